@@ -1,0 +1,175 @@
+// Package helmver is the one table of what each Helm release does when it
+// renders, orders, applies and waits. Other packages test traits, never version numbers.
+package helmver
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// Traits is a set of behaviours. A stage that depends on a trait notes that it did,
+// and its result then holds for every release that agrees on the noted traits.
+type Traits uint64
+
+// The behaviours in which releases differ. Changes describes each.
+const (
+	NullOverwrites Traits = 1 << iota
+	MapOverwritesScalar
+	ShortCircuit
+	EqMissing
+	EqMapNil
+	RangeAssigns
+	RangeInt
+	TplSeesCaller
+	LinesTrimmed
+	LinesRefusesEmpty
+	DecimalInts
+	CamelKeepsInnerCapitals
+	CamelKeepsUpperWords
+	SemverZeroFixed
+	SemverPrereleaseRange
+	YamlUnfolded
+	MultilineActions
+	BreakContinue
+	ElseWith
+	SubchartsObject
+	HelmVersionField
+	ChartIsMap
+	KubeSuffixDropped
+	FuncsDig
+	FuncsSha512
+	FuncsYamlPretty
+	FuncsMustYaml
+	FuncsMustToml
+	FuncsDuration
+
+	NestedNullAlwaysDropped
+	NullOnNullKept
+	GlobalMapsCopied
+	DefaultsKept
+	NullsDeferred
+	DefaultNullsStripped
+	ExportsWin
+	ImportsWin
+	AliasesCopied
+	JSONNumbers
+	MultiDocumentValues
+	ModernSchema
+	StrictChartVersion
+	UniqueDependencies
+	StrictAPIVersion
+
+	KeepsTrailingSpace
+	KeepsSpaceBeforeSeparator
+	IngressClassOrdered
+	PriorityClassFirst
+	WebhooksBeforeCustomKinds
+	ServerSideApply
+	StatusWatcher
+	WaitsForJobs
+
+	// ExactVersion is no behaviour. It is noted by a result that depends on the version number itself.
+	ExactVersion
+)
+
+// Has reports whether all of other is in t.
+func (t Traits) Has(other Traits) bool { return t&other == other }
+
+// Each yields the single traits of t.
+func (t Traits) Each() iter.Seq[Traits] {
+	return func(yield func(Traits) bool) {
+		for rest := t; rest != 0; rest &= rest - 1 {
+			if !yield(1 << bits.TrailingZeros64(uint64(rest))) {
+				return
+			}
+		}
+	}
+}
+
+// Evidence says how a change was established.
+type Evidence string
+
+// The kinds of evidence, from the strongest.
+const (
+	Binaries Evidence = "binaries"
+	Rebuilds Evidence = "rebuilds"
+	Source   Evidence = "source"
+)
+
+// Change describes a trait.
+type Change struct {
+	Trait Traits
+	// With and Without say what a release does that has the trait, and one that lacks it.
+	With, Without string
+	Evidence      Evidence
+	// Inexact is set if the emulation only approximates one of the two sides.
+	Inexact bool
+}
+
+// Describe returns the Change of a single trait.
+func Describe(trait Traits) Change {
+	for _, change := range Changes {
+		if change.Trait == trait {
+			return change
+		}
+	}
+	return Change{Trait: trait}
+}
+
+// Changes describes every trait.
+var Changes = []Change{
+	{NullOverwrites, "`mergeOverwrite` lets a null overwrite", "`mergeOverwrite` skips nulls", Rebuilds, false},
+	{MapOverwritesScalar, "`mergeOverwrite` puts a map over a scalar or a list", "`mergeOverwrite` keeps a scalar or a list when given a map", Binaries, false},
+	{ShortCircuit, "`and` and `or` stop at the deciding argument", "`and` and `or` evaluate every argument", Binaries, false},
+	{EqMissing, "`eq` on a missing value is false", "`eq` on a missing value is an error", Rebuilds, false},
+	{EqMapNil, "`eq` compares a map or a list with nil", "`eq` refuses a map or a list", Binaries, true},
+	{RangeAssigns, "`range $x =` assigns the named variable", "`range $x =` assigns the variable declared last", Binaries, true},
+	{RangeInt, "`range` takes an integer", "`range` refuses an integer", Binaries, false},
+	{TplSeesCaller, "`tpl` takes any context, sees the calling file's `define` and prefers its own", "`tpl` needs `.Template`, misses the calling file's `define` and prefers the chart's", Binaries, false},
+	{LinesTrimmed, "`.Files.Lines` drops the last, empty line", "`.Files.Lines` ends with an empty line", Binaries, false},
+	{LinesRefusesEmpty, "`.Files.Lines` fails on an empty file", "`.Files.Lines` takes an empty file", Source, false},
+	{DecimalInts, "`int \"2.0\"` is 2", "`int \"2.0\"` is 0", Binaries, false},
+	{CamelKeepsInnerCapitals, "`camelcase` keeps capitals inside a word", "`camelcase` lowers capitals inside a word", Binaries, true},
+	{CamelKeepsUpperWords, "`camelcase` keeps a word in capitals", "`camelcase` lowers a word in capitals", Binaries, true},
+	{SemverZeroFixed, "`semverCompare` holds `^0.0.3` to its patch and lets `*-0` match a prerelease", "`semverCompare` lets `^0.0.3` match other minors and `*-0` no prerelease", Binaries, true},
+	{SemverPrereleaseRange, "a prerelease on one bound of `semverCompare` counts for the whole range", "each bound of `semverCompare` needs its own prerelease", Binaries, false},
+	{YamlUnfolded, "`toYaml` keeps a long string on one line", "`toYaml` folds long strings", Rebuilds, true},
+	{MultilineActions, "an action may span lines", "a line break inside an action is a parse error", Rebuilds, false},
+	{BreakContinue, "`break` and `continue` exist", "`break` and `continue` are parse errors", Binaries, false},
+	{ElseWith, "`else with` exists", "`else with` is a parse error", Binaries, false},
+	{SubchartsObject, "`.Subcharts` and `.Chart.IsRoot` exist", "`.Subcharts` and `.Chart.IsRoot` are missing", Rebuilds, false},
+	{HelmVersionField, "`.Capabilities.HelmVersion` exists", "`.Capabilities.HelmVersion` is missing", Rebuilds, false},
+	{ChartIsMap, "`.Chart` is a map", "`.Chart` is a struct", Binaries, false},
+	{KubeSuffixDropped, "`--kube-version` loses a suffix such as `-gke.100`", "`--kube-version` keeps its suffix", Binaries, false},
+	{FuncsDig, "`dig`, `all`, `any`, `chunk`, the float arithmetic and their kin exist", "`dig`, `all`, `any`, `chunk`, the float arithmetic and their kin are not defined", Rebuilds, false},
+	{FuncsSha512, "`sha512sum` exists", "`sha512sum` is not defined", Binaries, false},
+	{FuncsYamlPretty, "`toYamlPretty` and `fromToml` exist", "`toYamlPretty` and `fromToml` are not defined", Binaries, false},
+	{FuncsMustYaml, "`mustToYaml` exists", "`mustToYaml` is not defined", Binaries, false},
+	{FuncsMustToml, "`mustToToml` exists", "`mustToToml` is not defined", Binaries, false},
+	{FuncsDuration, "`durationSeconds` and its kin exist", "`durationSeconds` and its kin are not defined", Rebuilds, false},
+
+	{NestedNullAlwaysDropped, "a nested null is dropped even if no default has its key", "a nested null stays if no default has its key", Binaries, false},
+	{NullOnNullKept, "a nested null that meets a null default stays", "a nested null that meets a null default is dropped", Binaries, false},
+	{GlobalMapsCopied, "a subchart gets a copy of a global map", "a subchart shares its parent's global map, which replaces a scalar", Rebuilds, false},
+	{DefaultsKept, "a parent's null reaches its subchart, and a disabled subchart leaves no defaults", "a parent's null is lost, and a disabled subchart's defaults stay visible", Binaries, false},
+	{NullsDeferred, "a null override removes a subchart's default", "a null override is used up before it reaches the subchart", Binaries, false},
+	{DefaultNullsStripped, "nulls in a chart's own defaults vanish", "nulls in a chart's own defaults stay", Binaries, false},
+	{ExportsWin, "values imported from `exports` beat the parent's", "the parent's values beat those imported from `exports`", Rebuilds, false},
+	{ImportsWin, "values imported by `child` and `parent` beat the parent's", "the parent's values beat those imported by `child` and `parent`", Rebuilds, false},
+	{AliasesCopied, "each alias of a subchart has its own subcharts", "two aliases of a subchart share, and may lose, its subcharts", Binaries, true},
+	{JSONNumbers, "numbers in values.yaml are strings to a template, so 0 is true", "numbers in values.yaml are floats", Rebuilds, false},
+	{MultiDocumentValues, "a values file is read line by line as UTF-8, and all its documents are merged", "only the first document of a values file counts, and UTF-16 is read", Binaries, false},
+	{ModernSchema, "a schema without `$schema` is read as 2020-12, which does not enforce `format`", "a schema is read as draft 7 at most, and `format` is enforced", Binaries, false},
+	{StrictChartVersion, "a chart's version must be a semantic version", "a chart's version may be any text", Rebuilds, false},
+	{UniqueDependencies, "a dependency may be listed only once", "a dependency may be listed twice", Rebuilds, false},
+	{StrictAPIVersion, "an unknown `apiVersion` in Chart.yaml is refused", "any `apiVersion` in Chart.yaml is taken", Rebuilds, false},
+
+	{KeepsTrailingSpace, "white space at the end of a file is kept", "white space at the end of a file is cut", Binaries, false},
+	{KeepsSpaceBeforeSeparator, "white space before `---` is kept", "white space before `---` is cut", Rebuilds, false},
+	{IngressClassOrdered, "an IngressClass is applied before an Ingress", "an IngressClass is applied after an Ingress", Rebuilds, false},
+	{PriorityClassFirst, "a PriorityClass is applied first", "a PriorityClass is applied after the workloads", Rebuilds, false},
+	{WebhooksBeforeCustomKinds, "webhook configurations are applied before custom resources", "webhook configurations and custom resources are applied in the alphabetical order of their kinds", Binaries, false},
+	{ServerSideApply, "objects are applied server-side, which refuses unknown fields and repeated list keys", "objects are created and patched by the client", Binaries, false},
+	{StatusWatcher, "`--wait` awaits every pod but no load balancer address", "`--wait` awaits load balancer addresses, and pods only up to `maxUnavailable`", Binaries, false},
+	{WaitsForJobs, "`--wait-for-jobs` exists", "`--wait-for-jobs` does not exist", Source, false},
+}

@@ -1,0 +1,219 @@
+// Package model holds the plain data that the stages hand to each other.
+package model
+
+import "time"
+
+// Wait says how a release is awaited, in the words of Helm's --wait flag.
+type Wait string
+
+// The ways of waiting.
+const (
+	WaitTrue   Wait = "true"
+	WaitFalse  Wait = "false"
+	WaitLegacy Wait = "legacy"
+)
+
+// Presence is a fact about the cluster that may be unknown, which is the zero value.
+type Presence string
+
+// The known states of a Presence.
+const (
+	Present Presence = "present"
+	Absent  Presence = "absent"
+)
+
+// StorageBinding is the binding mode of the default storage class; empty if unknown.
+type StorageBinding string
+
+// The known states of a StorageBinding.
+const (
+	BindImmediately     StorageBinding = "Immediate"
+	BindOnFirstConsumer StorageBinding = "WaitForFirstConsumer"
+	NoStorageClass      StorageBinding = "none"
+)
+
+// Cluster is what is known of the target cluster. A zero field is unknown.
+type Cluster struct {
+	Nodes          int
+	LoadBalancer   Presence
+	StorageBinding StorageBinding
+}
+
+// Limits bound the work that one chart may cause. A zero field stands for its default.
+type Limits struct {
+	// Timeout bounds one step: a load, a render or an evaluation of the rules.
+	Timeout time.Duration
+	// Memory bounds a worker process, in bytes.
+	Memory int64
+	// FileSize bounds one file, in bytes.
+	FileSize int64
+	// ChartSize bounds a chart with all its archives unpacked, in bytes.
+	ChartSize int64
+	// RenderedSize bounds the text of one render, and any string or list made on the way, in bytes.
+	RenderedSize int64
+}
+
+// File is a file that has been read. Path is the one to report: relative to the working folder.
+type File struct {
+	Path string
+	Data []byte
+	// LineOffset is the number of lines of Path that precede Data, for values embedded in another file.
+	LineOffset int
+	// Synthetic is set if Data is not text of Path, so that none of its lines may be reported.
+	Synthetic bool
+}
+
+// Values are the overrides of one Helm command, which apply in the order of the fields.
+type Values struct {
+	Files     []File
+	SetJSON   []string
+	Set       []string
+	SetString []string
+	// SetFile holds key=path arguments, and FileContents what each path holds.
+	SetFile      []string
+	FileContents map[string]string
+	SetLiteral   []string
+}
+
+// ValueSet is one declared way to configure a chart.
+type ValueSet struct {
+	Name   string
+	Values Values
+}
+
+// Deployer is the program that applies a release.
+type Deployer string
+
+// The deployers whose timelines differ. Flux and helmfile run Helm.
+const (
+	Helm    Deployer = ""
+	ArgoCD  Deployer = "argocd"
+	Kubectl Deployer = "kubectl"
+)
+
+// Release is one install or upgrade.
+type Release struct {
+	Name      string
+	Namespace string
+	// Chart is the path of a chart's folder or archive. For Kubectl it is empty, and Manifests is set.
+	Chart string
+	// ChartLabel is the path to report if Chart is a temporary copy.
+	ChartLabel  string
+	Manifests   File
+	Values      Values
+	Wait        Wait
+	WaitForJobs bool
+	Deployer    Deployer
+	// After lists the earlier releases of a concurrent stack that end before this one starts.
+	After []int
+}
+
+// Task is what a job is to produce.
+type Task string
+
+// The tasks, one for each command that reads a chart.
+const (
+	TaskLint    Task = "lint"
+	TaskRender  Task = "render"
+	TaskInspect Task = "inspect"
+)
+
+// Job is a chart, a stack or a file of manifests with all that is needed to check it.
+// It is the unit of isolation: a job that hits a limit costs no other job its findings.
+type Job struct {
+	Task Task
+	// Name is the chart's path, the stack's name or the manifest's path.
+	Name string
+	// Releases are applied in order; a name that comes again in its namespace is an upgrade.
+	// Unless Stack is set there is exactly one, whose Values come from ValueSets.
+	Releases []Release
+	Stack    bool
+	// Concurrent says that only Release.After orders the releases, which are sorted to agree with it.
+	Concurrent bool
+	// ValueSets are the declared sets. With none, they are the chart's defaults and its ci/ values.
+	ValueSets []ValueSet
+	// UpgradeFrom is the path of the chart that is installed before this one.
+	UpgradeFrom string
+	Explore     bool
+	// Budget is the number of renders that exploring may spend; 0 stands for the default.
+	Budget int
+	// ListUnreached asks for the template branches that no render took.
+	ListUnreached bool
+
+	// Helm holds versions as helmver.Parse reads them.
+	Helm []string
+	// KubeVersion is empty for the newest known or, in TaskRender, for the default of that Helm.
+	KubeVersion string
+	APIVersions []string
+	Cluster     Cluster
+	// Policies are the user's Rego files.
+	Policies []File
+	// DisabledRules need not be evaluated.
+	DisabledRules []string
+	// Limits has no zero field.
+	Limits Limits
+	Render RenderOptions
+}
+
+// RenderOptions are the choices of TaskRender.
+type RenderOptions struct {
+	// Diff names a second Helm version; the output is then what differs under it, and why.
+	Diff        string
+	IsUpgrade   bool
+	IncludeCRDs bool
+}
+
+// Result is what a job produced.
+type Result struct {
+	Findings  []Sourced
+	Skipped   []Skipped
+	Summary   Summary
+	Unreached []Branch
+	// Directives are the ignore comments in the job's templates.
+	Directives []Directive
+	// Output is the text of TaskRender or TaskInspect.
+	Output []byte
+	// Refusal is Helm's error, if it would refuse the chart of TaskRender or TaskInspect.
+	Refusal string
+	// Failure says why the job could not be completed: a limit, a bad flag or a faulty policy.
+	Failure string
+}
+
+// Sourced is a finding with the template that wrote its object. That differs from
+// the finding's location if the field was written by a partial.
+type Sourced struct {
+	Finding  Finding
+	Template string
+}
+
+// Directive is an ignore comment in a template or a manifest.
+type Directive struct {
+	Rule     string
+	Reason   string
+	Location Location
+	// WholeFile is set if it covers all that its file writes, and not only a line.
+	WholeFile bool
+}
+
+// Chart is a chart's files as Helm would read them.
+type Chart struct {
+	// Path is the folder or archive, relative to the working folder.
+	Path string
+	// Files holds the chart's own files and, under charts/NAME/, those of its dependencies:
+	// vendored folders, archives (unpacked, at any depth) and file:// dependencies alike.
+	Files []ChartFile
+	// CIValues are the ci/*values.yaml files, which .helmignore does not hide.
+	CIValues []File
+	// Skipped lists what was left out, such as a link that leaves the repository.
+	Skipped []string
+}
+
+// ChartFile is one file of a Chart.
+type ChartFile struct {
+	// Name is the slash-separated path within the chart.
+	Name string
+	// Path is the one to report. Within an archive it is the archive's path, then the path inside it.
+	Path string
+	// Data is the file as stored, byte order mark included.
+	Data []byte
+}

@@ -1,0 +1,150 @@
+package model
+
+// Severity says how sure and how soon a failure is.
+type Severity string
+
+// The severities, from the gravest.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Rank is higher for a graver severity, and 0 for an unknown one.
+func (s Severity) Rank() int {
+	switch s {
+	case Error:
+		return 3
+	case Warning:
+		return 2
+	case Note:
+		return 1
+	}
+	return 0
+}
+
+// Report is the outcome of a run. Its JSON form is the documented report.
+type Report struct {
+	Version   int       `json:"version"`
+	Findings  []Finding `json:"findings"`
+	Skipped   []Skipped `json:"skipped"`
+	Unreached []Branch  `json:"unreached,omitempty"`
+	Summary   Summary   `json:"summary"`
+}
+
+// Finding is one cause of a failure, however many cases show it.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Latent is set if only exploring found it, outside what was declared.
+	Latent  bool   `json:"latent"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+	// Symptom is the error that Helm would print.
+	Symptom string   `json:"symptom,omitempty"`
+	Assumes []string `json:"assumes,omitempty"`
+	// Steps spell out a deadlock: each waits for the next, and the last for the first.
+	Steps    []string `json:"steps,omitempty"`
+	Chart    string   `json:"chart"`
+	Release  string   `json:"release,omitempty"`
+	Object   Object   `json:"object,omitzero"`
+	Location Location `json:"location"`
+	// Value is the setting behind the field, if there is one.
+	Value   Setting   `json:"value,omitzero"`
+	Related []Related `json:"related,omitempty"`
+	When    When      `json:"when"`
+	// Causes say what changed between the Helm releases that have the finding and those that do not.
+	Causes      []Cause `json:"causes,omitempty"`
+	Fingerprint string  `json:"fingerprint"`
+}
+
+// Object names a Kubernetes object.
+type Object struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// Location is a place in a file, which is relative to the working folder.
+type Location struct {
+	File string `json:"file"`
+	// Line is 0 if it is not known.
+	Line int `json:"line,omitempty"`
+	// Snippet is the text of that line; empty if it might hold a secret.
+	Snippet string `json:"snippet,omitempty"`
+}
+
+// Setting is a key of the values and, unless a flag sets it, the place where it is set.
+type Setting struct {
+	Key      string   `json:"key"`
+	Location Location `json:"location,omitzero"`
+}
+
+// Related is another object that has a part in a finding.
+type Related struct {
+	Object   Object   `json:"object"`
+	Location Location `json:"location"`
+	Note     string   `json:"note,omitempty"`
+}
+
+// When says under which conditions a finding holds.
+type When struct {
+	// Helm lists releases and ranges of them, such as "3.5.0-3.22.2".
+	Helm      []string `json:"helm"`
+	ValueSets []string `json:"valueSets"`
+	// Set is the shortest list of --set arguments that reproduces a latent finding
+	// from the first declared value set.
+	Set         []string `json:"set"`
+	ReleaseName string   `json:"releaseName"`
+}
+
+// Cause is a change in Helm, and the place in the chart that depends on it.
+type Cause struct {
+	Message  string   `json:"message"`
+	Location Location `json:"location,omitzero"`
+}
+
+// Skipped is something that was not checked.
+type Skipped struct {
+	Chart  string `json:"chart"`
+	Reason string `json:"reason"`
+}
+
+// Branch is one side of an if, with or range in a template.
+type Branch struct {
+	Location Location `json:"location"`
+	// Side is "then" or "else".
+	Side string `json:"side"`
+}
+
+// Summary counts what was checked.
+type Summary struct {
+	// Charts counts the charts and the files of manifests.
+	Charts int `json:"charts"`
+	// ValueSets counts the declared and the explored sets.
+	ValueSets int `json:"valueSets"`
+	Renders   int `json:"renders"`
+	// Branches and BranchesReached cover the charts that were explored.
+	Branches        int `json:"branches,omitempty"`
+	BranchesReached int `json:"branchesReached,omitempty"`
+	// Ignored counts the findings that an ignore or the baseline hides.
+	Ignored int `json:"ignored,omitempty"`
+}
+
+// Rule describes a rule, from its METADATA.
+type Rule struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Description gives the mechanism.
+	Description string `json:"description"`
+	// Severity is the gravest that the rule gives.
+	Severity Severity `json:"severity"`
+	Symptom  string   `json:"symptom,omitempty"`
+	Fix      string   `json:"fix"`
+	// Evidence is "proved" if the fixtures fail on a real control plane, and "reasoned" if only
+	// a real kubelet or a cloud could show it. It is empty if the rule claims no failure.
+	Evidence string `json:"evidence,omitempty"`
+	// Example and Cure are YAML or template text that fails, and the same mended.
+	Example string `json:"example,omitempty"`
+	Cure    string `json:"cure,omitempty"`
+}
