@@ -191,6 +191,8 @@ type Directive struct {
 	Rule     string
 	Reason   string
 	Location Location
+	// Covers is the line whose findings it hides.
+	Covers int
 	// WholeFile is set if it covers all that its file writes, and not only a line.
 	WholeFile bool
 }

@@ -1,0 +1,146 @@
+// Package source turns paths into charts, manifests and stacks, and reads their files.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/disk"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+const (
+	chartFile      = "Chart.yaml"
+	ciFolder       = "ci"
+	ciValuesSuffix = "values.yaml"
+
+	maxEntries = 50_000
+	// maxDepth bounds archives in archives, and chains of file:// dependencies.
+	maxDepth = 16
+)
+
+// LoadChart reads the files that Helm would read from a chart's folder or archive.
+// It returns a *model.InputError if Helm would refuse them, and a *model.LimitError if they
+// exceed a limit.
+func LoadChart(chartPath string, limits model.Limits) (*model.Chart, error) {
+	label := disk.Display(chartPath)
+	info, err := os.Stat(chartPath)
+	if err != nil {
+		return nil, disk.Explain(label, err)
+	}
+	l := &loader{
+		chart:      &model.Chart{Path: label},
+		repository: disk.RepositoryOf(chartPath),
+		limits:     limits.WithDefaults(),
+	}
+	if info.IsDir() {
+		err = l.loadFolder(place{real: disk.Real(chartPath), label: label})
+	} else {
+		err = l.loadArchive(chartPath)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.chart, nil
+}
+
+// loader reads one chart. Its counts run across all of the chart's dependencies.
+type loader struct {
+	chart      *model.Chart
+	repository disk.Repository
+	limits     model.Limits
+	bytes      int64
+	entries    int
+}
+
+func (l *loader) loadFolder(folder place) (err error) {
+	if l.chart.Files, err = l.readChartFolder(folder, nil); err != nil {
+		return err
+	}
+	return l.readCIValues(folder)
+}
+
+func (l *loader) loadArchive(archive string) error {
+	data, err := disk.ReadRegular(archive, l.limits.ChartSize)
+	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
+		return l.chartTooLarge(l.chart.Path)
+	}
+	if err != nil {
+		return err
+	}
+	if l.chart.Files, err = l.unpack(l.chart.Path, data, 1); err != nil {
+		return err
+	}
+	for _, file := range l.chart.Files {
+		if isCIValues(file.Name) {
+			l.chart.CIValues = append(l.chart.CIValues, model.File{Path: file.Path, Data: file.Data})
+		}
+	}
+	return nil
+}
+
+func (l *loader) readCIValues(chart place) error {
+	folder, info, err := l.follow(chart.child(ciFolder))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errLeftOut) || err == nil && !info.IsDir() {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(folder.real)
+	if err != nil {
+		return disk.Explain(folder.label, err)
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || !isCIValues(ciFolder+"/"+entry.Name()) {
+			continue
+		}
+		file := folder.child(entry.Name())
+		data, err := l.readOptional(file)
+		if err != nil {
+			return err
+		}
+		if data != nil {
+			l.chart.CIValues = append(l.chart.CIValues, model.File{Path: file.label, Data: data})
+		}
+	}
+	return nil
+}
+
+func isCIValues(name string) bool {
+	folder, base := path.Split(name)
+	return folder == ciFolder+"/" && strings.HasSuffix(base, ciValuesSuffix)
+}
+
+func (l *loader) countEntry(label string) error {
+	if l.entries++; l.entries > maxEntries {
+		return &model.LimitError{File: label, Limit: fmt.Sprintf("%d files and folders in one chart", maxEntries)}
+	}
+	return nil
+}
+
+func (l *loader) countBytes(label string, size int64) error {
+	if l.bytes += size; l.bytes > l.limits.ChartSize {
+		return l.chartTooLarge(label)
+	}
+	return nil
+}
+
+func (l *loader) chartTooLarge(label string) error {
+	return &model.LimitError{
+		File:  label,
+		Limit: disk.Size(l.limits.ChartSize) + " for an unpacked chart (limits.chartSize in the config)",
+	}
+}
+
+func tooDeep(label string) error {
+	return &model.LimitError{File: label, Limit: fmt.Sprintf("%d charts packed in one another", maxDepth)}
+}
+
+func refusal(label, cause string) error {
+	return &model.InputError{Location: model.Location{File: label}, Cause: cause}
+}
