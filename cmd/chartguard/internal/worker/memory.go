@@ -1,0 +1,53 @@
+package worker
+
+import (
+	"errors"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// A worker collects garbage rarely until its heap nears comfortableHeap.
+const (
+	relaxedGCPercent = 400
+	comfortableHeap  = 320 << 20
+)
+
+var errOutOfMemory = errors.New("out of memory")
+
+// memoryGuard holds this process to a limit on its memory.
+type memoryGuard struct {
+	limit int64
+	// target is the size that the collector works to stay under.
+	target int64
+}
+
+func (g *memoryGuard) setLimit(limit int64) {
+	if limit != g.limit {
+		g.limit = limit
+		g.retarget(0)
+		// The backstop is far above the limit, since it also counts what is reserved and not used.
+		capAllocations(2*limit + 1<<30)
+	}
+}
+
+// retarget lets the target grow with the live heap, or the collector would never rest.
+// It stays below the limit, so that garbage alone does not reach that.
+func (g *memoryGuard) retarget(live int64) {
+	if target := min(max(comfortableHeap, live+live/2), g.limit-g.limit/5); target != g.target {
+		g.target = target
+		debug.SetMemoryLimit(target)
+	}
+}
+
+func (g *memoryGuard) exceeded() bool {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/gc/heap/live:bytes"},
+	}
+	metrics.Read(samples)
+	size := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
+	g.retarget(size(3))
+	return size(0)-size(1)-size(2) > g.limit
+}
