@@ -1,0 +1,154 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// The most entries of a list that a finding shows outside JSON.
+const (
+	maxEntries   = 8
+	maxValueSets = 4
+)
+
+// detail is a labelled part of a finding. Its lines hold no control character.
+type detail struct {
+	label string
+	lines []string
+}
+
+// details returns all that a finding says beyond its message and its place.
+func details(f lint.Finding) []detail {
+	var steps, related, causes []string
+	for i, step := range f.Steps {
+		steps = append(steps, fmt.Sprintf("%d. %s", i+1, step))
+	}
+	for _, r := range f.Related {
+		related = append(related, joined(": ", withPlace(objectName(r.Object), r.Location), r.Note))
+	}
+	for _, cause := range f.Causes {
+		causes = append(causes, withPlace(cause.Message, cause.Location))
+	}
+	return present([]detail{
+		{"value", entries(withPlace(f.Value.Key, f.Value.Location))},
+		{"steps", entries(steps...)},
+		{"related", entries(related...)},
+		{"when", entries(conditions(f.When))},
+		{"cause", entries(causes...)},
+		{"assumes", entries(f.Assumes...)},
+		{"symptom", someLines(f.Symptom, maxLines)},
+		{"fix", someLines(f.Fix, maxLines)},
+	})
+}
+
+// briefDetails returns how to reproduce a finding and how to mend it.
+func briefDetails(f lint.Finding) []detail {
+	return slices.DeleteFunc(details(f), func(d detail) bool {
+		return d.label != "when" && d.label != "cause" && d.label != "fix"
+	})
+}
+
+func present(all []detail) []detail {
+	return slices.DeleteFunc(all, func(d detail) bool { return strings.Join(d.lines, "") == "" })
+}
+
+func entries(texts ...string) []string {
+	var lines []string
+	for _, text := range texts[:min(len(texts), maxEntries)] {
+		lines = append(lines, OneLine(text))
+	}
+	if rest := len(texts) - maxEntries; rest > 0 {
+		lines = append(lines, fmt.Sprintf("... and %d more", rest))
+	}
+	return lines
+}
+
+// conditions begins with the flags that reproduce a finding, ready to paste.
+func conditions(when lint.When) string {
+	var flags []string
+	for _, setting := range when.Set {
+		flags = append(flags, "--set", shellWord(setting))
+	}
+	if when.ReleaseName != "" {
+		flags = append(flags, "--release-name", shellWord(when.ReleaseName))
+	}
+	var helm string
+	if len(when.Helm) > 0 {
+		helm = "on Helm " + strings.Join(when.Helm, ", ")
+	}
+	if len(flags) > 0 {
+		// No comma follows the flags: pasted along, it would become part of a value.
+		if helm != "" {
+			helm = "(" + helm + ")"
+		}
+		return joined("  ", strings.Join(flags, " "), helm)
+	}
+	return joined(", ", valueSets(when.ValueSets), helm)
+}
+
+func valueSets(names []string) string {
+	switch {
+	case len(names) == 0:
+		return ""
+	case len(names) == 1 && names[0] == "defaults":
+		return "with the default values"
+	case len(names) == 1:
+		return "with value set " + names[0]
+	case len(names) > maxValueSets:
+		return fmt.Sprintf("with value sets %s and %d more", strings.Join(names[:maxValueSets], ", "), len(names)-maxValueSets)
+	}
+	return "with value sets " + strings.Join(names, ", ")
+}
+
+// headline is the message, as formats without a section for latent findings show it.
+func headline(f lint.Finding) string {
+	if f.Latent {
+		return fmt.Sprintf("latent %s: %s", OneLine(string(f.Severity)), OneLine(f.Message))
+	}
+	return OneLine(f.Message)
+}
+
+// prose is a whole finding but for its place and rule, as plain lines.
+func prose(f lint.Finding) string {
+	lines := []string{headline(f)}
+	for _, d := range details(f) {
+		lines = append(lines, d.label+": "+strings.Join(d.lines, "\n  "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// site is where a finding is: its location or, without one, its chart.
+func site(f lint.Finding) lint.Location {
+	f.Location.File = cmp.Or(f.Location.File, f.Chart)
+	return f.Location
+}
+
+func place(at lint.Location) string {
+	if at.Line > 0 {
+		return fmt.Sprintf("%s:%d", OneLine(at.File), at.Line)
+	}
+	return OneLine(at.File)
+}
+
+func withPlace(text string, at lint.Location) string {
+	if text == "" || at.File == "" {
+		return text + place(at)
+	}
+	return text + " (" + place(at) + ")"
+}
+
+func objectName(object lint.Object) string {
+	if object.Name == "" {
+		return object.Kind
+	}
+	return fmt.Sprintf("%s %q", object.Kind, object.Name)
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

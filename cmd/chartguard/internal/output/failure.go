@@ -1,0 +1,22 @@
+package output
+
+import (
+	"io"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// maxFailureLines leaves a line each for many charts that fail in one run.
+const maxFailureLines = 40
+
+// Failure writes why a command failed.
+func Failure(stderr io.Writer, err error) {
+	p := newPage(stderr)
+	margin := p.paintAs(lint.Error, "chartguard:") + " "
+	for _, line := range someLines(err.Error(), maxFailureLines) {
+		p.line(strings.TrimRight(margin+line, " "))
+		margin = "  "
+	}
+	_ = p.flush(stderr) // There is nowhere else to say so.
+}

@@ -1,0 +1,60 @@
+// Package output writes reports and rules for people and for CI systems.
+//
+// Most text in a report comes from a chart, and so from a stranger. No format lets it
+// become a terminal escape, a command to a CI runner, markup or a link.
+package output
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// Format is a way to write a report.
+type Format string
+
+// The formats that other packages name.
+const (
+	Text  Format = "text"
+	JSON  Format = "json"
+	SARIF Format = "sarif"
+)
+
+var formats = []struct {
+	name  Format
+	write func(io.Writer, Outcome) error
+}{
+	{Text, writeText},
+	{JSON, writeReportJSON},
+}
+
+// Formats lists all formats.
+func Formats() []Format {
+	var names []Format
+	for _, format := range formats {
+		names = append(names, format.name)
+	}
+	return names
+}
+
+// Outcome is a report, with what the formats need to know of its run.
+type Outcome struct {
+	Report *lint.Report
+	// Failure is why the run was not completed, if it was not.
+	Failure error
+	Gate    Gate
+	// Rules and Version describe the tool in SARIF.
+	Rules   []lint.Rule
+	Version string
+}
+
+// Write writes an outcome in a format. Text is in colour if w is a terminal.
+func Write(w io.Writer, name Format, outcome Outcome) error {
+	for _, format := range formats {
+		if format.name == name {
+			return format.write(w, outcome)
+		}
+	}
+	return fmt.Errorf("unknown format %q", name)
+}

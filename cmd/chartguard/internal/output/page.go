@@ -1,0 +1,68 @@
+package output
+
+import (
+	"bytes"
+	"io"
+	"os"
+
+	"github.com/fatih/color"
+	"github.com/mattn/go-colorable"
+	"golang.org/x/term"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// page collects lines for a terminal or a log. What is given to it holds no control
+// character but its own colours; it sees to it that no line is a command to a CI runner.
+type page struct {
+	bytes.Buffer
+	coloured bool
+}
+
+func newPage(w io.Writer) *page {
+	return &page{coloured: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (p *page) line(text string) {
+	p.WriteString(inert(text))
+	p.WriteByte('\n')
+}
+
+// gap sets what follows apart from what came before, if anything did.
+func (p *page) gap() {
+	if p.Len() > 0 {
+		p.WriteByte('\n')
+	}
+}
+
+func (p *page) paint(text string, attributes ...color.Attribute) string {
+	if !p.coloured {
+		return text
+	}
+	brush := color.New(attributes...)
+	brush.EnableColor()
+	return brush.Sprint(text)
+}
+
+func (p *page) paintAs(severity lint.Severity, text string) string {
+	switch severity {
+	case lint.Error:
+		return p.paint(text, color.Bold, color.FgRed)
+	case lint.Warning:
+		return p.paint(text, color.Bold, color.FgYellow)
+	}
+	return p.paint(text, color.Bold, color.FgCyan)
+}
+
+func (p *page) flush(w io.Writer) error {
+	if file, ok := w.(*os.File); ok && p.coloured {
+		w = colorable.NewColorable(file) // Older Windows consoles do not read escapes.
+	}
+	_, err := p.WriteTo(w)
+	return err
+}

@@ -1,0 +1,89 @@
+package output
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// tally counts a report's findings. Latent ones count under no severity.
+type tally struct{ errors, warnings, notes, latent, failing int }
+
+func (o Outcome) tally() tally {
+	var t tally
+	for _, f := range o.Report.Findings {
+		switch {
+		case f.Latent:
+			t.latent++
+		case f.Severity == lint.Error:
+			t.errors++
+		case f.Severity == lint.Warning:
+			t.warnings++
+		default:
+			t.notes++
+		}
+		if o.Gate.Fails(f) {
+			t.failing++
+		}
+	}
+	return t
+}
+
+// split parts the declared findings from the latent ones, and keeps their order.
+func (o Outcome) split() (declared, latent []lint.Finding) {
+	for _, f := range o.Report.Findings {
+		if f.Latent {
+			latent = append(latent, f)
+		} else {
+			declared = append(declared, f)
+		}
+	}
+	return declared, latent
+}
+
+// verdict is one word that agrees with the exit status, and the severity to show it in.
+func (o Outcome) verdict() (string, lint.Severity) {
+	switch {
+	case o.Failure != nil:
+		return "Incomplete", lint.Error
+	case o.tally().failing > 0:
+		return "Failed", lint.Error
+	}
+	return "Passed", lint.Note
+}
+
+// found says how many findings there are of each kind.
+func (o Outcome) found() string {
+	t := o.tally()
+	var parts []string
+	for _, kind := range []struct {
+		n    int
+		noun string
+	}{{t.errors, "error"}, {t.warnings, "warning"}, {t.notes, "note"}, {t.latent, "latent finding"}} {
+		if kind.n > 0 {
+			parts = append(parts, count(kind.n, kind.noun))
+		}
+	}
+	text := strings.Join(parts, ", ")
+	if text == "" {
+		text = "no findings"
+	}
+	if ignored := o.Report.Summary.Ignored; ignored > 0 {
+		text += fmt.Sprintf(" (%d ignored)", ignored)
+	}
+	return text
+}
+
+// checked says how much was looked at.
+func (o Outcome) checked() string {
+	s := o.Report.Summary
+	if s.Charts == 0 {
+		return "No chart was checked."
+	}
+	text := fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
+	if s.Branches > 0 {
+		text += fmt.Sprintf(", reaching %d of %d template branches (%d%%)", s.BranchesReached, s.Branches, 100*s.BranchesReached/s.Branches)
+	}
+	return text + "."
+}

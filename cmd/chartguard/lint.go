@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
+	"github.com/chartguard/chartguard/lint"
+)
+
+type lintOptions struct {
+	request lint.Request
+	shard   shard
+	gate    output.Gate
+	format  output.Format
+	files   reportFiles
+}
+
+func newLintCommand(l linter) *cobra.Command {
+	options := &lintOptions{gate: output.Gate{FailOn: output.OnWarning}, format: output.Text}
+	cmd := &cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Check charts for what would hang or fail",
+		Long: `Check charts for what would make helm install or helm upgrade hang or fail.
+
+A PATH is a chart's folder or archive, a file inside a chart, a folder to search, a file of
+manifests or -, or a file of Flux, Argo CD or helmfile releases. With none, what the config
+file lists is checked, or else the working folder is searched.
+
+Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be completed.`,
+		Example: `  # The defaults, the ci/ values, and whatever toggles break the chart
+  chartguard lint charts/edge
+
+  # Exactly what you deploy, on the cluster that you have
+  chartguard lint charts/edge -f prod.yaml --helm 3.19 --nodes 1 --load-balancer=false
+
+  # What a pull request changes, each chart also as an upgrade
+  chartguard lint --changed-since origin/main --output sarif=chartguard.sarif
+
+  # Plain manifests
+  kustomize build overlays/prod | chartguard lint -`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return options.run(cmd, l, paths) },
+	}
+	options.addFlags(cmd)
+	return cmd
+}
+
+func (o *lintOptions) addFlags(cmd *cobra.Command) {
+	req, flags := &o.request, cmd.Flags()
+	addChartFlags(cmd, req, "`LIST` of Helm versions, such as 3, 3.14, 3.4.2, 3.10-3.14, all (default 3,4)")
+	addDeployFlags(cmd, req)
+
+	addSwitch(cmd, &req.Explore, "explore", new(true), new(false),
+		"try toggles, release names and older Helm (default: unless values are given)")
+	addFlag(cmd, &req.Budget, "budget", "N", parseCount, "how many renders exploring may spend on a chart")
+	flags.BoolVar(&req.ListUnreached, "unreached", false, "list the template branches that no render took")
+
+	flags.BoolVar(&req.ChangedFiles, "changed-files", false, "the PATHs are changed files: check what they affect, if anything")
+	flags.StringVar(&req.ChangedSince, "changed-since", "", "check what changed since this git `REF`, also as an upgrade")
+	complete(cmd, "changed-since")
+	addFlag(cmd, &o.shard, "shard", "I/N", parseShard, "check only part I of N")
+	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
+	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
+
+	addChoice(cmd, &o.gate.FailOn, "fail-on", []output.Threshold{output.OnError, output.OnWarning, output.Never},
+		"the least severity that fails the run")
+	flags.BoolVar(&o.gate.Strict, "strict", false, "let latent findings fail the run too")
+	addChoice(cmd, &o.format, "format", output.Formats(), "what to print")
+	o.files.addFlag(cmd)
+	addLimitFlags(cmd, &req.Limits)
+}
+
+func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
+	req := o.request
+	req.Paths, req.Stdin, req.Worker = paths, cmd.InOrStdin(), l.worker
+	req.Shard, req.Shards = o.shard.index, o.shard.count
+
+	progress := output.StartProgress(cmd.ErrOrStderr())
+	req.Progress = progress.Update
+	report, runErr := l.run(cmd.Context(), req)
+	progress.Stop()
+	if report == nil || cmd.Context().Err() != nil {
+		return runErr
+	}
+
+	outcome := output.Outcome{Report: report, Failure: runErr, Gate: o.gate, Version: currentVersion()}
+	var rulesErr error
+	if o.format == output.SARIF || o.files.has(output.SARIF) {
+		outcome.Rules, rulesErr = l.rules(req.Config)
+	}
+	printErr := output.Write(cmd.OutOrStdout(), o.format, outcome)
+	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(report.Findings, o.gate.Fails) {
+		return errFindings
+	}
+	return nil
+}
