@@ -80,6 +80,10 @@ func inert(line string) string {
 	return logCommands.Replace(line)
 }
 
+// A zero-width space keeps a web page from making a link, a mention or a tag of these, and does not show.
+var webSyntax = strings.NewReplacer("://", ":\u200b//", "www.", "www\u200b.", "WWW.", "WWW\u200b.",
+	"@", "@\u200b", "<", "<\u200b", "](", "]\u200b(")
+
 // shellWord quotes a word for a POSIX shell, if it needs that.
 func shellWord(word string) string {
 	special := func(r rune) bool {

@@ -20,3 +20,7 @@ func Failure(stderr io.Writer, err error) {
 	}
 	_ = p.flush(stderr) // There is nowhere else to say so.
 }
+
+func failureText(err error) string {
+	return strings.Join(someLines(err.Error(), maxFailureLines), "\n")
+}

@@ -27,6 +27,12 @@ var formats = []struct {
 }{
 	{Text, writeText},
 	{JSON, writeReportJSON},
+	{"github", writeGitHub},
+	{SARIF, writeSARIF},
+	{"junit", writeJUnit},
+	{"gitlab", writeGitLab},
+	{"markdown", writeMarkdown},
+	{"counts", writeCounts},
 }
 
 // Formats lists all formats.

@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint"
@@ -40,6 +41,18 @@ func (o Outcome) split() (declared, latent []lint.Finding) {
 		}
 	}
 	return declared, latent
+}
+
+// gravestFirst orders the findings so that a format with a limit drops those that matter least.
+func (o Outcome) gravestFirst() []lint.Finding {
+	declared, latent := o.split()
+	findings := slices.Concat(declared, latent)
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.Gate.level(b).Rank() - o.Gate.level(a).Rank() })
+	return findings
+}
+
+func leftOut(n int) string {
+	return fmt.Sprintf("Left out to stay within the size that is accepted here: %d more. The JSON report has them all.", n)
 }
 
 // verdict is one word that agrees with the exit status, and the severity to show it in.

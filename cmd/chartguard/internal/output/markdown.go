@@ -1,0 +1,75 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+// maxMarkdownBytes leaves room for a closing remark in the 1 MiB over which GitHub rejects a job summary.
+const maxMarkdownBytes = 1<<20 - 1024
+
+// writeMarkdown puts all of a chart's text in code blocks: outside them, no
+// escaping keeps GitHub from making links of addresses, names and numbers.
+func writeMarkdown(w io.Writer, o Outcome) error {
+	verdict, _ := o.verdict()
+	out := &page{}
+	out.line(fmt.Sprintf("## chartguard\n\n**%s:** %s. %s", verdict, o.found(), o.checked()))
+
+	omitted := 0
+	section := func(heading string, texts []string) {
+		heading = "\n### " + heading + "\n"
+		for _, text := range texts {
+			block := heading + codeBlock(text)
+			if omitted > 0 || out.Len()+len(block) > maxMarkdownBytes {
+				omitted++
+				continue
+			}
+			out.WriteString(block)
+			heading = ""
+		}
+	}
+	if o.Failure != nil {
+		section("Not completed", []string{failureText(o.Failure)})
+	}
+	var declared, latent, skipped []string
+	for _, f := range o.gravestFirst() {
+		if f.Latent {
+			latent = append(latent, diagnostic(f))
+		} else {
+			declared = append(declared, diagnostic(f))
+		}
+	}
+	for _, s := range o.Report.Skipped {
+		skipped = append(skipped, skippedLine(s))
+	}
+	section("Findings", declared)
+	section(strings.TrimSuffix(latentHeading(o.Gate), ":"), latent)
+	section("Skipped", skipped)
+	if omitted > 0 {
+		out.line("\n" + leftOut(omitted))
+	}
+	return out.flush(w)
+}
+
+// diagnostic is a finding as the text format shows it.
+func diagnostic(f lint.Finding) string {
+	var p page
+	p.finding(f)
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+// codeBlock fences text with more backticks than it has in a row.
+func codeBlock(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	var p page
+	for line := range strings.SplitSeq("\n"+fence+"text\n"+text+"\n"+fence, "\n") {
+		p.line(line)
+	}
+	return p.String()
+}
