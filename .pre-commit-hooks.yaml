@@ -1,0 +1,17 @@
+# pre-commit passes no deleted file, and skips a hook that gets no file. So both hooks always run,
+# and chartguard decides which charts a commit affects.
+- id: chartguard
+  name: chartguard
+  description: Find what makes a Helm install or upgrade hang or fail. Builds chartguard with Go.
+  entry: chartguard lint --changed-files
+  language: golang
+  always_run: true
+  require_serial: true
+
+- id: chartguard-system
+  name: chartguard
+  description: Find what makes a Helm install or upgrade hang or fail. Runs the chartguard on PATH.
+  entry: chartguard lint --changed-files
+  language: system
+  always_run: true
+  require_serial: true

@@ -1,0 +1,97 @@
+name: chartguard
+description: Find what makes a Helm install or upgrade hang or fail, without a cluster.
+branding:
+  icon: anchor
+  color: blue
+
+inputs:
+  paths:
+    description: Charts, folders to search, or files of manifests or releases, one a line. By default what the config file lists, or else the working directory.
+  values:
+    description: Values files, one a line.
+  set:
+    description: KEY=VALUE settings, one a line.
+  helm:
+    description: The Helm versions that you deploy with, such as 3.19 or 3,4.
+  kube-version:
+    description: The Kubernetes version, such as 1.34.
+  release-name:
+    description: The release's name.
+  namespace:
+    description: The release's namespace.
+  wait:
+    description: How you run Helm's --wait, which is true, false or legacy.
+  explore:
+    description: Whether to try toggles, release names and older Helm. By default true, unless values are given.
+  fail-on:
+    description: The least severity that fails the step, which is error, warning (the default) or never.
+  strict:
+    description: If true, latent findings fail the step too.
+  config:
+    description: The config file. By default the nearest .chartguard.yaml.
+  baseline:
+    description: A file of findings to hide.
+  changed-since:
+    description: A git revision. Checks the charts that changed since then, each also as an upgrade.
+  shard:
+    description: I/N, to check part I of N.
+  sarif-file:
+    description: A file to write SARIF to.
+  args:
+    description: Further arguments of chartguard lint, one a line and without quotes.
+  binary:
+    description: An installed chartguard to run. By default the one of the action's own version is installed.
+  working-directory:
+    description: The folder to run in.
+    default: .
+
+outputs:
+  errors:
+    description: The number of errors.
+    value: ${{ steps.lint.outputs.errors }}
+  warnings:
+    description: The number of warnings.
+    value: ${{ steps.lint.outputs.warnings }}
+  notes:
+    description: The number of notes.
+    value: ${{ steps.lint.outputs.notes }}
+  latent:
+    description: The number of latent findings, which the other counts leave out.
+    value: ${{ steps.lint.outputs.latent }}
+  skipped:
+    description: The number of things that could not be checked.
+    value: ${{ steps.lint.outputs.skipped }}
+  charts:
+    description: The number of charts that were checked.
+    value: ${{ steps.lint.outputs.charts }}
+  exit-code:
+    description: 0 if it passed, 1 for findings, 2 if the run could not be completed.
+    value: ${{ steps.lint.outputs.exit-code }}
+
+runs:
+  using: composite
+  steps:
+    - id: lint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh"
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_VALUES: ${{ inputs.values }}
+        INPUT_SET: ${{ inputs.set }}
+        INPUT_HELM: ${{ inputs.helm }}
+        INPUT_KUBE_VERSION: ${{ inputs.kube-version }}
+        INPUT_RELEASE_NAME: ${{ inputs.release-name }}
+        INPUT_NAMESPACE: ${{ inputs.namespace }}
+        INPUT_WAIT: ${{ inputs.wait }}
+        INPUT_EXPLORE: ${{ inputs.explore }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_ARGS: ${{ inputs.args }}
+        INPUT_BINARY: ${{ inputs.binary }}
