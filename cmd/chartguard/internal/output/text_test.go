@@ -1,0 +1,144 @@
+package output
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chartguard/chartguard/lint"
+)
+
+func TestText(t *testing.T) {
+	o := outcomeOf(latentError(), warning())
+	o.Report.Skipped = []lint.Skipped{{Chart: "edge", Reason: "redis is not vendored"}}
+	o.Report.Unreached = []lint.Branch{{Location: lint.Location{File: "edge/templates/map.yaml", Line: 4}, Side: "else"}}
+	o.Report.Summary.Branches, o.Report.Summary.BranchesReached, o.Report.Summary.Ignored = 8, 7, 2
+	equal(t, written(t, Text, o), `edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" gets an address [wait/load-balancer]
+     9 |   type: {{ .Values.service.type }}
+  value:   service.type (edge/values.yaml:31)
+  steps:   1. Helm waits for the Service
+           2. the Service waits for an address
+  related: DaemonSet "edge" (edge/templates/pods.yaml): uses host ports
+  when:    with the default values, on Helm 3.2.0-3.22.1
+  cause:   Helm 4 does not wait for the address
+  assumes: no load balancer
+  symptom: context deadline exceeded
+  fix:     --set service.type=ClusterIP
+
+Latent, with other values, release names or Helm versions (these fail only --strict):
+
+edge/templates/map.yaml: latent error: a ConfigMap has no name [name/empty]
+  when:    --set a=true --set 'b[0]=it'\''s' --release-name long  (on Helm 4.3.2)
+  fix:     give it one
+
+Skipped:
+  edge: redis is not vendored
+
+Branches that no render took:
+  edge/templates/map.yaml:4: else
+
+Failed: 1 warning, 1 latent finding (2 ignored).
+Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%).
+`)
+}
+
+func TestTheVerdictAgreesWithTheExitStatus(t *testing.T) {
+	for want, change := range map[string]func(*Outcome){
+		"Passed: 1 latent finding.":     func(*Outcome) {},
+		"Passed: no findings.":          func(o *Outcome) { o.Report.Findings = nil },
+		"Failed: 1 latent finding.":     func(o *Outcome) { o.Gate.Strict = true },
+		"Incomplete: 1 latent finding.": func(o *Outcome) { o.Failure = errors.New("a limit") },
+	} {
+		o := outcomeOf(latentError())
+		change(&o)
+		contains(t, written(t, Text, o), want)
+	}
+}
+
+func TestColourChangesNothingElse(t *testing.T) {
+	o := outcomeOf(warning(), latentError())
+	p := page{coloured: true}
+	p.report(o)
+	contains(t, p.String(), "\x1b[1;33mwarning:")
+	equal(t, regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(p.String(), ""), written(t, Text, o))
+}
+
+func TestConditions(t *testing.T) {
+	for want, when := range map[string]lint.When{
+		"":                                      {},
+		"on Helm 3.4.2, 4.0.0-4.3.2":            {Helm: []string{"3.4.2", "4.0.0-4.3.2"}},
+		"with value set prod":                   {ValueSets: []string{"prod"}},
+		"with value sets a, b":                  {ValueSets: []string{"a", "b"}},
+		"with value sets a, b, c, d and 2 more": {ValueSets: strings.Split("abcdef", "")},
+		`--set 'a=$(id)' --set 'a\.b={x}'`:      {Set: []string{"a=$(id)", `a\.b={x}`}},
+	} {
+		equal(t, conditions(when), want)
+	}
+}
+
+func TestOneLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"a\r\n\n  b\tc\n":               "a b c",
+		"\x1b[31mnaïve\xff\u202e":       `\x1b[31mnaïve\xff\u202e`,
+		strings.Repeat("a", 1000) + "z": strings.Repeat("a", 397) + " ... " + strings.Repeat("a", 197) + "z",
+	} {
+		equal(t, OneLine(text), want)
+	}
+}
+
+func TestProgressIsShownAndWiped(t *testing.T) {
+	screen, terminal := io.Pipe()
+	progress := startProgress(terminal, time.Millisecond)
+	progress.Update(1, 3)
+	for line := make([]byte, 100); !strings.Contains(string(line), ": 1 of 3 done"); {
+		if _, err := screen.Read(line); err != nil {
+			t.Fatal(err)
+		}
+	}
+	go func() {
+		progress.Stop()
+		terminal.Close()
+	}()
+	rest, err := io.ReadAll(screen)
+	if err != nil || !regexp.MustCompile(`\r {20,}\r$`).Match(rest) {
+		t.Errorf("the line was not wiped: %q, %v", rest, err)
+	}
+}
+
+func TestExplain(t *testing.T) {
+	var out strings.Builder
+	err := Explain(&out, lint.Rule{
+		ID: "a/b", Title: "Title", Severity: lint.Error, Description: strings.Repeat("word ", 20), Symptom: "timed out",
+		Example: "spec:\n  type: A\n", Fix: "Use B.", Cure: "spec:\n  type: B\n", Evidence: "proved",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, out.String(), `a/b: Title
+Gravest severity: error
+
+What happens
+ `+strings.Repeat(" word", 19)+`
+  word
+
+Symptom
+  timed out
+
+This fails
+  spec:
+    type: A
+
+Fix
+  Use B.
+
+This works
+  spec:
+    type: B
+
+Evidence
+  Proved: this rule's fixtures fail on a real control plane.
+`)
+}

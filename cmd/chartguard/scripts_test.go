@@ -1,0 +1,127 @@
+//go:build unix
+
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func runScript(t *testing.T, env []string, args ...string) result {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	script := exec.CommandContext(t.Context(), "sh", args...)
+	script.Env, script.Stdout, script.Stderr = append(os.Environ(), env...), &stdout, &stderr
+	if err := script.Run(); script.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return result{script.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+// fakeProgram writes a shell script into a new folder, and returns its path.
+func fakeProgram(t *testing.T, name, body string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestTheActionPassesInputsAsTheyAre(t *testing.T) {
+	outputs := filepath.Join(t.TempDir(), "outputs")
+	got := runScript(t, []string{
+		"INPUT_BINARY=" + fakeProgram(t, "chartguard", `printf '%s\n' "$@"; exit 1`),
+		"GITHUB_OUTPUT=" + outputs, "GITHUB_STEP_SUMMARY=summary",
+		"INPUT_PATHS=my charts\r\n\n  *\n--help\n", "INPUT_SET=a=$(exit 9); `b`\nc=\"d\" & \\1",
+		"INPUT_HELM=", "INPUT_SARIF_FILE=out.sarif", "INPUT_ARGS=--nodes=1",
+	}, "scripts/action.sh")
+	want := []string{"lint", "--format=github", "--output=markdown=summary", "--output=counts=" + outputs,
+		"--set=a=$(exit 9); `b`", `--set=c="d" & \1`, "--output=sarif=out.sarif", "--nodes=1", "--", "my charts", "*", "--help", ""}
+	if got.status != exitFindings || !slices.Equal(strings.Split(got.stdout, "\n"), want) {
+		t.Errorf("got %+v, want the arguments %q", got, want)
+	}
+	if text := readFile(t, outputs); text != "exit-code=1\n" {
+		t.Errorf("got the outputs %q", text)
+	}
+}
+
+func TestEveryInputOfTheActionBecomesAFlag(t *testing.T) {
+	script := readFile(t, "scripts/action.sh")
+	for _, match := range regexp.MustCompile(`(INPUT_\w+):`).FindAllStringSubmatch(readFile(t, "../../action.yml"), -1) {
+		if !strings.Contains(script, "${"+match[1]+":-}") {
+			t.Errorf("the script does not read %s", match[1])
+		}
+	}
+	for _, match := range regexp.MustCompile(`each --([a-z-]+)=`).FindAllStringSubmatch(script, -1) {
+		if newLintCommand(linter{}).Flag(match[1]) == nil {
+			t.Errorf("lint has no flag --%s", match[1])
+		}
+	}
+}
+
+func releaseArchive(t *testing.T, program string) []byte {
+	t.Helper()
+	var archive bytes.Buffer
+	compressor := gzip.NewWriter(&archive)
+	files := tar.NewWriter(compressor)
+	if err := errors.Join(files.AddFS(fstest.MapFS{"chartguard": {Data: []byte(program), Mode: 0o755}}), files.Close(), compressor.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return archive.Bytes()
+}
+
+func TestInstall(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip(err)
+	}
+	archive, releases := releaseArchive(t, "released"), fstest.MapFS{}
+	for version, summed := range map[string][]byte{"1.0.0": archive, "1.0.1": []byte("another archive")} {
+		name := fmt.Sprintf("chartguard_%s_%s_%s.tar.gz", version, runtime.GOOS, runtime.GOARCH)
+		releases["v"+version+"/"+name] = &fstest.MapFile{Data: archive}
+		releases["v"+version+"/checksums.txt"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(summed), name)}
+	}
+	server := httptest.NewServer(http.FileServerFS(releases))
+	defer server.Close()
+	fakeGo := fakeProgram(t, "go", `printf 'built with %s' "$3" >"$5"`)
+	env := []string{"CHARTGUARD_RELEASES=" + server.URL, "no_proxy=127.0.0.1", "PATH=" + filepath.Dir(fakeGo) + ":" + os.Getenv("PATH")}
+
+	for ref, want := range map[string]string{
+		"v1.0.0": "released",
+		"v1.0.1": "does not match checksums.txt",
+		"v2.0.0": "built with -X main.version=v2.0.0",
+		"main":   "built with -X main.version=main",
+	} {
+		dir := filepath.Join(t.TempDir(), "a folder")
+		got := runScript(t, env, "scripts/install.sh", dir, ref)
+		program, err := os.ReadFile(filepath.Join(dir, "chartguard"))
+		if (err == nil) != (got.status == 0) || !strings.Contains(cmp.Or(string(program), got.stderr), want) {
+			t.Errorf("%s: got %+v and the program %q, want %q", ref, got, program, want)
+		}
+	}
+}
