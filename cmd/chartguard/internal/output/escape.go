@@ -22,7 +22,7 @@ func OneLine(text string) string {
 			parts = append(parts, line)
 		}
 	}
-	return cut(visible(strings.Join(parts, " ")), maxLineRunes)
+	return excerpt(strings.Join(parts, " "), maxLineRunes)
 }
 
 // someLines is like OneLine, but keeps the breaks of up to limit lines.
@@ -30,12 +30,17 @@ func someLines(text string, limit int) []string {
 	lines := strings.Split(strings.TrimRight(text, " \r\n"), "\n")
 	shown := make([]string, min(len(lines), limit))
 	for i := range shown {
-		shown[i] = cut(visible(strings.TrimRight(lines[i], " \r")), maxLineRunes)
+		shown[i] = excerpt(strings.TrimRight(lines[i], " \r"), maxLineRunes)
 	}
 	if rest := len(lines) - limit; rest > 0 {
 		shown = append(shown, "... and "+count(rest, "more line"))
 	}
 	return shown
+}
+
+// excerpt cuts twice: first to bound the work, then because spelling out makes text longer.
+func excerpt(text string, limit int) string {
+	return cut(visible(cut(text, limit)), limit)
 }
 
 // visible spells out what a terminal would obey or hide: controls, changes of direction and broken UTF-8.

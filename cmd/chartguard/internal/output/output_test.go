@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/rand"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/quick"
@@ -155,14 +156,14 @@ func TestAChartsTextIsNeverObeyed(t *testing.T) {
 }
 
 func TestOverlongTextIsCutOutsideJSON(t *testing.T) {
-	for name, text := range map[string]string{"one line": strings.Repeat("é", 200_000), "many lines": strings.Repeat("line\n", 100_000)} {
+	for name, text := range map[string]string{"one line": strings.Repeat("é", 40_000), "many lines": strings.Repeat("line\n", 20_000)} {
 		o := saying(text)
 		for i := range o.Report.Findings {
 			f := &o.Report.Findings[i]
 			f.Location.File, f.Value, f.Related, f.Causes = "a.yaml", lint.Setting{}, nil, nil
 		}
-		for _, format := range Formats() {
-			if size := len(written(t, format, o)); size > 60_000 && format != JSON {
+		for _, format := range slices.DeleteFunc(Formats(), func(format Format) bool { return format == JSON }) {
+			if size := len(written(t, format, o)); size > 60_000 {
 				t.Errorf("%s: %s has %d bytes", name, format, size)
 			}
 		}

@@ -73,8 +73,8 @@ func (p *page) heading(text string) {
 func (p *page) finding(f lint.Finding) {
 	p.firstLine(f)
 	if at := f.Location; at.Line > 0 && strings.TrimSpace(at.Snippet) != "" {
-		snippet := visible(strings.TrimRight(at.Snippet, " \t\r\n"))
-		p.line(p.paint(fmt.Sprintf("%6d |", at.Line), color.FgBlue) + " " + cut(snippet, maxSnippetRunes))
+		snippet := excerpt(strings.TrimRight(at.Snippet, " \t\r\n"), maxSnippetRunes)
+		p.line(p.paint(fmt.Sprintf("%6d |", at.Line), color.FgBlue) + " " + snippet)
 	}
 	p.details(details(f))
 }

@@ -39,7 +39,8 @@ func (c *crashLog) Write(text []byte) (int, error) {
 // cause says why a worker ended unasked.
 func (c *crashLog) cause(state *os.ProcessState, limits lint.Limits) string {
 	switch {
-	case strings.Contains(c.reason, "out of memory"), strings.Contains(c.reason, "cannot allocate memory"):
+	case strings.Contains(c.reason, "out of memory"), strings.Contains(c.reason, "cannot allocate memory"),
+		strings.Contains(c.reason, "address space"):
 		return memoryLimitHit(limits)
 	case strings.Contains(c.reason, "stack overflow"):
 		return fmt.Sprintf("hit the fixed limit of %s of stack: a template calls itself without end, or a value contains itself", bytesize.Format(maxStack))
