@@ -1,0 +1,172 @@
+// Package config reads .chartguard.yaml strictly, and keeps the lines that errors need.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/disk"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+const maxSize = 4 << 20
+
+var fileNames = []string{".chartguard.yaml", ".chartguard.yml"}
+
+// Config is a config file. A zero field is not set. Its paths are relative to the working folder.
+type Config struct {
+	// Path is empty if there is no file.
+	Path string
+
+	Helm        []string
+	KubeVersion string
+	APIVersions []string
+	Cluster     model.Cluster
+	Deployment  Deployment
+	Exploration Exploration
+	Limits      model.Limits
+
+	Charts []Chart
+	Stacks []Stack
+	// Files are patterns for files of manifests and of Flux, Argo CD or helmfile releases.
+	Files []Path
+	// Exclude are patterns for the folders that a search passes over.
+	Exclude []Path
+	// LocalCharts maps remote charts to the paths of their copies.
+	LocalCharts map[string]string
+
+	Levels   []Level
+	Ignores  []Ignore
+	Baseline Path
+	Policies []Path
+
+	repository disk.Repository
+}
+
+// Path is a path with the line that gives it.
+type Path struct {
+	Name string
+	Line int
+}
+
+// Deployment is what the Helm command says besides its chart and values.
+type Deployment struct {
+	ReleaseName string
+	Namespace   string
+	Wait        model.Wait
+	WaitForJobs *bool
+}
+
+// Exploration sets the search for latent findings.
+type Exploration struct {
+	Explore *bool
+	Budget  int
+}
+
+// Chart holds the settings of a chart, or of all charts in a folder.
+type Chart struct {
+	Path        Path
+	Deployment  Deployment
+	Exploration Exploration
+	UpgradeFrom Path
+	ValueSets   []ValueSet
+}
+
+// ValueSet is one named way to configure a chart.
+type ValueSet struct {
+	Name   string
+	Values Values
+}
+
+// Values are the value flags of one Helm command.
+type Values struct {
+	Files                               []Path
+	Set, SetString, SetJSON, SetLiteral []string
+}
+
+// Stack is a list of Helm commands that run back to back.
+type Stack struct {
+	Name     string
+	Releases []Release
+}
+
+// Release is one Helm command of a stack.
+type Release struct {
+	Chart      Path
+	Deployment Deployment
+	Values     Values
+}
+
+// Off is the level of a rule that is not evaluated.
+const Off model.Severity = "off"
+
+// Level sets the severity of a rule's findings, or turns the rule Off.
+type Level struct {
+	Rule     string
+	Severity model.Severity
+	Line     int
+}
+
+// Ignore hides the findings of a rule. An empty Chart, Kind or Name matches all.
+type Ignore struct {
+	Rule string
+	// Chart and Name are patterns of path.Match.
+	Chart      string
+	Kind, Name string
+	Reason     string
+	Line       int
+}
+
+// Load reads the config at path or, if that is empty, the nearest one from the working folder upwards.
+func Load(path string) (*Config, error) {
+	read := disk.Read
+	if path == "" {
+		if path = find(); path == "" {
+			return &Config{}, nil
+		}
+		if !disk.RepositoryOf(filepath.Dir(path)).Holds(path) {
+			return nil, fmt.Errorf("%s is a link that leads out of the repository", disk.Display(path))
+		}
+		path, read = disk.Display(path), disk.ReadRegular
+	}
+	data, err := read(path, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("reading the config: %w", err)
+	}
+	return parse(path, data)
+}
+
+func find() string {
+	for folder := disk.Abs("."); ; folder = filepath.Dir(folder) {
+		for _, name := range fileNames {
+			if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+				return filepath.Join(folder, name)
+			}
+		}
+		if filepath.Dir(folder) == folder {
+			return ""
+		}
+	}
+}
+
+// ListsTargets tells whether the config says what a run without paths checks.
+func (c *Config) ListsTargets() bool { return len(c.Charts)+len(c.Stacks)+len(c.Files) > 0 }
+
+// CheckRules returns an error for the first rule that the config names and ids lacks.
+func (c *Config) CheckRules(ids []string) error {
+	named := slices.Clone(c.Levels)
+	for _, ignore := range c.Ignores {
+		named = append(named, Level{Rule: ignore.Rule, Line: ignore.Line})
+	}
+	for _, use := range named {
+		if !slices.Contains(ids, use.Rule) {
+			return c.Blame(use.Line, &UnknownError{What: "rule", Name: use.Rule, Valid: ids})
+		}
+	}
+	return nil
+}
+
+// Blame puts a line of the config before an error.
+func (c *Config) Blame(line int, err error) error { return fmt.Errorf("%s:%d: %w", c.Path, line, err) }

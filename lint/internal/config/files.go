@@ -1,0 +1,87 @@
+package config
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/disk"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// ReadValues reads the files of a value set or a release.
+func (c *Config) ReadValues(values Values, limit int64) (model.Values, error) {
+	files, err := c.readAll(values.Files, limit)
+	return model.Values{
+		Files: files, Set: values.Set, SetString: values.SetString, SetJSON: values.SetJSON, SetLiteral: values.SetLiteral,
+	}, err
+}
+
+// ReadFiles reads the files of manifests and of releases.
+func (c *Config) ReadFiles(limit int64) ([]model.File, error) {
+	var paths []Path
+	for _, pattern := range c.Files {
+		matches, err := filepath.Glob(filepath.FromSlash(pattern.Name))
+		if err != nil || len(matches) == 0 {
+			// Reading it either works, since its name only looks like a pattern, or says what is missing.
+			matches = []string{pattern.Name}
+		}
+		for _, match := range matches {
+			paths = append(paths, Path{Name: filepath.ToSlash(match), Line: pattern.Line})
+		}
+	}
+	return c.readAll(paths, limit)
+}
+
+// ReadPolicies reads the user's Rego files, leaving out tests.
+func (c *Config) ReadPolicies(limit int64) ([]model.File, error) {
+	var paths []Path
+	for _, root := range c.Policies {
+		found, err := regoFiles(root)
+		if err != nil {
+			return nil, c.Blame(root.Line, err)
+		}
+		paths = append(paths, found...)
+	}
+	slices.SortStableFunc(paths, func(a, b Path) int { return strings.Compare(a.Name, b.Name) })
+	return c.readAll(slices.CompactFunc(paths, func(a, b Path) bool { return a.Name == b.Name }), limit)
+}
+
+func regoFiles(root Path) ([]Path, error) {
+	if info, err := os.Stat(root.Name); err != nil || !info.IsDir() {
+		return []Path{root}, nil
+	}
+	var found []Path
+	// The slash makes the walk enter a root that is a link.
+	err := filepath.WalkDir(root.Name+"/", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return disk.Explain(name, err)
+		}
+		if !entry.IsDir() && strings.HasSuffix(name, ".rego") && !strings.HasSuffix(name, "_test.rego") {
+			found = append(found, Path{Name: disk.Display(name), Line: root.Line})
+		}
+		return nil
+	})
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("%s holds no .rego file", root.Name)
+	}
+	return found, err
+}
+
+func (c *Config) readAll(paths []Path, limit int64) ([]model.File, error) {
+	var files []model.File
+	for _, path := range paths {
+		if _, err := c.repository.Resolve(".", path.Name); err != nil {
+			return nil, c.Blame(path.Line, err)
+		}
+		data, err := disk.ReadRegular(path.Name, limit)
+		if err != nil {
+			return nil, c.Blame(path.Line, err)
+		}
+		files = append(files, model.File{Path: path.Name, Data: data})
+	}
+	return files, nil
+}

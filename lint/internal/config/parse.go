@@ -1,0 +1,221 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/chartguard/chartguard/lint/internal/disk"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+const formatVersion = "1"
+
+func parse(file string, data []byte) (*Config, error) {
+	folder := filepath.Dir(file)
+	config := &Config{Path: disk.Display(file), repository: disk.RepositoryOf(folder)}
+	text, err := disk.Text(config.Path, data)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := disk.Documents(config.Path, text)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(documents) == 0:
+		return config, nil
+	case len(documents) > 1:
+		return nil, config.Blame(documents[1].Line, errors.New("a config is one YAML document, and this is a second"))
+	}
+	r := &reader{config: config, folder: folder}
+	if r.root(documents[0]); r.err != nil {
+		return nil, r.err
+	}
+	return config, nil
+}
+
+func (r *reader) root(node *yaml.Node) {
+	c := r.config
+	r.object(node, fields{
+		"$schema":     r.scalar("text", anyText),
+		"version":     r.scalar("a number", checkVersion),
+		"helm":        r.texts(&c.Helm, checkHelm),
+		"kubeVersion": r.text(&c.KubeVersion, checkKubeVersion),
+		"apiVersions": r.texts(&c.APIVersions, anyText),
+		"cluster":     r.cluster,
+		"limits":      r.limits,
+		"charts":      r.each(r.chart),
+		"stacks":      func(node *yaml.Node) { r.entries(node, r.stack) },
+		"files":       r.paths(&c.Files),
+		"exclude":     r.paths(&c.Exclude),
+		"localCharts": func(node *yaml.Node) { r.entries(node, r.localChart) },
+		"rules":       func(node *yaml.Node) { r.entries(node, r.level) },
+		"ignore":      r.each(r.ignore),
+		"baseline":    r.path(&c.Baseline),
+		"policies":    r.paths(&c.Policies),
+	}.with(r.deployment("releaseName", &c.Deployment)).with(r.exploration(&c.Exploration)))
+}
+
+func checkVersion(version string) error {
+	if version != formatVersion {
+		return fmt.Errorf("this chartguard reads version %s of the config, not %q", formatVersion, version)
+	}
+	return nil
+}
+
+func checkHelm(version string) error {
+	_, _, err := helmver.Parse([]string{version})
+	return err
+}
+
+func checkKubeVersion(version string) error {
+	_, err := kube.ParseVersion(version)
+	return err
+}
+
+func checkAssignment(text string) error {
+	if !strings.Contains(text, "=") && !strings.HasPrefix(text, "{") {
+		return fmt.Errorf("expected key=value, found %.80q", text)
+	}
+	return nil
+}
+
+func (r *reader) deployment(nameKey string, d *Deployment) fields {
+	return fields{
+		nameKey:     r.text(&d.ReleaseName, CheckReleaseName),
+		"namespace": r.text(&d.Namespace, CheckNamespace),
+		"wait": r.scalar("true, false or legacy", func(text string) error {
+			if value, ok := truths[strings.ToLower(text)]; ok {
+				text = strconv.FormatBool(value)
+			}
+			d.Wait = model.Wait(text)
+			return CheckChoice("way of waiting", d.Wait, Waits)
+		}),
+		"waitForJobs": r.optionalTruth(&d.WaitForJobs),
+	}
+}
+
+func (r *reader) exploration(e *Exploration) fields {
+	return fields{"explore": r.optionalTruth(&e.Explore), "budget": r.count(&e.Budget)}
+}
+
+func (r *reader) values(v *Values) fields {
+	return fields{
+		"values":     r.paths(&v.Files),
+		"set":        r.texts(&v.Set, checkAssignment),
+		"setString":  r.texts(&v.SetString, checkAssignment),
+		"setJSON":    r.texts(&v.SetJSON, checkAssignment),
+		"setLiteral": r.texts(&v.SetLiteral, checkAssignment),
+	}
+}
+
+func (r *reader) cluster(node *yaml.Node) {
+	cluster := &r.config.Cluster
+	r.object(node, fields{
+		"nodes":          r.count(&cluster.Nodes),
+		"storageBinding": choice(r, "storage binding", &cluster.StorageBinding, Bindings),
+		"loadBalancer": r.truth(func(present bool) {
+			if cluster.LoadBalancer = model.Absent; present {
+				cluster.LoadBalancer = model.Present
+			}
+		}),
+	})
+}
+
+func (r *reader) limits(node *yaml.Node) {
+	limits := &r.config.Limits
+	r.object(node, fields{
+		"timeout":      r.duration(&limits.Timeout),
+		"memory":       r.size(&limits.Memory),
+		"fileSize":     r.size(&limits.FileSize),
+		"chartSize":    r.size(&limits.ChartSize),
+		"renderedSize": r.size(&limits.RenderedSize),
+	})
+}
+
+func (r *reader) chart(node *yaml.Node) {
+	var chart Chart
+	valueSet := func(name, node *yaml.Node) {
+		set := ValueSet{Name: name.Value}
+		r.object(node, r.values(&set.Values))
+		chart.ValueSets = append(chart.ValueSets, set)
+	}
+	if opened := r.open(node); opened != nil && opened.Kind == yaml.ScalarNode {
+		r.path(&chart.Path)(node)
+	} else {
+		r.object(node, fields{
+			"path":        r.path(&chart.Path),
+			"upgradeFrom": r.path(&chart.UpgradeFrom),
+			"valueSets":   func(node *yaml.Node) { r.entries(node, valueSet) },
+		}.with(r.deployment("releaseName", &chart.Deployment)).with(r.exploration(&chart.Exploration)), "path")
+	}
+	r.config.Charts = append(r.config.Charts, chart)
+}
+
+func (r *reader) stack(name, node *yaml.Node) {
+	stack := Stack{Name: name.Value}
+	r.each(func(node *yaml.Node) {
+		var release Release
+		known := fields{"chart": r.path(&release.Chart)}
+		r.object(node, known.with(r.deployment("release", &release.Deployment)).with(r.values(&release.Values)), "release", "chart")
+		stack.Releases = append(stack.Releases, release)
+	})(node)
+	if len(stack.Releases) == 0 {
+		r.fail(name, fmt.Errorf("stack %q has no releases", stack.Name))
+	}
+	r.config.Stacks = append(r.config.Stacks, stack)
+}
+
+func (r *reader) localChart(remote, node *yaml.Node) {
+	var local Path
+	if r.path(&local)(node); local.Name == "" {
+		r.fail(remote, fmt.Errorf("%q needs the path of its local copy", remote.Value))
+	}
+	if r.config.LocalCharts == nil {
+		r.config.LocalCharts = map[string]string{}
+	}
+	r.config.LocalCharts[remote.Value] = local.Name
+}
+
+func (r *reader) level(rule, node *yaml.Node) {
+	level := Level{Rule: rule.Value, Line: rule.Line}
+	r.scalar("a level", func(text string) error {
+		// A tool that speaks YAML 1.1 rewrites off as false.
+		if level.Severity = model.Severity(text); text == "false" {
+			level.Severity = Off
+		}
+		return nil
+	})(node)
+	r.fail(rule, CheckChoice("level", level.Severity, levels))
+	r.config.Levels = append(r.config.Levels, level)
+}
+
+func (r *reader) ignore(node *yaml.Node) {
+	var ignore Ignore
+	var chart Path
+	r.object(node, fields{
+		"rule": func(node *yaml.Node) {
+			ignore.Line = node.Line
+			r.text(&ignore.Rule, anyText)(node)
+		},
+		"chart":  r.path(&chart),
+		"reason": r.text(&ignore.Reason, anyText),
+		"object": r.scalar("Kind/name", func(text string) error {
+			var hasName bool
+			ignore.Kind, ignore.Name, hasName = strings.Cut(text, "/")
+			if _, err := path.Match(ignore.Name, ""); err != nil || !hasName || ignore.Kind == "" || ignore.Name == "" {
+				return errMismatch
+			}
+			return nil
+		}),
+	}, "rule", "reason")
+	ignore.Chart = chart.Name
+	r.config.Ignores = append(r.config.Ignores, ignore)
+}
