@@ -1,0 +1,102 @@
+package triage
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/disk"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Filter applies rule levels and ignores to the results of a run, and remembers which ignores it used.
+type Filter struct {
+	config      *config.Config
+	usedIgnores map[int]bool
+	// usedComments is keyed on the place of the comment, which several jobs may share.
+	usedComments map[model.Location]bool
+	// Hidden holds the fingerprints of the findings that an ignore hid.
+	Hidden map[string]bool
+}
+
+// NewFilter returns a filter for one run.
+func NewFilter(c *config.Config) *Filter {
+	return &Filter{config: c, usedIgnores: map[int]bool{}, usedComments: map[model.Location]bool{}, Hidden: map[string]bool{}}
+}
+
+// Apply returns the findings of one job that remain, at their configured levels.
+func (f *Filter) Apply(result model.Result) []model.Finding {
+	var kept []model.Finding
+	for _, sourced := range result.Findings {
+		finding := sourced.Finding
+		if finding.Severity = f.level(finding.Rule, finding.Severity); finding.Severity == config.Off {
+			continue
+		}
+		if f.hides(sourced, result.Directives) {
+			f.Hidden[finding.Fingerprint] = true
+			continue
+		}
+		kept = append(kept, finding)
+	}
+	return kept
+}
+
+func (f *Filter) level(rule string, given model.Severity) model.Severity {
+	if i := slices.IndexFunc(f.config.Levels, func(l config.Level) bool { return l.Rule == rule }); i >= 0 {
+		return f.config.Levels[i].Severity
+	}
+	return given
+}
+
+// hides marks every ignore that matches, so that one of two overlapping ones is not called unused.
+func (f *Filter) hides(sourced model.Sourced, comments []model.Directive) (hidden bool) {
+	for i, ignore := range f.config.Ignores {
+		if ignoreMatches(ignore, sourced) {
+			f.usedIgnores[i], hidden = true, true
+		}
+	}
+	for _, comment := range comments {
+		if commentMatches(comment, sourced) {
+			f.usedComments[comment.Location], hidden = true, true
+		}
+	}
+	return hidden
+}
+
+func ignoreMatches(ignore config.Ignore, sourced model.Sourced) bool {
+	finding := sourced.Finding
+	if ignore.Rule != finding.Rule {
+		return false
+	}
+	if ignore.Kind != "" {
+		named, _ := path.Match(ignore.Name, finding.Object.Name)
+		if !named || !strings.EqualFold(ignore.Kind, finding.Object.Kind) {
+			return false
+		}
+	}
+	inChart := func(file string) bool {
+		return file != "" && (disk.Matches(ignore.Chart, file) || disk.Matches(ignore.Chart, withoutArchives(file)))
+	}
+	return ignore.Chart == "" || inChart(finding.Chart) || inChart(sourced.Template) || inChart(finding.Location.File)
+}
+
+var subchartArchive = regexp.MustCompile(`\bcharts/[^/]+\.tgz/`)
+
+// withoutArchives turns charts/db-1.2.0.tgz/db into charts/db, which outlasts a version bump.
+func withoutArchives(file string) string { return subchartArchive.ReplaceAllString(file, "charts/") }
+
+func commentMatches(comment model.Directive, sourced model.Sourced) bool {
+	if comment.Rule != sourced.Finding.Rule || comment.Reason == "" {
+		return false
+	}
+	if comment.WholeFile && sourced.Template == comment.Location.File {
+		return true
+	}
+	covers := func(at model.Location) bool {
+		onLine := at.Line > 0 && at.Line >= comment.Location.Line && at.Line <= comment.Covers
+		return at.File == comment.Location.File && (comment.WholeFile || onLine)
+	}
+	return covers(sourced.Finding.Location) || covers(sourced.Finding.Value.Location)
+}
