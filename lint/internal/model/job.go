@@ -104,6 +104,9 @@ type Release struct {
 	Wait        Wait
 	WaitForJobs bool
 	Deployer    Deployer
+	// PartialValues is set if some of the values are not known, such as those in a Secret
+	// that was not given. A missing required value is then no finding.
+	PartialValues bool
 	// After lists the earlier releases of a concurrent stack that end before this one starts.
 	After []int
 }

@@ -67,7 +67,7 @@ func (l *loader) loadFolder(folder place) (err error) {
 func (l *loader) loadArchive(archive string) error {
 	data, err := disk.ReadRegular(archive, l.limits.ChartSize)
 	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
-		return l.chartTooLarge(l.chart.Path)
+		return chartTooLarge(l.chart.Path, l.limits)
 	}
 	if err != nil {
 		return err
@@ -125,15 +125,15 @@ func (l *loader) countEntry(label string) error {
 
 func (l *loader) countBytes(label string, size int64) error {
 	if l.bytes += size; l.bytes > l.limits.ChartSize {
-		return l.chartTooLarge(label)
+		return chartTooLarge(label, l.limits)
 	}
 	return nil
 }
 
-func (l *loader) chartTooLarge(label string) error {
+func chartTooLarge(label string, limits model.Limits) error {
 	return &model.LimitError{
 		File:  label,
-		Limit: disk.Size(l.limits.ChartSize) + " for an unpacked chart (limits.chartSize in the config)",
+		Limit: disk.Size(limits.ChartSize) + " for an unpacked chart (limits.chartSize in the config)",
 	}
 }
 

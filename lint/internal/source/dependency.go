@@ -34,18 +34,25 @@ func (d dependency) folder(chartFolder string) string {
 	return disk.Real(target)
 }
 
-// localDependencies returns the file:// dependencies that a Chart.yaml lists.
-// A file that does not parse has none: Helm's loader will say what is wrong with it.
-func localDependencies(data []byte) []dependency {
+func (d dependency) isLocal() bool { return strings.HasPrefix(d.Repository, localScheme) }
+
+// dependencies returns those that a Chart.yaml lists. A file that does not parse
+// has none: Helm's loader will say what is wrong with it.
+func dependencies(data []byte) []dependency {
 	var metadata struct {
 		Dependencies []dependency `yaml:"dependencies"`
 	}
-	if !bytes.Contains(data, []byte(localScheme)) || yaml.Unmarshal(data, &metadata) != nil {
+	if yaml.Unmarshal(data, &metadata) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(metadata.Dependencies, func(d dependency) bool {
-		return !strings.HasPrefix(d.Repository, localScheme)
-	})
+	return metadata.Dependencies
+}
+
+func localDependencies(data []byte) []dependency {
+	if !bytes.Contains(data, []byte(localScheme)) {
+		return nil
+	}
+	return slices.DeleteFunc(dependencies(data), func(d dependency) bool { return !d.isLocal() })
 }
 
 // addLocalDependencies does in memory what `helm dependency build` does for file:// dependencies.

@@ -125,9 +125,7 @@ func (l *loader) follow(entry place) (place, fs.FileInfo, error) {
 	target, err := filepath.EvalSymlinks(entry.real)
 	dangles := errors.Is(err, fs.ErrNotExist)
 	if dangles {
-		if target, err = os.Readlink(entry.real); !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(entry.real), target)
-		}
+		target, err = linkTarget(entry.real)
 	}
 	switch {
 	case err != nil:
