@@ -49,14 +49,15 @@ func addConfigFlag(cmd *cobra.Command, path *string) {
 // addDeployFlags declares the flags that say how, and on what cluster, a chart is deployed.
 func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 	flags := cmd.Flags()
-	addChoice(cmd, &req.Wait, "wait", []lint.Wait{lint.WaitTrue, lint.WaitFalse, lint.WaitLegacy},
-		"how you run Helm's --wait (default true)").NoOptDefVal = string(lint.WaitTrue)
+	wait := addChoice(cmd, &req.Wait, "wait", "", []lint.Wait{lint.WaitTrue, lint.WaitFalse, lint.WaitLegacy},
+		"how you run Helm's --wait")
+	wait.NoOptDefVal, wait.DefValue = string(lint.WaitTrue), string(lint.WaitTrue)
 	flags.BoolVar(&req.WaitForJobs, "wait-for-jobs", false, "you run Helm with --wait-for-jobs")
 	flags.StringVar(&req.UpgradeFrom, "upgrade-from", "", "check the upgrade from this `CHART`")
 	addFlag(cmd, &req.Cluster.Nodes, "nodes", "N", parseCount, "how many nodes the cluster has")
 	addSwitch(cmd, &req.Cluster.LoadBalancer, "load-balancer", lint.Present, lint.Absent,
 		"whether LoadBalancer Services get an address")
-	addChoice(cmd, &req.Cluster.StorageBinding, "storage-binding",
+	addChoice(cmd, &req.Cluster.StorageBinding, "storage-binding", "MODE",
 		[]lint.StorageBinding{lint.BindImmediately, lint.BindOnFirstConsumer, lint.NoStorageClass},
 		"the default storage class's mode")
 }

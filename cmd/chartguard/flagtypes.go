@@ -41,15 +41,19 @@ func addFlag[T any](cmd *cobra.Command, target *T, name, kind string, parse func
 }
 
 // addChoice declares a flag that takes one of a few words.
-func addChoice[T ~string](cmd *cobra.Command, target *T, name string, choices []T, usage string) *pflag.Flag {
-	var words []string
-	for _, choice := range choices {
-		words = append(words, string(choice))
-	}
-	value := &parsed[T]{target: target, kind: "WORD", text: string(*target), parse: oneOf(choices)}
-	flag := cmd.Flags().VarPF(value, name, "", usage+": "+strings.Join(words, ", "))
-	complete(cmd, name, words...)
+func addChoice[T ~string](cmd *cobra.Command, target *T, name, kind string, choices []T, usage string) *pflag.Flag {
+	value := &parsed[T]{target: target, kind: kind, text: string(*target), parse: oneOf(choices)}
+	flag := cmd.Flags().VarPF(value, name, "", usage+": "+strings.Join(words(choices), ", "))
+	complete(cmd, name, words(choices)...)
 	return flag
+}
+
+func words[T ~string](choices []T) []string {
+	var all []string
+	for _, choice := range choices {
+		all = append(all, string(choice))
+	}
+	return all
 }
 
 // addSwitch declares a flag that may be true, false or not given. Bare, it is true.
@@ -63,7 +67,7 @@ func addSwitch[T any](cmd *cobra.Command, target *T, name string, on, off T, usa
 		}
 		return off, nil
 	}
-	cmd.Flags().VarPF(&parsed[T]{target: target, kind: "BOOL", parse: parse}, name, "", usage).NoOptDefVal = "true"
+	cmd.Flags().VarPF(&parsed[T]{target: target, parse: parse}, name, "", usage+": true, false").NoOptDefVal = "true"
 	complete(cmd, name, "true", "false")
 }
 
@@ -75,7 +79,7 @@ func complete(cmd *cobra.Command, name string, words ...string) {
 func oneOf[T ~string](choices []T) func(string) (T, error) {
 	return func(text string) (T, error) {
 		if !slices.Contains(choices, T(text)) {
-			return "", fmt.Errorf("want one of %s", strings.ReplaceAll(strings.Trim(fmt.Sprint(choices), "[]"), " ", ", "))
+			return "", fmt.Errorf("want one of %s", strings.Join(words(choices), ", "))
 		}
 		return T(text), nil
 	}

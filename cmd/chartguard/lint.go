@@ -41,6 +41,7 @@ Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be 
 
   # Plain manifests
   kustomize build overlays/prod | chartguard lint -`,
+		Args: noStrayValue,
 		RunE: func(cmd *cobra.Command, paths []string) error { return options.run(cmd, l, paths) },
 	}
 	options.addFlags(cmd)
@@ -53,7 +54,7 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	addDeployFlags(cmd, req)
 
 	addSwitch(cmd, &req.Explore, "explore", new(true), new(false),
-		"try toggles, release names and older Helm (default: unless values are given)")
+		"try toggles, release names and older Helm (by default, unless values are given)")
 	addFlag(cmd, &req.Budget, "budget", "N", parseCount, "how many renders exploring may spend on a chart")
 	flags.BoolVar(&req.ListUnreached, "unreached", false, "list the template branches that no render took")
 
@@ -64,10 +65,10 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
 
-	addChoice(cmd, &o.gate.FailOn, "fail-on", []output.Threshold{output.OnError, output.OnWarning, output.Never},
+	addChoice(cmd, &o.gate.FailOn, "fail-on", "LEVEL", []output.Threshold{output.OnError, output.OnWarning, output.Never},
 		"the least severity that fails the run")
 	flags.BoolVar(&o.gate.Strict, "strict", false, "let latent findings fail the run too")
-	addChoice(cmd, &o.format, "format", output.Formats(), "what to print")
+	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	o.files.addFlag(cmd)
 	addLimitFlags(cmd, &req.Limits)
 }

@@ -39,6 +39,6 @@ where, with which values and Helm versions, and what to change.`,
 	root.SetVersionTemplate("chartguard {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newLintCommand(l), newRenderCommand(l), newInspectCommand(l),
-		newRulesCommand(l), newExplainCommand(l), newVersionCommand())
+		newRulesCommand(l), newExplainCommand(l), newVersionCommand(), newCompletionCommand())
 	return root
 }

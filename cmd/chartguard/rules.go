@@ -25,7 +25,7 @@ func newRulesCommand(l linter) *cobra.Command {
 			return output.Rules(cmd.OutOrStdout(), format, rules)
 		},
 	}
-	addChoice(cmd, &format, "format", []output.Format{output.Text, output.JSON}, "what to print")
+	addChoice(cmd, &format, "format", "FORMAT", []output.Format{output.Text, output.JSON}, "what to print")
 	addConfigFlag(cmd, &config)
 	return cmd
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -39,6 +40,24 @@ func nearest(word string, names []string) string {
 		}
 	}
 	return best
+}
+
+// noStrayValue catches "--wait false", which would otherwise be read as --wait=true and a path.
+func noStrayValue(cmd *cobra.Command, args []string) error {
+	for _, arg := range args {
+		if arg != "true" && arg != "false" && arg != "legacy" {
+			continue
+		}
+		if _, err := os.Stat(arg); err == nil {
+			continue
+		}
+		for _, name := range []string{"wait", "explore", "load-balancer"} {
+			if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == "true" {
+				return fmt.Errorf("there is no path %q; did you mean --%s=%s?", arg, name, arg)
+			}
+		}
+	}
+	return nil
 }
 
 // arguments accepts from least to most arguments, and otherwise says what the command takes.
