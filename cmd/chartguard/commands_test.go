@@ -62,6 +62,7 @@ func reportOf(findings ...lint.Finding) *lint.Report {
 }
 
 func TestFlagsFillTheRequest(t *testing.T) {
+	t.Setenv("PRE_COMMIT", "")
 	for line, want := range map[string]lint.Request{
 		"lint":     {},
 		"lint a -": {Paths: []string{"a", "-"}},

@@ -77,6 +77,13 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	req := o.request
 	req.Paths, req.Stdin, req.Worker = paths, cmd.InOrStdin(), l.worker
 	req.Shard, req.Shards = o.shard.index, o.shard.count
+	if req.ChangedFiles {
+		deleted, err := deletedFiles(cmd.Context())
+		if err != nil {
+			return err
+		}
+		req.Paths = append(req.Paths, deleted...)
+	}
 
 	progress := output.StartProgress(cmd.ErrOrStderr())
 	req.Progress = progress.Update

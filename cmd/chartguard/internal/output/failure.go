@@ -16,7 +16,7 @@ func Failure(stderr io.Writer, err error) {
 	margin := p.paintAs(lint.Error, "chartguard:") + " "
 	for _, line := range someLines(err.Error(), maxFailureLines) {
 		p.line(strings.TrimRight(margin+line, " "))
-		margin = "  "
+		margin = strings.Repeat(" ", len("chartguard: "))
 	}
 	_ = p.flush(stderr) // There is nowhere else to say so.
 }
