@@ -49,7 +49,7 @@ func newSettings(request Request, task model.Task) (*settings, error) {
 	}
 	s := &settings{request: request, config: c, task: task, limits: mergeLimits(request.Limits, c.Limits)}
 	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}
-	s.finder = source.Finder{FileSize: s.limits.FileSize}
+	s.finder = source.Finder{FileSize: s.limits.FileSize, Lenient: request.ChangedFiles || request.ChangedSince != ""}
 	for _, pattern := range c.Exclude {
 		s.finder.Exclude = append(s.finder.Exclude, pattern.Name)
 	}

@@ -15,6 +15,7 @@ import (
 // Documents parses YAML or JSON text and returns the root of each document that is not empty.
 func Documents(name string, text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
+	var pairs int64
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
@@ -24,10 +25,26 @@ func Documents(name string, text []byte) ([]*yaml.Node, error) {
 		if err != nil {
 			return nil, explainSyntax(name, text, err)
 		}
+		if pairs += pairsOfKeys(&document); pairs > maxPairsOfKeys {
+			return nil, fmt.Errorf("%s:%d: the maps have too many keys", name, document.Line)
+		}
 		if len(document.Content) > 0 && document.Content[0].ShortTag() != "!!null" {
 			roots = append(roots, document.Content[0])
 		}
 	}
+}
+
+// maxPairsOfKeys bounds the time to decode maps: the YAML library compares each key with every other.
+const maxPairsOfKeys = 20_000 * 20_000
+
+func pairsOfKeys(node *yaml.Node) (pairs int64) {
+	if keys := int64(len(node.Content) / 2); node.Kind == yaml.MappingNode {
+		pairs = keys * keys
+	}
+	for _, child := range node.Content {
+		pairs += pairsOfKeys(child)
+	}
+	return pairs
 }
 
 var (

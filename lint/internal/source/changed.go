@@ -2,6 +2,7 @@ package source
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,19 +14,23 @@ import (
 
 // Changes are files that were edited, added or deleted.
 type Changes struct {
-	// files are absolute, and no folder on the way is a link.
-	files    []string
-	fileSize int64
-	affected map[string]bool
+	// files are absolute, and no folder on the way is a link. folders are all those above them.
+	files, folders map[string]bool
+	fileSize       int64
+	affected       map[string]bool
 }
 
 // NewChanges takes the paths of files that need not exist any more.
 func NewChanges(files []string, limits model.Limits) *Changes {
-	changes := &Changes{fileSize: limits.FileSize, affected: map[string]bool{}}
+	c := &Changes{files: map[string]bool{}, folders: map[string]bool{}, fileSize: limits.FileSize, affected: map[string]bool{}}
 	for _, file := range files {
-		changes.files = append(changes.files, unresolved(file))
+		file = unresolved(file)
+		c.files[file] = true
+		for folder := filepath.Dir(file); !c.folders[folder]; folder = filepath.Dir(folder) {
+			c.folders[folder] = true
+		}
 	}
-	return changes
+	return c
 }
 
 // unresolved resolves the links on the way to a file, but not the file.
@@ -40,10 +45,17 @@ func (c *Changes) Touch(paths ...string) bool {
 		if name == "" {
 			return false
 		}
-		link, target := unresolved(name), disk.Real(name)
-		return slices.ContainsFunc(c.files, func(file string) bool {
-			return file == link || disk.Contains(target, file) || disk.Contains(file, target)
-		})
+		target := disk.Real(name)
+		if c.files[unresolved(name)] || c.folders[target] {
+			return true
+		}
+		// A submodule changes as a whole.
+		for ; !c.files[target]; target = filepath.Dir(target) {
+			if filepath.Dir(target) == target {
+				return false
+			}
+		}
+		return true
 	})
 }
 
@@ -69,12 +81,16 @@ func (c *Changes) affectChart(chart string) bool {
 
 // Charts returns the charts that hold the changed files. A subchart stands for its parent.
 func (c *Changes) Charts(finder Finder) []string {
-	var charts []string
-	for _, file := range c.files {
+	folders := map[string]bool{}
+	for file := range c.files {
 		if info, err := os.Lstat(file); err != nil || !info.IsDir() {
 			file = filepath.Dir(file)
 		}
-		chart, found := enclosingChart(file)
+		folders[file] = true
+	}
+	var charts []string
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		chart, found := enclosingChart(folder)
 		for found && filepath.Base(filepath.Dir(disk.Abs(chart))) == "charts" && isChartFolder(path.Join(chart, "../..")) {
 			chart = disk.Display(path.Join(chart, "../.."))
 		}

@@ -42,7 +42,8 @@ func dependencies(data []byte) []dependency {
 	var metadata struct {
 		Dependencies []dependency `yaml:"dependencies"`
 	}
-	if yaml.Unmarshal(data, &metadata) != nil {
+	documents, err := disk.Documents(chartFile, data)
+	if err != nil || len(documents) == 0 || documents[0].Decode(&metadata) != nil {
 		return nil
 	}
 	return metadata.Dependencies

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -76,9 +77,13 @@ func field(node *yaml.Node, keys ...string) *yaml.Node {
 }
 
 func (r *releaseReader) objects(file model.File) ([]object, error) {
-	if objects, known := r.parsed[file.Path]; known {
-		return objects, nil
+	if r.parsed[file.Path] == nil {
+		r.parsed[file.Path] = sync.OnceValues(func() ([]object, error) { return parseObjects(file) })
 	}
+	return r.parsed[file.Path]()
+}
+
+func parseObjects(file model.File) ([]object, error) {
 	documents, err := disk.Documents(file.Path, file.Data)
 	if err != nil {
 		return nil, err
@@ -97,10 +102,6 @@ func (r *releaseReader) objects(file model.File) ([]object, error) {
 			objects = append(objects, o)
 		}
 	}
-	if r.parsed == nil {
-		r.parsed = map[string][]object{}
-	}
-	r.parsed[file.Path] = objects
 	return objects, nil
 }
 
@@ -111,7 +112,7 @@ func (r *releaseReader) find(d *declared, kind, namespace, name string) (nearest
 		if !bytes.Contains(file.Data, []byte(name)) {
 			continue
 		}
-		// A file that does not parse is reported when its own turn comes.
+		// A file that does not parse is reported when it is checked itself.
 		objects, _ := r.objects(file)
 		for _, o := range objects {
 			inNamespace := namespace == "" || cmp.Or(o.Metadata.Namespace, namespace) == namespace

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -22,6 +23,8 @@ type Finder struct {
 	Exclude []string
 	// FileSize bounds a file of manifests or of releases.
 	FileSize int64
+	// Lenient makes a search pass over folders that it may not read, as a commit hook must.
+	Lenient bool
 }
 
 // Resolve says what a path stands for: some charts, or one file of manifests or of releases.
@@ -86,7 +89,7 @@ func (f Finder) Search(folder string) ([]string, error) {
 	var visit func(folder string) error
 	visit = func(folder string) error {
 		entries, err := os.ReadDir(folder)
-		if err != nil {
+		if err != nil && (!f.Lenient || !errors.Is(err, fs.ErrPermission)) {
 			return disk.Explain(folder, err)
 		}
 		isChart := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == chartFile })

@@ -74,7 +74,7 @@ func (d *declared) setFile(key, label, text string) {
 type releaseReader struct {
 	Options
 	files    []model.File
-	parsed   map[string][]object
+	parsed   map[string]func() ([]object, error)
 	releases []*declared
 	// nodes counts the YAML nodes of inline values, which aliases can multiply.
 	nodes int

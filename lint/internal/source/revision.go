@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -30,13 +28,12 @@ type Revision struct {
 
 // OpenRevision looks up a branch, tag or commit. The caller must Close it.
 func OpenRevision(ctx context.Context, name string, limits model.Limits) (*Revision, error) {
-	r := &Revision{name: name, root: ".", limits: limits, exported: map[string]bool{}}
-	root, err := r.git(ctx, nil, "rev-parse", "--show-toplevel")
+	root, err := gitRoot(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("finding the changes since %s: %w", name, err)
 	}
-	r.root = disk.Real(strings.TrimRight(string(root), "\r\n"))
-	commit, err := r.git(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	r := &Revision{name: name, root: root, limits: limits, exported: map[string]bool{}}
+	commit, err := git(ctx, r.root, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	if err != nil {
 		return nil, fmt.Errorf("git knows no revision %q; in a shallow clone, fetch it first", name)
 	}
@@ -57,7 +54,7 @@ func (r *Revision) Close() error {
 func (r *Revision) Changed(ctx context.Context) ([]string, error) {
 	base := r.commit
 	// A shallow clone may lack the common ancestor.
-	if ancestor, err := r.git(ctx, nil, "merge-base", r.commit, "HEAD"); err == nil {
+	if ancestor, err := git(ctx, r.root, nil, "merge-base", r.commit, "HEAD"); err == nil {
 		base = strings.TrimSpace(string(ancestor))
 	}
 	var files []string
@@ -65,13 +62,11 @@ func (r *Revision) Changed(ctx context.Context) ([]string, error) {
 		{"diff", "--name-only", "--no-renames", "-z", base, "--"},
 		{"ls-files", "--others", "--exclude-standard", "-z"},
 	} {
-		names, err := r.git(ctx, nil, command...)
+		listed, err := gitFiles(ctx, r.root, command...)
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range records(names) {
-			files = append(files, filepath.Join(r.root, filepath.FromSlash(name)))
-		}
+		files = append(files, listed...)
 	}
 	return files, nil
 }
@@ -145,7 +140,7 @@ func (r *Revision) exportAll(ctx context.Context, inputs []string) error {
 		ids.WriteString(b.id + "\n")
 	}
 	// Unlike checkout and archive, cat-file runs no filters and drops no files.
-	contents, err := r.git(ctx, strings.NewReader(ids.String()), "cat-file", "--batch")
+	contents, err := git(ctx, r.root, strings.NewReader(ids.String()), "cat-file", "--batch")
 	if err != nil {
 		return err
 	}
@@ -171,7 +166,7 @@ func (r *Revision) list(ctx context.Context, inputs []string) ([]blob, error) {
 		}
 		command = append(command, filepath.ToSlash(name))
 	}
-	listing, err := r.git(ctx, nil, command...)
+	listing, err := git(ctx, r.root, nil, command...)
 	if err != nil {
 		return nil, err
 	}
@@ -236,21 +231,4 @@ func (r *Revision) lendArchives(chart string) error {
 		}
 	}
 	return nil
-}
-
-func (r *Revision) git(ctx context.Context, input io.Reader, arguments ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, arguments...)...)
-	command.Dir, command.Stdin = r.root, input
-	// A partial clone would otherwise go to the network for what it lacks.
-	command.Env = append(command.Environ(), "GIT_NO_LAZY_FETCH=1")
-	output, err := command.Output()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		cause, _, _ := strings.Cut(string(failure.Stderr), "\n")
-		return nil, fmt.Errorf("git %s: %s", arguments[0], strings.TrimPrefix(cause, "fatal: "))
-	}
-	return output, err
-}
-
-func records(output []byte) []string {
-	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 }

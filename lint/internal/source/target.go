@@ -57,7 +57,7 @@ func ReadFiles(files []model.File, options Options) ([]Target, error) {
 			return nil, err
 		}
 	}
-	r := &releaseReader{Options: options, files: files}
+	r := &releaseReader{Options: options, files: files, parsed: map[string]func() ([]object, error){}}
 	var targets []Target
 	for _, file := range files {
 		before := len(r.releases)
