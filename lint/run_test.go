@@ -1,0 +1,379 @@
+package lint
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// jobRecorder stands in for the worker. Unless told otherwise, it finds one fault in each job.
+type jobRecorder struct {
+	answer func(model.Job) model.Result
+	lock   sync.Mutex
+	jobs   []model.Job
+}
+
+func (r *jobRecorder) work(_ context.Context, task []byte, _ Limits) ([]byte, error) {
+	var job model.Job
+	if err := gob.NewDecoder(bytes.NewReader(task)).Decode(&job); err != nil {
+		return nil, err
+	}
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.jobs = append(r.jobs, job)
+	slices.SortStableFunc(r.jobs, func(a, b model.Job) int { return strings.Compare(a.Name, b.Name) })
+	result := oneFault(job)
+	if r.answer != nil {
+		result = r.answer(job)
+	}
+	var answer bytes.Buffer
+	err := gob.NewEncoder(&answer).Encode(result)
+	return answer.Bytes(), err
+}
+
+func oneFault(job model.Job) model.Result {
+	finding := Finding{Rule: "name/empty", Severity: Error, Chart: job.Name, Fingerprint: job.Name}
+	return model.Result{Findings: []model.Sourced{{Finding: finding}}, Summary: Summary{Charts: 1, Renders: 2}}
+}
+
+func (r *jobRecorder) run(t *testing.T, request Request) (*Report, error) {
+	request.Worker = r.work
+	return Run(t.Context(), request)
+}
+
+func recordedJobs(t *testing.T, request Request) []model.Job {
+	t.Helper()
+	var recorder jobRecorder
+	_, err := recorder.run(t, request)
+	disktest.Must(t, err)
+	return recorder.jobs
+}
+
+// enterThreeCharts makes a repository with the charts a, b and c, of which b depends on c.
+func enterThreeCharts(t *testing.T, config string) {
+	t.Helper()
+	disktest.Enter(t, disktest.Files{
+		".chartguard.yaml": config, "env.yaml": "env: 1", "pod.yaml": "kind: Pod",
+		"helmfile.yaml":       "releases: [{name: r, chart: charts/b, values: [env.yaml]}]",
+		"charts/a/Chart.yaml": disktest.Chart("a"), "charts/b/Chart.yaml": disktest.Chart("b", "../c"), "charts/c/Chart.yaml": disktest.Chart("c"),
+	})
+	// Staged deletions count as changed files, so keep git from finding a repository further up.
+	t.Setenv("GIT_DIR", ".git")
+}
+
+func wantSame[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestRequestAndConfigMakeAJob(t *testing.T) {
+	const configured = `{helm: [3.14], kubeVersion: 1.30, namespace: shared, wait: false, budget: 7, cluster: {nodes: 3, loadBalancer: true},
+  limits: {timeout: 1m}, rules: {name/empty: off}, charts: [{path: charts, releaseName: other},
+  {path: charts/a, releaseName: own, waitForJobs: true, upgradeFrom: charts/b, valueSets: {z: {values: [env.yaml]}, y: {set: [a=1]}}}]}`
+	env := model.File{Path: "env.yaml", Data: []byte("env: 1")}
+	applyConfig := func(j *model.Job) {
+		j.Helm, j.KubeVersion, j.Budget, j.Limits.Timeout = []string{"3.14"}, "1.30", 7, time.Minute
+		j.Cluster, j.DisabledRules, j.UpgradeFrom = Cluster{Nodes: 3, LoadBalancer: Present}, []string{"name/empty"}, "charts/b"
+		j.Releases[0] = model.Release{Name: "own", Namespace: "shared", Chart: "charts/a", Wait: WaitFalse, WaitForJobs: true}
+		j.ValueSets = []model.ValueSet{{Name: "z", Values: model.Values{Files: []model.File{env}}}, {Name: "y", Values: model.Values{Set: []string{"a=1"}}}}
+	}
+	for name, test := range map[string]struct {
+		config  string
+		request Request
+		edit    func(*model.Job)
+	}{
+		"defaults":            {"", Request{}, func(*model.Job) {}},
+		"the config":          {configured, Request{}, applyConfig},
+		"a folder's settings": {"charts: [{path: ., namespace: far}, {path: charts, explore: false}]", Request{}, func(j *model.Job) { j.Explore = false }},
+		"exploring by flag": {"explore: false", Request{Explore: new(true), Values: Values{Set: []string{"a=1"}}}, func(j *model.Job) {
+			j.ValueSets = []model.ValueSet{{Name: "flags", Values: model.Values{Set: []string{"a=1"}}}}
+		}},
+		"flags win": {
+			configured,
+			Request{
+				Helm: []string{"4"}, ReleaseName: "flag", Wait: WaitLegacy, Cluster: Cluster{Nodes: 1}, UpgradeFrom: "./charts/c/", Limits: Limits{Timeout: time.Hour},
+				Stdin: strings.NewReader("\ufeffpiped"), Values: Values{Files: []string{"./env.yaml", "-"}, SetFile: []string{"a=env.yaml,b=pod.yaml"}},
+			},
+			func(j *model.Job) {
+				applyConfig(j)
+				j.Helm, j.Cluster.Nodes, j.UpgradeFrom, j.Limits.Timeout, j.Explore = []string{"4"}, 1, "charts/c", time.Hour, false
+				j.Releases[0].Name, j.Releases[0].Wait = "flag", WaitLegacy
+				j.ValueSets = []model.ValueSet{{Name: "flags", Values: model.Values{
+					Files:   []model.File{env, {Path: "stdin", Data: []byte("\ufeffpiped")}},
+					SetFile: []string{"a=env.yaml,b=pod.yaml"}, FileContents: map[string]string{"env.yaml": "env: 1", "pod.yaml": "kind: Pod"},
+				}}}
+			},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enterThreeCharts(t, test.config)
+			want := model.Job{
+				Task: model.TaskLint, Name: "charts/a", Explore: true, Helm: []string{"3", "4"}, Limits: Limits{}.WithDefaults(),
+				Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "charts/a", Wait: WaitTrue}},
+			}
+			test.edit(&want)
+			test.request.Paths = []string{"charts/a", "charts/a/Chart.yaml"}
+			wantSame(t, []model.Job{want}, recordedJobs(t, test.request))
+		})
+	}
+}
+
+func TestStacksAndManifestsKeepTheirOwnNamesAndValues(t *testing.T) {
+	enterThreeCharts(t, "files: [pod.yaml]\nstacks: {s: [{release: one, chart: charts/a, wait: false, set: [a=1]}, {release: two, chart: charts/b, namespace: own}]}")
+	var recorder jobRecorder
+	report, err := recorder.run(t, Request{ReleaseName: "flag", Namespace: "flag", Explore: new(true), Values: Values{Set: []string{"b=2"}}})
+	disktest.Must(t, err)
+	manifests, stack := recorder.jobs[0], recorder.jobs[1]
+	wantSame(t, []model.Release{
+		{Name: "one", Namespace: "flag", Chart: "charts/a", Wait: WaitFalse, Values: model.Values{Set: []string{"a=1"}}},
+		{Name: "two", Namespace: "own", Chart: "charts/b", Wait: WaitTrue},
+	}, stack.Releases)
+	if !stack.Stack || stack.Concurrent || stack.Explore || manifests.Explore || manifests.Releases[0].Deployer != model.Kubectl || len(report.Skipped) != 2 {
+		t.Errorf("got %+v, %+v and %+v", stack, manifests, report.Skipped)
+	}
+}
+
+func TestTargetsAreSelected(t *testing.T) {
+	const listed = "charts: [{path: charts/a, valueSets: {s: {values: [env.yaml]}}}]\nstacks: {s: [{release: r, chart: charts/a}]}\nfiles: [helmfile.yaml]"
+	const helmfile = "helmfile releases in helmfile.yaml"
+	changed := func(paths ...string) Request { return Request{ChangedFiles: true, Paths: paths} }
+	for name, test := range map[string]struct {
+		config  string
+		request Request
+		want    []string
+	}{
+		"a search":            {"exclude: [charts/b]", Request{}, []string{"charts/a", "charts/c"}},
+		"the config's list":   {listed, Request{}, []string{"charts/a", helmfile, "s"}},
+		"paths over the list": {listed, Request{Paths: []string{"pod.yaml", "charts/c"}}, []string{"charts/c", "pod.yaml"}},
+		"stdin":               {"", Request{Paths: []string{"-"}, Stdin: strings.NewReader("kind: Pod")}, []string{"stdin"}},
+		"a shard":             {"", Request{Shard: 1, Shards: 2}, []string{"charts/a", "charts/c"}},
+		"the other shard":     {"", Request{Shard: 2, Shards: 2}, []string{"charts/b"}},
+		"an empty shard":      {"", Request{Shard: 4, Shards: 4}, nil},
+		"no changed files":    {"", changed(), nil},
+		"an unrelated file":   {listed, changed("pod.yaml", "deleted.md"), nil},
+		"two files of one":    {listed, changed("charts/a/Chart.yaml", "charts/a/templates/_deleted.tpl"), []string{"charts/a", "s"}},
+		"a dependency":        {listed, changed("charts/c/values.yaml"), []string{"charts/b", "charts/c", helmfile}},
+		"a values file":       {listed, changed("env.yaml"), []string{"charts/a", helmfile}},
+		"a deployer's file":   {listed, changed("helmfile.yaml"), []string{helmfile}},
+		"the config":          {listed, changed(".chartguard.yaml"), []string{"charts/a", helmfile, "s"}},
+		"an excluded chart":   {"exclude: [charts/a]", changed("charts/a/Chart.yaml"), nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enterThreeCharts(t, test.config)
+			var names []string
+			for _, job := range recordedJobs(t, test.request) {
+				names = append(names, job.Name)
+			}
+			wantSame(t, test.want, names)
+		})
+	}
+}
+
+func TestAStagedDeletionCountsAsChanged(t *testing.T) {
+	enterThreeCharts(t, "")
+	disktest.Write(t, disktest.Files{"charts/a/templates/_helpers.tpl": ""})
+	disktest.Git(t, "init -b main", "add .", "commit -m one", "rm charts/a/templates/_helpers.tpl")
+	if jobs := recordedJobs(t, Request{ChangedFiles: true}); len(jobs) != 1 || jobs[0].Name != "charts/a" {
+		t.Errorf("got %+v", jobs)
+	}
+}
+
+func TestChangedSinceChecksTheUpgrade(t *testing.T) {
+	enterThreeCharts(t, "")
+	disktest.Git(t, "init -b main", "add .", "commit -m one")
+	disktest.Write(t, disktest.Files{"charts/a/Chart.yaml": "name: new", "charts/d/Chart.yaml": ""})
+	var old []byte
+	recorder := jobRecorder{answer: func(job model.Job) model.Result {
+		result := oneFault(job)
+		if job.UpgradeFrom != "" {
+			old, _ = os.ReadFile(job.UpgradeFrom + "/Chart.yaml")
+			result.Findings[0].Finding.Location.File = job.UpgradeFrom + "/Chart.yaml"
+		}
+		return result
+	}}
+	report, err := recorder.run(t, Request{ChangedSince: "main"})
+	disktest.Must(t, err)
+	wantSame(t, disktest.Chart("a"), string(old))
+	var places []string
+	for _, finding := range report.Findings {
+		places = append(places, finding.Chart+" "+finding.Location.File)
+	}
+	wantSame(t, []string{"charts/a main:charts/a/Chart.yaml", "charts/d "}, places)
+	wantSame(t, nil, recordedJobs(t, Request{ChangedSince: "main", Paths: []string{"charts/b"}}))
+}
+
+func TestBadRequestsRunNothing(t *testing.T) {
+	for want, test := range map[string]struct {
+		config  string
+		request Request
+	}{
+		`unknown Helm version "2.17"`:         {"", Request{Helm: []string{"2.17"}}},
+		"not a Kubernetes version":            {"", Request{KubeVersion: "new"}},
+		"no release name":                     {"", Request{ReleaseName: strings.Repeat("a", 54)}},
+		"no namespace":                        {"", Request{Namespace: "A"}},
+		"unknown way of waiting":              {"", Request{Wait: "watch"}},
+		"unknown storage binding":             {"", Request{Cluster: Cluster{StorageBinding: "x"}}},
+		"a limit cannot be negative":          {"", Request{Limits: Limits{FileSize: -1}}},
+		"no shard 3 of 2":                     {"", Request{Shard: 3, Shards: 2}},
+		"give one":                            {"", Request{ChangedFiles: true, ChangedSince: "main"}},
+		"but 3 are checked":                   {"", Request{UpgradeFrom: "charts/a"}},
+		"neither a folder with a Chart.yaml":  {"", Request{UpgradeFrom: "charts"}},
+		"reading values: absent.yaml":         {"", Request{Values: Values{Files: []string{"absent.yaml"}}}},
+		"opens no network connection":         {"", Request{Values: Values{Files: []string{"https://example.com/v.yaml"}}}},
+		"--set-file a=absent":                 {"", Request{Values: Values{SetFile: []string{"a=absent"}}}},
+		"env.yaml hit the limit":              {"", Request{Values: Values{Files: []string{"env.yaml"}}, Limits: Limits{FileSize: 2}}},
+		"can be read only once":               {"", Request{Paths: []string{"-"}, Values: Values{Files: []string{"-"}}, Stdin: strings.NewReader("")}},
+		"reading the config: absent.yaml":     {"", Request{Config: "absent.yaml"}},
+		"there is no baseline to update":      {"", Request{UpdateBaseline: true}},
+		"--update-baseline writes it":         {"baseline: absent.json", Request{}},
+		`.chartguard.yaml:1: unknown rule "n`: {"rules: {name/emty: note}", Request{}},
+		".chartguard.yaml:2: charts/absent":   {"stacks:\n  s: [{release: r, chart: charts/absent}]", Request{}},
+		".chartguard.yaml:1: absent.yaml":     {"charts: [{path: charts/a, valueSets: {s: {values: [absent.yaml]}}}]", Request{}},
+		"Flux releases in stdin: absent": {"localCharts: {db: absent}", Request{
+			Paths: []string{"-"}, Stdin: strings.NewReader("{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {chart: {spec: {chart: db}}}}"),
+		}},
+	} {
+		t.Run(want, func(t *testing.T) {
+			enterThreeCharts(t, test.config)
+			var recorder jobRecorder
+			_, err := recorder.run(t, test.request)
+			disktest.WantError(t, err, want)
+			wantSame(t, nil, recorder.jobs)
+		})
+	}
+}
+
+func TestAFailedJobCostsNoOtherItsFindings(t *testing.T) {
+	enterThreeCharts(t, "")
+	recorder := jobRecorder{answer: func(job model.Job) model.Result {
+		if job.Name == "charts/b" {
+			return model.Result{Failure: "out of memory"}
+		}
+		return oneFault(job)
+	}}
+	var progress []string
+	report, err := recorder.run(t, Request{Progress: func(done, total int) { progress = append(progress, fmt.Sprint(done, total)) }})
+	disktest.WantError(t, err, "charts/b: out of memory")
+	wantSame(t, Summary{Charts: 2, Renders: 4}, report.Summary)
+	wantSame(t, []string{"0 3", "1 3", "2 3", "3 3"}, progress)
+	text, err := json.Marshal(report)
+	disktest.Must(t, err)
+	if len(report.Findings) != 2 || bytes.Contains(text, []byte("null")) {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestARunThatChecksNothingFails(t *testing.T) {
+	enterThreeCharts(t, "")
+	recorder := jobRecorder{answer: func(job model.Job) model.Result {
+		return model.Result{Skipped: []Skipped{{Chart: job.Name, Reason: "a library chart"}}}
+	}}
+	_, err := recorder.run(t, Request{})
+	disktest.WantError(t, err, "nothing was checked: charts/a: a library chart")
+	_, err = recorder.run(t, Request{Paths: []string{"-"}, Stdin: strings.NewReader("releases: [{name: r, chart: far/away}]")})
+	disktest.WantError(t, err, "its chart is remote")
+}
+
+func TestACancelledRunSaysSo(t *testing.T) {
+	enterThreeCharts(t, "")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var recorder jobRecorder
+	if _, err := Run(ctx, Request{Worker: recorder.work}); !errors.Is(err, context.Canceled) || len(recorder.jobs) > 0 {
+		t.Errorf("got %v after %d jobs", err, len(recorder.jobs))
+	}
+}
+
+func TestUnusedIgnoresOfARun(t *testing.T) {
+	enterThreeCharts(t, "ignore:\n- {rule: name/empty, reason: r}\n- {rule: rollout/host-port, reason: r}\n- {rule: rollout/host-port, chart: charts/a, reason: r}")
+	for name, test := range map[string]struct {
+		request Request
+		lines   []int
+	}{
+		"a whole run":   {Request{}, []int{3, 4}},
+		"its chart":     {Request{Paths: []string{"charts/a"}}, []int{4}},
+		"another chart": {Request{Paths: []string{"charts/b"}}, nil},
+		"other values":  {Request{Values: Values{Set: []string{"a=1"}}}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report, err := new(jobRecorder).run(t, test.request)
+			disktest.Must(t, err)
+			var lines []int
+			for _, finding := range report.Findings {
+				wantSame(t, "ignore/unused note", fmt.Sprint(finding.Rule, " ", finding.Severity))
+				lines = append(lines, finding.Location.Line)
+			}
+			wantSame(t, test.lines, lines)
+			wantSame(t, report.Summary.Charts, report.Summary.Ignored)
+		})
+	}
+}
+
+func TestABaselineIsUpdatedOnlyForWhatWasChecked(t *testing.T) {
+	enterThreeCharts(t, "baseline: known.json")
+	shown := func(request Request) (charts []string) {
+		report, err := new(jobRecorder).run(t, request)
+		disktest.Must(t, err)
+		for _, finding := range report.Findings {
+			charts = append(charts, finding.Chart)
+		}
+		return charts
+	}
+	wantSame(t, nil, shown(Request{UpdateBaseline: true}))
+
+	mended := jobRecorder{answer: func(job model.Job) model.Result {
+		if job.Name == "charts/b" {
+			return model.Result{Failure: "out of time"}
+		}
+		return model.Result{Summary: Summary{Charts: 1}}
+	}}
+	_, err := mended.run(t, Request{UpdateBaseline: true, Paths: []string{"charts/a", "charts/b"}})
+	disktest.WantError(t, err, "out of time")
+	wantSame(t, []string{"charts/a"}, shown(Request{}))
+}
+
+func TestRenderAndInspectTakeOneJob(t *testing.T) {
+	enterThreeCharts(t, "helm: [3, 4]\ncharts: [{path: charts/a, valueSets: {s: {set: [a=1]}}}]")
+	recorder := jobRecorder{answer: func(job model.Job) model.Result {
+		if job.Name == "charts/b" {
+			return model.Result{Refusal: "bad template"}
+		}
+		return model.Result{Output: fmt.Append(nil, job.Task, job.Helm, job.Releases[0].Name, " ", job.ValueSets[0].Name, job.Render.IsUpgrade)}
+	}}
+	of := func(path string, helm ...string) Request {
+		return Request{Paths: []string{path}, Helm: helm, Worker: recorder.work}
+	}
+	rendered, err := Render(t.Context(), of("charts/a"), RenderOptions{IsUpgrade: true})
+	disktest.Must(t, err)
+	wantSame(t, "render[3]release-name defaultstrue", string(rendered))
+	inspected, err := Inspect(t.Context(), of("charts/a"))
+	disktest.Must(t, err)
+	wantSame(t, "inspect[3 4]demo sfalse", string(inspected))
+
+	if _, err := Render(t.Context(), of("charts/b"), RenderOptions{}); !errors.Is(err, ErrRefused) {
+		t.Errorf("got %v", err)
+	}
+	for want, request := range map[string]Request{
+		"but 3 were found": of("charts"), "only a chart can be rendered": of("pod.yaml"), "takes one Helm version": of("charts/a", "3", "4"),
+	} {
+		_, err := Render(t.Context(), request, RenderOptions{})
+		disktest.WantError(t, err, want)
+	}
+}
