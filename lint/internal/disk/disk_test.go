@@ -35,6 +35,8 @@ func TestDocumentsErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"a:\n  b: 1\n\tc: 2\n": "f:3: YAML is indented with spaces",
 		"a: 1\nb: c: d\n":      "f:2: mapping values",
+		"a:\u00a01\nb: 2\n":    "f:1: a no-break space",
+		"```yaml\na: 1\n```\n": "f:1: a Markdown fence",
 		"a: *nowhere\n":        "unknown anchor",
 		wide.String():          "too many keys",
 	} {

@@ -47,19 +47,32 @@ func pairsOfKeys(node *yaml.Node) (pairs int64) {
 	return pairs
 }
 
-var (
-	yamlErrorLine = regexp.MustCompile(`line (\d+): (.*)`)
-	tabIndent     = regexp.MustCompile(`^ *\t\s*[^\s#]`)
-)
+var yamlErrorLine = regexp.MustCompile(`line (\d+): (.*)`)
+
+// slips are common causes of a syntax error that the parser does not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "YAML is indented with spaces, not tabs"},
+	{regexp.MustCompile(`^(\s*|[^#"']*[:-])\x{A0}`), "a no-break space stands where YAML needs a plain one"},
+	{regexp.MustCompile("^```"), "a Markdown fence is not YAML"},
+}
 
 func explainSyntax(name string, text []byte, err error) error {
+	blamed := 1
 	if match := yamlErrorLine.FindStringSubmatch(err.Error()); match != nil {
-		// The parser blames a tab on its own line or on one shortly before, and does not name it.
-		number, _ := strconv.Atoi(match[1])
-		lines := bytes.Split(text, []byte("\n"))
-		for i := max(number-1, 0); i <= number+1 && i < len(lines); i++ {
-			if tabIndent.Match(lines[i]) {
-				return fmt.Errorf("%s:%d: YAML is indented with spaces, not tabs", name, i+1)
+		blamed, _ = strconv.Atoi(match[1])
+	}
+	// The parser may blame a line next to the faulty one.
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; number < blamed-1 || number > blamed+2 {
+			continue
+		}
+		for _, slip := range slips {
+			if slip.pattern.Match(line) {
+				return fmt.Errorf("%s:%d: %s", name, number, slip.cause)
 			}
 		}
 	}
