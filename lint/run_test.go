@@ -72,8 +72,6 @@ func enterThreeCharts(t *testing.T, config string) {
 		"helmfile.yaml":       "releases: [{name: r, chart: charts/b, values: [env.yaml]}]",
 		"charts/a/Chart.yaml": disktest.Chart("a"), "charts/b/Chart.yaml": disktest.Chart("b", "../c"), "charts/c/Chart.yaml": disktest.Chart("c"),
 	})
-	// Staged deletions count as changed files, so keep git from finding a repository further up.
-	t.Setenv("GIT_DIR", ".git")
 }
 
 func wantSame[T any](t *testing.T, want, got T) {
@@ -183,15 +181,6 @@ func TestTargetsAreSelected(t *testing.T) {
 			}
 			wantSame(t, test.want, names)
 		})
-	}
-}
-
-func TestAStagedDeletionCountsAsChanged(t *testing.T) {
-	enterThreeCharts(t, "")
-	disktest.Write(t, disktest.Files{"charts/a/templates/_helpers.tpl": ""})
-	disktest.Git(t, "init -b main", "add .", "commit -m one", "rm charts/a/templates/_helpers.tpl")
-	if jobs := recordedJobs(t, Request{ChangedFiles: true}); len(jobs) != 1 || jobs[0].Name != "charts/a" {
-		t.Errorf("got %+v", jobs)
 	}
 }
 

@@ -14,8 +14,7 @@ import (
 func (s *settings) selectTargets(ctx context.Context, revision *source.Revision) (targets []source.Target, err error) {
 	switch {
 	case s.request.ChangedFiles:
-		files := slices.Concat(s.request.Paths, source.StagedDeletions(ctx))
-		targets, err = s.affectedTargets(source.NewChanges(files, s.limits))
+		targets, err = s.affectedTargets(source.NewChanges(s.request.Paths, s.limits))
 	case revision != nil:
 		targets, err = s.targetsSince(ctx, revision)
 	default:

@@ -106,15 +106,16 @@ func (c *Changes) Charts(finder Finder) []string {
 func chartInputs(chart string, fileSize int64) []string {
 	repository := disk.RepositoryOf(chart)
 	inputs := []string{disk.Real(chart)}
+	pending := slices.Clone(inputs)
 	add := func(input string) {
 		isListed := slices.ContainsFunc(inputs, func(folder string) bool { return disk.Contains(folder, input) })
 		if !isListed && repository.Holds(input) {
-			inputs = append(inputs, input)
+			inputs, pending = append(inputs, input), append(pending, input)
 		}
 	}
-	for i := 0; i < len(inputs); i++ {
+	for ; len(pending) > 0; pending = pending[1:] {
 		// What cannot be read leads to no more inputs, and loading the chart will say why.
-		_ = filepath.WalkDir(inputs[i], func(file string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(pending[0], func(file string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 			case entry.IsDir() && slices.Contains(toolFolders, entry.Name()):

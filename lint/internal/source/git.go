@@ -8,25 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/chartguard/chartguard/lint/internal/disk"
 )
-
-// StagedDeletions lists the files that the next commit deletes, which commit hooks are not told of.
-// Without git, or outside a repository, there are none.
-func StagedDeletions(ctx context.Context) []string {
-	root, err := gitRoot(ctx)
-	if err != nil {
-		return nil
-	}
-	files, _ := gitFiles(ctx, root, "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=D", "-z")
-	return files
-}
-
-func gitRoot(ctx context.Context) (string, error) {
-	root, err := git(ctx, ".", nil, "rev-parse", "--show-toplevel")
-	return disk.Real(strings.TrimRight(string(root), "\r\n")), err
-}
 
 // gitFiles runs a command that lists files with -z, and returns their absolute paths.
 func gitFiles(ctx context.Context, root string, arguments ...string) ([]string, error) {

@@ -28,11 +28,11 @@ type Revision struct {
 
 // OpenRevision looks up a branch, tag or commit. The caller must Close it.
 func OpenRevision(ctx context.Context, name string, limits model.Limits) (*Revision, error) {
-	root, err := gitRoot(ctx)
+	root, err := git(ctx, ".", nil, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, fmt.Errorf("finding the changes since %s: %w", name, err)
 	}
-	r := &Revision{name: name, root: root, limits: limits, exported: map[string]bool{}}
+	r := &Revision{name: name, root: disk.Real(strings.TrimRight(string(root), "\r\n")), limits: limits, exported: map[string]bool{}}
 	commit, err := git(ctx, r.root, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
 	if err != nil {
 		return nil, fmt.Errorf("git knows no revision %q; in a shallow clone, fetch it first", name)

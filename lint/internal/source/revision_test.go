@@ -20,9 +20,7 @@ func TestChangedListsOnlyOurSide(t *testing.T) {
 	disktest.Enter(t, files{"edited": "", "moved": "text", "theirs": "", ".gitignore": "built"})
 	disktest.Git(t, "init -b main", "add .", "commit -m one", "branch ours")
 	disktest.Write(t, files{"theirs": "new"})
-	disktest.Git(t, "commit -am two", "checkout ours", "mv moved renamed")
-	equal(t, []string{"moved"}, displayAll(StagedDeletions(t.Context())))
-	disktest.Git(t, "commit -m three")
+	disktest.Git(t, "commit -am two", "checkout ours", "mv moved renamed", "commit -m three")
 	disktest.Write(t, files{"edited": "new", "sub/né w": "", "built": ""})
 	t.Chdir("sub")
 

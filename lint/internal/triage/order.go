@@ -1,3 +1,4 @@
+// Package triage decides which findings are shown, at what level and in what order.
 package triage
 
 import (
