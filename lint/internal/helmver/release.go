@@ -10,7 +10,9 @@ import (
 type Release struct {
 	Major, Minor, Patch int
 	// Kube is the minor version of Kubernetes that `helm template` assumes.
-	Kube   int
+	Kube int
+	// Client is the minor version of Kubernetes whose client library it is built with.
+	Client int
 	Traits Traits
 }
 
@@ -22,7 +24,7 @@ func expand(rows []row) []Release {
 	for _, r := range rows {
 		traits = traits&^r.loses | r.gains
 		for patch := r.firstPatch; patch <= r.lastPatch; patch++ {
-			all = append(all, Release{r.major, r.minor, patch, r.kube, traits})
+			all = append(all, Release{r.major, r.minor, patch, r.kube, r.client, traits})
 		}
 	}
 	return all

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -62,4 +63,31 @@ func (p Path) Lookup(tree any) (value any, found bool) {
 		}
 	}
 	return tree, true
+}
+
+// Below returns the rest of the path if it begins with prefix.
+func (p Path) Below(prefix Path) (rest Path, ok bool) {
+	if len(p) < len(prefix) || !slices.Equal(p[:len(prefix)], prefix) {
+		return nil, false
+	}
+	return p[len(prefix):], true
+}
+
+// ParseKey reads what Key writes.
+func ParseKey(key string) Path {
+	var path Path
+	var step strings.Builder
+	for i := 0; i < len(key); i++ {
+		switch {
+		case key[i] == '\\' && i+1 < len(key):
+			i++
+			step.WriteByte(key[i])
+		case key[i] == '.':
+			path = append(path, step.String())
+			step.Reset()
+		default:
+			step.WriteByte(key[i])
+		}
+	}
+	return append(path, step.String())
 }

@@ -1,0 +1,98 @@
+package emulator
+
+import (
+	"maps"
+	"reflect"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+)
+
+func (t functionTable) addMerges() {
+	t.wrap("merge mustMerge", func(m *machine, a []any, inner runner) any {
+		return m.mergeEach(a, inner, func(_, source map[string]any) map[string]any { return source })
+	})
+	t.wrap("mergeOverwrite mustMergeOverwrite", func(m *machine, a []any, inner runner) any {
+		return m.mergeEach(a, inner, m.overwriting)
+	})
+}
+
+// mergeEach merges one source at a time, since a merge leaves maps of its source in the
+// destination, and the next may then write to those.
+func (m *machine) mergeEach(arguments []any, merge runner, prepare func(destination, source map[string]any) map[string]any) any {
+	result := arguments[0]
+	for _, source := range arguments[1:] {
+		destination, ok := result.(map[string]any)
+		if !ok {
+			break
+		}
+		source := prepare(destination, source.(map[string]any))
+		exposed := m.exposedInputs(destination, source, nil, 0)
+		result = merge(m, []any{destination, source})
+		for _, before := range exposed {
+			for key, value := range before.entries {
+				if old, had := before.copied[key]; !had || !same(old, value) {
+					m.wrote(before.entries, key)
+				}
+			}
+		}
+	}
+	return result
+}
+
+// snapshot is an input map with a shallow copy of it.
+type snapshot struct{ entries, copied map[string]any }
+
+// exposedInputs lists the input maps to which a merge of source into destination could write.
+func (m *machine) exposedInputs(destination, source map[string]any, found []snapshot, nesting int) []snapshot {
+	if nesting > maxNesting {
+		m.exceedNesting()
+	}
+	if m.tracked[identity(destination)] != nil {
+		found = append(found, snapshot{destination, maps.Clone(destination)})
+	}
+	for key, value := range source {
+		from, _ := asMap(value)
+		if into, _ := asMap(destination[key]); into != nil && from != nil {
+			found = m.exposedInputs(into, from, found, nesting+1)
+		}
+	}
+	return found
+}
+
+func same(a, b any) bool {
+	left, isMap := asMap(a)
+	if right, _ := asMap(b); isMap {
+		return identity(left) == identity(right)
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+// overwriting returns source without the entries that this release's mergeOverwrite would pass over.
+func (m *machine) overwriting(destination, source map[string]any) map[string]any {
+	kept, copied := source, false
+	change := func() map[string]any {
+		if !copied {
+			kept, copied = maps.Clone(source), true
+		}
+		return kept
+	}
+	for key, value := range source {
+		from, fromMap := asMap(value)
+		into, intoMap := asMap(destination[key])
+		switch {
+		case value == nil:
+			if !m.has(helmver.NullOverwrites) {
+				delete(change(), key)
+			}
+		case fromMap && intoMap:
+			if nested := m.overwriting(into, from); identity(nested) != identity(from) {
+				change()[key] = nested
+			}
+		case fromMap && m.truth(destination[key]):
+			if !m.has(helmver.MapOverwritesScalar) {
+				delete(change(), key)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,132 @@
+package emulator
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math/big"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"time"
+)
+
+const (
+	digits  = "0123456789"
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+// certificate has the fields of what sprig's certificate functions return.
+type certificate struct{ Cert, Key string }
+
+// makeRepeatable replaces the random, clock and key functions with cheap ones
+// whose results have the right form and depend only on the seed and the file.
+func (t functionTable) makeRepeatable() {
+	for name, alphabet := range map[string]string{
+		"randAlpha": letters, "randAlphaNum": letters + digits, "randNumeric": digits, "randAscii": letters + digits,
+	} {
+		t[name].run = func(m *machine, a []any) any { return m.randomText(alphabet, a[0].(int)) }
+	}
+	t["randBytes"].run = func(m *machine, a []any) any {
+		return base64.StdEncoding.EncodeToString([]byte(m.randomText(letters, a[0].(int))))
+	}
+	t["randInt"].run = func(m *machine, a []any) any { return a[0].(int) + m.rand().IntN(a[1].(int)-a[0].(int)) }
+	t["shuffle"].run = func(m *machine, a []any) any {
+		runes := []rune(a[0].(string))
+		m.rand().Shuffle(len(runes), func(i, j int) { runes[i], runes[j] = runes[j], runes[i] })
+		return string(runes)
+	}
+	t["uuidv4"].run = func(m *machine, _ []any) any {
+		hex := func(length int) string { return m.randomText(digits+"abcdef", length) }
+		return fmt.Sprintf("%s-%s-4%s-a%s-%s", hex(8), hex(4), hex(3), hex(3), hex(12))
+	}
+	t["now"].run = func(m *machine, _ []any) any {
+		m.rand()
+		// Each seed differs from the next in every field of the date.
+		step := int(m.request.Seed % 9)
+		return time.Date(2030+step, time.Month(1+step), 1+step, step, step, step, step, time.UTC)
+	}
+	t["ago"].run = func(m *machine, _ []any) any { return (time.Duration(m.rand().IntN(1<<20)) * time.Second).String() }
+	bcrypt := func(m *machine) string { return "$2a$10$" + m.randomText(letters+digits, 53) }
+	t["bcrypt"].run = func(m *machine, _ []any) any { return bcrypt(m) }
+	t["htpasswd"].run = func(m *machine, a []any) any { return a[0].(string) + ":" + bcrypt(m) }
+	t["derivePassword"].run = func(m *machine, _ []any) any { return m.randomText(letters, 14) }
+	t["encryptAES"].run = func(m *machine, a []any) any {
+		return base64.StdEncoding.EncodeToString([]byte(m.randomText(letters, 16) + a[1].(string)))
+	}
+	t.wrap("decryptAES", func(m *machine, a []any, inner runner) any {
+		if data, err := base64.StdEncoding.DecodeString(a[1].(string)); err == nil && len(data) >= 16 && strings.Trim(string(data[:16]), letters) == "" {
+			return string(data[16:])
+		}
+		return inner(m, a)
+	})
+	t.makeKeysRepeatable()
+}
+
+func (t functionTable) makeKeysRepeatable() {
+	t["genPrivateKey"].run = func(m *machine, _ []any) any { return m.randomCertificate().Key }
+	sprigCertificate := t["genSignedCert"].parameters[4]
+	for name := range strings.FieldsSeq("genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey") {
+		for i, parameter := range t[name].parameters {
+			if parameter == sprigCertificate {
+				t[name].parameters[i] = reflect.TypeFor[certificate]()
+			}
+		}
+		t[name].run = func(m *machine, _ []any) any { return m.randomCertificate() }
+	}
+	t["buildCustomCert"].run = func(_ *machine, a []any) any {
+		cert, certErr := base64.StdEncoding.DecodeString(a[0].(string))
+		key, keyErr := base64.StdEncoding.DecodeString(a[1].(string))
+		if block, _ := pem.Decode(cert); block == nil || certErr != nil || keyErr != nil {
+			panic(errors.New("unable to decode certificate"))
+		}
+		return certificate{string(cert), string(key)}
+	}
+}
+
+func (m *machine) rand() *rand.Rand {
+	if m.random == nil {
+		name := fnv.New64a()
+		name.Write([]byte(m.output.Name))
+		m.random = rand.New(rand.NewPCG(m.request.Seed, name.Sum64()))
+		m.output.Random = true
+	}
+	return m.random
+}
+
+func (m *machine) randomText(alphabet string, length int) string {
+	m.reserve(float64(length))
+	text := make([]byte, max(length, 0))
+	for i := range text {
+		text[i] = alphabet[m.rand().IntN(len(alphabet))]
+	}
+	// A fault that only some draws cause, such as a name that reads as a number, is not reported.
+	if len(text) > 0 && strings.HasPrefix(alphabet, letters) {
+		text[0] = letters[m.rand().IntN(26)]
+	}
+	return string(text)
+}
+
+// randomCertificate is a real one, since an upgrade may hand it to Helm's own functions.
+// Ed25519 needs no entropy beyond its seed, and a thousandth of RSA's time.
+func (m *machine) randomCertificate() certificate {
+	type keySeed string
+	seed := m.randomText(letters, ed25519.SeedSize)
+	return m.remembered(keySeed(seed), func() any {
+		key := ed25519.NewKeyFromSeed([]byte(seed))
+		template := &x509.Certificate{SerialNumber: big.NewInt(1), IsCA: true, BasicConstraintsValid: true}
+		cert, certErr := x509.CreateCertificate(nil, template, template, key.Public(), key)
+		private, keyErr := x509.MarshalPKCS8PrivateKey(key)
+		if err := errors.Join(certErr, keyErr); err != nil {
+			panic(err)
+		}
+		encode := func(kind string, data []byte) string {
+			return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}))
+		}
+		return certificate{encode("CERTIFICATE", cert), encode("PRIVATE KEY", private)}
+	}).(certificate)
+}

@@ -1,0 +1,271 @@
+package emulator
+
+import (
+	"maps"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// input is a place in what templates are given, such as .Values.image.tag or .Release.Name.
+// It has no value of its own: the same places serve every render of a library.
+type input struct {
+	tree   *inputTree
+	id     int
+	parent *input
+	key    string
+	// context is set for the dot of a chart or a subchart.
+	context bool
+	// inValues is set at and below .Values, where path and setKey name the key.
+	inValues bool
+	path     model.Path
+	setKey   string
+	// shared is set for a subchart's values, which its own context holds too.
+	shared   atomic.Bool
+	children atomic.Pointer[map[string]*input]
+}
+
+type inputTree struct {
+	root  *input
+	mutex sync.Mutex
+	count int
+}
+
+func newInputTree() *inputTree {
+	tree := &inputTree{count: 1}
+	tree.root = &input{tree: tree, context: true}
+	return tree
+}
+
+func (in *input) child(key string) *input {
+	if children := in.children.Load(); children != nil {
+		if child := (*children)[key]; child != nil {
+			return child
+		}
+	}
+	return in.adopt(key, nil)
+}
+
+// adopt makes child, or a new input if that is nil, the one under key, unless there is one already.
+func (in *input) adopt(key string, child *input) *input {
+	in.tree.mutex.Lock()
+	defer in.tree.mutex.Unlock()
+	children := map[string]*input{}
+	if known := in.children.Load(); known != nil {
+		if (*known)[key] != nil {
+			return (*known)[key]
+		}
+		children = maps.Clone(*known)
+	}
+	if child == nil {
+		child = &input{tree: in.tree, id: in.tree.count, parent: in, key: key}
+		in.tree.count++
+		child.context = in.key == "Subcharts" && in.parent.context
+		child.inValues = in.inValues || in.context && key == "Values"
+		if in.inValues {
+			child.path = in.path.With(key)
+			child.setKey = child.path.Key()
+		}
+	}
+	children[key] = child
+	in.children.Store(&children)
+	return child
+}
+
+// subchart returns the context of a subchart, whose values and release are places of its parent.
+func (in *input) subchart(name string) *input {
+	context := in.child("Subcharts").child(name)
+	context.adopt("Values", in.child("Values").child(name)).shared.Store(true)
+	context.adopt("Release", in.child("Release"))
+	return context
+}
+
+// depth says how much of an input a file depends on.
+type depth uint8
+
+const (
+	// readValue covers a scalar or a list. Of a map it covers only that it is one.
+	readValue depth = iota
+	readKeys
+	readAll
+	depths
+)
+
+// read is one dependency of a file: it holds while the input has the same hash.
+type read struct {
+	input *input
+	depth depth
+	hash  uint64
+}
+
+// inputState is what one render knows of an input. A part is valid if its tick is the current one.
+type inputState struct {
+	value    any
+	present  bool
+	resolved uint64
+	hashes   [depths]uint64
+	hashed   [depths]uint64
+	recorded [depths]uint64
+	tested   uint64
+}
+
+// ticks are never reused, so pooled states need no clearing.
+var ticks atomic.Uint64
+
+// covered marks a map that was reached only through a read of all that lies above it.
+var covered = &input{}
+
+func (m *machine) state(in *input) *inputState {
+	if in.id >= len(m.states) {
+		m.states = append(m.states, make([]inputState, in.id+64-len(m.states))...)
+	}
+	return &m.states[in.id]
+}
+
+func identity(entries map[string]any) unsafe.Pointer {
+	return reflect.ValueOf(entries).UnsafePointer()
+}
+
+// entry returns what a map holds under a key that was computed, and records the read.
+func (m *machine) entry(entries map[string]any, key string) (any, bool) {
+	if key == "Chart" {
+		m.noteChartObject()
+	}
+	return m.member(entries, key)
+}
+
+func (m *machine) member(entries map[string]any, key string) (any, bool) {
+	value, present := entries[key]
+	m.source = nil
+	at := m.tracked[identity(entries)]
+	if at == nil || at == covered {
+		return value, present
+	}
+	if at.context {
+		switch key {
+		case "Chart", "Files", "Capabilities", "Template":
+			// These are the same in all renders that share a memo.
+			if chart, ok := value.(map[string]any); ok {
+				m.tracked[identity(chart)] = covered
+			}
+			return value, present
+		case "Subcharts":
+			m.has(helmver.SubchartsObject)
+		}
+	}
+	in := at.child(key)
+	m.record(in, readValue, value, present)
+	if nested, ok := asMap(value); ok && nested != nil {
+		switch known := m.tracked[identity(nested)]; known {
+		case nil, covered:
+			m.tracked[identity(nested)] = in
+		case in:
+		default:
+			m.aliased = true
+		}
+	}
+	if in.inValues {
+		m.source = in
+		if m.trace != nil {
+			m.trace.read(in)
+		}
+	}
+	return value, present
+}
+
+func (m *machine) readKeys(entries map[string]any) {
+	if at := m.tracked[identity(entries)]; at != nil && at != covered {
+		m.record(at, readKeys, entries, true)
+	}
+}
+
+func (m *machine) record(in *input, depth depth, value any, present bool) {
+	if state := m.state(in); state.recorded[depth] != m.stamp {
+		state.recorded[depth] = m.stamp
+		m.reads = append(m.reads, read{in, depth, m.hashInput(in, depth, value, present)})
+	}
+}
+
+// observe records that all of a value is read, with every input map that it holds.
+func (m *machine) observe(value any) { m.observeAt(value, 0) }
+
+func (m *machine) observeAt(value any, nesting int) {
+	if nesting > maxNesting {
+		m.exceedNesting()
+	}
+	switch value := value.(type) {
+	case string, bool, float64, int, nil:
+		return
+	case []any:
+		m.step(len(value))
+		for _, item := range value {
+			m.observeAt(item, nesting+1)
+		}
+		return
+	case *capabilities, *earlyCapabilities:
+		if nesting == 0 {
+			m.has(helmver.ExactVersion)
+		}
+		return
+	}
+	entries, ok := asMap(value)
+	if !ok {
+		return
+	}
+	if at := m.tracked[identity(entries)]; at != nil && at != covered {
+		if at.context || at.key == "Subcharts" {
+			m.noteChartObject()
+		}
+		m.record(at, readAll, entries, true)
+		if !m.output.Writes {
+			return
+		}
+	}
+	m.step(len(entries))
+	for _, item := range entries {
+		m.observeAt(item, nesting+1)
+	}
+}
+
+// wrote records a change to a map, under key if that is known.
+func (m *machine) wrote(entries map[string]any, key string) {
+	at := m.tracked[identity(entries)]
+	if at == nil {
+		return
+	}
+	m.output.Writes = true
+	m.epoch = ticks.Add(1)
+	switch {
+	case at == covered:
+		// .Chart of Helm 4 is among these, and its reads are not recorded.
+		m.untracked = m.untracked || entries["IsRoot"] != nil
+	case at.context:
+		m.untracked = m.untracked || contextMembers[key] || key == ""
+	case key != "":
+		m.untracked = m.untracked || at.child(key).shared.Load()
+	}
+}
+
+var contextMembers = map[string]bool{
+	"Values": true, "Release": true, "Chart": true, "Files": true, "Capabilities": true, "Template": true, "Subcharts": true,
+}
+
+// resolve finds the value that an input has now.
+func (m *machine) resolve(in *input) (value any, present bool) {
+	state := m.state(in)
+	if in.parent == nil {
+		return state.value, true
+	}
+	if state.resolved != m.epoch {
+		parent, _ := m.resolve(in.parent)
+		entries, _ := asMap(parent)
+		state = m.state(in)
+		state.value, state.present = entries[in.key]
+		state.resolved = m.epoch
+	}
+	return state.value, state.present
+}

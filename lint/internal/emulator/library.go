@@ -1,0 +1,139 @@
+// Package emulator executes Helm templates as any release in the helmver table would.
+//
+// It compiles the trees of text/template/parse to closures, so a chart is parsed once and run
+// often. While it runs a file it records what the file read, which branches it took and which
+// traits mattered. A later render reuses the file's text if all of that is unchanged.
+package emulator
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Library holds what has been parsed and computed for one chart. It is safe for concurrent use.
+type Library struct {
+	limits    model.Limits
+	functions map[string]*function
+	parsed    sync.Map // Text to *parsed.
+	answers   sync.Map // Calls of costly pure functions to their results.
+	inputs    *inputTree
+}
+
+// NewLibrary returns an empty library. Unless realRandom is set, the random,
+// clock and key functions are cheap and depend on Request.Seed alone.
+func NewLibrary(limits model.Limits, realRandom bool) *Library {
+	functions := repeatableFunctions
+	if realRandom {
+		functions = realFunctions
+	}
+	return &Library{limits: limits, functions: functions(), inputs: newInputTree()}
+}
+
+// Scope is a chart or an enabled subchart.
+type Scope struct {
+	// Name is the key of the scope's values in those of its parent.
+	Name string
+	// Dir is Helm's name for the chart's folder, such as "shop/charts/db".
+	Dir       string
+	Templates []Template
+	Files     Files
+	Children  []*Scope
+}
+
+// Template is a file under templates/.
+type Template struct {
+	// Name is relative to the scope's Dir. Path is the one to report.
+	Name, Path, Text string
+}
+
+// Set is the templates of a chart and its enabled subcharts, ready to run. It is safe for concurrent use.
+type Set struct {
+	library *Library
+	root    *Scope
+	// files are in the order in which Helm parses and runs them.
+	files []*file
+	named map[string]*definition
+	gates []Gate
+}
+
+type file struct {
+	name, path string
+	scope      *Scope
+	parsed     *parsed
+	partial    bool
+	memo       memo
+}
+
+// definition is a file's body or a define, as a set knows it.
+type definition struct {
+	name string
+	// file is nil within a string given to tpl.
+	file *file
+	body *body
+}
+
+// NewSet parses the templates of a scope and its children. A syntax error is reported by Render.
+func (l *Library) NewSet(root *Scope) *Set {
+	set := &Set{library: l, root: root, named: map[string]*definition{}}
+	set.collect(root)
+	// Deeper files come first, so that a parent's define replaces its subchart's.
+	slices.SortStableFunc(set.files, func(a, b *file) int {
+		if depth := strings.Count(b.name, "/") - strings.Count(a.name, "/"); depth != 0 {
+			return depth
+		}
+		return strings.Compare(b.name, a.name)
+	})
+	for _, f := range set.files {
+		for _, g := range f.parsed.gates {
+			set.gates = append(set.gates, Gate{g.trait, g.what, Site{f.path, f.parsed.line(g.pos)}})
+		}
+		if f.parsed.main != nil {
+			set.named[f.name] = &definition{f.name, f, f.parsed.main}
+		}
+		for name, defined := range f.parsed.defines {
+			if set.named[name] == nil || !defined.empty() {
+				set.named[name] = &definition{name, f, defined}
+			}
+		}
+	}
+	return set
+}
+
+func (s *Set) collect(scope *Scope) {
+	for _, t := range scope.Templates {
+		s.files = append(s.files, &file{
+			name:    path.Join(scope.Dir, t.Name),
+			path:    t.Path,
+			scope:   scope,
+			parsed:  s.library.parse(t.Text),
+			partial: strings.HasPrefix(path.Base(t.Name), "_"),
+		})
+	}
+	for _, child := range scope.Children {
+		s.collect(child)
+	}
+}
+
+// Site is a line of a template, by the path to report.
+type Site struct {
+	Path string
+	Line int
+}
+
+// Location returns the site as the report has it.
+func (s Site) Location() model.Location { return model.Location{File: s.Path, Line: s.Line} }
+
+// Gate is a function or a piece of syntax that only some releases can parse.
+type Gate struct {
+	Trait helmver.Traits
+	What  string
+	Site  Site
+}
+
+// Gates lists what keeps older releases from parsing the set, dead branches included.
+func (s *Set) Gates() []Gate { return s.gates }

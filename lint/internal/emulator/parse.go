@@ -1,0 +1,212 @@
+package emulator
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"text/template/parse"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+)
+
+// parsed is one text of templates. Files with the same text share it.
+type parsed struct {
+	text    string
+	main    *body
+	defines map[string]*body
+	// fault is why no release can parse the text.
+	fault *syntaxFault
+	gates []gate
+	// conditions holds the if, with and range nodes, each of which has two branches.
+	conditions []*parse.BranchNode
+}
+
+type syntaxFault struct {
+	line  int
+	cause string
+}
+
+type gate struct {
+	trait helmver.Traits
+	what  string
+	pos   parse.Pos
+}
+
+// body is a tree that is compiled when it first runs.
+type body struct {
+	parsed *parsed
+	root   *parse.ListNode
+	once   sync.Once
+	run    statement
+	slots  int
+}
+
+func (b *body) empty() bool { return parse.IsEmptyTree(b.root) }
+
+// mainName cannot be the name of a define, which keeps the two apart.
+const mainName = "\x00"
+
+var syntaxError = regexp.MustCompile(`(?s)^template: \x00:(\d+): (.*)`)
+
+func (l *Library) parse(text string) *parsed {
+	if known, ok := l.parsed.Load(text); ok {
+		return known.(*parsed)
+	}
+	p := &parsed{text: text, defines: map[string]*body{}}
+	tree, trees := parse.New(mainName), map[string]*parse.Tree{}
+	tree.Mode = parse.SkipFuncCheck
+	if _, err := tree.Parse(text, "", "", trees); err != nil {
+		p.fault = &syntaxFault{cause: err.Error()}
+		if match := syntaxError.FindStringSubmatch(err.Error()); match != nil {
+			p.fault.line, _ = strconv.Atoi(match[1])
+			p.fault.cause = strings.ReplaceAll(match[2], mainName+":", "line ")
+		}
+	} else {
+		p.adopt(trees, l.functions)
+	}
+	known, _ := l.parsed.LoadOrStore(text, p)
+	return known.(*parsed)
+}
+
+func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*function) {
+	var undefined *parse.IdentifierNode
+	for name, tree := range trees {
+		if name == mainName {
+			p.main = &body{parsed: p, root: tree.Root}
+		} else {
+			p.defines[name] = &body{parsed: p, root: tree.Root}
+		}
+		walk(tree.Root, func(node parse.Node) {
+			switch node := node.(type) {
+			case *parse.IdentifierNode:
+				if f := functions[node.Ident]; f == nil {
+					if undefined == nil || node.Pos < undefined.Pos {
+						undefined = node
+					}
+				} else if f.since != 0 {
+					p.addGate(f.since, node.Ident, node.Pos)
+				}
+			case *parse.BreakNode:
+				p.addGate(helmver.BreakContinue, "break", node.Pos)
+			case *parse.ContinueNode:
+				p.addGate(helmver.BreakContinue, "continue", node.Pos)
+			case *parse.BranchNode:
+				p.conditions = append(p.conditions, node)
+			}
+		})
+	}
+	if undefined != nil {
+		p.fault = &syntaxFault{p.line(undefined.Pos), "function " + strconv.Quote(undefined.Ident) + " not defined"}
+	}
+	p.scanActions()
+}
+
+// addGate keeps the first use of each trait.
+func (p *parsed) addGate(trait helmver.Traits, what string, pos parse.Pos) {
+	for i, known := range p.gates {
+		if known.trait == trait {
+			if pos < known.pos {
+				p.gates[i] = gate{trait, what, pos}
+			}
+			return
+		}
+	}
+	p.gates = append(p.gates, gate{trait, what, pos})
+}
+
+// The syntax that Gate.What names besides functions.
+const (
+	syntaxElseWith  = "else with"
+	syntaxMultiline = "a line break inside an action"
+)
+
+var elseWith = regexp.MustCompile(`^else\s+with\s`)
+
+// scanActions finds the newer syntax that leaves no mark in the tree. The text is known to parse.
+func (p *parsed) scanActions() {
+	for at := 0; ; {
+		open := strings.Index(p.text[at:], "{{")
+		if open < 0 {
+			return
+		}
+		at += open + len("{{")
+		content := strings.TrimLeft(strings.TrimPrefix(p.text[at:], "-"), " \t\r\n")
+		if strings.HasPrefix(content, "/*") {
+			at += max(strings.Index(p.text[at:], "*/"), 0)
+			continue
+		}
+		if strings.HasPrefix(content, "else") && elseWith.MatchString(content[:min(len(content), 64)]) {
+			p.addGate(helmver.ElseWith, syntaxElseWith, parse.Pos(at))
+		}
+		length, multiline := measureAction(p.text[at:])
+		if multiline {
+			p.addGate(helmver.MultilineActions, syntaxMultiline, parse.Pos(at))
+		}
+		at += length
+	}
+}
+
+func measureAction(text string) (length int, multiline bool) {
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			if c == '\\' && quote != '`' {
+				i++
+			}
+		case c == '"' || c == '`' || c == '\'':
+			quote = c
+		case c == '\n':
+			multiline = true
+		case strings.HasPrefix(text[i:], "}}"):
+			return i, multiline
+		}
+	}
+	return len(text), multiline
+}
+
+func (p *parsed) line(pos parse.Pos) int { return 1 + strings.Count(p.text[:pos], "\n") }
+
+// walk visits a node and all below it. An if, a with and a range are visited as their BranchNode.
+func walk(node parse.Node, visit func(parse.Node)) {
+	switch n := node.(type) {
+	case *parse.IfNode:
+		node = &n.BranchNode
+	case *parse.WithNode:
+		node = &n.BranchNode
+	case *parse.RangeNode:
+		node = &n.BranchNode
+	}
+	visit(node)
+	switch n := node.(type) {
+	case *parse.ListNode:
+		for _, child := range n.Nodes {
+			walk(child, visit)
+		}
+	case *parse.BranchNode:
+		walk(n.Pipe, visit)
+		walk(n.List, visit)
+		if n.ElseList != nil {
+			walk(n.ElseList, visit)
+		}
+	case *parse.ActionNode:
+		walk(n.Pipe, visit)
+	case *parse.TemplateNode:
+		if n.Pipe != nil {
+			walk(n.Pipe, visit)
+		}
+	case *parse.PipeNode:
+		for _, command := range n.Cmds {
+			walk(command, visit)
+		}
+	case *parse.CommandNode:
+		for _, argument := range n.Args {
+			walk(argument, visit)
+		}
+	case *parse.ChainNode:
+		walk(n.Node, visit)
+	}
+}

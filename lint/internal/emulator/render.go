@@ -1,0 +1,206 @@
+package emulator
+
+import (
+	"path"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Request is one render of a set.
+type Request struct {
+	Helm helmver.Release
+	// Values are coalesced. The render owns them and Release, since templates may write to both.
+	Values       map[string]any
+	Release      map[string]any
+	Capabilities Capabilities
+	// Chart returns what a scope's templates see as .Chart.
+	Chart func(*Scope) any
+	// Variant must differ between requests whose Capabilities or Chart differ other than by Helm.
+	Variant string
+	Seed    uint64
+	// Lookup answers the lookup function with a map of its own. If nil, the cluster is empty.
+	Lookup func(Query) map[string]any
+	// Only, if set, says which files are wanted. It must include those that write shared state.
+	Only func(name string) bool
+	// Trace names a file whose Output is to have Origins.
+	Trace string
+	// Fresh runs every file, whatever earlier renders have left.
+	Fresh bool
+	// At is told the path of each file that is about to run.
+	At func(path string)
+}
+
+// Query is the arguments of lookup.
+type Query struct{ APIVersion, Kind, Namespace, Name string }
+
+// Output is what one file gave. Renders share it, so it is read-only.
+type Output struct {
+	// Name is Helm's name for the file, and Path the one to report.
+	Name, Path string
+	Text       string
+	// Noted are the traits on which the text depends, and Notes the first place for each.
+	Noted helmver.Traits
+	Notes []Note
+	Hints []Hint
+	// Random is set if a random, clock or key function was called.
+	Random bool
+	// Writes is set if the file changed state that later files can see.
+	Writes bool
+	// Origins has an entry for each line of Text, if the file was traced.
+	Origins []Origin
+
+	reads    []read
+	lookups  []lookupRead
+	branches []branch
+	helm     helmver.Release
+}
+
+// LooksUp reports whether the file asked the cluster for an object.
+func (o *Output) LooksUp() bool { return len(o.lookups) > 0 }
+
+// Note is a place where a trait mattered.
+type Note struct {
+	Trait helmver.Traits
+	Site  Site
+}
+
+// Render runs the set's files in Helm's order. Like Helm it stops at the first fault, which is an
+// *Error or a *model.LimitError; the outputs then end with what the failing file did until then.
+func (s *Set) Render(request Request) ([]*Output, error) {
+	if err := s.checkSyntax(request.Helm); err != nil {
+		return nil, err
+	}
+	m := newMachine(s, request)
+	defer m.release()
+	contexts := map[*Scope]chartutil.Values{}
+	m.buildContext(s.root, s.library.inputs.root, request.Values, contexts)
+	m.state(s.library.inputs.root).value = contexts[s.root]
+
+	outputs := make([]*Output, 0, len(s.files))
+	for _, f := range s.files {
+		if f.partial || request.Only != nil && !request.Only(f.name) {
+			continue
+		}
+		traced := f.name == request.Trace
+		if !traced && !request.Fresh && !m.untracked {
+			if known := f.memo.find(m); known != nil {
+				outputs = append(outputs, known)
+				continue
+			}
+		}
+		context := contexts[f.scope]
+		context["Template"] = chartutil.Values{"Name": f.name, "BasePath": path.Join(f.scope.Dir, "templates")}
+		output, err := m.runFile(f, context, traced)
+		outputs = append(outputs, output)
+		if err != nil {
+			return outputs, err
+		}
+		if !traced && !output.Writes && !m.aliased && !m.untracked {
+			f.memo.keep(m, output)
+		}
+	}
+	return outputs, nil
+}
+
+func (s *Set) checkSyntax(helm helmver.Release) *Error {
+	for _, f := range s.files {
+		if fault, trait := f.parsed.refusal(helm); fault != nil {
+			return syntaxErrorAt(f, fault, trait)
+		}
+	}
+	return nil
+}
+
+// buildContext makes the dot of a scope's templates and of those of its children.
+func (m *machine) buildContext(scope *Scope, at *input, values map[string]any, contexts map[*Scope]chartutil.Values) map[string]any {
+	context := map[string]any{
+		"Chart":        m.request.Chart(scope),
+		"Files":        scope.Files,
+		"Release":      m.request.Release,
+		"Capabilities": m.capabilities,
+		"Values":       chartutil.Values(values),
+	}
+	subcharts := map[string]any{}
+	for _, child := range scope.Children {
+		own, ok := values[child.Name].(map[string]any)
+		if !ok {
+			own = map[string]any{}
+		}
+		subcharts[child.Name] = m.buildContext(child, at.subchart(child.Name), own, contexts)
+	}
+	if m.request.Helm.Has(helmver.SubchartsObject) {
+		context["Subcharts"] = subcharts
+	}
+	m.tracked[identity(context)] = at
+	contexts[scope] = context
+	return context
+}
+
+func (m *machine) runFile(f *file, context chartutil.Values, traced bool) (output *Output, err error) {
+	if m.request.At != nil {
+		m.request.At(f.path)
+	}
+	output = m.begin(f, traced)
+	defer func() {
+		output.reads = append([]read(nil), m.reads...)
+		if cause := recover(); cause != nil {
+			err = m.explain(cause)
+		}
+	}()
+	m.call(m.set.named[f.name], context, nil, nil)
+	output.Text = strings.ReplaceAll(string(m.out), noValue, "")
+	if m.written += int64(len(output.Text)); m.written > m.set.library.limits.RenderedSize {
+		m.exceedSize()
+	}
+	if traced {
+		output.Origins = m.trace.lines
+	}
+	return output, nil
+}
+
+// noValue is what text/template prints for a missing value, and what Helm then removes.
+const noValue = "<no value>"
+
+// ReadsRelease reports whether the file depends on a field of .Release.
+func (o *Output) ReadsRelease(fields ...string) bool {
+	for _, r := range o.reads {
+		switch in := r.input; {
+		case r.depth != readValue && (in.context || in.key == "Release" && in.parent.context):
+			return true
+		case in.parent != nil && in.parent.key == "Release" && in.parent.parent.context:
+			for _, field := range fields {
+				if in.key == field {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// Read is a key of the values that a file asked for, whether or not it was there.
+type Read struct {
+	// Path is from the root of the values. It is shared, and so is the same slice for the same key.
+	Path model.Path
+	// Key is Path as --set writes it.
+	Key string
+	// Whole is set if all that lies below the key was read too.
+	Whole bool
+}
+
+// Reads calls visit for each key of the values that the file asked for, in the order of asking.
+func (o *Output) Reads(visit func(Read)) {
+	for _, r := range o.reads {
+		switch in := r.input; {
+		case in.inValues:
+			visit(Read{in.path, in.setKey, r.depth == readAll})
+		case in.context && r.depth == readAll:
+			values := in.child("Values")
+			visit(Read{values.path, values.setKey, true})
+		}
+	}
+}

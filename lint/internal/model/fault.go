@@ -1,0 +1,32 @@
+package model
+
+// FaultKind says why Helm would stop before it applies anything.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	// FaultChart is a chart that does not load.
+	FaultChart FaultKind = "chart"
+	// FaultValues is a values file that does not parse.
+	FaultValues FaultKind = "values"
+	// FaultSchema is values that break a schema, and FaultBadSchema a schema that does not compile.
+	FaultSchema    FaultKind = "schema"
+	FaultBadSchema FaultKind = "bad-schema"
+	// FaultKubeVersion is a chart that does not support the cluster's version.
+	FaultKubeVersion FaultKind = "kube-version"
+	// FaultSyntax is a template that no release parses, and FaultTooNew one that only newer releases do.
+	FaultSyntax FaultKind = "syntax"
+	FaultTooNew FaultKind = "too-new"
+	// FaultExecution is a template that goes wrong.
+	FaultExecution FaultKind = "execution"
+	// FaultRequired and FaultFail are calls of those two functions.
+	FaultRequired FaultKind = "required"
+	FaultFail     FaultKind = "fail"
+	// FaultYAML is rendered text that is not YAML.
+	FaultYAML FaultKind = "yaml"
+)
+
+// Deliberate reports whether the chart's author meant the chart to stop.
+func (k FaultKind) Deliberate() bool {
+	return k == FaultRequired || k == FaultFail || k == FaultSchema || k == FaultKubeVersion
+}

@@ -1,0 +1,51 @@
+package model
+
+import "strconv"
+
+// Copy returns a deep copy of values or of a manifest.
+func Copy(tree any) any {
+	switch tree := tree.(type) {
+	case map[string]any:
+		return CopyMap(tree)
+	case []any:
+		if tree == nil {
+			return tree
+		}
+		copied := make([]any, len(tree))
+		for i, item := range tree {
+			copied[i] = Copy(item)
+		}
+		return copied
+	}
+	return tree
+}
+
+// CopyMap is Copy for a map.
+func CopyMap(tree map[string]any) map[string]any {
+	if tree == nil {
+		return nil
+	}
+	copied := make(map[string]any, len(tree))
+	for key, item := range tree {
+		copied[key] = Copy(item)
+	}
+	return copied
+}
+
+// Walk visits each scalar of values or of a manifest, in no set order. visit must clone a path to keep it.
+func Walk(tree any, visit func(Path, any)) { walk(tree, make(Path, 0, 16), visit) }
+
+func walk(tree any, path Path, visit func(Path, any)) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for key, item := range tree {
+			walk(item, append(path, key), visit)
+		}
+	case []any:
+		for i, item := range tree {
+			walk(item, append(path, strconv.Itoa(i)), visit)
+		}
+	default:
+		visit(path, tree)
+	}
+}
