@@ -1,0 +1,235 @@
+// Package render turns a chart and values into text, by Helm's own engines or by the emulator.
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Chart is a loaded chart. It is safe for concurrent use.
+type Chart struct {
+	*model.Chart
+	root    *part
+	library *emulator.Library
+	// refusals are the faults of Chart.yaml that only some releases mind.
+	refusals []refusal
+	// texts holds each file by the path to report.
+	texts map[string][]byte
+	// mentions holds the keys that any template could read.
+	mentions func() emulator.Mentions
+
+	mutex    sync.Mutex
+	sets     map[string]*templateSet
+	defaults map[defaultsKey]*importedDefaults
+}
+
+// part is the chart or one of its subcharts, as it is stored.
+type part struct {
+	chart    *chart.Chart
+	children []*part
+	// paths holds the path to report for each of the part's files.
+	paths     map[string]string
+	templates []emulator.Template
+	files     emulator.Files
+	values    model.File
+	// valuesReadDifferently is set if Helm 3 and Helm 4 might disagree on values.yaml.
+	valuesReadDifferently bool
+	// claimed holds the subchart, or nil, for each entry under dependencies.
+	claimed []*part
+	// hasSwitches is set if a condition or a tag can switch off a subchart at any depth.
+	hasSwitches bool
+	// mentions holds the keys that the templates which can see the part's values could read.
+	mentions func() emulator.Mentions
+	schemas  [2]func() *schema
+	// defaults holds values.yaml as each kind of release reads it, once one has.
+	defaults sync.Map
+}
+
+type refusal struct {
+	trait helmver.Traits
+	fault *model.InputError
+}
+
+var byteOrderMark = []byte("\xEF\xBB\xBF")
+
+// Load reads a chart's files with Helm's loader. If no release would take them, it says why.
+// Unless realRandom is set, the emulator's random functions are repeatable.
+func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *model.InputError) {
+	c := &Chart{
+		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{},
+		sets: map[string]*templateSet{}, defaults: map[defaultsKey]*importedDefaults{},
+	}
+	stored := slices.Clone(files.Files)
+	for i, file := range stored {
+		c.texts[file.Path] = file.Data
+		stored[i].Data = bytes.TrimPrefix(file.Data, byteOrderMark)
+	}
+	loaded, err := loadFiles(stored)
+	var versions map[string]string
+	if err != nil {
+		var fault *model.InputError
+		if versions, fault = c.mendOrBlame(stored); fault != nil {
+			return nil, fault
+		}
+		if loaded, err = loadFiles(stored); err != nil {
+			return nil, &model.InputError{Location: model.Location{File: c.pathOf("Chart.yaml")}, Cause: err.Error()}
+		}
+	}
+	c.root = c.newPart(loaded, stored, versions)
+	c.indexMentions(c.root, nil)
+	if apiVersion := loaded.Metadata.APIVersion; apiVersion != chart.APIVersionV1 && apiVersion != chart.APIVersionV2 {
+		c.refuse(helmver.StrictAPIVersion, c.pathOf("Chart.yaml"), "apiVersion", fmt.Sprintf("unsupported chart version %q", apiVersion))
+	}
+	return c, nil
+}
+
+func loadFiles(files []model.ChartFile) (*chart.Chart, error) {
+	buffered := make([]*loader.BufferedFile, len(files))
+	for i, file := range files {
+		buffered[i] = &loader.BufferedFile{Name: file.Name, Data: file.Data}
+	}
+	return loader.LoadFiles(buffered)
+}
+
+func (c *Chart) pathOf(name string) string {
+	for _, file := range c.Files {
+		if file.Name == name {
+			return file.Path
+		}
+	}
+	return path.Join(c.Path, name)
+}
+
+func (c *Chart) refuse(trait helmver.Traits, file, key, cause string) {
+	c.refusals = append(c.refusals, refusal{trait, &model.InputError{Location: c.locate(file, key), Cause: cause}})
+}
+
+func (c *Chart) locate(file string, key ...string) model.Location {
+	place := yamlpos.Parse(yamlpos.Text(c.texts[file])).Find(key)
+	return model.Location{File: file, Line: place.Line}
+}
+
+func (c *Chart) newPart(loaded *chart.Chart, stored []model.ChartFile, versions map[string]string) *part {
+	p := &part{chart: loaded, paths: map[string]string{}, files: emulator.Files{}}
+	folder := folderOf(loaded, stored)
+	for _, file := range stored {
+		if name, inside := strings.CutPrefix(file.Name, folder); inside {
+			p.paths[name] = file.Path
+			if name == "values.yaml" {
+				p.values = model.File{Path: file.Path, Data: file.Data}
+				p.valuesReadDifferently = values.ReadDifferently(file.Data)
+			}
+		}
+	}
+	loaded.Metadata.Version = cmp.Or(versions[folder], loaded.Metadata.Version)
+	for _, file := range loaded.Templates {
+		if !p.isLibrary() || strings.HasPrefix(path.Base(file.Name), "_") {
+			p.templates = append(p.templates, emulator.Template{Name: file.Name, Path: p.paths[file.Name], Text: string(file.Data)})
+		}
+	}
+	for _, file := range loaded.Files {
+		p.files[file.Name] = file.Data
+	}
+	for i, modern := range []bool{false, true} {
+		p.schemas[i] = sync.OnceValue(func() *schema { return compileSchema(loaded.Schema, modern) })
+	}
+	for _, dependency := range loaded.Dependencies() {
+		p.children = append(p.children, c.newPart(dependency, stored, versions))
+	}
+	// The loader gives subcharts in the order of a Go map.
+	slices.SortFunc(p.children, func(a, b *part) int { return strings.Compare(a.paths["Chart.yaml"], b.paths["Chart.yaml"]) })
+	p.resolveEntries()
+	return p
+}
+
+// folderOf finds where a subchart was stored. The loader forgets that, but keeps the bytes it was given.
+func folderOf(loaded *chart.Chart, stored []model.ChartFile) string {
+	for _, raw := range loaded.Raw {
+		if raw.Name != "Chart.yaml" || len(raw.Data) == 0 {
+			continue
+		}
+		for _, file := range stored {
+			if len(file.Data) > 0 && &file.Data[0] == &raw.Data[0] {
+				return strings.TrimSuffix(file.Name, "Chart.yaml")
+			}
+		}
+	}
+	return ""
+}
+
+func (p *part) isLibrary() bool { return strings.EqualFold(p.chart.Metadata.Type, "library") }
+
+func (p *part) walk(visit func(*part)) {
+	visit(p)
+	for _, child := range p.children {
+		child.walk(visit)
+	}
+}
+
+// Name is the name in Chart.yaml.
+func (c *Chart) Name() string { return c.root.chart.Name() }
+
+// IsLibrary reports whether the chart only lends templates to others.
+func (c *Chart) IsLibrary() bool { return c.root.isLibrary() }
+
+// Text returns the content of a file of the chart, by the path to report.
+func (c *Chart) Text(path string) []byte { return c.texts[path] }
+
+// Templates lists the templates of the chart and of all its subcharts.
+func (c *Chart) Templates() []emulator.Template {
+	var templates []emulator.Template
+	c.root.walk(func(p *part) { templates = append(templates, p.templates...) })
+	return templates
+}
+
+// Branches lists the branches of the templates that a user of the chart could reach:
+// those of library charts serve other charts too, and are left out.
+func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
+	var branches []emulator.Branch
+	c.root.walk(func(p *part) {
+		if !p.isLibrary() {
+			branches = append(branches, coverage.Branches(c.library, p.templates)...)
+		}
+	})
+	return branches
+}
+
+// Unvendored names the dependencies that the chart or a subchart lists but does not hold.
+func (c *Chart) Unvendored() []string {
+	var missing []string
+	c.root.walk(func(p *part) { missing = append(missing, p.unvendored()...) })
+	slices.Sort(missing)
+	return slices.Compact(missing)
+}
+
+func (p *part) unvendored() []string {
+	var missing []string
+	for _, dependency := range p.chart.Metadata.Dependencies {
+		if !slices.ContainsFunc(p.children, func(child *part) bool { return child.chart.Name() == dependency.Name }) {
+			missing = append(missing, dependency.Name)
+		}
+	}
+	return missing
+}
+
+// MissingDependencyError is Helm's refusal of a chart whose own dependencies are not all vendored, or nil.
+func (c *Chart) MissingDependencyError() error {
+	if missing := c.root.unvendored(); len(missing) > 0 {
+		return fmt.Errorf("found in Chart.yaml, but missing in charts/ directory: %s", strings.Join(missing, ", "))
+	}
+	return nil
+}

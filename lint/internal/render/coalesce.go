@@ -1,0 +1,174 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// coalescer fills values from the defaults of a chart and its subcharts, as one release does.
+type coalescer struct {
+	helm  helmver.Release
+	noted helmver.Traits
+}
+
+func (c *coalescer) has(trait helmver.Traits) bool {
+	c.noted |= trait
+	return c.helm.Has(trait)
+}
+
+// nulls says what a null in the stronger values does.
+type nulls bool
+
+const (
+	// nullsErase is for the values that templates see: a null removes its key.
+	nullsErase nulls = false
+	// nullsStay is for a step after which the null is still needed.
+	nullsStay nulls = true
+)
+
+// coalesce fills values, which it owns, from a unit and then from each of its children.
+func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
+	for key, fallback := range u.defaults {
+		given, isGiven := values[key]
+		switch {
+		case !isGiven:
+			c.inherit(values, key, fallback, mode)
+		case given == nil:
+			if mode == nullsErase {
+				delete(values, key)
+			} else {
+				c.has(helmver.DefaultsKept)
+			}
+		default:
+			upper, upperIsMap := given.(map[string]any)
+			if lower, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
+				inner := mode
+				if slices.ContainsFunc(u.children, func(child *unit) bool { return child.name == key }) &&
+					(holdsNull(upper) || holdsNull(lower)) && c.has(helmver.NullsDeferred) {
+					inner = nullsStay
+				}
+				c.fill(upper, lower, inner)
+			}
+		}
+	}
+	for _, child := range u.children {
+		given, isGiven := values[child.name]
+		own, isMap := given.(map[string]any)
+		if isGiven && !isMap {
+			return fmt.Errorf("type mismatch on %s: the values of a subchart must be a map", child.name)
+		}
+		if own == nil {
+			own = map[string]any{}
+			values[child.name] = own
+		}
+		c.passGlobals(values, own)
+		if err := c.coalesce(child, own, mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fill gives upper what only lower has.
+func (c *coalescer) fill(upper, lower map[string]any, mode nulls) {
+	var erased []string
+	for key, given := range upper {
+		if given == nil && c.erases(lower, key, mode) {
+			erased = append(erased, key)
+		}
+	}
+	for key, fallback := range lower {
+		given, isGiven := upper[key]
+		upperMap, upperIsMap := given.(map[string]any)
+		if lowerMap, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
+			c.fill(upperMap, lowerMap, mode)
+		} else if !isGiven {
+			c.inherit(upper, key, fallback, mode)
+		}
+	}
+	for _, key := range erased {
+		delete(upper, key)
+	}
+}
+
+// erases reports whether a nested null removes its key.
+func (c *coalescer) erases(lower map[string]any, key string, mode nulls) bool {
+	fallback, hasDefault := lower[key]
+	switch {
+	case mode == nullsStay:
+		c.has(helmver.DefaultsKept)
+		return false
+	case !hasDefault:
+		return c.has(helmver.NestedNullAlwaysDropped)
+	case fallback == nil:
+		return !c.has(helmver.NullOnNullKept)
+	}
+	return true
+}
+
+// inherit puts a default into values. Old releases put in the default itself,
+// so that later steps write through into the chart.
+func (c *coalescer) inherit(values map[string]any, key string, fallback any, mode nulls) {
+	nested, isMap := fallback.(map[string]any)
+	switch {
+	case fallback == nil && mode == nullsErase && c.has(helmver.DefaultNullsStripped):
+	case !c.helm.Has(helmver.DefaultsKept):
+		values[key] = fallback
+	case isMap:
+		copied := make(map[string]any, len(nested))
+		for inner, value := range nested {
+			c.inherit(copied, inner, value, mode)
+		}
+		values[key] = copied
+	default:
+		values[key] = model.Copy(fallback)
+	}
+}
+
+// passGlobals lets a parent's global values override those of a subchart.
+func (c *coalescer) passGlobals(parent, child map[string]any) {
+	const key = "global"
+	from, fromIsMap := parent[key].(map[string]any)
+	into, intoIsMap := child[key].(map[string]any)
+	_, parentHas := parent[key]
+	if _, childHas := child[key]; childHas && !intoIsMap || parentHas && !fromIsMap {
+		return
+	}
+	if into == nil {
+		into = map[string]any{}
+		child[key] = into
+	}
+	mode := nulls(c.helm.Has(helmver.DefaultsKept))
+	for name, value := range from {
+		own, hasOwn := into[name]
+		ownMap, ownIsMap := own.(map[string]any)
+		inherited, isMap := value.(map[string]any)
+		switch {
+		case !isMap:
+			if !ownIsMap {
+				into[name] = value
+			}
+		case ownIsMap:
+			inherited = maps.Clone(inherited)
+			c.fill(inherited, ownMap, mode)
+			into[name] = inherited
+		case !c.has(helmver.GlobalMapsCopied):
+			into[name] = inherited
+		case !hasOwn:
+			into[name] = maps.Clone(inherited)
+		}
+	}
+}
+
+func holdsNull(values map[string]any) bool {
+	for _, value := range values {
+		if nested, isMap := value.(map[string]any); value == nil || isMap && holdsNull(nested) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,179 @@
+package render
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+	commonv4 "helm.sh/helm/v4/pkg/chart/common"
+	valuesv4 "helm.sh/helm/v4/pkg/chart/common/util"
+	chartv4 "helm.sh/helm/v4/pkg/chart/v2"
+	chartutilv4 "helm.sh/helm/v4/pkg/chart/v2/util"
+	enginev4 "helm.sh/helm/v4/pkg/engine"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// RunHelm is the Engine that hands the chart to the linked Helm library of the request's major
+// version. From the stored chart on, it shares no step with the emulator.
+func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
+	if r.Request.At != nil {
+		r.Request.At(r.Prepared.Chart.Path)
+	}
+	run := runHelm3
+	if r.Request.Helm.Major >= 4 {
+		run = runHelm4
+	}
+	texts, err := run(r, leftOut)
+	if err != nil {
+		return nil, r.Prepared.set.explain(err, r.Prepared.Chart.Path)
+	}
+	files := make([]File, 0, len(texts))
+	for name, text := range texts {
+		files = append(files, File{name, r.Prepared.set.pathOf(name, r.Prepared.Chart.Path), text})
+	}
+	return files, nil
+}
+
+func (s *templateSet) pathOf(name, fallback string) string {
+	if known, ok := s.paths[name]; ok {
+		return known
+	}
+	return fallback
+}
+
+func runHelm3(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
+	root := r.Prepared.Chart.root.forHelm3(leftOut, r.Request.NextVersion)
+	given := model.CopyMap(r.Prepared.Given)
+	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
+		return nil, err
+	}
+	coalesced, err := chartutil.CoalesceValues(root, given)
+	if err != nil {
+		return nil, err
+	}
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = chartutil.KubeVersion(r.kubeVersion())
+	capabilities.APIVersions = r.Request.Cluster.APIVersions
+	capabilities.HelmVersion.Version = "v" + r.Request.Helm.String()
+	top := chartutil.Values{"Values": coalesced, "Release": r.Request.release(), "Capabilities": capabilities}
+	return engine.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})
+}
+
+func runHelm4(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
+	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, leftOut, r.Request.NextVersion)
+	if err != nil {
+		return nil, err
+	}
+	given := model.CopyMap(r.Prepared.Given)
+	if err := chartutilv4.ProcessDependencies(root, given); err != nil {
+		return nil, err
+	}
+	coalesced, err := valuesv4.CoalesceValues(root, given)
+	if err != nil {
+		return nil, err
+	}
+	version, capabilities := r.kubeVersion(), commonv4.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = commonv4.KubeVersion{Version: version.Version, Major: version.Major, Minor: version.Minor}
+	capabilities.APIVersions = r.Request.Cluster.APIVersions
+	capabilities.HelmVersion.Version = "v" + r.Request.Helm.String()
+	top := commonv4.Values{"Values": coalesced, "Release": r.Request.release(), "Capabilities": capabilities}
+	return enginev4.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})
+}
+
+// forHelm3 copies what Helm's dependency processing rewrites.
+func (p *part) forHelm3(leftOut map[string]bool, nextVersion bool) *chart.Chart {
+	metadata := *p.chart.Metadata
+	if nextVersion {
+		metadata = *asNextVersion(&metadata)
+	}
+	if metadata.Dependencies != nil {
+		metadata.Dependencies = make([]*chart.Dependency, len(metadata.Dependencies))
+		for i, entry := range p.chart.Metadata.Dependencies {
+			metadata.Dependencies[i] = new(*entry)
+		}
+	}
+	copied := &chart.Chart{Metadata: &metadata, Values: p.chart.Values, Files: p.chart.Files}
+	for _, template := range p.chart.Templates {
+		if leftOut[p.paths[template.Name]] {
+			// As a partial it is not run, but its defines still count.
+			folder, name := path.Split(template.Name)
+			template = &chart.File{Name: folder + "_" + name, Data: template.Data}
+		}
+		copied.Templates = append(copied.Templates, template)
+	}
+	for _, child := range p.children {
+		copied.AddDependency(child.forHelm3(leftOut, false))
+	}
+	return copied
+}
+
+func (p *part) forHelm4(reader *coalescer, leftOut map[string]bool, nextVersion bool) (*chartv4.Chart, error) {
+	alone := part{chart: p.chart, paths: p.paths}
+	source, converted := alone.forHelm3(leftOut, nextVersion), &chartv4.Chart{}
+	metadata, err := json.Marshal(source.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(metadata, &converted.Metadata); err != nil {
+		return nil, err
+	}
+	if converted.Values, err = reader.defaultsOf(p); err != nil {
+		return nil, err
+	}
+	for _, file := range source.Templates {
+		converted.Templates = append(converted.Templates, &commonv4.File{Name: file.Name, Data: file.Data})
+	}
+	for _, file := range source.Files {
+		converted.Files = append(converted.Files, &commonv4.File{Name: file.Name, Data: file.Data})
+	}
+	for _, child := range p.children {
+		dependency, err := child.forHelm4(reader, leftOut, false)
+		if err != nil {
+			return nil, err
+		}
+		converted.AddDependency(dependency)
+	}
+	return converted, nil
+}
+
+var (
+	errorPlace      = regexp.MustCompile(`(?:^|template: |error at \(|\n)([^\s:()]+/templates/[^:\n]+):(\d+)`)
+	errorExpression = regexp.MustCompile(`(?s).*executing "[^"]*" at <(.*?)>:\s+(.*)$`)
+	errorCause      = regexp.MustCompile(`(?s)^(parse|execution) error (?:at|in) \(.*?\): (.*)$`)
+)
+
+// explain reads the places and the cause out of an error of Helm's, which has only its text.
+func (s *templateSet) explain(err error, chartPath string) *emulator.Error {
+	text := err.Error()
+	explained := &emulator.Error{Kind: emulator.Execution, Site: emulator.Site{Path: chartPath}, Cause: text}
+	if places := errorPlace.FindAllStringSubmatch(text, -1); places != nil {
+		innermost := places[len(places)-1]
+		explained.Template = s.paths[places[0][1]]
+		if file, known := s.paths[innermost[1]]; known {
+			line, _ := strconv.Atoi(innermost[2])
+			explained.Site = emulator.Site{Path: file, Line: line}
+		}
+	}
+	if match := errorCause.FindStringSubmatch(text); match != nil {
+		// Helm words `required` as it does `fail`.
+		explained.Kind, explained.Cause = emulator.Failed, match[2]
+		if match[1] == "parse" {
+			explained.Kind = emulator.Syntax
+		}
+	} else if match := errorExpression.FindStringSubmatch(text); match != nil {
+		explained.Expression, explained.Cause = match[1], match[2]
+	}
+	const longest = 500 // A recursive include repeats its message a thousand times.
+	if text = strings.Join(strings.Fields(text), " "); len(text) > longest {
+		text = text[:longest/2] + " ... " + text[len(text)-longest/2:]
+	}
+	explained.HelmText = text
+	return explained
+}

@@ -1,0 +1,85 @@
+package render
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Fault is a reason for which Helm would refuse to render.
+type Fault struct {
+	Kind     model.FaultKind
+	Location model.Location
+	// Template is the path of the file that was being rendered, if one was.
+	Template string
+	Cause    string
+	// Expression is the part of a template that went wrong.
+	Expression string
+	// Symptom is what Helm would print.
+	Symptom string
+	// Lacks is the trait that this release lacks, for FaultTooNew.
+	Lacks helmver.Traits
+	// Value is the key at fault, if that is known.
+	Value model.Path
+	// Unset says that Value only wants to be given, and Placeholder is a value that might do.
+	Unset       bool
+	Placeholder string
+}
+
+// FaultOf turns a file that Helm would refuse into a fault.
+func FaultOf(refused *model.InputError) Fault {
+	if path.Base(refused.Location.File) == "values.yaml" {
+		return valuesFault(refused, "")
+	}
+	return Fault{Kind: model.FaultChart, Location: refused.Location, Cause: refused.Cause, Symptom: refused.Cause}
+}
+
+func valuesFault(refused *model.InputError, fallback string) Fault {
+	fault := Fault{Kind: model.FaultValues, Location: refused.Location, Cause: refused.Cause}
+	if fault.Location.File == "" {
+		fault.Location.File, fault.Symptom = fallback, refused.Cause
+	} else {
+		fault.Symptom = "failed to parse " + refused.Location.File
+	}
+	return fault
+}
+
+var faultKinds = map[emulator.ErrorKind]model.FaultKind{
+	emulator.Syntax: model.FaultSyntax, emulator.Execution: model.FaultExecution,
+	emulator.Required: model.FaultRequired, emulator.Failed: model.FaultFail,
+}
+
+func templateFault(err *emulator.Error) Fault {
+	fault := Fault{
+		Kind: faultKinds[err.Kind], Location: err.Site.Location(), Template: err.Template, Cause: err.Cause,
+		Expression: err.Expression, Symptom: err.Error(), Lacks: err.Lacks, Value: err.Value,
+	}
+	if err.Lacks != 0 {
+		fault.Kind = model.FaultTooNew
+	}
+	if fault.Unset = err.Kind == emulator.Required || len(err.Value) > 0; len(err.Value) > 0 {
+		fault.Placeholder = Placeholder(err.Value)
+	}
+	return fault
+}
+
+var numericKey = regexp.MustCompile(`(?i:^port|^replicas?|^count)$|(Port|Replicas|Count)$`)
+
+const anyText = "placeholder"
+
+// Placeholder returns a value for a key that has none, as --set takes it.
+func Placeholder(key model.Path) string {
+	switch name := key[len(key)-1]; {
+	case strings.HasSuffix(strings.ToLower(name), "nodeport"):
+		return "30080"
+	case !numericKey.MatchString(name):
+		return anyText
+	case strings.HasSuffix(strings.ToLower(name), "port"):
+		return "8081"
+	}
+	return "1"
+}

@@ -1,0 +1,147 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v3/pkg/chart"
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+var (
+	chartFolder  = regexp.MustCompile(`^(charts/[^/_.][^/]*/)*$`)
+	invalidField = regexp.MustCompile(`chart\.metadata\.(\w+)`)
+)
+
+// mendOrBlame goes through the files of a chart that today's loader refused. It rewrites a
+// Chart.yaml that older releases take, and returns the true versions by folder; or it names the file at fault.
+func (c *Chart) mendOrBlame(files []model.ChartFile) (map[string]string, *model.InputError) {
+	versions := map[string]string{}
+	for i, file := range files {
+		folder, name := path.Split(file.Name)
+		if !chartFolder.MatchString(folder) {
+			continue
+		}
+		switch name {
+		case "values.yaml":
+			if _, fault := values.Parse(model.File{Path: file.Path, Data: file.Data}, false); fault != nil {
+				return nil, fault
+			}
+		case "Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock":
+			var metadata chart.Metadata
+			if err := yaml.Unmarshal(file.Data, &metadata); err != nil {
+				line, cause := yamlpos.Fault(string(file.Data), err)
+				return nil, &model.InputError{Location: model.Location{File: file.Path, Line: line}, Cause: cause}
+			}
+			if name == "Chart.yaml" {
+				versions[folder] = metadata.Version
+				mended, fault := c.mend(file.Path, &metadata)
+				if fault != nil {
+					return nil, fault
+				}
+				files[i].Data = mended
+			}
+		}
+	}
+	return versions, nil
+}
+
+func (c *Chart) mend(file string, metadata *chart.Metadata) ([]byte, *model.InputError) {
+	metadata.APIVersion = cmp.Or(metadata.APIVersion, chart.APIVersionV1)
+	if _, err := semver.NewVersion(metadata.Version); err != nil && metadata.Version != "" {
+		c.refuse(helmver.StrictChartVersion, file, "version", fmt.Sprintf("validation: chart.metadata.version %q is invalid", metadata.Version))
+		metadata.Version = "0.0.0"
+	}
+	listed := map[string]bool{}
+	metadata.Dependencies = slices.DeleteFunc(metadata.Dependencies, func(dependency *chart.Dependency) bool {
+		if dependency == nil {
+			return false
+		}
+		name := cmp.Or(dependency.Alias, dependency.Name)
+		repeated := listed[name]
+		if listed[name] = true; repeated {
+			c.refuse(helmver.UniqueDependencies, file, "dependencies", fmt.Sprintf("validation: more than one dependency with name or alias %q", name))
+		}
+		return repeated
+	})
+	err := metadata.Validate()
+	if err == nil {
+		var mended []byte
+		if mended, err = yaml.Marshal(metadata); err == nil {
+			return mended, nil
+		}
+	}
+	fault := &model.InputError{Location: model.Location{File: file}, Cause: err.Error()}
+	if field := invalidField.FindStringSubmatch(err.Error()); field != nil {
+		fault.Location = c.locate(file, field[1])
+	}
+	return nil, fault
+}
+
+// chartObject returns .Chart as a release has it.
+func chartObject(metadata *chart.Metadata, isRoot bool, helm helmver.Release) any {
+	switch {
+	case helm.Has(helmver.ChartIsMap):
+		object := fieldsOf(reflect.ValueOf(metadata)).(map[string]any)
+		object["IsRoot"] = isRoot
+		return object
+	case helm.Has(helmver.SubchartsObject):
+		return struct {
+			chart.Metadata
+			IsRoot bool
+		}{*metadata, isRoot}
+	}
+	return metadata
+}
+
+// fieldsOf turns structs into maps by their Go names, and slices into lists that are never nil.
+func fieldsOf(value reflect.Value) any {
+	switch value = reflect.Indirect(value); value.Kind() {
+	case reflect.Invalid:
+		return nil
+	case reflect.Struct:
+		fields := make(map[string]any, value.NumField()+1)
+		for field, content := range value.Fields() {
+			fields[field.Name] = fieldsOf(content)
+		}
+		return fields
+	case reflect.Slice:
+		items := make([]any, value.Len())
+		for i := range items {
+			items[i] = fieldsOf(value.Index(i))
+		}
+		return items
+	}
+	return value.Interface()
+}
+
+var lastNumber = regexp.MustCompile(`^(v?\d+\.\d+\.|.*?)(\d+)(.*)$`)
+
+// nextVersion raises the patch number of a version or, if it has none, its first number.
+func nextVersion(version string) string {
+	match := lastNumber.FindStringSubmatch(version)
+	if match == nil {
+		return version
+	}
+	number, _ := strconv.Atoi(match[2])
+	return match[1] + strconv.Itoa(number+1) + match[3]
+}
+
+// asNextVersion returns the metadata of the chart's next release.
+func asNextVersion(metadata *chart.Metadata) *chart.Metadata {
+	next := *metadata
+	next.Version, next.AppVersion = nextVersion(strings.TrimSpace(next.Version)), nextVersion(next.AppVersion)
+	return &next
+}

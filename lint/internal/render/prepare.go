@@ -1,0 +1,166 @@
+package render
+
+import (
+	"errors"
+	"path"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// Prepared is a chart with its values coalesced and checked, as one release does that.
+// It is read-only.
+type Prepared struct {
+	Chart     *Chart
+	Overrides *values.Overrides
+	Helm      helmver.Release
+	// Noted are the traits on which all of this depends.
+	Noted helmver.Traits
+	// Faults, if there are any, keep the chart from being rendered. The fields below may then be unset.
+	Faults []Fault
+	// Given is the user's values, and Values what the templates get.
+	Given, Values map[string]any
+	// Unchecked lists the parts of schemas that could not be applied.
+	Unchecked []string
+
+	root *unit
+	set  *templateSet
+}
+
+// templateSet is what all renders with the same subcharts share.
+type templateSet struct {
+	*emulator.Set
+	metadata map[*emulator.Scope]*chart.Metadata
+	root     *emulator.Scope
+	crds     []File
+	// paths holds the path to report for each of Helm's names of a template.
+	paths map[string]string
+}
+
+type defaultsKey struct {
+	signature string
+	traits    helmver.Traits
+}
+
+// importedDefaults is a tree of units after importValues, which the user's values have no part in.
+type importedDefaults struct {
+	once  sync.Once
+	root  *unit
+	noted helmver.Traits
+	err   error
+}
+
+// Prepare does what Helm does before it runs the templates.
+func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Release) *Prepared {
+	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
+	for _, r := range c.refusals {
+		if p.Noted |= r.trait; helm.Has(r.trait) {
+			p.Faults = append(p.Faults, FaultOf(r.fault))
+		}
+	}
+	given, noted, fault := overrides.Merge(helm)
+	if p.Given, p.Noted = given, p.Noted|noted; fault != nil {
+		p.Faults = append(p.Faults, valuesFault(fault, c.pathOf("Chart.yaml")))
+	}
+	if len(p.Faults) > 0 {
+		return p
+	}
+	coalescer := &coalescer{helm: helm}
+	err := p.coalesce(coalescer)
+	p.Noted |= coalescer.noted
+	var faulty *model.InputError
+	switch {
+	case errors.As(err, &faulty):
+		p.Faults = append(p.Faults, FaultOf(faulty))
+	case err != nil:
+		p.Faults = append(p.Faults, valuesFault(&model.InputError{Cause: err.Error()}, c.pathOf("values.yaml")))
+	default:
+		p.set = c.setFor(p.root)
+		p.validate()
+	}
+	return p
+}
+
+func (p *Prepared) coalesce(c *coalescer) (err error) {
+	if p.root, err = c.newUnit(p.Chart.root, p.Chart.Name()); err != nil {
+		return err
+	}
+	if err = c.switchDependencies(p.root, p.Given, nil); err != nil {
+		return err
+	}
+	if p.root, err = p.Chart.withImports(c, p.root); err != nil {
+		return err
+	}
+	p.Values = model.CopyMap(p.Given)
+	return c.coalesce(p.root, p.Values, nullsErase)
+}
+
+func (c *Chart) withImports(coalescing *coalescer, root *unit) (*unit, error) {
+	if !coalescing.helm.Has(helmver.DefaultsKept) {
+		// The user's values have written through into these defaults, so they cannot be shared.
+		return root, coalescing.importValues(root)
+	}
+	key := defaultsKey{root.signature(), coalescing.helm.Traits}
+	c.mutex.Lock()
+	shared := c.defaults[key]
+	if shared == nil {
+		shared = &importedDefaults{}
+		c.defaults[key] = shared
+	}
+	c.mutex.Unlock()
+	shared.once.Do(func() {
+		own := &coalescer{helm: coalescing.helm}
+		shared.root, shared.err = root, own.importValues(root)
+		shared.noted = own.noted
+	})
+	coalescing.noted |= shared.noted
+	return shared.root, shared.err
+}
+
+func (c *Chart) setFor(root *unit) *templateSet {
+	signature := root.signature()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.sets[signature] == nil {
+		set := &templateSet{metadata: map[*emulator.Scope]*chart.Metadata{}, paths: map[string]string{}}
+		set.root = set.addScope(root, root.name)
+		set.Set = c.library.NewSet(set.root)
+		c.sets[signature] = set
+	}
+	return c.sets[signature]
+}
+
+func (s *templateSet) addScope(u *unit, dir string) *emulator.Scope {
+	scope := &emulator.Scope{Name: u.name, Dir: dir, Templates: u.part.templates, Files: u.part.files}
+	metadata := *u.part.chart.Metadata
+	metadata.Name, metadata.Dependencies = u.name, u.listed
+	s.metadata[scope] = &metadata
+	for _, template := range scope.Templates {
+		s.paths[path.Join(dir, template.Name)] = template.Path
+	}
+	for _, file := range u.part.chart.Files {
+		if strings.HasPrefix(file.Name, "crds/") && manifestExtensions[strings.ToLower(path.Ext(file.Name))] {
+			s.crds = append(s.crds, File{Name: path.Join(dir, file.Name), Path: u.part.paths[file.Name], Text: string(file.Data)})
+		}
+	}
+	for _, child := range u.children {
+		scope.Children = append(scope.Children, s.addScope(child, path.Join(dir, "charts", child.name)))
+	}
+	return scope
+}
+
+var manifestExtensions = map[string]bool{".yaml": true, ".yml": true, ".json": true}
+
+// Gates lists what keeps older releases from parsing the enabled templates.
+func (p *Prepared) Gates() []emulator.Gate {
+	if p.set == nil {
+		return nil
+	}
+	return p.set.Gates()
+}

@@ -1,0 +1,233 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Cluster is what a chart is told of the cluster.
+type Cluster struct {
+	Version     kube.Version
+	APIVersions []string
+	// ID tells apart the clusters that one chart is rendered for.
+	ID string
+}
+
+// Request is one render of a prepared chart.
+type Request struct {
+	// Helm must agree with the release for which the chart was prepared.
+	Helm      helmver.Release
+	Name      string
+	Namespace string
+	Revision  int
+	IsUpgrade bool
+	Cluster   Cluster
+	Lookup    func(emulator.Query) map[string]any
+	// NextVersion renders the chart as if its version and appVersion had been raised.
+	NextVersion bool
+	// Only, if set, names the files that are wanted. Others may be returned too.
+	Only map[string]bool
+	// Seed selects the emulator's random draws.
+	Seed uint64
+	// Trace names a file whose lines the emulator is to trace to their templates.
+	Trace string
+	// Fresh makes the emulator run every file.
+	Fresh bool
+	At    func(step string)
+}
+
+// File is a rendered template or a file under crds/.
+type File struct {
+	// Name is Helm's name for it, and Path the one to report.
+	Name, Path, Text string
+}
+
+// Rendered is the outcome of a render.
+type Rendered struct {
+	Prepared *Prepared
+	Request  Request
+	// Files are sorted by name. They are empty if there are Faults.
+	Files  []File
+	CRDs   []File
+	Faults []Fault
+	// Skipped holds the paths of the templates that need a dependency which is not vendored.
+	Skipped []string
+	// Noted are the traits on which the outcome depends.
+	Noted helmver.Traits
+	// Outputs is what the emulator recorded; Helm's engines record nothing.
+	Outputs []*emulator.Output
+}
+
+// Engine runs the templates but for those that are left out, and stops at the first fault.
+// Its error is an *emulator.Error or a *model.LimitError.
+type Engine func(r *Rendered, leftOut map[string]bool) ([]File, error)
+
+// maxFaults bounds the renders that are spent on finding further faults.
+const maxFaults = 10
+
+// Render returns an error only if the chart hits a limit.
+func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
+	r := &Rendered{Prepared: p, Request: request, Faults: p.Faults, Noted: p.Noted}
+	if len(r.Faults) > 0 {
+		return r, nil
+	}
+	if r.checkKubeVersion(); len(r.Faults) > 0 {
+		return r, nil
+	}
+	for _, gate := range p.Gates() {
+		r.Noted |= gate.Trait
+	}
+	r.CRDs = p.set.crds
+	leftOut := map[string]bool{}
+	for attempts := 0; attempts < maxFaults; {
+		files, err := engine(r, leftOut)
+		var stop *emulator.Error
+		if !errors.As(err, &stop) {
+			if len(r.Faults) == 0 {
+				r.Files = manifestsOf(files)
+			}
+			return r, err
+		}
+		if stop.Kind == emulator.Execution && stop.Template != "" && !leftOut[stop.Template] && p.Chart.lacksDependencyFor(stop) {
+			leftOut[stop.Template] = true
+			r.Skipped = append(r.Skipped, stop.Template)
+			continue
+		}
+		fault := templateFault(stop)
+		if !slices.ContainsFunc(r.Faults, func(known Fault) bool { return known.Location == fault.Location }) {
+			r.Faults = append(r.Faults, fault)
+		}
+		if stop.Kind != emulator.Execution || stop.Template == "" || leftOut[stop.Template] {
+			break
+		}
+		leftOut[stop.Template] = true
+		attempts++
+	}
+	return r, nil
+}
+
+// lacksDependencyFor reports whether a fault is what an unvendored dependency would cause.
+func (c *Chart) lacksDependencyFor(stop *emulator.Error) bool {
+	missing := c.Unvendored()
+	undefined := strings.Contains(stop.Cause, "no template ") || strings.HasSuffix(stop.Cause, "not defined")
+	return len(missing) > 0 && (undefined || strings.Contains(stop.Expression, "Subcharts") || strings.Contains(stop.Expression, ".global") ||
+		slices.ContainsFunc(c.unvendoredKeys(), func(key string) bool { return strings.Contains(stop.Expression, key) }))
+}
+
+func (c *Chart) unvendoredKeys() []string {
+	var keys []string
+	c.root.walk(func(p *part) {
+		for _, entry := range p.chart.Metadata.Dependencies {
+			if slices.Contains(p.unvendored(), entry.Name) {
+				keys = append(keys, cmp.Or(entry.Alias, entry.Name))
+			}
+		}
+	})
+	return keys
+}
+
+func manifestsOf(files []File) []File {
+	files = slices.DeleteFunc(files, func(f File) bool {
+		return strings.HasSuffix(f.Name, "NOTES.txt") || strings.HasPrefix(path.Base(f.Name), "_") || strings.TrimSpace(f.Text) == ""
+	})
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return files
+}
+
+func (r *Rendered) has(trait helmver.Traits) bool {
+	r.Noted |= trait
+	return r.Request.Helm.Has(trait)
+}
+
+func (r *Rendered) kubeVersion() emulator.KubeVersion {
+	version := r.Request.Cluster.Version
+	return emulator.KubeVersion{Version: version.String(), Major: "1", Minor: strconv.Itoa(version.Minor)}
+}
+
+func (r *Rendered) checkKubeVersion() {
+	root := r.Prepared.Chart.root
+	wanted, version := root.chart.Metadata.KubeVersion, r.Request.Cluster.Version
+	if wanted == "" {
+		return
+	}
+	if version.Suffix != "" && (r.has(helmver.KubeSuffixDropped) || r.has(helmver.ServerSideApply)) {
+		version.Suffix = ""
+	}
+	if match := emulator.CompareVersion(wanted, version.String()); match.Err != nil || !match.Holds(r.has) {
+		cause := fmt.Sprintf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, version)
+		location := r.Prepared.Chart.locate(root.paths["Chart.yaml"], "kubeVersion")
+		r.Faults = []Fault{{Kind: model.FaultKubeVersion, Location: location, Cause: cause, Symptom: cause}}
+	}
+}
+
+func (r *Request) release() map[string]any {
+	return map[string]any{
+		"Name": r.Name, "Namespace": r.Namespace, "Service": "Helm",
+		"Revision": r.Revision, "IsInstall": !r.IsUpgrade, "IsUpgrade": r.IsUpgrade,
+	}
+}
+
+// Emulate is the Engine that can render as any release.
+func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
+	request, set := r.Request, r.Prepared.set
+	emulated := emulator.Request{
+		Helm: request.Helm, Values: model.CopyMap(r.Prepared.Values), Release: request.release(),
+		Capabilities: emulator.Capabilities{KubeVersion: r.kubeVersion(), APIVersions: request.Cluster.APIVersions},
+		Variant:      request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
+		Trace: request.Trace, Fresh: request.Fresh, At: request.At,
+		Chart: func(scope *emulator.Scope) any {
+			metadata := set.metadata[scope]
+			if request.NextVersion && scope == set.root {
+				metadata = asNextVersion(metadata)
+			}
+			return chartObject(metadata, scope == set.root, request.Helm)
+		},
+	}
+	if request.NextVersion {
+		emulated.Variant += " next"
+	}
+	if request.Only != nil || len(leftOut) > 0 {
+		emulated.Only = func(name string) bool {
+			return !leftOut[set.paths[name]] && (request.Only == nil || request.Only[name])
+		}
+	}
+	outputs, err := set.Render(emulated)
+	r.Outputs = outputs
+	files := make([]File, len(outputs))
+	for i, output := range outputs {
+		files[i] = File{output.Name, output.Path, output.Text}
+		r.Noted |= output.Noted
+	}
+	return files, err
+}
+
+// DependsOnHistory reports whether an upgrade might render differently from an install.
+func (r *Rendered) DependsOnHistory() bool {
+	return r.Outputs == nil || slices.ContainsFunc(r.Outputs, func(o *emulator.Output) bool {
+		return o.LooksUp() || o.ReadsRelease("IsInstall", "IsUpgrade", "Revision")
+	})
+}
+
+// DrawsAtRandom reports whether two renders might differ.
+func (r *Rendered) DrawsAtRandom() bool {
+	return r.Outputs == nil || slices.ContainsFunc(r.Outputs, func(o *emulator.Output) bool { return o.Random })
+}
+
+// File returns a rendered file by Helm's name for it.
+func (r *Rendered) File(name string) (File, bool) {
+	at, found := slices.BinarySearchFunc(r.Files, name, func(f File, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return File{}, false
+	}
+	return r.Files[at], true
+}

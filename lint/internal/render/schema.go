@@ -1,0 +1,222 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// schema is a values.schema.json, compiled without reading anything else.
+type schema struct {
+	compiled *jsonschema.Schema
+	err      error
+	// outside lists the references that were left out.
+	outside []string
+}
+
+const schemaURL = "file:///values.schema.json"
+
+// offline refuses every reference that leaves the schema.
+type offline struct{ asked *bool }
+
+func (o offline) Load(string) (any, error) {
+	*o.asked = true
+	return nil, errors.New("not fetched")
+}
+
+func compileSchema(text []byte, modern bool) *schema {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return &schema{err: err}
+	}
+	top, _ := document.(map[string]any)
+	draft, _ := top["$schema"].(string)
+	if !modern && !strings.Contains(draft, "draft-0") {
+		delete(top, "$schema")
+	}
+	s := &schema{}
+	if s.compile(document, modern) {
+		if _, known := top["$schema"]; known && !strings.Contains(draft, "//json-schema.org/") {
+			s.outside = append(s.outside, draft)
+			delete(top, "$schema")
+		}
+		s.dropOutsideReferences(document)
+		slices.Sort(s.outside)
+		s.outside = slices.Compact(s.outside)
+		if s.compile(document, modern) {
+			s.err = nil
+		}
+	}
+	if !modern {
+		// The older library took schemas that break their own draft, so that is no refusal.
+		s.err = nil
+	}
+	return s
+}
+
+// compile reports whether the document reaches outside itself.
+func (s *schema) compile(document any, modern bool) (reachesOut bool) {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(offline{&reachesOut})
+	if !modern {
+		compiler.DefaultDraft(jsonschema.Draft7)
+		compiler.AssertFormat()
+	}
+	if s.err = compiler.AddResource(schemaURL, document); s.err == nil {
+		s.compiled, s.err = compiler.Compile(schemaURL)
+	}
+	return reachesOut
+}
+
+func (s *schema) dropOutsideReferences(node any) {
+	switch node := node.(type) {
+	case map[string]any:
+		if reference, ok := node["$ref"].(string); ok && !strings.HasPrefix(reference, "#") {
+			address, _, _ := strings.Cut(reference, "#")
+			s.outside = append(s.outside, address)
+			delete(node, "$ref")
+		}
+		for _, inner := range node {
+			s.dropOutsideReferences(inner)
+		}
+	case []any:
+		for _, inner := range node {
+			s.dropOutsideReferences(inner)
+		}
+	}
+}
+
+func (p *Prepared) schemaOf(u *unit) *schema {
+	if p.Helm.Has(helmver.ModernSchema) {
+		return u.part.schemas[1]()
+	}
+	return u.part.schemas[0]()
+}
+
+func (p *Prepared) validate() {
+	p.root.walk(nil, func(u *unit, prefix model.Path) {
+		if len(u.part.chart.Schema) == 0 {
+			return
+		}
+		p.Noted |= helmver.ModernSchema
+		s, file := p.schemaOf(u), u.part.paths["values.schema.json"]
+		for _, address := range s.outside {
+			p.Unchecked = append(p.Unchecked, fmt.Sprintf("%s refers to %s, which is not read: values are not checked against it", file, address))
+		}
+		if s.err != nil {
+			cause, _, _ := strings.Cut(s.err.Error(), "\n")
+			p.Faults = append(p.Faults, Fault{Kind: model.FaultBadSchema, Location: model.Location{File: file}, Cause: cause, Symptom: schemaSymptom})
+		} else if s.compiled == nil {
+			p.Unchecked = append(p.Unchecked, fmt.Sprintf("%s could not be applied as Helm %s reads it", file, p.Helm))
+		}
+		own, _ := prefix.Lookup(p.Values)
+		var broken *jsonschema.ValidationError
+		if s.compiled != nil && errors.As(s.compiled.Validate(own), &broken) {
+			faults := p.schemaFaults(broken, prefix, file)
+			slices.SortFunc(faults, func(a, b Fault) int { return strings.Compare(a.Cause, b.Cause) })
+			p.Faults = append(p.Faults, faults...)
+		}
+	})
+}
+
+const schemaSymptom = "values don't meet the specifications of the schema(s)"
+
+var english = message.NewPrinter(language.English)
+
+func (p *Prepared) schemaFaults(broken *jsonschema.ValidationError, prefix model.Path, file string) []Fault {
+	var faults []Fault
+	add := func(key model.Path, cause, placeholder string) {
+		value, _ := key.Lookup(p.Values)
+		faults = append(faults, Fault{
+			Kind: model.FaultSchema, Location: model.Location{File: file}, Symptom: schemaSymptom,
+			Cause: cmp.Or(key.Field(), "the top of the values") + " " + cause, Value: key,
+			Unset: value == nil || value == "" || placeholder == "" && cause == meetsNoChoice, Placeholder: placeholder,
+		})
+	}
+	key := prefix.With(broken.InstanceLocation...)
+	// The library's own words are used only where they quote no value, which could be a secret.
+	switch fault := broken.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		for _, cause := range broken.Causes {
+			faults = append(faults, p.schemaFaults(cause, prefix, file)...)
+		}
+	case *kind.Required:
+		for _, name := range fault.Missing {
+			add(key.With(name), "is required", Placeholder(key.With(name)))
+		}
+	case *kind.AdditionalProperties:
+		for _, name := range fault.Properties {
+			add(key.With(name), "is not a key that the schema allows", "")
+		}
+	case *kind.Enum:
+		add(key, "must be one of "+fmt.Sprint(fault.Want), fmt.Sprint(append(fault.Want, "")[0]))
+	case *kind.Pattern:
+		add(key, "must match "+fault.Want, anyText)
+	case *kind.Format:
+		add(key, "must be a valid "+fault.Want, "")
+	case *kind.AnyOf, *kind.OneOf:
+		add(key, meetsNoChoice, "")
+	case *kind.Type:
+		add(key, "breaks the schema: "+fault.LocalizedString(english), placeholdersByType[fault.Want[0]])
+	case *kind.MinLength:
+		add(key, "breaks the schema: "+fault.LocalizedString(english), anyText)
+	default:
+		add(key, "breaks the schema: "+fault.LocalizedString(english), "")
+	}
+	return faults
+}
+
+var placeholdersByType = map[string]string{"string": anyText, "integer": "1", "number": "1", "boolean": "false"}
+
+const meetsNoChoice = "does not meet one of the schema's alternatives"
+
+// Choice is a key with the values that a schema lists for it.
+type Choice struct {
+	Path   model.Path
+	Values []string
+}
+
+// Choices lists the enums of the enabled charts' schemas.
+func (p *Prepared) Choices() []Choice {
+	var choices []Choice
+	var collect func(s *jsonschema.Schema, path model.Path, depth int)
+	collect = func(s *jsonschema.Schema, path model.Path, depth int) {
+		const maxDepth = 8 // A schema may refer to itself.
+		if s == nil || depth > maxDepth || len(choices) > 1000 {
+			return
+		}
+		if s.Enum != nil && len(path) > 0 {
+			choice := Choice{Path: path}
+			for _, value := range s.Enum.Values {
+				if text, ok := value.(string); ok && text != "" {
+					choice.Values = append(choice.Values, text)
+				}
+			}
+			choices = append(choices, choice)
+		}
+		collect(s.Ref, path, depth+1)
+		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+			if _, exists := path.Lookup(p.Values); exists {
+				collect(s.Properties[name], path.With(name), depth+1)
+			}
+		}
+	}
+	p.root.walk(nil, func(u *unit, prefix model.Path) {
+		if len(u.part.chart.Schema) > 0 {
+			collect(p.schemaOf(u).compiled, prefix, 0)
+		}
+	})
+	return choices
+}

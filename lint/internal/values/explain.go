@@ -1,0 +1,56 @@
+package values
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+func isUTF16(data []byte) bool {
+	return bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF})
+}
+
+// unquotedPlaceholder matches a value that YAML takes for a map inside a map, or a line of Jinja.
+var unquotedPlaceholder = regexp.MustCompile(`^\s*(?:(?:-\s+)?[^#"'\s][^#"']*:\s+|-\s+)?(\{\{.*?\}\}|\{%.*?%\})`)
+
+// Explain says in plain words why Helm cannot read a values file, and on which line.
+// It quotes nothing from the file but a placeholder, since the file may hold secrets.
+func Explain(file model.File, err error) *model.InputError {
+	text := yamlpos.Text(file.Data)
+	lines := strings.Split(text, "\n")
+	at := func(line int, cause string) *model.InputError {
+		return &model.InputError{Location: Locate(file, line), Cause: cause}
+	}
+	switch {
+	case isUTF16(file.Data) && yamlpos.Valid(text):
+		return at(0, "the file is UTF-16, which Helm 4 cannot read; save it as UTF-8")
+	case bytes.IndexByte(file.Data, 0) >= 0 && !isUTF16(file.Data):
+		return at(0, "the file holds NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8")
+	case strings.Contains(err.Error(), "Go value of type map"):
+		return at(0, "the file must hold a map of keys at its top")
+	}
+	line, cause := yamlpos.Fault(text, err)
+	for i, content := range lines {
+		match := unquotedPlaceholder.FindStringSubmatch(content)
+		if match != nil && (line == 0 || i+1 >= line-1 && i+1 <= line+1) && !yamlpos.InBlockScalar(lines, i) {
+			return at(i+1, "the placeholder "+match[1]+" was never filled in, and YAML reads its braces as a map")
+		}
+	}
+	for i := max(line-1, 0); line > 0 && i < min(line+1, len(lines)); i++ {
+		if indent := lines[i][:len(lines[i])-len(strings.TrimLeft(lines[i], " \t"))]; strings.Contains(indent, "\t") {
+			return at(i+1, "the line is indented with a tab, and YAML takes only spaces")
+		}
+	}
+	return at(line, cause)
+}
+
+// Locate turns a line of a file's data, or 0, into a place to report.
+func Locate(file model.File, line int) model.Location {
+	if line == 0 || file.Synthetic {
+		return model.Location{File: file.Path}
+	}
+	return model.Location{File: file.Path, Line: line + file.LineOffset}
+}

@@ -1,0 +1,160 @@
+// Package values reads what a user gives Helm with -f and --set, and finds the mistakes in it.
+package values
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/strvals"
+	loaderv4 "helm.sh/helm/v4/pkg/chart/v2/loader"
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Overrides are the values of one Helm command. They are safe for concurrent use.
+type Overrides struct {
+	given model.Values
+	// files has the files merged as Helm 3 and as Helm 4 read them.
+	files *[2]merged
+	// extra are further --set arguments, which come after all else.
+	extra []string
+}
+
+type merged struct {
+	once   sync.Once
+	values map[string]any
+	fault  *model.InputError
+}
+
+// New returns an error if a flag cannot be parsed. A faulty file shows in Merge.
+func New(given model.Values) (*Overrides, error) {
+	o := &Overrides{given: given, files: new([2]merged)}
+	return o, o.applyFlags(map[string]any{})
+}
+
+// With returns the overrides with more --set arguments.
+func (o *Overrides) With(settings ...string) *Overrides {
+	return &Overrides{o.given, o.files, append(o.extra[:len(o.extra):len(o.extra)], settings...)}
+}
+
+// Files returns the values files, weakest first.
+func (o *Overrides) Files() []model.File { return o.given.Files }
+
+// Merge returns a tree of its own, and the traits on which that depends.
+func (o *Overrides) Merge(helm helmver.Release) (tree map[string]any, noted helmver.Traits, fault *model.InputError) {
+	for _, file := range o.given.Files {
+		if ReadDifferently(file.Data) {
+			noted = helmver.MultiDocumentValues
+		}
+	}
+	everyDocument, files := helm.Traits&noted != 0, &o.files[0]
+	if everyDocument {
+		files = &o.files[1]
+	}
+	files.once.Do(func() {
+		files.values = map[string]any{}
+		for _, file := range o.given.Files {
+			var parsed map[string]any
+			if parsed, files.fault = Parse(file, everyDocument); files.fault != nil {
+				return
+			}
+			files.values = overlay(files.values, parsed)
+		}
+	})
+	if files.fault != nil {
+		return nil, noted, files.fault
+	}
+	tree = model.CopyMap(files.values)
+	if err := o.applyFlags(tree); err != nil {
+		return nil, noted, &model.InputError{Cause: err.Error()}
+	}
+	return tree, noted, nil
+}
+
+// ReadDifferently reports whether Helm 3 and Helm 4 might disagree on a values file.
+func ReadDifferently(data []byte) bool {
+	return isUTF16(data) || bytes.Contains(data, []byte("\n---"))
+}
+
+// Parse reads a values file as Helm 4 does if everyDocument is set, else as Helm 3 does.
+func Parse(file model.File, everyDocument bool) (map[string]any, *model.InputError) {
+	parsed := map[string]any{}
+	var err error
+	if everyDocument {
+		parsed, err = loaderv4.LoadValues(bytes.NewReader(file.Data))
+	} else {
+		err = yaml.Unmarshal(file.Data, &parsed)
+	}
+	if err != nil {
+		return nil, Explain(file, err)
+	}
+	return parsed, nil
+}
+
+func overlay(under, over map[string]any) map[string]any {
+	result := maps.Clone(under)
+	for key, value := range over {
+		upper, upperIsMap := value.(map[string]any)
+		if lower, lowerIsMap := result[key].(map[string]any); upperIsMap && lowerIsMap {
+			value = overlay(lower, upper)
+		}
+		result[key] = value
+	}
+	return result
+}
+
+func (o *Overrides) applyFlags(tree map[string]any) error {
+	fromFile := func(argument string, into map[string]any) error {
+		return strvals.ParseIntoFile(argument, into, func(path []rune) (any, error) {
+			return o.given.FileContents[string(path)], nil
+		})
+	}
+	for _, flag := range []struct {
+		name      string
+		arguments []string
+		parse     func(string, map[string]any) error
+	}{
+		{"--set-json", o.given.SetJSON, parseJSON},
+		{"--set", o.given.Set, strvals.ParseInto},
+		{"--set-string", o.given.SetString, strvals.ParseIntoString},
+		{"--set-file", o.given.SetFile, fromFile},
+		{"--set-literal", o.given.SetLiteral, strvals.ParseLiteralInto},
+		{"--set", o.extra, strvals.ParseInto},
+	} {
+		for _, argument := range flag.arguments {
+			if err := flag.parse(argument, tree); err != nil {
+				return fmt.Errorf("cannot parse %s: %w", flag.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// parseJSON takes key=JSON and, as Helm 4 does, a whole object.
+func parseJSON(argument string, into map[string]any) error {
+	if !strings.HasPrefix(strings.TrimSpace(argument), "{") {
+		return strvals.ParseJSON(argument, into)
+	}
+	var object map[string]any
+	if err := json.Unmarshal([]byte(argument), &object); err != nil {
+		return err
+	}
+	maps.Copy(into, overlay(into, object))
+	return nil
+}
+
+// SetByFlag reports whether a flag sets the key, so that no file's line is behind it.
+func (o *Overrides) SetByFlag(key model.Path) bool {
+	tree := map[string]any{}
+	if o.applyFlags(tree) != nil {
+		return false
+	}
+	_, found := key.Lookup(tree)
+	return found
+}
