@@ -1,0 +1,52 @@
+package manifest
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+)
+
+// installOrder has the kinds that Helm applies before all others, which follow alphabetically.
+const installOrder = `PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy
+	PodDisruptionBudget ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume
+	PersistentVolumeClaim CustomResourceDefinition ClusterRole ClusterRoleList ClusterRoleBinding
+	ClusterRoleBindingList Role RoleList RoleBinding RoleBindingList Service DaemonSet Pod
+	ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob
+	IngressClass Ingress APIService MutatingWebhookConfiguration ValidatingWebhookConfiguration`
+
+var ranks = func() map[string]int {
+	ranks := map[string]int{}
+	for rank, kind := range strings.Fields(installOrder) {
+		ranks[kind] = rank
+	}
+	return ranks
+}()
+
+// OrderedSince holds the kinds that only the releases with a trait have in their list.
+var OrderedSince = map[string]helmver.Traits{
+	"PriorityClass":                  helmver.PriorityClassFirst,
+	"IngressClass":                   helmver.IngressClassOrdered,
+	"MutatingWebhookConfiguration":   helmver.WebhooksBeforeCustomKinds,
+	"ValidatingWebhookConfiguration": helmver.WebhooksBeforeCustomKinds,
+}
+
+// Rank is a kind's place in the order in which a release applies objects.
+type Rank struct {
+	position int
+	kind     string
+}
+
+// RankOf returns the place of a kind.
+func RankOf(kind string, helm helmver.Release) Rank {
+	position, listed := ranks[kind]
+	if !listed || !helm.Has(OrderedSince[kind]) {
+		position = len(ranks)
+	}
+	return Rank{position, kind}
+}
+
+// Compare orders two ranks.
+func (r Rank) Compare(other Rank) int {
+	return cmp.Or(cmp.Compare(r.position, other.position), strings.Compare(r.kind, other.kind))
+}

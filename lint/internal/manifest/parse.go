@@ -1,0 +1,182 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"sync"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Parser parses each distinct document once. It is safe for concurrent use.
+type Parser struct {
+	files     sync.Map
+	documents sync.Map
+}
+
+// Document is a piece of a file with what it holds.
+type Document struct {
+	Piece
+	*Content
+}
+
+// Content is what a document's text holds. Documents with the same text share it.
+type Content struct {
+	// Objects holds the document's object or the items of its List. A document of comments has none.
+	Objects []*Object
+	// Kind and Name are those of the document itself, by which Helm orders it.
+	Kind, Name string
+	// Hook is nil for a regular document.
+	Hook *Hook
+	// Fault says why the text is no manifest, and FaultLine where in it, if that is known.
+	Fault     string
+	FaultLine int
+}
+
+type fileKey struct {
+	text    string
+	traits  helmver.Traits
+	outline bool
+}
+
+const splitting = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparator
+
+// Parse returns the documents of a rendered file, and the traits on which they depend.
+func (p *Parser) Parse(text string, helm helmver.Release) ([]Document, helmver.Traits) {
+	return p.parse(fileKey{text, helm.Traits & splitting, false})
+}
+
+// Outline is Parse for a file under crds/. It passes over the schemas, which can be megabytes.
+func (p *Parser) Outline(text string) []Document {
+	documents, _ := p.parse(fileKey{text, helmver.KeepsSpaceBeforeSeparator, true})
+	return documents
+}
+
+func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
+	type parsed struct {
+		documents []Document
+		noted     helmver.Traits
+	}
+	if known, ok := p.files.Load(key); ok {
+		return known.(parsed).documents, known.(parsed).noted
+	}
+	var file parsed
+	text := key.text
+	if key.outline {
+		text = withoutSchemas(text)
+	}
+	// Space at a document's end counts only in a block scalar that keeps it.
+	if strings.Contains(text, "|+") || strings.Contains(text, ">+") {
+		file.noted = splitting
+	}
+	for _, piece := range Split(text, helmver.Release{Traits: key.traits}) {
+		if file.noted == 0 {
+			piece.Text = strings.TrimSpace(piece.Text)
+		}
+		known, _ := p.documents.LoadOrStore(piece.Text, sync.OnceValue(func() *Content { return parseContent(piece.Text + "\n") }))
+		file.documents = append(file.documents, Document{piece, known.(func() *Content)()})
+	}
+	p.files.Store(key, file)
+	return file.documents, file.noted
+}
+
+// withoutSchemas blanks the lines below each openAPIV3Schema, and so keeps the others' numbers.
+func withoutSchemas(text string) string {
+	var kept strings.Builder
+	schemaIndent := -1
+	for line := range strings.Lines(text) {
+		content := strings.TrimLeft(line, " ")
+		indent := len(line) - len(content)
+		if schemaIndent >= 0 && (indent > schemaIndent || strings.TrimSpace(content) == "" || content[0] == '#') {
+			kept.WriteByte('\n')
+			continue
+		}
+		if schemaIndent = -1; strings.TrimSpace(content) == "openAPIV3Schema:" {
+			schemaIndent = indent
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+func parseContent(text string) *Content {
+	var decoded any
+	var repeats []yamlpos.Repeat
+	err := yamlv2.UnmarshalStrict([]byte(text), &decoded)
+	if _, repeated := errors.AsType[*yamlv2.TypeError](err); repeated {
+		decoded, repeats = nil, yamlpos.Parse(text).Repeats()
+		err = yamlv2.Unmarshal([]byte(text), &decoded)
+	}
+	if err == nil {
+		decoded, err = asJSON(decoded)
+	}
+	if err != nil {
+		line, cause := yamlpos.Fault(text, err)
+		return &Content{Fault: cause, FaultLine: line}
+	}
+	body, isMap := decoded.(map[string]any)
+	if !isMap && decoded != nil {
+		return &Content{Fault: "the document is not a map of fields", FaultLine: yamlpos.Parse(text).FirstLine()}
+	}
+	if len(body) == 0 {
+		return &Content{}
+	}
+	outer := newObject(body, nil, repeats)
+	content := &Content{Objects: []*Object{outer}, Kind: outer.Kind, Name: outer.Name, Hook: hookOf(outer.Annotations)}
+	if items, hasItems := body["items"]; hasItems && strings.HasSuffix(outer.Kind, "List") || outer.Kind == "List" {
+		content.Objects = nil
+		list, _ := items.([]any)
+		for i, item := range list {
+			if body, isMap := item.(map[string]any); isMap {
+				content.Objects = append(content.Objects, newListItem(outer, body, model.Path{"items"}.At(i), repeats))
+			}
+		}
+	}
+	return content
+}
+
+// asJSON gives decoded YAML the types of JSON, with int64 for whole numbers.
+func asJSON(value any) (any, error) {
+	var err error
+	switch value := value.(type) {
+	case map[any]any:
+		converted := make(map[string]any, len(value))
+		for key, item := range value {
+			name, isText := key.(string)
+			if key == nil {
+				return nil, errors.New("a key is empty or null")
+			} else if !isText {
+				name = fmt.Sprint(key)
+			}
+			if converted[name], err = asJSON(item); err != nil {
+				return nil, err
+			}
+		}
+		return converted, nil
+	case []any:
+		for i, item := range value {
+			if value[i], err = asJSON(item); err != nil {
+				return nil, err
+			}
+		}
+	case int:
+		return int64(value), nil
+	case uint64:
+		return float64(value), nil
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return nil, errors.New("JSON cannot hold the number " + strconv.FormatFloat(value, 'g', -1, 64))
+		}
+		if value == math.Trunc(value) && math.Abs(value) < 1<<62 {
+			return int64(value), nil
+		}
+	}
+	return value, nil
+}

@@ -1,0 +1,179 @@
+package manifest
+
+import (
+	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+var kindChecks = map[string]func(*validator){
+	"Service":                        (*validator).checkService,
+	"Ingress":                        (*validator).checkIngress,
+	"ConfigMap":                      (*validator).checkData,
+	"Secret":                         (*validator).checkData,
+	"PersistentVolumeClaim":          (*validator).checkClaim,
+	"RoleBinding":                    (*validator).checkBinding,
+	"ClusterRoleBinding":             (*validator).checkBinding,
+	"Role":                           (*validator).checkRole,
+	"ClusterRole":                    (*validator).checkRole,
+	"HorizontalPodAutoscaler":        (*validator).checkAutoscaler,
+	"MutatingWebhookConfiguration":   (*validator).checkWebhooks,
+	"ValidatingWebhookConfiguration": (*validator).checkWebhooks,
+	"PodDisruptionBudget":            func(v *validator) { v.atMostOne(v.object.Get("spec"), "minAvailable", "maxUnavailable") },
+}
+
+func (v *validator) checkService() {
+	spec := v.object.Get("spec")
+	kind, headless := cmp.Or(spec.Get("type").Text(), "ClusterIP"), spec.Get("clusterIP").Text() == "None"
+	v.oneOf(spec.Get("type"), "ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
+	v.checkLabels(spec.Get("selector"))
+	external := kind == "NodePort" || kind == "LoadBalancer"
+	switch {
+	case headless && external:
+		v.add(HeadlessType, spec.Get("type"), "is %s, which a Service with clusterIP None cannot be", kind)
+	case kind == "ExternalName":
+		v.require(spec.Get("externalName"))
+	case !headless:
+		v.require(spec.Get("ports"))
+	}
+	if policy := spec.Get("externalTrafficPolicy"); policy.Text() != "" && kind == "ClusterIP" && isEmpty(spec.Get("externalIPs").Value) {
+		v.add(ExclusiveFields, policy, "may not be set when the type is ClusterIP")
+	}
+	for _, field := range []Field{spec.Get("loadBalancerSourceRanges"), spec.Get("loadBalancerClass"), spec.Get("allocateLoadBalancerNodePorts")} {
+		if !isEmpty(field.Value) && kind != "LoadBalancer" {
+			v.add(ExclusiveFields, field, "may be set only when the type is LoadBalancer")
+		}
+	}
+	// Unlike other lists with keys, this one is refused by every way of applying.
+	for i, found := range v.found {
+		if found.Reason == RepeatedItem && found.Path[0] == "spec" {
+			v.found[i].Reason = InvalidValue
+		}
+	}
+	ports := spec.Get("ports").Items()
+	v.unique(ports, "name")
+	for _, port := range ports {
+		if len(ports) > 1 {
+			v.require(port.Get("name"))
+		}
+		v.name(port.Get("name"), validation.IsDNS1123Label)
+		v.port(port.Get("port"))
+		v.oneOf(port.Get("protocol"), protocols...)
+		if target := port.Get("targetPort"); !isEmpty(target.Value) && target.Value != int64(0) {
+			v.portOrName(target)
+		}
+		if port.Get("nodePort").Int(0) != 0 && kind == "ClusterIP" {
+			v.add(ExclusiveFields, port.Get("nodePort"), "may not be set when the type is ClusterIP")
+		}
+	}
+}
+
+func (v *validator) checkIngress() {
+	spec := v.object.Get("spec")
+	if v.object.APIVersion != "networking.k8s.io/v1" {
+		return
+	}
+	if isEmpty(spec.Get("rules").Value) && !spec.Get("defaultBackend").Set() {
+		v.add(InvalidValue, spec, "needs rules or a defaultBackend")
+	}
+	class, annotated := spec.Get("ingressClassName"), v.object.Annotations["kubernetes.io/ingress.class"]
+	if class.Text() != "" && annotated != "" && class.Text() != annotated {
+		v.add(ExclusiveFields, class, "must equal the annotation kubernetes.io/ingress.class if both are set")
+	}
+	backend := func(backend Field) {
+		if v.exactlyOne(backend, "service", "resource"); backend.Get("service").Set() {
+			v.reference(backend.Get("service", "name"))
+			v.name(backend.Get("service", "name"), validation.IsDNS1123Label)
+			v.exactlyOne(backend.Get("service", "port"), "name", "number")
+			v.name(backend.Get("service", "port", "name"), validation.IsValidPortName)
+		}
+	}
+	if spec.Get("defaultBackend").Set() {
+		backend(spec.Get("defaultBackend"))
+	}
+	for _, rule := range spec.Get("rules").Items() {
+		v.name(rule.Get("host"), func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*.")) })
+		if rule.Get("http").Set() {
+			v.require(rule.Get("http", "paths"))
+		}
+		for _, path := range rule.Get("http", "paths").Items() {
+			if v.require(path.Get("pathType")) {
+				v.oneOf(path.Get("pathType"), "Exact", "Prefix", "ImplementationSpecific")
+			}
+			backend(path.Get("backend"))
+		}
+	}
+}
+
+// maxDataSize is what a ConfigMap or a Secret may hold.
+const maxDataSize = 1 << 20
+
+func (v *validator) checkData() {
+	size := 0
+	for _, section := range []string{"data", "stringData", "binaryData"} {
+		encoded := section == "binaryData" || section == "data" && v.object.Kind == "Secret"
+		data := v.object.Get(section)
+		for key, value := range data.Texts() {
+			v.text(data.Get(key), key, validation.IsConfigMapKey)
+			if size += len(value); encoded {
+				size -= len(value) / 4
+			}
+		}
+	}
+	if size > maxDataSize {
+		v.add(InvalidValue, v.object.Get("data"), "may hold %d bytes, and holds %d", maxDataSize, size)
+	}
+}
+
+func (v *validator) checkClaim() {
+	spec := v.object.Get("spec")
+	v.require(spec.Get("accessModes"))
+	v.require(spec.Get("resources", "requests", "storage"))
+	v.name(spec.Get("storageClassName"), validation.IsDNS1123Subdomain)
+	for _, mode := range spec.Get("accessModes").Items() {
+		v.oneOf(mode, "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
+	}
+}
+
+func (v *validator) checkBinding() {
+	v.reference(v.object.Get("roleRef", "name"))
+	for _, subject := range v.object.Get("subjects").Items() {
+		v.reference(subject.Get("name"))
+		if subject.Get("kind").Text() == "ServiceAccount" && v.object.Kind == "ClusterRoleBinding" {
+			v.reference(subject.Get("namespace"))
+		}
+	}
+}
+
+func (v *validator) checkRole() {
+	for _, rule := range v.object.Get("rules").Items() {
+		if v.require(rule.Get("verbs")) && isEmpty(rule.Get("nonResourceURLs").Value) {
+			v.require(rule.Get("apiGroups"))
+			v.require(rule.Get("resources"))
+		}
+	}
+}
+
+func (v *validator) checkAutoscaler() {
+	spec := v.object.Get("spec")
+	v.reference(spec.Get("scaleTargetRef", "name"))
+	if most := spec.Get("maxReplicas"); v.require(most) && most.Int(0) < max(spec.Get("minReplicas").Int(1), 1) {
+		v.add(InvalidValue, most, "must be at least minReplicas, and at least 1")
+	}
+}
+
+func (v *validator) checkWebhooks() {
+	for _, webhook := range v.object.Get("webhooks").Items() {
+		v.exactlyOne(webhook.Get("clientConfig"), "service", "url")
+		v.oneOf(webhook.Get("failurePolicy"), "Fail", "Ignore")
+		if service := webhook.Get("clientConfig", "service"); service.Set() {
+			v.reference(service.Get("name"))
+			v.reference(service.Get("namespace"))
+		}
+		if strings.HasSuffix(v.object.APIVersion, "/v1") {
+			v.require(webhook.Get("sideEffects"))
+			v.require(webhook.Get("admissionReviewVersions"))
+		}
+	}
+}

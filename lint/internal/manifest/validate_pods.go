@@ -1,0 +1,234 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+func (v *validator) checkWorkload() {
+	o, w := v.object, v.object.Workload
+	if o.Kind != "Pod" {
+		v.checkLabelsAndAnnotations(w.Template.Get("metadata"))
+	}
+	switch policy := w.Spec.Get("restartPolicy"); o.Kind {
+	case "Pod":
+		v.oneOf(policy, "Always", "OnFailure", "Never")
+	case "Job", "CronJob":
+		if v.require(policy) {
+			v.oneOf(policy, "OnFailure", "Never")
+		}
+	default:
+		v.oneOf(policy, "Always")
+		v.checkSelector()
+		v.checkStrategy()
+	}
+	if o.Kind == "CronJob" {
+		v.require(o.Get("spec", "schedule"))
+		v.oneOf(o.Get("spec", "concurrencyPolicy"), "Allow", "Forbid", "Replace")
+	}
+	v.checkPodSpec(w.Spec)
+}
+
+func (v *validator) checkSelector() {
+	selector := v.object.Get("spec", "selector")
+	if v.object.APIVersion != "apps/v1" || !v.require(selector) {
+		return
+	}
+	before := len(v.found)
+	if v.checkLabels(selector.Get("matchLabels")); len(v.found) > before {
+		return
+	}
+	if parsed := Selector(selector); parsed.Empty() {
+		v.add(InvalidValue, selector, "may not be empty")
+	} else if podLabels := v.object.Workload.Labels; !parsed.Matches(labels.Set(podLabels)) {
+		at := selector
+		for _, key := range selector.Get("matchLabels").Keys() {
+			if value, has := podLabels[key]; !has || value != selector.Get("matchLabels", key).Text() {
+				at = selector.Get("matchLabels", key)
+			}
+		}
+		v.add(SelectorMismatch, at, "does not match the labels of the pod template")
+	}
+}
+
+func (v *validator) checkStrategy() {
+	strategy, other := v.object.Get("spec", "updateStrategy"), "OnDelete"
+	if v.object.Kind == "Deployment" {
+		strategy, other = v.object.Get("spec", "strategy"), "Recreate"
+	}
+	v.oneOf(strategy.Get("type"), "RollingUpdate", other)
+	rolling := strategy.Get("rollingUpdate")
+	if strategy.Get("type").Text() == other {
+		if rolling.Set() && v.object.Kind != "DaemonSet" {
+			v.add(ExclusiveFields, rolling, "may not be set when the type is %s", other)
+		}
+		return
+	}
+	const hundred = 100 // Any total for which no percentage rounds to 0.
+	switch surge, unavailable := rolling.Get("maxSurge"), rolling.Get("maxUnavailable"); v.object.Kind {
+	case "Deployment":
+		if Scaled(surge, "25%", hundred, true) == 0 && Scaled(unavailable, "25%", hundred, true) == 0 {
+			v.add(ExclusiveFields, unavailable, "may not be 0 when maxSurge is 0")
+		}
+	case "DaemonSet":
+		if surges := Scaled(surge, "0", hundred, true) > 0; surges == (Scaled(unavailable, "1", hundred, true) > 0) {
+			v.add(ExclusiveFields, rolling, "needs exactly one of maxSurge and maxUnavailable, which defaults to 1, to be 0")
+		}
+	}
+}
+
+func (v *validator) checkPodSpec(spec Field) {
+	v.require(spec.Get("containers"))
+	v.name(spec.Get("serviceAccountName"), validation.IsDNS1123Subdomain)
+	v.name(spec.Get("priorityClassName"), validation.IsDNS1123Subdomain)
+	v.name(spec.Get("hostname"), validation.IsDNS1123Label)
+	v.name(spec.Get("subdomain"), validation.IsDNS1123Label)
+	v.oneOf(spec.Get("dnsPolicy"), "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
+	v.checkLabels(spec.Get("nodeSelector"))
+	for _, toleration := range spec.Get("tolerations").Items() {
+		if toleration.Get("operator").Text() == "Exists" && toleration.Get("value").Text() != "" {
+			v.add(ExclusiveFields, toleration.Get("value"), "must be empty when the operator is Exists")
+		}
+	}
+	volumes := v.checkVolumes(spec.Get("volumes").Items())
+	containers := slices.Concat(spec.Get("initContainers").Items(), spec.Get("containers").Items())
+	v.unique(containers, "name")
+	for _, container := range containers {
+		v.checkContainer(container)
+		v.checkPorts(container.Get("ports").Items(), spec.Get("hostNetwork").True())
+		v.checkEnv(container)
+		mounts := container.Get("volumeMounts").Items()
+		v.unique(mounts, "mountPath")
+		for _, mount := range mounts {
+			v.require(mount.Get("mountPath"))
+			if name := mount.Get("name"); v.require(name) && !volumes[name.Text()] {
+				v.add(MissingVolume, name, "is %q, and the pod has no such volume", name.Text())
+			}
+			if strings.HasPrefix(mount.Get("subPath").Text(), "/") {
+				v.add(InvalidValue, mount.Get("subPath"), "must be a relative path")
+			}
+		}
+	}
+}
+
+// checkVolumes returns the names that a container may mount.
+func (v *validator) checkVolumes(volumes []Field) map[string]bool {
+	names := map[string]bool{}
+	for _, claim := range v.object.Get("spec", "volumeClaimTemplates").Items() {
+		names[claim.Get("metadata", "name").Text()] = true
+		v.checkLabelsAndAnnotations(claim.Get("metadata"))
+	}
+	// A StatefulSet drops the volumes that a claim template replaces.
+	volumes = slices.DeleteFunc(volumes, func(volume Field) bool { return names[volume.Get("name").Text()] })
+	v.unique(volumes, "name")
+	for _, volume := range volumes {
+		if name := volume.Get("name"); v.require(name) {
+			v.name(name, validation.IsDNS1123Label)
+			names[name.Text()] = true
+		}
+		v.atMostOne(volume, slices.DeleteFunc(volume.Keys(), func(key string) bool { return !volumeSources[key] })...)
+		for source, field := range map[string]string{"secret": "secretName", "configMap": "name", "persistentVolumeClaim": "claimName"} {
+			if volume.Get(source).Set() {
+				v.reference(volume.Get(source, field))
+			}
+		}
+		if volume.Get("hostPath").Set() {
+			v.require(volume.Get("hostPath", "path"))
+		}
+	}
+	return names
+}
+
+var volumeSources = map[string]bool{
+	"secret": true, "configMap": true, "persistentVolumeClaim": true, "hostPath": true, "emptyDir": true,
+	"projected": true, "downwardAPI": true, "csi": true, "nfs": true, "ephemeral": true, "image": true,
+}
+
+func (v *validator) checkContainer(container Field) {
+	if name := container.Get("name"); v.require(name) {
+		v.name(name, validation.IsDNS1123Label)
+	}
+	v.require(container.Get("image"))
+	v.oneOf(container.Get("imagePullPolicy"), "Always", "IfNotPresent", "Never")
+	for _, kind := range probeTypes {
+		probe := container.Get(kind)
+		if !probe.Set() {
+			continue
+		}
+		v.exactlyOne(probe, "exec", "httpGet", "tcpSocket", "grpc")
+		for _, handler := range []string{"httpGet", "tcpSocket"} {
+			if probe.Get(handler).Set() {
+				v.portOrName(probe.Get(handler, "port"))
+			}
+		}
+		if threshold := probe.Get("successThreshold"); kind != "readinessProbe" && threshold.Int(1) > 1 {
+			v.add(InvalidValue, threshold, "must be 1")
+		}
+	}
+	security := container.Get("securityContext")
+	if security.Get("privileged").True() && security.Get("allowPrivilegeEscalation").Value == false {
+		v.add(ExclusiveFields, security.Get("allowPrivilegeEscalation"), "may not be false in a privileged container")
+	}
+	requests := container.Get("resources", "requests")
+	for name, text := range requests.Texts() {
+		request, requestErr := resource.ParseQuantity(text)
+		limit, limitErr := resource.ParseQuantity(container.Get("resources", "limits", name).Text())
+		if cmp.Or(requestErr, limitErr) == nil && request.Cmp(limit) > 0 {
+			v.add(InvalidValue, requests.Get(name), "is %s, above the limit of %s", request.String(), limit.String())
+		}
+	}
+}
+
+func (v *validator) portOrName(port Field) {
+	if _, isName := port.Value.(string); !isName {
+		v.port(port)
+	} else if v.require(port) {
+		v.name(port, validation.IsValidPortName)
+	}
+}
+
+var protocols = []string{"TCP", "UDP", "SCTP"}
+
+func (v *validator) checkPorts(ports []Field, hostNetwork bool) {
+	v.unique(ports, "name")
+	for _, port := range ports {
+		v.name(port.Get("name"), validation.IsValidPortName)
+		v.port(port.Get("containerPort"))
+		v.oneOf(port.Get("protocol"), protocols...)
+		if host := port.Get("hostPort"); hostNetwork && host.Int(0) != 0 && host.Int(0) != port.Get("containerPort").Int(0) {
+			v.add(ExclusiveFields, host, "must equal containerPort when hostNetwork is true")
+		}
+	}
+}
+
+func (v *validator) checkEnv(container Field) {
+	for _, variable := range container.Get("env").Items() {
+		v.require(variable.Get("name"))
+		from := variable.Get("valueFrom")
+		if !from.Set() {
+			continue
+		}
+		v.atMostOne(variable, "value", "valueFrom")
+		v.exactlyOne(from, "fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef")
+		for _, source := range []Field{from.Get("secretKeyRef"), from.Get("configMapKeyRef")} {
+			if source.Set() {
+				v.reference(source.Get("name"))
+				v.name(source.Get("name"), validation.IsDNS1123Subdomain)
+				v.reference(source.Get("key"))
+			}
+		}
+	}
+	for _, from := range container.Get("envFrom").Items() {
+		v.exactlyOne(from, "configMapRef", "secretRef")
+		for _, source := range []Field{from.Get("secretRef"), from.Get("configMapRef")} {
+			if source.Set() {
+				v.reference(source.Get("name"))
+			}
+		}
+	}
+}

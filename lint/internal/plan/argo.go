@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// wave is a group of objects that Argo CD applies together, and then waits for.
+type wave struct{ phase, number int }
+
+var (
+	syncPhases = []string{"PreSync", phaseRegular, "PostSync"}
+	// phaseOfHook holds an index into syncPhases for Argo CD's hooks and for Helm's. Others do not run in a sync.
+	phaseOfHook = map[string]int{
+		"presync": 0, "sync": 1, "postsync": 2,
+		"pre-install": 0, "pre-upgrade": 0, "post-install": 2, "post-upgrade": 2, "crd-install": 1,
+	}
+)
+
+func wavesOf(object *manifest.Object) []wave {
+	number, err := strconv.Atoi(strings.TrimSpace(object.Annotations["argocd.argoproj.io/sync-wave"]))
+	if err != nil {
+		number, _ = strconv.Atoi(object.Annotations["helm.sh/hook-weight"])
+	}
+	var waves []wave
+	for _, hook := range manifest.CommaList(cmp.Or(object.Annotations["argocd.argoproj.io/hook"], object.Annotations["helm.sh/hook"], "sync")) {
+		if phase, runs := phaseOfHook[hook]; runs && !slices.Contains(waves, wave{phase, number}) {
+			waves = append(waves, wave{phase, number})
+		}
+	}
+	return waves
+}
+
+// layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
+func (p *Plan) layOutSync(s *step) {
+	members := map[wave][]*Item{}
+	for _, item := range p.inKindOrder(slices.Concat(s.itemsOf(s.CRDs, phaseRegular, everyObject), s.itemsOf(s.Files, phaseRegular, everyObject))) {
+		for _, w := range wavesOf(item.Object) {
+			member := new(*item)
+			member.phase = syncPhases[w.phase]
+			members[w] = append(members[w], member)
+		}
+	}
+	waves := slices.SortedFunc(maps.Keys(members), func(a, b wave) int { return cmp.Or(a.phase-b.phase, cmp.Compare(a.number, b.number)) })
+	for i, w := range waves {
+		for _, item := range members[w] {
+			if live := p.liveAt(item.identity(), p.now+1); live != nil && item.phase != phaseRegular {
+				live.gone = p.tick()
+			}
+			p.apply(item)
+		}
+		p.await(members[w], i+1 < len(waves) || s.Release.Wait != model.WaitFalse)
+	}
+	p.prune(s)
+}

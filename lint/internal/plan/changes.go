@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// immutable is a field that the API server lets no update change.
+type immutable struct {
+	path string
+	// fallback is what the field is when it is not set.
+	fallback any
+	// assigned is set if the cluster fills the field in, so that leaving it out changes nothing.
+	assigned bool
+}
+
+var selector = immutable{path: "spec.selector"}
+
+var immutables = map[string][]immutable{
+	"Deployment": {selector}, "DaemonSet": {selector}, "ReplicaSet": {selector},
+	"StatefulSet": {
+		selector, {path: "spec.volumeClaimTemplates"}, {path: "spec.serviceName"},
+		{path: "spec.podManagementPolicy", fallback: "OrderedReady"},
+	},
+	"Job":     {{path: "spec.template"}, {path: "spec.selector", assigned: true}, {path: "spec.completionMode", fallback: "NonIndexed"}},
+	"Service": {{path: "spec.clusterIP", assigned: true}},
+	"PersistentVolumeClaim": {
+		{path: "spec.storageClassName", assigned: true}, {path: "spec.accessModes"}, selector,
+		{path: "spec.volumeMode", fallback: "Filesystem"}, {path: "spec.volumeName", assigned: true},
+	},
+	"RoleBinding": {{path: "roleRef.name"}, {path: "roleRef.kind"}}, "ClusterRoleBinding": {{path: "roleRef.name"}},
+	"Secret":        {{path: "type", fallback: "Opaque"}},
+	"StorageClass":  {{path: "provisioner"}, {path: "parameters"}, {path: "reclaimPolicy", fallback: "Delete"}, {path: "volumeBindingMode", fallback: "Immediate"}},
+	"PriorityClass": {{path: "value"}},
+	"IngressClass":  {{path: "spec.controller"}},
+}
+
+func immutablesOf(o *manifest.Object) []immutable {
+	if !o.BuiltIn() {
+		return nil
+	}
+	if (o.Kind == "ConfigMap" || o.Kind == "Secret") && o.Get("immutable").True() {
+		return slices.Concat(immutables[o.Kind], []immutable{{path: "data"}, {path: "stringData"}, {path: "binaryData"}})
+	}
+	return immutables[o.Kind]
+}
+
+// MayFreezeVersion reports whether an object has an immutable field in which charts put their version.
+func MayFreezeVersion(o *manifest.Object) bool {
+	return o.Workload != nil && len(immutablesOf(o)) > 0 || o.Body["immutable"] == true
+}
+
+// SameImmutables reports whether an update from one object to the other would change no immutable field.
+func SameImmutables(before, after *manifest.Object) bool {
+	return before == after || len(changesBetween(before, after)) == 0
+}
+
+// change is an immutable field, and the first place in it that changes.
+type change struct{ field, at model.Path }
+
+func changesBetween(before, after *manifest.Object) []change {
+	var changes []change
+	for _, field := range immutablesOf(before) {
+		path := model.Path(strings.Split(field.path, "."))
+		old, updated := field.value(before.Get(path...)), field.value(after.Get(path...))
+		if field.assigned && (updated == nil || old == nil && updated != "None") {
+			continue
+		}
+		if at, differs := manifest.FirstDifference(old, old, updated); differs {
+			changes = append(changes, change{path, path.With(at...)})
+		}
+	}
+	if size := (model.Path{"spec", "resources", "requests", "storage"}); before.Is("PersistentVolumeClaim") {
+		old, oldErr := resource.ParseQuantity(before.Get(size...).Text())
+		updated, updatedErr := resource.ParseQuantity(after.Get(size...).Text())
+		if oldErr == nil && updatedErr == nil && updated.Cmp(old) < 0 {
+			changes = append(changes, change{size, size})
+		}
+	}
+	return changes
+}
+
+func (i immutable) value(field manifest.Field) any {
+	if !field.Set() || field.Value == "" {
+		return i.fallback
+	}
+	if i.path != "spec.volumeClaimTemplates" {
+		return field.Value
+	}
+	// The API server fills these in before it compares.
+	templates, _ := model.Copy(field.Value).([]any)
+	for _, template := range templates {
+		if template, isMap := template.(map[string]any); isMap {
+			delete(template, "apiVersion")
+			delete(template, "kind")
+			if spec, _ := template["spec"].(map[string]any); spec["volumeMode"] == "Filesystem" {
+				delete(spec, "volumeMode")
+			}
+		}
+	}
+	return templates
+}
+
+func (p *Plan) establishChanges(item *Item) {
+	if item.previous == nil {
+		return
+	}
+	updated := item.Object
+	if MayFreezeVersion(updated) && len(item.step.Next) > 0 {
+		named := func(o *manifest.Object) bool {
+			return o.Kind == item.Kind && o.Name == item.Name && o.Namespace == item.Object.Namespace
+		}
+		if next := item.step.itemsOf(item.step.Next, phaseRegular, named); len(next) > 0 {
+			updated = next[0].Object
+		} else if slices.ContainsFunc(item.step.Next, func(f File) bool { return f.Name == item.File.Name }) {
+			// The next version gives it another name, and so makes another object.
+			return
+		}
+	}
+	if updated == item.previous.Object {
+		return
+	}
+	for _, c := range changesBetween(item.previous.Object, updated) {
+		p.Facts.Changes = append(p.Facts.Changes, facts.Change{
+			Object: item.Ref(), Step: item.step.facts, Path: c.at, Immutable: c.field.Field(), Field: c.at.Field(),
+			Expires: item.previous.Get("spec", "ttlSecondsAfterFinished").Set(),
+		})
+	}
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+func (p *Plan) establishClaim(item *Item) {
+	if item.previous != nil {
+		return
+	}
+	claim := p.describeClaim(item, item.Get())
+	claim.Awaited = item.step.facts.Wait == waitHealth || item.gate != 0
+	deadline := cmp.Or(item.gate, item.step.end)
+	for _, workload := range p.workloads {
+		mounts := workload.Namespace == item.Namespace && !workload.repeats() && slices.ContainsFunc(workload.Workload.References, func(r manifest.Reference) bool {
+			return r.Kind == item.Kind && r.Name == item.Name
+		})
+		switch {
+		case mounts && p.starts(workload) && (workload.at < deadline || workload.step.unordered(item.step)):
+			claim.Running = append(claim.Running, workload.Ref())
+		case mounts:
+			claim.Idle = append(claim.Idle, workload.Ref())
+		}
+	}
+	// An operator's pods mount the claims that its custom resource names.
+	for _, other := range item.step.items {
+		if len(claim.Running) == 0 && !other.BuiltIn() && other.Words()[item.Name] {
+			claim.Running = append(claim.Running, other.Ref())
+		}
+	}
+	p.Facts.Claims = append(p.Facts.Claims, claim)
+}
+
+func (p *Plan) establishClaimTemplates(item *Item) {
+	if item.Kind != "StatefulSet" || item.previous != nil || !p.starts(item) {
+		return
+	}
+	for _, template := range item.Get("spec", "volumeClaimTemplates").Items() {
+		claim := p.describeClaim(item, template)
+		claim.Running = []facts.Ref{item.Ref()}
+		p.Facts.Claims = append(p.Facts.Claims, claim)
+	}
+}
+
+func (p *Plan) describeClaim(item *Item, body manifest.Field) facts.Claim {
+	claim := facts.Claim{Object: item.Ref(), Step: item.step.facts, Path: body.Get("spec").Path, Class: "default"}
+	class := body.Get("spec", "storageClassName")
+	if legacy := body.Get("metadata", "annotations", "volume.beta.kubernetes.io/storage-class"); legacy.Set() {
+		class = legacy
+	}
+	if class.Set() {
+		claim.Class = "named"
+	}
+	if class.Value == "" || body.Get("spec", "volumeName").Text() != "" || body.Get("spec", "selector").Set() {
+		claim.Class = "static"
+	}
+	for _, other := range p.items {
+		switch {
+		case other.at > item.step.end:
+		case other.Is("PersistentVolume") && other.Get("spec", "storageClassName").Text() == class.Text():
+			claim.Class = "static"
+		case other.Is("StorageClass") && (other.Name == class.Text() || !class.Set() && other.Annotations["storageclass.kubernetes.io/is-default-class"] == "true"):
+			claim.Binding = cmp.Or(other.Get("volumeBindingMode").Text(), "Immediate")
+		}
+	}
+	return claim
+}

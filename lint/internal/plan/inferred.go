@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+var (
+	// awaitsWorkload matches `kubectl wait job/NAME`, `kubectl rollout status deploy NAME` and their kin.
+	awaitsWorkload = regexp.MustCompile(`(?i)\b(jobs?(?:-wr|-we)?|deploy(?:ments?)?|statefulsets?|sts|daemonsets?|ds)(?:\.\w+)?[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
+	waits          = regexp.MustCompile(`(?i)wait|rollout status|\buntil\b|\bwhile\b`)
+	connects       = regexp.MustCompile(`(?i)wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
+	addressName    = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
+	awaitsSchema   = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)`)
+	makesSchema    = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
+)
+
+var kindsByInitial = map[string]string{"jo": "Job", "de": "Deployment", "st": "StatefulSet", "da": "DaemonSet", "ds": "DaemonSet"}
+
+// inferredNeeds reads from the containers that must end what they wait for.
+func (p *Plan) inferredNeeds(item *Item) []facts.Need {
+	if item.gate == 0 {
+		return nil
+	}
+	var needs []facts.Need
+	late := func(container facts.Container, provider *Item, inferred string) {
+		if provider == nil || provider.identity() == item.identity() || slices.ContainsFunc(p.versions[provider.identity()], item.inTime) {
+			return
+		}
+		need := facts.Need{Path: container.Path, Kind: provider.Kind, Name: provider.Name, State: needLate, Inferred: inferred, Provider: []facts.Ref{provider.Ref()}}
+		if provider.at < item.at {
+			need.State = needDeleted
+		}
+		needs = append(needs, need)
+	}
+	for i, container := range item.Workload.Containers {
+		if !container.Init && !item.Workload.Ends {
+			continue
+		}
+		script := item.Workload.Scripts[i]
+		about := container.Name + " " + container.Image + " " + script.Command
+		late(container, p.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
+		for _, service := range p.laterServices(item) {
+			if addresses(script, service.Name) {
+				late(container, service, "container "+container.Name+" connects to it")
+			}
+		}
+		if container.Init {
+			late(container, p.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
+		}
+	}
+	return needs
+}
+
+func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
+	for _, other := range p.workloads {
+		if other == item || other.step.Declared != item.step.Declared || !strings.Contains(about, other.Name) || !waits.MatchString(about) {
+			continue
+		}
+		for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
+			if match[2] == other.Name && kindsByInitial[strings.ToLower(match[1][:2])] == other.Kind && !item.inTime(other) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// laterServices are those that the item's own step creates only after the wait for it.
+func (p *Plan) laterServices(item *Item) []*Item {
+	var later []*Item
+	for _, other := range item.step.items {
+		if other.at > item.gate && other.previous == nil && other.Is("Service") {
+			later = append(later, other)
+		}
+	}
+	return later
+}
+
+func addresses(script manifest.Script, service string) bool {
+	asHost := func(text string) bool { return manifest.HasWord(text, service) }
+	for line := range strings.Lines(script.Command) {
+		if asHost(line) && connects.MatchString(line) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(script.Env, func(variable [2]string) bool {
+		return asHost(variable[1]) && addressName.MatchString(variable[0])
+	})
+}
+
+// awaitedMigration returns the Job that runs the migrations for which a container waits, unless something runs them in time.
+func (p *Plan) awaitedMigration(item *Item, about string) *Item {
+	var late *Item
+	if !slices.ContainsFunc(item.step.items, func(other *Item) bool { return other.Is("Job") && other.at > item.gate }) || !awaitsSchema.MatchString(about) {
+		return nil
+	}
+	for _, job := range p.workloads {
+		migrates := job.Is("Job") && job.step.sameRelease(item.step) && (makesSchema.MatchString(job.Name) ||
+			slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema.MatchString(s.Command) }))
+		if migrates && job.at < item.gate {
+			return nil
+		} else if migrates && late == nil {
+			late = job
+		}
+	}
+	return late
+}

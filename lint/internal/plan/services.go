@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+// controllerLabels are set on pods by their controllers, so no template shows them.
+var controllerLabels = map[string]bool{
+	"statefulset.kubernetes.io/pod-name": true, "apps.kubernetes.io/pod-index": true, "controller-revision-hash": true,
+	"pod-template-hash": true, "job-name": true, "batch.kubernetes.io/job-name": true,
+}
+
+func selectorOf(service *Item) map[string]any {
+	spec, _ := service.Body["spec"].(map[string]any)
+	selector, _ := spec["selector"].(map[string]any)
+	return selector
+}
+
+func selects(service, workload *Item) bool {
+	selector := selectorOf(service)
+	if len(selector) == 0 || service.Namespace != workload.Namespace {
+		return false
+	}
+	for key, wanted := range selector {
+		value, has := workload.Workload.Labels[key]
+		text := manifest.Field{Value: wanted}.Text()
+		if key == "statefulset.kubernetes.io/pod-name" && !strings.HasPrefix(text, workload.Name+"-") ||
+			!controllerLabels[key] && (!has || value != text) {
+			return false
+		}
+	}
+	return true
+}
+
+func portsOf(service *Item) []facts.ServicePort {
+	var ports []facts.ServicePort
+	for _, port := range service.Get("spec", "ports").Items() {
+		described := facts.ServicePort{Path: port.Get("targetPort").Path, Port: port.Get("port").Int(0)}
+		if described.Target, described.TargetName = manifest.PortOf(port.Get("targetPort")); described.TargetName == "" {
+			described.Target = cmp.Or(described.Target, described.Port)
+		}
+		ports = append(ports, described)
+	}
+	return ports
+}
+
+func typeOf(service *Item) string { return cmp.Or(service.Get("spec", "type").Text(), "ClusterIP") }
+
+func (p *Plan) establishService(item *Item) {
+	wait := item.step.facts.Wait
+	if item.Kind == "Ingress" {
+		if wait == waitHealth {
+			p.Facts.Services = append(p.Facts.Services, facts.Service{Object: item.Ref(), Step: item.step.facts, Type: "Ingress", AwaitsAddress: true})
+		}
+		return
+	}
+	service := facts.Service{
+		Object: item.Ref(), Step: item.step.facts, Type: typeOf(item), Ports: portsOf(item),
+		Annotations: item.Annotations,
+	}
+	service.AwaitsAddress = service.Type == "LoadBalancer" &&
+		(wait == waitHealth || wait == waitLegacy && item.phase == phaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
+	for _, workload := range p.workloads {
+		if workload.outlasts(item.step) && selects(item, workload) {
+			service.Backends = append(service.Backends, backendOf(workload))
+		}
+	}
+	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 && !item.step.Partial {
+		service.NearMisses = p.nearMisses(item, service.Ports)
+	}
+	for _, other := range item.step.items {
+		if service.Type != "LoadBalancer" && len(service.Annotations) > 0 && other.Is("Service") && typeOf(other) == "LoadBalancer" {
+			service.Balancers = append(service.Balancers, facts.Balancer{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
+		}
+	}
+	p.Facts.Services = append(p.Facts.Services, service)
+}
+
+// outlasts reports whether the item is there when a step ends, or is first applied by a later one.
+func (i *Item) outlasts(s *step) bool {
+	return i.current(s.end) || i.at > s.end && i.previous == nil && i.step.Declared
+}
+
+func backendOf(workload *Item) facts.Backend {
+	w := workload.Workload
+	backend := facts.Backend{Object: workload.Ref(), OnHost: len(w.HostPorts) > 0 || w.Spec.Get("hostNetwork").True()}
+	for _, container := range w.Containers {
+		for _, port := range container.Ports {
+			backend.PortNames = append(backend.PortNames, port.Name)
+		}
+	}
+	for _, section := range []string{"annotations", "labels"} {
+		for key, value := range w.Template.Get("metadata", section).Texts() {
+			backend.Injected = backend.Injected || strings.Contains(key, "inject") && value != "false" && value != "disabled"
+		}
+	}
+	return backend
+}
+
+// chartOf returns Helm's name for the chart or subchart that a file belongs to.
+func chartOf(file *File) string {
+	chart, _, found := strings.Cut(file.Name, "/templates/")
+	if !found {
+		return path.Dir(file.Name)
+	}
+	return chart
+}
+
+func (p *Plan) nearMisses(service *Item, ports []facts.ServicePort) []facts.NearMiss {
+	var misses []facts.NearMiss
+	selector := service.Get("spec", "selector")
+	for _, workload := range service.step.items {
+		if workload.Workload == nil || workload.Workload.Ends || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
+			continue
+		}
+		miss := facts.NearMiss{Object: workload.Ref(), HasPorts: len(ports) > 0}
+		for _, key := range selector.Keys() {
+			switch value, has := workload.Workload.Labels[key]; {
+			case controllerLabels[key]:
+			case !has:
+				miss.Missing = append(miss.Missing, key)
+			case value != selector.Get(key).Text():
+				miss.Differing = append(miss.Differing, key)
+			default:
+				miss.Matching = append(miss.Matching, key)
+			}
+		}
+		for _, port := range ports {
+			miss.HasPorts = miss.HasPorts && slices.ContainsFunc(workload.Workload.Containers, func(container facts.Container) bool {
+				return slices.ContainsFunc(container.Ports, func(declared facts.ContainerPort) bool {
+					return declared.Number == port.Target || port.TargetName != "" && declared.Name == port.TargetName
+				})
+			})
+		}
+		miss.Selected = slices.ContainsFunc(service.step.items, func(other *Item) bool { return other.Is("Service") && selects(other, workload) })
+		misses = append(misses, miss)
+	}
+	return misses
+}

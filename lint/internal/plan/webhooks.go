@@ -1,0 +1,136 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+// webhook is one entry of a webhook configuration that a Service answers.
+type webhook struct {
+	manifest.Field
+	configuration *Item
+	failsClosed   bool
+	exact         bool
+	service       identity
+	rules         []webhookRule
+	// servers are all versions of the workloads behind the Service.
+	servers []*Item
+}
+
+type webhookRule struct {
+	operations, groups, versions, resources []string
+	scope                                   string
+}
+
+// request is a write that the API server may send to a webhook.
+type request struct {
+	operation, group, version, resource string
+	// namespace is empty for a cluster-scoped object.
+	namespace string
+	labels    map[string]string
+	// item is the object itself, or nil for the pods of a workload.
+	item *Item
+	at   moment
+}
+
+func isWebhookConfiguration(item *Item) bool {
+	return item.Is("ValidatingWebhookConfiguration") || item.Is("MutatingWebhookConfiguration")
+}
+
+func (p *Plan) webhooksOf(configuration *Item) []*webhook {
+	var webhooks []*webhook
+	beta := strings.HasSuffix(configuration.APIVersion, "v1beta1")
+	for _, entry := range configuration.Get("webhooks").Items() {
+		service := entry.Get("clientConfig", "service")
+		if !service.Set() {
+			continue
+		}
+		policy, match := entry.Get("failurePolicy").Text(), entry.Get("matchPolicy").Text()
+		w := &webhook{
+			Field: entry, configuration: configuration,
+			failsClosed: policy == "Fail" || policy == "" && !beta, exact: match == "Exact" || match == "" && beta,
+			service: identity{"", "Service", service.Get("namespace").Text(), service.Get("name").Text()},
+		}
+		for _, rule := range entry.Get("rules").Items() {
+			w.rules = append(w.rules, webhookRule{
+				rule.Get("operations").List(), rule.Get("apiGroups").List(), rule.Get("apiVersions").List(),
+				rule.Get("resources").List(), cmp.Or(rule.Get("scope").Text(), "*"),
+			})
+		}
+		for _, workload := range p.workloads {
+			selected := slices.ContainsFunc(p.versions[w.service], func(service *Item) bool { return selects(service, workload) })
+			if selected && !workload.Workload.Ends {
+				w.servers = append(w.servers, workload)
+			}
+		}
+		webhooks = append(webhooks, w)
+	}
+	return webhooks
+}
+
+func (w *webhook) conditional() bool { return len(w.Get("matchConditions").Items()) > 0 }
+
+// intercepts matches a request as the API server does.
+func (p *Plan) intercepts(w *webhook, r request) bool {
+	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, w.exact) }) {
+		return false
+	}
+	selected := manifest.Selector(w.Get("objectSelector"))
+	wasSelected := r.item != nil && r.item.previous != nil && selected.Matches(labels.Set(r.item.previous.Labels))
+	if !selected.Matches(labels.Set(r.labels)) && !wasSelected {
+		return false
+	}
+	namespace := r.namespace
+	if r.resource == "namespaces" {
+		namespace = r.item.Name
+	}
+	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(p.namespaceLabels(namespace, r.at))
+}
+
+func (rule webhookRule) covers(r request, exact bool) bool {
+	lists := func(allowed []string, value string) bool {
+		return slices.Contains(allowed, "*") || slices.Contains(allowed, value)
+	}
+	scope := "Namespaced"
+	if r.namespace == "" {
+		scope = "Cluster"
+	}
+	return lists(rule.operations, r.operation) && lists(rule.groups, r.group) && (!exact || lists(rule.versions, r.version)) &&
+		(lists(rule.resources, r.resource) || slices.Contains(rule.resources, "*/*") || slices.Contains(rule.resources, r.resource+"/*")) &&
+		(rule.scope == "*" || rule.scope == scope)
+}
+
+// namespaceLabels are those that the case gives a namespace, and the one that every namespace has.
+func (p *Plan) namespaceLabels(name string, when moment) labels.Set {
+	set := labels.Set{"kubernetes.io/metadata.name": name}
+	if namespace := p.liveAt(identity{"", "Namespace", "", name}, when+1); namespace != nil {
+		maps.Copy(set, namespace.Labels)
+	}
+	return set
+}
+
+func podRequest(workload *Item) request {
+	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, labels: workload.Workload.Labels, at: workload.at}
+}
+
+// objectRequest returns false if applying the item sends nothing that a webhook could see.
+func (p *Plan) objectRequest(item *Item) (request, bool) {
+	r := request{
+		operation: "CREATE", group: item.Group, version: strings.TrimPrefix(item.APIVersion, item.Group+"/"),
+		resource: p.resource(item), namespace: item.Namespace, labels: maps.Clone(item.Labels), item: item, at: item.at,
+	}
+	if item.phase == phaseRegular && item.step.facts.Deployer == "helm" {
+		r.labels["app.kubernetes.io/managed-by"] = "Helm"
+	}
+	if item.previous != nil {
+		r.operation = "UPDATE"
+	}
+	// Helm 3 sends no patch for an object that has not changed.
+	return r, !isWebhookConfiguration(item) && (!item.repeats() || p.Facts.Helm.ServerSideApply)
+}
