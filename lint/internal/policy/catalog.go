@@ -1,12 +1,130 @@
-// Package policy compiles the Rego rules and evaluates them.
+// Package policy compiles the Rego rules and evaluates them. It is the only importer of OPA.
 package policy
 
-import "github.com/chartguard/chartguard/lint/internal/model"
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
 
-// IDs lists the built-in rules and those in the user's files, sorted. It is cheap.
-func IDs(_ []model.File) ([]string, error) {
-	return []string{"name/empty", "rollout/host-port", "service/inert-annotation", "wait/load-balancer", "webhook/not-ready"}, nil
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/policies"
+)
+
+// source is a built-in Rego file.
+type source struct {
+	// id is empty for a file of lib/.
+	id, path, text string
+	describe       func() (model.Rule, error)
+}
+
+var builtIn = sync.OnceValue(func() []*source {
+	// The pattern is valid and the files are embedded, so neither call can fail.
+	paths, _ := fs.Glob(policies.Files, "*/*.rego")
+	var sources []*source
+	for _, name := range paths {
+		if strings.HasSuffix(name, "_test.rego") {
+			continue
+		}
+		text, _ := fs.ReadFile(policies.Files, name)
+		s := &source{path: name, text: string(text)}
+		if path.Dir(name) != "lib" {
+			s.id = strings.TrimSuffix(name, ".rego")
+		}
+		s.describe = sync.OnceValues(func() (model.Rule, error) {
+			module, err := parse(s.path, s.text, true)
+			if err != nil {
+				return model.Rule{}, err
+			}
+			return describe(module)
+		})
+		sources = append(sources, s)
+	}
+	return sources
+})
+
+func parse(name, text string, withMetadata bool) (*ast.Module, error) {
+	return ast.ParseModuleWithOpts(name, text, ast.ParserOptions{ProcessAnnotation: withMetadata, Capabilities: capabilities()})
+}
+
+var rulesRoot = ast.MustParseRef("data.chartguard.rules")
+
+// idOf returns the ID of the rule that a module defines, or "" if it is a library.
+func idOf(module *ast.Module) string {
+	ref := module.Package.Path
+	if len(ref) != len(rulesRoot)+2 || !ref.HasPrefix(rulesRoot) {
+		return ""
+	}
+	family, _ := ref[len(rulesRoot)].Value.(ast.String)
+	name, _ := ref[len(rulesRoot)+1].Value.(ast.String)
+	return string(family) + "/" + string(name)
+}
+
+func describe(module *ast.Module) (model.Rule, error) {
+	rule := model.Rule{ID: idOf(module)}
+	for _, metadata := range module.Annotations {
+		if metadata.Scope != "package" {
+			continue
+		}
+		custom := func(key string) string {
+			text, _ := metadata.Custom[key].(string)
+			return strings.TrimSpace(text)
+		}
+		rule.Title, rule.Description = metadata.Title, strings.TrimSpace(metadata.Description)
+		rule.Severity = model.Severity(cmp.Or(custom("severity"), string(model.Warning)))
+		rule.Symptom, rule.Fix, rule.Evidence = custom("symptom"), custom("fix"), custom("evidence")
+		rule.Example, rule.Cure = custom("example"), custom("cure")
+	}
+	switch at := module.Package.Location; {
+	case rule.Title == "":
+		return rule, fmt.Errorf("%s:%d: the rule %s needs a METADATA comment with a title above its package", at.File, at.Row, rule.ID)
+	case rule.Severity.Rank() == 0:
+		return rule, fmt.Errorf("%s:%d: the severity %q is none of error, warning and note", at.File, at.Row, rule.Severity)
+	case !slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return r.Head.Ref().String() == "report" && r.Head.Key != nil }):
+		return rule, fmt.Errorf("%s:%d: the rule %s has no `report contains ...`, so it could find nothing", at.File, at.Row, rule.ID)
+	}
+	return rule, nil
+}
+
+// IDs lists the built-in rules and those in the user's files, sorted. It parses no built-in rule.
+func IDs(files []model.File) ([]string, error) {
+	own, err := parseOwn(files)
+	if err != nil {
+		return nil, err
+	}
+	ids := slices.Collect(maps.Keys(own.rules))
+	for _, s := range builtIn() {
+		if s.id != "" {
+			ids = append(ids, s.id)
+		}
+	}
+	slices.Sort(ids)
+	return ids, nil
 }
 
 // Catalog describes the built-in rules and those in the user's files, sorted by ID.
-func Catalog(_ []model.File) ([]model.Rule, error) { return nil, nil }
+func Catalog(files []model.File) ([]model.Rule, error) {
+	own, err := parseOwn(files)
+	if err != nil {
+		return nil, err
+	}
+	rules := slices.Collect(maps.Values(own.rules))
+	for _, s := range builtIn() {
+		if s.id == "" {
+			continue
+		}
+		rule, err := s.describe()
+		if err != nil {
+			return nil, err
+		}
+		rules = append(rules, rule)
+	}
+	slices.SortFunc(rules, func(a, b model.Rule) int { return strings.Compare(a.ID, b.ID) })
+	return rules, nil
+}

@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/topdown"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/policies"
+)
+
+// capabilities leave out every built-in that could reach the network, the clock or the environment.
+var capabilities = sync.OnceValue(func() *ast.Capabilities {
+	offered := ast.CapabilitiesForThisVersion()
+	offered.Builtins = slices.DeleteFunc(offered.Builtins, func(b *ast.Builtin) bool { return b.Nondeterministic })
+	offered.AllowNet = []string{}
+	return offered
+})
+
+// ownRules are the user's files, parsed.
+type ownRules struct {
+	modules map[string]*ast.Module
+	rules   map[string]model.Rule
+}
+
+func parseOwn(files []model.File) (ownRules, error) {
+	own := ownRules{map[string]*ast.Module{}, map[string]model.Rule{}}
+	for _, file := range files {
+		module, err := parse(file.Path, strings.TrimPrefix(string(file.Data), "\uFEFF"), true)
+		if err != nil {
+			return own, err
+		}
+		own.modules[file.Path] = module
+		id, at := idOf(module), module.Package.Location
+		_, taken := own.rules[id]
+		switch {
+		case id == "" && slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return r.Head.Ref().String() == "report" }):
+			return own, fmt.Errorf("%s:%d: a rule's package must be chartguard.rules.FAMILY.NAME, or it is never run", at.File, at.Row)
+		case id == "":
+			continue
+		case taken || slices.ContainsFunc(builtIn(), func(s *source) bool { return s.id == id }):
+			return own, fmt.Errorf("%s:%d: there is already a rule %s", at.File, at.Row, id)
+		}
+		if own.rules[id], err = describe(module); err != nil {
+			return own, err
+		}
+	}
+	return own, nil
+}
+
+// program is some compiled rules.
+type program struct {
+	compiler *ast.Compiler
+	// queries holds the reference to each rule's report, by the rule's ID.
+	queries map[string]ast.Body
+}
+
+// compile checks modules against the input's schema if strict is set. That makes a misspelt
+// field an error. The built-in rules get that check in tests, and are spared it at run time.
+func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
+	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	if strict {
+		var schema any
+		text, err := fs.ReadFile(policies.Files, "input.schema.json")
+		if err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(text, &schema); err != nil {
+			return nil, err
+		}
+		schemas := ast.NewSchemaSet()
+		schemas.Put(ast.SchemaRootRef, schema)
+		compiler = compiler.WithSchemas(schemas)
+	}
+	if compiler.Compile(modules); compiler.Failed() {
+		return nil, compiler.Errors
+	}
+	p := &program{compiler, map[string]ast.Body{}}
+	for _, module := range modules {
+		if id := idOf(module); id != "" {
+			report := ast.NewTerm(module.Package.Path.Append(ast.StringTerm("report")))
+			p.queries[id] = ast.NewBody(ast.Equality.Expr(report, ast.NewTerm(reportVar)))
+		}
+	}
+	return p, nil
+}
+
+const reportVar = ast.Var("report")
+
+var noData = inmem.New()
+
+// run returns what the rules report of an input, in a stable order.
+func (p *program) run(ctx context.Context, input ast.Value) ([]Verdict, error) {
+	transaction, err := noData.NewTransaction(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer noData.Abort(ctx, transaction)
+	cancel := topdown.NewCancel()
+	defer context.AfterFunc(ctx, cancel.Cancel)()
+	var verdicts []Verdict
+	for _, id := range slices.Sorted(maps.Keys(p.queries)) {
+		results, err := topdown.NewQuery(p.queries[id]).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
+			WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("rule %s: %w", id, err)
+		}
+		for _, result := range results {
+			reported, err := decodeVerdicts(id, result[reportVar].Value)
+			if err != nil {
+				return nil, fmt.Errorf("rule %s: %w", id, err)
+			}
+			verdicts = append(verdicts, reported...)
+		}
+	}
+	return verdicts, nil
+}

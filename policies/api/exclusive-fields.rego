@@ -1,0 +1,20 @@
+# METADATA
+# title: Two fields exclude each other
+# description: >-
+#   Some fields may not be set together: two handlers of a probe, two sources of a volume, value
+#   and valueFrom, rollingUpdate under Recreate. Helm merges maps, so a default that you meant to
+#   replace often stays beside your own.
+# custom:
+#   severity: error
+#   symptom: >-
+#     Forbidden: may not specify more than 1
+#   fix: Remove one of the two. To remove a default of the chart, set it to null.
+#   evidence: proved
+package chartguard.rules.api["exclusive-fields"]
+
+import data.chartguard.lib.refusal
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "exclusive-fields"
+}

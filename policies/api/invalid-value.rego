@@ -1,0 +1,19 @@
+# METADATA
+# title: A field is missing or out of range
+# description: >-
+#   The API server refuses an object that lacks a required field, or has a value that its
+#   validation does not allow: an unknown policy, a port of 0, a request above its limit, a name
+#   that must be unique and is not.
+# custom:
+#   severity: error
+#   symptom: Required value; Invalid value
+#   fix: Give the field a valid value.
+#   evidence: proved
+package chartguard.rules.api["invalid-value"]
+
+import data.chartguard.lib.refusal
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "invalid-value"
+}

@@ -1,0 +1,20 @@
+# METADATA
+# title: A container mounts a volume that the pod does not have
+# description: >-
+#   Each volumeMount must name a volume of its pod, or a claim template of its StatefulSet. A
+#   toggle that removes the volume and leaves the mount is the usual cause.
+# custom:
+#   severity: error
+#   symptom: >-
+#     volumeMounts[0].name: Not found
+#   fix: >-
+#     Put the mount under the same condition as its volume, or supply an emptyDir in its place.
+#   evidence: proved
+package chartguard.rules.api["missing-volume"]
+
+import data.chartguard.lib.refusal
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "missing-volume"
+}

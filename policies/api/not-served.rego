@@ -1,0 +1,50 @@
+# METADATA
+# title: The cluster does not serve an apiVersion or a kind
+# description: >-
+#   Helm looks every kind up in the cluster before it applies anything. It fails on an API that
+#   Kubernetes has removed, on one that is newer than the cluster, and on a misspelt kind. The
+#   cluster's version is that of --kube-version, by default the newest known.
+# custom:
+#   severity: error
+#   symptom: no matches for kind in version
+#   fix: Use an apiVersion that the cluster serves.
+#   evidence: proved
+package chartguard.rules.api["not-served"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": unserved.object,
+	"path": ["apiVersion"],
+	"severity": severity(unserved),
+	"message": sprintf("%s: %s has the apiVersion %s, %s", [say.refused(unserved.step), say.name(unserved.object), unserved.api_version, because(unserved)]),
+	"symptom": sprintf("no matches for kind %q in version %q", [unserved.object.kind, unserved.api_version]),
+	"assumes": assumes(unserved),
+	"fix": fix(unserved),
+} if {
+	some unserved in input.unserved
+}
+
+because(unserved) := sprintf("which Kubernetes 1.%d removed", [unserved.minor]) if unserved.reason == "removed"
+
+else := sprintf("which came only with Kubernetes 1.%d", [unserved.minor]) if unserved.reason == "too-new"
+
+else := "which a cluster serves only when told to" if unserved.reason == "opt-in"
+
+else := "which has no such kind" if unserved.reason == "no-such-kind"
+
+else := "which its CRD does not serve" if unserved.reason == "version-not-served"
+
+severity(unserved) := "warning" if unserved.reason == "opt-in"
+
+else := say.grade(unserved.step)
+
+assumes(unserved) := ["it is not switched on (say that it is with --api-versions)"] if unserved.reason == "opt-in"
+
+else := [sprintf("Kubernetes 1.%d (say which with --kube-version)", [input.cluster.kube_minor]) | unserved.minor > 0]
+
+fix(unserved) := sprintf("Use %s, and adapt the fields that changed with it.", [unserved.instead]) if unserved.instead != ""
+
+else := "Check the kind's spelling." if unserved.reason == "no-such-kind"
+
+else := "Leave the object out on this cluster: no other apiVersion has its kind."

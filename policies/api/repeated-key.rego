@@ -1,0 +1,31 @@
+# METADATA
+# title: A map has a key twice, and the first is lost
+# description: >-
+#   Helm's YAML reader keeps the last of two equal keys and says nothing. Whatever only the first
+#   held never reaches the cluster. Stricter readers, such as Kustomize and Flux's post-renderer,
+#   refuse the manifest. A repeat that loses nothing is a note.
+# custom:
+#   severity: warning
+#   symptom: mapping key already defined
+#   fix: Write the key once, merging the two values if both are meant.
+#   evidence: proved
+package chartguard.rules.api["repeated-key"]
+
+import data.chartguard.lib.refusal
+import data.chartguard.lib.say
+
+report contains {
+	"object": violation.object,
+	"path": violation.path,
+	"key": refusal.cause(violation),
+	"severity": severity(violation),
+	"message": sprintf("in %s, %s %s", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": "",
+} if {
+	some violation in input.violations
+	violation.reason == "repeated-key"
+}
+
+severity(violation) := "note" if violation.tolerated
+
+else := "warning"

@@ -1,0 +1,18 @@
+# METADATA
+# title: A workload's selector does not match its own pods
+# description: >-
+#   The API server refuses a workload whose selector misses the labels of its pod template.
+# custom:
+#   severity: error
+#   symptom: >-
+#     `selector` does not match template `labels`
+#   fix: Build the selector and the pod labels from one helper.
+#   evidence: proved
+package chartguard.rules.api["selector-mismatch"]
+
+import data.chartguard.lib.refusal
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "selector-mismatch"
+}

@@ -1,0 +1,38 @@
+# METADATA
+# title: A field does not exist
+# description: >-
+#   A misspelt or misplaced field does nothing. With Helm 3 the API server drops it and sends a
+#   warning. Helm 4 applies server-side, which refuses the whole object, and so does kubectl's
+#   strict validation.
+# custom:
+#   severity: error
+#   symptom: field not declared in schema
+#   fix: Remove the field, or move it to where it belongs.
+#   evidence: proved
+package chartguard.rules.api["unknown-field"]
+
+import data.chartguard.lib.refusal
+import data.chartguard.lib.say
+
+report contains object.union(refusal.verdict(violation), {"symptom": sprintf("failed to create typed patch object: %s: field not declared in schema", [violation.field])}) if {
+	some violation in input.violations
+	violation.reason == "unknown-field"
+	strict(violation.step)
+}
+
+report contains object.union(refusal.verdict(violation), {
+	"severity": "warning",
+	"message": sprintf("in %s, %s %s, and is dropped", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": sprintf("Warning: unknown field %q", [violation.field]),
+}) if {
+	some violation in input.violations
+	violation.reason == "unknown-field"
+	not strict(violation.step)
+}
+
+strict(step) if {
+	input.helm.server_side_apply
+	step.deployer == "helm"
+}
+
+strict(step) if step.deployer == "kubectl"

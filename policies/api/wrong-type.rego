@@ -1,0 +1,26 @@
+# METADATA
+# title: A field has the wrong type
+# description: >-
+#   The API server decodes each built-in object into fixed types. An annotation, a label or a
+#   variable that YAML reads as a number or a boolean is refused, and so is a map where a list
+#   belongs. A template that prints a value without `quote` is the usual cause.
+# custom:
+#   severity: error
+#   symptom: cannot unmarshal into Go struct field
+#   fix: >-
+#     Give the field its type: pass a string through `quote`, and a number through `int`.
+#   evidence: proved
+package chartguard.rules.api["wrong-type"]
+
+import data.chartguard.lib.refusal
+
+report contains object.union(refusal.verdict(violation), {
+	"key": cause(violation),
+	"symptom": sprintf("cannot unmarshal into Go struct field %s", [violation.field]),
+}) if {
+	some violation in input.violations
+	violation.reason == "wrong-type"
+}
+
+# One loop prints all the annotations or labels of a map.
+cause(violation) := regex.replace(refusal.cause(violation), `\b(annotations|labels|data|stringData|nodeSelector)\..*`, "$1")

@@ -1,0 +1,21 @@
+# METADATA
+# title: Two Helms that you deploy with render different manifests
+# description: >-
+#   Helm releases differ in how they merge values, above all nulls, and in what some functions
+#   return. A difference that breaks nothing is a note. A null field counts as an absent one.
+# custom:
+#   severity: note
+#   fix: See all that differs with `chartguard render --helm A --diff B`.
+package chartguard.rules.compat.difference
+
+report contains {
+	"object": array.concat(difference.object, [{}])[0],
+	"path": difference.path,
+	"place": difference.place,
+	"chart_wide": true,
+	"key": difference.cause,
+	"message": sprintf("%s differs between Helm %s and %s: %s", [difference.detail, difference.from, difference.to, difference.cause]),
+} if {
+	some difference in input.differences
+	difference.kind == "manifest"
+}

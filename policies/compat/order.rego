@@ -1,0 +1,24 @@
+# METADATA
+# title: Two Helms that you deploy with apply an object and its webhook in different orders
+# description: >-
+#   Helm 3 applies webhook configurations and custom resources in the alphabetical order of their
+#   kinds. Helm 4 applies the configurations first. An object that came before its webhook then
+#   comes after it, and is defaulted or validated by it. If that makes the install fail,
+#   webhook/not-ready says so.
+# custom:
+#   severity: note
+#   fix: >-
+#     Make the custom resource a post-install hook if the webhook is to see it under every Helm.
+package chartguard.rules.compat.order
+
+report contains {
+	"object": array.concat(difference.object, [{}])[0],
+	"path": difference.path,
+	"place": difference.place,
+	"chart_wide": true,
+	"key": difference.cause,
+	"message": sprintf("%s with Helm %s, and after it with %s", [difference.detail, difference.from, difference.to]),
+} if {
+	some difference in input.differences
+	difference.kind == "order"
+}

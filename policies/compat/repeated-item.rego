@@ -1,0 +1,38 @@
+# METADATA
+# title: A list repeats an item's key, which server-side apply refuses
+# description: >-
+#   Server-side apply tells the items of a list apart by a key: variables by name, ports by number
+#   and protocol. Helm 3 lets a repeated one through, and the last wins. Helm 4 refuses the
+#   object.
+# custom:
+#   severity: error
+#   symptom: >-
+#     failed to create typed patch object: duplicate entries for key
+#   fix: >-
+#     Render each item once: let the extra one replace the built-in one.
+#   evidence: proved
+package chartguard.rules.compat["repeated-item"]
+
+import data.chartguard.lib.refusal
+import data.chartguard.lib.say
+
+report contains object.union(refusal.verdict(violation), {"symptom": sprintf("failed to create typed patch object: %s: duplicate entries for key", [violation.field])}) if {
+	some violation in input.violations
+	violation.reason == "repeated-item"
+	strict(violation.step)
+}
+
+report contains object.union(refusal.verdict(violation), {
+	"severity": "note",
+	"message": sprintf("in %s, %s %s, which Helm 3 takes and Helm 4 refuses", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": "",
+}) if {
+	some violation in input.violations
+	violation.reason == "repeated-item"
+	not strict(violation.step)
+}
+
+strict(step) if {
+	input.helm.server_side_apply
+	step.deployer == "helm"
+}

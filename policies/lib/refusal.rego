@@ -1,0 +1,17 @@
+# METADATA
+# description: The verdict on a field for which the API server refuses its object.
+package chartguard.lib.refusal
+
+import data.chartguard.lib.say
+
+verdict(violation) := {
+	"object": violation.object,
+	"path": violation.path,
+	"key": cause(violation),
+	"severity": say.grade(violation.step),
+	"message": sprintf("%s: in %s, %s %s", [say.refused(violation.step), say.name(violation.object), violation.field, violation.detail]),
+	"symptom": sprintf("%s is invalid: %s", [say.name(violation.object), violation.field]),
+}
+
+# A field is the same cause wherever it stands in its lists.
+cause(violation) := regex.replace(violation.field, `\[\d+\]`, "")

@@ -1,0 +1,53 @@
+# METADATA
+# description: What the rules about pods that exclude each other share.
+package chartguard.lib.surge
+
+# A rollout is at risk if its new pod must be ready first, and this step or the next change replaces pods.
+at_risk(rollout) if {
+	rollout.surges
+	rollout.changed
+}
+
+at_risk(rollout) if {
+	rollout.surges
+	rollout.last
+}
+
+# A surge of a DaemonSet or of a pinned pod needs the very node that the old pod is on.
+no_room(rollout) if rollout.object.kind == "DaemonSet"
+
+no_room(rollout) if rollout.pinned
+
+no_room(rollout) if input.cluster.nodes == rollout.replicas
+
+# Undefined if a node is spare, or if there are too few even for the install.
+severity(rollout) := certain(rollout) if no_room(rollout)
+
+else := "warning" if input.cluster.nodes == 0
+
+certain(rollout) := "error" if rollout.changed
+
+else := "warning"
+
+assumes(rollout) := [] if no_room(rollout)
+
+else := [sprintf("no spare node beside the %d that its pods hold (say how many there are with --nodes)", [rollout.replicas])]
+
+stalls(rollout) := "the upgrade stalls" if rollout.changed
+
+else := "the next change to its pods stalls"
+
+symptom(rollout) := "UPGRADE FAILED: context deadline exceeded" if {
+	rollout.step.deployer == "helm"
+	rollout.step.wait != "none"
+} else := "the new pod stays Pending"
+
+fix(rollout) := "Set maxSurge to 0 and maxUnavailable to 1 in the update strategy." if rollout.object.kind == "DaemonSet"
+
+# With one replica, maxUnavailable 1 makes Helm 3 wait for no pod, and the webhook would be called too early.
+else := "Use the Recreate strategy. With maxUnavailable 1, Helm 3's --wait would not wait for this webhook's only pod." if {
+	rollout.serves_webhook
+	rollout.replicas == 1
+} else := "Use the Recreate strategy, or set maxUnavailable to 1."
+
+knob := "(?i)strategy$"

@@ -1,0 +1,41 @@
+# METADATA
+# title: A name, a label or a key is invalid or too long
+# description: >-
+#   Each kind has its own rule for names: at most 63 characters for a Service or a Job, 52 for a
+#   CronJob, and capitals only in a few, such as roles. Label values end at 63 characters, and
+#   port names at 15. The API server takes a StatefulSet's name of 53 to 63 characters, but then
+#   refuses its pods whenever the revision's hash is long enough.
+# custom:
+#   severity: error
+#   symptom: >-
+#     is invalid: metadata.name: Invalid value
+#   fix: >-
+#     Shorten or mend the text. In a template, cut a name after its suffix is added, and cut the
+#     part before the suffix.
+#   evidence: proved
+package chartguard.rules.name.invalid
+
+import data.chartguard.lib.refusal
+import data.chartguard.lib.say
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "invalid-name"
+	not violation.tolerated
+	in_force(violation)
+}
+
+report contains object.union(refusal.verdict(violation), {
+	"severity": "warning",
+	"message": sprintf("%s may never get its pods: %s %s", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": "context deadline exceeded; FailedCreate: metadata.labels: must be no more than 63 characters",
+	"assumes": ["a revision hash that is too long for what is left, as most are"],
+}) if {
+	some violation in input.violations
+	violation.reason == "invalid-name"
+	violation.tolerated
+}
+
+in_force(violation) if violation.until_minor == 0
+
+in_force(violation) if input.cluster.kube_minor < violation.until_minor

@@ -1,0 +1,26 @@
+# METADATA
+# title: The chart does not support the cluster's version
+# description: >-
+#   Helm compares kubeVersion in Chart.yaml with the cluster's version. A range without -0 on its
+#   bounds also refuses the versions of managed clusters, such as v1.30.2-eks-1552ad0, whose
+#   suffix counts as a prerelease.
+# custom:
+#   severity: error
+#   symptom: chart requires kubeVersion which is incompatible with Kubernetes
+#   fix: Widen kubeVersion, or say which version you run with --kube-version.
+#   evidence: proved
+package chartguard.rules.render["kube-version"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"place": fault.place,
+	"key": fault.expression,
+	"value": fault.value,
+	"severity": say.grade(fault.step),
+	"message": fault.cause,
+	"symptom": fault.symptom,
+} if {
+	some fault in input.faults
+	fault.kind == "kube-version"
+}

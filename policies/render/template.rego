@@ -1,0 +1,41 @@
+# METADATA
+# title: A template does not parse, or goes wrong
+# description: >-
+#   Helm stops at the first template that has a syntax error or fails while it runs: a field of a
+#   value that is not set, `.Values` inside `range` or `with`, an argument of the wrong type, a
+#   missing `define`. A branch that the defaults do not take hides such a fault until somebody
+#   switches it on.
+# custom:
+#   severity: error
+#   symptom: nil pointer evaluating interface {}
+#   fix: Mend the template at that line.
+#   evidence: proved
+package chartguard.rules.render.template
+
+import data.chartguard.lib.say
+
+report contains {
+	"place": fault.place,
+	"key": fault.expression,
+	"value": fault.value,
+	"severity": say.grade(fault.step),
+	"message": sprintf("the template %s: %s", [fails(fault), fault.cause]),
+	"symptom": fault.symptom,
+	"fix": fix(fault),
+} if {
+	some fault in input.faults
+	fault.kind in {"syntax", "execution"}
+}
+
+fails(fault) := "does not parse" if fault.kind == "syntax"
+
+else := "fails" if fault.expression == ""
+
+else := sprintf("fails at <%s>", [fault.expression])
+
+fix(fault) := "Inside `range` or `with` the dot is the item: reach the top with `$`, as in `$.Values`." if {
+	regex.match(`^\.(Values|Release|Chart|Capabilities|Files)\b`, fault.expression)
+	regex.match(`evaluate field (Values|Release|Chart|Capabilities|Files) `, fault.cause)
+} else := "Give the missing map a default in values.yaml, or test for it first. Inside `range` or `with`, reach the top with `$`." if {
+	contains(fault.cause, "nil pointer")
+} else := ""

@@ -1,0 +1,36 @@
+# METADATA
+# title: Required anti-affinity stalls the rollout
+# description: >-
+#   Pods with a required anti-affinity to their own labels, by host name, cannot share a node with
+#   the pods that they replace. If maxUnavailable resolves to 0, as the default does up to three
+#   replicas, the new pod stays Pending unless a node is spare.
+# custom:
+#   severity: error
+#   symptom: >-
+#     UPGRADE FAILED: context deadline exceeded; didn't match pod anti-affinity rules
+#   fix: >-
+#     Set maxUnavailable to 1, make the anti-affinity preferred, or add pod-template-hash to its
+#     matchLabelKeys.
+#   evidence: proved
+package chartguard.rules.rollout["anti-affinity"]
+
+import data.chartguard.lib.say
+import data.chartguard.lib.surge
+
+report contains {
+	"object": rollout.object,
+	"path": terms[0].path,
+	"severity": surge.severity(rollout),
+	"message": sprintf("%s keeps its pods on separate nodes and the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
+	"assumes": surge.assumes(rollout),
+	"symptom": concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"]),
+	"fix": surge.fix(rollout),
+	"knob": surge.knob,
+} if {
+	some rollout in input.rollouts
+	surge.at_risk(rollout)
+
+	# With a host port as well, the cause and the cure are those of that rule.
+	count(rollout.held_ports) == 0
+	terms := [term | some term in rollout.anti_affinity; not term.per_revision]
+}

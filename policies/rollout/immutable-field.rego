@@ -1,0 +1,47 @@
+# METADATA
+# title: An upgrade changes an immutable field
+# description: >-
+#   The API server refuses a change to a workload's selector, a StatefulSet's claim templates, a
+#   Job's pod template, a Service's cluster IP and their like. Without --upgrade-from, the chart
+#   is also rendered as its own next version, which shows a version label or a random value in
+#   such a field.
+# custom:
+#   severity: error
+#   symptom: >-
+#     UPGRADE FAILED: field is immutable
+#   fix: Keep the field as it is, or give the object a new name.
+#   evidence: proved
+package chartguard.rules.rollout["immutable-field"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": change.object,
+	"path": change.path,
+	"key": change.immutable,
+	"severity": severity(change),
+	"message": sprintf("%s: %s changes %s of %s, and %s is immutable", [say.refused(change.step), cause(change.step), change.field, say.name(change.object), change.immutable]),
+	"symptom": symptom(change),
+	"fix": fix(change),
+	"assumes": ["the Job has not yet been removed by ttlSecondsAfterFinished" | change.expires],
+} if {
+	some change in input.changes
+}
+
+severity(change) := "warning" if change.expires
+
+else := say.grade(change.step)
+
+cause(step) := "it" if step.declared
+
+else := "a new version of the chart"
+
+symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other than 'replicas', ... are forbidden" if {
+	change.object.kind == "StatefulSet"
+} else := sprintf("UPGRADE FAILED: %s: field is immutable", [change.immutable])
+
+fix(change) := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
+
+else := sprintf("Leave all that changes, such as version labels, out of %s.", [change.immutable]) if not change.step.declared
+
+else := ""

@@ -1,0 +1,18 @@
+# METADATA
+# title: A headless Service is a NodePort or a LoadBalancer
+# description: >-
+#   A Service with clusterIP None has no address to forward to, so it can only be a ClusterIP. One
+#   type setting that feeds both a chart's client Service and its headless one is the usual cause.
+# custom:
+#   severity: error
+#   symptom: may not be set to 'None' for LoadBalancer services
+#   fix: Fix the headless Service's type at ClusterIP.
+#   evidence: proved
+package chartguard.rules.service["headless-type"]
+
+import data.chartguard.lib.refusal
+
+report contains refusal.verdict(violation) if {
+	some violation in input.violations
+	violation.reason == "headless-type"
+}

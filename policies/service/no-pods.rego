@@ -1,0 +1,49 @@
+# METADATA
+# title: A Service's selector misses the pods that it was meant for
+# description: >-
+#   A Service whose selector matches no pod has no endpoints, and nothing says so. Pods may come
+#   from an operator or get labels at run time, so this rule speaks only if the same chart has a
+#   workload that nearly matches and that the Service evidently belongs to.
+# custom:
+#   severity: warning
+#   fix: Build the selector and the pod labels from the same values.
+#   evidence: proved
+package chartguard.rules.service["no-pods"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": service.object,
+	"path": ["spec", "selector", key],
+	"message": sprintf("%s selects no pod: the pods of %s do not have its label %q", [say.name(service.object), say.name(miss.object), key]),
+	"assumes": ["nothing labels the pods at run time"],
+	"related": [{"object": miss.object, "note": "nearly matches"}],
+} if {
+	some service in input.services
+	misses := [miss | some miss in service.near_misses; meant(service, miss)]
+	miss := misses[0]
+	key := array.concat(miss.differing, miss.missing)[0]
+}
+
+meant(service, miss) if {
+	belongs(service, miss)
+	every key in array.concat(miss.differing, miss.missing) {
+		not regex.match(set_at_run_time, key)
+	}
+}
+
+belongs(service, miss) if miss.object.name == service.object.name
+
+belongs(_, miss) if {
+	miss.has_ports
+	not miss.selected
+}
+
+belongs(_, miss) if {
+	miss.has_ports
+	count(miss.matching) > 0
+	count(miss.differing) == 0
+}
+
+# Leader election and rollout controllers put these on the pods that they choose.
+set_at_run_time := `(?i)role|leader|master|primary|active|standby|state|status|hash|operator`

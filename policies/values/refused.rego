@@ -1,0 +1,26 @@
+# METADATA
+# title: The chart refuses the values
+# description: >-
+#   The chart's author stops the render on purpose, with `required` or `fail`. This is reported
+#   for the values that you declare. Bare defaults get placeholders instead, and exploring passes
+#   such values over.
+# custom:
+#   severity: error
+#   symptom: execution error at
+#   fix: Do what the message asks.
+#   evidence: proved
+package chartguard.rules.values.refused
+
+import data.chartguard.lib.say
+
+report contains {
+	"place": fault.place,
+	"key": fault.expression,
+	"value": fault.value,
+	"severity": say.grade(fault.step),
+	"message": sprintf("%s, because the chart refuses these values: %s", [say.refused(fault.step), trim_space(fault.cause)]),
+	"symptom": fault.symptom,
+} if {
+	some fault in input.faults
+	fault.kind in {"required", "fail"}
+}

@@ -1,0 +1,25 @@
+# METADATA
+# title: The values break the chart's schema
+# description: >-
+#   Helm checks the merged values against the values.schema.json of the chart and of each enabled
+#   subchart before it renders. References that leave the schema are not followed here.
+# custom:
+#   severity: error
+#   symptom: values don't meet the specifications of the schema(s)
+#   fix: Give the key a value that the schema allows.
+#   evidence: proved
+package chartguard.rules.values.schema
+
+import data.chartguard.lib.say
+
+report contains {
+	"place": fault.place,
+	"key": fault.value,
+	"value": fault.value,
+	"severity": say.grade(fault.step),
+	"message": sprintf("Helm refuses the values: %s", [fault.cause]),
+	"symptom": fault.symptom,
+} if {
+	some fault in input.faults
+	fault.kind == "schema"
+}

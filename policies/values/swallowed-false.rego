@@ -1,0 +1,20 @@
+# METADATA
+# title: >-
+#   `default` turns a false into true
+# description: >-
+#   To `default`, false is as empty as a missing value. So `default true` makes a switch that
+#   cannot be turned off.
+# custom:
+#   severity: warning
+#   fix: Put the default into values.yaml and drop `default`, or test the key with `hasKey`.
+package chartguard.rules.values["swallowed-false"]
+
+report contains {
+	"place": setting.place,
+	"key": setting.key,
+	"value": setting.key,
+	"message": sprintf("%s is false, but `default` takes that for unset and gives true", [setting.key]),
+} if {
+	some setting in input.settings
+	setting.problem == "swallowed"
+}

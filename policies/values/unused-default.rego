@@ -1,0 +1,22 @@
+# METADATA
+# title: The chart's values.yaml has a key that no template reads
+# description: >-
+#   Users take values.yaml for the chart's manual, and a key in it that nothing reads promises a
+#   setting that does not exist. Nothing fails until somebody sets it, so this is a note.
+# custom:
+#   severity: note
+#   fix: Use the key in a template, or remove it from values.yaml.
+package chartguard.rules.values["unused-default"]
+
+report contains {
+	"place": setting.place,
+	"message": concat("", [sprintf("no template reads %s", [setting.key]), others(setting)]),
+} if {
+	some setting in input.settings
+	setting.problem == "unread"
+	not setting.by_user
+}
+
+others(setting) := sprintf(", nor %s", [setting.detail]) if setting.detail != ""
+
+else := ""

@@ -1,0 +1,50 @@
+# METADATA
+# title: A workload needs what comes only after the wait for it
+# description: >-
+#   With --wait, Helm runs the post-install and post-upgrade hooks, and ends, only once the
+#   workloads are ready. A pod that needs such a hook's ServiceAccount, Secret, ConfigMap, claim
+#   or work, or an object of a later release, never gets ready, and the hook never runs. The same
+#   chart installs without --wait, which is why its author may not have noticed.
+# custom:
+#   severity: error
+#   symptom: context deadline exceeded
+#   fix: Make what is needed a regular object or a pre-install hook, or deploy without --wait.
+#   evidence: proved
+package chartguard.rules.wait["late-dependency"]
+
+import data.chartguard.lib.say
+import data.chartguard.lib.stall
+
+report contains {
+	"object": need.object,
+	"path": need.path,
+	"key": provider.kind,
+	"severity": severity(need),
+	"message": sprintf("%s: %s needs %s, which %s", [stall.outcome(need), say.name(need.object), say.name(need), comes(need, provider)]),
+	"symptom": stall.symptom(need),
+	"assumes": array.concat(stall.assumes(need), [sprintf("%s is needed: %s", [say.name(provider), need.inferred]) | need.inferred != ""]),
+	"steps": [
+		sprintf("the %s waits for %s", [need.step.action, say.name(need.object)]),
+		sprintf("%s waits for %s", [say.name(need.object), say.name(need)]),
+		sprintf("%s %s", [say.name(need), comes(need, provider)]),
+	],
+	"related": [{"object": provider, "note": "comes after the wait"}],
+} if {
+	some need in input.needs
+	need.state == "late"
+	need.object.phase == "regular"
+	some provider in need.provider
+}
+
+severity(need) := say.grade(need.step) if {
+	need.inferred == ""
+	count(stall.assumes(need)) == 0
+} else := "warning"
+
+comes(need, provider) := sprintf("comes with the later release %q", [provider.release]) if provider.release != need.object.release
+
+else := sprintf("is made by the %s hook %s, after the wait", [provider.phase, say.name(provider)]) if provider.kind != need.kind
+
+else := "is applied only after the wait" if provider.phase == "regular"
+
+else := sprintf("is a %s hook and comes after the wait", [provider.phase])

@@ -1,0 +1,22 @@
+# METADATA
+# title: A Deployment is paused
+# description: >-
+#   The controller makes no pods for a paused Deployment, and rolls out no change to one. Both
+#   Helms skip it when they wait, so they report success.
+# custom:
+#   severity: warning
+#   fix: Remove spec.paused, or set it to false.
+#   evidence: proved
+package chartguard.rules.wait.paused
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": pod.object,
+	"path": ["spec", "paused"],
+	"message": sprintf("the %s reports success, but %s is paused and starts no new pod", [pod.step.action, say.name(pod.object)]),
+} if {
+	some pod in input.pods
+	pod.paused
+	pod.starts
+}

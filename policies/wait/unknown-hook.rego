@@ -1,0 +1,25 @@
+# METADATA
+# title: Helm drops an object whose hook it does not know
+# description: >-
+#   If helm.sh/hook lists an event that Helm does not know, Helm leaves the whole object out, with
+#   one line in its log. The events of Helm 2, which charts keep on purpose, are not reported.
+# custom:
+#   severity: warning
+#   symptom: >-
+#     info: skipping unknown hook
+#   fix: >-
+#     Use only the events that Helm knows, such as pre-install and post-upgrade, with commas
+#     between them.
+#   evidence: proved
+package chartguard.rules.wait["unknown-hook"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": dropped.object,
+	"path": ["metadata", "annotations", "helm.sh/hook"],
+	"message": sprintf("Helm never applies %s: it does not know the hook %q", [say.name(dropped.object), dropped.hook]),
+} if {
+	some dropped in input.dropped
+	not dropped.hook in {"crd-install", "test-failure"}
+}

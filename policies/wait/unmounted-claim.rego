@@ -1,0 +1,46 @@
+# METADATA
+# title: The wait blocks on a claim that no running pod mounts
+# description: >-
+#   Both Helms wait until each regular claim is bound. A storage class with WaitForFirstConsumer,
+#   the default on most clusters, binds a claim only when a pod that mounts it is scheduled. A
+#   CronJob, a post-install hook and a workload with no replicas start no pod during the wait.
+# custom:
+#   severity: error
+#   symptom: >-
+#     PVC is not Bound. phase: Pending; context deadline exceeded
+#   fix: >-
+#     Use a storage class that binds immediately, mount the claim from a running pod, or make the
+#     claim a hook.
+#   evidence: proved
+package chartguard.rules.wait["unmounted-claim"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": claim.object,
+	"path": ["metadata", "name"],
+	"severity": severity(claim),
+	"message": sprintf("the wait times out: no running pod mounts %s, so it stays Pending", [say.name(claim.object)]),
+	"assumes": [assumption | binding(claim) == "unknown"],
+	"related": [{"object": idle, "note": "mounts it, but starts no pod during the wait"} | some idle in claim.idle],
+} if {
+	some claim in input.claims
+	claim.awaited
+	claim.class != "static"
+	count(claim.running) == 0
+}
+
+assumption := "its storage class binds on the first consumer (say which with --storage-binding)"
+
+binding(claim) := claim.binding if claim.binding != ""
+
+else := input.cluster.storage_binding if claim.class == "default"
+
+# The fact is about the default class, but a cluster's classes mostly bind alike.
+else := "Immediate" if input.cluster.storage_binding == "Immediate"
+
+else := "unknown"
+
+severity(claim) := say.grade(claim.step) if binding(claim) == "WaitForFirstConsumer"
+
+else := "warning" if binding(claim) == "unknown"

@@ -1,0 +1,99 @@
+# METADATA
+# title: An object is applied before the webhook that intercepts it can answer
+# description: >-
+#   The API server sends each matching write to the webhook's Service, and with failurePolicy
+#   Fail, the default, refuses it while that Service has no ready pod. Helm applies a release's
+#   objects without a pause, and ends at once without --wait. Helm 3 does not wait either for a
+#   server with one replica and maxUnavailable 1. For a chart on its own, a note says what has to
+#   wait for it.
+# custom:
+#   severity: error
+#   symptom: >-
+#     failed calling webhook: no endpoints available for service
+#   fix: Deploy the webhook with --wait, and apply what it intercepts afterwards.
+#   evidence: proved
+package chartguard.rules.webhook["not-ready"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": admission.object,
+	"path": ["kind"],
+	"severity": severity(admission),
+	"message": sprintf("the %s fails: webhook %q is asked about %s %s", [admission.step.action, admission.webhook, subject(admission), moment(admission)]),
+	"symptom": sprintf("failed calling webhook %q: no endpoints available for service %q", [admission.webhook, admission.service]),
+	"assumes": assumes(admission),
+	"fix": fix(admission),
+	"related": [
+		{"object": admission.configuration, "note": "intercepts it"},
+		{"object": admission.server, "note": "answers the webhook"},
+	],
+} if {
+	some admission in input.admissions
+	admission.fails_closed
+}
+
+report contains {
+	"object": webhook.object,
+	"path": webhook.path,
+	"severity": "note",
+	"message": sprintf("until %s is ready, webhook %q makes writes to %s fail", [say.name(server.object), webhook.name, concat(", ", array.slice(webhook.resources, 0, 6))]),
+	"symptom": sprintf("failed calling webhook %q: no endpoints available for service %q", [webhook.name, webhook.service]),
+	"fix": concat(" ", array.concat(
+		["Deploy this release with --wait before any that makes such objects."],
+		[unawaited | server.gate.awaited == "none"; webhook.step.wait == "legacy"],
+	)),
+	"related": [{"object": server.object, "note": "answers the webhook"}],
+} if {
+	some webhook in input.webhooks
+	webhook.alone
+	webhook.fails_closed
+	webhook.backend == "found"
+	count(webhook.resources) > 0
+	server := webhook.servers[0]
+}
+
+unawaited := "Give the server more replicas than its maxUnavailable, or Helm 3's --wait waits for none of its pods."
+
+subject(admission) := sprintf("the pods of %s", [say.name(admission.object)]) if admission.for_pods
+
+else := say.name(admission.object)
+
+moment(admission) := sprintf("before %s is applied", [say.name(admission.server)]) if admission.state == "not-applied"
+
+else := sprintf("while %s restarts", [say.name(admission.server)]) if admission.state == "restarting"
+
+else := sprintf("before %s is ready", [say.name(admission.server)])
+
+severity(admission) := "error" if count(assumes(admission)) == 0
+
+else := "warning"
+
+assumes(admission) := array.concat(race(admission), ["the webhook's matchConditions hold" | admission.conditional])
+
+race(admission) := ["the two releases, which have no order, run at about the same time"] if admission.state == "unordered"
+
+else := ["the old pod stops before the object is written"] if admission.state == "restarting"
+
+else := ["the sync is not tried again"] if admission.step.deployer == "argocd"
+
+else := [] if admission.state == "not-applied"
+
+else := ["the server takes longer to start than what runs in between"] if admission.paused
+
+else := []
+
+fix(admission) := sprintf("Make the release %q depend on %q, and wait for that.", [admission.object.release, admission.server.release]) if {
+	admission.state == "unordered"
+} else := "Roll the server with a strategy that keeps a pod ready." if {
+	admission.state == "restarting"
+} else := "Put the object into a later sync wave of the same Application, or give Applications a health check." if {
+	admission.step.deployer == "argocd"
+} else := "Apply the webhook's configuration as a regular object, after its server." if {
+	admission.state == "not-applied"
+} else := "Make the object a post-install hook and deploy with --wait, or move it to a later release." if {
+	admission.object.phase == "regular"
+	not admission.paused
+} else := sprintf("Deploy the release %q with --wait.", [admission.server.release]) if {
+	admission.server_step.wait == "none"
+} else := unawaited
