@@ -1,0 +1,126 @@
+package locate
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/plan"
+	"github.com/chartguard/chartguard/lint/internal/render"
+)
+
+// Field finds where a field of an item was written, or else the nearest field above it that exists.
+// rendered is nil for a file of plain manifests. The key is that of the value behind the field, if one is.
+func (l *Locator) Field(rendered *render.Rendered, item *plan.Item, path model.Path) (location model.Location, key model.Path) {
+	tree := l.Tree([]byte(item.Document.Text))
+	place := tree.Find(slices.Concat(item.Prefix, path))
+	line := place.Line
+	if line == 0 {
+		line = tree.FirstLine()
+	}
+	if line == 0 {
+		return model.Location{File: item.File.Path}, nil
+	}
+	location, origin := l.Line(rendered, item.File, item.Document.Offset+line)
+	if rendered != nil && place.Depth == len(item.Prefix)+len(path) {
+		value, _ := path.Lookup(item.Body)
+		key = behind(origin, rendered.Prepared.Values, path, value)
+	}
+	return location, key
+}
+
+// Line finds what wrote a line of a rendered file.
+func (l *Locator) Line(rendered *render.Rendered, file *plan.File, line int) (model.Location, emulator.Origin) {
+	if rendered == nil || slices.ContainsFunc(rendered.CRDs, func(crd render.File) bool { return crd.Name == file.Name }) {
+		return model.Location{File: file.Path, Line: line}, emulator.Origin{}
+	}
+	if origins := l.trace(rendered, file.Name); line > 0 && line <= len(origins) && origins[line-1].Site.Line > 0 {
+		return origins[line-1].Site.Location(), origins[line-1]
+	}
+	return model.Location{File: file.Path}, emulator.Origin{}
+}
+
+// trace renders one file again to learn its lines' origins. They count only if the text comes out the same.
+func (l *Locator) trace(rendered *render.Rendered, name string) []emulator.Origin {
+	type traceKey struct {
+		rendered *render.Rendered
+		name     string
+	}
+	if known, ok := l.traces.Load(traceKey{rendered, name}); ok {
+		return known.([]emulator.Origin)
+	}
+	request := rendered.Request
+	request.Trace = name
+	var origins []emulator.Origin
+	if again, err := rendered.Prepared.Render(request, render.Emulate); err == nil {
+		for _, output := range again.Outputs {
+			if output.Name == name && slices.Contains(rendered.Files, render.File{Name: name, Path: output.Path, Text: output.Text}) {
+				origins = output.Origins
+			}
+		}
+	}
+	l.traces.Store(traceKey{rendered, name}, origins)
+	return origins
+}
+
+// behind picks, from the keys that a line read, the one that gave a field its value.
+func behind(origin emulator.Origin, values map[string]any, field model.Path, value any) model.Path {
+	text := func(value any) string {
+		if value == nil {
+			return ""
+		}
+		return fmt.Sprint(value)
+	}
+	var partial model.Path
+	for _, key := range slices.Backward(origin.Values) {
+		given, _ := key.Lookup(values)
+		switch given.(type) {
+		case map[string]any, []any:
+			// The action printed a whole map or list, and the field lies inside it.
+			for start := range len(field) + 1 {
+				if inner, found := field[start:].Lookup(given); found && text(inner) == text(value) {
+					return key.With(field[start:]...)
+				}
+			}
+		default:
+			if text(given) == text(value) {
+				return key
+			}
+			if partial == nil && len(text(given)) > 2 && strings.Contains(text(value), text(given)) {
+				partial = key
+			}
+		}
+	}
+	if partial != nil || len(origin.Values) > 0 || len(field) == 0 {
+		return partial
+	}
+	// A fixed line stands or falls with the condition that bears its name.
+	for _, key := range slices.Backward(origin.Guards) {
+		if slices.ContainsFunc(key, func(name string) bool { return strings.EqualFold(name, field[len(field)-1]) }) {
+			return key
+		}
+	}
+	return nil
+}
+
+// Knob returns the first key that a file read whose last name matches a pattern, or "".
+func Knob(rendered *render.Rendered, file *plan.File, pattern string) string {
+	matcher, err := regexp.Compile(pattern)
+	if err != nil || rendered == nil {
+		return ""
+	}
+	found := ""
+	for _, output := range rendered.Outputs {
+		if output.Name == file.Name {
+			output.Reads(func(read emulator.Read) {
+				if found == "" && len(read.Path) > 0 && matcher.MatchString(read.Path[len(read.Path)-1]) {
+					found = read.Key
+				}
+			})
+		}
+	}
+	return found
+}

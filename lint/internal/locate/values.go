@@ -1,0 +1,51 @@
+// Package locate finds the template line that wrote a field, and the line of the values behind it.
+// It never guesses: what it cannot trace gets a file and no line.
+package locate
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Locator keeps the positions of the files that it has read. It is safe for concurrent use.
+type Locator struct {
+	trees  sync.Map
+	traces sync.Map
+}
+
+// Tree returns the positions in a YAML file.
+func (l *Locator) Tree(data []byte) yamlpos.Tree {
+	parse, _ := l.trees.LoadOrStore(string(data), sync.OnceValue(func() yamlpos.Tree { return yamlpos.Parse(yamlpos.Text(data)) }))
+	return parse.(func() yamlpos.Tree)()
+}
+
+// Value finds the strongest place that sets a key. It has no location if a flag sets the key, or nothing does.
+func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.Setting {
+	setting := model.Setting{Key: key.Key()}
+	if prepared.Overrides.SetByFlag(key) {
+		return setting
+	}
+	var sources []render.DefaultsFile
+	for _, file := range slices.Backward(prepared.Overrides.Files()) {
+		sources = append(sources, render.DefaultsFile{File: file})
+	}
+	for _, source := range append(sources, prepared.DefaultsFiles()...) {
+		within, inside := key.Below(source.Prefix)
+		if inside && len(within) > 0 {
+			if place := l.Tree(source.File.Data).Find(within); place.Depth == len(within) {
+				setting.Location = values.Locate(source.File, place.Line)
+				return setting
+			}
+		}
+	}
+	// A subchart gets its global values from the top.
+	if global := slices.Index(key, "global"); global > 0 {
+		return l.Value(prepared, key[global:])
+	}
+	return setting
+}

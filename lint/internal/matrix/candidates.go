@@ -1,0 +1,122 @@
+package matrix
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+)
+
+// candidate is a setting to try, with how likely it is to matter.
+type candidate struct {
+	Setting
+	score int
+}
+
+var (
+	// hazardous matches the names behind which the known kinds of fault hide.
+	hazardous = regexp.MustCompile(`(?i)host(network|port)|^kind$|^mode$|^architecture$|strategy|antiaffinity|replica|persist|hook|job|backup|migrat|autoscal`)
+	toggle    = regexp.MustCompile(`^(enabled?|create|hostNetwork|(use|enable)[A-Z].*)$`)
+	portName  = regexp.MustCompile(`(?i)^hostPort$`)
+	replicas  = regexp.MustCompile(`(?i)^(replicas|replicaCount)$`)
+	// ownName matches a name that the chart gives its own object. One that starts with "existing" is the user's to bring.
+	ownName = regexp.MustCompile(`^(name|.*[a-z]Name)$`)
+	// plainText matches what --set reads back as the same string.
+	plainText = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	// aboutNothing matches the texts that a chart compares with to learn that a value is not given.
+	aboutNothing = regexp.MustCompile(`^(?i:true|false|null|nil|none|invalid)$`)
+)
+
+// proposals collects the candidates that a render suggests.
+type proposals struct {
+	prepared *render.Prepared
+	// known holds the settings that have been proposed before, by any render.
+	known     map[Setting]bool
+	subcharts []render.Subchart
+	found     []candidate
+}
+
+func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
+	setting := Setting{key.Key(), value, guessed}
+	if p.known[setting] {
+		return
+	}
+	p.known[setting] = true
+	for i, name := range key {
+		if hazardous.MatchString(name) && i >= len(key)-2 {
+			score += 4
+		}
+	}
+	// A subchart's own maintainers answer for its toggles first.
+	if slices.ContainsFunc(p.subcharts, func(s render.Subchart) bool { return len(key) > len(s.Prefix)+1 && key[0] == s.Prefix[0] }) {
+		score -= 3
+	}
+	p.found = append(p.found, candidate{setting, score})
+}
+
+func (p *proposals) fromOutput(output *emulator.Output) {
+	for _, hint := range output.Hints {
+		if len(hint.Path) == 0 {
+			continue
+		}
+		value, _ := hint.Path.Lookup(p.prepared.Values)
+		name := hint.Path[len(hint.Path)-1]
+		text, isText := value.(string)
+		switch on, isBool := value.(bool); {
+		case hint.Kind == emulator.Compared && (isText || value == nil) && !strings.EqualFold(text, hint.Text):
+			if plainText.MatchString(hint.Text) && !aboutNothing.MatchString(hint.Text) {
+				p.add(hint.Path, hint.Text, false, 2)
+			}
+		case hint.Kind != emulator.Tested:
+		case isBool && !on:
+			// Switching a thing on reaches new text, and switching it off seldom does.
+			p.add(hint.Path, "true", false, 3)
+		case isBool:
+			p.add(hint.Path, "false", false, 1)
+		case value == nil && toggle.MatchString(name):
+			p.add(hint.Path, "true", false, 1)
+		case (value == nil || value == "") && ownName.MatchString(name) && !strings.Contains(strings.ToLower(hint.Key), "existing"):
+			p.add(hint.Path, render.Placeholder(hint.Path), true, -2)
+		}
+	}
+	output.Reads(p.fromRead)
+}
+
+func (p *proposals) fromRead(read emulator.Read) {
+	if len(read.Path) == 0 {
+		return
+	}
+	value, _ := read.Path.Lookup(p.prepared.Values)
+	name := read.Path[len(read.Path)-1]
+	switch on, isBool := value.(bool); {
+	case isBool:
+		p.add(read.Path, strconv.FormatBool(!on), false, -1)
+	case (value == nil || value == "" || value == 0.0) && portName.MatchString(name):
+		p.add(read.Path, render.Placeholder(read.Path), true, 2)
+	case value == 1.0 && replicas.MatchString(name):
+		p.add(read.Path, "2", false, 0)
+	}
+}
+
+// fromChart adds what no template shows: the switches of subcharts, and the enums of schemas.
+func (p *proposals) fromChart() {
+	for _, subchart := range p.subcharts {
+		for _, key := range subchart.Switches {
+			if value, _ := key.Lookup(p.prepared.Values); value == nil || value == subchart.Enabled {
+				p.add(key, strconv.FormatBool(!subchart.Enabled), false, 2)
+			}
+		}
+	}
+	for _, choice := range p.prepared.Choices() {
+		current, _ := choice.Path.Lookup(p.prepared.Values)
+		for _, value := range choice.Values {
+			if value != current && plainText.MatchString(value) && !aboutNothing.MatchString(value) {
+				p.add(choice.Path, value, false, -1)
+			}
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package triage
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"strings"
+)
+
+// Identity is what makes two verdicts one finding. It holds no line, no version and no release name,
+// so a finding keeps its fingerprint while the chart around it changes.
+type Identity struct {
+	Rule, Chart string
+	// File is the template that wrote the object or, with no object, the file at fault.
+	File, Kind string
+	// Name is empty unless the file has several objects of the kind.
+	Name string
+	// Key tells apart the causes that one rule finds in one object.
+	Key string
+}
+
+// Cause is the identity without the object's name, which other values may change.
+func (i Identity) Cause() Identity {
+	i.Name = ""
+	return i
+}
+
+var archiveVersion = regexp.MustCompile(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
+
+// Fingerprint is the identity's digest.
+func (i Identity) Fingerprint() string {
+	parts := strings.Join([]string{i.Rule, i.Chart, i.File, i.Kind, i.Name, i.Key}, "\x00")
+	digest := sha256.Sum256([]byte(archiveVersion.ReplaceAllString(parts, ".tgz")))
+	return hex.EncodeToString(digest[:10])
+}
