@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
+	_ "github.com/chartguard/chartguard/cmd/chartguard/internal/relaxgc" // It acts before main.
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/worker"
 	"github.com/chartguard/chartguard/lint"
 )

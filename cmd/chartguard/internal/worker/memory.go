@@ -6,11 +6,8 @@ import (
 	"runtime/metrics"
 )
 
-// A worker collects garbage rarely until its heap nears comfortableHeap.
-const (
-	relaxedGCPercent = 400
-	comfortableHeap  = 320 << 20
-)
+// comfortableHeap is the size near which a worker stops putting off its garbage collection.
+const comfortableHeap = 320 << 20
 
 var errOutOfMemory = errors.New("out of memory")
 

@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"strconv"
 	"sync"
 	"time"
 
@@ -40,7 +39,6 @@ func start(args []string) (*process, error) {
 	}
 	p := &process{cmd: exec.Command(program, args...), reports: make(chan report)}
 	p.cmd.Env = append(os.Environ(),
-		"GOGC="+strconv.Itoa(relaxedGCPercent), // Set here, it also speeds up the packages' initialisation.
 		"GOTRACEBACK=none",
 		"MALLOC_ARENA_MAX=1") // Else glibc reserves 64 MiB of the capped address space for each thread.
 	p.cmd.Stderr = &p.crash
