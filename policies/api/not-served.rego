@@ -27,13 +27,21 @@ report contains {
 
 because(unserved) := sprintf("which Kubernetes 1.%d removed", [unserved.minor]) if unserved.reason == "removed"
 
-else := sprintf("which came only with Kubernetes 1.%d", [unserved.minor]) if unserved.reason == "too-new"
+else := sprintf("which came only with Kubernetes 1.%d", [unserved.minor]) if {
+	unserved.reason == "too-new"
+}
 
-else := "which a cluster serves only when told to" if unserved.reason == "opt-in"
+else := "which a cluster serves only when told to" if {
+	unserved.reason == "opt-in"
+}
 
-else := "which has no such kind" if unserved.reason == "no-such-kind"
+else := "which has no such kind" if {
+	unserved.reason == "no-such-kind"
+}
 
-else := "which its CRD does not serve" if unserved.reason == "version-not-served"
+else := "which its CRD does not serve" if {
+	unserved.reason == "version-not-served"
+}
 
 severity(unserved) := "warning" if unserved.reason == "opt-in"
 
@@ -45,6 +53,8 @@ else := [sprintf("Kubernetes 1.%d (say which with --kube-version)", [input.clust
 
 fix(unserved) := sprintf("Use %s, and adapt the fields that changed with it.", [unserved.instead]) if unserved.instead != ""
 
-else := "Check the kind's spelling." if unserved.reason == "no-such-kind"
+else := "Check the kind's spelling." if {
+	unserved.reason == "no-such-kind"
+}
 
 else := "Leave the object out on this cluster: no other apiVersion has its kind."

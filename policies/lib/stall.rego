@@ -4,19 +4,29 @@ package chartguard.lib.stall
 
 outcome(fact) := "the sync never gets healthy" if fact.step.deployer == "argocd"
 
-else := "the pods never get ready" if fact.step.deployer == "kubectl"
+else := "the pods never get ready" if {
+	fact.step.deployer == "kubectl"
+}
 
-else := sprintf("the %s hook times out", [fact.object.phase]) if fact.object.phase != "regular"
+else := sprintf("the %s hook times out", [fact.object.phase]) if {
+	fact.object.phase != "regular"
+}
 
-else := "Helm reports success while the pods are stuck" if fact.gate.awaited == "none"
+else := "Helm reports success while the pods are stuck" if {
+	fact.gate.awaited == "none"
+}
 
 else := "--wait times out"
 
 symptom(fact) := "" if fact.step.deployer != "helm"
 
-else := sprintf("failed %s: timed out waiting for the condition", [fact.object.phase]) if fact.object.phase != "regular"
+else := sprintf("failed %s: timed out waiting for the condition", [fact.object.phase]) if {
+	fact.object.phase != "regular"
+}
 
-else := "" if fact.gate.awaited == "none"
+else := "" if {
+	fact.gate.awaited == "none"
+}
 
 else := "context deadline exceeded"
 

@@ -36,4 +36,6 @@ crowded(clash) if {
 
 severity(clash) := say.grade(clash.step) if clash.nodes == "same"
 
-else := "warning" if clash.nodes == "unknown"
+else := "warning" if {
+	clash.nodes == "unknown"
+}

@@ -23,14 +23,20 @@ report contains {
 
 hint(setting) := sprintf("; the chart reads %s", [setting.meant]) if setting.meant != ""
 
-else := ", although the chart's values.yaml has it" if setting.documented
+else := ", although the chart's values.yaml has it" if {
+	setting.documented
+}
 
 else := ""
 
 fix(setting) := sprintf("In a values file a dot does not nest: write %s as maps inside each other.", [setting.meant]) if setting.resembles == "dotted"
 
-else := sprintf("A subchart reads only what is under its own name: set %s.", [setting.meant]) if setting.resembles == "subchart"
+else := sprintf("A subchart reads only what is under its own name: set %s.", [setting.meant]) if {
+	setting.resembles == "subchart"
+}
 
-else := sprintf("Set %s.", [setting.meant]) if setting.meant != ""
+else := sprintf("Set %s.", [setting.meant]) if {
+	setting.meant != ""
+}
 
 else := ""

@@ -42,7 +42,9 @@ severity(service) := "warning" if {
 
 assumes(service) := ["an Ingress controller that takes its address from a load balancer"] if service.type == "Ingress"
 
-else := [] if input.cluster.load_balancer == "absent"
+else := [] if {
+	input.cluster.load_balancer == "absent"
+}
 
 else := [sprintf("no load balancer, since %s runs on the host's ports (say which with --load-balancer)", [say.name(backend.object)])] if {
 	backend := on_host(service)[0]
@@ -58,6 +60,8 @@ else := "context deadline exceeded"
 
 fix(service) := "Have the Ingress controller publish an address, or give Ingresses a health check of your own." if service.type == "Ingress"
 
-else := "Make the Service a ClusterIP or a NodePort." if service.step.deployer == "argocd"
+else := "Make the Service a ClusterIP or a NodePort." if {
+	service.step.deployer == "argocd"
+}
 
 else := ""

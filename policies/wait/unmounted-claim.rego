@@ -34,13 +34,19 @@ assumption := "its storage class binds on the first consumer (say which with --s
 
 binding(claim) := claim.binding if claim.binding != ""
 
-else := input.cluster.storage_binding if claim.class == "default"
+else := input.cluster.storage_binding if {
+	claim.class == "default"
+}
 
 # The fact is about the default class, but a cluster's classes mostly bind alike.
-else := "Immediate" if input.cluster.storage_binding == "Immediate"
+else := "Immediate" if {
+	input.cluster.storage_binding == "Immediate"
+}
 
 else := "unknown"
 
 severity(claim) := say.grade(claim.step) if binding(claim) == "WaitForFirstConsumer"
 
-else := "warning" if binding(claim) == "unknown"
+else := "warning" if {
+	binding(claim) == "unknown"
+}
