@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
@@ -70,6 +71,10 @@ func sameFaults(emulated, truth []render.Fault) bool {
 		return false
 	}
 	a, b := emulated[0], truth[0]
+	// Helm's engine cannot know that a newer release would parse the template.
+	if a.Kind == model.FaultTooNew {
+		a.Kind = model.FaultSyntax
+	}
 	return a.Kind.Deliberate() && b.Kind.Deliberate() || a.Kind == b.Kind && (a.Template == b.Template || b.Template == "")
 }
 
