@@ -7,7 +7,7 @@
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: Annotate the Pod with helm.sh/hook, or make it a Job.
-#   evidence: reasoned
+#   evidence: proved
 package chartguard.rules.wait["finished-pod"]
 
 import data.chartguard.lib.say

@@ -1,0 +1,70 @@
+# METADATA
+# description: Facts for the rules' tests to start from.
+package chartguard.lib.sample
+
+install := {"action": "install", "declared": true, "deployer": "helm", "wait": "legacy"}
+
+upgrade := object.union(install, {"action": "upgrade"})
+
+awaited := {"awaited": "all", "pods": 1}
+
+place := {"file": "values.yaml", "line": 7}
+
+ref(kind, name) := hook(kind, name, "regular")
+
+hook(kind, name, phase) := {"kind": kind, "namespace": "default", "name": name, "release": "demo", "phase": phase}
+
+violation(reason, field, detail) := {
+	"object": ref("Deployment", "web"),
+	"step": install,
+	"reason": reason,
+	"path": split(field, "."),
+	"field": field,
+	"detail": detail,
+	"tolerated": false,
+	"until_minor": 0,
+}
+
+fault(kind, cause) := {
+	"kind": kind,
+	"step": install,
+	"place": place,
+	"cause": cause,
+	"expression": "",
+	"symptom": "",
+	"value": "",
+}
+
+setting(problem, key, detail) := {
+	"problem": problem,
+	"key": key,
+	"place": place,
+	"by_user": true,
+	"meant": "",
+	"detail": detail,
+}
+
+rollout := {
+	"object": ref("Deployment", "web"),
+	"step": upgrade,
+	"gate": awaited,
+	"changed": true,
+	"replicas": 1,
+	"surges": true,
+	"host_ports": [],
+	"held_ports": [],
+	"anti_affinity": [],
+	"claims": [],
+}
+
+need := {
+	"object": ref("Deployment", "web"),
+	"step": install,
+	"gate": awaited,
+	"path": [],
+	"kind": "Secret",
+	"name": "token",
+	"key": "",
+	"provider": [],
+	"inferred": "",
+}

@@ -1,0 +1,21 @@
+package chartguard.rules.name.shared_test
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.name.shared as rule
+
+collision := {
+	"object": sample.ref("ClusterRole", "web"),
+	"other": object.union(sample.ref("ClusterRole", "web"), {"release": "blue"}),
+	"step": sample.install,
+}
+
+test_another_owner_fails if {
+	some verdict in rule.report with input as {"collisions": [collision]}
+	verdict.severity == "error"
+	contains(verdict.message, `belongs to the release "blue"`)
+}
+
+test_quiet_within_one_release if {
+	other := object.union(collision, {"other": {"release": "demo"}})
+	count(rule.report) == 0 with input as {"collisions": [other]}
+}

@@ -1,0 +1,17 @@
+package chartguard.rules.render.chart_test
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.render.chart as rule
+
+fault := sample.fault("chart", "version is required")
+
+test_a_chart_that_does_not_load_fails if {
+	some verdict in rule.report with input as {"faults": [fault]}
+	verdict.severity == "error"
+	contains(verdict.message, "version is required")
+}
+
+test_quiet_for_another_fault if {
+	other := object.union(fault, {"kind": "schema"})
+	count(rule.report) == 0 with input as {"faults": [other]}
+}

@@ -1,0 +1,17 @@
+package chartguard.rules.render["invalid-yaml_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.render["invalid-yaml"] as rule
+
+fault := sample.fault("yaml", "a key was expected")
+
+test_broken_yaml_fails if {
+	some verdict in rule.report with input as {"faults": [fault]}
+	verdict.severity == "error"
+	contains(verdict.message, "a key was expected")
+}
+
+test_quiet_for_another_fault if {
+	other := object.union(fault, {"kind": "values"})
+	count(rule.report) == 0 with input as {"faults": [other]}
+}

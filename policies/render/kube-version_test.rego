@@ -1,0 +1,17 @@
+package chartguard.rules.render["kube-version_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.render["kube-version"] as rule
+
+fault := sample.fault("kube-version", "the chart wants another Kubernetes")
+
+test_an_unsupported_cluster_fails if {
+	some verdict in rule.report with input as {"faults": [fault]}
+	verdict.severity == "error"
+	contains(verdict.message, "the chart wants another Kubernetes")
+}
+
+test_quiet_for_another_fault if {
+	other := object.union(fault, {"kind": "chart"})
+	count(rule.report) == 0 with input as {"faults": [other]}
+}

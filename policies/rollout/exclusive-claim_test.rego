@@ -1,0 +1,23 @@
+package chartguard.rules.rollout["exclusive-claim_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.rollout["exclusive-claim"] as rule
+
+rollout := object.union(sample.rollout, {
+	"claims": [{
+		"claim": sample.ref("PersistentVolumeClaim", "data"),
+		"path": [],
+		"mode": "ReadWriteOncePod",
+	}],
+})
+
+test_a_spare_node_does_not_help if {
+	some verdict in rule.report with input as {"cluster": {"nodes": 5}, "rollouts": [rollout]}
+	verdict.severity == "error"
+	contains(verdict.message, `ReadWriteOncePod claim "data"`)
+}
+
+test_quiet_if_the_old_pod_goes_first if {
+	other := object.union(rollout, {"surges": false})
+	count(rule.report) == 0 with input as {"cluster": {"nodes": 5}, "rollouts": [other]}
+}

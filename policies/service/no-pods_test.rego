@@ -1,0 +1,21 @@
+package chartguard.rules.service["no-pods_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.service["no-pods"] as rule
+
+service := {
+	"object": sample.ref("Service", "web"),
+	"near_misses": [{"object": sample.ref("Deployment", "web"), "differing": ["app"], "missing": []}],
+}
+
+test_the_label_is_named if {
+	some verdict in rule.report with input as {"services": [service]}
+	contains(verdict.message, `its label "app"`)
+}
+
+test_quiet_for_a_label_set_at_run_time if {
+	other := object.union(service, {
+		"near_misses": [{"object": sample.ref("Deployment", "web"), "differing": ["role"], "missing": []}],
+	})
+	count(rule.report) == 0 with input as {"services": [other]}
+}

@@ -1,0 +1,16 @@
+package chartguard.rules.values["unused-default_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.values["unused-default"] as rule
+
+setting := object.union(sample.setting("unread", "font", "size"), {"by_user": false})
+
+test_all_keys_are_named if {
+	some verdict in rule.report with input as {"settings": [setting]}
+	contains(verdict.message, "reads font, nor size")
+}
+
+test_quiet_for_a_key_of_the_user if {
+	other := object.union(setting, {"by_user": true})
+	count(rule.report) == 0 with input as {"settings": [other]}
+}

@@ -1,0 +1,34 @@
+package chartguard.rules.wait["probe-port_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.wait["probe-port"] as rule
+
+pod := {
+	"object": sample.ref("Deployment", "web"),
+	"step": sample.install,
+	"gate": sample.awaited,
+	"starts": true,
+	"restart_policy": "Always",
+	"containers": [{
+		"name": "web",
+		"ports": [{"name": "http"}],
+		"probes": [{"type": "readinessProbe", "path": [], "port_name": "health"}],
+	}],
+}
+
+test_an_undeclared_name_times_out if {
+	some verdict in rule.report with input as {"pods": [pod]}
+	verdict.severity == "error"
+	contains(verdict.message, `names the port "health"`)
+}
+
+test_quiet_for_a_liveness_probe if {
+	other := object.union(pod, {
+		"containers": [{
+			"name": "web",
+			"ports": [{"name": "http"}],
+			"probes": [{"type": "livenessProbe", "path": [], "port_name": "health"}],
+		}],
+	})
+	count(rule.report) == 0 with input as {"pods": [other]}
+}
