@@ -36,6 +36,9 @@ func newExplainCommand(l linter) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if rule, err = lint.WithExample(rule); err != nil {
+				return err
+			}
 			return output.Explain(cmd.OutOrStdout(), rule)
 		},
 	}

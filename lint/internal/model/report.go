@@ -144,7 +144,7 @@ type Rule struct {
 	// Evidence is "proved" if the fixtures fail on a real control plane, and "reasoned" if only
 	// a real kubelet or a cloud could show it. It is empty if the rule claims no failure.
 	Evidence string `json:"evidence,omitempty"`
-	// Example and Cure are YAML or template text that fails, and the same mended.
+	// Example is text that fails. Cure is the same mended or, for a built-in rule, the lines that change.
 	Example string `json:"example,omitempty"`
 	Cure    string `json:"cure,omitempty"`
 }

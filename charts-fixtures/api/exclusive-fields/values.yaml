@@ -1,0 +1,2 @@
+probe:
+  httpGet: {path: /, port: 8080}

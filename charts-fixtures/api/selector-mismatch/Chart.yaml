@@ -1,0 +1,3 @@
+apiVersion: v2
+name: selector-mismatch
+version: 1.0.0

@@ -1,0 +1,4 @@
+apiVersion: example.com/v1
+kind: Gadget
+metadata:
+  name: first

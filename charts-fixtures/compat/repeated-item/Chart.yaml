@@ -1,0 +1,3 @@
+apiVersion: v2
+name: repeated-item
+version: 1.0.0

@@ -1,0 +1,16 @@
+fails:
+  - name: an extra variable repeats a built-in one
+    values: "extraEnv: {LOG_LEVEL: debug}"
+    severity: error
+    outcome: refused
+    cause: duplicate entries for key
+    byHelm:
+      "3": {severity: note}
+    cures:
+      - name: letting the extra one replace it
+        edit:
+          - {old: "            - {name: LOG_LEVEL, value: info}\n", new: ""}
+          - {old: ":= .Values.extraEnv", new: ':= merge .Values.extraEnv (dict "LOG_LEVEL" "info")'}
+nearMisses:
+  - name: another variable
+    values: "extraEnv: {LOG_FORMAT: json}"

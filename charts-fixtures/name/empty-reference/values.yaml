@@ -1,0 +1,3 @@
+tls:
+  enabled: false
+  secretName: ""

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: invalid-yaml
+version: 1.0.0

@@ -1,0 +1,2 @@
+queues: []
+workers: 2

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: exclusive-claim
+version: 1.0.0

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: shared-host-port
+version: 1.0.0

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: too-many-pods
+version: 1.0.0

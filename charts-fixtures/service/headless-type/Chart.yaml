@@ -1,0 +1,3 @@
+apiVersion: v2
+name: headless-type
+version: 1.0.0

@@ -1,0 +1,2 @@
+type: ClusterIP
+annotations: {}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: no-pods
+version: 1.0.0

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  selector: {app: "{{ .Values.name }}"}
+  ports:
+    - {port: 80, targetPort: 8080}

@@ -1,0 +1,3 @@
+mail:
+  enabled: false
+  host: ""

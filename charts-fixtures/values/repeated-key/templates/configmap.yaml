@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  colour: {{ .Values.theme.colour | quote }}
+  font: {{ .Values.theme.font | quote }}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: swallowed-false
+version: 1.0.0

@@ -1,0 +1,3 @@
+theme:
+  colour: blue
+  font: serif

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: unused-default
+version: 1.0.0

@@ -1,0 +1,21 @@
+fails:
+  - name: a pre-install hook runs as a regular ServiceAccount
+    severity: error
+    outcome: timeout
+    cause: &missing serviceaccount "runner" not found
+    cures:
+      - name: a hook with a lower weight
+        edit:
+          - old: "  name: runner"
+            new: "  name: runner\n  annotations:\n    helm.sh/hook: pre-install\n    helm.sh/hook-weight: \"-1\""
+      - name: running after the install
+        edit: [{old: pre-install, new: post-install}]
+  - name: equal weights, and the Job's name sorts first
+    wait: false
+    edit: [&hook {old: "  name: runner", new: "  name: runner\n  annotations:\n    helm.sh/hook: pre-install"}]
+    severity: error
+    outcome: timeout
+    cause: *missing
+nearMisses:
+  - name: equal weights, and the Job's name sorts last
+    edit: [*hook, {old: migrate, new: setup}]

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: late-dependency
+version: 1.0.0

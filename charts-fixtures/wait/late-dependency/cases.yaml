@@ -1,0 +1,13 @@
+fails:
+  - name: a workload runs as a post-install hook's ServiceAccount
+    severity: error
+    outcome: timeout
+    cause: serviceaccount "runner" not found
+    cures:
+      - name: a pre-install hook
+        edit: [{old: post-install, new: pre-install}]
+      - name: no wait
+        wait: false
+nearMisses:
+  - name: no replicas
+    edit: [{old: "replicas: 1", new: "replicas: 0"}]

@@ -1,0 +1,4 @@
+hostNetwork: false
+service:
+  type: LoadBalancer
+  externalIPs: []

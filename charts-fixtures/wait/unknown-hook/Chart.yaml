@@ -1,0 +1,3 @@
+apiVersion: v2
+name: unknown-hook
+version: 1.0.0

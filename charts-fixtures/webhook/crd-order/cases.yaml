@@ -1,0 +1,19 @@
+fails:
+  - name: the CRD is a template
+    severity: error
+    outcome: refused
+    cause: &unknown no matches for kind "Widget"
+    cures:
+      - name: the folder crds
+        edit: [&move {file: templates/crd.yaml, moveTo: crds/crd.yaml}]
+      - name: a post-install hook
+        edit: [{old: "name: first", new: "name: first\n  annotations:\n    helm.sh/hook: post-install"}]
+  - name: an upgrade adds to the folder crds
+    edit: [*move]
+    steps: [{chart: previous}, {}]
+    severity: error
+    outcome: refused
+    cause: *unknown
+nearMisses:
+  - name: an upgrade adds the custom resource
+    steps: [{edit: [{file: templates/widget.yaml, new: ""}]}, {}]

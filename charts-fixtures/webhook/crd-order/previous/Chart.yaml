@@ -1,0 +1,3 @@
+apiVersion: v2
+name: crd-order
+version: 0.9.0

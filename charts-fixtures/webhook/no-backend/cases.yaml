@@ -1,0 +1,20 @@
+show: [my-values.yaml, templates/server.yaml, templates/webhook.yaml]
+fails:
+  - name: the server is switched off, and its webhook is not
+    values: "guard: false"
+    steps: &thenShop [{}, {release: shop, chart: shop, untold: true}]
+    severity: warning
+    outcome: refused
+    cause: failed calling webhook .*service "demo-guard" not found
+    cures:
+      - name: the same switch on the webhook
+        edit:
+          - {old: "apiVersion: admissionregistration", new: "{{- if .Values.guard }}\napiVersion: admissionregistration"}
+          - {old: "[ingresses]", new: "[ingresses]\n{{- end }}"}
+nearMisses:
+  - name: the webhook may fail
+    values: "guard: false"
+    edit: [{old: "failurePolicy: Fail", new: "failurePolicy: Ignore"}]
+    steps: *thenShop
+  - name: the server is there
+    steps: *thenShop
