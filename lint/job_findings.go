@@ -14,6 +14,7 @@ import (
 
 // report turns the ledger's entries into findings, once Helm's engine has confirmed them.
 func (c *checker) report() error {
+	firstAt := map[sharedLine]int{}
 	for _, e := range c.ledger.entries {
 		stands, err := c.confirm(e)
 		if err != nil {
@@ -24,6 +25,9 @@ func (c *checker) report() error {
 		}
 		sourced := c.describe(e)
 		finding := &sourced.Finding
+		if c.joinsEarlier(sourced, e.hit.Key, firstAt) {
+			continue
+		}
 		if finding.When.Helm = e.releases; e.releases == nil {
 			if finding.When.Helm, finding.Causes, err = c.releasesOf(e); err != nil {
 				return err
@@ -36,6 +40,33 @@ func (c *checker) report() error {
 	}
 	return nil
 }
+
+// sharedLine is a line of a template that writes the same fault into several objects.
+type sharedLine struct {
+	rule, release, key string
+	severity           model.Severity
+	latent             bool
+	location           Location
+}
+
+// joinsEarlier makes a finding a related object of the first that has the same cause on the same line, if there is one.
+func (c *checker) joinsEarlier(sourced model.Sourced, key string, firstAt map[sharedLine]int) bool {
+	f := sourced.Finding
+	if f.Location.Line == 0 || f.Object.Kind == "" {
+		return false
+	}
+	line := sharedLine{f.Rule, f.Release, key, f.Severity, f.Latent, f.Location}
+	at, known := firstAt[line]
+	if !known {
+		firstAt[line] = len(c.result.Findings)
+		return false
+	}
+	first := &c.result.Findings[at].Finding
+	first.Related = append(first.Related, Related{Object: f.Object, Location: Location{File: sourced.Template}, Note: sameFault})
+	return true
+}
+
+const sameFault = "has the same fault"
 
 func (c *checker) describe(e *entry) model.Sourced {
 	o, h := e.outcome, e.hit
@@ -78,7 +109,7 @@ func (c *checker) describe(e *entry) model.Sourced {
 		}
 	}
 	for _, other := range e.others {
-		finding.Related = append(finding.Related, c.related(o, other.item, other.FieldPath(), "has the same fault"))
+		finding.Related = append(finding.Related, c.related(o, other.item, other.FieldPath(), sameFault))
 	}
 	return model.Sourced{Finding: finding, Template: template}
 }

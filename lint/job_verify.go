@@ -23,7 +23,7 @@ func (c *checker) emulateAndVerify(prepared *render.Prepared, request render.Req
 // What the two agree on keeps the emulator's text, whose random fields are repeatable.
 func (c *checker) verify(emulated *render.Rendered) (verified *render.Rendered, agreed bool, err error) {
 	c.renders.Add(1)
-	truth, err := emulated.Prepared.Render(emulated.Request, render.RunHelm)
+	truth, err := emulated.Prepared.Render(emulated.Request, render.CheckWithHelm)
 	if err != nil {
 		return nil, false, err
 	}

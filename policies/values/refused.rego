@@ -18,7 +18,7 @@ report contains {
 	"key": fault.expression,
 	"value": fault.value,
 	"severity": say.grade(fault.step),
-	"message": sprintf("%s, because the chart refuses these values: %s", [say.refused(fault.step), trim_space(fault.cause)]),
+	"message": sprintf("%s, because the chart refuses these values: %s", [say.refused(fault.step), regex.replace(trim_space(fault.cause), `\s+`, " ")]),
 	"symptom": fault.symptom,
 } if {
 	some fault in input.faults

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/template/parse"
 )
 
 // trackMaps teaches the functions that pass maps along, or read little of them, to record just
@@ -80,8 +79,12 @@ func (t functionTable) trackEmptiness() {
 		if len(a) > 1 && !empty(m, a, 1) {
 			return a[1]
 		}
-		if len(a) > 1 && a[1] == false && m.sourceOf(a, 1) != nil && firstArgumentIsTrue(m.node) {
-			m.hint(Swallowed, m.sourceOf(a, 1), "")
+		if len(a) > 1 && a[1] == false && m.sourceOf(a, 1) != nil && (a[0] == true || a[0] == "true") {
+			fallback := ""
+			if source := m.sourceOf(a, 0); source != nil {
+				fallback = source.setKey
+			}
+			m.hint(Swallowed, m.sourceOf(a, 1), fallback)
 		}
 		return a[0]
 	}
@@ -94,11 +97,6 @@ func (t functionTable) trackEmptiness() {
 		}
 		return nil
 	}
-}
-
-func firstArgumentIsTrue(node parse.Node) bool {
-	command, ok := node.(*parse.CommandNode)
-	return ok && len(command.Args) > 1 && strings.Trim(command.Args[1].String(), `"`) == "true"
 }
 
 func (t functionTable) trackEntries() {

@@ -13,7 +13,7 @@ const (
 	Compared
 	// Inspected is a key whose type was asked.
 	Inspected
-	// Swallowed is a false that `default` replaced with a fixed true.
+	// Swallowed is a false that `default` replaced with true. Hint.Text is the key that gave the true, if one did.
 	Swallowed
 )
 

@@ -6,16 +6,20 @@ import (
 )
 
 // Mentions holds the keys that templates could read under some values, dead branches included.
+// It knows keys by their names alone, and so errs towards a key being read.
 type Mentions struct {
 	// loose are the names that start a chain or stand in a string, and so could be below any map.
 	loose map[string]bool
-	// below holds the pairs of a name and the one that follows it in a chain.
+	// below holds the pairs of a name and the one that follows it in a chain, and inner each such follower.
 	below map[[2]string]bool
+	inner map[string]bool
+	// handed are the names of what is handed on, to be read under another name. whole are those of what is used whole.
+	handed, whole map[string]bool
 }
 
 // Mentions scans texts of templates.
 func (l *Library) Mentions(texts []string) Mentions {
-	mentions := Mentions{map[string]bool{}, map[[2]string]bool{}}
+	mentions := Mentions{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, text := range texts {
 		p := l.parse(text)
 		if p.main != nil {
@@ -28,15 +32,20 @@ func (l *Library) Mentions(texts []string) Mentions {
 	return mentions
 }
 
-func (m Mentions) add(node parse.Node) {
-	var chain []string
+func chainOf(node parse.Node) []string {
 	switch node := node.(type) {
 	case *parse.FieldNode:
-		chain = node.Ident
+		return node.Ident
 	case *parse.VariableNode:
-		chain = node.Ident[1:]
+		return node.Ident[1:]
 	case *parse.ChainNode:
-		chain = node.Field
+		return node.Field
+	}
+	return nil
+}
+
+func (m Mentions) add(node parse.Node) {
+	switch node := node.(type) {
 	case *parse.StringNode:
 		m.loose[node.Text] = true
 		if !strings.ContainsAny(node.Text, " \n") {
@@ -44,19 +53,80 @@ func (m Mentions) add(node parse.Node) {
 				m.loose[part] = true
 			}
 		}
+	case *parse.PipeNode:
+		uses(node, func(operand parse.Node, whole bool) { m.use(chainOf(operand), whole) })
+	case *parse.BranchNode:
+		if node.NodeType == parse.NodeRange || node.NodeType == parse.NodeWith && usesDotWhole(node.List) {
+			m.use(chainOf(node.Pipe.Cmds[0].Args[0]), true)
+		}
 	}
+	chain := chainOf(node)
 	for i, name := range chain {
 		if i == 0 {
 			m.loose[name] = true
 		} else {
-			m.below[[2]string{chain[i-1], name}] = true
+			m.below[[2]string{chain[i-1], name}], m.inner[name] = true, true
 		}
 	}
 }
 
+func (m Mentions) use(chain []string, whole bool) {
+	if len(chain) > 0 && whole {
+		m.whole[chain[len(chain)-1]] = true
+	} else if len(chain) > 0 {
+		m.handed[chain[len(chain)-1]] = true
+	}
+}
+
+var (
+	// testers read nothing of a map that their other arguments do not spell out.
+	testers = wordSet("and or not empty eq ne hasKey index get dig kindIs typeIs")
+	// handers pass a map on as it is.
+	handers = wordSet("dict list include default coalesce ternary required")
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// uses visits the operands that a pipeline hands on, or gives whole to a function.
+func uses(pipe *parse.PipeNode, visit func(operand parse.Node, whole bool)) {
+	functionOf := func(command *parse.CommandNode) string {
+		if function, isCall := command.Args[0].(*parse.IdentifierNode); isCall {
+			return function.Ident
+		}
+		return ""
+	}
+	for i, command := range pipe.Cmds {
+		function := functionOf(command)
+		if function == "" && i+1 < len(pipe.Cmds) {
+			function = functionOf(pipe.Cmds[i+1])
+		}
+		if testers[function] || function == "" && len(pipe.Decl) == 0 {
+			continue
+		}
+		for _, operand := range command.Args {
+			visit(operand, function != "" && !handers[function])
+		}
+	}
+}
+
+func usesDotWhole(body *parse.ListNode) (whole bool) {
+	walk(body, func(node parse.Node) {
+		if pipe, isPipe := node.(*parse.PipeNode); isPipe {
+			uses(pipe, func(operand parse.Node, given bool) { whole = whole || given && operand.Type() == parse.NodeDot })
+		}
+	})
+	return whole
+}
+
 // Has reports whether a key could be read from the map named parent, which is "Values" at the top.
 func (m Mentions) Has(parent, key string) bool {
-	return m.loose[key] || m.below[[2]string{parent, key}]
+	return m.loose[key] || m.below[[2]string{parent, key}] || parent != "Values" && (m.whole[parent] || m.handed[parent] && m.inner[key])
 }
 
 // Below lists the keys that a chain asks of the map named parent.

@@ -20,6 +20,8 @@ type parsed struct {
 	gates []gate
 	// conditions holds the if, with and range nodes, each of which has two branches.
 	conditions []*parse.BranchNode
+	// costly holds the calls that standIns can replace.
+	costly []*parse.IdentifierNode
 }
 
 type syntaxFault struct {
@@ -86,6 +88,9 @@ func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*funct
 					}
 				} else if f.since != 0 {
 					p.addGate(f.since, node.Ident, node.Pos)
+				}
+				if standIns[node.Ident] != "" {
+					p.costly = append(p.costly, node)
 				}
 			case *parse.BreakNode:
 				p.addGate(helmver.BreakContinue, "break", node.Pos)

@@ -16,6 +16,10 @@ type Origin struct {
 	Values []model.Path
 	// Guards are the keys read by the conditions around the line, innermost last.
 	Guards []model.Path
+
+	// generic is set if an action printed the line and names no values. Such an action serves
+	// many callers, as a merge or a `toYaml .` in a helper does, so the caller is the better site.
+	generic bool
 }
 
 // trace follows a file's output line by line.
@@ -81,7 +85,7 @@ func (t *trace) text(m *machine, node *parse.TextNode, text string) {
 
 func (t *trace) action(m *machine, node *parse.ActionNode, text string, mark traceMark) {
 	m.node = node
-	own := Origin{Site: m.site(), Values: t.since(mark)}
+	own := Origin{Site: m.site(), Values: t.since(mark), generic: !strings.Contains(node.String(), ".Values")}
 	inner := t.passedThrough(text, mark)
 	t.included = t.included[:mark.included]
 	if strings.TrimSpace(text) == "" {
@@ -94,6 +98,9 @@ func (t *trace) action(m *machine, node *parse.ActionNode, text string, mark tra
 			return own
 		}
 		origin := inner[visible-1]
+		if origin.generic {
+			return own
+		}
 		if len(inner) == 1 {
 			origin.Values = own.Values
 		}
@@ -139,7 +146,7 @@ func (t *trace) write(text string, origin func(line int) Origin) {
 		open, from := &t.lines[len(t.lines)-1], origin(i)
 		open.Values = slices.Concat(open.Values, from.Values)
 		if open.Site == (Site{}) {
-			open.Site, open.Guards = from.Site, from.Guards
+			open.Site, open.Guards, open.generic = from.Site, from.Guards, from.generic
 			if open.Guards == nil {
 				open.Guards = slices.Concat(t.guards...)
 			}

@@ -49,7 +49,7 @@ func validate(o *Object, repeats []yamlpos.Repeat) []Violation {
 	v := &validator{object: o}
 	for _, repeat := range repeats {
 		if len(repeat.Path) > len(o.Prefix) && slices.Equal(repeat.Path[:len(o.Prefix)], o.Prefix) {
-			v.add(RepeatedKey, Field{Path: repeat.Path[len(o.Prefix):]}, "is written twice, and only the last counts").Tolerated = !repeat.Loses
+			v.add(RepeatedKey, Field{Path: repeat.Path[len(o.Prefix):]}, "is written twice, and only the last counts").Tolerated = !repeat.Loses || repeat.Scalar
 		}
 	}
 	for _, required := range []string{"apiVersion", "kind"} {

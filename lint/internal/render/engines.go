@@ -23,6 +23,31 @@ import (
 // RunHelm is the Engine that hands the chart to the linked Helm library of the request's major
 // version. From the stored chart on, it shares no step with the emulator.
 func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
+	return runHelm(r, edits{leftOut: leftOut})
+}
+
+// CheckWithHelm is RunHelm without the seconds that generating keys can take. Those fields hold stand-ins.
+func CheckWithHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
+	replaced := false
+	files, err := runHelm(r, edits{leftOut, func(text string) string {
+		cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
+		replaced = replaced || cheap != text
+		return cheap
+	}})
+	if err != nil && replaced {
+		// A template may have looked into a stand-in.
+		return RunHelm(r, leftOut)
+	}
+	return files, err
+}
+
+// edits are what is changed in the templates before Helm gets them.
+type edits struct {
+	leftOut map[string]bool
+	rewrite func(text string) string
+}
+
+func runHelm(r *Rendered, changes edits) ([]File, error) {
 	if r.Request.At != nil {
 		r.Request.At(r.Prepared.Chart.Path)
 	}
@@ -30,7 +55,7 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	if r.Request.Helm.Major >= 4 {
 		run = runHelm4
 	}
-	texts, err := run(r, leftOut)
+	texts, err := run(r, changes)
 	if err != nil {
 		return nil, r.Prepared.set.explain(err, r.Prepared.Chart.Path)
 	}
@@ -48,8 +73,8 @@ func (s *templateSet) pathOf(name, fallback string) string {
 	return fallback
 }
 
-func runHelm3(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
-	root := r.Prepared.Chart.root.forHelm3(leftOut, r.Request.NextVersion)
+func runHelm3(r *Rendered, changes edits) (map[string]string, error) {
+	root := r.Prepared.Chart.root.forHelm3(changes, r.Request.NextVersion)
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
 		return nil, err
@@ -66,8 +91,8 @@ func runHelm3(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
 	return engine.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})
 }
 
-func runHelm4(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
-	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, leftOut, r.Request.NextVersion)
+func runHelm4(r *Rendered, changes edits) (map[string]string, error) {
+	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, changes, r.Request.NextVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +113,7 @@ func runHelm4(r *Rendered, leftOut map[string]bool) (map[string]string, error) {
 }
 
 // forHelm3 copies what Helm's dependency processing rewrites.
-func (p *part) forHelm3(leftOut map[string]bool, nextVersion bool) *chart.Chart {
+func (p *part) forHelm3(changes edits, nextVersion bool) *chart.Chart {
 	metadata := *p.chart.Metadata
 	if nextVersion {
 		metadata = *asNextVersion(&metadata)
@@ -101,7 +126,10 @@ func (p *part) forHelm3(leftOut map[string]bool, nextVersion bool) *chart.Chart 
 	}
 	copied := &chart.Chart{Metadata: &metadata, Values: p.chart.Values, Files: p.chart.Files}
 	for _, template := range p.chart.Templates {
-		if leftOut[p.paths[template.Name]] {
+		if changes.rewrite != nil {
+			template = &chart.File{Name: template.Name, Data: []byte(changes.rewrite(string(template.Data)))}
+		}
+		if changes.leftOut[p.paths[template.Name]] {
 			// As a partial it is not run, but its defines still count.
 			folder, name := path.Split(template.Name)
 			template = &chart.File{Name: folder + "_" + name, Data: template.Data}
@@ -109,14 +137,14 @@ func (p *part) forHelm3(leftOut map[string]bool, nextVersion bool) *chart.Chart 
 		copied.Templates = append(copied.Templates, template)
 	}
 	for _, child := range p.children {
-		copied.AddDependency(child.forHelm3(leftOut, false))
+		copied.AddDependency(child.forHelm3(changes, false))
 	}
 	return copied
 }
 
-func (p *part) forHelm4(reader *coalescer, leftOut map[string]bool, nextVersion bool) (*chartv4.Chart, error) {
+func (p *part) forHelm4(reader *coalescer, changes edits, nextVersion bool) (*chartv4.Chart, error) {
 	alone := part{chart: p.chart, paths: p.paths}
-	source, converted := alone.forHelm3(leftOut, nextVersion), &chartv4.Chart{}
+	source, converted := alone.forHelm3(changes, nextVersion), &chartv4.Chart{}
 	metadata, err := json.Marshal(source.Metadata)
 	if err != nil {
 		return nil, err
@@ -134,7 +162,7 @@ func (p *part) forHelm4(reader *coalescer, leftOut map[string]bool, nextVersion 
 		converted.Files = append(converted.Files, &commonv4.File{Name: file.Name, Data: file.Data})
 	}
 	for _, child := range p.children {
-		dependency, err := child.forHelm4(reader, leftOut, false)
+		dependency, err := child.forHelm4(reader, changes, false)
 		if err != nil {
 			return nil, err
 		}

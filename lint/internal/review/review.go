@@ -78,8 +78,11 @@ func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Set
 func (r *reviewer) swallowed() {
 	for _, output := range r.rendered.Outputs {
 		for _, hint := range output.Hints {
-			if hint.Kind == emulator.Swallowed {
-				_, byUser := hint.Path.Lookup(r.prepared.Given)
+			if hint.Kind != emulator.Swallowed {
+				continue
+			}
+			// A false among the defaults may well mean "as the other key says".
+			if _, byUser := hint.Path.Lookup(r.prepared.Given); byUser || hint.Text == "" {
 				place := facts.Place{File: hint.Site.Path, Line: hint.Site.Line}
 				r.found = append(r.found, facts.Setting{Problem: "swallowed", Key: hint.Key, Place: place, ByUser: byUser})
 			}

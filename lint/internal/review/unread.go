@@ -182,7 +182,7 @@ func (r *reviewer) resembling(key model.Path) (meant model.Path, how string) {
 }
 
 func nearestName(name string, candidates []string) string {
-	nearest, least := "", max(len(name)/4, 1)+1
+	nearest, least := "", min(max(len(name)/4, 1), 2)+1
 	stem := strings.TrimSuffix(strings.ToLower(name), "s")
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))

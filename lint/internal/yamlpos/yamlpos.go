@@ -130,6 +130,8 @@ type Repeat struct {
 	First, Line int
 	// Loses is set if the earlier value has something that the later lacks.
 	Loses bool
+	// Scalar is set if the earlier value is one, which the later may well be meant to override.
+	Scalar bool
 }
 
 // Repeats lists the repeated keys.
@@ -141,7 +143,7 @@ func (t Tree) Repeats() []Repeat {
 			key := node.Content[i]
 			if earlier, repeated := seen[key.Value]; repeated && key.Kind == yaml.ScalarNode && key.Tag != "!!merge" {
 				loses := !within(node.Content[earlier+1], node.Content[i+1])
-				repeats = append(repeats, Repeat{path.With(key.Value), node.Content[earlier].Line, key.Line, loses})
+				repeats = append(repeats, Repeat{path.With(key.Value), node.Content[earlier].Line, key.Line, loses, node.Content[earlier+1].Kind == yaml.ScalarNode})
 			}
 			seen[key.Value] = i
 		}
