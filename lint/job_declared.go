@@ -2,11 +2,11 @@ package lint
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/plan"
@@ -171,9 +171,9 @@ func (o *outcome) excuses(h hit) bool {
 		})
 	}
 	value, _ := h.FieldPath().Lookup(h.item.Body)
-	text, _ := value.(string)
-	return slices.ContainsFunc(step.deployment.settings, func(s matrix.Setting) bool {
-		_, err := strconv.Atoi(s.Value)
-		return s.Guessed && err != nil && strings.Contains(text, s.Value)
+	text := manifest.Field{Value: value}.Text()
+	refused := slices.ContainsFunc(h.item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, h.FieldPath()) })
+	return refused && slices.ContainsFunc(step.deployment.settings, func(s matrix.Setting) bool {
+		return s.Guessed && (text == s.Value || len(s.Value) > len("65535") && strings.Contains(text, s.Value))
 	})
 }

@@ -94,7 +94,9 @@ func (c *checker) discover(base *scenario, o *outcome) error {
 		}
 		probe := *o.scenario.probe
 		if first := byRule[h.Rule]; first != nil && h.item != nil && (probe.ReleaseName != "" || sameCause(first.hit, h)) {
-			first.others = append(first.others, h)
+			if first.hit.Object != h.Object {
+				first.others = append(first.others, h)
+			}
 			c.ledger.note(&entry{hit: h, latent: false})
 			continue
 		}
@@ -119,10 +121,10 @@ func (c *checker) discover(base *scenario, o *outcome) error {
 	return nil
 }
 
-// sameCause reports whether two hits of one rule and one probe are about the same field.
+// sameCause reports whether two hits of one rule and one probe are about the same field, or the same object.
 func sameCause(a, b hit) bool {
 	tail := func(key string) string { return key[strings.LastIndex(key, "spec.")+1:] }
-	return tail(a.Key) == tail(b.Key) && a.Severity == b.Severity
+	return (tail(a.Key) == tail(b.Key) || a.Object == b.Object) && a.Severity == b.Severity
 }
 
 func (c *checker) countBranches(chart *render.Chart) {

@@ -56,13 +56,18 @@ func (c *checker) joinsEarlier(sourced model.Sourced, key string, firstAt map[sh
 		return false
 	}
 	line := sharedLine{f.Rule, f.Release, key, f.Severity, f.Latent, f.Location}
+	if f.Latent {
+		line.key = ""
+	}
 	at, known := firstAt[line]
 	if !known {
 		firstAt[line] = len(c.result.Findings)
 		return false
 	}
 	first := &c.result.Findings[at].Finding
-	first.Related = append(first.Related, Related{Object: f.Object, Location: Location{File: sourced.Template}, Note: sameFault})
+	if first.Object != f.Object {
+		first.Related = append(first.Related, Related{Object: f.Object, Location: Location{File: sourced.Template}, Note: sameFault})
+	}
 	return true
 }
 

@@ -111,8 +111,12 @@ func (c *checker) exploreReleases(base *outcome) error {
 	all := helmver.All()
 	oldest := slices.IndexFunc(all, func(helm helmver.Release) bool { return !outcomes[helm].failed() })
 	for _, helm := range slices.Backward(all[max(oldest, 0):]) {
+		// What a later patch has mended is Helm's fault, and another major version is another decision.
+		if !helm.LastPatch() || helm.Major > c.helms[len(c.helms)-1].Major || helm.Major < c.helms[0].Major {
+			continue
+		}
 		for _, h := range outcomes[helm].hits {
-			if c.ledger.isNew(h) && outcomes[helm].worthTelling(h) && helm.Major <= c.helms[len(c.helms)-1].Major && helm.Major >= c.helms[0].Major {
+			if c.ledger.isNew(h) && outcomes[helm].worthTelling(h) {
 				c.ledger.discover(outcomes[helm], h)
 			}
 		}

@@ -23,7 +23,9 @@ func (c *checker) emulateAndVerify(prepared *render.Prepared, request render.Req
 // What the two agree on keeps the emulator's text, whose random fields are repeatable.
 func (c *checker) verify(emulated *render.Rendered) (verified *render.Rendered, agreed bool, err error) {
 	c.renders.Add(1)
-	truth, err := emulated.Prepared.Render(emulated.Request, render.CheckWithHelm)
+	request := emulated.Request
+	request.LeaveOut, request.MaxFaults = emulated.Skipped, 1
+	truth, err := emulated.Prepared.Render(request, render.CheckWithHelm)
 	if err != nil {
 		return nil, false, err
 	}
@@ -75,7 +77,7 @@ func sameFaults(emulated, truth []render.Fault) bool {
 	if a.Kind == model.FaultTooNew {
 		a.Kind = model.FaultSyntax
 	}
-	return a.Kind.Deliberate() && b.Kind.Deliberate() || a.Kind == b.Kind && (a.Template == b.Template || b.Template == "")
+	return a.Kind.Deliberate() && b.Kind.Deliberate() || a.Kind == b.Kind && (a.Template == b.Template || a.Location.File == b.Location.File)
 }
 
 // sameButForChance compares Helm's file with the emulator's, leaving out the fields that differ between two of its seeds.

@@ -21,6 +21,8 @@ report contains {
 	"symptom": sprintf("no matches for kind %q in version %q", [unserved.object.kind, unserved.api_version]),
 	"assumes": assumes(unserved),
 	"fix": fix(unserved),
+	# A toggle for a kind that is gone altogether is there for older clusters.
+	"declared_only": [unserved.reason, unserved.instead] == ["removed", ""],
 } if {
 	some unserved in input.unserved
 }

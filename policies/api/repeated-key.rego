@@ -3,7 +3,7 @@
 # description: >-
 #   Helm's YAML reader keeps the last of two equal keys and says nothing. Whatever only the first
 #   held never reaches the cluster. Stricter readers, such as Kustomize and Flux's post-renderer,
-#   refuse the manifest. A repeat that loses nothing is a note.
+#   refuse the manifest. A repeat that loses nothing, or only overrides a scalar, is a note.
 # custom:
 #   severity: warning
 #   symptom: mapping key already defined

@@ -50,7 +50,7 @@ func ReadAll(name string, stream io.Reader, limit int64) ([]byte, error) {
 
 // TooLarge is the error for a file of more than limit bytes.
 func TooLarge(name string, limit int64) error {
-	return &model.LimitError{File: name, Limit: Size(limit) + " for one file (limits.fileSize in the config)"}
+	return &model.LimitError{File: name, Limit: Size(limit) + " for one file (raise it with --max-file-size)"}
 }
 
 // Size writes a number of bytes for people.

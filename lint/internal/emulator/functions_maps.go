@@ -18,7 +18,7 @@ func (t functionTable) trackMaps() {
 		t[name].tracks = true
 	}
 	t["list"].run = func(_ *machine, a []any) any { return append([]any{}, a...) }
-	t.wrap("dict", dict)
+	t["dict"].run = dict
 	t.wrap("kindIs kindOf typeIs typeIsLike typeOf", func(m *machine, a []any, inner runner) any {
 		if m.source != nil {
 			m.hint(Inspected, m.source, "")
@@ -50,18 +50,29 @@ func (t functionTable) trackMaps() {
 	t.trackEntries()
 }
 
-func dict(m *machine, arguments []any, inner runner) any {
+func dict(m *machine, arguments []any) any {
 	m.source = nil
 	entries := make(map[string]any, len(arguments)/2)
 	for i := 0; i < len(arguments); i += 2 {
-		key, ok := arguments[i].(string)
-		if !ok || i+1 == len(arguments) {
-			m.observe(arguments)
-			return inner(m, arguments)
+		key, isText := arguments[i].(string)
+		if !isText {
+			key = m.keyFor(arguments[i])
 		}
-		entries[key] = arguments[i+1]
+		if entries[key] = ""; i+1 < len(arguments) {
+			entries[key] = arguments[i+1]
+		}
 	}
 	return entries
+}
+
+// keyFor prints what stands in a key's place. A dot gets there by a slip, as in `dict "a" 1 $`. Printing
+// it would take seconds, with every file of the chart in it, for a key that no template could ask for.
+func (m *machine) keyFor(value any) string {
+	if entries, isMap := asMap(value); isMap && entries["Files"] != nil && entries["Release"] != nil {
+		return "map[...]"
+	}
+	m.observe(value)
+	return fmt.Sprint(value)
 }
 
 func (t functionTable) trackEmptiness() {

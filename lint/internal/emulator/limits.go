@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -34,7 +35,7 @@ func (m *machine) reserve(bytes float64) {
 }
 
 func (m *machine) exceedSize() {
-	m.exceed(fmt.Sprintf("%d bytes of rendered text (raise it with --max-rendered-size)", m.set.library.limits.RenderedSize))
+	m.exceed(disk.Size(m.set.library.limits.RenderedSize) + " of rendered text (raise it with --max-rendered-size)")
 }
 
 func (m *machine) exceedDepth() {

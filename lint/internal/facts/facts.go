@@ -150,6 +150,8 @@ type Violation struct {
 	Field string `json:"field"`
 	// Detail completes a sentence that begins with the field.
 	Detail string `json:"detail"`
+	// Blank is set if the field is written, but with nothing in it.
+	Blank bool `json:"blank"`
 	// Tolerated is set if the object is accepted, and its pods are not always.
 	Tolerated bool `json:"tolerated"`
 	// UntilMinor is the release of Kubernetes that lifts the restriction, or 0.

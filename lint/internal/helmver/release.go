@@ -53,6 +53,13 @@ func (r Release) Has(traits Traits) bool { return r.Traits.Has(traits) }
 // whose library is linked in.
 func (r Release) Current() bool { return r.Traits == Newest(r.Major).Traits }
 
+// LastPatch reports whether the release is the newest of its minor version.
+func (r Release) LastPatch() bool {
+	return !slices.ContainsFunc(releases, func(other Release) bool {
+		return other.Major == r.Major && other.Minor == r.Minor && other.Patch > r.Patch
+	})
+}
+
 // Agrees reports whether a result that depended on the noted traits holds for both releases.
 func (r Release) Agrees(other Release, noted Traits) bool {
 	if noted.Has(ExactVersion) {

@@ -27,6 +27,7 @@ type Secrets struct {
 var (
 	secretKey    = regexp.MustCompile(`(?i)passw|passphrase|token|secret|credential|apikey|api_key|private|accesskey|^key$|^pass$|^pwd$|dsn$`)
 	referenceKey = regexp.MustCompile(`(?i)existing|name$|ref$|path$|file$|keys?\.|(password|token|secret)key$|enabled?$|^create|^use`)
+	nameKey      = regexp.MustCompile(`(?i)override$|^name(space)?$|^existing`)
 	writesSecret = regexp.MustCompile(`kind["']?:\s*["']?Secret\b`)
 	keyOnLine    = regexp.MustCompile(`([\w.-]+)["']?\s*:\s*\S`)
 )
@@ -87,8 +88,10 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 			add(path, value)
 		}
 	})
-	for _, output := range rendered.Outputs {
-		if !writesSecret.MatchString(output.Text) && !(output.Text == "" && writesSecret.Match(rendered.Prepared.Chart.Text(output.Path))) {
+	for i, output := range rendered.Outputs {
+		// A file that failed has no text, so all that it read may have been on its way into a Secret.
+		failed := len(rendered.Faults) > 0 && i == len(rendered.Outputs)-1 && writesSecret.Match(rendered.Prepared.Chart.Text(output.Path))
+		if !failed && !writesSecret.MatchString(output.Text) {
 			continue
 		}
 		data := secretData(output.Text)
@@ -98,10 +101,9 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 				return
 			}
 			model.Walk(value, func(inner model.Path, scalar any) {
-				// A file that failed has no text, so all that it read counts.
-				text := manifest.Field{Value: scalar}.Text()
-				if len(rendered.Faults) > 0 || strings.Contains(data, text) {
-					add(read.Path.With(inner...), scalar)
+				path := read.Path.With(inner...)
+				if strings.Contains(data, manifest.Field{Value: scalar}.Text()) || failed && len(path) > 0 && !nameKey.MatchString(path[len(path)-1]) {
+					add(path, scalar)
 				}
 			})
 		})

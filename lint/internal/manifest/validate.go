@@ -34,6 +34,8 @@ type Violation struct {
 	Path   model.Path
 	// Detail completes a sentence that begins with the field. It quotes names, but no data.
 	Detail string
+	// Blank is set if the field is written, but with nothing in it, as when a value is not given.
+	Blank bool
 	// Tolerated is set if the object is accepted nonetheless.
 	Tolerated bool
 	// UntilMinor is the release of Kubernetes that lifts the restriction, or 0.
@@ -74,7 +76,8 @@ func validate(o *Object, repeats []yamlpos.Repeat) []Violation {
 }
 
 func (v *validator) add(reason Reason, at Field, format string, args ...any) *Violation {
-	v.found = append(v.found, Violation{Reason: reason, Path: slices.Clone(at.Path), Detail: fmt.Sprintf(format, args...)})
+	value, written := at.Path.Lookup(v.object.Body)
+	v.found = append(v.found, Violation{Reason: reason, Path: slices.Clone(at.Path), Detail: fmt.Sprintf(format, args...), Blank: written && isEmpty(value)})
 	return &v.found[len(v.found)-1]
 }
 

@@ -75,7 +75,7 @@ func (v *validator) checkIngress() {
 		return
 	}
 	if isEmpty(spec.Get("rules").Value) && !spec.Get("defaultBackend").Set() {
-		v.add(InvalidValue, spec, "needs rules or a defaultBackend")
+		v.add(InvalidValue, spec.Get("rules"), "is required unless there is a defaultBackend")
 	}
 	class, annotated := spec.Get("ingressClassName"), v.object.Annotations["kubernetes.io/ingress.class"]
 	if class.Text() != "" && annotated != "" && class.Text() != annotated {

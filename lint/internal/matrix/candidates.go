@@ -20,10 +20,12 @@ type candidate struct {
 var (
 	// hazardous matches the names behind which the known kinds of fault hide.
 	hazardous = regexp.MustCompile(`(?i)host(network|port)|^kind$|^mode$|^architecture$|strategy|antiaffinity|replica|persist|hook|job|backup|migrat|autoscal`)
-	toggle    = regexp.MustCompile(`^(enabled?|create|hostNetwork|(use|enable)[A-Z].*)$`)
+	toggle    = regexp.MustCompile(`^(enabled?|create|hostNetwork|enable[A-Z].*)$`)
 	portName  = regexp.MustCompile(`(?i)^hostPort$`)
 	replicas  = regexp.MustCompile(`(?i)^(replicas|replicaCount)$`)
-	// ownName matches a name that the chart gives its own object. One that starts with "existing" is the user's to bring.
+	// broughtAlong matches the keys by which a user brings an object of their own.
+	broughtAlong = regexp.MustCompile(`(?i)existing`)
+	// ownName matches a name that the chart gives its own object.
 	ownName = regexp.MustCompile(`^(name|.*[a-z]Name)$`)
 	// plainText matches what --set reads back as the same string.
 	plainText = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
@@ -42,7 +44,7 @@ type proposals struct {
 
 func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
 	setting := Setting{key.Key(), value, guessed}
-	if p.known[setting] {
+	if p.known[setting] || broughtAlong.MatchString(setting.Key) || isKubernetesField(key) {
 		return
 	}
 	p.known[setting] = true
@@ -56,6 +58,12 @@ func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
 		score -= 3
 	}
 	p.found = append(p.found, candidate{setting, score})
+}
+
+// isKubernetesField reports whether a key goes into a security context as it is, so that the user answers for it.
+func isKubernetesField(key model.Path) bool {
+	last := len(key) - 1
+	return last > 0 && key[last] != "enabled" && strings.HasSuffix(strings.ToLower(key[last-1]), "securitycontext")
 }
 
 func (p *proposals) fromOutput(output *emulator.Output) {
@@ -79,7 +87,7 @@ func (p *proposals) fromOutput(output *emulator.Output) {
 			p.add(hint.Path, "false", false, 1)
 		case value == nil && toggle.MatchString(name):
 			p.add(hint.Path, "true", false, 1)
-		case (value == nil || value == "") && ownName.MatchString(name) && !strings.Contains(strings.ToLower(hint.Key), "existing"):
+		case (value == nil || value == "") && ownName.MatchString(name):
 			p.add(hint.Path, render.Placeholder(hint.Path), true, -2)
 		}
 	}
@@ -106,7 +114,7 @@ func (p *proposals) fromRead(read emulator.Read) {
 func (p *proposals) fromChart() {
 	for _, subchart := range p.subcharts {
 		for _, key := range subchart.Switches {
-			if value, _ := key.Lookup(p.prepared.Values); value == nil || value == subchart.Enabled {
+			if value, _ := key.Lookup(p.prepared.Values); !subchart.Library && (value == nil || value == subchart.Enabled) {
 				p.add(key, strconv.FormatBool(!subchart.Enabled), false, 2)
 			}
 		}

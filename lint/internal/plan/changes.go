@@ -108,7 +108,8 @@ func (i immutable) value(field manifest.Field) any {
 }
 
 func (p *Plan) establishChanges(item *Item) {
-	if item.previous == nil {
+	// An object that is rendered twice has no one version to compare.
+	if item.previous == nil || item.next != nil && item.next.step == item.step {
 		return
 	}
 	updated := item.Object

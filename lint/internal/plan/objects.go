@@ -35,7 +35,7 @@ func (p *Plan) establishObject(item *Item) {
 	for _, v := range item.Violations() {
 		p.Facts.Violations = append(p.Facts.Violations, facts.Violation{
 			Object: item.Ref(), Step: item.step.facts, Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
-			Detail: v.Detail, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
+			Detail: v.Detail, Blank: v.Blank, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
 		})
 	}
 }

@@ -183,7 +183,10 @@ func (s *templateSet) explain(err error, chartPath string) *emulator.Error {
 	explained := &emulator.Error{Kind: emulator.Execution, Site: emulator.Site{Path: chartPath}, Cause: text}
 	if places := errorPlace.FindAllStringSubmatch(text, -1); places != nil {
 		innermost := places[len(places)-1]
-		explained.Template = s.paths[places[0][1]]
+		// After a `template` action, Helm names only the partial.
+		if outermost := places[0][1]; !strings.HasPrefix(path.Base(outermost), "_") {
+			explained.Template = s.paths[outermost]
+		}
 		if file, known := s.paths[innermost[1]]; known {
 			line, _ := strconv.Atoi(innermost[2])
 			explained.Site = emulator.Site{Path: file, Line: line}

@@ -137,6 +137,7 @@ type Subchart struct {
 	Prefix  model.Path
 	Name    string
 	Enabled bool
+	Library bool
 	// Switches are the keys of its conditions and tags.
 	Switches []model.Path
 	// Imported is set if its parent imports some of its values.
@@ -148,10 +149,13 @@ func (p *Prepared) Subcharts() []Subchart {
 	var subcharts []Subchart
 	p.root.walk(nil, func(u *unit, prefix model.Path) {
 		listed := map[string]bool{}
-		for _, entry := range u.part.chart.Metadata.Dependencies {
+		for i, entry := range u.part.chart.Metadata.Dependencies {
 			name := cmp.Or(entry.Alias, entry.Name)
 			listed[name] = true
 			subchart := Subchart{Prefix: prefix.With(name), Name: entry.Name, Switches: conditionsOf(entry, prefix), Imported: len(entry.ImportValues) > 0}
+			if meant := u.part.claimed[i]; meant != nil {
+				subchart.Library = meant.isLibrary()
+			}
 			subchart.Enabled = slices.ContainsFunc(u.children, func(child *unit) bool { return child.name == name })
 			for _, tag := range entry.Tags {
 				subchart.Switches = append(subchart.Switches, model.Path{"tags", tag})

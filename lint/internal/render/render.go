@@ -37,6 +37,10 @@ type Request struct {
 	NextVersion bool
 	// Only, if set, names the files that are wanted. Others may be returned too.
 	Only map[string]bool
+	// LeaveOut holds the paths of templates that are known to need a dependency which is not vendored.
+	LeaveOut []string
+	// MaxFaults, if set, is the number of failing templates after which no more are looked for.
+	MaxFaults int
 	// Seed selects the emulator's random draws.
 	Seed uint64
 	// Trace names a file whose lines the emulator is to trace to their templates.
@@ -89,7 +93,11 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 	}
 	r.CRDs = p.set.crds
 	leftOut := map[string]bool{}
-	for attempts := 0; attempts < maxFaults; {
+	for _, path := range request.LeaveOut {
+		leftOut[path] = true
+	}
+	r.Skipped = slices.Clone(request.LeaveOut)
+	for attempts := 0; attempts < cmp.Or(request.MaxFaults, maxFaults); {
 		files, err := engine(r, leftOut)
 		var stop *emulator.Error
 		if !errors.As(err, &stop) {
@@ -104,7 +112,9 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 			continue
 		}
 		fault := templateFault(stop)
-		if !slices.ContainsFunc(r.Faults, func(known Fault) bool { return known.Location == fault.Location }) {
+		if !slices.ContainsFunc(r.Faults, func(known Fault) bool {
+			return known.Location == fault.Location || lacksDefine(known.Cause) && lacksDefine(fault.Cause)
+		}) {
 			r.Faults = append(r.Faults, fault)
 		}
 		if stop.Kind != emulator.Execution || stop.Template == "" || leftOut[stop.Template] {
@@ -116,11 +126,15 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 	return r, nil
 }
 
+// lacksDefine reports whether a fault is a missing define. Those come in numbers from one lost file, so one is told.
+func lacksDefine(cause string) bool {
+	return strings.Contains(cause, "no template ") || strings.HasPrefix(cause, "template ") && strings.HasSuffix(cause, "not defined")
+}
+
 // lacksDependencyFor reports whether a fault is what an unvendored dependency would cause.
 func (c *Chart) lacksDependencyFor(stop *emulator.Error) bool {
 	missing := c.Unvendored()
-	undefined := strings.Contains(stop.Cause, "no template ") || strings.HasSuffix(stop.Cause, "not defined")
-	return len(missing) > 0 && (undefined || strings.Contains(stop.Expression, "Subcharts") || strings.Contains(stop.Expression, ".global") ||
+	return len(missing) > 0 && (lacksDefine(stop.Cause) || strings.Contains(stop.Expression, "Subcharts") || strings.Contains(stop.Expression, ".global") ||
 		slices.ContainsFunc(c.unvendoredKeys(), func(key string) bool { return strings.Contains(stop.Expression, key) }))
 }
 

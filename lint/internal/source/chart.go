@@ -133,7 +133,7 @@ func (l *loader) countBytes(label string, size int64) error {
 func chartTooLarge(label string, limits model.Limits) error {
 	return &model.LimitError{
 		File:  label,
-		Limit: disk.Size(limits.ChartSize) + " for an unpacked chart (limits.chartSize in the config)",
+		Limit: disk.Size(limits.ChartSize) + " for an unpacked chart (raise it with --max-chart-size)",
 	}
 }
 
