@@ -28,13 +28,17 @@ report contains refusal.verdict(violation) if {
 report contains object.union(refusal.verdict(violation), {
 	"severity": "warning",
 	"message": sprintf("%s may never get its pods: %s %s", [say.name(violation.object), violation.field, violation.detail]),
-	"symptom": "context deadline exceeded; FailedCreate: metadata.labels: must be no more than 63 characters",
-	"assumes": ["a revision hash that is too long for what is left, as most are"],
+	"symptom": concat("; ", ["context deadline exceeded", refused_part(violation)]),
+	"assumes": ["a revision hash that is too long for what is left, as most are" | violation.field == "metadata.name"],
 }) if {
 	some violation in input.violations
 	violation.reason == "invalid-name"
 	violation.tolerated
 }
+
+refused_part(violation) := "FailedCreate: metadata.labels: must be no more than 63 characters" if {
+	violation.field == "metadata.name"
+} else := "FailedCreate: PersistentVolumeClaim is invalid"
 
 in_force(violation) if violation.until_minor == 0
 

@@ -15,3 +15,8 @@ fails:
 nearMisses:
   - name: another path for the same handler
     values: "probe: {httpGet: {path: /ready}}"
+  - name: an init container's host port under hostNetwork
+    edit:
+      - old: "      containers:"
+        new: "      hostNetwork: true\n      initContainers: [{name: setup, image: setup, ports: [{containerPort: 80, hostPort: 81}]}]\n      containers:"
+      - {old: "  selector:", new: "  strategy: {type: Recreate}\n  selector:"}

@@ -20,7 +20,7 @@ var kindChecks = map[string]func(*validator){
 	"HorizontalPodAutoscaler":        (*validator).checkAutoscaler,
 	"MutatingWebhookConfiguration":   (*validator).checkWebhooks,
 	"ValidatingWebhookConfiguration": (*validator).checkWebhooks,
-	"PodDisruptionBudget":            func(v *validator) { v.atMostOne(v.object.Get("spec"), "minAvailable", "maxUnavailable") },
+	"PodDisruptionBudget":            (*validator).checkBudget,
 }
 
 func (v *validator) checkService() {
@@ -85,7 +85,10 @@ func (v *validator) checkIngress() {
 		if v.exactlyOne(backend, "service", "resource"); backend.Get("service").Set() {
 			v.reference(backend.Get("service", "name"))
 			v.name(backend.Get("service", "name"), validation.IsDNS1123Label)
-			v.exactlyOne(backend.Get("service", "port"), "name", "number")
+			// A number of 0 counts as none.
+			if port := backend.Get("service", "port"); port.Get("number").Value != int64(0) || port.Get("name").Text() == "" {
+				v.exactlyOne(port, "name", "number")
+			}
 			v.name(backend.Get("service", "port", "name"), validation.IsValidPortName)
 		}
 	}
@@ -160,6 +163,16 @@ func (v *validator) checkAutoscaler() {
 	v.reference(spec.Get("scaleTargetRef", "name"))
 	if most := spec.Get("maxReplicas"); v.require(most) && most.Int(0) < max(spec.Get("minReplicas").Int(1), 1) {
 		v.add(InvalidValue, most, "must be at least minReplicas, and at least 1")
+	}
+}
+
+func (v *validator) checkBudget() {
+	spec := v.object.Get("spec")
+	v.atMostOne(spec, "minAvailable", "maxUnavailable")
+	for _, bound := range []Field{spec.Get("minAvailable"), spec.Get("maxUnavailable")} {
+		if bound.Value == "" {
+			v.add(InvalidValue, bound, "must be a number or a percentage, and is an empty string")
+		}
 	}
 }
 

@@ -86,8 +86,11 @@ func (v *validator) checkPodSpec(spec Field) {
 	v.require(spec.Get("containers"))
 	v.name(spec.Get("serviceAccountName"), validation.IsDNS1123Subdomain)
 	v.name(spec.Get("priorityClassName"), validation.IsDNS1123Subdomain)
-	v.name(spec.Get("hostname"), validation.IsDNS1123Label)
-	v.name(spec.Get("subdomain"), validation.IsDNS1123Label)
+	// A StatefulSet overwrites both.
+	if v.object.Kind != "StatefulSet" {
+		v.name(spec.Get("hostname"), validation.IsDNS1123Label)
+		v.name(spec.Get("subdomain"), validation.IsDNS1123Label)
+	}
 	v.oneOf(spec.Get("dnsPolicy"), "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
 	v.checkLabels(spec.Get("nodeSelector"))
 	for _, toleration := range spec.Get("tolerations").Items() {
@@ -96,11 +99,13 @@ func (v *validator) checkPodSpec(spec Field) {
 		}
 	}
 	volumes := v.checkVolumes(spec.Get("volumes").Items())
-	containers := slices.Concat(spec.Get("initContainers").Items(), spec.Get("containers").Items())
+	inits := spec.Get("initContainers").Items()
+	containers := slices.Concat(inits, spec.Get("containers").Items())
 	v.unique(containers, "name")
-	for _, container := range containers {
+	for i, container := range containers {
 		v.checkContainer(container)
-		v.checkPorts(container.Get("ports").Items(), spec.Get("hostNetwork").True())
+		// The API server does not hold an init container to the host's network.
+		v.checkPorts(container.Get("ports").Items(), spec.Get("hostNetwork").True() && i >= len(inits))
 		v.checkEnv(container)
 		mounts := container.Get("volumeMounts").Items()
 		v.unique(mounts, "mountPath")
@@ -121,7 +126,12 @@ func (v *validator) checkVolumes(volumes []Field) map[string]bool {
 	names := map[string]bool{}
 	for _, claim := range v.object.Get("spec", "volumeClaimTemplates").Items() {
 		names[claim.Get("metadata", "name").Text()] = true
+		// The API server takes the StatefulSet, and refuses the claims that its controller makes.
+		before := len(v.found)
 		v.checkLabelsAndAnnotations(claim.Get("metadata"))
+		for i := before; i < len(v.found); i++ {
+			v.found[i].Tolerated = true
+		}
 	}
 	// A StatefulSet drops the volumes that a claim template replaces.
 	volumes = slices.DeleteFunc(volumes, func(volume Field) bool { return names[volume.Get("name").Text()] })
@@ -174,10 +184,11 @@ func (v *validator) checkContainer(container Field) {
 	if security.Get("privileged").True() && security.Get("allowPrivilegeEscalation").Value == false {
 		v.add(ExclusiveFields, security.Get("allowPrivilegeEscalation"), "may not be false in a privileged container")
 	}
-	requests := container.Get("resources", "requests")
-	for name, text := range requests.Texts() {
-		request, requestErr := resource.ParseQuantity(text)
-		limit, limitErr := resource.ParseQuantity(container.Get("resources", "limits", name).Text())
+	requests, limits := container.Get("resources", "requests"), container.Get("resources", "limits")
+	for name, text := range limits.Texts() {
+		request, requestErr := resource.ParseQuantity(requests.Get(name).Text())
+		// A null that reaches the API server is a limit of 0.
+		limit, limitErr := resource.ParseQuantity(cmp.Or(text, "0"))
 		if cmp.Or(requestErr, limitErr) == nil && request.Cmp(limit) > 0 {
 			v.add(InvalidValue, requests.Get(name), "is %s, above the limit of %s", request.String(), limit.String())
 		}
