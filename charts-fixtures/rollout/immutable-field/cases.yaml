@@ -12,7 +12,40 @@ fails:
     severity: error
     outcome: refused
     cause: *immutable
+  - name: a Job's image
+    edit:
+      - {old: .Chart.Version, new: .Chart.Name}
+      - file: templates/job.yaml
+        new: |
+          apiVersion: batch/v1
+          kind: Job
+          metadata:
+            name: migrate
+          spec:
+            template:
+              spec: {restartPolicy: Never, containers: [{name: migrate, image: "migrate:{{ .Chart.Version }}"}]}
+    steps: [{}, {edit: *newVersion}]
+    severity: error
+    outcome: refused
+    cause: "spec.template: .*field is immutable"
+    cures:
+      - name: the revision in its name
+        edit: [{old: "  name: migrate\n", new: "  name: migrate-{{ .Release.Revision }}\n"}]
 nearMisses:
   - name: the name of the chart, which stays
     edit: [{old: .Chart.Version, new: .Chart.Name}]
     steps: [{}, {edit: *newVersion}]
+  - name: a Job spells out a default and another unit
+    edit:
+      - {old: .Chart.Version, new: .Chart.Name}
+      - file: templates/job.yaml
+        new: |
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: migrate}
+          spec:
+            template:
+              spec:
+                restartPolicy: Never
+                containers: [{name: migrate, image: "migrate:1.0", resources: {requests: {memory: 1Gi}}}]
+    steps: [{}, {edit: [{old: "1Gi}}", new: "1024Mi}}, imagePullPolicy: IfNotPresent"}]}]

@@ -18,6 +18,8 @@ type immutable struct {
 	fallback any
 	// assigned is set if the cluster fills the field in, so that leaving it out changes nothing.
 	assigned bool
+	// normalise edits a copy of the field so that what the API server takes for equal is equal.
+	normalise func(manifest.Field)
 }
 
 var selector = immutable{path: "spec.selector"}
@@ -25,10 +27,13 @@ var selector = immutable{path: "spec.selector"}
 var immutables = map[string][]immutable{
 	"Deployment": {selector}, "DaemonSet": {selector}, "ReplicaSet": {selector},
 	"StatefulSet": {
-		selector, {path: "spec.volumeClaimTemplates"}, {path: "spec.serviceName"},
+		selector, {path: "spec.volumeClaimTemplates", normalise: normaliseClaims}, {path: "spec.serviceName"},
 		{path: "spec.podManagementPolicy", fallback: "OrderedReady"},
 	},
-	"Job":     {{path: "spec.template"}, {path: "spec.selector", assigned: true}, {path: "spec.completionMode", fallback: "NonIndexed"}},
+	"Job": {
+		{path: "spec.template", normalise: normalisePod}, {path: "spec.selector", assigned: true},
+		{path: "spec.completionMode", fallback: "NonIndexed"},
+	},
 	"Service": {{path: "spec.clusterIP", assigned: true}},
 	"PersistentVolumeClaim": {
 		{path: "spec.storageClassName", assigned: true}, {path: "spec.accessModes"}, selector,
@@ -42,7 +47,8 @@ var immutables = map[string][]immutable{
 }
 
 func immutablesOf(o *manifest.Object) []immutable {
-	if !o.BuiltIn() {
+	// An ExternalName Service has no cluster IP to keep.
+	if !o.BuiltIn() || o.Kind == "Service" && o.Get("spec", "type").Text() == "ExternalName" {
 		return nil
 	}
 	if (o.Kind == "ConfigMap" || o.Kind == "Secret") && o.Get("immutable").True() {
@@ -90,21 +96,12 @@ func (i immutable) value(field manifest.Field) any {
 	if !field.Set() || field.Value == "" {
 		return i.fallback
 	}
-	if i.path != "spec.volumeClaimTemplates" {
+	if i.normalise == nil {
 		return field.Value
 	}
-	// The API server fills these in before it compares.
-	templates, _ := model.Copy(field.Value).([]any)
-	for _, template := range templates {
-		if template, isMap := template.(map[string]any); isMap {
-			delete(template, "apiVersion")
-			delete(template, "kind")
-			if spec, _ := template["spec"].(map[string]any); spec["volumeMode"] == "Filesystem" {
-				delete(spec, "volumeMode")
-			}
-		}
-	}
-	return templates
+	value := model.Copy(field.Value)
+	i.normalise(manifest.Field{Value: value})
+	return value
 }
 
 func (p *Plan) establishChanges(item *Item) {
