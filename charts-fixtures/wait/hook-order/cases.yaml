@@ -19,3 +19,6 @@ fails:
 nearMisses:
   - name: equal weights, and the Job's name sorts last
     edit: [*hook, {old: migrate, new: setup}]
+  - name: a pre-upgrade hook finds what the install made
+    edit: [{old: pre-install, new: pre-upgrade}]
+    steps: [{}, {}]

@@ -12,6 +12,11 @@ fails:
               kind: ServiceAccount
               metadata:
                 name: {{ .Release.Name }}-runner
+  - name: a claim is never rendered
+    edit: [{old: "serviceAccountName: {{ .Release.Name }}-runner", new: 'volumes: [{name: data, persistentVolumeClaim: {claimName: "{{ .Release.Name }}-data"}}]'}]
+    severity: warning
+    outcome: timeout
+    cause: persistentvolumeclaim "demo-data" not found
 nearMisses:
   - name: one that every namespace has
     edit: [{old: "{{ .Release.Name }}-runner", new: default}]

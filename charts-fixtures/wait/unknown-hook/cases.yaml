@@ -1,7 +1,7 @@
 fails:
   - name: a space in place of the comma
     severity: warning
-    cause: there is no ConfigMap
+    cause: the number of ConfigMaps is 0
     cures:
       - name: a comma
         edit: [{old: pre-install pre-upgrade, new: "pre-install,pre-upgrade"}]

@@ -14,6 +14,11 @@ fails:
     severity: error
     outcome: refused
     cause: *unknown
+  - name: the CRD is a pre-install hook
+    edit: [{old: "name: widgets.example.com", new: "name: widgets.example.com\n  annotations:\n    helm.sh/hook: pre-install"}]
+    severity: error
+    outcome: refused
+    cause: *unknown
 nearMisses:
   - name: an upgrade adds the custom resource
     steps: [{edit: [{file: templates/widget.yaml, new: ""}]}, {}]

@@ -11,6 +11,12 @@ fails:
         edit:
           - {old: "apiVersion: admissionregistration", new: "{{- if .Values.guard }}\napiVersion: admissionregistration"}
           - {old: "[ingresses]", new: "[ingresses]\n{{- end }}"}
+  - name: the Service has another port
+    edit: [{old: "port: 443", new: "port: 8443"}]
+    steps: *thenShop
+    severity: warning
+    outcome: refused
+    cause: failed calling webhook .*no service port 443 found
 nearMisses:
   - name: the webhook may fail
     values: "guard: false"

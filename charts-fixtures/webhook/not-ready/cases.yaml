@@ -43,6 +43,14 @@ fails:
     severity: note
     outcome: refused
     cause: *unanswered
+  - name: a post-install hook, without the wait
+    wait: false
+    edit:
+      - *ownIngress
+      - {old: "metadata:\n  name: shop", new: "metadata:\n  name: shop\n  annotations:\n    helm.sh/hook: post-install"}
+    severity: error
+    outcome: refused
+    cause: *unanswered
 nearMisses:
   - name: the webhook may fail
     edit: [{old: "failurePolicy: Fail", new: "failurePolicy: Ignore"}]

@@ -13,6 +13,16 @@ fails:
   - name: the first pod may be in time
     severity: warning
     unproved: it is a race
+  - name: an upgrade with Recreate
+    # The install would be a race, so the webhook is strict only from the second step, and the third restarts its server.
+    edit:
+      - {old: "  selector:\n    matchLabels", new: "  strategy: {type: Recreate}\n  selector:\n    matchLabels"}
+      - {old: "failurePolicy: Fail", new: "failurePolicy: {{ if .Release.IsInstall }}Ignore{{ else }}Fail{{ end }}"}
+      - {old: "guard:1.0", new: "guard:{{ if eq .Release.Revision 3 }}1.1{{ else }}1.0{{ end }}"}
+    steps: [{}, {}, {}]
+    severity: error
+    outcome: timeout
+    cause: failed calling webhook
 nearMisses:
   - name: the webhook may fail
     edit: [{old: "failurePolicy: Fail", new: "failurePolicy: Ignore"}]
