@@ -52,7 +52,7 @@ const foldWidth = 80
 
 func toYAML(m *machine, arguments []any, inner runner) any {
 	type valueHash uint64
-	text := m.remembered(valueHash(m.hash(arguments[0], false, 0)), func() any { return inner(m, arguments) }).(string)
+	text := m.remembered(valueHash(m.hash(arguments[0], 0)), func() any { return inner(m, arguments) }).(string)
 	for line := range strings.Lines(text) {
 		if len(line) > foldWidth && strings.Count(strings.TrimLeft(line, " -"), " ") > 1 {
 			if m.has(helmver.YamlUnfolded) {

@@ -25,7 +25,7 @@ func (t functionTable) addEngineFunctions() {
 	t.define("lookup", false, func(m *machine, a []any) any {
 		query := Query{a[0].(string), a[1].(string), a[2].(string), a[3].(string)}
 		answer := m.answer(query)
-		m.output.lookups = append(m.output.lookups, lookupRead{query, m.hash(answer, false, 0)})
+		m.output.lookups = append(m.output.lookups, lookupRead{query, m.hash(answer, 0)})
 		m.source = nil
 		return answer
 	}, stringType, stringType, stringType, stringType)

@@ -134,7 +134,7 @@ func (t functionTable) trackEntries() {
 	}
 	t["dig"].run = dig
 	t.wrap("set unset", func(m *machine, a []any, inner runner) any {
-		m.wrote(entries(a[0]), a[1].(string))
+		defer m.wrote(entries(a[0]), a[1].(string))
 		return inner(m, a)
 	})
 	t["keys"].run = func(m *machine, a []any) any {

@@ -49,14 +49,14 @@ func (m *machine) hashInput(in *input, depth depth, value any, present bool) uin
 			}
 		}
 	default:
-		hash = m.hash(value, true, 0)
+		hash = m.hash(value, 0)
 	}
 	state.hashes[depth], state.hashed[depth] = hash, m.epoch
 	return hash
 }
 
-// hash digests all of a value. With cover, the maps in it count as inputs from now on.
-func (m *machine) hash(value any, cover bool, nesting int) uint64 {
+// hash digests all of a value.
+func (m *machine) hash(value any, nesting int) uint64 {
 	if nesting > maxNesting {
 		m.exceedNesting()
 	}
@@ -83,35 +83,29 @@ func (m *machine) hash(value any, cover bool, nesting int) uint64 {
 			hash = mix(hash, hashNull)
 		}
 		for _, item := range value {
-			hash = mix(hash, m.hash(item, cover, nesting+1))
+			hash = mix(hash, m.hash(item, nesting+1))
 		}
 		return hash
 	}
 	if entries, ok := asMap(value); ok {
-		return m.hashEntries(entries, cover, nesting)
+		return m.hashEntries(entries, nesting)
 	}
 	return mix(hashOther, hashText(fmt.Sprintf("%T %v", value, value)))
 }
 
-func (m *machine) hashEntries(entries map[string]any, cover bool, nesting int) uint64 {
+func (m *machine) hashEntries(entries map[string]any, nesting int) uint64 {
 	if entries == nil {
 		return mix(hashMap, hashNull)
 	}
 	m.step(len(entries))
-	context := false
-	if cover {
-		at := m.tracked[identity(entries)]
-		if at == nil {
-			m.tracked[identity(entries)] = covered
-		}
-		context = at != nil && at.context
-	}
+	at := m.tracked[identity(entries)]
+	context := at != nil && at.context
 	sum := hashMap
 	for key, item := range entries {
 		if context && (key == "Chart" || key == "Files" || key == "Capabilities" || key == "Template") {
 			continue
 		}
-		sum += mix(hashText(key), m.hash(item, cover, nesting+1))
+		sum += mix(hashText(key), m.hash(item, nesting+1))
 	}
 	return mix(hashMap, sum)
 }

@@ -3,9 +3,12 @@ package emulator
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -111,12 +114,15 @@ type inputState struct {
 	hashed   [depths]uint64
 	recorded [depths]uint64
 	tested   uint64
+	// owned is the tick of the render that has its own copy of all below the input.
+	owned uint64
 }
 
 // ticks are never reused, so pooled states need no clearing.
 var ticks atomic.Uint64
 
 // covered marks a map that was reached only through a read of all that lies above it.
+// Like all maps below it, it belongs to the render.
 var covered = &input{}
 
 func (m *machine) state(in *input) *inputState {
@@ -159,14 +165,22 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 	}
 	in := at.child(key)
 	m.record(in, readValue, value, present)
-	if nested, ok := asMap(value); ok && nested != nil {
+	if nested, isMap := asMap(value); isMap && nested != nil {
 		switch known := m.tracked[identity(nested)]; known {
-		case nil, covered:
+		case nil:
+			nested = maps.Clone(nested)
+			value = like(value, nested)
+			entries[key], m.tracked[identity(nested)] = value, in
+		case covered:
 			m.tracked[identity(nested)] = in
 		case in:
 		default:
 			m.aliased = true
 		}
+	} else if _, isList := value.([]any); isList && m.state(in).owned != m.render {
+		m.state(in).owned = m.render
+		value = m.own(value, true, 0)
+		entries[key] = value
 	}
 	if in.inValues {
 		m.source = in
@@ -221,6 +235,10 @@ func (m *machine) observeAt(value any, nesting int) {
 			m.noteChartObject()
 		}
 		m.record(at, readAll, entries, true)
+		if state := m.state(at); state.owned != m.render {
+			state.owned = m.render
+			m.own(entries, true, 0)
+		}
 		if !m.output.Writes {
 			return
 		}
@@ -231,12 +249,58 @@ func (m *machine) observeAt(value any, nesting int) {
 	}
 }
 
-// wrote records a change to a map, under key if that is known.
+// like gives a map the type of another.
+func like(model any, entries map[string]any) any {
+	if _, named := model.(chartutil.Values); named {
+		return chartutil.Values(entries)
+	}
+	return entries
+}
+
+// own makes all maps in a value inputs of this render. Renders share the values that they are given,
+// and templates may write to them. So a render copies each map when a template first gets hold of it.
+// Without copying, the maps that are not inputs yet are taken to be ones that a template has made.
+func (m *machine) own(value any, copying bool, nesting int) any {
+	if nesting > maxNesting {
+		m.exceedNesting()
+	}
+	if list, isList := value.([]any); isList {
+		m.step(len(list))
+		if copying {
+			list = slices.Clone(list)
+		}
+		for i, item := range list {
+			list[i] = m.own(item, copying, nesting+1)
+		}
+		return list
+	}
+	entries, _ := asMap(value)
+	if entries == nil {
+		return value
+	}
+	switch at := m.tracked[identity(entries)]; {
+	case at == covered, at != nil && !copying:
+		return value
+	case at == nil && copying:
+		entries = maps.Clone(entries)
+		fallthrough
+	case at == nil:
+		m.tracked[identity(entries)] = covered
+	}
+	m.step(len(entries))
+	for key, item := range entries {
+		entries[key] = m.own(item, copying, nesting+1)
+	}
+	return like(value, entries)
+}
+
+// wrote records that a map's entry has been changed.
 func (m *machine) wrote(entries map[string]any, key string) {
 	at := m.tracked[identity(entries)]
 	if at == nil {
 		return
 	}
+	m.own(entries[key], false, 0)
 	m.output.Writes = true
 	m.epoch = ticks.Add(1)
 	switch {
@@ -244,8 +308,8 @@ func (m *machine) wrote(entries map[string]any, key string) {
 		// .Chart of Helm 4 is among these, and its reads are not recorded.
 		m.untracked = m.untracked || entries["IsRoot"] != nil
 	case at.context:
-		m.untracked = m.untracked || contextMembers[key] || key == ""
-	case key != "":
+		m.untracked = m.untracked || contextMembers[key]
+	default:
 		m.untracked = m.untracked || at.child(key).shared.Load()
 	}
 }

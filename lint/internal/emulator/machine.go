@@ -21,8 +21,8 @@ type machine struct {
 	// tracked maps each input map that has been handed out to its place among the inputs.
 	tracked map[unsafe.Pointer]*input
 	states  []inputState
-	// epoch changes with each write to an input, and stamp with each file.
-	epoch, stamp uint64
+	// render is this render's tick. epoch changes with each write to an input, and stamp with each file.
+	render, epoch, stamp uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
 
@@ -75,7 +75,7 @@ func newMachine(set *Set, request Request) *machine {
 	m := machines.Get().(*machine)
 	*m = machine{
 		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm),
-		steps: maxSteps(set.library.limits), epoch: ticks.Add(1),
+		steps: maxSteps(set.library.limits), render: ticks.Add(1), epoch: ticks.Add(1),
 		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, out: m.out,
 		frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
 	}

@@ -71,7 +71,7 @@ func (m *machine) stillHolds(output *Output) bool {
 		}
 	}
 	for _, l := range output.lookups {
-		if m.hash(m.answer(l.query), false, 0) != l.hash {
+		if m.hash(m.answer(l.query), 0) != l.hash {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"maps"
 	"path"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // Request is one render of a set.
 type Request struct {
 	Helm helmver.Release
-	// Values are coalesced. The render owns them and Release, since templates may write to both.
+	// Values are coalesced. The render does not change them or Release, whatever the templates do.
 	Values       map[string]any
 	Release      map[string]any
 	Capabilities Capabilities
@@ -77,7 +78,9 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 	m := newMachine(s, request)
 	defer m.release()
 	contexts := map[*Scope]chartutil.Values{}
-	m.buildContext(s.root, s.library.inputs.root, request.Values, contexts)
+	m.request.Release = maps.Clone(request.Release)
+	m.tracked[identity(m.request.Release)] = s.library.inputs.root.child("Release")
+	m.buildContext(s.root, s.library.inputs.root, maps.Clone(request.Values), contexts)
 	m.state(s.library.inputs.root).value = contexts[s.root]
 
 	outputs := make([]*Output, 0, len(s.files))
@@ -126,16 +129,18 @@ func (m *machine) buildContext(scope *Scope, at *input, values map[string]any, c
 	}
 	subcharts := map[string]any{}
 	for _, child := range scope.Children {
-		own, ok := values[child.Name].(map[string]any)
-		if !ok {
-			own = map[string]any{}
+		own := map[string]any{}
+		if given, isMap := values[child.Name].(map[string]any); isMap {
+			maps.Copy(own, given)
+			values[child.Name] = own
 		}
 		subcharts[child.Name] = m.buildContext(child, at.subchart(child.Name), own, contexts)
 	}
 	if m.request.Helm.Has(helmver.SubchartsObject) {
 		context["Subcharts"] = subcharts
 	}
-	m.tracked[identity(context)] = at
+	m.tracked[identity(context)], m.tracked[identity(values)] = at, at.child("Values")
+	m.tracked[identity(subcharts)] = at.child("Subcharts")
 	contexts[scope] = context
 	return context
 }

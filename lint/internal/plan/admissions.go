@@ -73,6 +73,9 @@ func (p *Plan) establishAdmissions(w *webhook) {
 		if !item.step.Declared || !unordered && !w.configuration.current(item.at) {
 			continue
 		}
+		if !w.watchesGroup(item.Group) && (item.Workload == nil || !w.watchesGroup("")) {
+			continue
+		}
 		server, state := w.servers[0], "unordered"
 		if !unordered {
 			if server, state = p.serverState(w, item); state == "" {

@@ -93,10 +93,15 @@ func (p *Plan) intercepts(w *webhook, r request) bool {
 	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(p.namespaceLabels(namespace, r.at))
 }
 
+func lists(allowed []string, value string) bool {
+	return slices.Contains(allowed, "*") || slices.Contains(allowed, value)
+}
+
+func (w *webhook) watchesGroup(group string) bool {
+	return slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return lists(rule.groups, group) })
+}
+
 func (rule webhookRule) covers(r request, exact bool) bool {
-	lists := func(allowed []string, value string) bool {
-		return slices.Contains(allowed, "*") || slices.Contains(allowed, value)
-	}
 	scope := "Namespaced"
 	if r.namespace == "" {
 		scope = "Cluster"

@@ -25,6 +25,7 @@ type Chart struct {
 	*model.Chart
 	root    *part
 	library *emulator.Library
+	frozen  frozenMaps
 	// refusals are the faults of Chart.yaml that only some releases mind.
 	refusals []refusal
 	// texts holds each file by the path to report.
@@ -45,6 +46,7 @@ type part struct {
 	paths     map[string]string
 	templates []emulator.Template
 	files     emulator.Files
+	crds      []File
 	values    model.File
 	// valuesReadDifferently is set if Helm 3 and Helm 4 might disagree on values.yaml.
 	valuesReadDifferently bool
@@ -70,7 +72,7 @@ var byteOrderMark = []byte("\xEF\xBB\xBF")
 // Unless realRandom is set, the emulator's random functions are repeatable.
 func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *model.InputError) {
 	c := &Chart{
-		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{},
+		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{}, frozen: frozenMaps{},
 		sets: map[string]*templateSet{}, defaults: map[defaultsKey]*importedDefaults{},
 	}
 	stored := slices.Clone(files.Files)
@@ -91,6 +93,7 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 	}
 	c.root = c.newPart(loaded, stored, versions)
 	c.indexMentions(c.root, nil)
+	c.root.walk(func(p *part) { c.frozen.freezeBelow(p.chart.Values) })
 	if apiVersion := loaded.Metadata.APIVersion; apiVersion != chart.APIVersionV1 && apiVersion != chart.APIVersionV2 {
 		c.refuse(helmver.StrictAPIVersion, c.pathOf("Chart.yaml"), "apiVersion", fmt.Sprintf("unsupported chart version %q", apiVersion))
 	}
@@ -143,6 +146,9 @@ func (c *Chart) newPart(loaded *chart.Chart, stored []model.ChartFile, versions 
 	}
 	for _, file := range loaded.Files {
 		p.files[file.Name] = file.Data
+		if strings.HasPrefix(file.Name, "crds/") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(file.Name))) {
+			p.crds = append(p.crds, File{Name: file.Name, Path: p.paths[file.Name], Text: string(file.Data)})
+		}
 	}
 	for i, modern := range []bool{false, true} {
 		p.schemas[i] = sync.OnceValue(func() *schema { return compileSchema(loaded.Schema, modern) })

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
-	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // coalescer fills values from the defaults of a chart and its subcharts, as one release does.
 type coalescer struct {
-	helm  helmver.Release
-	noted helmver.Traits
+	helm   helmver.Release
+	noted  helmver.Traits
+	frozen frozenMaps
 }
 
 func (c *coalescer) has(trait helmver.Traits) bool {
@@ -48,10 +48,10 @@ func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
 			if lower, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
 				inner := mode
 				if slices.ContainsFunc(u.children, func(child *unit) bool { return child.name == key }) &&
-					(holdsNull(upper) || holdsNull(lower)) && c.has(helmver.NullsDeferred) {
+					(c.holdsNull(upper) || c.holdsNull(lower)) && c.has(helmver.NullsDeferred) {
 					inner = nullsStay
 				}
-				c.fill(upper, lower, inner)
+				c.fillBelow(values, key, lower, inner)
 			}
 		}
 	}
@@ -61,8 +61,8 @@ func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
 		if isGiven && !isMap {
 			return fmt.Errorf("type mismatch on %s: the values of a subchart must be a map", child.name)
 		}
-		if own == nil {
-			own = map[string]any{}
+		if own == nil || c.frozen.has(own) {
+			own = maps.Collect(maps.All(own))
 			values[child.name] = own
 		}
 		c.passGlobals(values, own)
@@ -83,9 +83,9 @@ func (c *coalescer) fill(upper, lower map[string]any, mode nulls) {
 	}
 	for key, fallback := range lower {
 		given, isGiven := upper[key]
-		upperMap, upperIsMap := given.(map[string]any)
+		_, upperIsMap := given.(map[string]any)
 		if lowerMap, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
-			c.fill(upperMap, lowerMap, mode)
+			c.fillBelow(upper, key, lowerMap, mode)
 		} else if !isGiven {
 			c.inherit(upper, key, fallback, mode)
 		}
@@ -93,6 +93,19 @@ func (c *coalescer) fill(upper, lower map[string]any, mode nulls) {
 	for _, key := range erased {
 		delete(upper, key)
 	}
+}
+
+// fillBelow fills the map that parent holds under key, or a copy in its place if that is frozen.
+func (c *coalescer) fillBelow(parent map[string]any, key string, lower map[string]any, mode nulls) {
+	upper := parent[key].(map[string]any)
+	if c.frozen.has(upper) {
+		if address(upper) == address(lower) {
+			return
+		}
+		upper = maps.Clone(upper)
+		parent[key] = upper
+	}
+	c.fill(upper, lower, mode)
 }
 
 // erases reports whether a nested null removes its key.
@@ -116,16 +129,14 @@ func (c *coalescer) inherit(values map[string]any, key string, fallback any, mod
 	nested, isMap := fallback.(map[string]any)
 	switch {
 	case fallback == nil && mode == nullsErase && c.has(helmver.DefaultNullsStripped):
-	case !c.helm.Has(helmver.DefaultsKept):
+	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.frozen.has(nested):
 		values[key] = fallback
-	case isMap:
+	default:
 		copied := make(map[string]any, len(nested))
 		for inner, value := range nested {
 			c.inherit(copied, inner, value, mode)
 		}
 		values[key] = copied
-	default:
-		values[key] = model.Copy(fallback)
 	}
 }
 
@@ -164,9 +175,12 @@ func (c *coalescer) passGlobals(parent, child map[string]any) {
 	}
 }
 
-func holdsNull(values map[string]any) bool {
+func (c *coalescer) holdsNull(values map[string]any) bool {
+	if c.frozen.has(values) {
+		return false
+	}
 	for _, value := range values {
-		if nested, isMap := value.(map[string]any); value == nil || isMap && holdsNull(nested) {
+		if nested, isMap := value.(map[string]any); value == nil || isMap && c.holdsNull(nested) {
 			return true
 		}
 	}

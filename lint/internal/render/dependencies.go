@@ -98,7 +98,7 @@ func (c *coalescer) switchDependencies(u *unit, given map[string]any, prefix mod
 		return err
 	}
 	// Conditions are read from values that have been coalesced once for that purpose alone.
-	seen := model.CopyMap(given)
+	seen := c.frozen.copy(given)
 	if u.part.hasSwitches || !c.helm.Has(helmver.DefaultsKept) {
 		if err := c.coalesce(u, seen, nullsErase); err != nil {
 			return err

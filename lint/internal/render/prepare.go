@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"path"
-	"strings"
 	"sync"
 
 	"helm.sh/helm/v3/pkg/chart"
@@ -71,7 +70,7 @@ func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Release) *Prep
 	if len(p.Faults) > 0 {
 		return p
 	}
-	coalescer := &coalescer{helm: helm}
+	coalescer := &coalescer{helm: helm, frozen: c.frozen}
 	err := p.coalesce(coalescer)
 	p.Noted |= coalescer.noted
 	var faulty *model.InputError
@@ -115,7 +114,7 @@ func (c *Chart) withImports(coalescing *coalescer, root *unit) (*unit, error) {
 	}
 	c.mutex.Unlock()
 	shared.once.Do(func() {
-		own := &coalescer{helm: coalescing.helm}
+		own := &coalescer{helm: coalescing.helm, frozen: c.frozen}
 		shared.root, shared.err = root, own.importValues(root)
 		shared.noted = own.noted
 	})
@@ -144,18 +143,14 @@ func (s *templateSet) addScope(u *unit, dir string) *emulator.Scope {
 	for _, template := range scope.Templates {
 		s.paths[path.Join(dir, template.Name)] = template.Path
 	}
-	for _, file := range u.part.chart.Files {
-		if strings.HasPrefix(file.Name, "crds/") && manifestExtensions[strings.ToLower(path.Ext(file.Name))] {
-			s.crds = append(s.crds, File{Name: path.Join(dir, file.Name), Path: u.part.paths[file.Name], Text: string(file.Data)})
-		}
+	for _, crd := range u.part.crds {
+		s.crds = append(s.crds, File{Name: path.Join(dir, crd.Name), Path: crd.Path, Text: crd.Text})
 	}
 	for _, child := range u.children {
 		scope.Children = append(scope.Children, s.addScope(child, path.Join(dir, "charts", child.name)))
 	}
 	return scope
 }
-
-var manifestExtensions = map[string]bool{".yaml": true, ".yml": true, ".json": true}
 
 // Gates lists what keeps older releases from parsing the enabled templates.
 func (p *Prepared) Gates() []emulator.Gate {

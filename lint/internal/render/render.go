@@ -195,7 +195,7 @@ func (r *Request) release() map[string]any {
 func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	request, set := r.Request, r.Prepared.set
 	emulated := emulator.Request{
-		Helm: request.Helm, Values: model.CopyMap(r.Prepared.Values), Release: request.release(),
+		Helm: request.Helm, Values: r.Prepared.Values, Release: request.release(),
 		Capabilities: emulator.Capabilities{KubeVersion: r.kubeVersion(), APIVersions: request.Cluster.APIVersions},
 		Variant:      request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
 		Trace: request.Trace, Fresh: request.Fresh, At: request.At,

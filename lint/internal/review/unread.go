@@ -97,8 +97,19 @@ func (r *reviewer) unread(tree map[string]any, path model.Path) []model.Path {
 	return unread
 }
 
+// allMentioned settles the usual case without a list of all that the render read.
+func (r *reviewer) allMentioned(tree map[string]any, path model.Path) bool {
+	for name, value := range tree {
+		nested, _ := value.(map[string]any)
+		if key := path.With(name); !r.prepared.Mentioned(key) || !r.allMentioned(nested, key) {
+			return false
+		}
+	}
+	return true
+}
+
 func (r *reviewer) unreadKeys() {
-	if len(r.rendered.Skipped) > 0 {
+	if len(r.rendered.Skipped) > 0 || r.allMentioned(r.prepared.Given, nil) {
 		return
 	}
 	for _, key := range r.unread(r.prepared.Given, nil) {

@@ -1,0 +1,41 @@
+package render
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// frozenMaps are the maps of a chart's defaults that coalesced values may share in place of a copy:
+// those without a null, which every release takes as they are. Nothing may write to them.
+type frozenMaps map[unsafe.Pointer]bool
+
+func address(values map[string]any) unsafe.Pointer { return reflect.ValueOf(values).UnsafePointer() }
+
+func (f frozenMaps) has(values map[string]any) bool { return f[address(values)] }
+
+// freezeBelow adds the maps inside values, and reports whether values could be frozen too.
+// Global values are left out, since Helm lets subcharts write through into them.
+func (f frozenMaps) freezeBelow(values map[string]any) bool {
+	plain := true
+	for key, value := range values {
+		switch nested, isMap := value.(map[string]any); {
+		case value == nil, key == "global", isMap && !f.freezeBelow(nested):
+			plain = false
+		case isMap:
+			f[address(nested)] = true
+		}
+	}
+	return plain
+}
+
+// copy returns a copy of all of values that is not frozen.
+func (f frozenMaps) copy(values map[string]any) map[string]any {
+	copied := make(map[string]any, len(values))
+	for key, value := range values {
+		if nested, isMap := value.(map[string]any); isMap && !f.has(nested) {
+			value = f.copy(nested)
+		}
+		copied[key] = value
+	}
+	return copied
+}
