@@ -29,8 +29,6 @@ type Request struct {
 	Only func(name string) bool
 	// Trace names a file whose Output is to have Origins.
 	Trace string
-	// Fresh runs every file, whatever earlier renders have left.
-	Fresh bool
 	// At is told the path of each file that is about to run.
 	At func(path string)
 }
@@ -89,7 +87,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 			continue
 		}
 		traced := f.name == request.Trace
-		if !traced && !request.Fresh && !m.untracked {
+		if !traced && !m.untracked {
 			if known := f.memo.find(m); known != nil {
 				outputs = append(outputs, known)
 				continue

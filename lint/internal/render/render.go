@@ -45,8 +45,6 @@ type Request struct {
 	Seed uint64
 	// Trace names a file whose lines the emulator is to trace to their templates.
 	Trace string
-	// Fresh makes the emulator run every file.
-	Fresh bool
 	At    func(step string)
 }
 
@@ -198,7 +196,7 @@ func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		Helm: request.Helm, Values: r.Prepared.Values, Release: request.release(),
 		Capabilities: emulator.Capabilities{KubeVersion: r.kubeVersion(), APIVersions: request.Cluster.APIVersions},
 		Variant:      request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
-		Trace: request.Trace, Fresh: request.Fresh, At: request.At,
+		Trace: request.Trace, At: request.At,
 		Chart: func(scope *emulator.Scope) any {
 			metadata := set.metadata[scope]
 			if request.NextVersion && scope == set.root {

@@ -1,0 +1,50 @@
+package helmver
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the tables in docs/helm-versions.md")
+
+const generatedFrom = "<!-- The rest is generated: go test ./lint/internal/helmver -update -->\n"
+
+func tables() string {
+	var text strings.Builder
+	text.WriteString("\n## What changed\n\n| Releases | What they do | What the others do | Evidence | Emulation |\n|---|---|---|---|---|\n")
+	for _, change := range Changes {
+		emulation := "exact"
+		if change.Inexact {
+			emulation = "approximate"
+		}
+		fmt.Fprintf(&text, "| %s | %s | %s | %s | %s |\n", SpanOf(change.Trait, true), change.With, change.Without, change.Evidence, emulation)
+	}
+	text.WriteString("\n## The Kubernetes version that `render` assumes\n\n| Releases | Kubernetes |\n|---|---|\n")
+	listed := map[int]bool{}
+	for _, release := range releases {
+		if !listed[release.Kube] {
+			listed[release.Kube] = true
+			fmt.Fprintf(&text, "| %s | 1.%d |\n", strings.Join(Ranges(func(r Release) bool { return r.Kube == release.Kube }), ", "), release.Kube)
+		}
+	}
+	return text.String()
+}
+
+func TestThePageIsFresh(t *testing.T) {
+	const page = "../../../docs/helm-versions.md"
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prose, _, _ := strings.Cut(string(text), generatedFrom)
+	want := prose + generatedFrom + tables()
+	if *update {
+		err = os.WriteFile(page, []byte(want), 0o644)
+	}
+	if err != nil || !*update && string(text) != want {
+		t.Errorf("%s is stale (%v): run this test with -update", page, err)
+	}
+}
