@@ -2,6 +2,8 @@
 //
 // Nothing here opens a network connection or writes into a chart.
 //
+// Helm's libraries write warnings, which may quote values, to the default loggers of log and log/slog.
+//
 // Charts are untrusted input. A caller in the same process gets the limits on file, chart and
 // rendered size and on template steps, and a file walk that stays inside the repository. It gets
 // no cap on memory and no firm deadline: Helm's libraries cannot be interrupted, and some charts

@@ -174,7 +174,10 @@ func (o *outcome) text(path string, line int) (content []byte, offset int) {
 		if d.overrides != nil {
 			files = append(files, d.overrides.Files()...)
 		}
-		if d.chart.Chart != nil {
+		// After a fault it is not known which values feed a Secret, so no line of values is shown.
+		if len(step.faults) > 0 && !strings.Contains("/"+path, "/templates/") && !strings.HasSuffix(path, "Chart.yaml") {
+			files = files[:1]
+		} else if d.chart.Chart != nil {
 			files = append(files, model.File{Path: path, Data: d.chart.Text(path)})
 		}
 		for _, file := range files {

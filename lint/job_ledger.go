@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -83,8 +84,12 @@ func (l *ledger) discover(o *outcome, h hit) *entry {
 
 // sameAsBase reports whether the base has an object in the same file with the same immutable fields.
 func (l *ledger) sameAsBase(file string, object *manifest.Object) bool {
-	return slices.ContainsFunc(l.base.plan.Items(), func(item *plan.Item) bool {
-		return item.Step == 0 && item.Kind == object.Kind && item.File.Name == file && item.Name == object.Name && plan.SameImmutables(item.Object, object)
+	files := l.base.steps[0].Files
+	at, found := slices.BinarySearchFunc(files, file, func(f plan.File, name string) int { return strings.Compare(f.Name, name) })
+	return found && slices.ContainsFunc(files[at].Documents, func(document manifest.Document) bool {
+		return slices.ContainsFunc(document.Objects, func(other *manifest.Object) bool {
+			return other.Kind == object.Kind && other.Name == object.Name && plan.SameImmutables(other, object)
+		})
 	})
 }
 

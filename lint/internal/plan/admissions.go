@@ -7,8 +7,8 @@ import (
 )
 
 func (p *Plan) establishWebhooks() {
-	for _, configuration := range p.items {
-		if !isWebhookConfiguration(configuration) || !configuration.step.Declared {
+	for _, configuration := range p.webhookConfigurations() {
+		if !configuration.step.Declared {
 			continue
 		}
 		for _, w := range p.webhooksOf(configuration) {
@@ -137,8 +137,8 @@ func (p *Plan) awaitedByHook(w *webhook, server, item *Item) bool {
 // Overtaken returns an item of other, with a webhook's configuration that intercepts it,
 // that this plan applies before that configuration and the other after it.
 func (p *Plan) Overtaken(other *Plan) (item, configuration *Item) {
-	for _, configuration := range other.items {
-		if !isWebhookConfiguration(configuration) || !configuration.step.Declared || configuration.previous != nil {
+	for _, configuration := range other.webhookConfigurations() {
+		if !configuration.step.Declared || configuration.previous != nil {
 			continue
 		}
 		webhooks := other.webhooksOf(configuration)

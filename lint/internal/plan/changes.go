@@ -114,11 +114,13 @@ func (p *Plan) establishChanges(item *Item) {
 		named := func(o *manifest.Object) bool {
 			return o.Kind == item.Kind && o.Name == item.Name && o.Namespace == item.Object.Namespace
 		}
-		if next := item.step.itemsOf(item.step.Next, phaseRegular, named); len(next) > 0 {
+		if at, rendered := slices.BinarySearchFunc(item.step.Next, item.File.Name, func(f File, name string) int { return strings.Compare(f.Name, name) }); rendered {
+			next := item.step.itemsOf(item.step.Next[at:at+1], phaseRegular, named)
+			if len(next) == 0 {
+				// The next version gives it another name, and so makes another object.
+				return
+			}
 			updated = next[0].Object
-		} else if slices.ContainsFunc(item.step.Next, func(f File) bool { return f.Name == item.File.Name }) {
-			// The next version gives it another name, and so makes another object.
-			return
 		}
 	}
 	if updated == item.previous.Object {

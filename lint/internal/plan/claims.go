@@ -58,7 +58,7 @@ func (p *Plan) describeClaim(item *Item, body manifest.Field) facts.Claim {
 	if class.Value == "" || body.Get("spec", "volumeName").Text() != "" || body.Get("spec", "selector").Set() {
 		claim.Class = "static"
 	}
-	for _, other := range p.items {
+	for _, other := range slices.Concat(p.byKind["PersistentVolume"], p.byKind["StorageClass"]) {
 		switch {
 		case other.at > item.step.end:
 		case other.Is("PersistentVolume") && other.Get("spec", "storageClassName").Text() == class.Text():

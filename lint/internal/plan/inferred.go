@@ -57,12 +57,12 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 }
 
 func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
-	for _, other := range p.workloads {
-		if other == item || other.step.Declared != item.step.Declared || !strings.Contains(about, other.Name) || !waits.MatchString(about) {
-			continue
-		}
-		for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
-			if match[2] == other.Name && kindsByInitial[strings.ToLower(match[1][:2])] == other.Kind && !item.inTime(other) {
+	if !waits.MatchString(about) {
+		return nil
+	}
+	for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
+		for _, other := range p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}] {
+			if other != item && other.step.Declared == item.step.Declared && !item.inTime(other) {
 				return other
 			}
 		}
@@ -73,8 +73,11 @@ func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
 // laterServices are those that the item's own step creates only after the wait for it.
 func (p *Plan) laterServices(item *Item) []*Item {
 	var later []*Item
-	for _, other := range item.step.items {
-		if other.at > item.gate && other.previous == nil && other.Is("Service") {
+	for _, other := range slices.Backward(item.step.ofKind("Service")) {
+		if other.at < item.gate {
+			break
+		}
+		if other.previous == nil {
 			later = append(later, other)
 		}
 	}
@@ -96,7 +99,7 @@ func addresses(script manifest.Script, service string) bool {
 // awaitedMigration returns the Job that runs the migrations for which a container waits, unless something runs them in time.
 func (p *Plan) awaitedMigration(item *Item, about string) *Item {
 	var late *Item
-	if !slices.ContainsFunc(item.step.items, func(other *Item) bool { return other.Is("Job") && other.at > item.gate }) || !awaitsSchema.MatchString(about) {
+	if !slices.ContainsFunc(item.step.ofKind("Job"), func(job *Item) bool { return job.at > item.gate }) || !awaitsSchema.MatchString(about) {
 		return nil
 	}
 	for _, job := range p.workloads {

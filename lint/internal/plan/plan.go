@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -34,7 +35,7 @@ type Step struct {
 	// Declared is false for the upgrade that is bound to follow some day, when all has settled.
 	Declared    bool
 	Files, CRDs []File
-	// Next holds some of the files as the chart's next version renders them.
+	// Next holds some of the files as the chart's next version renders them, sorted by name.
 	Next []File
 	// Partial is set if some of the chart could not be rendered.
 	Partial bool
@@ -71,7 +72,9 @@ type Item struct {
 	awaited facts.Gate
 	// previous is the version that it updates, and next the one that updates it.
 	previous, next *Item
-	id             string
+	// selectedBy holds the Services of its step that select a workload.
+	selectedBy []*Item
+	id         string
 }
 
 // moment is a position on the timeline, from 1.
@@ -93,6 +96,13 @@ type step struct {
 	items             []*Item
 	// after holds the indexes of all steps that end before this one begins.
 	after map[int]bool
+}
+
+// ofKind returns the items of a built-in kind that the step applies.
+func (s *step) ofKind(kind string) []*Item {
+	all := s.plan.byKind[kind]
+	from := sort.Search(len(all), func(i int) bool { return all[i].Step >= s.index })
+	return all[from:sort.Search(len(all), func(i int) bool { return all[i].Step > s.index })]
 }
 
 // identity is what makes two objects one in the cluster.
@@ -130,6 +140,9 @@ type Plan struct {
 	items, workloads []*Item
 	// versions holds each object's items in that order.
 	versions map[identity][]*Item
+	// byKind holds the built-in items by their kind, and labelled the workloads by each label of their pods.
+	byKind   map[string][]*Item
+	labelled map[podLabel][]*Item
 	byID     map[string]*Item
 	// definitions holds the CRDs by group and kind, with those that are never applied.
 	definitions map[[2]string][]*Item
@@ -142,7 +155,8 @@ type Plan struct {
 func Build(c Case, bodies bool) *Plan {
 	p := &Plan{
 		Case: c, Noted: helmver.ServerSideApply | helmver.StatusWatcher,
-		versions: map[identity][]*Item{}, byID: map[string]*Item{}, definitions: map[[2]string][]*Item{},
+		versions: map[identity][]*Item{}, byID: map[string]*Item{}, byKind: map[string][]*Item{}, labelled: map[podLabel][]*Item{},
+		definitions: map[[2]string][]*Item{},
 	}
 	p.Facts = facts.Input{
 		Version: facts.Version,
@@ -159,6 +173,7 @@ func Build(c Case, bodies bool) *Plan {
 	for _, s := range p.steps {
 		p.layOut(s)
 	}
+	p.linkServices()
 	for _, item := range p.items {
 		if bodies {
 			p.Facts.Objects = append(p.Facts.Objects, facts.Object{Object: item.Ref(), Step: item.step.facts, Body: item.Body})

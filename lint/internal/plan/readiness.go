@@ -38,8 +38,8 @@ func (p *Plan) replicas(item *Item) int {
 		return 1
 	}
 	if !spec.Get("replicas").Set() {
-		for _, other := range item.step.items {
-			if other.Is("HorizontalPodAutoscaler") && other.Get("spec", "scaleTargetRef", "name").Text() == item.Name {
+		for _, other := range item.step.ofKind("HorizontalPodAutoscaler") {
+			if other.Get("spec", "scaleTargetRef", "name").Text() == item.Name {
 				return other.Get("spec", "minReplicas").Int(1)
 			}
 		}

@@ -24,10 +24,8 @@ func (p *Plan) establishPod(item *Item) {
 		RestartPolicy: w.Spec.Get("restartPolicy").Text(), SharesPIDs: w.Spec.Get("shareProcessNamespace").True(),
 		Containers: w.Containers,
 	}
-	for _, service := range item.step.items {
-		if service.Is("Service") && selects(service, item) {
-			pod.ServicePorts = append(pod.ServicePorts, portsOf(service)...)
-		}
+	for _, service := range item.selectedBy {
+		pod.ServicePorts = append(pod.ServicePorts, portsOf(service)...)
 	}
 	p.Facts.Pods = append(p.Facts.Pods, pod)
 }
@@ -47,11 +45,9 @@ func (p *Plan) establishRollout(item *Item) {
 	if rollout.Changed {
 		rollout.HeldPorts = slices.DeleteFunc(slices.Clone(w.HostPorts), func(port facts.HostPort) bool { return !holdsPort(item.previous, port) })
 	}
-	for _, configuration := range p.items {
-		if isWebhookConfiguration(configuration) {
-			for _, webhook := range p.webhooksOf(configuration) {
-				rollout.ServesWebhook = rollout.ServesWebhook || webhook.failsClosed && slices.Contains(webhook.servers, item)
-			}
+	for _, configuration := range p.webhookConfigurations() {
+		for _, webhook := range p.webhooksOf(configuration) {
+			rollout.ServesWebhook = rollout.ServesWebhook || webhook.failsClosed && slices.Contains(webhook.servers, item)
 		}
 	}
 	p.Facts.Rollouts = append(p.Facts.Rollouts, rollout)

@@ -16,9 +16,13 @@ var controllerLabels = map[string]bool{
 	"pod-template-hash": true, "job-name": true, "batch.kubernetes.io/job-name": true,
 }
 
+func specOf(item *Item) map[string]any {
+	spec, _ := item.Body["spec"].(map[string]any)
+	return spec
+}
+
 func selectorOf(service *Item) map[string]any {
-	spec, _ := service.Body["spec"].(map[string]any)
-	selector, _ := spec["selector"].(map[string]any)
+	selector, _ := specOf(service)["selector"].(map[string]any)
 	return selector
 }
 
@@ -38,6 +42,29 @@ func selects(service, workload *Item) bool {
 	return true
 }
 
+type podLabel struct{ key, value string }
+
+// selected returns the workloads, of any step, that a Service selects.
+func (p *Plan) selected(service *Item) []*Item {
+	candidates := p.workloads
+	for key, value := range selectorOf(service) {
+		if having := p.labelled[podLabel{key, manifest.Field{Value: value}.Text()}]; !controllerLabels[key] && len(having) < len(candidates) {
+			candidates = having
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(workload *Item) bool { return !selects(service, workload) })
+}
+
+func (p *Plan) linkServices() {
+	for _, service := range p.byKind["Service"] {
+		for _, workload := range p.selected(service) {
+			if workload.step == service.step {
+				workload.selectedBy = append(workload.selectedBy, service)
+			}
+		}
+	}
+}
+
 func portsOf(service *Item) []facts.ServicePort {
 	var ports []facts.ServicePort
 	for _, port := range service.Get("spec", "ports").Items() {
@@ -50,7 +77,10 @@ func portsOf(service *Item) []facts.ServicePort {
 	return ports
 }
 
-func typeOf(service *Item) string { return cmp.Or(service.Get("spec", "type").Text(), "ClusterIP") }
+func typeOf(service *Item) string {
+	kind, _ := specOf(service)["type"].(string)
+	return cmp.Or(kind, "ClusterIP")
+}
 
 func (p *Plan) establishService(item *Item) {
 	wait := item.step.facts.Wait
@@ -66,17 +96,19 @@ func (p *Plan) establishService(item *Item) {
 	}
 	service.AwaitsAddress = service.Type == "LoadBalancer" &&
 		(wait == waitHealth || wait == waitLegacy && item.phase == phaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
-	for _, workload := range p.workloads {
-		if workload.outlasts(item.step) && selects(item, workload) {
+	for _, workload := range p.selected(item) {
+		if workload.outlasts(item.step) {
 			service.Backends = append(service.Backends, backendOf(workload))
 		}
 	}
 	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 && !item.step.Partial {
 		service.NearMisses = p.nearMisses(item, service.Ports)
 	}
-	for _, other := range item.step.items {
-		if service.Type != "LoadBalancer" && len(service.Annotations) > 0 && other.Is("Service") && typeOf(other) == "LoadBalancer" {
-			service.Balancers = append(service.Balancers, facts.Balancer{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
+	if service.Type != "LoadBalancer" && len(service.Annotations) > 0 {
+		for _, other := range item.step.ofKind("Service") {
+			if typeOf(other) == "LoadBalancer" {
+				service.Balancers = append(service.Balancers, facts.Balancer{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
+			}
 		}
 	}
 	p.Facts.Services = append(p.Facts.Services, service)
@@ -138,7 +170,7 @@ func (p *Plan) nearMisses(service *Item, ports []facts.ServicePort) []facts.Near
 				})
 			})
 		}
-		miss.Selected = slices.ContainsFunc(service.step.items, func(other *Item) bool { return other.Is("Service") && selects(other, workload) })
+		miss.Selected = len(workload.selectedBy) > 0
 		misses = append(misses, miss)
 	}
 	return misses

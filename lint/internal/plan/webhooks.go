@@ -43,6 +43,10 @@ func isWebhookConfiguration(item *Item) bool {
 	return item.Is("ValidatingWebhookConfiguration") || item.Is("MutatingWebhookConfiguration")
 }
 
+func (p *Plan) webhookConfigurations() []*Item {
+	return slices.Concat(p.byKind["MutatingWebhookConfiguration"], p.byKind["ValidatingWebhookConfiguration"])
+}
+
 func (p *Plan) webhooksOf(configuration *Item) []*webhook {
 	var webhooks []*webhook
 	beta := strings.HasSuffix(configuration.APIVersion, "v1beta1")

@@ -62,6 +62,8 @@ type program struct {
 	compiler *ast.Compiler
 	// queries holds the reference to each rule's report, by the rule's ID.
 	queries map[string]ast.Body
+	// files holds each rule's file.
+	files map[string]string
 }
 
 // compile checks modules against the input's schema if strict is set. That makes a misspelt
@@ -84,9 +86,10 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors
 	}
-	p := &program{compiler, map[string]ast.Body{}}
-	for _, module := range modules {
+	p := &program{compiler, map[string]ast.Body{}, map[string]string{}}
+	for file, module := range modules {
 		if id := idOf(module); id != "" {
+			p.files[id] = file
 			report := ast.NewTerm(module.Package.Path.Append(ast.StringTerm("report")))
 			p.queries[id] = ast.NewBody(ast.Equality.Expr(report, ast.NewTerm(reportVar)))
 		}
@@ -112,12 +115,12 @@ func (p *program) run(ctx context.Context, input ast.Value) ([]Verdict, error) {
 		results, err := topdown.NewQuery(p.queries[id]).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
 			WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
 		if err != nil {
-			return nil, fmt.Errorf("rule %s: %w", id, err)
+			return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 		}
 		for _, result := range results {
 			reported, err := decodeVerdicts(id, result[reportVar].Value)
 			if err != nil {
-				return nil, fmt.Errorf("rule %s: %w", id, err)
+				return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 			}
 			verdicts = append(verdicts, reported...)
 		}

@@ -164,6 +164,7 @@ func (r *reviewer) resembling(key model.Path) (meant model.Path, how string) {
 	}
 	siblings = slices.DeleteFunc(siblings, func(sibling string) bool { return sibling == name || !known(parent.With(sibling)) })
 	slices.Sort(siblings)
+	siblings = slices.Compact(siblings)
 	if at := slices.IndexFunc(siblings, func(sibling string) bool { return strings.EqualFold(sibling, name) }); at >= 0 {
 		return parent.With(siblings[at]), "case"
 	}
@@ -197,6 +198,9 @@ func nearestName(name string, candidates []string) string {
 	stem := strings.TrimSuffix(strings.ToLower(name), "s")
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(candidate)))) {
+			distance = 1 // Two letters are swapped.
+		}
 		if distance < least && len(name) > 2 || nearest == "" && len(stem) >= 6 && strings.HasPrefix(strings.ToLower(candidate), stem) {
 			nearest, least = candidate, min(distance, least)
 		}

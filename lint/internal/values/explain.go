@@ -44,6 +44,11 @@ func Explain(file model.File, err error) *model.InputError {
 			return at(i+1, "the line is indented with a tab, and YAML takes only spaces")
 		}
 	}
+	for i := max(line-2, 0); i < min(line, len(lines)); i++ {
+		if strings.ContainsRune(lines[i], '\u00a0') {
+			return at(i+1, "the line has a no-break space, as text copied from a page often does, and YAML takes only plain ones")
+		}
+	}
 	return at(line, cause)
 }
 
