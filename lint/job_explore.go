@@ -5,14 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
-	"github.com/chartguard/chartguard/lint/internal/review"
 )
 
 // explore tries older Helm releases, and other values until the budget of renders is spent.
 func (c *checker) explore(base *outcome) error {
+	c.ledger.failing = map[string]bool{}
+	for _, h := range base.hits {
+		c.ledger.failing[h.Rule] = c.ledger.failing[h.Rule] || h.Severity == model.Error
+	}
 	if err := c.exploreReleases(base); err != nil {
 		return err
 	}
@@ -25,7 +30,7 @@ func (c *checker) explore(base *outcome) error {
 		}
 		outcomes := make([][]*outcome, len(probes))
 		if err := inParallel(len(probes), func(i int) (err error) {
-			outcomes[i], err = c.try(base.scenario, probes[i], true)
+			outcomes[i], err = c.try(base.scenario, probes[i])
 			return err
 		}); err != nil {
 			return err
@@ -53,18 +58,15 @@ func observe(o *outcome, probe matrix.Probe) matrix.Observation {
 const maxProbePlaceholders = 2
 
 // try judges the base scenario with a probe's changes, and with placeholders if the chart then asks for some.
-func (c *checker) try(base *scenario, probe matrix.Probe, supply bool) ([]*outcome, error) {
+func (c *checker) try(base *scenario, probe matrix.Probe) ([]*outcome, error) {
 	for round := 0; ; round++ {
-		s := base.fresh()
-		s.probe, s.scope = &probe, review.Templates
-		d := s.last()
-		d.settings, d.Name = slices.Concat(d.settings, probe.Settings), cmp.Or(probe.ReleaseName, d.Name)
+		s := base.with(probe)
 		r, err := c.render(s, c.helms[len(c.helms)-1])
 		if err != nil {
 			return nil, err
 		}
 		more, changed := matrix.Supply(probe.Settings, r.steps[0].faults)
-		if !supply || !changed || round == maxProbePlaceholders {
+		if !changed || round == maxProbePlaceholders {
 			return c.evaluateAll(s)
 		}
 		probe.Settings = more
@@ -100,25 +102,53 @@ func (c *checker) discover(base *scenario, o *outcome) error {
 			c.ledger.note(&entry{hit: h, latent: false})
 			continue
 		}
-		shortest, witness := o, h
-		var failure error
-		matrix.Shortest(probe.Settings, func(fewer []matrix.Setting) bool {
-			tried, err := c.try(base, matrix.Probe{Settings: fewer}, false)
-			failure = cmp.Or(failure, err)
-			for _, other := range tried {
-				if found := other.find(h.identity); found != nil && found.Severity == h.Severity && other.helm == o.helm {
-					shortest, witness = other, *found
-					return true
-				}
-			}
-			return false
-		})
-		if failure != nil {
-			return failure
+		shortest, witness, err := c.shorten(base, o, h)
+		if err != nil {
+			return err
 		}
 		byRule[h.Rule] = c.ledger.discover(shortest, witness)
 	}
 	return nil
+}
+
+// shorten finds the fewest of a probe's settings that still give a hit.
+func (c *checker) shorten(base *scenario, o *outcome, h hit) (shortest *outcome, witness hit, failure error) {
+	shortest, witness = o, h
+	reproduces := func(fewer []matrix.Setting) bool {
+		s := base.with(matrix.Probe{Settings: fewer})
+		s.followUp = h.step > 0
+		tried, err := c.evaluate(s, o.helm)
+		if failure = cmp.Or(failure, err); err != nil {
+			return false
+		}
+		found := tried.find(h.identity)
+		if found == nil || found.Severity != h.Severity {
+			return false
+		}
+		shortest, witness = tried, *found
+		return true
+	}
+	settings := o.scenario.probe.Settings
+	if likely := matrix.ReadBy(settings, o.outputsBehind(h)); len(likely) > 0 && len(likely) < len(settings) && reproduces(likely) {
+		settings = likely
+	}
+	matrix.Shortest(settings, reproduces)
+	return shortest, witness, failure
+}
+
+// outputsBehind returns what the emulator recorded of the files that have a part in a hit.
+func (o *outcome) outputsBehind(h hit) []*emulator.Output {
+	step := o.steps[h.step]
+	var paths []string
+	for _, fault := range step.faults {
+		paths = append(paths, fault.Template)
+	}
+	for _, related := range append(slices.Clone(h.Related), policy.Related{Object: h.Object}) {
+		if item := o.plan.Item(related.Object.ID); item != nil {
+			paths = append(paths, item.File.Path)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(step.rendered.Outputs), func(output *emulator.Output) bool { return !slices.Contains(paths, output.Path) })
 }
 
 // sameCause reports whether two hits of one rule and one probe are about the same field, or the same object.

@@ -40,6 +40,16 @@ func TestExploringTriesTogetherWhatReachesOneObject(t *testing.T) {
 	want(t, only(t, report, "rollout/host-port").When.Set, "[hostNetwork=true recreate=false]")
 }
 
+func TestExploringFillsEmptyMaps(t *testing.T) {
+	finding := only(t, lintChart(t, disktest.Files{
+		"values.yaml": "labels: {}\nannotations: {}\nresources: {}\ntolerations: []",
+		"templates/a.yaml": proxy + `          resources: {{ toJson .Values.resources }}
+      tolerations: {{ toJson .Values.tolerations }}
+      nodeSelector: {{ toYaml .Values.labels }}`,
+	}, Request{}), "render/invalid-yaml")
+	want(t, []any{finding.When.Set, finding.Location.Line}, "[[labels.example=text] 14]")
+}
+
 func TestExploringTriesALongReleaseName(t *testing.T) {
 	service := "apiVersion: v1\nkind: Service\nmetadata: {name: {{ .Release.Name }}-a-suffix-of-some-length-%d}\nspec: {ports: [{port: 80}]}\n"
 	finding := only(t, lintChart(t, disktest.Files{"templates/a.yaml": fmt.Sprintf(service, 1), "templates/b.yaml": fmt.Sprintf(service, 2)}, Request{}), "name/invalid")

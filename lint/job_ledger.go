@@ -16,6 +16,8 @@ type ledger struct {
 	byIdentity map[triage.Identity]*entry
 	// causes holds the gravest severity's rank for each cause, whatever the object's name.
 	causes map[triage.Identity]int
+	// failing holds the rules that the base breaks with an error.
+	failing map[string]bool
 	// base is the first declared set that renders, from which exploring starts.
 	base     *outcome
 	coverage *emulator.Coverage
@@ -64,7 +66,8 @@ func (l *ledger) declare(o *outcome, h hit) {
 // isNew reports whether exploring has found something that is not known at this severity yet.
 func (l *ledger) isNew(h hit) bool {
 	known := l.causes[h.identity.Cause()]
-	if e := l.byIdentity[h.identity]; e != nil && !e.latent {
+	// More of what already fails the chart can wait until that is mended.
+	if e := l.byIdentity[h.identity]; e != nil && !e.latent || l.failing[h.Rule] {
 		return false
 	}
 	return known == 0 || known < h.Severity.Rank() && l.byIdentity[h.identity] != nil

@@ -135,7 +135,7 @@ func (c *checker) exploreReleases(base *outcome) error {
 	if err != nil {
 		return err
 	}
-	if found && fault.Kind != model.FaultTooNew {
+	if found && !strings.HasPrefix(fault.Cause, "function ") {
 		difference.Cause = "before that, " + helmver.Describe(trait).Without
 	}
 	return c.enterDifference(base, difference, helmver.Ranges(func(helm helmver.Release) bool { return slices.Index(all, helm) < oldest }))

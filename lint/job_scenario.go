@@ -57,6 +57,15 @@ func (s *scenario) fresh() *scenario {
 	return &copied
 }
 
+// with returns the scenario with a probe's changes.
+func (s *scenario) with(probe matrix.Probe) *scenario {
+	probed := s.fresh()
+	probed.probe, probed.scope = &probe, review.Templates
+	d := probed.last()
+	d.settings, d.Name = slices.Concat(d.settings, probe.Settings), cmp.Or(probe.ReleaseName, d.Name)
+	return probed
+}
+
 // declare returns the scenarios that the job declares.
 func (c *checker) declare() ([]*scenario, error) {
 	if c.job.Stack || c.job.Releases[0].Deployer == model.Kubectl {

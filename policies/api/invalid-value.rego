@@ -21,6 +21,8 @@ report contains object.union(refusal.verdict(violation), {"declared_only": users
 # A toggle may well want a value to go with it, and a value outside an enum was the user's choice.
 users_doing(violation) if violation.blank
 
+else if violation.field == "spec.externalName"
+
 else if contains(violation.detail, "which is none of")
 
 else := false

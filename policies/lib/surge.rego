@@ -31,7 +31,7 @@ else := "warning"
 
 assumes(rollout) := [] if no_room(rollout)
 
-else := [sprintf("no spare node beside the %d that its pods hold (say how many there are with --nodes)", [rollout.replicas])]
+else := ["no node is spare (say how many there are with --nodes)"]
 
 stalls(rollout) := "the upgrade stalls" if rollout.changed
 

@@ -40,6 +40,8 @@ type proposals struct {
 	known     map[Setting]bool
 	subcharts []render.Subchart
 	found     []candidate
+	// fillings give the empty maps and lists of a known form something to print.
+	fillings []Setting
 }
 
 func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
@@ -107,6 +109,32 @@ func (p *proposals) fromRead(read emulator.Read) {
 		p.add(read.Path, render.Placeholder(read.Path), true, 2)
 	case value == 1.0 && replicas.MatchString(name):
 		p.add(read.Path, "2", false, 0)
+	default:
+		p.fill(read, value)
+	}
+}
+
+var stringMap = regexp.MustCompile(`(?i)(annotations|labels|^nodeSelector)$`)
+
+func (p *proposals) fill(read emulator.Read, value any) {
+	entries, isMap := value.(map[string]any)
+	items, isList := value.([]any)
+	var filling Setting
+	switch name := read.Path[len(read.Path)-1]; {
+	case len(entries)+len(items) > 0:
+		return
+	case isMap && stringMap.MatchString(name):
+		filling = Setting{Key: read.Key + ".example", Value: "text"}
+	case isMap && name == "resources":
+		filling = Setting{Key: read.Key + ".limits.memory", Value: "64Gi"}
+	case isList && name == "tolerations":
+		filling = Setting{Key: read.Key + "[0].operator", Value: "Exists"}
+	default:
+		return
+	}
+	if !p.known[filling] {
+		p.known[filling] = true
+		p.fillings = append(p.fillings, filling)
 	}
 }
 

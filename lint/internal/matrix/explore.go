@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
@@ -23,6 +24,8 @@ type Probe struct {
 	ReleaseName string
 
 	score int
+	// fills is set if the probe only gives empty maps and lists some content, and so leads to no other.
+	fills bool
 }
 
 // Observation is what came of a probe.
@@ -74,7 +77,7 @@ func (e *Explorer) Observe(seen Observation) {
 	for _, output := range seen.Rendered.Outputs {
 		gained += e.coverage.Add(output)
 	}
-	if len(seen.Rendered.Faults) > 0 || seen.Probe.ReleaseName != "" {
+	if len(seen.Rendered.Faults) > 0 || seen.Probe.ReleaseName != "" || seen.Probe.fills {
 		return
 	}
 	reshaped := e.reshaped(seen)
@@ -107,6 +110,11 @@ func (e *Explorer) propose(seen Observation, bonus int) {
 	}
 	if len(seen.Probe.Settings) == 0 || len(p.subcharts) != len(e.base.Rendered.Prepared.Subcharts()) {
 		p.fromChart()
+	}
+	// Nearly all of these are harmless, so one render tries them all.
+	if len(p.fillings) > 0 {
+		const fillingScore = 4
+		e.queue = append(e.queue, Probe{Settings: slices.Concat(seen.Probe.Settings, p.fillings), score: fillingScore + bonus, fills: true})
 	}
 	for _, found := range p.found {
 		if settings, fits := combine(seen.Probe.Settings, []Setting{found.Setting}); fits {
@@ -152,13 +160,31 @@ func combine(a, b []Setting) ([]Setting, bool) {
 	return combined, len(combined) > len(a) && (len(combined) > len(b) || len(a) == 0) && len(combined) <= maxSettings
 }
 
-// Shortest drops each setting without which reproduces still holds.
+// ReadBy keeps the settings whose keys some of the outputs read.
+func ReadBy(settings []Setting, outputs []*emulator.Output) []Setting {
+	read := map[string]bool{}
+	for _, output := range outputs {
+		output.Reads(func(r emulator.Read) { read[r.Key] = read[r.Key] || r.Whole })
+	}
+	return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool {
+		key, _, _ := strings.Cut(s.Key, "[")
+		_, asked := read[key]
+		for path := model.ParseKey(key); len(path) > 0 && !asked; path = path[:len(path)-1] {
+			asked = read[path.Key()]
+		}
+		return !asked
+	})
+}
+
+// Shortest drops the settings without which reproduces still holds: runs of them first, and then single ones.
 func Shortest(settings []Setting, reproduces func([]Setting) bool) []Setting {
-	for i := 0; i < len(settings) && len(settings) > 1; {
-		if fewer := slices.Delete(slices.Clone(settings), i, i+1); reproduces(fewer) {
-			settings = fewer
-		} else {
-			i++
+	for run := max(len(settings)/2, 1); run > 0; run /= 2 {
+		for i := 0; i < len(settings); {
+			if fewer := slices.Delete(slices.Clone(settings), i, min(i+run, len(settings))); len(fewer) > 0 && reproduces(fewer) {
+				settings = fewer
+			} else {
+				i += run
+			}
 		}
 	}
 	return settings

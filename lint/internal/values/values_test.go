@@ -60,6 +60,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"a: 1\nb:\n  c: 1\n d: hunter2\n", "v.yaml:4: did not find expected key", ""},
 		{"a: 1\nb: c: d\n", "v.yaml:2: mapping values are not allowed", ""},
 		{"a: 1\nb:\u00a0c\nd: 1\n", "v.yaml:2: the line has a no-break space", ""},
+		{"a: 1\nb: 2\nstray\n\n", "v.yaml:3: could not find expected", ""},
 		{"- a\n", "v.yaml: the file must hold a map", ""},
 	} {
 		if c.helm4 == "" {

@@ -204,10 +204,25 @@ func Fault(text string, err error) (line int, cause string) {
 	if line > 0 && countsFromZero.MatchString(cause) {
 		line++
 	}
+	if cause == "could not find expected ':'" {
+		line = strayLine(text, line)
+	}
 	if line > strings.Count(strings.TrimRight(text, "\n"), "\n")+1 {
 		line = 0
 	}
 	return line, quotedContent.ReplaceAllString(cause, "$1")
+}
+
+// strayLine finds the text that should have been a key. The parser names the line on which it gave that hope up.
+func strayLine(text string, reported int) int {
+	const furthest = 20
+	lines := strings.SplitAfter(text, "\n")
+	for line := min(reported, len(lines)); line > 0 && line > reported-furthest; line-- {
+		if Valid(strings.Join(lines[:line-1], "")) {
+			return line
+		}
+	}
+	return 0
 }
 
 var blockHeader = regexp.MustCompile(`[:-]\s+[|>][-+0-9]*\s*(#.*)?$`)

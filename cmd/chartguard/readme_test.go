@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const repository = "../.."
+
+func readPage(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(repository, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func blocks(page, language string) (found []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+// printedBy runs the program, which TestMain has put on the PATH. Its exit status shows in what it prints.
+func printedBy(folder string, arguments ...string) string {
+	command := exec.Command("chartguard", arguments...)
+	command.Dir = folder
+	printed, _ := command.CombinedOutput()
+	return string(printed)
+}
+
+func TestTheReadmesCommandsPrintWhatItShows(t *testing.T) {
+	transcripts := blocks(readPage(t, "README.md"), "console")
+	if len(transcripts) == 0 {
+		t.Fatal("the README shows no command")
+	}
+	for _, transcript := range transcripts {
+		line, shown, _ := strings.Cut(transcript, "\n")
+		_, arguments, _ := strings.Cut(line, "chartguard ")
+		if got := printedBy(repository, strings.Fields(arguments)...); !strings.HasPrefix(got, strings.TrimSuffix(shown, "...\n")) {
+			t.Errorf("%s prints:\n%s", line, got)
+		}
+	}
+}
+
+func TestTheManualsRuleWorks(t *testing.T) {
+	page, folder := readPage(t, "docs/policies.md"), t.TempDir()
+	chart, err := filepath.Abs(filepath.Join(repository, "charts-fixtures/rollout/host-port"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{".chartguard.yaml": blocks(page, "yaml")[0], "policy/tag.rego": blocks(page, "rego")[0]} {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for tag, finds := range map[string]bool{"latest": true, "v2": false} {
+		got := printedBy(folder, "lint", chart, "--nodes=2", "--set=image.tag="+tag)
+		if strings.Contains(got, `deployment.yaml:19: warning: container "proxy" uses the tag latest [team/fixed-tag]`) != finds || !strings.Contains(got, "Checked 1 chart") {
+			t.Errorf("with the tag %s:\n%s", tag, got)
+		}
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(repository, "docs/*.md"))
+	link, punctuation := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w# \n-]`)
+	for _, page := range append(pages, repository+"/README.md", repository+"/CONTRIBUTING.md") {
+		name, _ := filepath.Rel(repository, page)
+		for _, match := range link.FindAllStringSubmatch(readPage(t, name), -1) {
+			target := name
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(name), match[1])
+			}
+			anchors := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(readPage(t, target)), ""), " ", "-")
+			if match[2] != "" && !strings.Contains(anchors, "#-"+match[2]+"\n") {
+				t.Errorf("%s links to the missing heading %s#%s", name, target, match[2])
+			}
+		}
+	}
+}
