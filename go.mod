@@ -6,6 +6,7 @@ require (
 	github.com/fatih/color v1.19.0
 	github.com/open-policy-agent/opa v1.22.4
 	github.com/spf13/cobra v1.10.2
+	github.com/robfig/cron/v3 v3.0.1
 	helm.sh/helm/v3 v3.22.1
 	helm.sh/helm/v4 v4.3.2
 )

@@ -34,6 +34,8 @@ type Violation struct {
 	Path   model.Path
 	// Detail completes a sentence that begins with the field. It quotes names, but no data.
 	Detail string
+	// Fix is the cure, where the general one of the reason would mislead.
+	Fix string
 	// Blank is set if the field is written, but with nothing in it, as when a value is not given.
 	Blank bool
 	// Tolerated is set if the object is accepted nonetheless.
@@ -49,11 +51,7 @@ type validator struct {
 
 func validate(o *Object, repeats []yamlpos.Repeat) []Violation {
 	v := &validator{object: o}
-	for _, repeat := range repeats {
-		if len(repeat.Path) > len(o.Prefix) && slices.Equal(repeat.Path[:len(o.Prefix)], o.Prefix) {
-			v.add(RepeatedKey, Field{Path: repeat.Path[len(o.Prefix):]}, "is written twice, and only the last counts").Tolerated = !repeat.Loses || repeat.Scalar
-		}
-	}
+	v.checkRepeats(repeats)
 	for _, required := range []string{"apiVersion", "kind"} {
 		v.require(o.Get(required))
 	}
@@ -73,6 +71,26 @@ func validate(o *Object, repeats []yamlpos.Repeat) []Violation {
 	}
 	slices.SortStableFunc(v.found, func(a, b Violation) int { return slices.Compare(a.Path, b.Path) })
 	return v.found
+}
+
+func (v *validator) checkRepeats(repeats []yamlpos.Repeat) {
+	prefix, topLevel, loses := v.object.Prefix, map[string]bool{}, false
+	for _, repeat := range repeats {
+		if len(repeat.Path) <= len(prefix) || !slices.Equal(repeat.Path[:len(prefix)], prefix) {
+			continue
+		}
+		path := repeat.Path[len(prefix):]
+		v.add(RepeatedKey, Field{Path: path}, "is written twice, and only the last counts").Tolerated = !repeat.Loses || repeat.Scalar
+		if len(path) == 1 {
+			topLevel[path[0]], loses = true, loses || repeat.Loses
+		}
+	}
+	// Two objects that have run together are one cause, however many keys they share.
+	if topLevel["kind"] && topLevel["metadata"] && loses {
+		v.found = slices.DeleteFunc(v.found, func(found Violation) bool { return len(found.Path) == 1 })
+		v.add(RepeatedKey, v.object.Get("kind"), "is written twice: a `---` is missing, so the object before this one is lost").
+			Fix = "Put a line with `---` before each object. In a range, it belongs inside the loop."
+	}
 }
 
 func (v *validator) add(reason Reason, at Field, format string, args ...any) *Violation {
@@ -102,10 +120,11 @@ func (v *validator) reference(field Field) {
 }
 
 // name checks a text, if it is given, with one of Kubernetes' own validations.
-func (v *validator) name(field Field, valid func(string) []string) {
-	if field.Text() != "" {
-		v.text(field, field.Text(), valid)
+func (v *validator) name(field Field, valid func(string) []string) *Violation {
+	if field.Text() == "" {
+		return &Violation{}
 	}
+	return v.text(field, field.Text(), valid)
 }
 
 func (v *validator) text(at Field, text string, valid func(string) []string) *Violation {
@@ -115,9 +134,11 @@ func (v *validator) text(at Field, text string, valid func(string) []string) *Vi
 	}
 	problem, _, _ := strings.Cut(problems[0], " (e.g.")
 	if strings.Contains(problem, "no more than") {
-		problem += fmt.Sprintf(", and has %d", len(text))
+		return v.add(InvalidName, at, "%q is invalid: %s, and has %d", text, problem, len(text))
 	}
-	return v.add(InvalidName, at, "%q is invalid: %s", text, problem)
+	violation := v.add(InvalidName, at, "%q is invalid: %s", text, problem)
+	violation.Fix = "Change the text to the form that the field allows."
+	return violation
 }
 
 func (v *validator) oneOf(field Field, allowed ...string) {

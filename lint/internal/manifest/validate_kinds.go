@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -11,7 +12,8 @@ var kindChecks = map[string]func(*validator){
 	"Service":                        (*validator).checkService,
 	"Ingress":                        (*validator).checkIngress,
 	"ConfigMap":                      (*validator).checkData,
-	"Secret":                         (*validator).checkData,
+	"Secret":                         (*validator).checkSecret,
+	"CustomResourceDefinition":       (*validator).checkDefinition,
 	"PersistentVolumeClaim":          (*validator).checkClaim,
 	"RoleBinding":                    (*validator).checkBinding,
 	"ClusterRoleBinding":             (*validator).checkBinding,
@@ -23,6 +25,8 @@ var kindChecks = map[string]func(*validator){
 	"PodDisruptionBudget":            (*validator).checkBudget,
 }
 
+const bareHost = "Give a host's name alone, in lower case, with no scheme, port or path."
+
 func (v *validator) checkService() {
 	spec := v.object.Get("spec")
 	kind, headless := cmp.Or(spec.Get("type").Text(), "ClusterIP"), spec.Get("clusterIP").Text() == "None"
@@ -33,7 +37,9 @@ func (v *validator) checkService() {
 	case headless && external:
 		v.add(HeadlessType, spec.Get("type"), "is %s, which a Service with clusterIP None cannot be", kind)
 	case kind == "ExternalName":
-		v.require(spec.Get("externalName"))
+		if name := spec.Get("externalName"); v.require(name) {
+			v.name(name, func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimSuffix(host, ".")) }).Fix = bareHost
+		}
 	case !headless:
 		v.require(spec.Get("ports"))
 	}
@@ -43,6 +49,12 @@ func (v *validator) checkService() {
 	for _, field := range []Field{spec.Get("loadBalancerSourceRanges"), spec.Get("loadBalancerClass"), spec.Get("allocateLoadBalancerNodePorts")} {
 		if !isEmpty(field.Value) && kind != "LoadBalancer" {
 			v.add(ExclusiveFields, field, "may be set only when the type is LoadBalancer")
+		}
+	}
+	for _, sources := range spec.Get("loadBalancerSourceRanges").Items() {
+		if kind == "LoadBalancer" && len(validation.IsValidCIDRForLegacyField(nil, strings.TrimSpace(sources.Text()), false, nil)) > 0 {
+			v.add(InvalidValue, sources, "is %q, which is not a range of addresses", sources.Text()).
+				Fix = "Write an address with a prefix length, such as 192.0.2.1/32 for a single one."
 		}
 	}
 	// Unlike other lists with keys, this one is refused by every way of applying.
@@ -96,7 +108,7 @@ func (v *validator) checkIngress() {
 		backend(spec.Get("defaultBackend"))
 	}
 	for _, rule := range spec.Get("rules").Items() {
-		v.name(rule.Get("host"), func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*.")) })
+		v.name(rule.Get("host"), func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*.")) }).Fix = bareHost
 		if rule.Get("http").Set() {
 			v.require(rule.Get("http", "paths"))
 		}
@@ -104,8 +116,42 @@ func (v *validator) checkIngress() {
 			if v.require(path.Get("pathType")) {
 				v.oneOf(path.Get("pathType"), "Exact", "Prefix", "ImplementationSpecific")
 			}
+			v.checkIngressPath(path.Get("path"), path.Get("pathType").Text())
 			backend(path.Get("backend"))
 		}
+	}
+}
+
+func (v *validator) checkIngressPath(path Field, pathType string) {
+	mayBeEmpty := pathType != "Exact" && pathType != "Prefix"
+	if text := path.Text(); !strings.HasPrefix(text, "/") && (text != "" || !mayBeEmpty) {
+		v.add(InvalidValue, path, "must begin with a slash").Fix = "Begin the path with /."
+	}
+}
+
+func (v *validator) checkDefinition() {
+	plural, group := v.object.Get("spec", "names", "plural"), v.object.Get("spec", "group")
+	if want := plural.Text() + "." + group.Text(); plural.Text() != "" && group.Text() != "" && v.object.Name != "" && v.object.Name != want {
+		v.add(InvalidName, v.object.Get("metadata", "name"), "must be the plural and the group, %q", want).
+			Fix = "Name the definition " + want + "."
+	}
+}
+
+// secretKeys are the keys that a type of Secret must have, even if they are empty.
+var secretKeys = map[string][]string{
+	"kubernetes.io/tls":              {"tls.crt", "tls.key"},
+	"kubernetes.io/dockerconfigjson": {".dockerconfigjson"},
+	"kubernetes.io/dockercfg":        {".dockercfg"},
+	"kubernetes.io/ssh-auth":         {"ssh-privatekey"},
+}
+
+func (v *validator) checkSecret() {
+	v.checkData()
+	kind, keys := v.object.Get("type"), slices.Concat(v.object.Get("data").Keys(), v.object.Get("stringData").Keys())
+	missing := slices.DeleteFunc(slices.Clone(secretKeys[kind.Text()]), func(key string) bool { return slices.Contains(keys, key) })
+	if len(missing) > 0 {
+		violation := v.add(InvalidValue, kind, "is %s, so the data must have %s", kind.Text(), strings.Join(missing, " and "))
+		violation.Fix, violation.Blank = "Put the data under the keys that the type asks for, or make the type Opaque.", len(keys) == 0
 	}
 }
 
@@ -133,7 +179,10 @@ func (v *validator) checkClaim() {
 	spec := v.object.Get("spec")
 	v.require(spec.Get("accessModes"))
 	v.require(spec.Get("resources", "requests", "storage"))
-	v.name(spec.Get("storageClassName"), validation.IsDNS1123Subdomain)
+	class := spec.Get("storageClassName")
+	if violation := v.name(class, validation.IsDNS1123Subdomain); class.Text() == "-" {
+		violation.Fix = `For no class, render storageClassName: "". A "-" means that only in charts whose templates translate it.`
+	}
 	for _, mode := range spec.Get("accessModes").Items() {
 		v.oneOf(mode, "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
 	}

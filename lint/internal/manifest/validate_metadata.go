@@ -84,7 +84,9 @@ func (v *validator) checkLabelsAndAnnotations(metadata Field) {
 func (v *validator) checkLabels(labels Field) {
 	for key, value := range labels.Texts() {
 		v.text(labels.Get(key), key, isLabelKey)
-		v.text(labels.Get(key), value, isLabelValue)
+		if violation := v.text(labels.Get(key), value, isLabelValue); strings.Contains(value, "+") {
+			violation.Fix = "A label cannot hold the + of a version: pass it through `replace \"+\" \"_\"`."
+		}
 	}
 }
 

@@ -2,9 +2,12 @@ package manifest
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/robfig/cron/v3"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -28,10 +31,21 @@ func (v *validator) checkWorkload() {
 		v.checkStrategy()
 	}
 	if o.Kind == "CronJob" {
-		v.require(o.Get("spec", "schedule"))
+		v.checkSchedule(o.Get("spec", "schedule"))
 		v.oneOf(o.Get("spec", "concurrencyPolicy"), "Allow", "Forbid", "Replace")
 	}
 	v.checkPodSpec(w.Spec)
+}
+
+func (v *validator) checkSchedule(schedule Field) {
+	// Whether a zone may stand here depends on the release of Kubernetes, and a malformed one makes the parser panic.
+	if !v.require(schedule) || strings.Contains(schedule.Text(), "TZ=") {
+		return
+	}
+	if _, err := cron.ParseStandard(schedule.Text()); err != nil {
+		v.add(InvalidValue, schedule, "is not a schedule: %v", err).
+			Fix = "Write five fields (minute, hour, day, month, weekday), or a word such as @daily."
+	}
 }
 
 func (v *validator) checkSelector() {
@@ -73,11 +87,12 @@ func (v *validator) checkStrategy() {
 	switch surge, unavailable := rolling.Get("maxSurge"), rolling.Get("maxUnavailable"); v.object.Kind {
 	case "Deployment":
 		if Scaled(surge, "25%", hundred, true) == 0 && Scaled(unavailable, "25%", hundred, true) == 0 {
-			v.add(ExclusiveFields, unavailable, "may not be 0 when maxSurge is 0")
+			v.add(ExclusiveFields, unavailable, "may not be 0 when maxSurge is 0").Fix = "Raise maxSurge or maxUnavailable to 1 or more."
 		}
 	case "DaemonSet":
 		if surges := Scaled(surge, "0", hundred, true) > 0; surges == (Scaled(unavailable, "1", hundred, true) > 0) {
-			v.add(ExclusiveFields, rolling, "needs exactly one of maxSurge and maxUnavailable, which defaults to 1, to be 0")
+			v.add(ExclusiveFields, rolling, "needs exactly one of maxSurge and maxUnavailable, which defaults to 1, to be 0").
+				Fix = "To surge, set maxSurge above 0 and maxUnavailable to 0. Otherwise, set them the other way round."
 		}
 	}
 }
@@ -98,6 +113,8 @@ func (v *validator) checkPodSpec(spec Field) {
 			v.add(ExclusiveFields, toleration.Get("value"), "must be empty when the operator is Exists")
 		}
 	}
+	v.checkSpread(spec.Get("topologySpreadConstraints").Items())
+	v.checkHostPorts(spec.Get("containers").Items())
 	volumes := v.checkVolumes(spec.Get("volumes").Items())
 	inits := spec.Get("initContainers").Items()
 	containers := slices.Concat(inits, spec.Get("containers").Items())
@@ -118,6 +135,43 @@ func (v *validator) checkPodSpec(spec Field) {
 				v.add(InvalidValue, mount.Get("subPath"), "must be a relative path")
 			}
 		}
+	}
+}
+
+func (v *validator) checkSpread(constraints []Field) {
+	for _, constraint := range constraints {
+		if skew := constraint.Get("maxSkew"); v.require(skew) && skew.Int(0) < 1 {
+			v.add(InvalidValue, skew, "must be at least 1")
+		}
+		v.require(constraint.Get("topologyKey"))
+		if action := constraint.Get("whenUnsatisfiable"); v.require(action) {
+			v.oneOf(action, "DoNotSchedule", "ScheduleAnyway")
+		}
+	}
+}
+
+func (v *validator) checkHostPorts(containers []Field) {
+	type binding struct {
+		address, protocol string
+		port              int
+	}
+	taken := map[binding]bool{}
+	for _, container := range containers {
+		for _, port := range container.Get("ports").Items() {
+			wanted := binding{port.Get("hostIP").Text(), cmp.Or(port.Get("protocol").Text(), "TCP"), port.Get("hostPort").Int(0)}
+			if wanted.port != 0 && taken[wanted] {
+				v.add(InvalidValue, port.Get("hostPort"), "must be unique in the pod, and %d is taken", wanted.port).
+					Fix = "Give each port a hostPort of its own."
+			}
+			taken[wanted] = true
+		}
+	}
+}
+
+func (v *validator) checkFileMode(mode Field) {
+	if bits := mode.Int(0); bits < 0 || bits > 0o777 {
+		v.add(InvalidValue, mode, "must be between 0 and 0777 in octal, and is %d in decimal", bits).
+			Fix = "Write the mode with a leading zero, as in 0644, or in decimal, as in 420."
 	}
 }
 
@@ -145,6 +199,12 @@ func (v *validator) checkVolumes(volumes []Field) map[string]bool {
 		for source, field := range map[string]string{"secret": "secretName", "configMap": "name", "persistentVolumeClaim": "claimName"} {
 			if volume.Get(source).Set() {
 				v.reference(volume.Get(source, field))
+			}
+		}
+		for _, source := range []string{"secret", "configMap", "downwardAPI", "projected"} {
+			v.checkFileMode(volume.Get(source, "defaultMode"))
+			for _, item := range volume.Get(source, "items").Items() {
+				v.checkFileMode(item.Get("mode"))
 			}
 		}
 		if volume.Get("hostPath").Set() {
@@ -199,7 +259,10 @@ func (v *validator) portOrName(port Field) {
 	if _, isName := port.Value.(string); !isName {
 		v.port(port)
 	} else if v.require(port) {
-		v.name(port, validation.IsValidPortName)
+		violation := v.name(port, validation.IsValidPortName)
+		if _, err := strconv.Atoi(port.Text()); err == nil {
+			violation.Fix = "Write the number without quotes: a string is taken for a port's name."
+		}
 	}
 }
 
@@ -212,10 +275,14 @@ func (v *validator) checkPorts(ports []Field, hostNetwork bool) {
 		v.port(port.Get("containerPort"))
 		v.oneOf(port.Get("protocol"), protocols...)
 		if host := port.Get("hostPort"); hostNetwork && host.Int(0) != 0 && host.Int(0) != port.Get("containerPort").Int(0) {
-			v.add(ExclusiveFields, host, "must equal containerPort when hostNetwork is true")
+			v.add(ExclusiveFields, host, "must equal containerPort when hostNetwork is true").
+				Fix = "Leave hostPort out, since the pod listens on the node itself, or switch hostNetwork off."
 		}
 	}
 }
+
+// podFields matches what a variable can take from its pod. spec.host is an old name of spec.nodeName.
+var podFields = regexp.MustCompile(`^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|host|serviceAccountName)|status\.(host|pod)IPs?)$`)
 
 func (v *validator) checkEnv(container Field) {
 	for _, variable := range container.Get("env").Items() {
@@ -226,6 +293,10 @@ func (v *validator) checkEnv(container Field) {
 		}
 		v.atMostOne(variable, "value", "valueFrom")
 		v.exactlyOne(from, "fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef")
+		if path := from.Get("fieldRef", "fieldPath"); from.Get("fieldRef").Set() && v.require(path) && !podFields.MatchString(path.Text()) {
+			v.add(InvalidValue, path, "is %q, which a variable cannot take from its pod", path.Text()).
+				Fix = "Use metadata.name, .namespace, .uid, .labels['KEY'] or .annotations['KEY'], spec.nodeName or .serviceAccountName, or status.podIP or .hostIP."
+		}
 		for _, source := range []Field{from.Get("secretKeyRef"), from.Get("configMapKeyRef")} {
 			if source.Set() {
 				v.reference(source.Get("name"))

@@ -100,8 +100,32 @@ func (v *validator) checkType(value any, t reflect.Type, path model.Path) {
 		want = unless(isInt, "a whole number")
 	}
 	if want != "" {
-		v.add(WrongType, Field{Path: path}, "must be %s, and is %s", want, describe(value))
+		v.wrongType(value, path, want)
 	}
+}
+
+// The types that a string can fail to be.
+const (
+	wantBase64   = "text in base64"
+	wantQuantity = "a quantity such as 100m or 1Gi"
+)
+
+func (v *validator) wrongType(value any, path model.Path, want string) {
+	found, fix := describe(value), ""
+	switch _, isText := value.(string); {
+	case want == wantBase64:
+		if fix = "Pass the value through `b64enc`."; v.object.Kind == "Secret" {
+			fix = "Pass the value through `b64enc`, or put it under stringData."
+		}
+		if isText {
+			found = "other text"
+		}
+	case want == wantQuantity && value == "":
+		found, fix = "empty", "Give the field a quantity, or leave it out."
+	case want == wantQuantity && isText:
+		found, fix = "other text", "Write a number with a unit that Kubernetes knows, such as Mi or Gi for bytes (not MB or GB) and m for CPU."
+	}
+	v.add(WrongType, Field{Path: path}, "must be %s, and is %s", want, found).Fix = fix
 }
 
 func unless(fits bool, want string) string {
@@ -129,7 +153,7 @@ func (v *validator) checkStruct(value any, t reflect.Type, path model.Path) (wan
 	switch t {
 	case quantityType:
 		_, err := resource.ParseQuantity(strings.TrimSpace(Field{Value: value}.Text()))
-		return unless(err == nil, "a quantity such as 100m or 1Gi")
+		return unless(err == nil, wantQuantity)
 	case intOrStringType:
 		_, isText := value.(string)
 		_, isInt := value.(int64)
@@ -168,7 +192,7 @@ func (v *validator) checkSlice(value any, t reflect.Type, path model.Path) (want
 	if t.Elem().Kind() == reflect.Uint8 {
 		text, isText := value.(string)
 		_, err := base64.StdEncoding.DecodeString(text)
-		return unless(isList || isText && err == nil, "text in base64")
+		return unless(isList || isText && err == nil, wantBase64)
 	}
 	for i, item := range items {
 		v.checkType(item, t.Elem(), append(path, strconv.Itoa(i)))
