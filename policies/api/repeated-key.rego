@@ -21,6 +21,7 @@ report contains {
 	"severity": severity(violation),
 	"message": sprintf("in %s, %s %s", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": "",
+	"fix": violation.fix,
 } if {
 	some violation in input.violations
 	violation.reason == "repeated-key"

@@ -11,6 +11,7 @@ verdict(violation) := {
 	"severity": say.grade(violation.step),
 	"message": sprintf("%s: in %s, %s %s", [say.refused(violation.step), say.name(violation.object), violation.field, violation.detail]),
 	"symptom": sprintf("%s is invalid: %s", [say.name(violation.object), violation.field]),
+	"fix": violation.fix,
 }
 
 # A field is the same cause wherever it stands in its lists.

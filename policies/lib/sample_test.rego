@@ -21,6 +21,7 @@ violation(reason, field, detail) := {
 	"path": split(field, "."),
 	"field": field,
 	"detail": detail,
+	"fix": "",
 	"tolerated": false,
 	"until_minor": 0,
 }

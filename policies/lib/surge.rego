@@ -45,9 +45,12 @@ symptom(rollout) := "UPGRADE FAILED: context deadline exceeded" if {
 fix(rollout) := "Set maxSurge to 0 and maxUnavailable to 1 in the update strategy." if rollout.object.kind == "DaemonSet"
 
 # With one replica, maxUnavailable 1 makes Helm 3 wait for no pod, and the webhook would be called too early.
-else := "Use the Recreate strategy. With maxUnavailable 1, Helm 3's --wait would not wait for this webhook's only pod." if {
+else := concat(" ", ["Use the Recreate strategy. With maxUnavailable 1, Helm 3's --wait would not wait for this webhook's only pod.", before_recreate]) if {
 	rollout.serves_webhook
 	rollout.replicas == 1
-} else := "Use the Recreate strategy, or set maxUnavailable to 1."
+} else := "Set maxUnavailable to 1, or use the Recreate strategy if the release is new."
+
+# See rollout/to-recreate.
+before_recreate := "A release that Helm 4 has installed first needs one upgrade with rollingUpdate written out."
 
 knob := "(?i)strategy$"

@@ -55,4 +55,13 @@ else := sprintf("is left over from the %s phase, and is created again", [collisi
 
 fix(collision) := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if collision.object.phase != "regular"
 
+else := "Keep the definition in crds/ or in templates/, not in both." if {
+	collision.other.phase == "crds"
+}
+
+else := "Helm does not take over what a hook left. Delete the object before the upgrade, or give the new one another name." if {
+	collision.other.phase != "regular"
+	not collision.same_step
+}
+
 else := ""

@@ -21,3 +21,11 @@ test_helm_3_creates_it_twice if {
 test_quiet_if_an_equal_one_is_applied_over_it if {
 	count(rule.report) == 0 with input as {"helm": {"server_side_apply": true}, "collisions": [collision]}
 }
+
+test_the_cure_follows_from_where_the_first_came if {
+	every phase, cure in {"crds": "not in both", "pre-install": "what a hook left"} {
+		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds"})
+		some verdict in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
+		contains(verdict.fix, cure)
+	}
+}

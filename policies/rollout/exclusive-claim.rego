@@ -9,7 +9,7 @@
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; Multi-Attach error for volume
-#   fix: Use the Recreate strategy.
+#   fix: Set maxSurge to 0 and maxUnavailable to 1, or use the Recreate strategy if the release is new.
 #   evidence: proved
 package chartguard.rules.rollout["exclusive-claim"]
 

@@ -11,7 +11,7 @@
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; didn't have free ports for the requested pod
 #     ports
-#   fix: Use the Recreate strategy, or set maxUnavailable to 1.
+#   fix: Set maxUnavailable to 1, or use the Recreate strategy if the release is new.
 #   evidence: proved
 package chartguard.rules.rollout["host-port"]
 

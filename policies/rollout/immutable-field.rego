@@ -38,9 +38,15 @@ else := "a new version of the chart"
 
 symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other than 'replicas', ... are forbidden" if {
 	change.object.kind == "StatefulSet"
+} else := "UPGRADE FAILED: pod updates may not change fields other than ..." if {
+	change.object.kind == "Pod"
 } else := sprintf("UPGRADE FAILED: %s: field is immutable", [change.immutable])
 
 fix(change) := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
+
+else := "Of a Pod's containers only the images can change. Give the Pod a new name, or let a Deployment make it." if {
+	change.object.kind == "Pod"
+}
 
 else := sprintf("Leave all that changes, such as version labels, out of %s.", [change.immutable]) if not change.step.declared
 

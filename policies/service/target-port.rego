@@ -2,8 +2,8 @@
 # title: A Service targets a port name that no container has
 # description: >-
 #   A targetPort that is a name is looked up among the ports that the selected pods declare. If
-#   none has it, the Service has no endpoint for that port, and connections are refused. A number
-#   need not be declared.
+#   none has it with the same protocol, the Service has no endpoint for that port, and connections
+#   are refused. A number need not be declared.
 # custom:
 #   severity: warning
 #   fix: Declare the port under that name, or target its number.
@@ -27,4 +27,23 @@ report contains {
 		not selected.injected
 		not port.target_name in selected.port_names
 	}
+}
+
+report contains {
+	"object": service.object,
+	"path": port.path,
+	"key": port.target_name,
+	"message": sprintf("port %d of %s leads nowhere: it is %s, and the port %q of %s is %s", [port.port, say.name(service.object), port.protocol, port.target_name, say.name(declared[0].object), declared[0].protocol]),
+	"fix": "Give the Service's port and the container's the same protocol. Without one, a port is TCP.",
+	"related": [{"object": declared[0].object, "note": "is selected"}],
+} if {
+	some service in input.services
+	some port in service.ports
+	port.target_name != ""
+	declared := [{"object": backend.object, "protocol": backend.port_protocols[i]} |
+		some backend in service.backends
+		some i, name in backend.port_names
+		name == port.target_name
+	]
+	not port.protocol in {named.protocol | some named in declared}
 }

@@ -14,6 +14,12 @@ fails:
     severity: error
     outcome: refused
     cause: *unknown
+  - name: an upgrade changes the version in the folder crds
+    edit: [*move]
+    steps: [{}, {edit: [{old: "name: v1", new: "name: v2"}, {old: example.com/v1, new: example.com/v2}]}]
+    severity: error
+    outcome: refused
+    cause: *unknown
   - name: the CRD is a pre-install hook
     edit: [{old: "name: widgets.example.com", new: "name: widgets.example.com\n  annotations:\n    helm.sh/hook: pre-install"}]
     severity: error

@@ -29,6 +29,10 @@ type Input struct {
 	Dropped []Dropped `json:"dropped"`
 	// Pods describes the containers of each workload.
 	Pods []Pod `json:"pods"`
+	// Unstartable are the containers that the API server takes and the kubelet does not start.
+	Unstartable []Unstartable `json:"unstartable"`
+	// Recreations are the Deployments that an upgrade moves to Recreate from a rolling update left to its defaults.
+	Recreations []Recreation `json:"recreations"`
 	// Rollouts describes each workload whose pods cannot all share a node or a volume.
 	Rollouts []Rollout `json:"rollouts"`
 	// PortClashes are the pairs of workloads that want one host port.
@@ -37,6 +41,8 @@ type Input struct {
 	Changes  []Change  `json:"changes"`
 	Services []Service `json:"services"`
 	Claims   []Claim   `json:"claims"`
+	// DeadEnds are the backends of Ingresses that miss a Service of their own chart.
+	DeadEnds []DeadEnd `json:"dead_ends"`
 	// Needs are the objects that a pod needs and does not find in time.
 	Needs []Need `json:"needs"`
 	// Webhooks describes each admission webhook that is served from inside the cluster.
@@ -150,6 +156,8 @@ type Violation struct {
 	Field string `json:"field"`
 	// Detail completes a sentence that begins with the field.
 	Detail string `json:"detail"`
+	// Fix is the cure, where the general one of the reason would mislead. Otherwise it is empty.
+	Fix string `json:"fix"`
 	// Blank is set if the field is written, but with nothing in it.
 	Blank bool `json:"blank"`
 	// Tolerated is set if the object is accepted, and its pods are not always.
@@ -240,6 +248,34 @@ type Container struct {
 	Numbers []int `json:"numbers"`
 }
 
+// Unstartable is a container that the kubelet does not start.
+type Unstartable struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Gate   Gate     `json:"gate"`
+	Path   []string `json:"path"`
+	// Starts is false for a CronJob and for 0 replicas.
+	Starts    bool   `json:"starts"`
+	Container string `json:"container"`
+	// Cause is "image" if a part of the image's name is missing, or "root" if it must and must not run as root.
+	Cause string `json:"cause"`
+	Image string `json:"image"`
+}
+
+// Recreation is a Deployment whose strategy becomes Recreate.
+type Recreation struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+}
+
+// NodePort is a port that a Service asks for on every node.
+type NodePort struct {
+	Path []string `json:"path"`
+	Port int      `json:"port"`
+	// Holders are the other Services that have it when this one is applied.
+	Holders []Ref `json:"holders"`
+}
+
 // ContainerPort is a port that a container declares.
 type ContainerPort struct {
 	Name   string `json:"name"`
@@ -263,6 +299,7 @@ type ServicePort struct {
 	// TargetName is empty if Target is given, and the other way round.
 	TargetName string `json:"target_name"`
 	Target     int    `json:"target"`
+	Protocol   string `json:"protocol"`
 }
 
 // HostPort is a port of the node that a pod takes.
@@ -351,6 +388,7 @@ type Service struct {
 	// AwaitsAddress is set if the deployer waits until a load balancer has given it an address.
 	AwaitsAddress bool          `json:"awaits_address"`
 	Ports         []ServicePort `json:"ports"`
+	NodePorts     []NodePort    `json:"node_ports"`
 	Backends      []Backend     `json:"backends"`
 	// NearMisses are the workloads of its chart that it does not select, if it selects none.
 	NearMisses []NearMiss `json:"near_misses"`
@@ -364,6 +402,8 @@ type Backend struct {
 	// OnHost is set if its pods use hostNetwork or a host port.
 	OnHost    bool     `json:"on_host"`
 	PortNames []string `json:"port_names"`
+	// PortProtocols holds the protocol of each of PortNames.
+	PortProtocols []string `json:"port_protocols"`
 	// Injected is set if its pods ask for a sidecar, which may bring ports of its own.
 	Injected bool `json:"injected"`
 }
@@ -379,6 +419,17 @@ type NearMiss struct {
 	HasPorts bool `json:"has_ports"`
 	// Selected is set if another Service selects it.
 	Selected bool `json:"selected"`
+}
+
+// DeadEnd is a backend of an Ingress that leads nowhere.
+type DeadEnd struct {
+	Object Ref      `json:"object"`
+	Path   []string `json:"path"`
+	// Name and Port are what the backend asks for. Port is a number or a name.
+	Name string `json:"name"`
+	Port string `json:"port"`
+	// Service has that name and lacks the port, or has the port and a similar name.
+	Service Ref `json:"service"`
 }
 
 // Balancer is a LoadBalancer Service.

@@ -34,7 +34,13 @@ var immutables = map[string][]immutable{
 		{path: "spec.template", normalise: normalisePod}, {path: "spec.selector", assigned: true},
 		{path: "spec.completionMode", fallback: "NonIndexed"},
 	},
-	"Service": {{path: "spec.clusterIP", assigned: true}},
+	"Service": {{path: "spec.clusterIP", assigned: true}, {path: "spec.loadBalancerClass", assigned: true}},
+	"Pod":     {{path: "spec.containers", normalise: keepCommands}, {path: "spec.initContainers", normalise: keepCommands}},
+	"PersistentVolume": {
+		{path: "spec.nfs.server"}, {path: "spec.nfs.path"}, {path: "spec.hostPath.path"}, {path: "spec.local.path"},
+		{path: "spec.csi.driver"}, {path: "spec.csi.volumeHandle"}, {path: "spec.csi.volumeAttributes"},
+		{path: "spec.volumeMode", fallback: "Filesystem"},
+	},
 	"PersistentVolumeClaim": {
 		{path: "spec.storageClassName", assigned: true}, {path: "spec.accessModes"}, selector,
 		{path: "spec.volumeMode", fallback: "Filesystem"}, {path: "spec.volumeName", assigned: true},
@@ -102,6 +108,17 @@ func (i immutable) value(field manifest.Field) any {
 	value := model.Copy(field.Value)
 	i.normalise(manifest.Field{Value: value})
 	return value
+}
+
+// establishRecreation notes a move to Recreate from a rollingUpdate that only the API server wrote.
+func (p *Plan) establishRecreation(item *Item) {
+	if item.Kind != "Deployment" || item.previous == nil {
+		return
+	}
+	before, after := item.previous.Get("spec", "strategy"), item.Get("spec", "strategy")
+	if after.Get("type").Text() == "Recreate" && before.Get("type").Text() != "Recreate" && !slices.Contains(before.Keys(), "rollingUpdate") {
+		p.Facts.Recreations = append(p.Facts.Recreations, facts.Recreation{Object: item.Ref(), Step: item.step.facts})
+	}
 }
 
 func (p *Plan) establishChanges(item *Item) {

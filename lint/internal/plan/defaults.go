@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,6 +30,21 @@ func normalisePod(template manifest.Field) {
 		dropDefault(container, "imagePullPolicy", defaultPullPolicy(container.Get("image").Text()))
 		normaliseQuantities(container.Get("resources"))
 	}
+}
+
+// keepCommands reduces a Pod's containers to what no update may change and no default fills in.
+func keepCommands(containers manifest.Field) {
+	for _, container := range containers.Items() {
+		keepOnly(container, "name", "command", "args", "workingDir", "env")
+		for _, variable := range container.Get("env").Items() {
+			keepOnly(variable, "name", "value")
+		}
+	}
+}
+
+func keepOnly(parent manifest.Field, keys ...string) {
+	entries, _ := parent.Value.(map[string]any)
+	maps.DeleteFunc(entries, func(key string, value any) bool { return value == "" || !slices.Contains(keys, key) })
 }
 
 func defaultPullPolicy(image string) string {

@@ -35,7 +35,7 @@ func (p *Plan) establishObject(item *Item) {
 	for _, v := range item.Violations() {
 		p.Facts.Violations = append(p.Facts.Violations, facts.Violation{
 			Object: item.Ref(), Step: item.step.facts, Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
-			Detail: v.Detail, Blank: v.Blank, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
+			Detail: v.Detail, Fix: v.Fix, Blank: v.Blank, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
 		})
 	}
 }
@@ -89,6 +89,9 @@ func (p *Plan) undefined(item *Item) facts.Unserved {
 		switch {
 		case applied != nil && !applied.step.unordered(item.step):
 			if served := servedVersions(applied); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
+				if skipped := skippedDefinition(item, definitions); skipped != nil {
+					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
+				}
 				return facts.Unserved{Reason: "version-not-served", Instead: served[len(served)-1], CRD: []facts.Ref{applied.Ref()}}
 			}
 			return facts.Unserved{}
@@ -101,6 +104,16 @@ func (p *Plan) undefined(item *Item) facts.Unserved {
 		}
 	}
 	return unserved
+}
+
+// skippedDefinition returns the CRD in the crds/ of an upgrade that would serve the item, if Helm applied it.
+func skippedDefinition(item *Item, definitions []*Item) *Item {
+	for _, definition := range definitions {
+		if item.step.Upgrade && definition.step == item.step && definition.phase == phaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
+			return definition
+		}
+	}
+	return nil
 }
 
 func servedVersions(definition *Item) []string {

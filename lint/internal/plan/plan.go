@@ -197,6 +197,8 @@ func (p *Plan) establish(item *Item) {
 	switch {
 	case item.Workload != nil:
 		p.establishPod(item)
+		p.establishUnstartable(item)
+		p.establishRecreation(item)
 		p.establishNeeds(item)
 		p.establishPortClashes(item)
 		p.establishClaimTemplates(item)

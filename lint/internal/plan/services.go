@@ -68,7 +68,7 @@ func (p *Plan) linkServices() {
 func portsOf(service *Item) []facts.ServicePort {
 	var ports []facts.ServicePort
 	for _, port := range service.Get("spec", "ports").Items() {
-		described := facts.ServicePort{Path: port.Get("targetPort").Path, Port: port.Get("port").Int(0)}
+		described := facts.ServicePort{Path: port.Get("targetPort").Path, Port: port.Get("port").Int(0), Protocol: protocolOf(port)}
 		if described.Target, described.TargetName = manifest.PortOf(port.Get("targetPort")); described.TargetName == "" {
 			described.Target = cmp.Or(described.Target, described.Port)
 		}
@@ -77,14 +77,51 @@ func portsOf(service *Item) []facts.ServicePort {
 	return ports
 }
 
+func protocolOf(port manifest.Field) string { return cmp.Or(port.Get("protocol").Text(), "TCP") }
+
 func typeOf(service *Item) string {
 	kind, _ := specOf(service)["type"].(string)
 	return cmp.Or(kind, "ClusterIP")
 }
 
+// nodePortFields returns the node ports that a Service names, each number once.
+func nodePortFields(service *Item) []manifest.Field {
+	if kind := typeOf(service); kind != "NodePort" && kind != "LoadBalancer" {
+		return nil
+	}
+	var fields []manifest.Field
+	for _, port := range service.Get("spec", "ports").Items() {
+		if field := port.Get("nodePort"); field.Int(0) != 0 && !hasNumber(fields, field.Int(0)) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func hasNumber(fields []manifest.Field, number int) bool {
+	return slices.ContainsFunc(fields, func(field manifest.Field) bool { return field.Int(0) == number })
+}
+
+func (p *Plan) nodePorts(item *Item) []facts.NodePort {
+	var ports []facts.NodePort
+	for _, field := range nodePortFields(item) {
+		port := facts.NodePort{Path: field.Path, Port: field.Int(0)}
+		for _, other := range p.byKind["Service"] {
+			// Helm stops at the first refusal, while other deployers go on and may free the port.
+			holds := other.current(item.at) && (item.step.facts.Deployer == "helm" || other.current(item.step.end))
+			if holds && other.identity() != item.identity() && hasNumber(nodePortFields(other), port.Port) {
+				port.Holders = append(port.Holders, other.Ref())
+			}
+		}
+		ports = append(ports, port)
+	}
+	return ports
+}
+
 func (p *Plan) establishService(item *Item) {
 	wait := item.step.facts.Wait
 	if item.Kind == "Ingress" {
+		p.establishDeadEnds(item)
 		if wait == waitHealth {
 			p.Facts.Services = append(p.Facts.Services, facts.Service{Object: item.Ref(), Step: item.step.facts, Type: "Ingress", AwaitsAddress: true})
 		}
@@ -92,7 +129,7 @@ func (p *Plan) establishService(item *Item) {
 	}
 	service := facts.Service{
 		Object: item.Ref(), Step: item.step.facts, Type: typeOf(item), Ports: portsOf(item),
-		Annotations: item.Annotations,
+		Annotations: item.Annotations, NodePorts: p.nodePorts(item),
 	}
 	service.AwaitsAddress = service.Type == "LoadBalancer" &&
 		(wait == waitHealth || wait == waitLegacy && item.phase == phaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
@@ -123,8 +160,9 @@ func backendOf(workload *Item) facts.Backend {
 	w := workload.Workload
 	backend := facts.Backend{Object: workload.Ref(), OnHost: len(w.HostPorts) > 0 || w.Spec.Get("hostNetwork").True()}
 	for _, container := range w.Containers {
-		for _, port := range container.Ports {
-			backend.PortNames = append(backend.PortNames, port.Name)
+		for _, port := range workload.Get(container.Path...).Get("ports").Items() {
+			backend.PortNames = append(backend.PortNames, port.Get("name").Text())
+			backend.PortProtocols = append(backend.PortProtocols, protocolOf(port))
 		}
 	}
 	for _, section := range []string{"annotations", "labels"} {

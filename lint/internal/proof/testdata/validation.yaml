@@ -70,6 +70,18 @@ objects:
         admissionReviewVersions: [v1]
         clientConfig: {service: {name: guard, namespace: default}}
   MutatingWebhookConfiguration: *webhooks
+  PersistentVolume:
+    apiVersion: v1
+    metadata: *metadata
+    spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], nfs: {server: a, path: /a}}
+  CustomResourceDefinition:
+    apiVersion: apiextensions.k8s.io/v1
+    metadata: {name: samples.validation.example.com}
+    spec:
+      group: validation.example.com
+      scope: Namespaced
+      names: {kind: Sample, plural: samples}
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
 
 creations:
   - in: [
@@ -175,6 +187,35 @@ creations:
   - in: [CronJob.spec]
     changes: [{schedule: ""}, {concurrencyPolicy: Forbid}, {concurrencyPolicy: forbid}]
 
+  - in: [CronJob.spec]
+    changes:
+      - {schedule: "0 0 * * * *"}
+      - {schedule: "0 0 * *"}
+      - {schedule: "60 0 * * *"}
+      - {schedule: "0 0 * * 7"}
+      - {schedule: "0 0 L * *"}
+      - {schedule: " */5 1-3,7 ? JAN mon "}
+      - {schedule: "@daily"}
+      - {schedule: "@every 90m"}
+      - {schedule: "@reboot"}
+
+  - in: [CustomResourceDefinition.metadata]
+    changes: [{name: sample.validation.example.com}, {name: samples}]
+
+  - in: [Secret]
+    changes:
+      - {type: kubernetes.io/tls}
+      - {type: kubernetes.io/tls, stringData: {cert: a, tls.key: a}}
+      - {type: kubernetes.io/tls, stringData: {tls.crt: a}}
+      - {type: kubernetes.io/tls, stringData: {tls.crt: a}, data: {tls.key: aaaa}}
+      - {type: kubernetes.io/tls, data: {tls.crt: "", tls.key: null}}
+      - {type: kubernetes.io/dockerconfigjson, stringData: {config.json: "{}"}}
+      - {type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "{}"}}
+      - {type: kubernetes.io/dockercfg, stringData: {.dockerconfigjson: "{}"}}
+      - {type: kubernetes.io/dockercfg, stringData: {.dockercfg: "{}"}}
+      - {type: kubernetes.io/ssh-auth, stringData: {key: a}}
+      - {type: kubernetes.io/ssh-auth, stringData: {ssh-privatekey: a}}
+
   - in: [
       Pod.spec, Deployment.spec.template.spec, StatefulSet.spec.template.spec, DaemonSet.spec.template.spec,
       ReplicationController.spec.template.spec, Job.spec.template.spec, CronJob.spec.jobTemplate.spec.template.spec,
@@ -206,6 +247,19 @@ creations:
       - topologySpreadConstraints:
           - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}
           - {topologyKey: zone, maxSkew: 2, whenUnsatisfiable: ScheduleAnyway}
+      - {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 0, whenUnsatisfiable: DoNotSchedule}]}
+      - {topologySpreadConstraints: [{topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]}
+      - {topologySpreadConstraints: [{topologyKey: "", maxSkew: 1, whenUnsatisfiable: DoNotSchedule}]}
+      - {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1}]}
+      - {topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: Never}]}
+      - {volumes: [{name: a, secret: {secretName: a, defaultMode: 511}}]}
+      - {volumes: [{name: a, secret: {secretName: a, defaultMode: 512}}]}
+      - {volumes: [{name: a, configMap: {name: a, defaultMode: -1}}]}
+      - {volumes: [{name: a, configMap: {name: a, items: [{key: a, path: a, mode: 644}]}}]}
+      - {volumes: [{name: a, projected: {sources: [], defaultMode: 644}}]}
+      - {volumes: [{name: a, downwardAPI: {defaultMode: 644}}]}
+      - {containers: [&bound {name: a, image: a, ports: [&host {containerPort: 80, hostPort: 80}]}, {name: b, image: b, ports: [*host]}]}
+      - {containers: [*bound], initContainers: [{name: b, image: b, ports: [*host]}]}
       - {volumes: [{name: a}]}
       - {volumes: [{emptyDir: {}}]}
       - {volumes: [{name: a.b, emptyDir: {}}]}
@@ -275,6 +329,25 @@ creations:
       - {ports: [*http, {name: web, containerPort: 80}]}
       - {ports: [*http, {name: web, containerPort: 80, protocol: TCP}]}
       - {ports: [*http, {name: web, containerPort: 80, protocol: UDP}]}
+      - {ports: [*host, {containerPort: 81, hostPort: 80}]}
+      - {ports: [*host, {containerPort: 81, hostPort: 80, protocol: UDP}]}
+      - {ports: [*host, {containerPort: 81, hostPort: 80, hostIP: 0.0.0.0}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: ""}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.podIP"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.labels"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.labels['a']"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.annotations['a/b']"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.namespace"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "metadata.uid"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.host"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.nodeName"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.serviceAccountName"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "spec.restartPolicy"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "status.phase"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "status.podIP"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "status.podIPs"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "status.hostIP"}}}]}
+      - {env: [{name: A, valueFrom: {fieldRef: {fieldPath: "status.hostIPs"}}}]}
       - {env: [{value: a}]}
       - {env: [null]}
       - {env: [{name: A, value: 1}]}
@@ -312,6 +385,13 @@ creations:
       - {loadBalancerSourceRanges: []}
       - {loadBalancerSourceRanges: [192.0.2.0/24]}
       - {loadBalancerSourceRanges: [192.0.2.0/24], type: LoadBalancer}
+      - {loadBalancerSourceRanges: [192.0.2.1], type: LoadBalancer}
+      - {loadBalancerSourceRanges: [""], type: LoadBalancer}
+      - {loadBalancerSourceRanges: [" 192.0.2.1/24 ", "2001:db8::/32", 192.0.02.0/24], type: LoadBalancer}
+      - {type: ExternalName, externalName: "https://a.example.com"}
+      - {type: ExternalName, externalName: A.example.com}
+      - {type: ExternalName, externalName: a.example.com.}
+      - {type: ExternalName, externalName: 192.0.2.1}
       - {loadBalancerClass: example.com/a}
       - {allocateLoadBalancerNodePorts: false}
       - {allocateLoadBalancerNodePorts: true, type: NodePort}
@@ -351,6 +431,11 @@ creations:
     changes:
       - {pathType: null}
       - {pathType: Regex}
+      - {path: api}
+      - {path: ""}
+      - {path: null, pathType: Exact}
+      - {path: "", pathType: ImplementationSpecific}
+      - {path: "*", pathType: ImplementationSpecific}
       - {backend: {}}
       - {backend: {serviceName: web, servicePort: 80}}
       - {backend: {resource: {kind: Bucket, name: a}}}
@@ -459,6 +544,41 @@ updates:
 
   - in: [Service.spec]
     changes: [{}, {clusterIP: ""}, {clusterIP: None}, {type: ExternalName, externalName: a.example.com}]
+
+  - in: [Service.spec]
+    changes: [{}, {type: LoadBalancer, loadBalancerClass: example.com/a}, {type: LoadBalancer, loadBalancerClass: example.com/b}]
+
+  - in: [Pod.spec.containers.0]
+    changes:
+      - {}
+      - {image: "web:1.1"}
+      - {args: []}
+      - {args: [a]}
+      - {command: [a]}
+      - {workingDir: /a}
+      - {env: [{name: A}]}
+      - {env: [{name: A, value: ""}]}
+      - {env: [{name: A, value: a}]}
+
+  - in: [Pod.spec]
+    changes: [{}, {initContainers: [{name: a, image: "a:1"}]}, {initContainers: [{name: a, image: "a:2"}]}, {initContainers: [{name: b, image: "a:1"}]}]
+
+  - in: [PersistentVolume.spec]
+    changes:
+      - {}
+      - {capacity: {storage: 2Gi}}
+      - {volumeMode: Filesystem}
+      - {volumeMode: Block}
+      - {nfs: {server: b, path: /a}}
+      - {nfs: {server: a, path: /b}}
+      - {nfs: null, hostPath: {path: /a}}
+      - {nfs: null, hostPath: {path: /b}}
+      - {nfs: null, local: {path: /a}, nodeAffinity: &zone {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: Exists}]}]}}}
+      - {nfs: null, local: {path: /b}, nodeAffinity: *zone}
+      - {nfs: null, csi: {driver: a, volumeHandle: a}}
+      - {nfs: null, csi: {driver: b, volumeHandle: a}}
+      - {nfs: null, csi: {driver: a, volumeHandle: b}}
+      - {nfs: null, csi: {driver: a, volumeHandle: a, volumeAttributes: {a: b}}}
 
   - in: [PersistentVolumeClaim.spec]
     changes: [{}, {volumeMode: Filesystem}, {volumeMode: Block}, {accessModes: [ReadWriteMany]}]

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: node-port-range
+version: 1.0.0

@@ -1,0 +1,2 @@
+adminPort: 30010
+webPort: 30010

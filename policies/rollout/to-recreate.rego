@@ -1,0 +1,29 @@
+# METADATA
+# title: Server-side apply cannot move a Deployment to Recreate
+# description: >-
+#   The API server fills in rollingUpdate for a Deployment that has none. Server-side apply, which
+#   Helm 4 uses for the releases that it installed, removes only what the chart once wrote. So those
+#   defaults stay, and are refused beside the type Recreate. Helm 3's patch clears them.
+# custom:
+#   severity: error
+#   symptom: >-
+#     spec.strategy.rollingUpdate: Forbidden: may not be specified when strategy `type` is 'Recreate'
+#   fix: >-
+#     Stay with a rolling update, with maxSurge 0 and maxUnavailable 1. Once a release has that
+#     written out, a later upgrade can move it to Recreate.
+#   evidence: proved
+package chartguard.rules.rollout["to-recreate"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": recreation.object,
+	"path": ["spec", "strategy", "type"],
+	"severity": say.grade(recreation.step),
+	"message": sprintf("%s: %s moves to the Recreate strategy, and server-side apply keeps the default rollingUpdate beside it", [say.refused(recreation.step), say.name(recreation.object)]),
+	"assumes": ["the release is applied server-side, as it is if Helm 4 installed it"],
+} if {
+	some recreation in input.recreations
+	input.helm.server_side_apply
+	recreation.step.deployer == "helm"
+}

@@ -1,0 +1,16 @@
+package chartguard.rules.rollout["to-recreate_test"]
+
+import data.chartguard.lib.sample
+import data.chartguard.rules.rollout["to-recreate"] as rule
+
+recreation := {"object": sample.ref("Deployment", "web"), "step": sample.upgrade}
+
+test_server_side_apply_fails if {
+	some verdict in rule.report with input as {"helm": {"server_side_apply": true}, "recreations": [recreation]}
+	verdict.severity == "error"
+	contains(verdict.message, "the upgrade fails")
+}
+
+test_quiet_for_a_patch if {
+	count(rule.report) == 0 with input as {"helm": {"server_side_apply": false}, "recreations": [recreation]}
+}

@@ -1,0 +1,48 @@
+# METADATA
+# title: The kubelet refuses to start a container
+# description: >-
+#   The API server checks neither the form of an image's name nor whether runAsUser agrees with
+#   runAsNonRoot. The kubelet does, and the pod stays Pending. An image with nothing after its colon,
+#   because no tag was given, is the usual cause.
+# custom:
+#   severity: error
+#   symptom: InvalidImageName; CreateContainerConfigError
+#   fix: Give each part of the image's name a value. A tag can default to .Chart.AppVersion.
+#   evidence: reasoned
+package chartguard.rules.wait.unstartable
+
+import data.chartguard.lib.say
+import data.chartguard.lib.stall
+
+report contains object.union(verdict(container, sprintf("has the image %q, of which a part is missing", [container.image])), {
+	"symptom": "InvalidImageName",
+	# A toggle may well want an image to go with it.
+	"declared_only": true,
+}) if {
+	some container in input.unstartable
+	container.cause == "image"
+}
+
+report contains object.union(verdict(container, "has runAsUser 0 together with runAsNonRoot"), {
+	"symptom": "CreateContainerConfigError",
+	"fix": "Run the container as another user, or set runAsNonRoot to false in its own securityContext.",
+}) if {
+	some container in input.unstartable
+	container.cause == "root"
+}
+
+verdict(container, problem) := {
+	"object": container.object,
+	"path": container.path,
+	"key": concat(" ", [container.container, container.cause]),
+	"severity": severity(container),
+	"message": sprintf("%s: container %q in %s %s", [outcome(container), container.container, say.name(container.object), problem]),
+}
+
+severity(container) := say.grade(container.step) if container.starts
+
+else := "warning"
+
+outcome(container) := stall.outcome(container) if container.starts
+
+else := "its pods will not start"
