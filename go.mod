@@ -5,8 +5,8 @@ go 1.26.8
 require (
 	github.com/fatih/color v1.19.0
 	github.com/open-policy-agent/opa v1.22.4
-	github.com/spf13/cobra v1.10.2
 	github.com/robfig/cron/v3 v3.0.1
+	github.com/spf13/cobra v1.10.2
 	helm.sh/helm/v3 v3.22.1
 	helm.sh/helm/v4 v4.3.2
 )
