@@ -45,7 +45,7 @@ func (c *checker) checkDeclared(scenarios []*scenario) error {
 			if err := c.enter(s, outcomes[i]); err != nil {
 				return err
 			}
-			// The ledger keeps what it needs; the rest of a long list of sets may go.
+			// Frees the renders that no entry of the ledger points at.
 			batch[i] = nil
 		}
 	}
@@ -67,8 +67,17 @@ func (c *checker) evaluateAll(s *scenario) ([]*outcome, error) {
 func wantsValues(outcomes []*outcome) bool {
 	o := outcomes[len(outcomes)-1]
 	return len(o.scenario.deployments) == 1 && o.steps[0].deployment.lenient && slices.ContainsFunc(o.steps[0].faults, func(f render.Fault) bool {
-		return f.Kind == model.FaultRequired || f.Kind == model.FaultFail || o.steps[0].deployment.guessed()
+		return f.Kind == model.FaultRequired || f.Kind == model.FaultFail || o.steps[0].mayStemFromGuess(f)
 	})
+}
+
+// mayStemFromGuess reports whether a placeholder can have had a part in a fault.
+func (step *renderedStep) mayStemFromGuess(f render.Fault) bool {
+	if !step.deployment.guessed() {
+		return false
+	}
+	failing := slices.DeleteFunc(slices.Concat(step.rendered.Failed, step.rendered.Outputs), func(output *emulator.Output) bool { return output.Path != f.Template })
+	return f.Template == "" || len(matrix.ReadBy(step.deployment.settings, failing)) > 0
 }
 
 // enterPostponed passes over defaults that want values, if another set has checked the chart.
@@ -99,6 +108,7 @@ func (c *checker) enter(s *scenario, outcomes []*outcome) error {
 		c.skip(s.last().label(), "the upgrade was not checked with the values %s, since %s does not render with them", s.name, s.deployments[0].label())
 		return nil
 	}
+	c.upgraded = c.upgraded || s.given > 0
 	c.notePlaceholders(s)
 	for _, o := range outcomes {
 		c.noteGaps(o)
@@ -152,28 +162,34 @@ func (step *renderedStep) excusedRefusal() bool {
 	if len(step.faults) == 0 || step.faults[0].Kind != model.FaultFail && step.faults[0].Kind != model.FaultRequired {
 		return false
 	}
-	outputs := step.rendered.Outputs
-	return step.Release.PartialValues || len(outputs) > 0 && outputs[len(outputs)-1].LooksUp() && !step.faults[0].Unset
+	return step.Release.PartialValues || step.refusesAfterLookup()
+}
+
+func (step *renderedStep) refusesAfterLookup() bool {
+	return step.rendered != nil && len(step.rendered.Failed) > 0 && step.rendered.Failed[0].LooksUp() && !step.faults[0].Unset
 }
 
 // excuses reports whether a hit may be no more than the doing of a placeholder, or of the missing cluster.
 func (o *outcome) excuses(h hit) bool {
 	step := o.steps[h.step]
 	if h.item == nil && len(step.faults) > 0 && step.excusedRefusal() {
-		return true
+		return !step.Declared || step.Release.PartialValues
 	}
 	if !step.deployment.guessed() {
 		return false
 	}
 	if h.item == nil {
 		return slices.ContainsFunc(step.deployment.settings, func(s matrix.Setting) bool {
-			return s.Guessed && (s.Key == h.Value || strings.Contains(h.Message, s.Value))
+			return s.Guessed && (s.Key == h.Value || isTelling(s.Value) && strings.Contains(h.Message, s.Value))
 		})
 	}
 	value, _ := h.FieldPath().Lookup(h.item.Body)
 	text := manifest.Field{Value: value}.Text()
 	refused := slices.ContainsFunc(h.item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, h.FieldPath()) })
 	return refused && slices.ContainsFunc(step.deployment.settings, func(s matrix.Setting) bool {
-		return s.Guessed && (text == s.Value || len(s.Value) > len("65535") && strings.Contains(text, s.Value))
+		return s.Guessed && (text == s.Value || isTelling(s.Value) && strings.Contains(text, s.Value))
 	})
 }
+
+// isTelling reports whether a placeholder is too long to stand in a text by chance, as a number may.
+func isTelling(placeholder string) bool { return len(placeholder) > len("65535") }

@@ -113,6 +113,7 @@ func (c *checker) faultFact(step *renderedStep, fault render.Fault, helm helmver
 		Kind: string(fault.Kind), Step: plan.StepFacts(&step.Step, helm), Cause: fault.Cause, Expression: fault.Expression,
 		Place: facts.Place{File: fault.Location.File, Line: fault.Location.Line}, Symptom: fault.Symptom, Value: fault.Value.Key(),
 	}
+	fact.AfterLookup = fault.Kind.Deliberate() && step.refusesAfterLookup()
 	if fault.Lacks != 0 {
 		fact.Releases = helmver.SpanOf(fault.Lacks, true)
 	}
@@ -135,7 +136,7 @@ func (c *checker) judge(o *outcome, input *facts.Input) ([]hit, error) {
 			h.step = o.stepOf(h.Place)
 		}
 		if h.step >= o.scenario.given {
-			h.identity = identify(h, o.steps[h.step].deployment)
+			h.identity = o.scenario.identify(h, o.steps[h.step].deployment)
 			hits = append(hits, h)
 		}
 	}
@@ -160,8 +161,13 @@ func (o *outcome) stepOf(place facts.Place) int {
 	return o.scenario.given
 }
 
-func identify(h hit, d *deployment) triage.Identity {
+func (s *scenario) identify(h hit, d *deployment) triage.Identity {
 	identity := triage.Identity{Rule: h.Rule, Chart: d.label(), Key: h.Key}
+	if slices.ContainsFunc(s.deployments, func(other deployment) bool {
+		return other.label() == d.label() && (other.Name != d.Name || other.Namespace != d.Namespace)
+	}) {
+		identity.Release = d.Namespace + "/" + d.Name
+	}
 	switch {
 	case h.ChartWide:
 	case h.item == nil:

@@ -59,10 +59,14 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		"values/refused": {
 			{"values.yaml": "dbPassword: " + hidden, "templates/a.yaml": `{{ fail (printf "%s is weak" .Values.dbPassword) }}`},
 			{"values.yaml": "word: " + hidden, "templates/a.yaml": secret + `data: {p: {{ fail (print "weak:" .Values.word) }}}`},
+			{"values.yaml": `token: '"` + hidden + `'`, "templates/a.yaml": `{{ fail (printf "%q is weak" .Values.token) }}`},
 		},
-		"render/template":     {{"values.yaml": "token: " + hidden, "templates/a.yaml": "{{ range .Values.token }}{{ end }}"}},
+		"render/template": {
+			{"values.yaml": "token: " + hidden, "templates/a.yaml": "{{ range .Values.token }}{{ end }}"},
+			{"values.yaml": "word: " + hidden, "templates/a.yaml": secret + "data: {{ range .Values.word }}{{ end }}", "templates/0.yaml": "# Helm renders this one later."},
+		},
 		"render/invalid-yaml": {{"templates/a.yaml": secret + "stringData:\n  p: " + hidden + ": x"}},
-		"values/invalid-file": {{"values.yaml": "word: " + hidden + ": x"}},
+		"values/invalid-file": {{"values.yaml": "word: " + hidden + ": x"}, {"values.yaml": "word: *" + hidden}},
 		"values/schema":       {{"values.yaml": "word: " + hidden, "values.schema.json": `{"properties": {"word": {"pattern": "^x", "format": "email"}}}`}},
 		"values/repeated-key": {{"values.yaml": "password: " + hidden + "1\npassword: " + hidden + "2", "templates/a.yaml": "{{ $_ := .Values.password }}"}},
 	} {
@@ -72,6 +76,13 @@ func TestNoSecretIsPrinted(t *testing.T) {
 				t.Errorf("%v gives %s", files, asJSON(t, report))
 			}
 		}
+	}
+}
+
+func TestTplDoesNotEchoAPartOfASecret(t *testing.T) {
+	report := lintChart(t, disktest.Files{"values.yaml": `password: "a{{hunter2}}"`, "templates/a.yaml": "{{ tpl .Values.password . }}"}, Request{})
+	if len(report.Findings) == 0 || strings.Contains(asJSON(t, report), "hunter2") {
+		t.Errorf("got %s", asJSON(t, report))
 	}
 }
 

@@ -166,6 +166,71 @@ stringData: {p: {{ if $old }}{{ b64dec $old.data.p }}{{ else }}{{ randAlpha 9 }}
 	wantSkipped(t, lintChart(t, disktest.Files{"templates/a.yaml": fmt.Sprintf(secret, "elsewhere")}, Request{}), "the upgrade was not checked")
 }
 
+func TestARefusalAfterALookupIsAWarning(t *testing.T) {
+	files := disktest.Files{"templates/a.yaml": `{{ if not (lookup "v1" "Secret" "ns" "s") }}{{ fail "make the Secret first" }}{{ end }}`}
+	finding := only(t, lintChart(t, files, Request{}), "values/refused")
+	want(t, finding.Severity, "warning")
+	want(t, finding.Assumes, "[the cluster lacks what the template looks up]")
+}
+
+func TestAPlaceholderExcusesNoFaultOfAnotherFile(t *testing.T) {
+	files := disktest.Files{"templates/z.yaml": `{{ $_ := required "give a port" .Values.port }}`, "templates/a.yaml": `{{ include "v1" . }}`}
+	report := lintChart(t, files, Request{})
+	if len(report.Findings) != 1 || report.Findings[0].Location.File != "c/templates/a.yaml" {
+		t.Errorf("got %s", asJSON(t, report))
+	}
+}
+
+func TestCertificatesRefuseWhatIsNoAddress(t *testing.T) {
+	files := disktest.Files{"values.yaml": "tls: false", "templates/a.yaml": `{{ if .Values.tls }}{{ $_ := genSelfSignedCert "c" (list "host") nil 1 }}{{ end }}`}
+	want(t, only(t, lintChart(t, files, Request{}), "render/template").When.Set, "[tls=true]")
+}
+
+func TestExploringOpensAHeadlessService(t *testing.T) {
+	report := lintChart(t, disktest.Files{
+		"values.yaml":      "type: ClusterIP",
+		"templates/a.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: s}\nspec: {type: {{ .Values.type }}, clusterIP: None, ports: [{port: 80}]}",
+	}, Request{})
+	if len(report.Findings) != 1 {
+		t.Fatalf("got %s", asJSON(t, report))
+	}
+	want(t, report.Findings[0].When.Set, "[type=NodePort]")
+}
+
+func TestAnUpgradeFromABrokenChartDoesNotPass(t *testing.T) {
+	disktest.Enter(t, disktest.Files{"c/Chart.yaml": chartFile, "old/Chart.yaml": chartFile, "old/templates/a.yaml": "{{ end }}"})
+	_, err := Run(t.Context(), Request{Paths: []string{"c"}, UpgradeFrom: "old"})
+	if err == nil || !strings.Contains(err.Error(), "old does not render") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABaselineHidesOneObjectOfASharedLine(t *testing.T) {
+	const loop = "{{ range .Values.names }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ . }}}\ndata: {a: 1}\n{{ end }}"
+	lintChart(t, disktest.Files{"values.yaml": "names: [a, b]", "templates/a.yaml": loop}, Request{Baseline: "known.json", UpdateBaseline: true})
+	more := Request{Paths: []string{"c"}, Baseline: "known.json"}
+	more.Values.Set = []string{"names={a,b,c,d}"}
+	report, err := Run(t.Context(), more)
+	disktest.Must(t, err)
+	finding := only(t, report, "api/wrong-type")
+	want(t, finding.Object.Name, "c")
+	want(t, len(finding.Related), "1")
+}
+
+func TestEachReleaseOfAChartInAStackHasItsFindings(t *testing.T) {
+	disktest.Enter(t, disktest.Files{
+		"c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Release.Name }}", "1"),
+		".chartguard.yaml": "version: 1\nstacks:\n- name: s\n  releases:\n  - {name: one, chart: c}\n  - {name: two, chart: c}\n",
+	})
+	report, err := Run(t.Context(), Request{})
+	disktest.Must(t, err)
+	var releases []string
+	for _, finding := range report.Findings {
+		releases = append(releases, finding.Release)
+	}
+	want(t, releases, "[one two]")
+}
+
 func TestHelmsEngineHasTheLastWord(t *testing.T) {
 	// The emulator's .Files has a type of its own, so only Helm renders the bad name.
 	for name, rule := range map[string]string{

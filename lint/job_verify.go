@@ -29,7 +29,7 @@ func (c *checker) verify(emulated *render.Rendered) (verified *render.Rendered, 
 	if err != nil {
 		return nil, false, err
 	}
-	truth.Outputs, truth.Noted = emulated.Outputs, emulated.Noted
+	truth.Outputs, truth.Failed, truth.Noted = emulated.Outputs, emulated.Failed, emulated.Noted
 	if len(truth.Faults) > 0 || len(emulated.Faults) > 0 {
 		if !sameFaults(emulated.Faults, truth.Faults) {
 			return truth, false, nil

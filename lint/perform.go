@@ -39,10 +39,12 @@ type checker struct {
 	distrusted map[int]bool
 	// confirmed holds whether that engine agreed with a render, by confirmation.
 	confirmed sync.Map
-	ledger    ledger
-	renders   atomic.Int64
-	skipping  sync.Mutex
-	result    model.Result
+	// upgraded is set once an upgrade from Job.UpgradeFrom has been judged.
+	upgraded bool
+	ledger   ledger
+	renders  atomic.Int64
+	skipping sync.Mutex
+	result   model.Result
 }
 
 // loadedChart is a chart, or the reason why Helm would not load it.
@@ -96,6 +98,9 @@ func (c *checker) lint(declared []*scenario) error {
 	// What was found before a limit ended the exploring still counts.
 	if err := c.report(); err != nil {
 		return err
+	}
+	if c.job.UpgradeFrom != "" && !c.job.UpgradeImplied && !c.upgraded && c.ledger.base != nil {
+		return fmt.Errorf("the upgrade was not checked: %s does not render with any of the value sets; lint it to see why", c.job.UpgradeFrom)
 	}
 	return exploring
 }

@@ -53,7 +53,7 @@ func (s *settings) report(targets []source.Target, results []model.Result, basel
 		when.Helm, when.ValueSets, when.Set = orEmpty(when.Helm), orEmpty(when.ValueSets), orEmpty(when.Set)
 		delete(filter.Hidden, report.Findings[i].Fingerprint)
 	}
-	report.Summary.Ignored = len(filter.Hidden)
+	report.Findings, report.Summary.Ignored = triage.Join(report.Findings), len(filter.Hidden)
 	for _, note := range s.notes {
 		report.Skipped = append(report.Skipped, Skipped{Reason: note})
 	}

@@ -36,7 +36,7 @@ func (s *settings) selectTargets(ctx context.Context, revision *source.Revision)
 			return nil, err
 		}
 		if old != "" {
-			targets[i].Job.UpgradeFrom = old
+			targets[i].Job.UpgradeFrom, targets[i].Job.UpgradeImplied = old, true
 		}
 	}
 	return targets, nil

@@ -3,7 +3,8 @@
 # description: >-
 #   The chart's author stops the render on purpose, with `required` or `fail`. This is reported
 #   for the values that you declare. Bare defaults get placeholders instead, and exploring passes
-#   such values over.
+#   such values over. A refusal that follows a `lookup` is a warning, since a cluster may have
+#   what is looked for.
 # custom:
 #   severity: error
 #   symptom: execution error at
@@ -17,10 +18,15 @@ report contains {
 	"place": fault.place,
 	"key": fault.expression,
 	"value": fault.value,
-	"severity": say.grade(fault.step),
+	"severity": severity(fault),
 	"message": sprintf("%s, because the chart refuses these values: %s", [say.refused(fault.step), regex.replace(trim_space(fault.cause), `\s+`, " ")]),
 	"symptom": fault.symptom,
+	"assumes": ["the cluster lacks what the template looks up" | fault.after_lookup],
 } if {
 	some fault in input.faults
 	fault.kind in {"required", "fail"}
 }
+
+severity(fault) := "warning" if {
+	fault.after_lookup
+} else := say.grade(fault.step)

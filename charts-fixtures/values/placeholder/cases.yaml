@@ -9,6 +9,8 @@ fails:
     values: 'colour: "${SITE_COLOUR}"'
     severity: warning
 nearMisses:
+  - name: text for the application
+    values: 'colour: "{{ instance }} - {{ pod }} in ${HOME}"'
   - name: Helm's own template text, passed to tpl
     values: 'colour: "{{ .Release.Name }}"'
     edit: [{old: .Values.colour, new: tpl .Values.colour .}]

@@ -10,6 +10,7 @@ import (
 	"hash/fnv"
 	"math/big"
 	"math/rand/v2"
+	"net"
 	"reflect"
 	"strings"
 	"time"
@@ -76,7 +77,12 @@ func (t functionTable) makeKeysRepeatable() {
 				t[name].parameters[i] = reflect.TypeFor[certificate]()
 			}
 		}
-		t[name].run = func(m *machine, _ []any) any { return m.randomCertificate() }
+		t[name].run = func(m *machine, a []any) any {
+			if !strings.HasPrefix(name, "genCA") {
+				checkCertificateNames(a[1], a[2])
+			}
+			return m.randomCertificate()
+		}
 	}
 	t["buildCustomCert"].run = func(_ *machine, a []any) any {
 		cert, certErr := base64.StdEncoding.DecodeString(a[0].(string))
@@ -109,6 +115,22 @@ func (m *machine) randomText(alphabet string, length int) string {
 		text[0] = letters[m.rand().IntN(26)]
 	}
 	return string(text)
+}
+
+// checkCertificateNames refuses the addresses and host names that sprig does.
+func checkCertificateNames(addresses, hosts any) {
+	list, _ := addresses.([]any)
+	for _, address := range list {
+		if text, _ := address.(string); net.ParseIP(text) == nil {
+			panic(fmt.Errorf("error parsing ip: %v", address))
+		}
+	}
+	list, _ = hosts.([]any)
+	for _, host := range list {
+		if _, isText := host.(string); !isText {
+			panic(fmt.Errorf("error processing alternate dns name: %v is not a string", host))
+		}
+	}
 }
 
 // randomCertificate is a real one, since an upgrade may hand it to Helm's own functions.

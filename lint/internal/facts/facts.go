@@ -121,6 +121,8 @@ type Fault struct {
 	Symptom    string `json:"symptom"`
 	// Value is the key at fault, if that is known.
 	Value string `json:"value"`
+	// AfterLookup is set if the chart refuses in a file that has looked for something in the cluster.
+	AfterLookup bool `json:"after_lookup"`
 	// Releases words the Helm releases that can parse the template, for "too-new".
 	Releases string `json:"releases"`
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
@@ -61,11 +62,15 @@ func SecretsOf(renders []*render.Rendered, items []*plan.Item) Secrets {
 	for _, rendered := range renders {
 		if rendered != nil {
 			s.addValues(rendered, public)
+			s.addEchoes(rendered.Faults)
 		}
 	}
-	for text := range s.texts {
+	for _, text := range slices.Collect(maps.Keys(s.texts)) {
 		if len(text) < shortestSecret || public[text] {
 			delete(s.texts, text)
+		} else {
+			quoted := strconv.Quote(text)
+			s.texts[quoted[1:len(quoted)-1]] = true
 		}
 	}
 	return s
@@ -88,9 +93,9 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 			add(path, value)
 		}
 	})
-	for i, output := range rendered.Outputs {
+	for i, output := range slices.Concat(rendered.Failed, rendered.Outputs) {
 		// A file that failed has no text, so all that it read may have been on its way into a Secret.
-		failed := len(rendered.Faults) > 0 && i == len(rendered.Outputs)-1 && writesSecret.Match(rendered.Prepared.Chart.Text(output.Path))
+		failed := i < len(rendered.Failed) && writesSecret.Match(rendered.Prepared.Chart.Text(output.Path))
 		if !failed && !writesSecret.MatchString(output.Text) {
 			continue
 		}
@@ -107,6 +112,21 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 				}
 			})
 		})
+	}
+}
+
+var quotedWord = regexp.MustCompile(`"([^"\s]+)"`)
+
+// addEchoes adds the parts of a secret that tpl quotes when it cannot parse one.
+func (s Secrets) addEchoes(faults []render.Fault) {
+	for _, text := range slices.Collect(maps.Keys(s.texts)) {
+		for _, fault := range faults {
+			for _, match := range quotedWord.FindAllStringSubmatch(fault.Cause, -1) {
+				if strings.Contains(text, "{{") && strings.Contains(text, match[1]) {
+					s.texts[match[1]] = true
+				}
+			}
+		}
 	}
 }
 

@@ -109,6 +109,8 @@ func (p *proposals) fromRead(read emulator.Read) {
 		p.add(read.Path, render.Placeholder(read.Path), true, 2)
 	case value == 1.0 && replicas.MatchString(name):
 		p.add(read.Path, "2", false, 0)
+	case value == "ClusterIP":
+		p.add(read.Path, "NodePort", false, -1)
 	default:
 		p.fill(read, value)
 	}

@@ -137,7 +137,9 @@ type Job struct {
 	ValueSets []ValueSet
 	// UpgradeFrom is the path of the chart that is installed before this one.
 	UpgradeFrom string
-	Explore     bool
+	// UpgradeImplied is set if that chart is an earlier commit's, which may well be broken.
+	UpgradeImplied bool
+	Explore        bool
 	// Budget is the number of renders that exploring may spend; 0 stands for the default.
 	Budget int
 	// ListUnreached asks for the template branches that no render took.

@@ -1,9 +1,13 @@
 package plan
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -12,14 +16,23 @@ import (
 var (
 	// awaitsWorkload matches `kubectl wait job/NAME`, `kubectl rollout status deploy NAME` and their kin.
 	awaitsWorkload = regexp.MustCompile(`(?i)\b(jobs?(?:-wr|-we)?|deploy(?:ments?)?|statefulsets?|sts|daemonsets?|ds)(?:\.\w+)?[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
-	waits          = regexp.MustCompile(`(?i)wait|rollout status|\buntil\b|\bwhile\b`)
-	connects       = regexp.MustCompile(`(?i)wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
-	addressName    = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
-	awaitsSchema   = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)`)
-	makesSchema    = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
+	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
+	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
+	copies         = regexp.MustCompile(`\bcp\b`)
+	listsJobs      = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
+	// advertised matches an address that is handed on to others, and not called.
+	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
+	waits        = regexp.MustCompile(`(?i)wait|rollout status|\buntil\b|\bwhile\b`)
+	connects     = regexp.MustCompile(`(?i)wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
+	addressName  = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
+	awaitsSchema = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
+	makesSchema  = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
 )
 
-var kindsByInitial = map[string]string{"jo": "Job", "de": "Deployment", "st": "StatefulSet", "da": "DaemonSet", "ds": "DaemonSet"}
+var kindsByInitial = map[string]string{
+	"jo": "Job", "de": "Deployment", "st": "StatefulSet", "da": "DaemonSet", "ds": "DaemonSet",
+	"se": "Secret", "co": "ConfigMap", "cm": "ConfigMap",
+}
 
 // inferredNeeds reads from the containers that must end what they wait for.
 func (p *Plan) inferredNeeds(item *Item) []facts.Need {
@@ -39,10 +52,19 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 	}
 	for i, container := range item.Workload.Containers {
 		if !container.Init && !item.Workload.Ends {
+			// A container that runs on holds the pod back only through a probe.
+			if command := item.Workload.Scripts[i].Command; len(container.Probes) > 0 && strings.Contains(command, "kubectl wait") {
+				late(container, p.awaitedWorkload(item, command), "container "+container.Name+" waits for it")
+			}
 			continue
 		}
-		script := item.Workload.Scripts[i]
+		script := p.expand(item, item.Workload.Scripts[i])
 		about := container.Name + " " + container.Image + " " + script.Command
+		for _, variable := range script.Env {
+			if listsJobs.MatchString(variable[0]) {
+				about += "\nwait job/" + strings.ReplaceAll(variable[1], ",", " job/")
+			}
+		}
 		late(container, p.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
 		for _, service := range p.laterServices(item) {
 			if addresses(script, service.Name) {
@@ -56,18 +78,65 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 	return needs
 }
 
+var variableInText = regexp.MustCompile(`\$[({]?(\w+)[)}]?`)
+
+// expand adds to a script the files of the pod's ConfigMaps that it names, and fills in the variables that are known.
+func (p *Plan) expand(item *Item, script manifest.Script) manifest.Script {
+	known := map[string]string{}
+	for _, reference := range item.Workload.References {
+		versions := p.versions[identity{"", reference.Kind, item.Namespace, reference.Name}]
+		if at := slices.IndexFunc(versions, item.inTime); at >= 0 && reference.Kind == "ConfigMap" {
+			maps.Copy(known, versions[at].Get("data").Texts())
+		}
+	}
+	command := script.Command
+	for _, key := range slices.Sorted(maps.Keys(known)) {
+		if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copies.MatchString(command) {
+			script.Command += "\n" + known[key]
+		}
+	}
+	for _, variable := range script.Env {
+		known[variable[0]] = variable[1]
+	}
+	script.Command = variableInText.ReplaceAllStringFunc(script.Command, func(use string) string {
+		return cmp.Or(known[strings.Trim(use, "$(){}")], use)
+	})
+	return script
+}
+
+// awaitedByLabel returns a Job that a selector in the text picks, unless one that it picks comes in time.
+func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
+	match := awaitsLabelled.FindStringSubmatch(about)
+	if match == nil {
+		return nil
+	}
+	selector, err := labels.Parse(match[1])
+	if err != nil {
+		return nil
+	}
+	for _, job := range item.step.ofKind("Job") {
+		if job != item && job.Namespace == item.Namespace && selector.Matches(labels.Set(job.Labels)) {
+			if item.inTime(job) {
+				return nil
+			}
+			late = cmp.Or(late, job)
+		}
+	}
+	return late
+}
+
 func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
 	if !waits.MatchString(about) {
 		return nil
 	}
-	for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
+	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(about, -1), pollsObject.FindAllStringSubmatch(about, -1)...) {
 		for _, other := range p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}] {
 			if other != item && other.step.Declared == item.step.Declared && !item.inTime(other) {
 				return other
 			}
 		}
 	}
-	return nil
+	return p.awaitedByLabel(item, about)
 }
 
 // laterServices are those that the item's own step creates only after the wait for it.
@@ -87,12 +156,12 @@ func (p *Plan) laterServices(item *Item) []*Item {
 func addresses(script manifest.Script, service string) bool {
 	asHost := func(text string) bool { return manifest.HasWord(text, service) }
 	for line := range strings.Lines(script.Command) {
-		if asHost(line) && connects.MatchString(line) {
+		if asHost(line) && asHost(advertised.ReplaceAllString(line, "")) && connects.MatchString(line) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(script.Env, func(variable [2]string) bool {
-		return asHost(variable[1]) && addressName.MatchString(variable[0])
+		return asHost(variable[1]) && addressName.MatchString(variable[0]) && !advertised.MatchString(variable[0])
 	})
 }
 

@@ -33,7 +33,8 @@ var builtIn = sync.OnceValue(func() []*source {
 			continue
 		}
 		text, _ := fs.ReadFile(policies.Files, name)
-		s := &source{path: name, text: string(text)}
+		// A checkout may have changed the line ends, by which a rule's section is found.
+		s := &source{path: name, text: strings.ReplaceAll(string(text), "\r\n", "\n")}
 		if path.Dir(name) != "lib" {
 			s.id = strings.TrimSuffix(name, ".rego")
 		}

@@ -28,7 +28,7 @@ func (f frozenMaps) freezeBelow(values map[string]any) bool {
 	return plain
 }
 
-// copy returns a copy of all of values that is not frozen.
+// copy copies the maps of values, and shares those that are frozen.
 func (f frozenMaps) copy(values map[string]any) map[string]any {
 	copied := make(map[string]any, len(values))
 	for key, value := range values {

@@ -68,6 +68,8 @@ type Rendered struct {
 	Noted helmver.Traits
 	// Outputs is what the emulator recorded; Helm's engines record nothing.
 	Outputs []*emulator.Output
+	// Failed holds what the files that stopped had done until then, in the order of their faults.
+	Failed []*emulator.Output
 }
 
 // Engine runs the templates but for those that are left out, and stops at the first fault.
@@ -108,6 +110,9 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 			leftOut[stop.Template] = true
 			r.Skipped = append(r.Skipped, stop.Template)
 			continue
+		}
+		if last := len(r.Outputs) - 1; last >= 0 {
+			r.Failed = append(r.Failed, r.Outputs[last])
 		}
 		fault := templateFault(stop)
 		if !slices.ContainsFunc(r.Faults, func(known Fault) bool {

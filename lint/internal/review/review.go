@@ -147,6 +147,8 @@ func (r *reviewer) givenText(key model.Path, text string) {
 		return
 	}
 	plain := documented && !slices.ContainsFunc(key, expandsItself.MatchString)
+	// Among other words, braces are more likely meant for the application, as in a legend or a script.
+	plain = plain && !strings.Contains(envsubst.ReplaceAllString(jinja.ReplaceAllString(text, ""), ""), " ")
 	if placeholder := jinja.FindString(text); placeholder != "" && !helmWord.MatchString(placeholder) && (plain || placeholder == text && strings.Contains(text, "_")) {
 		r.add("placeholder", key, placeholder)
 	} else if placeholder := envsubst.FindString(text); placeholder != "" && plain {

@@ -17,6 +17,8 @@ type Identity struct {
 	Name string
 	// Key tells apart the causes that one rule finds in one object.
 	Key string
+	// Release is empty unless a stack has several releases of the chart.
+	Release string
 }
 
 // Cause is the identity without the object's name, which other values may change.
@@ -30,6 +32,9 @@ var archiveVersion = regexp.MustCompile(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
 // Fingerprint is the identity's digest.
 func (i Identity) Fingerprint() string {
 	parts := strings.Join([]string{i.Rule, i.Chart, i.File, i.Kind, i.Name, i.Key}, "\x00")
+	if i.Release != "" {
+		parts += "\x00" + i.Release
+	}
 	digest := sha256.Sum256([]byte(archiveVersion.ReplaceAllString(parts, ".tgz")))
 	return hex.EncodeToString(digest[:10])
 }

@@ -191,6 +191,7 @@ var (
 	faultText = regexp.MustCompile(`(?s)yaml: (?:line (\d+): )?(.*)`)
 	// The parser counts lines from 0 in these faults, and from 1 in those of its scanner.
 	countsFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+	unknownAnchor  = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 	quotedContent  = regexp.MustCompile("(?s)(invalid map key|unsupported map key[^:]*|cannot (decode|unmarshal) !!\\w+):? .*")
 )
 
@@ -203,6 +204,13 @@ func Fault(text string, err error) (line int, cause string) {
 	}
 	if line > 0 && countsFromZero.MatchString(cause) {
 		line++
+	}
+	// The name may be a password that starts with a star.
+	if match := unknownAnchor.FindStringSubmatch(cause); match != nil {
+		cause = "a value starts with * but names no anchor; put it in quotes if it is text"
+		if before, _, found := strings.Cut(text, "*"+match[1]); found {
+			line = strings.Count(before, "\n") + 1
+		}
 	}
 	if cause == "could not find expected ':'" {
 		line = strayLine(text, line)

@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+func refersTo(workload *Item, reference manifest.Reference) bool {
+	return slices.ContainsFunc(workload.Workload.References, func(r manifest.Reference) bool {
+		return r.Kind == reference.Kind && r.Name == reference.Name
+	})
+}
+
+var hostInText = regexp.MustCompile(`://[^/\s]+|[\w.-]+:\d{2,5}\b`)
+
+// namesObject reports whether a text has a name other than as a host, since a Service often shares the name.
+func namesObject(text, name string) bool {
+	return manifest.HasWord(text, name) && manifest.HasWord(hostInText.ReplaceAllString(text, " "), name)
+}
+
+// isToldOf reports whether a workload is told an object's name without needing the object, and so may make it.
+func isToldOf(workload *Item, reference manifest.Reference) bool {
+	return !refersTo(workload, reference) && slices.ContainsFunc(workload.Workload.Scripts, func(s manifest.Script) bool {
+		return namesObject(s.Command, reference.Name) ||
+			slices.ContainsFunc(s.Env, func(variable [2]string) bool { return namesObject(variable[1], reference.Name) })
+	})
+}
+
+// secretOrderedBy returns the name of the Secret that a well-known custom resource has its controller make, or "".
+func secretOrderedBy(item *Item) string {
+	switch item.Kind {
+	case "Certificate":
+		return item.Get("spec", "secretName").Text()
+	case "ExternalSecret":
+		return cmp.Or(item.Get("spec", "target", "name").Text(), item.Name)
+	case "SealedSecret":
+		return item.Name
+	}
+	return ""
+}
+
+// makerOf returns the first Job or custom resource that seems to make an object.
+func (p *Plan) makerOf(item *Item, reference manifest.Reference) *Item {
+	if reference.Kind != "Secret" && reference.Kind != "ConfigMap" {
+		return nil
+	}
+	for _, other := range p.items {
+		if other.Workload != nil && other != item && other.Workload.Ends && p.starts(other) && isToldOf(other, reference) ||
+			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretOrderedBy(other) == reference.Name {
+			return other
+		}
+	}
+	return nil
+}
+
+// ownName reports whether the chart made a name up, rather than took it from the user.
+func ownName(item *Item, name string) bool {
+	release := item.step.Release.Name
+	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
+		name == item.Name || strings.HasPrefix(name, item.Name+"-")
+	return built && item.step.Values != nil && !anyValue(item.step.Values, nil, func(path []string, value any) bool {
+		text, isText := value.(string)
+		// A value may build the name with tpl, and is then known by its fixed end.
+		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
+			end = end[strings.LastIndex(end, "}")+1:]
+			return end != "" && strings.HasSuffix(name, end)
+		}
+		return isText && manifest.HasWord(text, name) && !strings.HasSuffix(path[len(path)-1], "Override")
+	})
+}
+
+var (
+	kindWords = map[string]*regexp.Regexp{
+		"ServiceAccount":        regexp.MustCompile(`(?i)serviceaccount|rbac`),
+		"Secret":                regexp.MustCompile(`(?i)secret|credential`),
+		"ConfigMap":             regexp.MustCompile(`(?i)config`),
+		"PersistentVolumeClaim": regexp.MustCompile(`(?i)claim|pvc|persistence\.create`),
+	}
+	creates = regexp.MustCompile(`(?i)create|generate|manage|^enabled?$`)
+	// aboutCertificates matches a switch, and the name of a Secret that such a switch may leave to the user.
+	aboutCertificates = regexp.MustCompile(`(?i)cert|tls|ssl|webhook|admission|\bca\b`)
+	// otherSource matches the switch of an optional way to get Secrets, which is off in most charts that have it.
+	otherSource = regexp.MustCompile(`(?i)external|sealed|vault|pull|csi|provider`)
+	// onlyRefers matches the kinds of custom resource that point at a chart's objects and make none.
+	onlyRefers = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
+)
+
+// leftToUser reports whether a value switches off the making of objects such as the one referred to.
+func leftToUser(values map[string]any, reference manifest.Reference) bool {
+	return anyValue(values, nil, func(path []string, value any) bool {
+		if value != false || !creates.MatchString(path[len(path)-1]) {
+			return false
+		}
+		key := strings.Join(path[max(len(path)-2, 0):], ".")
+		return kindWords[reference.Kind].MatchString(key) && !otherSource.MatchString(key) ||
+			reference.Kind == "Secret" && aboutCertificates.MatchString(key) && aboutCertificates.MatchString(reference.Name)
+	})
+}
+
+// delegated reports whether something outside the rendered objects is evidently meant to supply an object.
+func (p *Plan) delegated(item *Item, reference manifest.Reference, provider *Item) bool {
+	if provider != nil {
+		// A controller fills in a token's Secret, and one that is empty or annotated for it.
+		filled := provider.Get("type").Text() == "kubernetes.io/service-account-token" ||
+			len(provider.Get("data").Keys())+len(provider.Get("stringData").Keys())+len(provider.Get("binaryData").Keys()) == 0
+		for key := range provider.Annotations {
+			filled = filled || strings.Contains(key, "generat") || strings.Contains(key, "inject") || strings.Contains(key, "replicat")
+		}
+		if filled {
+			return true
+		}
+	} else if item.step.Partial || leftToUser(item.step.Values, reference) {
+		return true
+	}
+	return slices.ContainsFunc(p.items, func(other *Item) bool {
+		switch {
+		case other.Workload != nil:
+			return isToldOf(other, reference)
+		case other.Is("Service"):
+			return slices.Contains(slices.Collect(maps.Values(other.Annotations)), reference.Name)
+		case other.Is("ConfigMap"):
+			return other != provider && reference.Kind == "Secret" && other.Words()[reference.Name] &&
+				slices.ContainsFunc(slices.Collect(maps.Values(other.Get("data").Texts())), func(text string) bool { return namesObject(text, reference.Name) })
+		case other.BuiltIn() || onlyRefers.MatchString(other.Kind) || secretOrderedBy(other) != "":
+			return false
+		}
+		// An operator names what it makes after the resource that asks for it.
+		return strings.HasPrefix(reference.Name+"-", other.Name+"-") || strings.Contains(reference.Name, "."+other.Name+".") || other.Words()[reference.Name]
+	})
+}
+
+// anyValue reports whether some scalar of the values passes a test. The test must not keep the path.
+func anyValue(tree any, path []string, test func(path []string, value any) bool) bool {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for key, value := range tree {
+			if anyValue(value, append(path, key), test) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(tree, func(value any) bool { return anyValue(value, path, test) })
+	}
+	return len(path) > 0 && test(path, tree)
+}

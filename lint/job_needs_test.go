@@ -1,0 +1,97 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
+)
+
+// hookJob takes a hook and the rest of its container's spec.
+const hookJob = `
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: setup, labels: {step: setup}, annotations: {helm.sh/hook: %s}}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: setup, image: setup, %s}]
+`
+
+func object(apiVersion, kind, name, rest string) string {
+	return fmt.Sprintf("\n---\napiVersion: %s\nkind: %s\nmetadata: {name: %s}\n%s\n", apiVersion, kind, name, rest)
+}
+
+// wantWaitRule checks which rule of the wait family, if any, a template breaks.
+func wantWaitRule(t *testing.T, name, template, values, rule string) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
+		report := lintChart(t, disktest.Files{"templates/a.yaml": template, "values.yaml": values}, Request{Explore: new(false)})
+		var rules []string
+		for _, finding := range report.Findings {
+			if short, isWait := strings.CutPrefix(finding.Rule, "wait/"); isWait {
+				rules = append(rules, short)
+			}
+		}
+		want(t, strings.Join(rules, " "), rule)
+	})
+}
+
+func TestWhoMaySupplyASecret(t *testing.T) {
+	const needs = proxy + "          envFrom: [{secretRef: {name: demo-db}}]\n"
+	for _, c := range []struct{ name, beside, values, rule string }{
+		{"nobody", "", "", "missing-object"},
+		{"the user", "", "secret: {create: false}", ""},
+		{"a switch for certificates", "", "tls: {enabled: false}", "missing-object"},
+		{"a switch for another source", "", "externalSecret: {enabled: false}", "missing-object"},
+		{"an operator", object("db.example/v1", "Cluster", "demo", "spec: {}"), "", ""},
+		{"a route", object("net.example/v1", "HTTPRoute", "demo-db", "spec: {to: demo-db}"), "", "missing-object"},
+		{"a certificate for another", object("cert-manager.io/v1", "Certificate", "demo", "spec: {secretName: other}"), "", "missing-object"},
+		{"a late certificate", object("cert-manager.io/v1", "Certificate", "c, annotations: {helm.sh/hook: post-install}", "spec: {secretName: demo-db}"), "", "late-dependency"},
+		{"a setting", object("v1", "ConfigMap", "settings", "data: {writeTo: demo-db}"), "", ""},
+		{"an address in a setting", object("v1", "ConfigMap", "settings", "data: {url: 'http://demo-db'}"), "", "missing-object"},
+		{"a Job", fmt.Sprintf(hookJob, "pre-install", "args: [create, demo-db]"), "", ""},
+		{"a Job that calls a host", fmt.Sprintf(hookJob, "pre-install", "args: ['demo-db:5432']"), "", "missing-object"},
+	} {
+		wantWaitRule(t, c.name, needs+c.beside, c.values, c.rule)
+	}
+}
+
+func TestAClaimIsNotLeftToWhoTurnsPersistenceOff(t *testing.T) {
+	const mounts = proxy + "      volumes: [{name: d, persistentVolumeClaim: {claimName: demo-data}}]\n"
+	wantWaitRule(t, "off", mounts, "persistence: {enabled: false}", "missing-object")
+	wantWaitRule(t, "brought", mounts, "persistence: {create: false}", "")
+}
+
+func TestWaysToWaitForAJob(t *testing.T) {
+	starts := func(spec string) string { return "      initContainers: [{name: first, image: first, " + spec + "}]\n" }
+	for name, pod := range map[string]string{
+		"by label":      starts("args: [kubectl wait job -l step=setup]"),
+		"by a variable": starts("args: [kubectl wait job/$(JOB)], env: [{name: JOB, value: setup}]"),
+		"by a list":     starts("env: [{name: DEPENDENCY_JOBS, value: 'other,setup'}]"),
+		"by its work":   starts("args: [manage.py migrate --check]"),
+		"in a file": starts("args: [/s/run.sh], volumeMounts: [{name: s, mountPath: /s}]") + "      volumes: [{name: s, configMap: {name: s}}]" +
+			object("v1", "ConfigMap", "s", "data: {run.sh: kubectl wait job/setup}"),
+		"before serving": "          args: [kubectl wait job/setup && serve]\n          readinessProbe: {tcpSocket: {port: 80}}",
+	} {
+		wantWaitRule(t, name, proxy+pod+fmt.Sprintf(hookJob, "post-install", "args: [migrate]"), "", "late-dependency")
+		wantWaitRule(t, name+" in time", proxy+pod+fmt.Sprintf(hookJob, "pre-install", "args: [migrate]"), "", "")
+	}
+	polls := proxy + starts("args: ['until kubectl get secret s; do sleep 1; done']")
+	wantWaitRule(t, "for a Secret", polls+object("v1", "Secret", "s, annotations: {helm.sh/hook: post-install}", ""), "", "late-dependency")
+}
+
+func TestAHookCallsOnlySomeAddresses(t *testing.T) {
+	service := proxy + object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
+	for container, rule := range map[string]string{
+		"env: [{name: API_URL, value: 'http://proxy'}]":        "hook-order",
+		"env: [{name: PUBLIC_URL, value: 'http://proxy'}]":     "",
+		"args: ['curl http://proxy']":                          "hook-order",
+		"args: ['curl http://other -d redirect=http://proxy']": "",
+	} {
+		wantWaitRule(t, container, service+fmt.Sprintf(hookJob, "pre-install", container), "", rule)
+	}
+}
