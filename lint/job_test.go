@@ -220,7 +220,7 @@ func TestABaselineHidesOneObjectOfASharedLine(t *testing.T) {
 func TestEachReleaseOfAChartInAStackHasItsFindings(t *testing.T) {
 	disktest.Enter(t, disktest.Files{
 		"c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Release.Name }}", "1"),
-		".chartguard.yaml": "version: 1\nstacks:\n- name: s\n  releases:\n  - {name: one, chart: c}\n  - {name: two, chart: c}\n",
+		".chartguard.yaml": "version: 1\nstacks:\n  s:\n  - {release: one, chart: c}\n  - {release: two, chart: c}\n",
 	})
 	report, err := Run(t.Context(), Request{})
 	disktest.Must(t, err)

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -22,6 +23,10 @@ func (c *checker) emulateAndVerify(prepared *render.Prepared, request render.Req
 // verify has Helm's engine repeat a render of the emulator, and returns the render with Helm's corrections.
 // What the two agree on keeps the emulator's text, whose random fields are repeatable.
 func (c *checker) verify(emulated *render.Rendered) (verified *render.Rendered, agreed bool, err error) {
+	// Helm's engine is spared the key functions, and so cannot repeat their faults.
+	if len(emulated.Faults) > 0 && emulator.HasStandIn(emulated.Faults[0].Expression) {
+		return emulated, true, nil
+	}
 	c.renders.Add(1)
 	request := emulated.Request
 	request.LeaveOut, request.MaxFaults = emulated.Skipped, 1

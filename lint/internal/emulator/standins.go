@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"text/template/parse"
 )
 
@@ -17,6 +18,12 @@ var standIns = map[string]string{
 	"genPrivateKey": standInText, "bcrypt": standInText, "htpasswd": standInText, "derivePassword": standInText,
 	"genCA": standInCertificate, "genSelfSignedCert": standInCertificate, "genSignedCert": standInCertificate,
 	"genCAWithKey": standInCertificate, "genSelfSignedCertWithKey": standInCertificate, "genSignedCertWithKey": standInCertificate,
+}
+
+// HasStandIn reports whether an expression calls a function that WithoutKeyGeneration replaces.
+func HasStandIn(expression string) bool {
+	function, _, _ := strings.Cut(expression, " ")
+	return standIns[function] != ""
 }
 
 // WithoutKeyGeneration returns a template with its costly key functions replaced, and every line in its place.
