@@ -11,7 +11,11 @@ import (
 // conceal adds the snippets, and takes secrets and random names out of a finding.
 func (c *checker) conceal(finding *Finding, o *outcome) error {
 	if o.secrets == nil {
-		o.secrets = new(locate.SecretsOf(o.renders(), o.plan.Items()))
+		var tried []string
+		for _, setting := range o.scenario.last().settings {
+			tried = append(tried, setting.Value)
+		}
+		o.secrets = new(locate.SecretsOf(o.renders(), o.plan.Items(), tried))
 	}
 	secrets := o.secrets
 	masks, err := c.randomNames(o)

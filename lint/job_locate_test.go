@@ -115,3 +115,13 @@ func TestUnreadKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatExploringSetsIsNoSecret(t *testing.T) {
+	report := lintChart(t, disktest.Files{
+		"values.yaml":      "storage: disk",
+		"templates/a.yaml": "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n" + `{{ if eq .Values.storage "swift" }}{{ .Values.swift.url }}{{ end }}`,
+	}, Request{})
+	if message := only(t, report, "render/template").Message; !strings.Contains(message, ".Values.swift.url") {
+		t.Errorf("got %q", message)
+	}
+}

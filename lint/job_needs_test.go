@@ -95,3 +95,11 @@ func TestAHookCallsOnlySomeAddresses(t *testing.T) {
 		wantWaitRule(t, container, service+fmt.Sprintf(hookJob, "pre-install", container), "", rule)
 	}
 }
+
+func TestAHookThatRunsKubectlNeedsItsBinding(t *testing.T) {
+	job := fmt.Sprintf(hookJob, "pre-install", "args: [kubectl create secret generic s]") + "      serviceAccountName: platform"
+	const binds = "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}\nsubjects: [{kind: ServiceAccount, name: platform}]"
+	binding := func(name string) string { return object("rbac.authorization.k8s.io/v1", "RoleBinding", name, binds) }
+	wantWaitRule(t, "regular", job+binding("b"), "", "hook-order")
+	wantWaitRule(t, "an earlier hook", job+binding("b, annotations: {helm.sh/hook: pre-install}"), "", "")
+}

@@ -47,7 +47,7 @@ func refusalOf(rendered *render.Rendered, faults []render.Fault) string {
 	for i, fault := range faults {
 		lines[i] = (&model.InputError{Location: fault.Location, Cause: fault.Cause}).Error()
 	}
-	return locate.SecretsOf([]*render.Rendered{rendered}, nil).Redact(strings.Join(lines, "\n"))
+	return locate.SecretsOf([]*render.Rendered{rendered}, nil, nil).Redact(strings.Join(lines, "\n"))
 }
 
 // printed is what `helm template` gives: its text, or why it refuses.

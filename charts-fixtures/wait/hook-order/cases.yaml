@@ -16,6 +16,14 @@ fails:
     severity: error
     outcome: timeout
     cause: *missing
+  - name: a pre-install hook has a regular PriorityClass
+    edit:
+      - {old: "serviceAccountName: runner", new: "priorityClassName: hook-order"}
+      - file: templates/priorityclass.yaml
+        new: "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: hook-order}, value: 10}"
+    severity: error
+    outcome: timeout
+    cause: no PriorityClass with name hook-order
 nearMisses:
   - name: equal weights, and the Job's name sorts last
     edit: [*hook, {old: migrate, new: setup}]

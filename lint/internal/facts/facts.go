@@ -468,7 +468,7 @@ type Need struct {
 	Name string `json:"name"`
 	Key  string `json:"key"`
 	// State is "late" if it comes only after the wait for the pod, "deleted" if it is gone by then,
-	// "no-key" or "absent".
+	// "itself" if it is a Service of the pod that waits, "no-key" or "absent".
 	State string `json:"state"`
 	// Provider holds the object or the Job that makes it, unless it is absent.
 	Provider []Ref `json:"provider"`

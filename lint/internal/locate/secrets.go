@@ -42,9 +42,13 @@ func looksSecret(name string) bool {
 }
 
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
-func SecretsOf(renders []*render.Rendered, items []*plan.Item) Secrets {
+// The texts in known are no secret.
+func SecretsOf(renders []*render.Rendered, items []*plan.Item, known []string) Secrets {
 	s := Secrets{map[string]bool{}, map[string]bool{}}
 	public := map[string]bool{}
+	for _, text := range known {
+		public[text] = true
+	}
 	for _, item := range items {
 		public[item.Name], public[item.Namespace] = true, true
 		for _, value := range item.Labels {

@@ -19,6 +19,7 @@ var (
 	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
 	copies         = regexp.MustCompile(`\bcp\b`)
+	polls          = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
 	listsJobs      = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertised matches an address that is handed on to others, and not called.
 	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
@@ -70,6 +71,15 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 			if addresses(script, service.Name) {
 				late(container, service, "container "+container.Name+" connects to it")
 			}
+		}
+		if strings.Contains(about, "kubectl") {
+			late(container, p.lateBinding(item), "container "+container.Name+" runs kubectl")
+		}
+		if service := p.polledOwnService(item, script); service != nil && container.Init {
+			needs = append(needs, facts.Need{
+				Path: container.Path, Kind: service.Kind, Name: service.Name, State: needItself,
+				Inferred: "container " + container.Name + " waits for it", Provider: []facts.Ref{service.Ref()},
+			})
 		}
 		if container.Init {
 			late(container, p.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
@@ -137,6 +147,38 @@ func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
 		}
 	}
 	return p.awaitedByLabel(item, about)
+}
+
+// lateBinding returns the first binding of a workload's ServiceAccount, if all of them come after the wait for it.
+func (p *Plan) lateBinding(item *Item) (late *Item) {
+	account := item.Workload.Spec.Get("serviceAccountName").Text()
+	for _, binding := range slices.Concat(p.byKind["RoleBinding"], p.byKind["ClusterRoleBinding"]) {
+		if account == "" || !slices.ContainsFunc(binding.Get("subjects").Items(), func(subject manifest.Field) bool { return subject.Get("name").Text() == account }) {
+			continue
+		}
+		if binding.at < item.at || item.inTime(binding) {
+			return nil
+		}
+		late = cmp.Or(late, binding)
+	}
+	return late
+}
+
+// polledOwnService returns a Service that a script polls, and that has no endpoint until the script's own pod is ready.
+// A StatefulSet's later pods may well wait for its first.
+func (p *Plan) polledOwnService(item *Item, script manifest.Script) *Item {
+	if item.Kind == "StatefulSet" || item.previous != nil {
+		return nil
+	}
+	for _, service := range item.selectedBy {
+		asked := slices.ContainsFunc(polls.FindAllString(script.Command, -1), func(poll string) bool {
+			return regexp.MustCompile(`(://|\s)` + regexp.QuoteMeta(service.Name) + `([\s:/.]|$)`).MatchString(poll)
+		})
+		if asked && !slices.ContainsFunc(p.selected(service), func(other *Item) bool { return other.identity() != item.identity() }) {
+			return service
+		}
+	}
+	return nil
 }
 
 // laterServices are those that the item's own step creates only after the wait for it.

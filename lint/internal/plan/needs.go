@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -14,6 +15,7 @@ const (
 	needDeleted = "deleted"
 	needNoKey   = "no-key"
 	needAbsent  = "absent"
+	needItself  = "itself"
 )
 
 // establishNeeds asks, of all that a workload's pods need, whether it comes before the wait for them ends.
@@ -34,9 +36,20 @@ func (p *Plan) establishNeeds(item *Item) {
 			report(p.needOf(item, reference))
 		}
 	}
+	report(p.priorityNeed(item))
 	for _, need := range p.inferredNeeds(item) {
 		report(need)
 	}
+}
+
+// priorityNeed has a State if the pods are refused until a later PriorityClass comes.
+func (p *Plan) priorityNeed(item *Item) facts.Need {
+	name := item.Workload.Spec.Get("priorityClassName")
+	classes := slices.DeleteFunc(slices.Clone(p.byKind["PriorityClass"]), func(class *Item) bool { return class.Name != name.Text() })
+	if len(classes) == 0 || classes[0].at < item.at || slices.ContainsFunc(classes, item.inTime) {
+		return facts.Need{}
+	}
+	return facts.Need{Path: name.Path, Kind: classes[0].Kind, Name: name.Text(), State: needLate, Provider: []facts.Ref{classes[0].Ref()}}
 }
 
 func suppliedByCluster(r manifest.Reference) bool {
