@@ -35,7 +35,6 @@ func (c *call) hasArguments() bool { return c != nil && (len(c.arguments) > 0 ||
 var (
 	anyType    = reflect.TypeFor[any]()
 	stringType = reflect.TypeFor[string]()
-	mapType    = reflect.TypeFor[map[string]any]()
 )
 
 func (c *compiler) function(name string, call *call) expression {

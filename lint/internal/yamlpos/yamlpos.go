@@ -192,7 +192,7 @@ var (
 	// The parser counts lines from 0 in these faults, and from 1 in those of its scanner.
 	countsFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
 	unknownAnchor  = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	quotedContent  = regexp.MustCompile("(?s)(invalid map key|unsupported map key[^:]*|cannot (decode|unmarshal) !!\\w+):? .*")
+	quotedContent  = regexp.MustCompile(`(?s)(invalid map key|unsupported map key[^:]*|cannot (decode|unmarshal) !!\w+):? .*`)
 )
 
 // Fault takes the line, or 0, and the cause from an error of Helm's YAML library. The cause quotes no content.
