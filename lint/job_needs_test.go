@@ -103,3 +103,30 @@ func TestAHookThatRunsKubectlNeedsItsBinding(t *testing.T) {
 	wantWaitRule(t, "regular", job+binding("b"), "", "hook-order")
 	wantWaitRule(t, "an earlier hook", job+binding("b, annotations: {helm.sh/hook: pre-install}"), "", "")
 }
+
+func TestAPullSecretMustBeThereForAHook(t *testing.T) {
+	job := fmt.Sprintf(hookJob, "pre-install", "args: [run]") + "      imagePullSecrets: "
+	wantWaitRule(t, "regular", job+"[{name: pull}]"+object("v1", "Secret", "pull", ""), "", "hook-order")
+	wantWaitRule(t, "beside another", job+"[{name: mine}, {name: pull}]"+object("v1", "Secret", "pull", ""), "", "")
+	hook := object("v1", "Secret", "pull, annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded}", "")
+	wantWaitRule(t, "an earlier hook", job+"[{name: pull}]"+hook, "", "")
+	wantWaitRule(t, "deleted", proxy+"      imagePullSecrets: [{name: pull}]"+hook, "", "deleted-hook")
+}
+
+func TestAServiceIsOfNoUseBeforeItsPods(t *testing.T) {
+	service := object("v1", "Service", "proxy, annotations: {helm.sh/hook: pre-install}", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
+	const polls = "args: ['until nc -z proxy 80; do sleep 1; done']"
+	wantWaitRule(t, "before", proxy+service+fmt.Sprintf(hookJob, "pre-install", polls), "", "hook-order")
+	wantWaitRule(t, "after", proxy+service+fmt.Sprintf(hookJob, "post-install", polls), "", "")
+}
+
+func TestACircleOfWaitsIsOneFinding(t *testing.T) {
+	waiting := func(name, awaited string) string {
+		return "\n---\n" + strings.ReplaceAll(proxy, "proxy", name) +
+			"      initContainers: [{name: wait, image: tools, args: ['until nc -z " + awaited + " 80; do sleep 1; done']}]" +
+			object("v1", "Service", name, "spec: {selector: {app: "+name+"}, ports: [{port: 80}]}")
+	}
+	wantWaitRule(t, "two", waiting("a", "b")+waiting("b", "a"), "", "circular")
+	wantWaitRule(t, "three, and one outside", waiting("a", "b")+waiting("b", "c")+waiting("c", "a")+waiting("d", "a"), "", "circular")
+	wantWaitRule(t, "a chain", waiting("a", "b")+waiting("b", "c")+waiting("c", "database"), "", "")
+}

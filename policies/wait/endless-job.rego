@@ -3,7 +3,8 @@
 # description: >-
 #   A Job is complete only when all of its containers have ended. A proxy or a log shipper that
 #   runs beside the task does not end by itself, so a hook, or --wait-for-jobs, times out although
-#   the task succeeded. This is read from names, images and scripts, so it is a warning.
+#   the task succeeded. The same goes for a sidecar that the pod asks Istio, Linkerd, Dapr or Vault
+#   to inject. This is read from names, images, scripts and annotations, so it is a warning.
 # custom:
 #   severity: warning
 #   symptom: >-
@@ -24,21 +25,60 @@ report contains {
 	"message": sprintf("%s: container %q of %s never exits", [stall.outcome(pod), container.name, say.name(pod.object)]),
 	"symptom": stall.symptom(pod),
 	"assumes": [reason(container, pod)],
+	"fix": fix(container),
 } if {
 	some pod in input.pods
-	pod.restart_policy in {"Never", "OnFailure"}
-	pod.gate.awaited != "none"
 	awaits_end(pod)
 	some container in pod.containers
 	not container.init
 }
 
-awaits_end(pod) if pod.object.kind == "Job"
+report contains {
+	"object": pod.object,
+	"path": mark.path,
+	"key": mark.key,
+	"message": sprintf("%s: %s asks for a sidecar with %s, and that never exits", [stall.outcome(pod), say.name(pod.object), mark.key]),
+	"symptom": stall.symptom(pod),
+	"assumes": ["the injector adds an ordinary container, and not a native sidecar"],
+	"fix": sprintf("Set the pod's annotation %s to \"true\", or turn the injection off for it.", [cure]),
+} if {
+	some pod in input.pods
+	awaits_end(pod)
+	some mark in pod.injection
+	mark.value in {"true", "enabled"}
+	cure := injectors[mark.key]
+	not ends_with_pod(pod)
+	not stopped(pod)
+}
 
-awaits_end(pod) if pod.object.phase != "regular"
+# What asks for each sidecar, and what makes it end with the pod.
+injectors := {
+	"sidecar.istio.io/inject": "sidecar.istio.io/nativeSidecar",
+	"linkerd.io/inject": "config.beta.linkerd.io/proxy-enable-native-sidecar",
+	"dapr.io/enabled": "dapr.io/enable-native-sidecar",
+	"vault.hashicorp.com/agent-inject": "vault.hashicorp.com/agent-pre-populate-only",
+}
+
+ends_with_pod(pod) if {
+	some mark in pod.injection
+	mark.value == "true"
+	regex.match(`(?i)native-?sidecar$|pre-populate-only$`, mark.key)
+}
+
+awaits_end(pod) if {
+	pod.restart_policy in {"Never", "OnFailure"}
+	pod.gate.awaited != "none"
+	true in {pod.object.kind == "Job", pod.object.phase != "regular"}
+}
+
+idles(container) if regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']*$`, container.script)
+
+fix(container) := "Let the script end when its work is done." if idles(container)
+
+else := ""
 
 reason(container, pod) := "its script runs for ever" if {
-	regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']*$`, container.script)
+	idles(container)
 } else := sprintf("%q is a server, and nothing tells it to stop", [container.image]) if {
 	regex.match(server, concat(" ", [container.name, container.image]))
 	not regex.match(`^(/\S*/)?(ba|a|da)?sh\b|--once|exit-after`, container.script)

@@ -7,7 +7,9 @@
 # custom:
 #   severity: warning
 #   symptom: context deadline exceeded
-#   fix: Render the object under these values too, or point the reference at one that exists.
+#   fix: >-
+#     Make the object, with this name and namespace, under these values and at the install too, or
+#     point the reference at one that exists.
 #   evidence: proved
 package chartguard.rules.wait["missing-object"]
 
@@ -19,7 +21,7 @@ report contains {
 	"path": need.path,
 	"key": need.kind,
 	"declared_only": true,
-	"message": sprintf("%s: %s needs %s, which the chart does not make", [stall.outcome(need), say.name(need.object), say.name(need)]),
+	"message": sprintf("%s: %s needs %s, which the chart has not made by then", [stall.outcome(need), say.name(need.object), say.name(need)]),
 	"symptom": stall.symptom(need),
 	"assumes": [sprintf("nobody else makes %s", [say.name(need)])],
 } if {

@@ -25,6 +25,8 @@ type Input struct {
 	Unserved []Unserved `json:"unserved"`
 	// Collisions are the objects that are created while another of their name exists.
 	Collisions []Collision `json:"collisions"`
+	// LateNamespaces are the Namespaces that Helm makes after they are needed.
+	LateNamespaces []LateNamespace `json:"late_namespaces"`
 	// Dropped are the objects that Helm leaves out because it does not know their hook.
 	Dropped []Dropped `json:"dropped"`
 	// Pods describes the containers of each workload.
@@ -37,6 +39,10 @@ type Input struct {
 	Rollouts []Rollout `json:"rollouts"`
 	// PortClashes are the pairs of workloads that want one host port.
 	PortClashes []PortClash `json:"port_clashes"`
+	// SharedClaims are the claims that only one pod or node may mount, and that several pods do.
+	SharedClaims []SharedClaim `json:"shared_claims"`
+	// Repulsions are the groups of workloads that required anti-affinity keeps off each other's nodes.
+	Repulsions []Repulsion `json:"repulsions"`
 	// Changes are the changes that an upgrade makes to immutable fields.
 	Changes  []Change  `json:"changes"`
 	Services []Service `json:"services"`
@@ -206,6 +212,14 @@ type Collision struct {
 	Existed bool `json:"existed"`
 }
 
+// LateNamespace is a Namespace that comes after its first use.
+type LateNamespace struct {
+	// Object is the first object in it, or the Namespace itself if the release is installed into it.
+	Object    Ref  `json:"object"`
+	Step      Step `json:"step"`
+	Namespace Ref  `json:"namespace"`
+}
+
 // Dropped is an object with a hook that Helm does not know.
 type Dropped struct {
 	Object Ref    `json:"object"`
@@ -233,6 +247,15 @@ type Pod struct {
 	Containers    []Container `json:"containers"`
 	// ServicePorts are the ports of the Services that select the pods.
 	ServicePorts []ServicePort `json:"service_ports"`
+	// Injection holds what asks for a sidecar or says how it is to run, for a pod that is meant to end.
+	Injection []Mark `json:"injection"`
+}
+
+// Mark is a label or an annotation.
+type Mark struct {
+	Path  []string `json:"path"`
+	Key   string   `json:"key"`
+	Value string   `json:"value"`
 }
 
 // Container is a container of a pod, or an init container.
@@ -368,6 +391,33 @@ type PortClash struct {
 	Pinned bool `json:"pinned"`
 }
 
+// SharedClaim is a workload that mounts an exclusive claim beside other pods.
+type SharedClaim struct {
+	Object  Ref          `json:"object"`
+	Step    Step         `json:"step"`
+	Gate    Gate         `json:"gate"`
+	Mounted MountedClaim `json:"mounted"`
+	// Other holds a workload that has the claim already. It is empty if only the object's own pods share it.
+	Other []Ref `json:"other"`
+	// Placement is "together" if the pods are kept on one node, "apart" if they are kept on several, or "free".
+	Placement string `json:"placement"`
+}
+
+// Repulsion is a workload with those before it, of which no two can share a node.
+type Repulsion struct {
+	Object Ref   `json:"object"`
+	Step   Step  `json:"step"`
+	Gate   Gate  `json:"gate"`
+	Others []Ref `json:"others"`
+	// Owner has the term, at Path, that keeps the object and the first of the others apart.
+	Owner Ref      `json:"owner"`
+	Path  []string `json:"path"`
+	// Nodes is the least number of nodes that they need together.
+	Nodes int `json:"nodes"`
+	// Cornered is set if no number helps, because one is a DaemonSet on the other's nodes or both are pinned to one.
+	Cornered bool `json:"cornered"`
+}
+
 // Change is a change to an immutable field. If the step is not declared, the chart's next version makes it.
 type Change struct {
 	Object Ref      `json:"object"`
@@ -468,9 +518,10 @@ type Need struct {
 	Name string `json:"name"`
 	Key  string `json:"key"`
 	// State is "late" if it comes only after the wait for the pod, "deleted" if it is gone by then,
-	// "itself" if it is a Service of the pod that waits, "no-key" or "absent".
+	// "circular" if it waits for the pod in turn, "no-key" or "absent".
 	State string `json:"state"`
-	// Provider holds the object or the Job that makes it, unless it is absent.
+	// Provider holds the object or the Job that makes it, unless it is absent. For "circular" it holds the
+	// workloads that wait for each other in order, of which the pod's own is the last.
 	Provider []Ref `json:"provider"`
 	// Inferred says from what the need or its provider was guessed. It is empty for a plain reference.
 	Inferred string `json:"inferred"`

@@ -19,7 +19,6 @@ var (
 	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
 	copies         = regexp.MustCompile(`\bcp\b`)
-	polls          = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
 	listsJobs      = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertised matches an address that is handed on to others, and not called.
 	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
@@ -75,11 +74,8 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 		if strings.Contains(about, "kubectl") {
 			late(container, p.lateBinding(item), "container "+container.Name+" runs kubectl")
 		}
-		if service := p.polledOwnService(item, script); service != nil && container.Init {
-			needs = append(needs, facts.Need{
-				Path: container.Path, Kind: service.Kind, Name: service.Name, State: needItself,
-				Inferred: "container " + container.Name + " waits for it", Provider: []facts.Ref{service.Ref()},
-			})
+		for _, service := range p.polledServices(item, script) {
+			late(container, p.lateServer(item, service), "container "+container.Name+" waits for its Service")
 		}
 		if container.Init {
 			late(container, p.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
@@ -164,21 +160,13 @@ func (p *Plan) lateBinding(item *Item) (late *Item) {
 	return late
 }
 
-// polledOwnService returns a Service that a script polls, and that has no endpoint until the script's own pod is ready.
-// A StatefulSet's later pods may well wait for its first.
-func (p *Plan) polledOwnService(item *Item, script manifest.Script) *Item {
-	if item.Kind == "StatefulSet" || item.previous != nil {
+// lateServer returns a workload behind a Service, if all of them come after the wait for the item.
+func (p *Plan) lateServer(item, service *Item) *Item {
+	servers := p.selected(service)
+	if len(servers) == 0 || service.at > item.gate || slices.ContainsFunc(servers, item.inTime) || servers[0].at < item.at {
 		return nil
 	}
-	for _, service := range item.selectedBy {
-		asked := slices.ContainsFunc(polls.FindAllString(script.Command, -1), func(poll string) bool {
-			return regexp.MustCompile(`(://|\s)` + regexp.QuoteMeta(service.Name) + `([\s:/.]|$)`).MatchString(poll)
-		})
-		if asked && !slices.ContainsFunc(p.selected(service), func(other *Item) bool { return other.identity() != item.identity() }) {
-			return service
-		}
-	}
-	return nil
+	return servers[0]
 }
 
 // laterServices are those that the item's own step creates only after the wait for it.

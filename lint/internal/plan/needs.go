@@ -11,11 +11,11 @@ import (
 
 // The values of facts.Need.State.
 const (
-	needLate    = "late"
-	needDeleted = "deleted"
-	needNoKey   = "no-key"
-	needAbsent  = "absent"
-	needItself  = "itself"
+	needLate     = "late"
+	needDeleted  = "deleted"
+	needNoKey    = "no-key"
+	needAbsent   = "absent"
+	needCircular = "circular"
 )
 
 // establishNeeds asks, of all that a workload's pods need, whether it comes before the wait for them ends.
@@ -37,6 +37,8 @@ func (p *Plan) establishNeeds(item *Item) {
 		}
 	}
 	report(p.priorityNeed(item))
+	report(p.pullNeed(item))
+	report(p.circularNeed(item))
 	for _, need := range p.inferredNeeds(item) {
 		report(need)
 	}
@@ -50,6 +52,19 @@ func (p *Plan) priorityNeed(item *Item) facts.Need {
 		return facts.Need{}
 	}
 	return facts.Need{Path: name.Path, Kind: classes[0].Kind, Name: name.Text(), State: needLate, Provider: []facts.Ref{classes[0].Ref()}}
+}
+
+// pullNeed has a State if each of the pods' pull secrets comes too late or is gone by then.
+func (p *Plan) pullNeed(item *Item) (need facts.Need) {
+	for _, secret := range item.Workload.Spec.Get("imagePullSecrets").Items() {
+		name := secret.Get("name")
+		need = p.needOf(item, manifest.Reference{Kind: "Secret", Name: name.Text(), Path: name.Path})
+		if need.State != needLate && need.State != needDeleted {
+			return facts.Need{}
+		}
+		need.Inferred = "an image cannot be pulled without it"
+	}
+	return need
 }
 
 func suppliedByCluster(r manifest.Reference) bool {

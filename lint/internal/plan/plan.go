@@ -138,6 +138,8 @@ type Plan struct {
 	steps []*step
 	// items are in the order of applying, and workloads are those of them that make pods.
 	items, workloads []*Item
+	// repelling holds the workloads with a required anti-affinity.
+	repelling []*Item
 	// versions holds each object's items in that order.
 	versions map[identity][]*Item
 	// byKind holds the built-in items by their kind, and labelled the workloads by each label of their pods.
@@ -194,13 +196,14 @@ func (p *Plan) establish(item *Item) {
 		return
 	}
 	p.establishObject(item)
+	p.establishNamespace(item)
 	switch {
 	case item.Workload != nil:
 		p.establishPod(item)
 		p.establishUnstartable(item)
 		p.establishRecreation(item)
 		p.establishNeeds(item)
-		p.establishPortClashes(item)
+		p.establishRivalries(item)
 		p.establishClaimTemplates(item)
 	case item.Is("Service"), item.Is("Ingress"):
 		p.establishService(item)

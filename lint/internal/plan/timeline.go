@@ -128,6 +128,9 @@ func (p *Plan) apply(item *Item) {
 	p.items, item.step.items = append(p.items, item), append(item.step.items, item)
 	if item.Workload != nil {
 		p.workloads = append(p.workloads, item)
+		if len(antiAffinityOf(item)) > 0 {
+			p.repelling = append(p.repelling, item)
+		}
 		for key, value := range item.Workload.Labels {
 			p.labelled[podLabel{key, value}] = append(p.labelled[podLabel{key, value}], item)
 		}

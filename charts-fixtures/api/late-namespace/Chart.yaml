@@ -1,3 +1,3 @@
 apiVersion: v2
-name: own-service
+name: late-namespace
 version: 1.0.0

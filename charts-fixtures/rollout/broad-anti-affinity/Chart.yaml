@@ -1,0 +1,3 @@
+apiVersion: v2
+name: broad-anti-affinity
+version: 1.0.0

@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+var (
+	polls      = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
+	hostInPoll = regexp.MustCompile(`(?:://|\s)["']?([a-z][-a-z0-9]*)`)
+)
+
+// polledServices returns the Services that a script asks again and again until they answer.
+func (p *Plan) polledServices(item *Item, script manifest.Script) []*Item {
+	var services []*Item
+	for _, poll := range polls.FindAllString(script.Command, -1) {
+		for _, host := range hostInPoll.FindAllStringSubmatch(poll, -1) {
+			if service := p.liveAt(identity{"", "Service", item.Namespace, host[1]}, item.step.end); service != nil {
+				services = append(services, service)
+			}
+		}
+	}
+	return services
+}
+
+// holdUp is a container that does not end before a workload is ready or done.
+type holdUp struct {
+	container facts.Container
+	// through is the workload, or a Service that has no other behind it.
+	through, workload *Item
+}
+
+// holdUps lists what a workload's first pods wait for before they can be ready or done.
+func (p *Plan) holdUps(item *Item) []holdUp {
+	if item.previous != nil || !p.starts(item) {
+		return nil
+	}
+	var found []holdUp
+	for i, container := range item.Workload.Containers {
+		if !container.Init && !item.Workload.Ends || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
+			continue
+		}
+		script := p.expand(item, item.Workload.Scripts[i])
+		for _, service := range p.polledServices(item, script) {
+			servers := p.selected(service)
+			if len(servers) == 0 || slices.ContainsFunc(servers, func(other *Item) bool { return other.identity() != servers[0].identity() }) {
+				continue
+			}
+			// A Job may call a container beside it, and a StatefulSet's later pods may wait for its first.
+			if servers[0] != item || container.Init && item.Kind != "StatefulSet" {
+				found = append(found, holdUp{container, service, servers[0]})
+			}
+		}
+		if about := container.Name + " " + container.Image + " " + script.Command; waits.MatchString(about) {
+			for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
+				if named := p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}]; len(named) > 0 && named[0] != item {
+					found = append(found, holdUp{container, named[0], named[0]})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// circularNeed has a State if the item closes a circle of waits, as the last of its workloads to be applied.
+func (p *Plan) circularNeed(item *Item) facts.Need {
+	seen := map[*Item]bool{}
+	var wayBack func(from *Item) []holdUp
+	wayBack = func(from *Item) []holdUp {
+		for _, next := range p.holdUps(from) {
+			if next.workload == item {
+				return []holdUp{next}
+			}
+			if !seen[next.workload] && next.workload.at < item.at && next.workload.current(item.at) {
+				seen[next.workload] = true
+				if rest := wayBack(next.workload); rest != nil {
+					return append([]holdUp{next}, rest...)
+				}
+			}
+		}
+		return nil
+	}
+	circle := wayBack(item)
+	if circle == nil {
+		return facts.Need{}
+	}
+	first := circle[0]
+	need := facts.Need{
+		Path: first.container.Path, Kind: first.through.Kind, Name: first.through.Name, State: needCircular,
+		Inferred: "container " + first.container.Name + " waits for it",
+	}
+	for _, link := range circle {
+		need.Provider = append(need.Provider, link.workload.Ref())
+	}
+	return need
+}

@@ -1,0 +1,122 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+const hostnameLabel = "kubernetes.io/hostname"
+
+// The ways in which the nodes of two workloads compare.
+const (
+	sameNodes     = "same"
+	disjointNodes = "disjoint"
+	unknownNodes  = "unknown"
+)
+
+// nodeTerms are alternatives, of which a node must meet one.
+func nodeTerms(item *Item) []manifest.Field {
+	return item.Workload.Spec.Get("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
+}
+
+// pinnedTo returns the one node on which a workload's pods can run, or "".
+func pinnedTo(item *Item) string {
+	spec := item.Workload.Spec
+	if node := cmp.Or(spec.Get("nodeName").Text(), spec.Get("nodeSelector", hostnameLabel).Text()); node != "" {
+		return node
+	}
+	terms := nodeTerms(item)
+	if len(terms) != 1 {
+		return ""
+	}
+	for _, match := range slices.Concat(terms[0].Get("matchExpressions").Items(), terms[0].Get("matchFields").Items()) {
+		key, nodes := match.Get("key").Text(), match.Get("values").List()
+		if (key == hostnameLabel || key == "metadata.name") && match.Get("operator").Text() == "In" && len(nodes) == 1 {
+			return nodes[0]
+		}
+	}
+	return ""
+}
+
+// demand is what a workload asks of one label of its nodes.
+type demand struct {
+	key, operator string
+	values        []string
+}
+
+// excludes reports whether no node that has the label as d asks can meet the other demand.
+func (d demand) excludes(other demand) bool {
+	if d.key != other.key {
+		return false
+	}
+	listed := func(value string) bool { return slices.Contains(other.values, value) }
+	switch [2]string{d.operator, other.operator} {
+	case [2]string{"In", "In"}:
+		return !slices.ContainsFunc(d.values, listed)
+	case [2]string{"In", "NotIn"}:
+		return !slices.ContainsFunc(d.values, func(value string) bool { return !listed(value) })
+	case [2]string{"In", "DoesNotExist"}, [2]string{"Exists", "DoesNotExist"}:
+		return true
+	}
+	return false
+}
+
+// demands lists the alternatives by which a node can suit a workload.
+func demands(item *Item) [][]demand {
+	var selected []demand
+	for key, value := range item.Workload.Spec.Get("nodeSelector").Texts() {
+		selected = append(selected, demand{key, "In", []string{value}})
+	}
+	var alternatives [][]demand
+	for _, term := range nodeTerms(item) {
+		all := slices.Clone(selected)
+		for _, match := range term.Get("matchExpressions").Items() {
+			all = append(all, demand{match.Get("key").Text(), match.Get("operator").Text(), match.Get("values").List()})
+		}
+		alternatives = append(alternatives, all)
+	}
+	if len(alternatives) == 0 {
+		return [][]demand{selected}
+	}
+	return alternatives
+}
+
+// couldShare reports whether some node could suit both workloads.
+func couldShare(a, b *Item) bool {
+	for _, left := range demands(a) {
+		for _, right := range demands(b) {
+			if !slices.ContainsFunc(left, func(l demand) bool {
+				return slices.ContainsFunc(right, func(r demand) bool { return l.excludes(r) || r.excludes(l) })
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// compareNodes says whether two workloads ask for the same nodes.
+func compareNodes(a, b *Item) string {
+	switch {
+	case !couldShare(a, b), pinnedTo(a) != "" && pinnedTo(b) != "" && pinnedTo(a) != pinnedTo(b):
+		return disjointNodes
+	case pinnedTo(a) != "" && pinnedTo(a) == pinnedTo(b):
+		return sameNodes
+	}
+	left, right := a.Workload.Spec, b.Workload.Spec
+	leftLabels, rightLabels := left.Get("nodeSelector").Texts(), right.Get("nodeSelector").Texts()
+	// Nearly every node runs Linux, so asking for it tells no two workloads apart.
+	for _, asked := range []map[string]string{leftLabels, rightLabels} {
+		if asked["kubernetes.io/os"] == "linux" {
+			delete(asked, "kubernetes.io/os")
+		}
+	}
+	if maps.Equal(leftLabels, rightLabels) && reflect.DeepEqual(left.Get("affinity", "nodeAffinity").Value, right.Get("affinity", "nodeAffinity").Value) {
+		return sameNodes
+	}
+	return unknownNodes
+}

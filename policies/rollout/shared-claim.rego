@@ -1,0 +1,56 @@
+# METADATA
+# title: Several pods mount a claim that only one pod or node may
+# description: >-
+#   A ReadWriteOncePod claim belongs to the first pod that mounts it, so another workload, or a
+#   hook that migrates or backs up its data, stays Pending. A ReadWriteOnce claim serves the pods
+#   of one node. Sharing one is a warning if the pods are kept apart or the cluster has several
+#   nodes, and otherwise a note.
+# custom:
+#   severity: error
+#   symptom: context deadline exceeded; Multi-Attach error for volume
+#   fix: >-
+#     Give each pod a claim of its own, use ReadWriteMany, or use ReadWriteOnce with a required
+#     podAffinity that keeps the pods on one node.
+#   evidence: proved
+package chartguard.rules.rollout["shared-claim"]
+
+import data.chartguard.lib.say
+import data.chartguard.lib.stall
+
+report contains {
+	"object": shared.object,
+	"path": shared.mounted.path,
+	"key": shared.mounted.mode,
+	"severity": severity(shared),
+	"message": sprintf("%s%s: %s the %s claim %q", [stall.outcome(shared), unless(shared), sharers(shared), shared.mounted.mode, shared.mounted.claim.name]),
+	"symptom": stall.symptom(shared),
+	"assumes": ["a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)" | shared.mounted.mode == "ReadWriteOnce"],
+	"related": [{"object": other, "note": "has the claim already"} | some other in shared.other],
+} if {
+	some shared in input.shared_claims
+}
+
+# The replicas of one workload that share a ReadWriteOncePod claim are a case of rollout/too-many-pods.
+severity(shared) := say.grade(shared.step) if {
+	shared.mounted.mode == "ReadWriteOncePod"
+	count(shared.other) > 0
+}
+
+severity(shared) := by_placement(shared.placement) if {
+	shared.mounted.mode == "ReadWriteOnce"
+	input.cluster.nodes != 1
+}
+
+by_placement("apart") := "warning"
+
+by_placement("free") := "warning" if input.cluster.nodes > 1
+
+by_placement("free") := "note" if input.cluster.nodes == 0
+
+unless(shared) := ", unless the pods land on one node" if [shared.mounted.mode, shared.placement] == ["ReadWriteOnce", "free"]
+
+else := ""
+
+sharers(shared) := sprintf("%s and %s both mount", [say.name(shared.object), say.name(other)]) if other := shared.other[0]
+
+else := sprintf("the pods of %s all mount", [say.name(shared.object)])
