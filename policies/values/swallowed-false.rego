@@ -2,8 +2,8 @@
 # title: >-
 #   `default` turns a false into true
 # description: >-
-#   To `default`, false is as empty as a missing value. So `default true` makes a switch that
-#   cannot be turned off.
+#   To `default` and `coalesce`, false is as empty as a missing value. So `default true` makes a
+#   switch that cannot be turned off.
 # custom:
 #   severity: warning
 #   fix: Put the default into values.yaml and drop `default`, or test the key with `hasKey`.
@@ -13,7 +13,7 @@ report contains {
 	"place": setting.place,
 	"key": setting.key,
 	"value": setting.key,
-	"message": sprintf("%s is false, but `default` takes that for unset and gives true", [setting.key]),
+	"message": sprintf("%s is false, but the template takes that for unset and defaults to true", [setting.key]),
 } if {
 	some setting in input.settings
 	setting.problem == "swallowed"

@@ -35,6 +35,10 @@ else := sprintf("A subchart reads only what is under its own name: set %s.", [se
 	setting.resembles == "subchart"
 }
 
+else := sprintf("Move %s, and the keys beside it, out of %s.", [setting.meant, setting.key]) if {
+	setting.resembles == "wrapped"
+}
+
 else := sprintf("Set %s.", [setting.meant]) if {
 	setting.meant != ""
 }

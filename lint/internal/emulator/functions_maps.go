@@ -90,18 +90,15 @@ func (t functionTable) trackEmptiness() {
 		if len(a) > 1 && !empty(m, a, 1) {
 			return a[1]
 		}
-		if len(a) > 1 && a[1] == false && m.sourceOf(a, 1) != nil && (a[0] == true || a[0] == "true") {
-			fallback := ""
-			if source := m.sourceOf(a, 0); source != nil {
-				fallback = source.setKey
-			}
-			m.hint(Swallowed, m.sourceOf(a, 1), fallback)
+		if len(a) > 1 {
+			m.hintSwallowed(operand{a[1], m.sourceOf(a, 1)}, operand{a[0], m.sourceOf(a, 0)})
 		}
 		return a[0]
 	}
 	t["coalesce"].run = func(m *machine, a []any) any {
 		for i := range a {
 			if !empty(m, a, i) {
+				m.hintSwallowed(operand{a[0], m.sourceOf(a, 0)}, operand{a[i], m.sourceOf(a, i)})
 				m.source = m.sourceOf(a, i)
 				return a[i]
 			}

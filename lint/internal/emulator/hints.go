@@ -13,7 +13,7 @@ const (
 	Compared
 	// Inspected is a key whose type was asked.
 	Inspected
-	// Swallowed is a false that `default` replaced with true. Hint.Text is the key that gave the true, if one did.
+	// Swallowed is a false that `default` or `coalesce` replaced with true. Hint.Text is the key that gave the true, if one did.
 	Swallowed
 )
 
@@ -51,4 +51,15 @@ func (m *machine) hint(kind HintKind, source *input, text string) {
 		}
 	}
 	m.output.Hints = append(m.output.Hints, hint)
+}
+
+func (m *machine) hintSwallowed(given, fallback operand) {
+	if given.value != false || given.source == nil || fallback.value != true && fallback.value != "true" {
+		return
+	}
+	key := ""
+	if fallback.source != nil {
+		key = fallback.source.setKey
+	}
+	m.hint(Swallowed, given.source, key)
 }

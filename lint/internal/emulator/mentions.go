@@ -15,11 +15,18 @@ type Mentions struct {
 	inner map[string]bool
 	// handed are the names of what is handed on, to be read under another name. whole are those of what is used whole.
 	handed, whole map[string]bool
+	// hashesValues is set if all the values go into a checksum, which gives none of them a meaning.
+	hashesValues bool
+	// templateNames are the strings that name a template, and so no key.
+	templateNames map[parse.Node]bool
 }
 
 // Mentions scans texts of templates.
-func (l *Library) Mentions(texts []string) Mentions {
-	mentions := Mentions{map[string]bool{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+func (l *Library) Mentions(texts []string) *Mentions {
+	mentions := &Mentions{
+		loose: map[string]bool{}, below: map[[2]string]bool{}, inner: map[string]bool{}, handed: map[string]bool{},
+		whole: map[string]bool{}, templateNames: map[parse.Node]bool{},
+	}
 	for _, text := range texts {
 		p := l.parse(text)
 		if p.main != nil {
@@ -44,9 +51,12 @@ func chainOf(node parse.Node) []string {
 	return nil
 }
 
-func (m Mentions) add(node parse.Node) {
+func (m *Mentions) add(node parse.Node) {
 	switch node := node.(type) {
 	case *parse.StringNode:
+		if m.templateNames[node] {
+			return
+		}
 		m.loose[node.Text] = true
 		if !strings.ContainsAny(node.Text, " \n") {
 			for part := range strings.SplitSeq(node.Text, ".") {
@@ -54,7 +64,7 @@ func (m Mentions) add(node parse.Node) {
 			}
 		}
 	case *parse.PipeNode:
-		uses(node, func(operand parse.Node, whole bool) { m.use(chainOf(operand), whole) })
+		m.addPipe(node)
 	case *parse.BranchNode:
 		if node.NodeType == parse.NodeRange || node.NodeType == parse.NodeWith && usesDotWhole(node.List) {
 			m.use(chainOf(node.Pipe.Cmds[0].Args[0]), true)
@@ -70,7 +80,24 @@ func (m Mentions) add(node parse.Node) {
 	}
 }
 
-func (m Mentions) use(chain []string, whole bool) {
+func (m *Mentions) addPipe(pipe *parse.PipeNode) {
+	hashes := false
+	for _, command := range pipe.Cmds {
+		hashes = hashes || hashers[functionOf(command)]
+		if functionOf(command) == "include" && len(command.Args) > 1 {
+			m.templateNames[command.Args[1]] = true
+		}
+	}
+	uses(pipe, func(operand parse.Node, whole bool) {
+		if chain := chainOf(operand); hashes && whole && len(chain) > 0 && chain[len(chain)-1] == "Values" {
+			m.hashesValues = true
+		} else {
+			m.use(chain, whole)
+		}
+	})
+}
+
+func (m *Mentions) use(chain []string, whole bool) {
 	if len(chain) > 0 && whole {
 		m.whole[chain[len(chain)-1]] = true
 	} else if len(chain) > 0 {
@@ -83,6 +110,7 @@ var (
 	testers = wordSet("and or not empty eq ne hasKey index get dig kindIs typeIs")
 	// handers pass a map on as it is.
 	handers = wordSet("dict list include default coalesce ternary required")
+	hashers = wordSet("sha1sum sha256sum sha512sum adler32sum")
 )
 
 func wordSet(words string) map[string]bool {
@@ -93,14 +121,15 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
+func functionOf(command *parse.CommandNode) string {
+	if function, isCall := command.Args[0].(*parse.IdentifierNode); isCall {
+		return function.Ident
+	}
+	return ""
+}
+
 // uses visits the operands that a pipeline hands on, or gives whole to a function.
 func uses(pipe *parse.PipeNode, visit func(operand parse.Node, whole bool)) {
-	functionOf := func(command *parse.CommandNode) string {
-		if function, isCall := command.Args[0].(*parse.IdentifierNode); isCall {
-			return function.Ident
-		}
-		return ""
-	}
 	for i, command := range pipe.Cmds {
 		function := functionOf(command)
 		if function == "" && i+1 < len(pipe.Cmds) {
@@ -125,12 +154,17 @@ func usesDotWhole(body *parse.ListNode) (whole bool) {
 }
 
 // Has reports whether a key could be read from the map named parent, which is "Values" at the top.
-func (m Mentions) Has(parent, key string) bool {
+func (m *Mentions) Has(parent, key string) bool {
 	return m.loose[key] || m.below[[2]string{parent, key}] || parent != "Values" && (m.whole[parent] || m.handed[parent] && m.inner[key])
 }
 
+// OnlyHashesValues reports whether a checksum is the only use of the values as a whole.
+func (m *Mentions) OnlyHashesValues() bool {
+	return m.hashesValues && !m.whole["Values"] && !m.handed["Values"]
+}
+
 // Below lists the keys that a chain asks of the map named parent.
-func (m Mentions) Below(parent string) []string {
+func (m *Mentions) Below(parent string) []string {
 	var keys []string
 	for pair := range m.below {
 		if pair[0] == parent {

@@ -136,7 +136,7 @@ type Fault struct {
 // Setting is a key of the values with a problem.
 type Setting struct {
 	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
-	// "exponent" or "unrendered".
+	// "exponent", "altered" or "unrendered".
 	Problem string `json:"problem"`
 	Key     string `json:"key"`
 	Place   Place  `json:"place"`
@@ -144,7 +144,7 @@ type Setting struct {
 	ByUser bool `json:"by_user"`
 	// Meant is a key that is read and that an unread one resembles, if there is one.
 	Meant string `json:"meant"`
-	// Resembles says how: "case", "spelling", "dotted", "nesting" or "subchart".
+	// Resembles says how: "case", "spelling", "dotted", "nesting", "wrapped" or "subchart".
 	Resembles string `json:"resembles"`
 	// Documented is set if the chart's values.yaml has the key.
 	Documented bool `json:"documented"`

@@ -26,9 +26,20 @@ func (l *Locator) Tree(data []byte) yamlpos.Tree {
 
 // Value finds the strongest place that sets a key. It has no location if a flag sets the key, or nothing does.
 func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.Setting {
-	setting := model.Setting{Key: key.Key()}
+	setting, _ := l.find(prepared, key)
+	return setting
+}
+
+// Written returns a scalar as the strongest place that sets it has it, or "" if no file does.
+func (l *Locator) Written(prepared *render.Prepared, key model.Path) string {
+	_, written := l.find(prepared, key)
+	return written
+}
+
+func (l *Locator) find(prepared *render.Prepared, key model.Path) (setting model.Setting, written string) {
+	setting.Key = key.Key()
 	if prepared.Overrides.SetByFlag(key) {
-		return setting
+		return setting, ""
 	}
 	var sources []render.DefaultsFile
 	for _, file := range slices.Backward(prepared.Overrides.Files()) {
@@ -39,13 +50,13 @@ func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.Setting
 		if inside && len(within) > 0 {
 			if place := l.Tree(source.File.Data).Find(within); place.Depth == len(within) {
 				setting.Location = values.Locate(source.File, place.Line)
-				return setting
+				return setting, place.Scalar
 			}
 		}
 	}
 	// A subchart gets its global values from the top.
 	if global := slices.Index(key, "global"); global > 0 {
-		return l.Value(prepared, key[global:])
+		return l.find(prepared, key[global:])
 	}
-	return setting
+	return setting, ""
 }

@@ -31,7 +31,7 @@ type Chart struct {
 	// texts holds each file by the path to report.
 	texts map[string][]byte
 	// mentions holds the keys that any template could read.
-	mentions func() emulator.Mentions
+	mentions func() *emulator.Mentions
 
 	mutex    sync.Mutex
 	sets     map[string]*templateSet
@@ -55,7 +55,7 @@ type part struct {
 	// hasSwitches is set if a condition or a tag can switch off a subchart at any depth.
 	hasSwitches bool
 	// mentions holds the keys that the templates which can see the part's values could read.
-	mentions func() emulator.Mentions
+	mentions func() *emulator.Mentions
 	schemas  [2]func() *schema
 	// defaults holds values.yaml as each kind of release reads it, once one has.
 	defaults sync.Map

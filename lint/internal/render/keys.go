@@ -15,7 +15,7 @@ import (
 // by those of its libraries, and by the values that are passed to tpl.
 func (c *Chart) indexMentions(p *part, ancestors []*part) {
 	readers := append(slices.Clone(ancestors), p)
-	p.mentions = sync.OnceValue(func() emulator.Mentions {
+	p.mentions = sync.OnceValue(func() *emulator.Mentions {
 		lenders := slices.Clone(readers)
 		p.walk(func(inner *part) {
 			if inner.isLibrary() {
@@ -28,7 +28,7 @@ func (c *Chart) indexMentions(p *part, ancestors []*part) {
 		c.indexMentions(child, readers)
 	}
 	if ancestors == nil {
-		c.mentions = sync.OnceValue(func() emulator.Mentions {
+		c.mentions = sync.OnceValue(func() *emulator.Mentions {
 			var all []*part
 			p.walk(func(inner *part) { all = append(all, inner) })
 			return c.mentionsOf(all)
@@ -36,7 +36,7 @@ func (c *Chart) indexMentions(p *part, ancestors []*part) {
 	}
 }
 
-func (c *Chart) mentionsOf(parts []*part) emulator.Mentions {
+func (c *Chart) mentionsOf(parts []*part) *emulator.Mentions {
 	var texts []string
 	for _, p := range parts {
 		for _, template := range p.templates {
@@ -93,6 +93,9 @@ func (p *Prepared) Mentioned(key model.Path) bool {
 	return mentions.Has(parentName(within), name) || mentions.Has(parentName(key), name) ||
 		p.Chart.library.Mentions(TemplateTexts(p.Given)).Has(parentName(within), name)
 }
+
+// OnlyHashesValues reports whether a checksum is the templates' only use of the values as a whole.
+func (p *Prepared) OnlyHashesValues() bool { return p.Chart.mentions().OnlyHashesValues() }
 
 // MentionedBeside lists the keys that templates ask of the map in which a key stands.
 func (p *Prepared) MentionedBeside(key model.Path) []string {

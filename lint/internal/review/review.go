@@ -174,6 +174,9 @@ func (r *reviewer) printed(tree map[string]any, byUser bool) {
 			if value >= 1e6 || value <= -1e6 {
 				problem, printed = "exponent", fmt.Sprint(value)
 				detail = printed
+			} else if r.altered(key, value) {
+				problem, printed = "altered", fmt.Sprint(value)
+				detail = printed
 			}
 		case string:
 			if strings.Contains(value, "{{") {
@@ -187,6 +190,17 @@ func (r *reviewer) printed(tree map[string]any, byUser bool) {
 			r.add(problem, slices.Clone(key), detail)
 		}
 	})
+}
+
+var versionName = regexp.MustCompile(`(?i)(tag|version|revision|commit)$`)
+
+// altered reports whether a version, which is text, was read as a number that prints otherwise.
+func (r *reviewer) altered(key model.Path, value float64) bool {
+	if !versionName.MatchString(key[len(key)-1]) {
+		return false
+	}
+	written := r.locator.Written(r.prepared, key)
+	return written != "" && written != fmt.Sprint(value)
 }
 
 // emits reports whether a string of some object holds a text, of which the file must hold part as it stands.

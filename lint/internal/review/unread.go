@@ -42,6 +42,9 @@ func (r *reviewer) uses() *usage {
 	for _, output := range r.rendered.Outputs {
 		output.Reads(note)
 	}
+	if u.whole[""] && r.prepared.OnlyHashesValues() {
+		delete(u.whole, "")
+	}
 	for _, subchart := range u.subcharts {
 		for _, key := range slices.Concat(subchart.Switches, []model.Path{subchart.Prefix}) {
 			for end := range key {
@@ -183,6 +186,9 @@ func (r *reviewer) resembling(key model.Path) (meant model.Path, how string) {
 	if nearest := nearestName(name, siblings); nearest != "" {
 		return parent.With(nearest), "spelling"
 	}
+	if inner := r.unwrapped(key, known); inner != nil {
+		return inner, "wrapped"
+	}
 	if len(parent) > 0 && known(parent[:len(parent)-1].With(name)) {
 		return parent[:len(parent)-1].With(name), "nesting"
 	}
@@ -191,6 +197,18 @@ func (r *reviewer) resembling(key model.Path) (meant model.Path, how string) {
 		return parent.With(deeper[0], name), "nesting"
 	}
 	return nil, ""
+}
+
+// unwrapped returns a key inside an unread map that the chart reads beside that map.
+func (r *reviewer) unwrapped(key model.Path, known func(model.Path) bool) model.Path {
+	value, _ := key.Lookup(r.prepared.Given)
+	entries, _ := value.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if outside := key[:len(key)-1].With(name); name != "enabled" && known(outside) {
+			return outside
+		}
+	}
+	return nil
 }
 
 func nearestName(name string, candidates []string) string {

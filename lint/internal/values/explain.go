@@ -2,6 +2,7 @@ package values
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -58,4 +59,19 @@ func Locate(file model.File, line int) model.Location {
 		return model.Location{File: file.Path}
 	}
 	return model.Location{File: file.Path, Line: line + file.LineOffset}
+}
+
+var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// explainFlag leaves out what Helm quotes from behind the first "=", since a comma in a secret makes the rest a key.
+func explainFlag(flag, argument string, err error) error {
+	key, _, hasValue := strings.Cut(argument, "=")
+	if !hasValue || !quotedText.MatchString(err.Error()) || strings.HasPrefix(strings.TrimSpace(key), "{") {
+		return fmt.Errorf("cannot parse %s: %w", flag, err)
+	}
+	cause := quotedText.ReplaceAllString(err.Error(), `"..."`)
+	if strings.Contains(argument, ",") {
+		cause += `; a comma in a value needs a backslash before it`
+	}
+	return fmt.Errorf("cannot parse %s %s=...: %s", flag, key, cause)
 }

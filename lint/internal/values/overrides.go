@@ -4,7 +4,6 @@ package values
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"strings"
 	"sync"
@@ -129,7 +128,7 @@ func (o *Overrides) applyFlags(tree map[string]any) error {
 	} {
 		for _, argument := range flag.arguments {
 			if err := flag.parse(argument, tree); err != nil {
-				return fmt.Errorf("cannot parse %s: %w", flag.name, err)
+				return explainFlag(flag.name, argument, err)
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 package yamlpos
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -61,6 +62,8 @@ type Place struct {
 	Depth int
 	// Anchored is set if the value there, or one inside it, has an anchor.
 	Anchored bool
+	// Scalar is the value as it is written, if it is one.
+	Scalar string
 }
 
 // Find looks a path up. As in Helm, the last of several keys or documents wins.
@@ -76,7 +79,7 @@ func (t Tree) Find(path model.Path) Place {
 			place, node = Place{Line: line, Depth: place.Depth + 1}, value
 		}
 		if place.Depth > 0 && place.Depth >= best.Depth {
-			place.Anchored = anchored(node)
+			place.Anchored, place.Scalar = anchored(node), cmp.Or(node.Alias, node).Value
 			best = place
 		}
 	}

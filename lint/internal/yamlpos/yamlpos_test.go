@@ -26,8 +26,8 @@ func TestFind(t *testing.T) {
 	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), disktest.UTF16(sample)} {
 		tree := Parse(Text([]byte(text)))
 		for key, want := range map[string]Place{
-			"base": {1, 1, true}, "web.port": {2, 2, false}, "web.hosts.1.name": {7, 4, false}, "web.absent.deeper": {3, 1, false},
-			"web2": {9, 1, false}, "later": {11, 1, false}, "absent": {},
+			"base": {1, 1, true, ""}, "web.port": {2, 2, false, "80"}, "web.hosts.1.name": {7, 4, false, "b"}, "web.absent.deeper": {3, 1, false, ""},
+			"web2": {9, 1, false, "2"}, "later": {11, 1, false, "1"}, "absent": {},
 		} {
 			if got := tree.Find(model.ParseKey(key)); got != want {
 				t.Errorf("%s: got %+v, want %+v", key, got, want)

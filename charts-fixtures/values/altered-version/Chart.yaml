@@ -1,0 +1,3 @@
+apiVersion: v2
+name: altered-version
+version: 1.0.0
