@@ -22,6 +22,7 @@ report contains {
 	"path": shared.mounted.path,
 	"key": shared.mounted.mode,
 	"severity": severity(shared),
+	"declared_only": scaled_up(shared),
 	"message": sprintf("%s%s: %s the %s claim %q", [stall.outcome(shared), unless(shared), sharers(shared), shared.mounted.mode, shared.mounted.claim.name]),
 	"symptom": stall.symptom(shared),
 	"assumes": ["a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)" | shared.mounted.mode == "ReadWriteOnce"],
@@ -46,6 +47,12 @@ by_placement("apart") := "warning"
 by_placement("free") := "warning" if input.cluster.nodes > 1
 
 by_placement("free") := "note" if input.cluster.nodes == 0
+
+# Whoever adds replicas is the one to choose the access mode, so that is no fault of the chart.
+scaled_up(shared) if {
+	count(shared.other) == 0
+	shared.object.kind != "DaemonSet"
+} else := false
 
 unless(shared) := ", unless the pods land on one node" if [shared.mounted.mode, shared.placement] == ["ReadWriteOnce", "free"]
 
