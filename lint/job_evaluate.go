@@ -96,6 +96,12 @@ func (c *checker) establish(s *scenario, r *rendering, helm helmver.Release) *pl
 		if step.Declared && step.rendered != nil && len(step.rendered.Faults) == 0 {
 			if step.settings == nil {
 				step.settings = append([]facts.Setting{}, review.Settings(step.rendered, step.Files, s.scope, &c.locator)...)
+				if s.weighed && step.Release.Deployer == model.Helm {
+					step.oversized = step.rendered.Oversized()
+				}
+			}
+			for _, fault := range step.oversized {
+				p.Facts.Faults = append(p.Facts.Faults, c.faultFact(step, fault, helm))
 			}
 			p.Facts.Settings = append(p.Facts.Settings, step.settings...)
 		}
@@ -147,7 +153,7 @@ func (c *checker) judge(o *outcome, input *facts.Input) ([]hit, error) {
 func (o *outcome) stepOf(place facts.Place) int {
 	belongs := []func(*renderedStep) bool{
 		func(step *renderedStep) bool {
-			return slices.ContainsFunc(step.faults, func(f render.Fault) bool { return f.Location.File == place.File || f.Kind == model.FaultSchema })
+			return slices.ContainsFunc(slices.Concat(step.faults, step.oversized), func(f render.Fault) bool { return f.Location.File == place.File || f.Kind == model.FaultSchema })
 		},
 		func(step *renderedStep) bool {
 			return slices.ContainsFunc(step.settings, func(s facts.Setting) bool { return s.Place == place })

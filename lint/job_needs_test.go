@@ -130,3 +130,21 @@ func TestACircleOfWaitsIsOneFinding(t *testing.T) {
 	wantWaitRule(t, "three, and one outside", waiting("a", "b")+waiting("b", "c")+waiting("c", "a")+waiting("d", "a"), "", "circular")
 	wantWaitRule(t, "a chain", waiting("a", "b")+waiting("b", "c")+waiting("c", "database"), "", "")
 }
+
+func TestAMigrationFindsItsDatabaseThroughOtherObjects(t *testing.T) {
+	const hook = "settings, annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'}"
+	database := proxy + object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
+	job := func(rest string) string { return database + fmt.Sprintf(hookJob, "pre-install", rest) }
+	const all = "envFrom: [{configMapRef: {name: settings}}]"
+	wantWaitRule(t, "a ConfigMap", job("args: [migrate], "+all)+object("v1", "ConfigMap", hook, "data: {DB_HOST: proxy}"), "", "hook-order")
+	wantWaitRule(t, "another setting", job("args: [migrate], "+all)+object("v1", "ConfigMap", hook, "data: {CACHE_HOST: proxy}"), "", "")
+	wantWaitRule(t, "another task", job("args: [announce], "+all)+object("v1", "ConfigMap", hook, "data: {DB_HOST: proxy}"), "", "")
+	const one = "args: [migrate], env: [{name: DATABASE_URL, valueFrom: {secretKeyRef: {name: settings, key: url}}}]"
+	wantWaitRule(t, "a Secret", job(one)+object("v1", "Secret", hook, `data: {url: {{ b64enc "pg://u:p@proxy/db" }} }`), "", "hook-order")
+}
+
+func TestAHookNeedsItsRuntimeClass(t *testing.T) {
+	job := fmt.Sprintf(hookJob, "pre-install", "args: [run]") + "      runtimeClassName: sandbox"
+	wantWaitRule(t, "regular", job+object("node.k8s.io/v1", "RuntimeClass", "sandbox", "handler: sandbox"), "", "hook-order")
+	wantWaitRule(t, "the cluster's", job, "", "")
+}

@@ -32,6 +32,8 @@ type renderedStep struct {
 	faults, wanted []render.Fault
 	// settings are the problems of its values, once they have been reviewed.
 	settings []facts.Setting
+	// oversized has a fault if Helm could not store the release, once it has been weighed.
+	oversized []render.Fault
 }
 
 func (r *rendering) failed() bool {

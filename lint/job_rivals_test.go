@@ -67,3 +67,13 @@ func TestADaemonSetSpreadsAClaimOverNodes(t *testing.T) {
 		})
 	}
 }
+
+func TestThreeReplicasLeaveNoZoneSpare(t *testing.T) {
+	const zones = "      affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+		"[{topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: proxy}}}]}}\n"
+	for replicas, severity := range map[string]string{"2": "", "3": "warning", "4": ""} {
+		t.Run(replicas, func(t *testing.T) {
+			want(t, gravity(t, proxy+zones+"  replicas: "+replicas, "rollout/anti-affinity"), severity)
+		})
+	}
+}

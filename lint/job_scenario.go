@@ -23,6 +23,8 @@ type scenario struct {
 	// given counts the leading deployments that are taken as installed, and not judged.
 	given int
 	scope review.Scope
+	// weighed is set if the size of its releases is checked, which is too slow to do for every value set.
+	weighed bool
 	// probe is how an explored scenario differs from the first declared one, or nil.
 	probe *matrix.Probe
 
@@ -60,7 +62,7 @@ func (s *scenario) fresh() *scenario {
 // with returns the scenario with a probe's changes.
 func (s *scenario) with(probe matrix.Probe) *scenario {
 	probed := s.fresh()
-	probed.probe, probed.scope = &probe, review.Templates
+	probed.probe, probed.scope, probed.weighed = &probe, review.Templates, false
 	d := probed.last()
 	d.settings, d.Name = slices.Concat(d.settings, probe.Settings), cmp.Or(probe.ReleaseName, d.Name)
 	return probed
@@ -94,7 +96,7 @@ func (c *checker) declare() ([]*scenario, error) {
 		own.lenient = len(c.job.ValueSets) == 0 && i == 0
 		plain := &scenario{name: set.Name, deployments: []deployment{own}, followUp: true, scope: review.Given}
 		if i == 0 {
-			plain.scope = review.Defaults
+			plain.scope, plain.weighed = review.Defaults, true
 		}
 		scenarios = append(scenarios, plain)
 		c.result.Summary.ValueSets++
@@ -108,7 +110,7 @@ func (c *checker) declare() ([]*scenario, error) {
 }
 
 func (c *checker) declareStack() ([]*scenario, error) {
-	stack := &scenario{name: c.job.Name, scope: review.Given}
+	stack := &scenario{name: c.job.Name, scope: review.Given, weighed: true}
 	counted := map[string]bool{}
 	// positions maps the index of each release that can be checked to that of its deployment.
 	positions := map[int]int{}

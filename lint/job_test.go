@@ -3,6 +3,7 @@ package lint
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -290,4 +291,14 @@ func TestSubchartsAreSwitchedNamedAndLocated(t *testing.T) {
 	want(t, []any{finding.When.Set, placeOf(finding.Location), finding.Value.Key, placeOf(finding.Value.Location)},
 		"[[store.enabled=true] c/charts/db-1.0.0.tgz/db/templates/a.yaml:4 store.name c/values.yaml:3]")
 	wantSkipped(t, report, "helm dependency build c")
+}
+
+func TestAStrayFileMakesTheReleaseTooLarge(t *testing.T) {
+	noise := make([]byte, 900<<10)
+	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
+	disktest.Must(t, err)
+	files := disktest.Files{"templates/a.yaml": proxy, "docs/film.bin": string(noise)}
+	want(t, only(t, lintChart(t, files, Request{}), "render/too-large").Location.File, "c/docs/film.bin")
+	files[".helmignore"] = "docs/"
+	wantNoFailure(t, lintChart(t, files, Request{}))
 }

@@ -3,7 +3,7 @@
 # description: >-
 #   Pods with a required anti-affinity to their own labels, by host name, cannot share a node with
 #   the pods that they replace. If maxUnavailable resolves to 0, as the default does up to three
-#   replicas, the new pod stays Pending unless a node is spare.
+#   replicas, the new pod stays Pending unless a node is spare. By zone, it takes a spare zone.
 # custom:
 #   severity: error
 #   symptom: >-
@@ -33,4 +33,22 @@ report contains {
 	# With a host port as well, the cause and the cure are those of that rule.
 	count(rollout.held_ports) == 0
 	terms := [term | some term in rollout.anti_affinity; not term.per_revision]
+}
+
+report contains {
+	"object": rollout.object,
+	"path": terms[0].path,
+	"severity": "warning",
+	"message": sprintf("%s keeps its %d pods in separate zones and the old pod until the new one is ready, so %s", [say.name(rollout.object), rollout.replicas, surge.stalls(rollout)]),
+	"assumes": [sprintf("the cluster has no more than %d zones", [rollout.replicas])],
+	"symptom": concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"]),
+	"fix": surge.fix(rollout),
+	"knob": surge.knob,
+} if {
+	some rollout in input.rollouts
+	surge.at_risk(rollout)
+
+	# Most regions have three zones, so with fewer replicas one is likely to be spare.
+	rollout.replicas >= 3
+	terms := [term | some term in rollout.zone_anti_affinity; not term.per_revision]
 }

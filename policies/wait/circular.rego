@@ -3,11 +3,14 @@
 # description: >-
 #   A pod's containers start when its init containers have ended. If those poll a Service, or wait
 #   for a Job, that in turn waits for the pod, none of them ever starts. A helper that writes the
-#   same wait into every workload of a chart is the usual cause.
+#   same wait into every workload of a chart is the usual cause. The names under a headless Service
+#   do not even resolve before a pod is ready.
 # custom:
 #   severity: warning
 #   symptom: context deadline exceeded
-#   fix: Leave the wait out of one workload, or point it at the Service that was meant.
+#   fix: >-
+#     Leave the wait out of one workload, or point it at the Service that was meant. To wait for
+#     names under a headless Service, set its publishNotReadyAddresses.
 #   evidence: reasoned
 package chartguard.rules.wait.circular
 

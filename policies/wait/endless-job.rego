@@ -4,9 +4,10 @@
 #   A Job is complete only when all of its containers have ended. A proxy or a log shipper that
 #   runs beside the task does not end by itself, so a hook, or --wait-for-jobs, times out although
 #   the task succeeded. The same goes for a sidecar that the pod asks Istio, Linkerd, Dapr or Vault
-#   to inject. This is read from names, images, scripts and annotations, so it is a warning.
+#   to inject. This is read from names, images, scripts and annotations, so it is a warning. A
+#   hook Pod without a restartPolicy is restarted for ever, which is an error.
 # custom:
-#   severity: warning
+#   severity: error
 #   symptom: >-
 #     failed pre-install: timed out waiting for the condition
 #   fix: >-
@@ -22,6 +23,7 @@ report contains {
 	"object": pod.object,
 	"path": container.path,
 	"key": container.name,
+	"severity": "warning",
 	"message": sprintf("%s: container %q of %s never exits", [stall.outcome(pod), container.name, say.name(pod.object)]),
 	"symptom": stall.symptom(pod),
 	"assumes": [reason(container, pod)],
@@ -37,6 +39,7 @@ report contains {
 	"object": pod.object,
 	"path": mark.path,
 	"key": mark.key,
+	"severity": "warning",
 	"message": sprintf("%s: %s asks for a sidecar with %s, and that never exits", [stall.outcome(pod), say.name(pod.object), mark.key]),
 	"symptom": stall.symptom(pod),
 	"assumes": ["the injector adds an ordinary container, and not a native sidecar"],
@@ -49,6 +52,21 @@ report contains {
 	cure := injectors[mark.key]
 	not ends_with_pod(pod)
 	not stopped(pod)
+}
+
+report contains {
+	"object": pod.object,
+	"path": ["spec", "restartPolicy"],
+	"severity": say.grade(pod.step),
+	"message": sprintf("%s: %s has the restartPolicy Always, and so never ends", [stall.outcome(pod), say.name(pod.object)]),
+	"symptom": stall.symptom(pod),
+	"fix": "Set restartPolicy to Never.",
+} if {
+	some pod in input.pods
+	pod.object.kind == "Pod"
+	pod.object.phase != "regular"
+	pod.step.deployer == "helm"
+	pod.restart_policy in {"", "Always"}
 }
 
 # What asks for each sidecar, and what makes it end with the pod.
@@ -72,6 +90,11 @@ awaits_end(pod) if {
 }
 
 idles(container) if regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']*$`, container.script)
+
+idles(container) if {
+	regex.match(`(^|[;\n]|-c)\s*while (true|:)\s*[;\n]`, container.script)
+	not regex.match(`\b(break|exit|return|exec|kill|timeout|trap|if)\b|&|\s-[a-z]*e[a-z]*\s|errexit`, container.script)
+}
 
 fix(container) := "Let the script end when its work is done." if idles(container)
 

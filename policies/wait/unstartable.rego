@@ -1,20 +1,22 @@
 # METADATA
 # title: The kubelet refuses to start a container
 # description: >-
-#   The API server checks neither the form of an image's name nor whether runAsUser agrees with
-#   runAsNonRoot. The kubelet does, and the pod stays Pending. An image with nothing after its colon,
-#   because no tag was given, is the usual cause.
+#   The API server does not check the form of an image's name, whether runAsUser agrees with
+#   runAsNonRoot, or whether a process fits into its memory limit. On the node, the container then
+#   never starts. An image with nothing after its colon, because no tag was given, is the usual cause.
 # custom:
 #   severity: error
 #   symptom: InvalidImageName; CreateContainerConfigError
-#   fix: Give each part of the image's name a value. A tag can default to .Chart.AppVersion.
+#   fix: >-
+#     Give each part of the image's name a value. A tag can default to .Chart.AppVersion. A
+#     repository has no capitals, and a tag no +.
 #   evidence: reasoned
 package chartguard.rules.wait.unstartable
 
 import data.chartguard.lib.say
 import data.chartguard.lib.stall
 
-report contains object.union(verdict(container, sprintf("has the image %q, of which a part is missing", [container.image])), {
+report contains object.union(verdict(container, sprintf("has the image %q, which is not a valid name", [container.image])), {
 	"symptom": "InvalidImageName",
 	# A toggle may well want an image to go with it.
 	"declared_only": true,
@@ -29,6 +31,14 @@ report contains object.union(verdict(container, "has runAsUser 0 together with r
 }) if {
 	some container in input.unstartable
 	container.cause == "root"
+}
+
+report contains object.union(verdict(container, "has a memory limit of less than a mebibyte"), {
+	"symptom": "RunContainerError; OOMKilled",
+	"fix": "Write the limit with Mi or Gi. A bare number counts bytes, and m means thousandths of one.",
+}) if {
+	some container in input.unstartable
+	container.cause == "memory"
 }
 
 verdict(container, problem) := {

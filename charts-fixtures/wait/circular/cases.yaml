@@ -22,6 +22,12 @@ fails:
     cures:
       - name: only the Job waits
         edit: [{old: "kubectl wait --for=condition=complete job/seed", new: "true"}]
+  - name: it looks itself up under a headless Service
+    edit: [{old: nc -z web 80, new: nslookup web}, {old: "  ports:", new: "  clusterIP: None\n  ports:"}]
+    severity: warning
+    cures:
+      - name: publishing pods that are not ready
+        edit: [{old: "  ports:", new: "  publishNotReadyAddresses: true\n  ports:"}]
 nearMisses:
   - name: a name resolves without endpoints
     edit: [{old: nc -z web 80, new: nslookup web}]

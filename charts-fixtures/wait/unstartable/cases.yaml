@@ -10,6 +10,16 @@ fails:
       - &forbid {old: "      containers:", new: "      securityContext: {runAsNonRoot: true}\n      containers:"}
       - {old: "          image:", new: "          securityContext: {runAsUser: 0}\n          image:"}
     severity: error
+  - name: a version with build metadata as the tag
+    values: "tag: 1.0.0+7"
+    severity: error
+  - name: memory in thousandths of a byte
+    values: "tag: stable"
+    edit: [{old: "          image:", new: "          resources: {limits: {memory: 512m}}\n          image:"}]
+    severity: error
+    cures:
+      - name: mebibytes
+        edit: [{old: 512m, new: 512Mi}]
 nearMisses:
   - name: a container that lifts its pod's ban
     values: "tag: stable"

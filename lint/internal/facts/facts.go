@@ -117,7 +117,7 @@ type Place struct {
 // Fault is a reason for which a chart does not render.
 type Fault struct {
 	// Kind is "chart", "values", "schema", "bad-schema", "kube-version", "syntax", "too-new",
-	// "execution", "required", "fail" or "yaml".
+	// "execution", "required", "fail" or "yaml"; or "too-large", for a release that renders and cannot be stored.
 	Kind  string `json:"kind"`
 	Step  Step   `json:"step"`
 	Place Place  `json:"place"`
@@ -282,7 +282,8 @@ type Unstartable struct {
 	// Starts is false for a CronJob and for 0 replicas.
 	Starts    bool   `json:"starts"`
 	Container string `json:"container"`
-	// Cause is "image" if a part of the image's name is missing, or "root" if it must and must not run as root.
+	// Cause is "image" if the image's name does not parse, "root" if it must and must not run as root,
+	// or "memory" if its limit is less than a mebibyte.
 	Cause string `json:"cause"`
 	Image string `json:"image"`
 }
@@ -357,6 +358,8 @@ type Rollout struct {
 	HeldPorts []HostPort `json:"held_ports"`
 	// AntiAffinity holds the required terms by which the pods keep off each other's node.
 	AntiAffinity []AntiAffinity `json:"anti_affinity"`
+	// ZoneAntiAffinity holds those by which they keep out of each other's zone.
+	ZoneAntiAffinity []AntiAffinity `json:"zone_anti_affinity"`
 	// Claims are the claims, shared by all replicas, that only one node or one pod may mount.
 	Claims        []MountedClaim `json:"claims"`
 	ServesWebhook bool           `json:"serves_webhook"`
@@ -505,6 +508,8 @@ type Claim struct {
 	// Running are the workloads that mount it during the wait, and Idle those that mount it later or never.
 	Running []Ref `json:"running"`
 	Idle    []Ref `json:"idle"`
+	// InUseBy are the workloads that have it mounted when Helm deletes it, to make it anew as a hook.
+	InUseBy []Ref `json:"in_use_by"`
 }
 
 // Need is an object that a pod needs and does not find in time.

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/base64"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -152,6 +154,21 @@ func (v *validator) checkSecret() {
 	if len(missing) > 0 {
 		violation := v.add(InvalidValue, kind, "is %s, so the data must have %s", kind.Text(), strings.Join(missing, " and "))
 		violation.Fix, violation.Blank = "Put the data under the keys that the type asks for, or make the type Opaque.", len(keys) == 0
+	} else if strings.HasPrefix(kind.Text(), "kubernetes.io/docker") && secretKeys[kind.Text()] != nil {
+		v.checkRegistryLogin(secretKeys[kind.Text()][0])
+	}
+}
+
+func (v *validator) checkRegistryLogin(key string) {
+	field := v.object.Get("stringData", key)
+	content := []byte(field.Text())
+	if !field.Set() {
+		field = v.object.Get("data", key)
+		// What is not base64 has been reported as a wrong type.
+		content, _ = base64.StdEncoding.DecodeString(field.Text())
+	}
+	if json.Unmarshal(content, new(map[string]json.RawMessage)) != nil {
+		v.add(InvalidValue, field, "must hold a JSON object").Fix = "Build the text with toJson, and encode it once: under data with b64enc, under stringData without."
 	}
 }
 

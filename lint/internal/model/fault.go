@@ -24,6 +24,8 @@ const (
 	FaultFail     FaultKind = "fail"
 	// FaultYAML is rendered text that is not YAML.
 	FaultYAML FaultKind = "yaml"
+	// FaultTooLarge is a release that Helm cannot store.
+	FaultTooLarge FaultKind = "too-large"
 )
 
 // Deliberate reports whether the chart's author meant the chart to stop.

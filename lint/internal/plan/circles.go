@@ -27,6 +27,35 @@ func (p *Plan) polledServices(item *Item, script manifest.Script) []*Item {
 	return services
 }
 
+var (
+	resolves    = regexp.MustCompile(`(?:\buntil|\bwhile !) +(?:nslookup|getent a?hosts|host|ping -c ?1) +["']?(?:[a-z][-a-z0-9]*-\d+\.)?([a-z][-a-z0-9]*)`)
+	conditional = regexp.MustCompile(`\b(if|case|exit|break|timeout)\b|&&|\|\|`)
+)
+
+// unresolvable returns a headless Service of the item alone whose name, or a pod's under it, a script waits for come what may.
+// Such names are published only for ready pods.
+func (p *Plan) unresolvable(item *Item, script manifest.Script) *Item {
+	for _, match := range resolves.FindAllStringSubmatch(script.Command, -1) {
+		for _, service := range item.selectedBy {
+			spec := service.Get("spec")
+			if service.Name == match[1] && spec.Get("clusterIP").Text() == "None" && !spec.Get("publishNotReadyAddresses").True() &&
+				p.onlyServer(service) == item && !conditional.MatchString(script.Command) {
+				return service
+			}
+		}
+	}
+	return nil
+}
+
+// onlyServer returns the first version of the one workload behind a Service, or nil.
+func (p *Plan) onlyServer(service *Item) *Item {
+	servers := p.selected(service)
+	if len(servers) == 0 || slices.ContainsFunc(servers, func(other *Item) bool { return other.identity() != servers[0].identity() }) {
+		return nil
+	}
+	return servers[0]
+}
+
 // holdUp is a container that does not end before a workload is ready or done.
 type holdUp struct {
 	container facts.Container
@@ -44,16 +73,15 @@ func (p *Plan) holdUps(item *Item) []holdUp {
 		if !container.Init && !item.Workload.Ends || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
 			continue
 		}
-		script := p.expand(item, item.Workload.Scripts[i])
+		script := p.expand(item, i)
 		for _, service := range p.polledServices(item, script) {
-			servers := p.selected(service)
-			if len(servers) == 0 || slices.ContainsFunc(servers, func(other *Item) bool { return other.identity() != servers[0].identity() }) {
-				continue
-			}
 			// A Job may call a container beside it, and a StatefulSet's later pods may wait for its first.
-			if servers[0] != item || container.Init && item.Kind != "StatefulSet" {
-				found = append(found, holdUp{container, service, servers[0]})
+			if server := p.onlyServer(service); server != nil && (server != item || container.Init && item.Kind != "StatefulSet") {
+				found = append(found, holdUp{container, service, server})
 			}
+		}
+		if service := p.unresolvable(item, script); service != nil && container.Init {
+			found = append(found, holdUp{container, service, item})
 		}
 		if about := container.Name + " " + container.Image + " " + script.Command; waits.MatchString(about) {
 			for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {

@@ -26,6 +26,7 @@ func (p *Plan) establishClaim(item *Item) {
 			claim.Idle = append(claim.Idle, workload.Ref())
 		}
 	}
+	claim.InUseBy = p.usersAtDeletion(item)
 	// An operator's pods mount the claims that its custom resource names.
 	for _, other := range item.step.items {
 		if len(claim.Running) == 0 && !other.BuiltIn() && other.Words()[item.Name] {
@@ -33,6 +34,24 @@ func (p *Plan) establishClaim(item *Item) {
 		}
 	}
 	p.Facts.Claims = append(p.Facts.Claims, claim)
+}
+
+func (p *Plan) usersAtDeletion(claim *Item) []facts.Ref {
+	if claim.phase == phaseRegular || claim.step.facts.Deployer != "helm" || !claim.deletes(manifest.BeforeCreation) {
+		return nil
+	}
+	// The deletion has the moment just before the creation.
+	if p.liveAt(claim.identity(), claim.at-1) == nil {
+		return nil
+	}
+	var users []facts.Ref
+	for _, workload := range p.workloads {
+		if workload.Namespace == claim.Namespace && !workload.Workload.Ends && p.starts(workload) && workload.current(claim.at) &&
+			refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
+			users = append(users, workload.Ref())
+		}
+	}
+	return users
 }
 
 func (p *Plan) establishClaimTemplates(item *Item) {

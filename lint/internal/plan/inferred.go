@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ var (
 	awaitsWorkload = regexp.MustCompile(`(?i)\b(jobs?(?:-wr|-we)?|deploy(?:ments?)?|statefulsets?|sts|daemonsets?|ds)(?:\.\w+)?[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
-	copies         = regexp.MustCompile(`\bcp\b`)
 	listsJobs      = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertised matches an address that is handed on to others, and not called.
 	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
@@ -58,7 +56,7 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 			}
 			continue
 		}
-		script := p.expand(item, item.Workload.Scripts[i])
+		script := p.expand(item, i)
 		about := container.Name + " " + container.Image + " " + script.Command
 		for _, variable := range script.Env {
 			if listsJobs.MatchString(variable[0]) {
@@ -82,32 +80,6 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 		}
 	}
 	return needs
-}
-
-var variableInText = regexp.MustCompile(`\$[({]?(\w+)[)}]?`)
-
-// expand adds to a script the files of the pod's ConfigMaps that it names, and fills in the variables that are known.
-func (p *Plan) expand(item *Item, script manifest.Script) manifest.Script {
-	known := map[string]string{}
-	for _, reference := range item.Workload.References {
-		versions := p.versions[identity{"", reference.Kind, item.Namespace, reference.Name}]
-		if at := slices.IndexFunc(versions, item.inTime); at >= 0 && reference.Kind == "ConfigMap" {
-			maps.Copy(known, versions[at].Get("data").Texts())
-		}
-	}
-	command := script.Command
-	for _, key := range slices.Sorted(maps.Keys(known)) {
-		if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copies.MatchString(command) {
-			script.Command += "\n" + known[key]
-		}
-	}
-	for _, variable := range script.Env {
-		known[variable[0]] = variable[1]
-	}
-	script.Command = variableInText.ReplaceAllStringFunc(script.Command, func(use string) string {
-		return cmp.Or(known[strings.Trim(use, "$(){}")], use)
-	})
-	return script
 }
 
 // awaitedByLabel returns a Job that a selector in the text picks, unless one that it picks comes in time.

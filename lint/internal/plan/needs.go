@@ -36,7 +36,8 @@ func (p *Plan) establishNeeds(item *Item) {
 			report(p.needOf(item, reference))
 		}
 	}
-	report(p.priorityNeed(item))
+	report(p.classNeed(item, "PriorityClass", "priorityClassName"))
+	report(p.classNeed(item, "RuntimeClass", "runtimeClassName"))
 	report(p.pullNeed(item))
 	report(p.circularNeed(item))
 	for _, need := range p.inferredNeeds(item) {
@@ -44,10 +45,10 @@ func (p *Plan) establishNeeds(item *Item) {
 	}
 }
 
-// priorityNeed has a State if the pods are refused until a later PriorityClass comes.
-func (p *Plan) priorityNeed(item *Item) facts.Need {
-	name := item.Workload.Spec.Get("priorityClassName")
-	classes := slices.DeleteFunc(slices.Clone(p.byKind["PriorityClass"]), func(class *Item) bool { return class.Name != name.Text() })
+// classNeed has a State if the pods are refused until a later class comes.
+func (p *Plan) classNeed(item *Item, kind, field string) facts.Need {
+	name := item.Workload.Spec.Get(field)
+	classes := slices.DeleteFunc(slices.Clone(p.byKind[kind]), func(class *Item) bool { return class.Name != name.Text() })
 	if len(classes) == 0 || classes[0].at < item.at || slices.ContainsFunc(classes, item.inTime) {
 		return facts.Need{}
 	}

@@ -9,7 +9,10 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
-const hostnameLabel = "kubernetes.io/hostname"
+const (
+	hostnameLabel = "kubernetes.io/hostname"
+	zoneLabel     = "topology.kubernetes.io/zone"
+)
 
 // The ways in which the nodes of two workloads compare.
 const (

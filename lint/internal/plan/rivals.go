@@ -85,7 +85,7 @@ func repels(item, other *Item) bool { return len(repellingTerms(item, other)) > 
 
 // repellingTerms leaves out the terms that their label keys may narrow to other pods.
 func repellingTerms(item, other *Item) []manifest.Field {
-	return slices.DeleteFunc(termsAgainst(item, other), func(term manifest.Field) bool {
+	return slices.DeleteFunc(termsAgainst(item, other, hostnameLabel), func(term manifest.Field) bool {
 		return item != other && term.Get("matchLabelKeys").Set() || term.Get("mismatchLabelKeys").Set()
 	})
 }

@@ -14,8 +14,11 @@ func (p *Plan) establishRollout(item *Item) {
 	if w.Ends || item.Kind == "Pod" || !p.starts(item) {
 		return
 	}
-	rollout := facts.Rollout{HostPorts: w.HostPorts, HeldPorts: w.HostPorts, AntiAffinity: selfAntiAffinity(item), Claims: p.exclusiveClaims(item)}
-	if len(rollout.HostPorts)+len(rollout.AntiAffinity)+len(rollout.Claims) == 0 {
+	rollout := facts.Rollout{
+		HostPorts: w.HostPorts, HeldPorts: w.HostPorts, Claims: p.exclusiveClaims(item),
+		AntiAffinity: selfAntiAffinity(item, hostnameLabel), ZoneAntiAffinity: selfAntiAffinity(item, zoneLabel),
+	}
+	if len(rollout.HostPorts)+len(rollout.AntiAffinity)+len(rollout.ZoneAntiAffinity)+len(rollout.Claims) == 0 {
 		return
 	}
 	rollout.Object, rollout.Step, rollout.Gate = item.Ref(), item.step.facts, item.gateFacts()
@@ -42,19 +45,19 @@ func antiAffinityOf(item *Item) []manifest.Field {
 	return item.Workload.Spec.Get("affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution").Items()
 }
 
-// termsAgainst returns the required terms by which a workload's pods keep off the nodes of another's, or of its own.
-func termsAgainst(item, other *Item) []manifest.Field {
+// termsAgainst returns the required terms by which a workload's pods keep out of the nodes or zones of another's, or of its own.
+func termsAgainst(item, other *Item, topologyKey string) []manifest.Field {
 	return slices.DeleteFunc(antiAffinityOf(item), func(term manifest.Field) bool {
 		namespaces, selector := term.Get("namespaces").List(), term.Get("labelSelector")
 		inScope := slices.Contains(namespaces, other.Namespace) || len(namespaces) == 0 && item.Namespace == other.Namespace
-		return term.Get("topologyKey").Text() != hostnameLabel || !selector.Set() || !inScope ||
+		return term.Get("topologyKey").Text() != topologyKey || !selector.Set() || !inScope ||
 			!manifest.Selector(selector).Matches(labels.Set(other.Workload.Labels))
 	})
 }
 
-func selfAntiAffinity(item *Item) []facts.AntiAffinity {
+func selfAntiAffinity(item *Item, topologyKey string) []facts.AntiAffinity {
 	var terms []facts.AntiAffinity
-	for _, term := range termsAgainst(item, item) {
+	for _, term := range termsAgainst(item, item, topologyKey) {
 		perRevision := slices.Contains(term.Get("matchLabelKeys").List(), "pod-template-hash") ||
 			item.replacesPods() && !manifest.Selector(term.Get("labelSelector")).Matches(labels.Set(item.previous.Workload.Labels))
 		terms = append(terms, facts.AntiAffinity{Path: term.Path, PerRevision: perRevision})

@@ -14,7 +14,7 @@ func (p *Plan) Shapes() map[string]string {
 		switch {
 		case item.Workload != nil:
 			fmt.Fprint(&shape, item.Kind, item.phase, p.replicas(item), p.surges(item), len(item.Workload.HostPorts) > 0,
-				len(selfAntiAffinity(item)), len(p.exclusiveClaims(item)), pinnedTo(item))
+				len(selfAntiAffinity(item, hostnameLabel)), len(p.exclusiveClaims(item)), pinnedTo(item))
 		case item.Is("Service"):
 			fmt.Fprint(&shape, typeOf(item), item.Get("spec", "clusterIP").Text())
 		default:

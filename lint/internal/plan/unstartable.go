@@ -1,15 +1,21 @@
 package plan
 
 import (
-	"regexp"
+	// An image's digest parses only if its algorithm is linked.
+	_ "crypto/sha256"
+	_ "crypto/sha512"
 	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
-// brokenImage matches a name with an empty part, or with what a template prints for a missing value.
-var brokenImage = regexp.MustCompile(`^[:/@]|[:/@]$|[:/][:/@]|<nil>|%!`)
+// leastMemory is well below what a container's runtime needs to start it.
+const leastMemory = 1 << 20
 
 func (p *Plan) establishUnstartable(item *Item) {
 	if p.judgedBefore(item) {
@@ -24,13 +30,26 @@ func (p *Plan) establishUnstartable(item *Item) {
 				Container: container.Get("name").Text(), Cause: cause, Image: image.Text(),
 			})
 		}
-		if brokenImage.MatchString(image.Text()) {
+		if brokenImage(image.Text()) {
 			add("image", image)
+		}
+		limit := container.Get("resources", "limits", "memory")
+		if memory, err := resource.ParseQuantity(limit.Text()); err == nil && memory.Sign() > 0 && memory.CmpInt64(leastMemory) < 0 {
+			add("memory", limit)
 		}
 		if user := securitySetting(spec, container, "runAsUser"); user.Value == int64(0) && securitySetting(spec, container, "runAsNonRoot").True() {
 			add("root", user)
 		}
 	}
+}
+
+// brokenImage leaves a blank name to the API server, and one with a variable to whatever fills that in.
+func brokenImage(name string) bool {
+	if strings.TrimSpace(name) == "" || strings.Contains(name, "${") || strings.Contains(name, "{{") {
+		return false
+	}
+	_, err := reference.ParseNormalizedNamed(name)
+	return err != nil
 }
 
 // securitySetting returns the container's own setting, or else its pod's.

@@ -147,6 +147,10 @@ creations:
   - in: [Deployment.spec]
     changes:
       - {replicas: null}
+      - {minReadySeconds: 599}
+      - {minReadySeconds: 600}
+      - {minReadySeconds: 700, progressDeadlineSeconds: 701}
+      - {progressDeadlineSeconds: 0}
       - {strategy: {type: OnDelete}}
       - {strategy: {type: ""}}
       - {strategy: {type: Recreate, rollingUpdate: null}}
@@ -198,6 +202,11 @@ creations:
       - {schedule: "@daily"}
       - {schedule: "@every 90m"}
       - {schedule: "@reboot"}
+      - {timeZone: Etc/GMT+2}
+      - {timeZone: ""}
+      - {timeZone: null}
+      - {timeZone: "UTC+02:00"}
+      - {timeZone: America/New York}
 
   - in: [CustomResourceDefinition.metadata]
     changes: [{name: sample.validation.example.com}, {name: samples}]
@@ -211,6 +220,12 @@ creations:
       - {type: kubernetes.io/tls, data: {tls.crt: "", tls.key: null}}
       - {type: kubernetes.io/dockerconfigjson, stringData: {config.json: "{}"}}
       - {type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "{}"}}
+      - {type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{"auths": {'}}
+      - {type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: e30=}}
+      - {type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: e30=}}
+      - {type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: ZTMwPQ==}}
+      - {type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: ""}}
+      - {type: kubernetes.io/dockercfg, stringData: {.dockercfg: "[]"}}
       - {type: kubernetes.io/dockercfg, stringData: {.dockerconfigjson: "{}"}}
       - {type: kubernetes.io/dockercfg, stringData: {.dockercfg: "{}"}}
       - {type: kubernetes.io/ssh-auth, stringData: {key: a}}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: too-large
+version: 1.0.0

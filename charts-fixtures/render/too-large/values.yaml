@@ -1,0 +1,1 @@
+parts: [first, second, third]

@@ -1,0 +1,74 @@
+package render
+
+import (
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"helm.sh/helm/v3/pkg/chart"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+const (
+	// maxRecord is what the Secret in which Helm keeps a release may hold.
+	maxRecord = 1 << 20
+	// recordMargin allows for the other order in which Helm has the manifests.
+	recordMargin = maxRecord / 50
+)
+
+// Oversized returns a fault if Helm could not store the release: the chart without its subcharts, and the manifests.
+func (r *Rendered) Oversized() []Fault {
+	root := r.Prepared.Chart.root
+	record := struct {
+		Chart     *chart.Chart
+		Manifests []string
+	}{Chart: root.chart}
+	total, largest, heaviest := 0, 0, ""
+	weigh := func(path string, size int) {
+		if total += size; size > largest {
+			largest, heaviest = size, path
+		}
+	}
+	for _, file := range slices.Concat(root.chart.Templates, root.chart.Files) {
+		weigh(root.paths[file.Name], len(file.Data))
+	}
+	for _, file := range r.Files {
+		weigh(file.Path, len(file.Text))
+		record.Manifests = append(record.Manifests, file.Text)
+	}
+	// Not even text that is encoded twice and does not compress at all grows to double its size.
+	if total < maxRecord/2 {
+		return nil
+	}
+	text, err := json.Marshal(record)
+	if err != nil || storedSize(text, gzip.BestSpeed) <= maxRecord {
+		return nil
+	}
+	size := storedSize(text, gzip.BestCompression)
+	if size <= maxRecord+recordMargin {
+		return nil
+	}
+	return []Fault{{
+		Kind: model.FaultTooLarge, Location: model.Location{File: heaviest},
+		Cause: fmt.Sprintf("the release takes about %d KiB compressed, and a Secret holds %d", size>>10, maxRecord>>10),
+	}}
+}
+
+type byteCounter int
+
+func (c *byteCounter) Write(data []byte) (int, error) {
+	*c += byteCounter(len(data))
+	return len(data), nil
+}
+
+func storedSize(text []byte, level int) int {
+	var compressed byteCounter
+	// The level is valid, and counting cannot fail.
+	writer, _ := gzip.NewWriterLevel(&compressed, level)
+	_, _ = writer.Write(text)
+	_ = writer.Close()
+	return base64.StdEncoding.EncodedLen(int(compressed))
+}

@@ -1,0 +1,24 @@
+# METADATA
+# title: The release is too large for Helm to store
+# description: >-
+#   Helm keeps each release in one Secret: the manifests, and every file of the chart that
+#   .helmignore does not exclude, compressed. A Secret holds one mebibyte. An archive or an image
+#   that lies in the chart is the usual cause. A subchart's files are not stored.
+# custom:
+#   severity: error
+#   symptom: "Secret sh.helm.release.v1 is invalid: data: Too long"
+#   fix: List the files that no template needs in .helmignore, or split the chart into two releases.
+#   evidence: proved
+package chartguard.rules.render["too-large"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"place": fault.place,
+	"chart_wide": true,
+	"message": sprintf("%s: %s; this is its largest file", [say.refused(fault.step), fault.cause]),
+	"assumes": ["Helm stores releases in the cluster, as it does unless HELM_DRIVER is sql"],
+} if {
+	some fault in input.faults
+	fault.kind == "too-large"
+}
