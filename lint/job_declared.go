@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -185,7 +186,10 @@ func (o *outcome) excuses(h hit) bool {
 	}
 	value, _ := h.FieldPath().Lookup(h.item.Body)
 	text := manifest.Field{Value: value}.Text()
-	refused := slices.ContainsFunc(h.item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, h.FieldPath()) })
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && h.item.Is("Secret") && slices.Contains(h.FieldPath(), "data") {
+		text = string(decoded)
+	}
+	refused := h.DeclaredOnly || slices.ContainsFunc(h.item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, h.FieldPath()) })
 	return refused && slices.ContainsFunc(step.deployment.settings, func(s matrix.Setting) bool {
 		return s.Guessed && (text == s.Value || isTelling(s.Value) && strings.Contains(text, s.Value))
 	})

@@ -87,10 +87,18 @@ func TestWaysToWaitForAJob(t *testing.T) {
 func TestAHookCallsOnlySomeAddresses(t *testing.T) {
 	service := proxy + object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
 	for container, rule := range map[string]string{
-		"env: [{name: API_URL, value: 'http://proxy'}]":        "hook-order",
-		"env: [{name: PUBLIC_URL, value: 'http://proxy'}]":     "",
-		"args: ['curl http://proxy']":                          "hook-order",
-		"args: ['curl http://other -d redirect=http://proxy']": "",
+		"env: [{name: API_URL, value: 'http://proxy'}]":                 "hook-order",
+		"env: [{name: PUBLIC_URL, value: 'http://proxy'}]":              "",
+		"args: ['nc -z proxy.default.svc 80']":                          "hook-order",
+		"args: ['nc -z proxy-0.proxy.$(NAMESPACE) 80']":                 "hook-order",
+		"env: [{name: DB_URL, value: 'pg://u:p@proxy/db'}]":             "hook-order",
+		"env: [{name: DB_URL, value: 'pg://proxy:p@db.example/proxy'}]": "",
+		"env: [{name: DB_DSN, value: 'proxy:p@tcp(db:3306)/proxy'}]":    "",
+		"env: [{name: DB_URL, value: 'proxy://db.example'}]":            "",
+		"args: ['pg_isready -h db -U proxy -d proxy']":                  "",
+		"args: ['curl https://proxy.example.com']":                      "",
+		"args: ['curl http://proxy']":                                   "hook-order",
+		"args: ['curl http://other -d redirect=http://proxy']":          "",
 	} {
 		wantWaitRule(t, container, service+fmt.Sprintf(hookJob, "pre-install", container), "", rule)
 	}
@@ -104,13 +112,20 @@ func TestAHookThatRunsKubectlNeedsItsBinding(t *testing.T) {
 	wantWaitRule(t, "an earlier hook", job+binding("b, annotations: {helm.sh/hook: pre-install}"), "", "")
 }
 
-func TestAPullSecretMustBeThereForAHook(t *testing.T) {
-	job := fmt.Sprintf(hookJob, "pre-install", "args: [run]") + "      imagePullSecrets: "
-	wantWaitRule(t, "regular", job+"[{name: pull}]"+object("v1", "Secret", "pull", ""), "", "hook-order")
-	wantWaitRule(t, "beside another", job+"[{name: mine}, {name: pull}]"+object("v1", "Secret", "pull", ""), "", "")
-	hook := object("v1", "Secret", "pull, annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded}", "")
-	wantWaitRule(t, "an earlier hook", job+"[{name: pull}]"+hook, "", "")
-	wantWaitRule(t, "deleted", proxy+"      imagePullSecrets: [{name: pull}]"+hook, "", "deleted-hook")
+func TestAPullSecretMustBeThereForItsImages(t *testing.T) {
+	const login = `stringData: {.dockerconfigjson: '{"auths": {"https://images.example/v1": {}}}'}`
+	job := func(image, secrets string) string {
+		return strings.Replace(fmt.Sprintf(hookJob, "pre-install", "args: [run]"), "image: setup", "image: "+image, 1) + "      imagePullSecrets: " + secrets
+	}
+	regular := object("v1", "Secret", "pull", login)
+	hook := object("v1", "Secret", "pull, annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded}", login)
+	wantWaitRule(t, "regular", job("images.example/setup", "[{name: pull}]")+regular, "", "hook-order")
+	wantWaitRule(t, "another registry", job("other.example/setup", "[{name: pull}]")+regular, "", "")
+	wantWaitRule(t, "an official image", job("busybox", "[{name: pull}]")+object("v1", "Secret", "pull", ""), "", "")
+	wantWaitRule(t, "beside another", job("images.example/setup", "[{name: mine}, {name: pull}]")+regular, "", "")
+	wantWaitRule(t, "an earlier hook", job("images.example/setup", "[{name: pull}]")+hook, "", "")
+	private := strings.Replace(proxy, "image: proxy", "image: images.example/proxy", 1)
+	wantWaitRule(t, "deleted", private+"      imagePullSecrets: [{name: pull}]"+hook, "", "deleted-hook")
 }
 
 func TestAServiceIsOfNoUseBeforeItsPods(t *testing.T) {
@@ -147,4 +162,26 @@ func TestAHookNeedsItsRuntimeClass(t *testing.T) {
 	job := fmt.Sprintf(hookJob, "pre-install", "args: [run]") + "      runtimeClassName: sandbox"
 	wantWaitRule(t, "regular", job+object("node.k8s.io/v1", "RuntimeClass", "sandbox", "handler: sandbox"), "", "hook-order")
 	wantWaitRule(t, "the cluster's", job, "", "")
+}
+
+func TestNotEveryMentionInALoopIsAWait(t *testing.T) {
+	service := object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
+	starts := func(script string) string {
+		return proxy + "      initContainers: [{name: first, image: first, args: ['" + script + "']}]" + service
+	}
+	wantWaitRule(t, "a user", starts("until pg_isready -h db -U proxy; do sleep 1; done"), "", "")
+	wantWaitRule(t, "another domain", starts("until curl https://proxy.example.com; do sleep 1; done"), "", "")
+	wantWaitRule(t, "a few tries", starts("until curl proxy || [ $n -ge 3 ]; do n=$((n+1)); done"), "", "")
+	job := func(script string) string {
+		return strings.Replace(fmt.Sprintf(hookJob, "", "args: ['"+script+"']"), `helm.sh/hook: `, "", 1)
+	}
+	wantWaitRule(t, "a status", starts("kubectl wait job/setup")+job("kubectl rollout status deploy/proxy"), "", "circular")
+	wantWaitRule(t, "a restart", starts("kubectl wait job/setup")+job("until work; do :; done; kubectl rollout restart deploy/proxy"), "", "")
+}
+
+func TestAScriptInAFileMayStopTheSidecar(t *testing.T) {
+	job := fmt.Sprintf(hookJob, "post-install", "args: [/s/run.sh], volumeMounts: [{name: s, mountPath: /s}]") +
+		"      volumes: [{name: s, configMap: {name: s}}]\n    metadata: {labels: {sidecar.istio.io/inject: 'true'}}"
+	wantWaitRule(t, "it does not", job+object("v1", "ConfigMap", "s", "data: {run.sh: work}"), "", "endless-job")
+	wantWaitRule(t, "it does", job+object("v1", "ConfigMap", "s", "data: {run.sh: work; curl localhost/quitquitquit}"), "", "")
 }

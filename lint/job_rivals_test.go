@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,9 +60,9 @@ func TestADaemonSetLeavesNoNodeToWhatRepelsIt(t *testing.T) {
 }
 
 func TestADaemonSetSpreadsAClaimOverNodes(t *testing.T) {
-	for mode, severity := range map[string]string{"ReadWriteOnce": "warning", "ReadWriteMany": ""} {
+	for mode, severity := range map[string]string{"[ReadWriteOnce]": "warning", "[ReadWriteMany]": "", "[ReadWriteOnce], volumeName: folder": ""} {
 		t.Run(mode, func(t *testing.T) {
-			claim := object("v1", "PersistentVolumeClaim", "data", "spec: {accessModes: ["+mode+"], resources: {requests: {storage: 1Gi}}}")
+			claim := object("v1", "PersistentVolumeClaim", "data", "spec: {accessModes: "+mode+", resources: {requests: {storage: 1Gi}}}")
 			mounts := daemonSet("agent", "      volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]")
 			want(t, gravity(t, claim+mounts, "rollout/shared-claim"), severity)
 		})
@@ -76,4 +77,20 @@ func TestThreeReplicasLeaveNoZoneSpare(t *testing.T) {
 			want(t, gravity(t, proxy+zones+"  replicas: "+replicas, "rollout/anti-affinity"), severity)
 		})
 	}
+}
+
+func TestATolerationMayFindANodeWithoutTheDaemonSet(t *testing.T) {
+	const port = "          ports: [{containerPort: 80, hostPort: 80}]\n"
+	edge := proxy + port + "      tolerations: [{key: edge, operator: Exists}]"
+	want(t, gravity(t, edge+daemonSet("agent", port), "rollout/shared-host-port"), "warning")
+	want(t, gravity(t, edge+daemonSet("agent", port+"      tolerations: [{operator: Exists}]"), "rollout/shared-host-port"), "error")
+}
+
+func TestAHookMayFreeAClaimForTheNext(t *testing.T) {
+	const mounts = "      volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"
+	shared := proxy + mounts + object("v1", "PersistentVolumeClaim", "data", "spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}") +
+		fmt.Sprintf(hookJob, "post-install", "args: [seed]") + mounts
+	scales := strings.ReplaceAll(fmt.Sprintf(hookJob, "post-install", "args: [kubectl scale deploy/proxy --replicas=0]"), "setup", "halt")
+	want(t, gravity(t, shared, "rollout/shared-claim"), "error")
+	want(t, gravity(t, shared+scales, "rollout/shared-claim"), "")
 }

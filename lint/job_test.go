@@ -302,3 +302,23 @@ func TestAStrayFileMakesTheReleaseTooLarge(t *testing.T) {
 	files[".helmignore"] = "docs/"
 	wantNoFailure(t, lintChart(t, files, Request{}))
 }
+
+func TestAPlaceholderIsNoImageAndNoLogin(t *testing.T) {
+	login := object("v1", "Secret", "pull", `type: kubernetes.io/dockerconfigjson
+data: {.dockerconfigjson: {{ required "a login" .Values.login | b64enc }} }`)
+	pinned := strings.Replace(proxy, "image: proxy", `image: proxy@{{ required "a digest" .Values.digest }}`, 1)
+	wantNoFailure(t, lintChart(t, disktest.Files{"templates/a.yaml": pinned + login}, Request{}))
+}
+
+func TestFluxNeedsOnlyTheNamespaceOfItsRecord(t *testing.T) {
+	for storage, findings := range map[string]string{"flux-system": "0", "shop": "1"} {
+		disktest.Enter(t, disktest.Files{
+			".git/HEAD": "", "c/Chart.yaml": chartFile, "c/templates/a.yaml": object("v1", "Namespace", "shop", ""),
+			"release.yaml": object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop, namespace: flux-system",
+				"spec: {targetNamespace: shop, storageNamespace: "+storage+", chart: {spec: {chart: ./c, sourceRef: {kind: GitRepository, name: own}}}}"),
+		})
+		report, err := Run(t.Context(), Request{Paths: []string{"release.yaml"}})
+		disktest.Must(t, err)
+		want(t, len(report.Findings), findings)
+	}
+}

@@ -25,13 +25,17 @@ func TestValuesWrappedInTheChartsNameAreUnread(t *testing.T) {
 
 func TestAChecksumOfAllValuesReadsNone(t *testing.T) {
 	want(t, only(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "Size: big"), "values/unread").Fix, "Set size.")
+	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "restartedAt: noon"))
 	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}{{ toJson .Values | b64enc }}", "Size: big"))
 }
 
 func TestOnlyAVersionIsAlteredByBeingANumber(t *testing.T) {
 	finding := only(t, withValues(t, "v{{ .Values.db.version }}", "a: &v 9.60\ndb: {version: *v}"), "values/altered-version")
 	want(t, finding.Message, "db.version is read as a number, and so is printed as 9.6")
-	wantNoFailure(t, withValues(t, "v{{ .Values.ratio }}", "ratio: 0.50"))
+	only(t, withValues(t, "web:{{ .Values.tag }}", "tag: 2.0"), "values/altered-version")
+	wantNoFailure(t, withValues(t, "v{{ .Values.conversion }}", "conversion: 0.50"))
+	wantNoFailure(t, withValues(t, `v{{ printf "%.2f" .Values.version }}`, "version: 1.10"))
+	wantNoFailure(t, withValues(t, `{{ if ge (.Values.version | default 0.0) 1.0 }}"1"{{ end }}`, "version: 1.0"))
 }
 
 func TestAFlagThatDoesNotParseKeepsItsValueOut(t *testing.T) {
@@ -48,4 +52,12 @@ func TestValuesNestedWithoutEndAreAFinding(t *testing.T) {
 	if !strings.Contains(finding.Message, "depth") {
 		t.Errorf("want the cause: %s", finding.Message)
 	}
+}
+
+func TestAFaultOnTheFirstLineHasItsLine(t *testing.T) {
+	want(t, placeOf(only(t, withValues(t, "b", "```yaml\nsize: big\n```"), "values/invalid-file").Location), "c/ci/a-values.yaml:1")
+}
+
+func TestAnyFalseBeforeCoalescesTrueIsSwallowed(t *testing.T) {
+	want(t, only(t, withValues(t, "{{ coalesce .Values.unset .Values.tls true | quote }}", "tls: false"), "values/swallowed-false").Value.Key, "tls")
 }

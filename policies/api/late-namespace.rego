@@ -20,7 +20,7 @@ report contains {
 	"severity": severity(late.namespace),
 	"message": sprintf("%s: %s is applied before its %s", [say.refused(late.step), say.name(late.object), say.name(late.namespace)]),
 	"symptom": sprintf("namespaces %q not found", [late.namespace.name]),
-	"assumes": ["the namespace does not exist yet" | late.namespace.phase != "regular"],
+	"assumes": ["the namespace does not exist yet"],
 	"related": [{"object": late.namespace, "note": "comes later"}],
 } if {
 	some late in input.late_namespaces

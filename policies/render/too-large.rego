@@ -17,7 +17,7 @@ report contains {
 	"place": fault.place,
 	"chart_wide": true,
 	"message": sprintf("%s: %s; this is its largest file", [say.refused(fault.step), fault.cause]),
-	"assumes": ["Helm stores releases in the cluster, as it does unless HELM_DRIVER is sql"],
+	"assumes": ["the deployer takes the chart with all of these files, and HELM_DRIVER is not sql"],
 } if {
 	some fault in input.faults
 	fault.kind == "too-large"

@@ -25,11 +25,15 @@ report contains {
 	"declared_only": scaled_up(shared),
 	"message": sprintf("%s%s: %s the %s claim %q", [stall.outcome(shared), unless(shared), sharers(shared), shared.mounted.mode, shared.mounted.claim.name]),
 	"symptom": stall.symptom(shared),
-	"assumes": ["a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)" | shared.mounted.mode == "ReadWriteOnce"],
+	"assumes": [assumption | shared.mounted.mode == "ReadWriteOnce"],
 	"related": [{"object": other, "note": "has the claim already"} | some other in shared.other],
 } if {
 	some shared in input.shared_claims
 }
+
+assumption := "a volume that attaches to one node at a time" if input.cluster.nodes > 0
+
+else := "a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)"
 
 # The replicas of one workload that share a ReadWriteOncePod claim are a case of rollout/too-many-pods.
 severity(shared) := say.grade(shared.step) if {
@@ -40,6 +44,7 @@ severity(shared) := say.grade(shared.step) if {
 severity(shared) := by_placement(shared.placement) if {
 	shared.mounted.mode == "ReadWriteOnce"
 	input.cluster.nodes != 1
+	not shared.static
 }
 
 by_placement("apart") := "warning"

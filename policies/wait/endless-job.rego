@@ -93,7 +93,7 @@ idles(container) if regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']
 
 idles(container) if {
 	regex.match(`(^|[;\n]|-c)\s*while (true|:)\s*[;\n]`, container.script)
-	not regex.match(`\b(break|exit|return|exec|kill|timeout|trap|if)\b|&|\s-[a-z]*e[a-z]*\s|errexit`, container.script)
+	not regex.match(`\b(break|exit|return|exec|kill|timeout|trap|if)\b|[&|]|\s-[a-z]*e[a-z]*\s|errexit`, container.script)
 }
 
 fix(container) := "Let the script end when its work is done." if idles(container)

@@ -98,7 +98,9 @@ func (t functionTable) trackEmptiness() {
 	t["coalesce"].run = func(m *machine, a []any) any {
 		for i := range a {
 			if !empty(m, a, i) {
-				m.hintSwallowed(operand{a[0], m.sourceOf(a, 0)}, operand{a[i], m.sourceOf(a, i)})
+				for before := range i {
+					m.hintSwallowed(operand{a[before], m.sourceOf(a, before)}, operand{a[i], m.sourceOf(a, i)})
+				}
 				m.source = m.sourceOf(a, i)
 				return a[i]
 			}

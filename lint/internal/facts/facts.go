@@ -265,7 +265,7 @@ type Container struct {
 	Init bool     `json:"init"`
 	// Image is the last part of the image's name, without its tag.
 	Image string `json:"image"`
-	// Script is the command and its arguments, for a pod that is meant to end.
+	// Script is the command, its arguments and the scripts of ConfigMaps that they name, for a pod that is meant to end.
 	Script string          `json:"script"`
 	Ports  []ContainerPort `json:"ports"`
 	Probes []Probe         `json:"probes"`
@@ -402,6 +402,8 @@ type SharedClaim struct {
 	Mounted MountedClaim `json:"mounted"`
 	// Other holds a workload that has the claim already. It is empty if only the object's own pods share it.
 	Other []Ref `json:"other"`
+	// Static is set if the claim can bind to a volume that exists, which may be a folder of the nodes or a share.
+	Static bool `json:"static"`
 	// Placement is "together" if the pods are kept on one node, "apart" if they are kept on several, or "free".
 	Placement string `json:"placement"`
 }

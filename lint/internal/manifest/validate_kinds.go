@@ -167,7 +167,8 @@ func (v *validator) checkRegistryLogin(key string) {
 		// What is not base64 has been reported as a wrong type.
 		content, _ = base64.StdEncoding.DecodeString(field.Text())
 	}
-	if json.Unmarshal(content, new(map[string]json.RawMessage)) != nil {
+	// A variable is there for a tool to fill in.
+	if !strings.HasPrefix(field.Text(), "${") && json.Unmarshal(content, new(map[string]json.RawMessage)) != nil {
 		v.add(InvalidValue, field, "must hold a JSON object").Fix = "Build the text with toJson, and encode it once: under data with b64enc, under stringData without."
 	}
 }

@@ -49,13 +49,16 @@ func (v *validator) checkSchedule(schedule Field) {
 
 // checkTimeZone goes by the form alone, since the server's list of zones may be newer than any that is at hand.
 func (v *validator) checkTimeZone(zone Field) {
-	if zone.Set() && !zoneName.MatchString(zone.Text()) {
+	if zone.Set() && (!zoneName.MatchString(zone.Text()) || noZone.MatchString(zone.Text())) {
 		v.add(InvalidValue, zone, "is %q, which is not the name of a time zone", zone.Text()).
 			Fix = "Give a name such as Europe/Paris, or leave the field out."
 	}
 }
 
-var zoneName = regexp.MustCompile(`^[\w.+-]+(/[\w.+-]+)*$`)
+var (
+	zoneName = regexp.MustCompile(`^[\w.+-]+(/[\w.+-]+)*$`)
+	noZone   = regexp.MustCompile(`^((?i:local)$|UTC[+-]|GMT[+-][1-9])`)
+)
 
 func (v *validator) checkDeadline() {
 	const defaultDeadline = 600

@@ -80,9 +80,6 @@ func (w *Workload) addContainer(container Field, init bool) {
 	}
 	image, _, _ := strings.Cut(path.Base(container.Get("image").Text()), ":")
 	described := facts.Container{Path: container.Path, Name: container.Get("name").Text(), Init: init, Image: strings.TrimSuffix(image, "@sha256")}
-	if w.Ends {
-		described.Script = script.Command
-	}
 	for _, port := range container.Get("ports").Items() {
 		described.Ports = append(described.Ports, facts.ContainerPort{Name: port.Get("name").Text(), Number: port.Get("containerPort").Int(0)})
 		// The scheduler counts an init container's ports only if it runs on as a sidecar.

@@ -95,6 +95,8 @@ const (
 type Release struct {
 	Name      string
 	Namespace string
+	// RecordNamespace is where Helm keeps its record of the release, if that is not Namespace.
+	RecordNamespace string
 	// Chart is the path of a chart's folder or archive. For Kubectl it is empty, and Manifests is set.
 	Chart string
 	// ChartLabel is the path to report if Chart is a temporary copy.

@@ -3,23 +3,25 @@ package plan
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
 var (
-	polls      = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
-	hostInPoll = regexp.MustCompile(`(?:://|\s)["']?([a-z][-a-z0-9]*)`)
+	polls   = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
+	givesUp = regexp.MustCompile(`\bbreak\b|\bexit 0\b|(\buntil|\bwhile !)[^\n;]*(\|\| *\[|&& *\[)`)
 )
 
 // polledServices returns the Services that a script asks again and again until they answer.
 func (p *Plan) polledServices(item *Item, script manifest.Script) []*Item {
+	if givesUp.MatchString(script.Command) {
+		return nil
+	}
 	var services []*Item
 	for _, poll := range polls.FindAllString(script.Command, -1) {
-		for _, host := range hostInPoll.FindAllStringSubmatch(poll, -1) {
-			if service := p.liveAt(identity{"", "Service", item.Namespace, host[1]}, item.step.end); service != nil {
+		for _, host := range hostsIn(poll) {
+			if service := p.liveAt(identity{"", "Service", item.Namespace, host[0]}, item.step.end); service != nil && answersTo(service, host) {
 				services = append(services, service)
 			}
 		}
@@ -83,11 +85,9 @@ func (p *Plan) holdUps(item *Item) []holdUp {
 		if service := p.unresolvable(item, script); service != nil && container.Init {
 			found = append(found, holdUp{container, service, item})
 		}
-		if about := container.Name + " " + container.Image + " " + script.Command; waits.MatchString(about) {
-			for _, match := range awaitsWorkload.FindAllStringSubmatch(about, -1) {
-				if named := p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}]; len(named) > 0 && named[0] != item {
-					found = append(found, holdUp{container, named[0], named[0]})
-				}
+		for _, versions := range p.awaitedByName(item, container.Name+" "+container.Image+" "+script.Command) {
+			if first := versions[0]; first != item && first.Workload != nil {
+				found = append(found, holdUp{container, first, first})
 			}
 		}
 	}

@@ -17,7 +17,9 @@ var (
 	awaitsWorkload = regexp.MustCompile(`(?i)\b(jobs?(?:-wr|-we)?|deploy(?:ments?)?|statefulsets?|sts|daemonsets?|ds)(?:\.\w+)?[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
-	listsJobs      = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
+	// actsOn matches the commands that name a workload and do not wait for it.
+	actsOn    = regexp.MustCompile(`kubectl\b[^\n;&|]*?\s(rollout restart|delete|scale|patch|create|label|annotate|set)\s[^\n;&|]*`)
+	listsJobs = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertised matches an address that is handed on to others, and not called.
 	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
 	waits        = regexp.MustCompile(`(?i)wait|rollout status|\buntil\b|\bwhile\b`)
@@ -65,7 +67,7 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 		}
 		late(container, p.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
 		for _, service := range p.laterServices(item) {
-			if addresses(script, service.Name) {
+			if addresses(script, service) {
 				late(container, service, "container "+container.Name+" connects to it")
 			}
 		}
@@ -103,15 +105,28 @@ func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
 	return late
 }
 
+// awaitedByName returns the versions of each object for which a text waits by name.
+func (p *Plan) awaitedByName(item *Item, about string) [][]*Item {
+	if !waits.MatchString(about) {
+		return nil
+	}
+	about = actsOn.ReplaceAllString(about, "")
+	var named [][]*Item
+	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(about, -1), pollsObject.FindAllStringSubmatch(about, -1)...) {
+		if versions := p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}]; len(versions) > 0 {
+			named = append(named, versions)
+		}
+	}
+	return named
+}
+
 func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
 	if !waits.MatchString(about) {
 		return nil
 	}
-	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(about, -1), pollsObject.FindAllStringSubmatch(about, -1)...) {
-		for _, other := range p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}] {
-			if other != item && other.step.Declared == item.step.Declared && !item.inTime(other) {
-				return other
-			}
+	for _, other := range slices.Concat(p.awaitedByName(item, about)...) {
+		if other != item && other.step.Declared == item.step.Declared && !item.inTime(other) {
+			return other
 		}
 	}
 	return p.awaitedByLabel(item, about)
@@ -155,8 +170,8 @@ func (p *Plan) laterServices(item *Item) []*Item {
 	return later
 }
 
-func addresses(script manifest.Script, service string) bool {
-	asHost := func(text string) bool { return manifest.HasWord(text, service) }
+func addresses(script manifest.Script, service *Item) bool {
+	asHost := func(text string) bool { return namesService(text, service) }
 	for line := range strings.Lines(script.Command) {
 		if asHost(line) && asHost(advertised.ReplaceAllString(line, "")) && connects.MatchString(line) {
 			return true

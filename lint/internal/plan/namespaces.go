@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -16,7 +17,7 @@ func (p *Plan) establishNamespace(item *Item) {
 		return
 	}
 	if item.Is("Namespace") {
-		if item.Name != "" && item.Name == item.step.Release.Namespace && item.phase == phaseRegular && p.versions[item.identity()][0] == item {
+		if item.Name != "" && item.Name == cmp.Or(item.step.Release.RecordNamespace, item.step.Release.Namespace) && item.phase == phaseRegular && p.versions[item.identity()][0] == item {
 			p.Facts.LateNamespaces = append(p.Facts.LateNamespaces, facts.LateNamespace{Object: item.Ref(), Step: item.step.facts, Namespace: item.Ref()})
 		}
 		return

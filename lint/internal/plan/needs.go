@@ -55,19 +55,6 @@ func (p *Plan) classNeed(item *Item, kind, field string) facts.Need {
 	return facts.Need{Path: name.Path, Kind: classes[0].Kind, Name: name.Text(), State: needLate, Provider: []facts.Ref{classes[0].Ref()}}
 }
 
-// pullNeed has a State if each of the pods' pull secrets comes too late or is gone by then.
-func (p *Plan) pullNeed(item *Item) (need facts.Need) {
-	for _, secret := range item.Workload.Spec.Get("imagePullSecrets").Items() {
-		name := secret.Get("name")
-		need = p.needOf(item, manifest.Reference{Kind: "Secret", Name: name.Text(), Path: name.Path})
-		if need.State != needLate && need.State != needDeleted {
-			return facts.Need{}
-		}
-		need.Inferred = "an image cannot be pulled without it"
-	}
-	return need
-}
-
 func suppliedByCluster(r manifest.Reference) bool {
 	return r.Kind == "ServiceAccount" && r.Name == "default" || r.Kind == "ConfigMap" && r.Name == "kube-root-ca.crt"
 }

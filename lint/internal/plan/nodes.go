@@ -102,6 +102,16 @@ func couldShare(a, b *Item) bool {
 	return false
 }
 
+// mayEscape reports whether a workload tolerates a taint that keeps a DaemonSet away.
+func mayEscape(item, daemons *Item) bool {
+	theirs := daemons.Workload.Spec.Get("tolerations").Items()
+	return item.Kind != "DaemonSet" && daemons.Kind == "DaemonSet" && slices.ContainsFunc(item.Workload.Spec.Get("tolerations").Items(), func(own manifest.Field) bool {
+		return !slices.ContainsFunc(theirs, func(their manifest.Field) bool {
+			return their.Get("key").Text() == "" || their.Get("key").Text() == own.Get("key").Text()
+		})
+	})
+}
+
 // compareNodes says whether two workloads ask for the same nodes.
 func compareNodes(a, b *Item) string {
 	switch {
@@ -109,6 +119,8 @@ func compareNodes(a, b *Item) string {
 		return disjointNodes
 	case pinnedTo(a) != "" && pinnedTo(a) == pinnedTo(b):
 		return sameNodes
+	case mayEscape(a, b), mayEscape(b, a):
+		return unknownNodes
 	}
 	left, right := a.Workload.Spec, b.Workload.Spec
 	leftLabels, rightLabels := left.Get("nodeSelector").Texts(), right.Get("nodeSelector").Texts()

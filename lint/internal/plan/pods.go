@@ -2,6 +2,7 @@ package plan
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -18,7 +19,10 @@ func (p *Plan) establishPod(item *Item) {
 		Containers: w.Containers,
 	}
 	if w.Ends {
-		pod.Injection = injectionMarks(w)
+		pod.Injection, pod.Containers = injectionMarks(w), slices.Clone(w.Containers)
+		for i := range pod.Containers {
+			pod.Containers[i].Script, _ = p.withFiles(item, i)
+		}
 	}
 	for _, service := range item.selectedBy {
 		pod.ServicePorts = append(pod.ServicePorts, portsOf(service)...)

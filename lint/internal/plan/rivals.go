@@ -28,10 +28,19 @@ func (p *Plan) rivals(item *Item, among []*Item) []*Item {
 		case other.identity() == item.identity() || other.Workload.Ends || !p.starts(other):
 			return true
 		case item.phase != phaseRegular && item.gate != 0:
-			return !other.current(item.gate)
+			return !other.current(item.gate) || scaledBefore(item, other)
 		}
 		// A workload that the step updates later is compared then, as it will be.
 		return !other.current(item.step.end) || other.at > item.at && !other.repeats()
+	})
+}
+
+// scaledBefore reports whether an earlier hook of the same event seems to scale a workload, and so may have stopped it.
+func scaledBefore(hook, workload *Item) bool {
+	return slices.ContainsFunc(hook.step.ofKind("Job"), func(job *Item) bool {
+		return job.phase == hook.phase && job.at < hook.at && slices.ContainsFunc(job.Workload.Scripts, func(script manifest.Script) bool {
+			return manifest.HasWord(script.Command, "scale") && manifest.HasWord(script.Command, workload.Name)
+		})
 	})
 }
 
@@ -59,6 +68,8 @@ func (p *Plan) establishSharing(item *Item, mounted facts.MountedClaim) {
 	} else {
 		return
 	}
+	claim := p.Item(mounted.Claim.ID)
+	shared.Static = p.describeClaim(claim, claim.Get()).Class == "static"
 	p.Facts.SharedClaims = append(p.Facts.SharedClaims, shared)
 }
 
@@ -90,6 +101,9 @@ func repellingTerms(item, other *Item) []manifest.Field {
 	})
 }
 
+// largestGroup bounds the work. A part of a group needs no more nodes than the whole.
+const largestGroup = 16
+
 // establishRepulsion gathers the rivals that can share a node neither with the item nor with each other.
 func (p *Plan) establishRepulsion(item *Item) {
 	candidates := p.repelling
@@ -99,7 +113,7 @@ func (p *Plan) establishRepulsion(item *Item) {
 	var repulsion facts.Repulsion
 	group := []*Item{item}
 	for _, other := range p.rivals(item, candidates) {
-		if slices.ContainsFunc(group, func(member *Item) bool { return !repels(member, other) && !repels(other, member) }) {
+		if len(group) == largestGroup || slices.ContainsFunc(group, func(member *Item) bool { return !repels(member, other) && !repels(other, member) }) {
 			continue
 		}
 		group = append(group, other)

@@ -17,47 +17,58 @@ var (
 	aboutDatabase  = regexp.MustCompile(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
 )
 
-// contentOf returns the plain entries of a ConfigMap or a Secret that is there in time for a workload.
-func (p *Plan) contentOf(item *Item, kind, name string) map[string]string {
-	content := map[string]string{}
-	versions := p.versions[identity{"", kind, item.Namespace, name}]
-	at := slices.IndexFunc(versions, item.inTime)
-	if at < 0 {
-		return content
-	}
-	for key, text := range versions[at].Get("data").Texts() {
-		if kind == "Secret" {
+// entriesOf returns the entries of a ConfigMap or a Secret as plain text.
+func entriesOf(item *Item) map[string]string {
+	entries := map[string]string{}
+	for key, text := range item.Get("data").Texts() {
+		if item.Kind == "Secret" {
 			decoded, _ := base64.StdEncoding.DecodeString(text)
 			text = string(decoded)
 		}
-		content[key] = text
+		entries[key] = text
 	}
-	maps.Copy(content, versions[at].Get("stringData").Texts())
-	return content
+	maps.Copy(entries, item.Get("stringData").Texts())
+	return entries
 }
 
-// expand returns a container's script with the files of the pod's ConfigMaps that it names, and with the
-// variables that are known filled in. It may hold a Secret's data, and so is only ever searched.
-func (p *Plan) expand(item *Item, container int) manifest.Script {
-	script, known := item.Workload.Scripts[container], map[string]string{}
+// contentOf returns the entries of a ConfigMap or a Secret that is there in time for a workload.
+func (p *Plan) contentOf(item *Item, kind, name string) map[string]string {
+	versions := p.versions[identity{"", kind, item.Namespace, name}]
+	if at := slices.IndexFunc(versions, item.inTime); at >= 0 {
+		return entriesOf(versions[at])
+	}
+	return nil
+}
+
+// withFiles returns a container's command with the files of the pod's ConfigMaps that it names, and all their entries.
+func (p *Plan) withFiles(item *Item, container int) (text string, entries map[string]string) {
+	command := item.Workload.Scripts[container].Command
+	text, entries = command, map[string]string{}
 	for _, reference := range item.Workload.References {
 		if reference.Kind == "ConfigMap" && reference.Key == "" {
-			maps.Copy(known, p.contentOf(item, reference.Kind, reference.Name))
+			maps.Copy(entries, p.contentOf(item, reference.Kind, reference.Name))
 		}
 	}
-	command := script.Command
-	for _, key := range slices.Sorted(maps.Keys(known)) {
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copies.MatchString(command) {
-			script.Command += "\n" + known[key]
+			text += "\n" + entries[key]
 		}
 	}
-	if item.Workload.Ends && makesSchema.MatchString(item.Name+" "+command) {
+	return text, entries
+}
+
+// expand returns a container's script with its files, and with the variables that are known filled in.
+// It may hold a Secret's data, and so is only ever searched.
+func (p *Plan) expand(item *Item, container int) manifest.Script {
+	script := item.Workload.Scripts[container]
+	text, known := p.withFiles(item, container)
+	if item.Workload.Ends && makesSchema.MatchString(item.Name+" "+script.Command) {
 		script.Env = slices.Concat(p.databaseSettings(item, item.Get(item.Workload.Containers[container].Path...)), script.Env)
 	}
 	for _, variable := range script.Env {
 		known[variable[0]] = variable[1]
 	}
-	script.Command = variableInText.ReplaceAllStringFunc(script.Command, func(use string) string {
+	script.Command = variableInText.ReplaceAllStringFunc(text, func(use string) string {
 		return cmp.Or(known[strings.Trim(use, "$(){}")], use)
 	})
 	return script

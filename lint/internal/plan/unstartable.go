@@ -43,9 +43,9 @@ func (p *Plan) establishUnstartable(item *Item) {
 	}
 }
 
-// brokenImage leaves a blank name to the API server, and one with a variable to whatever fills that in.
+// brokenImage leaves a blank name to the API server, and one with a variable or ko's scheme to whatever fills that in.
 func brokenImage(name string) bool {
-	if strings.TrimSpace(name) == "" || strings.Contains(name, "${") || strings.Contains(name, "{{") {
+	if strings.TrimSpace(name) == "" || strings.Contains(name, "${") || strings.Contains(name, "{{") || strings.HasPrefix(name, "ko://") {
 		return false
 	}
 	_, err := reference.ParseNormalizedNamed(name)

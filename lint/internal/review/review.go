@@ -4,7 +4,6 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -161,62 +160,4 @@ func (r *reviewer) hinted(key model.Path, kind emulator.HintKind) bool {
 	return slices.ContainsFunc(r.rendered.Outputs, func(output *emulator.Output) bool {
 		return slices.ContainsFunc(output.Hints, func(hint emulator.Hint) bool { return hint.Kind == kind && slices.Equal(hint.Path, key) })
 	})
-}
-
-var helmAction = regexp.MustCompile(`\{\{[^{}]*\.(Release\.[A-Z]|Values\.|Chart\.[A-Z])[^{}]*\}\}`)
-
-// printed finds the values that reach an object in a form that nobody meant.
-func (r *reviewer) printed(tree map[string]any, byUser bool) {
-	model.Walk(tree, func(key model.Path, value any) {
-		problem, printed, detail := "", "", ""
-		switch value := value.(type) {
-		case float64:
-			if value >= 1e6 || value <= -1e6 {
-				problem, printed = "exponent", fmt.Sprint(value)
-				detail = printed
-			} else if r.altered(key, value) {
-				problem, printed = "altered", fmt.Sprint(value)
-				detail = printed
-			}
-		case string:
-			if strings.Contains(value, "{{") {
-				problem, printed, detail = "unrendered", strings.TrimSpace(value), helmAction.FindString(value)
-			}
-		}
-		if detail == "" || problem == "exponent" && !strings.Contains(printed, "e") {
-			return
-		}
-		if _, given := key.Lookup(r.prepared.Given); given == byUser && r.emits(printed, detail) && r.uses().reaches(key) {
-			r.add(problem, slices.Clone(key), detail)
-		}
-	})
-}
-
-var versionName = regexp.MustCompile(`(?i)(tag|version|revision|commit)$`)
-
-// altered reports whether a version, which is text, was read as a number that prints otherwise.
-func (r *reviewer) altered(key model.Path, value float64) bool {
-	if !versionName.MatchString(key[len(key)-1]) {
-		return false
-	}
-	written := r.locator.Written(r.prepared, key)
-	return written != "" && written != fmt.Sprint(value)
-}
-
-// emits reports whether a string of some object holds a text, of which the file must hold part as it stands.
-func (r *reviewer) emits(text, part string) bool {
-	found := false
-	for _, file := range r.files {
-		for _, document := range file.Documents {
-			if !found && strings.Contains(document.Text, part) {
-				for _, object := range document.Objects {
-					model.Walk(object.Body, func(_ model.Path, value any) {
-						content, _ := value.(string)
-						found = found || strings.Contains(content, text)
-					})
-				}
-			}
-		}
-	}
-	return found
 }

@@ -19,13 +19,15 @@ type usage struct {
 	// entered holds the maps of which some key was asked for.
 	entered   map[string]bool
 	subcharts []render.Subchart
+	// hashed is set if a checksum alone reads the values as a whole, so that any key can restart pods.
+	hashed bool
 }
 
 func (r *reviewer) uses() *usage {
 	if r.usage != nil {
 		return r.usage
 	}
-	u := &usage{map[string]bool{}, map[string]bool{}, map[string]bool{}, r.prepared.Subcharts()}
+	u := &usage{asked: map[string]bool{}, whole: map[string]bool{}, entered: map[string]bool{}, subcharts: r.prepared.Subcharts()}
 	note := func(read emulator.Read) {
 		// Every chart reads the same global values.
 		if global := slices.Index(read.Path, "global"); global > 0 {
@@ -42,7 +44,7 @@ func (r *reviewer) uses() *usage {
 	for _, output := range r.rendered.Outputs {
 		output.Reads(note)
 	}
-	if u.whole[""] && r.prepared.OnlyHashesValues() {
+	if u.hashed = u.whole[""] && r.prepared.OnlyHashesValues(); u.hashed {
 		delete(u.whole, "")
 	}
 	for _, subchart := range u.subcharts {
@@ -122,7 +124,7 @@ func (r *reviewer) unreadKeys() {
 		})
 		meant, resembles := r.resembling(key)
 		// Global values are shared with other charts, and an anchor is read through its aliases.
-		if anchored || key[0] == "global" && meant == nil {
+		if anchored || (key[0] == "global" || r.uses().hashed) && meant == nil {
 			continue
 		}
 		setting := r.add("unread", key, "")

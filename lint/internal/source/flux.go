@@ -34,11 +34,12 @@ type helmRelease struct {
 	Chart struct {
 		Spec fluxChart `yaml:"spec"`
 	} `yaml:"chart"`
-	ChartRef        fluxReference   `yaml:"chartRef"`
-	ReleaseName     string          `yaml:"releaseName"`
-	TargetNamespace string          `yaml:"targetNamespace"`
-	DependsOn       []fluxReference `yaml:"dependsOn"`
-	Install         struct {
+	ChartRef         fluxReference   `yaml:"chartRef"`
+	ReleaseName      string          `yaml:"releaseName"`
+	TargetNamespace  string          `yaml:"targetNamespace"`
+	StorageNamespace string          `yaml:"storageNamespace"`
+	DependsOn        []fluxReference `yaml:"dependsOn"`
+	Install          struct {
 		DisableWait        bool   `yaml:"disableWait"`
 		DisableWaitForJobs bool   `yaml:"disableWaitForJobs"`
 		DisableHooks       bool   `yaml:"disableHooks"`
@@ -66,7 +67,7 @@ func (r *releaseReader) readHelmRelease(o object) error {
 	r.releases = append(r.releases, d)
 	namespace := cmp.Or(o.Metadata.Namespace, r.Namespace)
 	d.Name = fluxReleaseName(o.Metadata.Name, spec)
-	d.Namespace = cmp.Or(spec.TargetNamespace, namespace)
+	d.Namespace, d.RecordNamespace = cmp.Or(spec.TargetNamespace, namespace), cmp.Or(spec.StorageNamespace, namespace)
 	d.cluster = cmp.Or(spec.KubeConfig.SecretRef.Name, spec.KubeConfig.ConfigMapRef.Name)
 	for _, other := range spec.DependsOn {
 		d.needs = append(d.needs, cmp.Or(other.Namespace, namespace)+"/"+other.Name)

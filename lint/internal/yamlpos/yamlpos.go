@@ -27,7 +27,10 @@ func Text(data []byte) string {
 }
 
 // Tree is the documents of a text with their positions. That of a faulty text is empty from the fault on.
-type Tree struct{ documents []*yaml.Node }
+type Tree struct {
+	documents []*yaml.Node
+	lines     int
+}
 
 // Parse reads a text.
 func Parse(text string) Tree {
@@ -42,7 +45,7 @@ func Valid(text string) bool {
 }
 
 func parse(text string) (Tree, error) {
-	var tree Tree
+	tree := Tree{lines: countLines(text)}
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -53,6 +56,8 @@ func parse(text string) (Tree, error) {
 		tree.documents = append(tree.documents, document.Content...)
 	}
 }
+
+func countLines(text string) int { return strings.Count(strings.TrimRight(text, "\n"), "\n") + 1 }
 
 // Place is where a path, or the longest start of it that exists, is written.
 type Place struct {
@@ -86,9 +91,10 @@ func (t Tree) Find(path model.Path) Place {
 	return best
 }
 
-// FirstLine is the line on which the content begins, or 0.
+// FirstLine is the line on which the content begins. It is 0 if there is none, or if YAML
+// counts lines that are not there, as it does at a lone carriage return.
 func (t Tree) FirstLine() int {
-	if len(t.documents) == 0 {
+	if len(t.documents) == 0 || t.documents[0].Line > t.lines {
 		return 0
 	}
 	return t.documents[0].Line
@@ -208,6 +214,10 @@ func Fault(text string, err error) (line int, cause string) {
 	if line > 0 && countsFromZero.MatchString(cause) {
 		line++
 	}
+	// The parser names no line if it is the first.
+	if line == 0 && strings.HasPrefix(cause, "found character") {
+		line = 1
+	}
 	// The name may be a password that starts with a star.
 	if match := unknownAnchor.FindStringSubmatch(cause); match != nil {
 		cause = "a value starts with * but names no anchor; put it in quotes if it is text"
@@ -218,7 +228,7 @@ func Fault(text string, err error) (line int, cause string) {
 	if cause == "could not find expected ':'" {
 		line = strayLine(text, line)
 	}
-	if line > strings.Count(strings.TrimRight(text, "\n"), "\n")+1 {
+	if line > countLines(text) {
 		line = 0
 	}
 	return line, quotedContent.ReplaceAllString(cause, "$1")

@@ -204,6 +204,10 @@ creations:
       - {schedule: "@reboot"}
       - {timeZone: Etc/GMT+2}
       - {timeZone: ""}
+      - {timeZone: Local}
+      - {timeZone: UTC+2}
+      - {timeZone: GMT+2}
+      - {timeZone: GMT+0}
       - {timeZone: null}
       - {timeZone: "UTC+02:00"}
       - {timeZone: America/New York}

@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+// pullNeed has a State if each of the pods' pull secrets comes too late or is gone by then, and one is for their images.
+func (p *Plan) pullNeed(item *Item) (needed facts.Need) {
+	for _, secret := range item.Workload.Spec.Get("imagePullSecrets").Items() {
+		name := secret.Get("name")
+		need := p.needOf(item, manifest.Reference{Kind: "Secret", Name: name.Text(), Path: name.Path})
+		if need.State != needLate && need.State != needDeleted {
+			return facts.Need{}
+		}
+		if registries, known := registriesOf(p.Item(need.Provider[0].ID)); pullsFrom(item, registries, known) {
+			needed = need
+			needed.Inferred = "an image cannot be pulled without it"
+		}
+	}
+	return needed
+}
+
+// registriesOf returns the hosts to which a Secret logs in, if it can be read.
+func registriesOf(secret *Item) (hosts []string, known bool) {
+	var login struct {
+		Auths map[string]json.RawMessage `json:"auths"`
+	}
+	if json.Unmarshal([]byte(entriesOf(secret)[".dockerconfigjson"]), &login) != nil {
+		return nil, false
+	}
+	for address := range login.Auths {
+		host, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
+		hosts = append(hosts, strings.TrimPrefix(host, "index."))
+	}
+	return hosts, true
+}
+
+func pullsFrom(item *Item, registries []string, known bool) bool {
+	return slices.ContainsFunc(item.Workload.Containers, func(container facts.Container) bool {
+		image, err := reference.ParseNormalizedNamed(item.Get(container.Path...).Get("image").Text())
+		if err != nil {
+			return false
+		}
+		// An image whose familiar name has no owner is an official one, which anyone may pull.
+		return strings.Contains(reference.FamiliarName(image), "/") && (!known || slices.Contains(registries, reference.Domain(image)))
+	})
+}
