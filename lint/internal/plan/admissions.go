@@ -125,7 +125,7 @@ func (p *Plan) awaitedByHook(w *webhook, server, item *Item) bool {
 	for _, job := range p.workloads {
 		if job.Workload.Ends && server.at < job.gate && job.gate < item.at {
 			for _, script := range job.Workload.Scripts {
-				if waits.MatchString(script.Command) && (script.Mentions(server.Name) || script.Mentions(w.service.name)) {
+				if mayWait(script.Command) && (script.Mentions(server.Name) || script.Mentions(w.service.name)) {
 					return true
 				}
 			}

@@ -15,7 +15,7 @@ var (
 
 // polledServices returns the Services that a script asks again and again until they answer.
 func (p *Plan) polledServices(item *Item, script manifest.Script) []*Item {
-	if givesUp.MatchString(script.Command) {
+	if !mayWait(script.Command) || givesUp.MatchString(script.Command) {
 		return nil
 	}
 	var services []*Item
@@ -73,6 +73,9 @@ func (p *Plan) holdUps(item *Item) []holdUp {
 	var found []holdUp
 	for i, container := range item.Workload.Containers {
 		if !container.Init && !item.Workload.Ends || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
+			continue
+		}
+		if text, _ := p.withFiles(item, i); !mayWait(container.Name + " " + container.Image + " " + text) {
 			continue
 		}
 		script := p.expand(item, i)

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -31,8 +30,4 @@ func answersTo(service *Item, host []string) bool {
 		host = host[1:]
 	}
 	return host[0] == service.Name && (len(host) == 1 || host[1] == "" || host[1] == service.Namespace)
-}
-
-func namesService(text string, service *Item) bool {
-	return strings.Contains(text, service.Name) && slices.ContainsFunc(hostsIn(text), func(host []string) bool { return answersTo(service, host) })
 }

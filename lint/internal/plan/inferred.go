@@ -22,8 +22,7 @@ var (
 	listsJobs = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertised matches an address that is handed on to others, and not called.
 	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
-	waits        = regexp.MustCompile(`(?i)wait|rollout status|\buntil\b|\bwhile\b`)
-	connects     = regexp.MustCompile(`(?i)wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
+	connects     = regexp.MustCompile(`wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
 	addressName  = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
 	awaitsSchema = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
 	makesSchema  = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
@@ -32,6 +31,12 @@ var (
 var kindsByInitial = map[string]string{
 	"jo": "Job", "de": "Deployment", "st": "StatefulSet", "da": "DaemonSet", "ds": "DaemonSet",
 	"se": "Secret", "co": "ConfigMap", "cm": "ConfigMap",
+}
+
+// mayWait spares most scripts the patterns, which would cost as much as rendering does.
+func mayWait(text string) bool {
+	lower := strings.ToLower(text)
+	return strings.Contains(lower, "wait") || strings.Contains(lower, "rollout status") || manifest.HasWord(lower, "until") || manifest.HasWord(lower, "while")
 }
 
 // inferredNeeds reads from the containers that must end what they wait for.
@@ -66,10 +71,8 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 			}
 		}
 		late(container, p.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
-		for _, service := range p.laterServices(item) {
-			if addresses(script, service) {
-				late(container, service, "container "+container.Name+" connects to it")
-			}
+		for _, service := range addressed(script, p.laterServices(item)) {
+			late(container, service, "container "+container.Name+" connects to it")
 		}
 		if strings.Contains(about, "kubectl") {
 			late(container, p.lateBinding(item), "container "+container.Name+" runs kubectl")
@@ -107,7 +110,7 @@ func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
 
 // awaitedByName returns the versions of each object for which a text waits by name.
 func (p *Plan) awaitedByName(item *Item, about string) [][]*Item {
-	if !waits.MatchString(about) {
+	if !mayWait(about) {
 		return nil
 	}
 	about = actsOn.ReplaceAllString(about, "")
@@ -121,7 +124,7 @@ func (p *Plan) awaitedByName(item *Item, about string) [][]*Item {
 }
 
 func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
-	if !waits.MatchString(about) {
+	if !mayWait(about) {
 		return nil
 	}
 	for _, other := range slices.Concat(p.awaitedByName(item, about)...) {
@@ -170,15 +173,24 @@ func (p *Plan) laterServices(item *Item) []*Item {
 	return later
 }
 
-func addresses(script manifest.Script, service *Item) bool {
-	asHost := func(text string) bool { return namesService(text, service) }
+// addressed returns those of some Services to which a script connects.
+func addressed(script manifest.Script, services []*Item) []*Item {
+	mentionsOne := func(text string) bool {
+		return slices.ContainsFunc(services, func(service *Item) bool { return manifest.HasWord(text, service.Name) })
+	}
+	var hosts [][]string
 	for line := range strings.Lines(script.Command) {
-		if asHost(line) && asHost(advertised.ReplaceAllString(line, "")) && connects.MatchString(line) {
-			return true
+		if mentionsOne(line) && connects.MatchString(strings.ToLower(line)) {
+			hosts = append(hosts, hostsIn(advertised.ReplaceAllString(line, ""))...)
 		}
 	}
-	return slices.ContainsFunc(script.Env, func(variable [2]string) bool {
-		return asHost(variable[1]) && addressName.MatchString(variable[0]) && !advertised.MatchString(variable[0])
+	for _, variable := range script.Env {
+		if mentionsOne(variable[1]) && addressName.MatchString(variable[0]) && !advertised.MatchString(variable[0]) {
+			hosts = append(hosts, hostsIn(variable[1])...)
+		}
+	}
+	return slices.DeleteFunc(services, func(service *Item) bool {
+		return !slices.ContainsFunc(hosts, func(host []string) bool { return answersTo(service, host) })
 	})
 }
 

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -30,7 +30,9 @@ func (p *Plan) establishPod(item *Item) {
 	p.Facts.Pods = append(p.Facts.Pods, pod)
 }
 
-var aboutInjection = regexp.MustCompile(`(?i)inject$|sidecar|pre-populate|^dapr\.io/enabled$`)
+func aboutInjection(key string) bool {
+	return strings.HasSuffix(key, "inject") || strings.Contains(key, "sidecar") || strings.Contains(key, "pre-populate") || key == "dapr.io/enabled"
+}
 
 // injectionMarks returns the labels and annotations by which pods ask for a sidecar, or say how it is to run.
 func injectionMarks(w *manifest.Workload) []facts.Mark {
@@ -38,7 +40,7 @@ func injectionMarks(w *manifest.Workload) []facts.Mark {
 	for _, section := range []string{"annotations", "labels"} {
 		entries := w.Template.Get("metadata", section)
 		for _, key := range entries.Keys() {
-			if aboutInjection.MatchString(key) {
+			if aboutInjection(key) {
 				marks = append(marks, facts.Mark{Path: entries.Get(key).Path, Key: key, Value: entries.Get(key).Text()})
 			}
 		}

@@ -17,6 +17,8 @@ var (
 	aboutDatabase  = regexp.MustCompile(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
 )
 
+func holdsSettings(r manifest.Reference) bool { return r.Kind == "ConfigMap" || r.Kind == "Secret" }
+
 // entriesOf returns the entries of a ConfigMap or a Secret as plain text.
 func entriesOf(item *Item) map[string]string {
 	entries := map[string]string{}
@@ -62,7 +64,7 @@ func (p *Plan) withFiles(item *Item, container int) (text string, entries map[st
 func (p *Plan) expand(item *Item, container int) manifest.Script {
 	script := item.Workload.Scripts[container]
 	text, known := p.withFiles(item, container)
-	if item.Workload.Ends && makesSchema.MatchString(item.Name+" "+script.Command) {
+	if item.Workload.Ends && slices.ContainsFunc(item.Workload.References, holdsSettings) && makesSchema.MatchString(item.Name+" "+script.Command) {
 		script.Env = slices.Concat(p.databaseSettings(item, item.Get(item.Workload.Containers[container].Path...)), script.Env)
 	}
 	for _, variable := range script.Env {

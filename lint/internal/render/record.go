@@ -44,10 +44,10 @@ func (r *Rendered) Oversized() []Fault {
 		return nil
 	}
 	text, err := json.Marshal(record)
-	if err != nil || storedSize(text, gzip.BestSpeed) <= maxRecord {
+	if err != nil || estimatedSize(text) < maxRecord*9/10 {
 		return nil
 	}
-	size := storedSize(text, gzip.BestCompression)
+	size := storedSize(text)
 	if size <= maxRecord+recordMargin {
 		return nil
 	}
@@ -57,6 +57,16 @@ func (r *Rendered) Oversized() []Fault {
 	}}
 }
 
+// estimatedSize compresses a sixteenth of a text, in pieces from all over it. Pieces compress worse than the whole.
+func estimatedSize(text []byte) int {
+	const share, piece = 16, 4 << 10
+	var sample []byte
+	for stretch := range slices.Chunk(text, share*piece) {
+		sample = append(sample, stretch[:len(stretch)/share]...)
+	}
+	return share * storedSize(sample)
+}
+
 type byteCounter int
 
 func (c *byteCounter) Write(data []byte) (int, error) {
@@ -64,10 +74,10 @@ func (c *byteCounter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func storedSize(text []byte, level int) int {
+func storedSize(text []byte) int {
 	var compressed byteCounter
 	// The level is valid, and counting cannot fail.
-	writer, _ := gzip.NewWriterLevel(&compressed, level)
+	writer, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
 	_, _ = writer.Write(text)
 	_ = writer.Close()
 	return base64.StdEncoding.EncodedLen(int(compressed))
