@@ -30,7 +30,7 @@ func (c *checker) verify(emulated *render.Rendered) (verified *render.Rendered, 
 	c.renders.Add(1)
 	request := emulated.Request
 	request.LeaveOut, request.MaxFaults = emulated.Skipped, 1
-	truth, err := emulated.Prepared.Render(request, render.CheckWithHelm)
+	truth, err := emulated.Prepared.Render(request, render.CheckWithHelm(emulated))
 	if err != nil {
 		return nil, false, err
 	}

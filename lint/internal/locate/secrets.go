@@ -93,7 +93,7 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 		}
 	}
 	model.Walk(values, func(path model.Path, value any) {
-		if len(path) > 0 && looksSecret(path[len(path)-1]) {
+		if _, isBool := value.(bool); !isBool && value != nil && value != "" && len(path) > 0 && looksSecret(path[len(path)-1]) {
 			add(path, value)
 		}
 	})

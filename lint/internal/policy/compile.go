@@ -67,7 +67,7 @@ type program struct {
 }
 
 // compile checks modules against the input's schema if strict is set. That makes a misspelt
-// field an error. The built-in rules get that check in tests, and are spared it at run time.
+// field an error. The built-in rules get all checks in tests, and are spared them at run time.
 func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
 	if strict {
@@ -82,6 +82,10 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, schema)
 		compiler = compiler.WithSchemas(schemas)
+	} else {
+		compiler = compiler.WithSkipStages(ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts,
+			ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls,
+			ast.StageCheckSafetyRuleHeads, ast.StageBuildRequiredCapabilities)
 	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors

@@ -33,6 +33,9 @@ type Chart struct {
 	// mentions holds the keys that any template could read.
 	mentions func() *emulator.Mentions
 
+	// records holds the size of the release for each text of its manifests that has been weighed.
+	records sync.Map
+
 	mutex    sync.Mutex
 	sets     map[string]*templateSet
 	defaults map[defaultsKey]*importedDefaults

@@ -2,8 +2,10 @@ package render
 
 import (
 	"encoding/json"
+	"errors"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,19 +28,29 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	return runHelm(r, edits{leftOut: leftOut})
 }
 
-// CheckWithHelm is RunHelm without the seconds that generating keys can take. Those fields hold stand-ins.
-func CheckWithHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
-	replaced := false
-	files, err := runHelm(r, edits{leftOut, func(text string) string {
-		cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
-		replaced = replaced || cheap != text
-		return cheap
-	}})
-	if err != nil && replaced {
-		// A template may have looked into a stand-in.
-		return RunHelm(r, leftOut)
+// CheckWithHelm returns an Engine that repeats a render as RunHelm does, but without the seconds that
+// generating keys can take. Those fields hold stand-ins.
+func CheckWithHelm(emulated *Rendered) Engine {
+	return func(r *Rendered, leftOut map[string]bool) ([]File, error) {
+		replaced := false
+		files, err := runHelm(r, edits{leftOut, func(text string) string {
+			cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
+			replaced = replaced || cheap != text
+			return cheap
+		}})
+		if err != nil && replaced && !emulated.refusesAs(err) {
+			// A template may have looked into a stand-in.
+			return RunHelm(r, leftOut)
+		}
+		return files, err
 	}
-	return files, err
+}
+
+// refusesAs reports whether the render stopped on purpose, and an error of Helm's says the same.
+func (r *Rendered) refusesAs(err error) bool {
+	var stop *emulator.Error
+	return errors.As(err, &stop) && stop.Kind == emulator.Failed && len(r.Faults) > 0 && r.Faults[0].Kind.Deliberate() &&
+		slices.Equal(strings.Fields(r.Faults[0].Cause), strings.Fields(stop.Cause))
 }
 
 // edits are what is changed in the templates before Helm gets them.

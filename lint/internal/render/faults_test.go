@@ -110,7 +110,7 @@ func TestADotAsAKeyIsNotPrinted(t *testing.T) {
 func TestCheckWithHelmGeneratesNoKey(t *testing.T) {
 	helm := currentHelms[0]
 	chart := files{"templates/a.yaml": `{{ $ca := genCA "ca" 1 }}{{ ($ca | genSignedCert "a" nil nil 1).Cert }} {{ htpasswd "u" "p" }}`}.load(t)
-	if got := outcomeOf(run(t, prepare(t, chart, helm, ""), requestFor(helm), CheckWithHelm)); got != "stand-in stand-in" {
+	if got := outcomeOf(run(t, prepare(t, chart, helm, ""), requestFor(helm), CheckWithHelm(&Rendered{}))); got != "stand-in stand-in" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"helm.sh/helm/v3/pkg/chart"
 
@@ -43,11 +45,15 @@ func (r *Rendered) Oversized() []Fault {
 	if total < maxRecord/2 {
 		return nil
 	}
-	text, err := json.Marshal(record)
-	if err != nil || estimatedSize(text) < maxRecord*9/10 {
-		return nil
-	}
-	size := storedSize(text)
+	// Releases of Helm mostly render the same text, so one weighing serves them all.
+	weighed, _ := r.Prepared.Chart.records.LoadOrStore(strings.Join(record.Manifests, ""), sync.OnceValue(func() int {
+		text, err := json.Marshal(record)
+		if err != nil || estimatedSize(text) < maxRecord*9/10 {
+			return 0
+		}
+		return storedSize(text)
+	}))
+	size := weighed.(func() int)()
 	if size <= maxRecord+recordMargin {
 		return nil
 	}

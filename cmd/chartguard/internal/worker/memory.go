@@ -6,8 +6,11 @@ import (
 	"runtime/metrics"
 )
 
-// comfortableHeap is the size near which a worker stops putting off its garbage collection.
-const comfortableHeap = 320 << 20
+// A worker collects no garbage below smallHeap, which most charts never fill, and rarely below comfortableHeap.
+const (
+	smallHeap       = 128 << 20
+	comfortableHeap = 320 << 20
+)
 
 var errOutOfMemory = errors.New("out of memory")
 
@@ -22,6 +25,8 @@ func (g *memoryGuard) setLimit(limit int64) {
 	if limit != g.limit {
 		g.limit = limit
 		g.retarget(0)
+		// The target alone starts a collection.
+		debug.SetGCPercent(-1)
 		// The backstop is far above the limit, since it also counts what is reserved and not used.
 		capAllocations(2*limit + 1<<30)
 	}
@@ -30,7 +35,7 @@ func (g *memoryGuard) setLimit(limit int64) {
 // retarget lets the target grow with the live heap, or the collector would never rest.
 // It stays below the limit, so that garbage alone does not reach that.
 func (g *memoryGuard) retarget(live int64) {
-	if target := min(max(comfortableHeap, live+live/2), g.limit-g.limit/5); target != g.target {
+	if target := min(max(smallHeap, min(5*live, comfortableHeap), live+live/2), g.limit-g.limit/5); target != g.target {
 		g.target = target
 		debug.SetMemoryLimit(target)
 	}
