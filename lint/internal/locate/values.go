@@ -14,14 +14,25 @@ import (
 
 // Locator keeps the positions of the files that it has read. It is safe for concurrent use.
 type Locator struct {
-	trees  sync.Map
+	mutex  sync.Mutex
+	trees  map[string]func() yamlpos.Tree
 	traces sync.Map
 }
 
 // Tree returns the positions in a YAML file.
 func (l *Locator) Tree(data []byte) yamlpos.Tree {
-	parse, _ := l.trees.LoadOrStore(string(data), sync.OnceValue(func() yamlpos.Tree { return yamlpos.Parse(yamlpos.Text(data)) }))
-	return parse.(func() yamlpos.Tree)()
+	l.mutex.Lock()
+	// Unlike a sync.Map, a plain one is searched without a copy of the file.
+	parse := l.trees[string(data)]
+	if parse == nil {
+		if l.trees == nil {
+			l.trees = map[string]func() yamlpos.Tree{}
+		}
+		parse = sync.OnceValue(func() yamlpos.Tree { return yamlpos.Parse(yamlpos.Text(data)) })
+		l.trees[string(data)] = parse
+	}
+	l.mutex.Unlock()
+	return parse()
 }
 
 // Value finds the strongest place that sets a key. It has no location if a flag sets the key, or nothing does.
