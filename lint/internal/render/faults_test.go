@@ -115,6 +115,19 @@ func TestCheckWithHelmGeneratesNoKey(t *testing.T) {
 	}
 }
 
+func TestARefusalThatAStandInCausedIsNotHelms(t *testing.T) {
+	helm := currentHelms[0]
+	chart := files{"templates/a.yaml": `{{ if eq (htpasswd "u" "p") "stand-in" }}{{ fail "the stand-in" }}{{ end }}{{ fail "the chart" }}`}.load(t)
+	prepared := prepare(t, chart, helm, "")
+	// Only the refusal that the emulator has met too spares the run without stand-ins.
+	for expected, want := range map[string]string{"the chart": "the chart", "another": "the chart", "the stand-in": "the stand-in"} {
+		emulated := &Rendered{Faults: []Fault{{Kind: model.FaultFail, Cause: expected}}}
+		if got := run(t, prepared, requestFor(helm), CheckWithHelm(emulated)).Faults[0].Cause; got != want {
+			t.Errorf("expecting %q: got %q, want %q", expected, got, want)
+		}
+	}
+}
+
 func TestNextVersion(t *testing.T) {
 	for version, want := range map[string]string{"1.2.3": "1.2.4", "v1.2.9-rc.1": "v1.2.10-rc.1", "16": "17", "r2024.1": "r2025.1", "latest": "latest", "": ""} {
 		if got := nextVersion(version); got != want {
