@@ -49,7 +49,7 @@ func TestLoadChart(t *testing.T) {
 			want:  []string{"b c/b"},
 		},
 		"links within the repository": {
-			files: files{"c/templates": "-> ../shared", "shared/a.tpl": ""},
+			files: files{"c/templates": "-> ../common", "common/a.tpl": ""},
 			want:  []string{"templates/a.tpl c/templates/a.tpl"},
 		},
 		"links that leave or loop": {

@@ -47,7 +47,7 @@ func TestResolve(t *testing.T) {
 func TestChanges(t *testing.T) {
 	disktest.Enter(t, files{
 		"app/Chart.yaml": chartYAML("app", "../libs/middle", "../libs/gone"), "app/charts/sub/Chart.yaml": "",
-		"app/templates/_shared.tpl": "-> ../../shared/_a.tpl", "shared/_a.tpl": "", "app2/Chart.yaml": "",
+		"app/templates/_shared.tpl": "-> ../../common/_a.tpl", "common/_a.tpl": "", "app2/Chart.yaml": "",
 		"libs/middle/Chart.yaml": chartYAML("middle", "../base"), "libs/base/Chart.yaml": chartYAML("base", "../middle"),
 	})
 	target := Target{Job: model.Job{
@@ -63,9 +63,9 @@ func TestChanges(t *testing.T) {
 		"libs/base/templates/_a.tpl":         {true, []string{"libs/base"}},
 		"libs/gone/Chart.yaml":               {true, nil},
 		"libs":                               {true, nil},
-		"shared/_a.tpl":                      {true, nil},
+		"common/_a.tpl":                      {true, nil},
 		"env/prod.yaml":                      {true, nil},
-		"shared/_b.tpl":                      {false, nil},
+		"common/_b.tpl":                      {false, nil},
 		"app2/values.yaml":                   {false, []string{"app2"}},
 		"README.md":                          {false, nil},
 	} {

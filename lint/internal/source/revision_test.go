@@ -42,10 +42,10 @@ func TestExport(t *testing.T) {
 		"app/Chart.yaml":  chartYAML("app", "../lib") + "- {name: db, repository: 'https://example.com'}\n",
 		"app/values.yaml": "old app", "app/out": "-> ../../secret", "../secret": "secret",
 		"app/charts/db-1.tgz": disktest.Archive(t, files{"db/values.yaml": "borrowed"}),
-		"lib/Chart.yaml":      chartYAML("lib"), "lib/values.yaml": "-> ../shared/values.yaml", "shared/values.yaml": "old lib",
+		"lib/Chart.yaml":      chartYAML("lib"), "lib/values.yaml": "-> ../common/values.yaml", "common/values.yaml": "old lib",
 	})
 	disktest.Git(t, "init -b main", "add .", "commit -m one")
-	disktest.Write(t, files{"app/values.yaml": "new", "shared/values.yaml": "new", "added/Chart.yaml": ""})
+	disktest.Write(t, files{"app/values.yaml": "new", "common/values.yaml": "new", "added/Chart.yaml": ""})
 	revision, err := OpenRevision(t.Context(), "main", model.Limits{}.WithDefaults())
 	disktest.Must(t, err)
 
