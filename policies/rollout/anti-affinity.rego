@@ -23,7 +23,7 @@ report contains {
 	"severity": surge.severity(rollout),
 	"message": sprintf("%s keeps its pods on separate nodes and the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
 	"assumes": surge.assumes(rollout),
-	"symptom": concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"]),
+	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
 } if {
@@ -41,7 +41,7 @@ report contains {
 	"severity": "warning",
 	"message": sprintf("%s keeps its %d pods in separate zones and the old pod until the new one is ready, so %s", [say.name(rollout.object), rollout.replicas, surge.stalls(rollout)]),
 	"assumes": [sprintf("the cluster has no more than %d zones", [rollout.replicas])],
-	"symptom": concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"]),
+	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
 } if {
@@ -52,3 +52,5 @@ report contains {
 	rollout.replicas >= 3
 	terms := [term | some term in rollout.zone_anti_affinity; not term.per_revision]
 }
+
+symptom(rollout) := concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"])

@@ -86,8 +86,12 @@ ends_with_pod(pod) if {
 awaits_end(pod) if {
 	pod.restart_policy in {"Never", "OnFailure"}
 	pod.gate.awaited != "none"
-	true in {pod.object.kind == "Job", pod.object.phase != "regular"}
+	job_or_hook(pod.object)
 }
+
+job_or_hook(ref) if ref.kind == "Job"
+
+job_or_hook(ref) if ref.phase != "regular"
 
 idles(container) if regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']*$`, container.script)
 

@@ -41,6 +41,12 @@ func looksSecret(name string) bool {
 	return secretKey.MatchString(name) && !referenceKey.MatchString(name)
 }
 
+// canBeSecret leaves out the values that are unset or switches.
+func canBeSecret(path model.Path, value any) bool {
+	_, isBool := value.(bool)
+	return len(path) > 0 && !isBool && value != nil && value != ""
+}
+
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
 // The texts in known are no secret.
 func SecretsOf(renders []*render.Rendered, items []*plan.Item, known []string) Secrets {
@@ -86,14 +92,14 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 		values = rendered.Prepared.Given
 	}
 	add := func(path model.Path, value any) {
-		if _, isBool := value.(bool); !isBool && value != nil && len(path) > 0 {
+		if canBeSecret(path, value) {
 			if text := (manifest.Field{Value: value}).Text(); text != "" && !public[text] {
 				s.texts[text], s.keys[path[len(path)-1]] = true, true
 			}
 		}
 	}
 	model.Walk(values, func(path model.Path, value any) {
-		if _, isBool := value.(bool); !isBool && value != nil && value != "" && len(path) > 0 && looksSecret(path[len(path)-1]) {
+		if canBeSecret(path, value) && looksSecret(path[len(path)-1]) {
 			add(path, value)
 		}
 	})

@@ -8,6 +8,17 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
+// mounting returns the workloads, of any step, that mount a claim.
+func (p *Plan) mounting(claim *Item) []*Item {
+	var workloads []*Item
+	for _, workload := range p.workloads {
+		if workload.Namespace == claim.Namespace && refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
+			workloads = append(workloads, workload)
+		}
+	}
+	return workloads
+}
+
 func (p *Plan) establishClaim(item *Item) {
 	if item.previous != nil {
 		return
@@ -15,14 +26,12 @@ func (p *Plan) establishClaim(item *Item) {
 	claim := p.describeClaim(item, item.Get())
 	claim.Awaited = item.step.facts.Wait == waitHealth || item.gate != 0
 	deadline := cmp.Or(item.gate, item.step.end)
-	for _, workload := range p.workloads {
-		mounts := workload.Namespace == item.Namespace && !workload.repeats() && slices.ContainsFunc(workload.Workload.References, func(r manifest.Reference) bool {
-			return r.Kind == item.Kind && r.Name == item.Name
-		})
+	for _, workload := range p.mounting(item) {
 		switch {
-		case mounts && p.starts(workload) && (workload.at < deadline || workload.step.unordered(item.step)):
+		case workload.repeats():
+		case p.starts(workload) && (workload.at < deadline || workload.step.unordered(item.step)):
 			claim.Running = append(claim.Running, workload.Ref())
-		case mounts:
+		default:
 			claim.Idle = append(claim.Idle, workload.Ref())
 		}
 	}
@@ -45,9 +54,8 @@ func (p *Plan) usersAtDeletion(claim *Item) []facts.Ref {
 		return nil
 	}
 	var users []facts.Ref
-	for _, workload := range p.workloads {
-		if workload.Namespace == claim.Namespace && !workload.Workload.Ends && p.starts(workload) && workload.current(claim.at) &&
-			refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
+	for _, workload := range p.mounting(claim) {
+		if !workload.Workload.Ends && p.starts(workload) && workload.current(claim.at) {
 			users = append(users, workload.Ref())
 		}
 	}

@@ -45,6 +45,11 @@ func pinnedTo(item *Item) string {
 	return ""
 }
 
+func pinnedTogether(a, b *Item) bool {
+	node := pinnedTo(a)
+	return node != "" && node == pinnedTo(b)
+}
+
 // demand is what a workload asks of one label of its nodes.
 type demand struct {
 	key, operator string
@@ -117,7 +122,7 @@ func compareNodes(a, b *Item) string {
 	switch {
 	case !couldShare(a, b), pinnedTo(a) != "" && pinnedTo(b) != "" && pinnedTo(a) != pinnedTo(b):
 		return disjointNodes
-	case pinnedTo(a) != "" && pinnedTo(a) == pinnedTo(b):
+	case pinnedTogether(a, b):
 		return sameNodes
 	case mayEscape(a, b), mayEscape(b, a):
 		return unknownNodes

@@ -50,7 +50,7 @@ func (p *Plan) establishPortClashes(item *Item) {
 			p.Facts.PortClashes = append(p.Facts.PortClashes, facts.PortClash{
 				Object: item.Ref(), Step: item.step.facts, Other: other.Ref(), Port: item.Workload.HostPorts[at],
 				Pods: p.replicas(item) + p.replicas(other), Nodes: compareNodes(item, other),
-				Pinned: pinnedTo(item) != "" && pinnedTo(item) == pinnedTo(other),
+				Pinned: pinnedTogether(item, other),
 			})
 		}
 	}
@@ -58,17 +58,14 @@ func (p *Plan) establishPortClashes(item *Item) {
 
 func (p *Plan) establishSharing(item *Item, mounted facts.MountedClaim) {
 	shared := facts.SharedClaim{Object: item.Ref(), Step: item.step.facts, Gate: item.gateFacts(), Mounted: mounted}
-	mounting := slices.DeleteFunc(slices.Clone(p.workloads), func(other *Item) bool {
-		return other.Namespace != item.Namespace || !refersTo(other, manifest.Reference{Kind: mounted.Claim.Kind, Name: mounted.Claim.Name})
-	})
-	if others := p.rivals(item, mounting); len(others) > 0 {
+	claim := p.Item(mounted.Claim.ID)
+	if others := p.rivals(item, p.mounting(claim)); len(others) > 0 {
 		shared.Other, shared.Placement = []facts.Ref{others[0].Ref()}, placement(item, others[0])
 	} else if item.Kind == "DaemonSet" || p.replicas(item) > 1 {
 		shared.Placement = placement(item, item)
 	} else {
 		return
 	}
-	claim := p.Item(mounted.Claim.ID)
 	shared.Static = p.describeClaim(claim, claim.Get()).Class == "static"
 	p.Facts.SharedClaims = append(p.Facts.SharedClaims, shared)
 }
@@ -79,7 +76,7 @@ func placement(item, other *Item) string {
 		return one.Workload.Spec.Get("affinity", "podAffinity", "requiredDuringSchedulingIgnoredDuringExecution").Set()
 	}
 	switch {
-	case pinnedTo(item) != "" && pinnedTo(item) == pinnedTo(other), attracted(item), attracted(other):
+	case pinnedTogether(item, other), attracted(item), attracted(other):
 		return "together"
 	case repels(item, other), repels(other, item), compareNodes(item, other) == disjointNodes, item == other && spreads(item):
 		return "apart"

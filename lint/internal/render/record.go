@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
@@ -73,18 +74,11 @@ func estimatedSize(text []byte) int {
 	return share * storedSize(sample)
 }
 
-type byteCounter int
-
-func (c *byteCounter) Write(data []byte) (int, error) {
-	*c += byteCounter(len(data))
-	return len(data), nil
-}
-
 func storedSize(text []byte) int {
-	var compressed byteCounter
-	// The level is valid, and counting cannot fail.
+	var compressed bytes.Buffer
+	// The level is valid, and writing to a buffer cannot fail.
 	writer, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
 	_, _ = writer.Write(text)
 	_ = writer.Close()
-	return base64.StdEncoding.EncodedLen(int(compressed))
+	return base64.StdEncoding.EncodedLen(compressed.Len())
 }
