@@ -5,6 +5,7 @@
 #   and valueFrom, rollingUpdate under Recreate. Helm merges maps, so a default that you meant to
 #   replace often stays beside your own.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: >-
 #     Forbidden: may not specify more than 1

@@ -5,6 +5,7 @@
 #   validation does not allow: an unknown policy, a port of 0, a request above its limit, a name
 #   that must be unique and is not.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: Required value; Invalid value
 #   fix: Give the field a valid value.

@@ -6,6 +6,7 @@
 #   still, for Helm's record. Making it beforehand does not help, since Helm does not install
 #   over an object that lacks its labels.
 # custom:
+#   each: [late_namespaces]
 #   severity: error
 #   symptom: namespaces not found; exists and cannot be imported into the current release
 #   fix: Take the Namespace out of the chart and make it beforehand, or move what is in it to a later phase.

@@ -4,6 +4,7 @@
 #   Each volumeMount must name a volume of its pod, or a claim template of its StatefulSet. A
 #   toggle that removes the volume and leaves the mount is the usual cause.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: >-
 #     volumeMounts[0].name: Not found

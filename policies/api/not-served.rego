@@ -5,6 +5,7 @@
 #   Kubernetes has removed, on one that is newer than the cluster, and on a misspelt kind. The
 #   cluster's version is that of --kube-version, by default the newest known.
 # custom:
+#   each: [unserved]
 #   severity: error
 #   symptom: no matches for kind in version
 #   fix: Use an apiVersion that the cluster serves.

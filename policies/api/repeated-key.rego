@@ -5,6 +5,7 @@
 #   held never reaches the cluster. Stricter readers, such as Kustomize and Flux's post-renderer,
 #   refuse the manifest. A repeat that loses nothing, or only overrides a scalar, is a note.
 # custom:
+#   each: [violations]
 #   severity: warning
 #   symptom: mapping key already defined
 #   fix: Write the key once, merging the two values if both are meant.

@@ -3,6 +3,7 @@
 # description: >-
 #   The API server refuses a workload whose selector misses the labels of its pod template.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: >-
 #     `selector` does not match template `labels`

@@ -5,6 +5,7 @@
 #   warning. Helm 4 applies server-side, which refuses the whole object, and so does kubectl's
 #   strict validation.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: field not declared in schema
 #   fix: Remove the field, or move it to where it belongs.

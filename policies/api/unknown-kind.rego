@@ -4,6 +4,7 @@
 #   The install fails unless the cluster already has the CRD. That is normal for a chart that
 #   builds on an operator, so this is a note.
 # custom:
+#   each: [unserved]
 #   severity: note
 #   symptom: no matches for kind; ensure CRDs are installed first
 #   fix: >-

@@ -5,6 +5,7 @@
 #   variable that YAML reads as a number or a boolean is refused, and so is a map where a list
 #   belongs. A template that prints a value without `quote` is the usual cause.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: cannot unmarshal into Go struct field
 #   fix: >-

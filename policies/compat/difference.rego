@@ -4,6 +4,7 @@
 #   Helm releases differ in how they merge values, above all nulls, and in what some functions
 #   return. A difference that breaks nothing is a note. A null field counts as an absent one.
 # custom:
+#   each: [differences]
 #   severity: note
 #   fix: See all that differs with `chartguard render --helm A --diff B`.
 package chartguard.rules.compat.difference

@@ -4,6 +4,7 @@
 #   A default run renders the first value set as every known release, and says from which one on
 #   that works, and why not before.
 # custom:
+#   each: [differences]
 #   severity: note
 #   fix: Say so in the README of the chart, or do without what needs the newer release.
 package chartguard.rules.compat["oldest-helm"]

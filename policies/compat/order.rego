@@ -6,6 +6,7 @@
 #   comes after it, and is defaulted or validated by it. If that makes the install fail,
 #   webhook/not-ready says so.
 # custom:
+#   each: [differences]
 #   severity: note
 #   fix: >-
 #     Make the custom resource a post-install hook if the webhook is to see it under every Helm.

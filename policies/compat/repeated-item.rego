@@ -5,6 +5,7 @@
 #   and protocol. Helm 3 lets a repeated one through, and the last wins. Helm 4 refuses the
 #   object.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: >-
 #     failed to create typed patch object: duplicate entries for key

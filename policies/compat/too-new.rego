@@ -4,6 +4,7 @@
 #   Helm parses every template, dead branches included, so one function or piece of syntax from a
 #   newer release makes the whole chart fail on an older one.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: >-
 #     parse error: function not defined

@@ -6,6 +6,7 @@
 #   success, with one object fewer. Names that are cut to 63 characters after their suffix is
 #   added are the usual cause.
 # custom:
+#   each: [collisions]
 #   severity: error
 #   symptom: already exists
 #   fix: Give each object a name of its own. Cut the part before the suffix, not the whole name.

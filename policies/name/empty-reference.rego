@@ -4,6 +4,7 @@
 #   A volume, a variable, a role binding or a backend that names nothing is refused. It usually
 #   comes from a toggle that is on while the value that should go with it is not set.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: Required value
 #   fix: Set the value that names the object, and have the template ask for it with `required`.

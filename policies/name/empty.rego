@@ -5,6 +5,7 @@
 #   merge left null, fails at once. generateName does not help: Helm 3 takes it only for a hook
 #   that it never has to delete, and server-side apply in Helm 4 refuses it even beside a name.
 # custom:
+#   each: [nameless]
 #   severity: error
 #   symptom: resource name may not be empty
 #   fix: Give the object a metadata.name.

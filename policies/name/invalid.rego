@@ -6,6 +6,7 @@
 #   port names at 15. The API server takes a StatefulSet's name of 53 to 63 characters, but then
 #   refuses its pods whenever the revision's hash is long enough.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: >-
 #     is invalid: metadata.name: Invalid value

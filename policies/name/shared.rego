@@ -5,6 +5,7 @@
 #   release owns. A cluster-scoped object with a fixed name, such as a ClusterRole, therefore
 #   allows only one release of its chart in the cluster.
 # custom:
+#   each: [collisions]
 #   severity: error
 #   symptom: >-
 #     exists and cannot be imported into the current release: invalid ownership metadata

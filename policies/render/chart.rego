@@ -4,6 +4,7 @@
 #   Chart.yaml is missing a field or has an invalid one, an archive is damaged, or
 #   values.schema.json is not a schema.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: >-
 #     validation: chart.metadata is invalid

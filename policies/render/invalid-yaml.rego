@@ -5,6 +5,7 @@
 #   colon that is not quoted, or a `-}}` that joins two lines makes it stop, with a line number
 #   that counts the rendered text and not the template.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: >-
 #     YAML parse error: error converting YAML to JSON

@@ -5,6 +5,7 @@
 #   bounds also refuses the versions of managed clusters, such as v1.30.2-eks-1552ad0, whose
 #   suffix counts as a prerelease.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: chart requires kubeVersion which is incompatible with Kubernetes
 #   fix: Widen kubeVersion, or say which version you run with --kube-version.

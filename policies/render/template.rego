@@ -6,6 +6,7 @@
 #   missing `define`. A branch that the defaults do not take hides such a fault until somebody
 #   switches it on.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: nil pointer evaluating interface {}
 #   fix: Mend the template at that line.

@@ -5,6 +5,7 @@
 #   .helmignore does not exclude, compressed. A Secret holds one mebibyte. An archive or an image
 #   that lies in the chart is the usual cause. A subchart's files are not stored.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: "Secret sh.helm.release.v1 is invalid: data: Too long"
 #   fix: List the files that no template needs in .helmignore, or split the chart into two releases.

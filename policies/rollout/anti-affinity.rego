@@ -5,6 +5,7 @@
 #   the pods that they replace. If maxUnavailable resolves to 0, as the default does up to three
 #   replicas, the new pod stays Pending unless a node is spare. By zone, it takes a spare zone.
 # custom:
+#   each: [rollouts]
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; didn't match pod anti-affinity rules

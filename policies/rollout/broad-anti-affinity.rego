@@ -5,6 +5,7 @@
 #   its other workloads off the node too, in both directions. Together they need more nodes than
 #   any one of them, and beside a DaemonSet no number is enough.
 # custom:
+#   each: [repulsions]
 #   severity: error
 #   symptom: context deadline exceeded; didn't match pod anti-affinity rules
 #   fix: Add a label to the term's selector that only the workload's own pods have.

@@ -6,6 +6,7 @@
 #   ReadWriteOnce claim does so whenever the new pod lands on another node, which is a warning on
 #   a cluster with several nodes and a note on one of unknown size.
 # custom:
+#   each: [rollouts]
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; Multi-Attach error for volume

@@ -7,6 +7,7 @@
 #   the default of 25% is 0 up to three replicas. A DaemonSet with maxSurge, and a pod pinned to
 #   its node, stall on any cluster.
 # custom:
+#   each: [rollouts]
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; didn't have free ports for the requested pod

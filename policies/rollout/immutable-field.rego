@@ -6,6 +6,7 @@
 #   is also rendered as its own next version, which shows a version label or a random value in
 #   such a field.
 # custom:
+#   each: [changes]
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: field is immutable

@@ -6,6 +6,7 @@
 #   of one node. Sharing one is a warning if the pods are kept apart or the cluster has several
 #   nodes, and otherwise a note.
 # custom:
+#   each: [shared_claims]
 #   severity: error
 #   symptom: context deadline exceeded; Multi-Attach error for volume
 #   fix: >-

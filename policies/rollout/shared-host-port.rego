@@ -5,6 +5,7 @@
 #   no other workload with that port can run beside it. Two other workloads clash when together
 #   they have more pods than there are nodes.
 # custom:
+#   each: [port_clashes]
 #   severity: error
 #   symptom: context deadline exceeded; didn't have free ports for the requested pod ports
 #   fix: Give the workloads different host ports, or keep them on different nodes.

@@ -5,6 +5,7 @@
 #   Helm 4 uses for the releases that it installed, removes only what the chart once wrote. So those
 #   defaults stay, and are refused beside the type Recreate. Helm 3's patch clears them.
 # custom:
+#   each: [recreations]
 #   severity: error
 #   symptom: >-
 #     spec.strategy.rollingUpdate: Forbidden: may not be specified when strategy `type` is 'Recreate'

@@ -5,6 +5,7 @@
 #   Pods that share a ReadWriteOncePod claim cannot run side by side at all. The surplus stays
 #   Pending. Helm 3 still reports success if maxUnavailable covers it.
 # custom:
+#   each: [rollouts]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: Lower the replicas, or lift what keeps the pods apart.

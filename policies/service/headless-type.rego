@@ -4,6 +4,7 @@
 #   A Service with clusterIP None has no address to forward to, so it can only be a ClusterIP. One
 #   type setting that feeds both a chart's client Service and its headless one is the usual cause.
 # custom:
+#   each: [violations]
 #   severity: error
 #   symptom: may not be set to 'None' for LoadBalancer services
 #   fix: Fix the headless Service's type at ClusterIP.

@@ -6,6 +6,7 @@
 #   every type, or that an Ingress controller reads, are left alone, and so are those that a
 #   LoadBalancer Service of the same release also has.
 # custom:
+#   each: [services]
 #   severity: warning
 #   fix: Make the Service a LoadBalancer, or move the annotations to the Service that is one.
 #   evidence: reasoned

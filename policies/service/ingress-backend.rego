@@ -6,6 +6,7 @@
 #   release's own Service lacks the port, or if the chart builds a name that nothing supplies and has
 #   a Service with that port and a similar name.
 # custom:
+#   each: [dead_ends]
 #   severity: warning
 #   fix: Build the backend and the Service from the same name and port.
 #   evidence: reasoned

@@ -5,6 +5,7 @@
 #   from an operator or get labels at run time, so this rule speaks only if the same chart has a
 #   workload that nearly matches and that the Service evidently belongs to.
 # custom:
+#   each: [services]
 #   severity: warning
 #   fix: Build the selector and the pod labels from the same values.
 #   evidence: proved

@@ -4,6 +4,7 @@
 #   The API server gives out node ports only from its range, which is 30000 to 32767 unless the
 #   cluster was set up with another. It refuses a Service that asks for any other.
 # custom:
+#   each: [services]
 #   severity: warning
 #   symptom: provided port is not in the valid range
 #   fix: Choose a nodePort from 30000 to 32767, or leave it out so that the cluster chooses.

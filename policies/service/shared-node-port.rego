@@ -5,6 +5,7 @@
 #   protocol, and the API server refuses the second. Helm removes an old Service only after it has
 #   made the new ones, so renaming a Service with a fixed nodePort fails too.
 # custom:
+#   each: [services]
 #   severity: error
 #   symptom: provided port is already allocated
 #   fix: Give each Service a nodePort of its own, or leave it out so that the cluster chooses.

@@ -5,6 +5,7 @@
 #   none has it with the same protocol, the Service has no endpoint for that port, and connections
 #   are refused. A number need not be declared.
 # custom:
+#   each: [services]
 #   severity: warning
 #   fix: Declare the port under that name, or target its number.
 #   evidence: proved

@@ -4,6 +4,7 @@
 #   YAML reads 1.10 as a number, and a template prints it as 1.1. As an image's tag that names
 #   another release, or none. Leading zeros go too, and make the number octal.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Quote the version in the values.
 package chartguard.rules.values["altered-version"]

@@ -5,6 +5,7 @@
 #   more as 1e+06. Inside a string, such as an argument, a tag or a variable, the program then
 #   gets that text.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Quote the number in the values, or pass it through `int64` in the template.
 package chartguard.rules.values.exponent

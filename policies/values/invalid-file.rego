@@ -5,6 +5,7 @@
 #   name }}, and for Helm 4 the UTF-16 that PowerShell writes, all stop Helm with a message that
 #   names none of them.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: error converting YAML to JSON
 #   fix: Mend the file at that line.

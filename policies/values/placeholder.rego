@@ -5,6 +5,7 @@
 #   placeholder in quotes goes into the manifests as it stands. Helm's own template text, which a
 #   chart passes to `tpl`, is not reported.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Run the tool that fills the file in, and check its output.
 package chartguard.rules.values.placeholder

@@ -4,6 +4,7 @@
 #   To a template, every string but the empty one is true. A false in quotes, or one given with
 #   --set-string, therefore switches the thing on.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Write false without quotes.
 package chartguard.rules.values["quoted-boolean"]

@@ -6,6 +6,7 @@
 #   such values over. A refusal that follows a `lookup` is a warning, since a cluster may have
 #   what is looked for.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: execution error at
 #   fix: Do what the message asks.

@@ -4,6 +4,7 @@
 #   Helm keeps the last of two equal keys and does not merge them, so all that stands under the
 #   first is dropped without a word.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Write the key once, with the contents of both.
 package chartguard.rules.values["repeated-key"]

@@ -4,6 +4,7 @@
 #   Helm checks the merged values against the values.schema.json of the chart and of each enabled
 #   subchart before it renders. References that leave the schema are not followed here.
 # custom:
+#   each: [faults]
 #   severity: error
 #   symptom: values don't meet the specifications of the schema(s)
 #   fix: Give the key a value that the schema allows.

@@ -5,6 +5,7 @@
 #   To `default` and `coalesce`, false is as empty as a missing value. So `default true` makes a
 #   switch that cannot be turned off.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Put the default into values.yaml and drop `default`, or test the key with `hasKey`.
 package chartguard.rules.values["swallowed-false"]

@@ -5,6 +5,7 @@
 #   effect: it is misspelt, in the wrong letter case, written with dots in a file, at the wrong
 #   depth, or meant for a subchart. Keys below a map that a template uses whole are not reported.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Remove the key, or spell it as the chart does.
 package chartguard.rules.values.unread

@@ -4,6 +4,7 @@
 #   Helm does not render values. Text such as {{ .Release.Name }} works only where the chart
 #   passes the value to `tpl`; elsewhere it reaches the cluster as it stands.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Write the value out, or pass it through `tpl` in the template.
 package chartguard.rules.values["unrendered-template"]

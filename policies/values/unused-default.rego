@@ -4,6 +4,7 @@
 #   Users take values.yaml for the chart's manual, and a key in it that nothing reads promises a
 #   setting that does not exist. Nothing fails until somebody sets it, so this is a note.
 # custom:
+#   each: [settings]
 #   severity: note
 #   fix: Use the key in a template, or remove it from values.yaml.
 package chartguard.rules.values["unused-default"]

@@ -5,6 +5,7 @@
 #   over a map gets its values without their keys, and one that prints it writes a map where
 #   Kubernetes wants a list.
 # custom:
+#   each: [settings]
 #   severity: warning
 #   fix: Write the value as a list, with a dash before each item.
 package chartguard.rules.values["wrong-shape"]

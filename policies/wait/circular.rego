@@ -6,6 +6,7 @@
 #   same wait into every workload of a chart is the usual cause. The names under a headless Service
 #   do not even resolve before a pod is ready.
 # custom:
+#   each: [needs]
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: >-

@@ -5,6 +5,7 @@
 #   claim does not go while a pod has it mounted, so the upgrade waits in vain. The claim stays
 #   marked for deletion, and goes with its data when the pod does.
 # custom:
+#   each: [claims]
 #   severity: error
 #   symptom: "pre-upgrade hooks failed: context deadline exceeded; the claim stays Terminating"
 #   fix: Make the claim a hook of the install alone, or a regular object.

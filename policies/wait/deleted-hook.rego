@@ -5,6 +5,7 @@
 #   run. Later hooks of the same event still find it. Regular workloads and the hooks of later
 #   events do not.
 # custom:
+#   each: [needs]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-

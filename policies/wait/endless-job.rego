@@ -7,6 +7,7 @@
 #   to inject. This is read from names, images, scripts and annotations, so it is a warning. A
 #   hook Pod without a restartPolicy is restarted for ever, which is an error.
 # custom:
+#   each: [pods]
 #   severity: error
 #   symptom: >-
 #     failed pre-install: timed out waiting for the condition

@@ -4,6 +4,7 @@
 #   Helm 3's --wait, and --wait=legacy, want a regular Pod to be ready. One that has run to its
 #   end never is again. It is usually a test or a task whose hook annotation is missing.
 # custom:
+#   each: [pods]
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: Annotate the Pod with helm.sh/hook, or make it a Job.

@@ -6,6 +6,7 @@
 #   A hook that needs a regular object, a key that only this upgrade adds, or a hook that sorts
 #   after it, waits for ever. A weight that is not a whole number counts as 0.
 # custom:
+#   each: [needs]
 #   severity: error
 #   symptom: >-
 #     failed pre-install: timed out waiting for the condition

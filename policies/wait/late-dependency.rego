@@ -6,6 +6,7 @@
 #   or work, or an object of a later release, never gets ready, and the hook never runs. The same
 #   chart installs without --wait, which is why its author may not have noticed.
 # custom:
+#   each: [needs]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: Make what is needed a regular object or a pre-install hook, or deploy without --wait.

@@ -6,6 +6,7 @@
 #   controller no address comes. Pods on host ports suggest bare metal, where there often is none.
 #   Argo CD also waits for an Ingress's address, and takes no externalIPs.
 # custom:
+#   each: [services]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: Make the Service a ClusterIP or a NodePort, or list its externalIPs.

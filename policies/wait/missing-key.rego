@@ -4,6 +4,7 @@
 #   The kubelet does not start a container whose variable or volume item names a key that is not
 #   there, unless the reference is optional.
 # custom:
+#   each: [needs]
 #   severity: error
 #   symptom: couldn't find key
 #   fix: Add the key to the object, or make the reference optional.

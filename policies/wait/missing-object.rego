@@ -5,6 +5,7 @@
 #   are not optional. This rule speaks only if the chart made the name up, so that you cannot have
 #   been meant to bring the object, and if nothing in the case seems to make it at run time.
 # custom:
+#   each: [needs]
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: >-

@@ -4,6 +4,7 @@
 #   A claim without storageClassName gets the cluster's default class. If there is none it stays
 #   Pending, and so does every pod that mounts it.
 # custom:
+#   each: [claims]
 #   severity: error
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded

@@ -4,6 +4,7 @@
 #   The controller makes no pods for a paused Deployment, and rolls out no change to one. Both
 #   Helms skip it when they wait, so they report success.
 # custom:
+#   each: [pods]
 #   severity: warning
 #   fix: Remove spec.paused, or set it to false.
 #   evidence: proved

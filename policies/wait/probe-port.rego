@@ -6,6 +6,7 @@
 #   is the Service's port, while the Service forwards to another, is almost surely the wrong one.
 #   A liveness probe does not hold the wait.
 # custom:
+#   each: [pods]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: Aim the probe at a port that its own container declares.

@@ -4,6 +4,7 @@
 #   If helm.sh/hook lists an event that Helm does not know, Helm leaves the whole object out, with
 #   one line in its log. The events of Helm 2, which charts keep on purpose, are not reported.
 # custom:
+#   each: [dropped]
 #   severity: warning
 #   symptom: >-
 #     info: skipping unknown hook

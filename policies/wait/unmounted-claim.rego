@@ -5,6 +5,7 @@
 #   the default on most clusters, binds a claim only when a pod that mounts it is scheduled. A
 #   CronJob, a post-install hook and a workload with no replicas start no pod during the wait.
 # custom:
+#   each: [claims]
 #   severity: error
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded

@@ -5,6 +5,7 @@
 #   runAsNonRoot, or whether a process fits into its memory limit. On the node, the container then
 #   never starts. An image with nothing after its colon, because no tag was given, is the usual cause.
 # custom:
+#   each: [unstartable]
 #   severity: error
 #   symptom: InvalidImageName; CreateContainerConfigError
 #   fix: >-

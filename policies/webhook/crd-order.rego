@@ -6,6 +6,7 @@
 #   resource of the same release. The folder crds/ is applied first, but only by an install, never
 #   by an upgrade.
 # custom:
+#   each: [unserved]
 #   severity: error
 #   symptom: no matches for kind; ensure CRDs are installed first
 #   fix: Move the CRD to crds/, or make the custom resource a post-install hook.

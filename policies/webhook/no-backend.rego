@@ -4,6 +4,7 @@
 #   A webhook with failurePolicy Fail whose Service is missing, lacks the port or selects no pod
 #   makes every matching write in the cluster fail, for as long as its configuration exists.
 # custom:
+#   each: [webhooks]
 #   severity: warning
 #   symptom: >-
 #     failed calling webhook: no endpoints available for service

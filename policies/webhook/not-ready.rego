@@ -7,6 +7,7 @@
 #   server with one replica and maxUnavailable 1. For a chart on its own, a note says what has to
 #   wait for it.
 # custom:
+#   each: [admissions, webhooks]
 #   severity: error
 #   symptom: >-
 #     failed calling webhook: no endpoints available for service

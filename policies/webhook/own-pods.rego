@@ -6,6 +6,7 @@
 #   registration. It is certain if the webhook is registered first, at an upgrade with the
 #   Recreate strategy, and whenever the last pod is lost.
 # custom:
+#   each: [webhooks]
 #   severity: error
 #   symptom: >-
 #     context deadline exceeded; FailedCreate: failed calling webhook
