@@ -129,7 +129,7 @@ type (
 	// Location is a place in a file.
 	Location = model.Location
 	// Setting is a key of the values, and where it is set.
-	Setting = model.Setting
+	Setting = model.ValueSource
 	// Related is another object that has a part in a finding.
 	Related = model.Related
 	// When says under which conditions a finding holds.

@@ -35,8 +35,8 @@ func (c *checker) noteDifferences(outcomes []*outcome) error {
 }
 
 // rangesWith lists the releases that are on the same side of a change as helm.
-func rangesWith(trait helmver.Traits, helm helmver.Release) []string {
-	return helmver.Ranges(func(other helmver.Release) bool { return other.Agrees(helm, trait) })
+func rangesWith(trait helmver.Traits, helm helmver.Version) []string {
+	return helmver.Ranges(func(other helmver.Version) bool { return other.Agrees(helm, trait) })
 }
 
 func (c *checker) noteManifests(from, to *outcome) error {

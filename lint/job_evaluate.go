@@ -17,7 +17,7 @@ import (
 // outcome is a scenario under one Helm, judged. It holds for all releases that agree on noted.
 type outcome struct {
 	scenario *scenario
-	helm     helmver.Release
+	helm     helmver.Version
 	noted    helmver.Traits
 	// verified is set if Helm's engine had the last word on every render.
 	verified bool
@@ -28,7 +28,7 @@ type outcome struct {
 
 // hit is a verdict with what it points at.
 type hit struct {
-	*policy.Verdict
+	*policy.Finding
 	identity triage.Identity
 	// item is nil if the verdict points at a place.
 	item *plan.Item
@@ -46,7 +46,7 @@ func (o *outcome) find(identity triage.Identity) *hit {
 }
 
 // evaluate renders, plans and judges a scenario, unless an earlier release's outcome holds for this one.
-func (c *checker) evaluate(s *scenario, helm helmver.Release) (*outcome, error) {
+func (c *checker) evaluate(s *scenario, helm helmver.Version) (*outcome, error) {
 	verified := c.distrusted[helm.Major] && helm.Current()
 	for _, known := range s.outcomes {
 		if helm.Agrees(known.helm, known.noted) && (!verified || known.verified && known.helm.Traits == helm.Traits) {
@@ -71,14 +71,14 @@ func (c *checker) evaluate(s *scenario, helm helmver.Release) (*outcome, error) 
 }
 
 // as returns the outcome under the name of another release for which it holds.
-func (o *outcome) as(helm helmver.Release) *outcome {
+func (o *outcome) as(helm helmver.Version) *outcome {
 	same := *o
 	same.helm = helm
 	return &same
 }
 
 // establish gathers the facts of a rendered scenario.
-func (c *checker) establish(s *scenario, r *rendering, helm helmver.Release) *plan.Plan {
+func (c *checker) establish(s *scenario, r *rendering, helm helmver.Version) *plan.Plan {
 	described := plan.Case{Helm: helm, Cluster: c.job.Cluster, Kube: c.cluster.Version, APIVersions: c.job.APIVersions, Concurrent: c.job.Concurrent}
 	incomplete := r.failed()
 	for _, step := range r.steps {
@@ -95,7 +95,7 @@ func (c *checker) establish(s *scenario, r *rendering, helm helmver.Release) *pl
 		}
 		if step.Declared && step.rendered != nil && len(step.rendered.Faults) == 0 {
 			if step.settings == nil {
-				step.settings = append([]facts.Setting{}, review.Settings(step.rendered, step.Files, s.scope, &c.locator)...)
+				step.settings = append([]facts.ValueProblem{}, review.Settings(step.rendered, step.Files, s.scope, &c.locator)...)
 				if s.weighed && step.Release.Deployer == model.Helm {
 					step.oversized = step.rendered.Oversized()
 				}
@@ -109,7 +109,7 @@ func (c *checker) establish(s *scenario, r *rendering, helm helmver.Release) *pl
 	return p
 }
 
-func (c *checker) faultFact(step *renderedStep, fault render.Fault, helm helmver.Release) facts.Fault {
+func (c *checker) faultFact(step *renderedStep, fault render.Fault, helm helmver.Version) facts.Fault {
 	if fault.Kind == model.FaultSchema {
 		if given := c.locator.Value(step.rendered.Prepared, fault.Value).Location; given.File != "" {
 			fault.Location = given
@@ -135,7 +135,7 @@ func (c *checker) judge(o *outcome, input *facts.Input) ([]hit, error) {
 	}
 	var hits []hit
 	for i := range verdicts {
-		h := hit{Verdict: &verdicts[i], item: o.plan.Item(verdicts[i].Object.ID)}
+		h := hit{Finding: &verdicts[i], item: o.plan.Item(verdicts[i].Object.ID)}
 		if h.item != nil {
 			h.step = h.item.Step
 		} else {
@@ -156,7 +156,7 @@ func (o *outcome) stepOf(place facts.Place) int {
 			return slices.ContainsFunc(slices.Concat(step.faults, step.oversized), func(f render.Fault) bool { return f.Location.File == place.File || f.Kind == model.FaultSchema })
 		},
 		func(step *renderedStep) bool {
-			return slices.ContainsFunc(step.settings, func(s facts.Setting) bool { return s.Place == place })
+			return slices.ContainsFunc(step.settings, func(s facts.ValueProblem) bool { return s.Place == place })
 		},
 	}
 	for _, test := range belongs {

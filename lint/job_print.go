@@ -52,7 +52,7 @@ func refusalOf(rendered *render.Rendered, faults []render.Fault) string {
 
 // printed is what `helm template` gives: its text, or why it refuses.
 type printed struct {
-	helm          helmver.Release
+	helm          helmver.Version
 	text, refusal string
 	rendered      *render.Rendered
 }
@@ -90,7 +90,7 @@ func (c *checker) printManifests() error {
 }
 
 // template renders as `helm template` does, which asks no cluster for its capabilities.
-func (c *checker) template(chart *render.Chart, overrides *values.Overrides, helm helmver.Release, engine render.Engine) (result printed, err error) {
+func (c *checker) template(chart *render.Chart, overrides *values.Overrides, helm helmver.Version, engine render.Engine) (result printed, err error) {
 	cluster := render.Cluster{Version: kube.Version{Minor: helm.Kube}}
 	if c.job.KubeVersion != "" {
 		if cluster.Version, err = kube.ParseVersion(c.job.KubeVersion); err != nil {
@@ -141,7 +141,7 @@ func (c *checker) printDiff(chart *render.Chart, overrides *values.Overrides) er
 	if len(others) != 1 {
 		return errors.New("--diff takes one Helm version")
 	}
-	under := func(helm helmver.Release) (printed, error) { return c.template(chart, overrides, helm, render.Emulate) }
+	under := func(helm helmver.Version) (printed, error) { return c.template(chart, overrides, helm, render.Emulate) }
 	from, err := under(c.helms[0])
 	if err != nil {
 		return err
@@ -186,7 +186,7 @@ func (p printed) comparable() string {
 
 // singleChange is a release that differs from another in one respect.
 type singleChange struct {
-	helm  helmver.Release
+	helm  helmver.Version
 	words string
 }
 

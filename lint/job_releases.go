@@ -13,8 +13,8 @@ import (
 )
 
 // sweep judges a scenario under every known release. Only those that it is sensitive to cost a render.
-func (c *checker) sweep(s *scenario) (map[helmver.Release]*outcome, error) {
-	outcomes := map[helmver.Release]*outcome{}
+func (c *checker) sweep(s *scenario) (map[helmver.Version]*outcome, error) {
+	outcomes := map[helmver.Version]*outcome{}
 	for _, helm := range slices.Backward(helmver.All()) {
 		var err error
 		if outcomes[helm], err = c.evaluate(s, helm); err != nil {
@@ -98,7 +98,7 @@ func (c *checker) releasesOf(e *entry) (ranges []string, causes []model.Cause, e
 			causes = append(causes, cause)
 		}
 	}
-	return helmver.Ranges(func(helm helmver.Release) bool { return shows(outcomes[helm]) }), causes, nil
+	return helmver.Ranges(func(helm helmver.Version) bool { return shows(outcomes[helm]) }), causes, nil
 }
 
 // exploreReleases judges the base under the releases that were not declared.
@@ -109,7 +109,7 @@ func (c *checker) exploreReleases(base *outcome) error {
 		return err
 	}
 	all := helmver.All()
-	oldest := slices.IndexFunc(all, func(helm helmver.Release) bool { return !outcomes[helm].failed() })
+	oldest := slices.IndexFunc(all, func(helm helmver.Version) bool { return !outcomes[helm].failed() })
 	for _, helm := range slices.Backward(all[max(oldest, 0):]) {
 		// What a later patch has mended is Helm's fault, and another major version is another decision.
 		if !helm.LastPatch() || helm.Major > c.helms[len(c.helms)-1].Major || helm.Major < c.helms[0].Major {
@@ -138,7 +138,7 @@ func (c *checker) exploreReleases(base *outcome) error {
 	if found && !strings.HasPrefix(fault.Cause, "function ") {
 		difference.Cause = "before that, " + helmver.Describe(trait).Without
 	}
-	return c.enterDifference(base, difference, helmver.Ranges(func(helm helmver.Release) bool { return slices.Index(all, helm) < oldest }))
+	return c.enterDifference(base, difference, helmver.Ranges(func(helm helmver.Version) bool { return slices.Index(all, helm) < oldest }))
 }
 
 // enterDifference has the rules judge a fact about two releases.

@@ -15,7 +15,7 @@ import (
 
 // rendering is the steps of a scenario as one Helm renders them. It holds for all releases that agree on noted.
 type rendering struct {
-	helm  helmver.Release
+	helm  helmver.Version
 	noted helmver.Traits
 	steps []*renderedStep
 	// secrets is set once a finding needs it.
@@ -31,7 +31,7 @@ type renderedStep struct {
 	// faults keep the step from being applied, and wanted has those too that placeholders have excused.
 	faults, wanted []render.Fault
 	// settings are the problems of its values, once they have been reviewed.
-	settings []facts.Setting
+	settings []facts.ValueProblem
 	// oversized has a fault if Helm could not store the release, once it has been weighed.
 	oversized []render.Fault
 }
@@ -50,7 +50,7 @@ func (r *rendering) renders() []*render.Rendered {
 }
 
 // render returns a scenario's steps for a release, from an earlier release's if those hold.
-func (c *checker) render(s *scenario, helm helmver.Release) (*rendering, error) {
+func (c *checker) render(s *scenario, helm helmver.Version) (*rendering, error) {
 	verified := c.distrusted[helm.Major] && helm.Current()
 	for _, known := range s.renderings {
 		if helm.Agrees(known.helm, known.noted) && (!verified || known.helm.Traits == helm.Traits) {
@@ -79,7 +79,7 @@ func (c *checker) emulate(prepared *render.Prepared, request render.Request) (*r
 	return prepared.Render(request, render.Emulate)
 }
 
-func (c *checker) renderSteps(s *scenario, helm helmver.Release, engine renderer) (*rendering, error) {
+func (c *checker) renderSteps(s *scenario, helm helmver.Version, engine renderer) (*rendering, error) {
 	r := &rendering{helm: helm}
 	for i := range s.deployments {
 		d := &s.deployments[i]

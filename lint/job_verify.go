@@ -86,7 +86,7 @@ func sameFaults(emulated, truth []render.Fault) bool {
 }
 
 // sameButForChance compares Helm's file with the emulator's, leaving out the fields that differ between two of its seeds.
-func (c *checker) sameButForChance(emulated, again, truth render.File, helm helmver.Release) bool {
+func (c *checker) sameButForChance(emulated, again, truth render.File, helm helmver.Version) bool {
 	bodies := func(file render.File) any {
 		documents, _ := c.parser.Parse(file.Text, helm)
 		all := []any{}
@@ -136,7 +136,7 @@ type confirmation struct {
 }
 
 // confirmRender reports whether Helm's engine agrees with a render, and says so in the report if it does not.
-func (c *checker) confirmRender(rendered *render.Rendered, helm helmver.Release, chart string) (agreed bool, err error) {
+func (c *checker) confirmRender(rendered *render.Rendered, helm helmver.Version, chart string) (agreed bool, err error) {
 	key := confirmation{rendered, helm.Major}
 	if known, asked := c.confirmed.Load(key); asked {
 		return known.(bool), nil

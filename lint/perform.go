@@ -28,7 +28,7 @@ type checker struct {
 	job model.Job
 	at  func(step string)
 
-	helms   []helmver.Release
+	helms   []helmver.Version
 	cluster render.Cluster
 	rules   *policy.Engine
 	charts  map[string]loadedChart

@@ -45,7 +45,7 @@ type Error struct {
 func (e *Error) Error() string { return e.HelmText }
 
 // refusal says why a release cannot parse the text, and which trait it lacks for that.
-func (p *parsed) refusal(helm helmver.Release) (*syntaxFault, helmver.Traits) {
+func (p *parsed) refusal(helm helmver.Version) (*syntaxFault, helmver.Traits) {
 	if p.fault != nil {
 		return p.fault, 0
 	}

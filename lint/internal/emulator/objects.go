@@ -51,7 +51,7 @@ type helmVersion struct {
 	GoVersion    string `json:"go_version,omitempty"`
 }
 
-func (c Capabilities) forHelm(helm helmver.Release) any {
+func (c Capabilities) forHelm(helm helmver.Version) any {
 	if !helm.Has(helmver.HelmVersionField) {
 		return (*earlyCapabilities)(&c)
 	}

@@ -13,7 +13,7 @@ import (
 
 // Request is one render of a set.
 type Request struct {
-	Helm helmver.Release
+	Helm helmver.Version
 	// Values are coalesced. The render does not change them or Release, whatever the templates do.
 	Values       map[string]any
 	Release      map[string]any
@@ -55,7 +55,7 @@ type Output struct {
 	reads    []read
 	lookups  []lookupRead
 	branches []branch
-	helm     helmver.Release
+	helm     helmver.Version
 }
 
 // LooksUp reports whether the file asked the cluster for an object.
@@ -107,7 +107,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 	return outputs, nil
 }
 
-func (s *Set) checkSyntax(helm helmver.Release) *Error {
+func (s *Set) checkSyntax(helm helmver.Version) *Error {
 	for _, f := range s.files {
 		if fault, trait := f.parsed.refusal(helm); fault != nil {
 			return syntaxErrorAt(f, fault, trait)

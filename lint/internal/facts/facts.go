@@ -16,7 +16,7 @@ type Input struct {
 	// Faults are the reasons for which Helm would stop before it applies anything.
 	Faults []Fault `json:"faults"`
 	// Settings are the keys of the values that do not do what they seem to.
-	Settings []Setting `json:"settings"`
+	Settings []ValueProblem `json:"settings"`
 	// Violations are the fields that break Kubernetes' types or its validation.
 	Violations []Violation `json:"violations"`
 	// Nameless are the objects without a name, and those with both a name and generateName.
@@ -133,8 +133,8 @@ type Fault struct {
 	Releases string `json:"releases"`
 }
 
-// Setting is a key of the values with a problem.
-type Setting struct {
+// ValueProblem is a key of the values with a problem.
+type ValueProblem struct {
 	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
 	// "exponent", "altered" or "unrendered".
 	Problem string `json:"problem"`
@@ -226,8 +226,8 @@ type Dropped struct {
 	Hook   string `json:"hook"`
 }
 
-// Gate says how much of a workload the deployer waits for.
-type Gate struct {
+// AwaitedPods says how much of a workload the deployer waits for.
+type AwaitedPods struct {
 	// Awaited is "all", "some" or "none" of its pods.
 	Awaited string `json:"awaited"`
 	// Pods is the number of ready pods that end the wait, if that is known.
@@ -236,9 +236,9 @@ type Gate struct {
 
 // Pod is the pod template of a workload.
 type Pod struct {
-	Object Ref  `json:"object"`
-	Step   Step `json:"step"`
-	Gate   Gate `json:"gate"`
+	Object Ref         `json:"object"`
+	Step   Step        `json:"step"`
+	Gate   AwaitedPods `json:"gate"`
 	// Starts is false for a CronJob and for 0 replicas.
 	Starts        bool        `json:"starts"`
 	Paused        bool        `json:"paused"`
@@ -275,10 +275,10 @@ type Container struct {
 
 // Unstartable is a container that the kubelet does not start.
 type Unstartable struct {
-	Object Ref      `json:"object"`
-	Step   Step     `json:"step"`
-	Gate   Gate     `json:"gate"`
-	Path   []string `json:"path"`
+	Object Ref         `json:"object"`
+	Step   Step        `json:"step"`
+	Gate   AwaitedPods `json:"gate"`
+	Path   []string    `json:"path"`
 	// Starts is false for a CronJob and for 0 replicas.
 	Starts    bool   `json:"starts"`
 	Container string `json:"container"`
@@ -341,9 +341,9 @@ type HostPort struct {
 
 // Rollout is a workload whose pods exclude each other.
 type Rollout struct {
-	Object Ref  `json:"object"`
-	Step   Step `json:"step"`
-	Gate   Gate `json:"gate"`
+	Object Ref         `json:"object"`
+	Step   Step        `json:"step"`
+	Gate   AwaitedPods `json:"gate"`
 	// Changed is set if this step replaces running pods, and Last if no later declared step applies the workload.
 	Changed bool `json:"changed"`
 	Last    bool `json:"last"`
@@ -398,7 +398,7 @@ type PortClash struct {
 type SharedClaim struct {
 	Object  Ref          `json:"object"`
 	Step    Step         `json:"step"`
-	Gate    Gate         `json:"gate"`
+	Gate    AwaitedPods  `json:"gate"`
 	Mounted MountedClaim `json:"mounted"`
 	// Other holds a workload that has the claim already. It is empty if only the object's own pods share it.
 	Other []Ref `json:"other"`
@@ -410,10 +410,10 @@ type SharedClaim struct {
 
 // Repulsion is a workload with those before it, of which no two can share a node.
 type Repulsion struct {
-	Object Ref   `json:"object"`
-	Step   Step  `json:"step"`
-	Gate   Gate  `json:"gate"`
-	Others []Ref `json:"others"`
+	Object Ref         `json:"object"`
+	Step   Step        `json:"step"`
+	Gate   AwaitedPods `json:"gate"`
+	Others []Ref       `json:"others"`
 	// Owner has the term, at Path, that keeps the object and the first of the others apart.
 	Owner Ref      `json:"owner"`
 	Path  []string `json:"path"`
@@ -516,10 +516,10 @@ type Claim struct {
 
 // Need is an object that a pod needs and does not find in time.
 type Need struct {
-	Object Ref      `json:"object"`
-	Step   Step     `json:"step"`
-	Gate   Gate     `json:"gate"`
-	Path   []string `json:"path"`
+	Object Ref         `json:"object"`
+	Step   Step        `json:"step"`
+	Gate   AwaitedPods `json:"gate"`
+	Path   []string    `json:"path"`
 	// Kind, Name and Key say what is needed. Key is empty unless the object is there without it.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
@@ -561,8 +561,8 @@ type Webhook struct {
 
 // Server is a workload that answers a webhook.
 type Server struct {
-	Object Ref  `json:"object"`
-	Gate   Gate `json:"gate"`
+	Object Ref         `json:"object"`
+	Gate   AwaitedPods `json:"gate"`
 	// Intercepted is set if the webhook is asked about the workload's own pods.
 	Intercepted bool `json:"intercepted"`
 	// AfterWebhook is set if the webhook is registered at a time when none of its pods runs.
@@ -583,8 +583,8 @@ type Admission struct {
 	Service       string `json:"service"`
 	Server        Ref    `json:"server"`
 	// ServerStep and ServerGate say how the server was applied and awaited.
-	ServerStep Step `json:"server_step"`
-	ServerGate Gate `json:"server_gate"`
+	ServerStep Step        `json:"server_step"`
+	ServerGate AwaitedPods `json:"server_gate"`
 	// State is "not-applied", "starting", "restarting" or "unordered".
 	State string `json:"state"`
 	// Paused is set if the deployer waited for something else, or began a new command, since the server was applied.

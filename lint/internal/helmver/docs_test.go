@@ -27,7 +27,7 @@ func tables() string {
 	for _, release := range releases {
 		if !listed[release.Kube] {
 			listed[release.Kube] = true
-			fmt.Fprintf(&text, "| %s | 1.%d |\n", strings.Join(Ranges(func(r Release) bool { return r.Kube == release.Kube }), ", "), release.Kube)
+			fmt.Fprintf(&text, "| %s | 1.%d |\n", strings.Join(Ranges(func(r Version) bool { return r.Kube == release.Kube }), ", "), release.Kube)
 		}
 	}
 	return text.String()

@@ -62,8 +62,8 @@ func TestSpanOf(t *testing.T) {
 
 func TestTheTableIsWhole(t *testing.T) {
 	for trait := range (ExactVersion - 1).Each() {
-		has := func(r Release) bool { return r.Has(trait) }
-		lacks := func(r Release) bool { return !r.Has(trait) }
+		has := func(r Version) bool { return r.Has(trait) }
+		lacks := func(r Version) bool { return !r.Has(trait) }
 		if change := Describe(trait); change.With == "" || !slices.ContainsFunc(releases, has) || !slices.ContainsFunc(releases, lacks) {
 			t.Errorf("trait %#x needs a description, a release with it and one without: %+v", uint64(trait), change)
 		}
@@ -84,7 +84,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		again, _, err := Parse(Ranges(func(r Release) bool { return slices.Contains(selected, r) }))
+		again, _, err := Parse(Ranges(func(r Version) bool { return slices.Contains(selected, r) }))
 		if len(selected) == 0 || err != nil || !slices.Equal(again, selected) {
 			t.Errorf("%q gives %v, and its ranges %v, %v", spec, selected, again, err)
 		}

@@ -10,7 +10,7 @@ import (
 // Parse reads versions as --helm takes them: a major or a minor version (its newest release),
 // an exact release, a range such as 3.10-3.14, "all", and lists of those with commas.
 // It returns the releases from the oldest, and a note for each patch that is newer than the table.
-func Parse(specs []string) (selected []Release, notes []string, err error) {
+func Parse(specs []string) (selected []Version, notes []string, err error) {
 	chosen := make([]bool, len(releases))
 	for spec := range strings.SplitSeq(strings.Join(specs, ","), ",") {
 		first, last, err := parseRange(strings.TrimSpace(spec), &notes)
@@ -82,6 +82,6 @@ func match(version string, notes *[]string) (first, last int, err error) {
 }
 
 func unknown(version string) error {
-	known := Ranges(func(Release) bool { return true })
+	known := Ranges(func(Version) bool { return true })
 	return fmt.Errorf("unknown Helm version %q: known are %s", version, strings.Join(known, " and "))
 }

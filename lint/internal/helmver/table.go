@@ -3,7 +3,7 @@ package helmver
 // row is a run of patch releases that behave alike. It inherits from the row before it.
 type row struct {
 	major, minor, firstPatch, lastPatch int
-	// kube and client become the fields of Release.
+	// kube and client become the fields of Version.
 	kube, client int
 	gains, loses Traits
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Release is one Helm release.
-type Release struct {
+// Version is one published version of Helm.
+type Version struct {
 	Major, Minor, Patch int
 	// Kube is the minor version of Kubernetes that `helm template` assumes.
 	Kube int
@@ -18,24 +18,24 @@ type Release struct {
 
 var releases = expand(table)
 
-func expand(rows []row) []Release {
-	var all []Release
+func expand(rows []row) []Version {
+	var all []Version
 	var traits Traits
 	for _, r := range rows {
 		traits = traits&^r.loses | r.gains
 		for patch := r.firstPatch; patch <= r.lastPatch; patch++ {
-			all = append(all, Release{r.major, r.minor, patch, r.kube, r.client, traits})
+			all = append(all, Version{r.major, r.minor, patch, r.kube, r.client, traits})
 		}
 	}
 	return all
 }
 
 // All returns every known release, from the oldest.
-func All() []Release { return slices.Clone(releases) }
+func All() []Version { return slices.Clone(releases) }
 
 // Newest returns the newest release of a known major version.
-func Newest(major int) Release {
-	var newest Release
+func Newest(major int) Version {
+	var newest Version
 	for _, r := range releases {
 		if r.Major == major {
 			newest = r
@@ -44,24 +44,24 @@ func Newest(major int) Release {
 	return newest
 }
 
-func (r Release) String() string { return fmt.Sprintf("%d.%d.%d", r.Major, r.Minor, r.Patch) }
+func (r Version) String() string { return fmt.Sprintf("%d.%d.%d", r.Major, r.Minor, r.Patch) }
 
 // Has reports whether the release has all the traits.
-func (r Release) Has(traits Traits) bool { return r.Traits.Has(traits) }
+func (r Version) Has(traits Traits) bool { return r.Traits.Has(traits) }
 
 // Current reports whether the release behaves as the newest of its major version,
 // whose library is linked in.
-func (r Release) Current() bool { return r.Traits == Newest(r.Major).Traits }
+func (r Version) Current() bool { return r.Traits == Newest(r.Major).Traits }
 
 // LastPatch reports whether the release is the newest of its minor version.
-func (r Release) LastPatch() bool {
-	return !slices.ContainsFunc(releases, func(other Release) bool {
+func (r Version) LastPatch() bool {
+	return !slices.ContainsFunc(releases, func(other Version) bool {
 		return other.Major == r.Major && other.Minor == r.Minor && other.Patch > r.Patch
 	})
 }
 
 // Agrees reports whether a result that depended on the noted traits holds for both releases.
-func (r Release) Agrees(other Release, noted Traits) bool {
+func (r Version) Agrees(other Version, noted Traits) bool {
 	if noted.Has(ExactVersion) {
 		return r == other
 	}
@@ -70,7 +70,7 @@ func (r Release) Agrees(other Release, noted Traits) bool {
 
 // Ranges writes the releases for which holds is true as runs, such as "3.5.0-3.22.2".
 // No run spans two major versions.
-func Ranges(holds func(Release) bool) []string {
+func Ranges(holds func(Version) bool) []string {
 	ranges := []string{}
 	for i := 0; i < len(releases); i++ {
 		if !holds(releases[i]) {
@@ -90,11 +90,11 @@ func Ranges(holds func(Release) bool) []string {
 }
 
 // Span words the releases for which holds is true: "3.5.0 and later", "up to 3.4.2" or their ranges.
-func Span(holds func(Release) bool) string {
+func Span(holds func(Version) bool) string {
 	first := slices.IndexFunc(releases, holds)
-	gap := slices.IndexFunc(releases, func(r Release) bool { return !holds(r) })
+	gap := slices.IndexFunc(releases, func(r Version) bool { return !holds(r) })
 	switch {
-	case first > 0 && !slices.ContainsFunc(releases[first:], func(r Release) bool { return !holds(r) }):
+	case first > 0 && !slices.ContainsFunc(releases[first:], func(r Version) bool { return !holds(r) }):
 		return releases[first].String() + " and later"
 	case gap > 0 && !slices.ContainsFunc(releases[gap:], holds):
 		return "up to " + releases[gap-1].String()
@@ -104,5 +104,5 @@ func Span(holds func(Release) bool) string {
 
 // SpanOf words the releases that have a trait, or those that lack it.
 func SpanOf(trait Traits, present bool) string {
-	return Span(func(r Release) bool { return r.Has(trait) == present })
+	return Span(func(r Version) bool { return r.Has(trait) == present })
 }

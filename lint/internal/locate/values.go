@@ -36,7 +36,7 @@ func (l *Locator) Tree(data []byte) yamlpos.Tree {
 }
 
 // Value finds the strongest place that sets a key. It has no location if a flag sets the key, or nothing does.
-func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.Setting {
+func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.ValueSource {
 	setting, _ := l.find(prepared, key)
 	return setting
 }
@@ -47,7 +47,7 @@ func (l *Locator) Written(prepared *render.Prepared, key model.Path) string {
 	return written
 }
 
-func (l *Locator) find(prepared *render.Prepared, key model.Path) (setting model.Setting, written string) {
+func (l *Locator) find(prepared *render.Prepared, key model.Path) (setting model.ValueSource, written string) {
 	setting.Key = key.Key()
 	if prepared.Overrides.SetByFlag(key) {
 		return setting, ""

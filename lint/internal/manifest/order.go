@@ -38,7 +38,7 @@ type Rank struct {
 }
 
 // RankOf returns the place of a kind.
-func RankOf(kind string, helm helmver.Release) Rank {
+func RankOf(kind string, helm helmver.Version) Rank {
 	position, listed := ranks[kind]
 	if !listed || !helm.Has(OrderedSince[kind]) {
 		position = len(ranks)

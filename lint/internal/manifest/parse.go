@@ -49,7 +49,7 @@ type fileKey struct {
 const splitting = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparator
 
 // Parse returns the documents of a rendered file, and the traits on which they depend.
-func (p *Parser) Parse(text string, helm helmver.Release) ([]Document, helmver.Traits) {
+func (p *Parser) Parse(text string, helm helmver.Version) ([]Document, helmver.Traits) {
 	return p.parse(fileKey{text, helm.Traits & splitting, false})
 }
 
@@ -76,7 +76,7 @@ func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
 	if strings.Contains(text, "|+") || strings.Contains(text, ">+") {
 		file.noted = splitting
 	}
-	for _, piece := range Split(text, helmver.Release{Traits: key.traits}) {
+	for _, piece := range Split(text, helmver.Version{Traits: key.traits}) {
 		if file.noted == 0 {
 			piece.Text = strings.TrimSpace(piece.Text)
 		}

@@ -13,7 +13,7 @@ type Source struct{ Name, Text string }
 
 // Print writes rendered files as `helm template` of a release does: the files of crds/ as they are,
 // the regular objects in the order of applying, and then the hooks. Its error is Helm's.
-func (p *Parser) Print(crds, files []Source, helm helmver.Release) (string, error) {
+func (p *Parser) Print(crds, files []Source, helm helmver.Version) (string, error) {
 	type entry struct {
 		rank Rank
 		text string

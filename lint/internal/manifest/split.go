@@ -17,7 +17,7 @@ type Piece struct {
 }
 
 // Split cuts a file into documents as a Helm release does: at each line that begins with "---".
-func Split(text string, helm helmver.Release) []Piece {
+func Split(text string, helm helmver.Version) []Piece {
 	var pieces []Piece
 	strict := helm.Has(helmver.KeepsSpaceBeforeSeparator)
 	offset, counted := 0, 0

@@ -50,9 +50,9 @@ type Finding struct {
 	Object   Object   `json:"object,omitzero"`
 	Location Location `json:"location"`
 	// Value is the setting behind the field, if there is one.
-	Value   Setting   `json:"value,omitzero"`
-	Related []Related `json:"related,omitempty"`
-	When    When      `json:"when"`
+	Value   ValueSource `json:"value,omitzero"`
+	Related []Related   `json:"related,omitempty"`
+	When    When        `json:"when"`
 	// Causes say what changed between the Helm releases that have the finding and those that do not.
 	Causes      []Cause `json:"causes,omitempty"`
 	Fingerprint string  `json:"fingerprint"`
@@ -74,8 +74,8 @@ type Location struct {
 	Snippet string `json:"snippet,omitempty"`
 }
 
-// Setting is a key of the values and, unless a flag sets it, the place where it is set.
-type Setting struct {
+// ValueSource is a key of the values and, unless a flag sets it, the place where it is set.
+type ValueSource struct {
 	Key      string   `json:"key"`
 	Location Location `json:"location,omitzero"`
 }

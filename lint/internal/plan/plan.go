@@ -18,7 +18,7 @@ import (
 
 // Case is some releases that one Helm applies to one cluster.
 type Case struct {
-	Helm    helmver.Release
+	Helm    helmver.Version
 	Cluster model.Cluster
 	Kube    kube.Version
 	// APIVersions are served besides those of Kubernetes itself.
@@ -69,7 +69,7 @@ type Item struct {
 	// gate is the moment that comes only once the item is ready, or 0 if nothing waits for it.
 	gate moment
 	// awaited says how much of a workload must be ready.
-	awaited facts.Gate
+	awaited facts.AwaitedPods
 	// previous is the version that it updates, and next the one that updates it.
 	previous, next *Item
 	// selectedBy holds the Services of its step that select a workload.
@@ -219,7 +219,7 @@ func (p *Plan) Item(id string) *Item { return p.byID[id] }
 func (p *Plan) Items() []*Item { return p.items }
 
 // StepFacts describes a step to the rules.
-func StepFacts(s *Step, helm helmver.Release) facts.Step {
+func StepFacts(s *Step, helm helmver.Version) facts.Step {
 	described := facts.Step{Action: "install", Declared: s.Declared, Deployer: cmp.Or(string(s.Release.Deployer), "helm"), Wait: waitLegacy}
 	if s.Upgrade {
 		described.Action = "upgrade"

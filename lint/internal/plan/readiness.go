@@ -16,7 +16,7 @@ const (
 	waitHealth  = "health"
 )
 
-// The values of facts.Gate.Awaited.
+// The values of facts.AwaitedPods.Awaited.
 const (
 	awaitedAll  = "all"
 	awaitedSome = "some"
@@ -105,7 +105,7 @@ func (p *Plan) restarts(item *Item) bool {
 }
 
 // awaitedPods says how many of a workload's pods must be ready to end its step's wait.
-func (p *Plan) awaitedPods(item *Item) facts.Gate {
+func (p *Plan) awaitedPods(item *Item) facts.AwaitedPods {
 	wait, wanted := item.step.facts.Wait, p.replicas(item)
 	if item.Kind == "DaemonSet" {
 		wanted = p.Cluster.Nodes
@@ -113,13 +113,13 @@ func (p *Plan) awaitedPods(item *Item) facts.Gate {
 	spared, onDelete := 0, item.strategyType() == "OnDelete"
 	switch {
 	case p.replicas(item) == 0, item.paused(), onDelete && (item.Kind == "StatefulSet" || wait != waitWatcher):
-		return facts.Gate{Awaited: awaitedNone}
+		return facts.AwaitedPods{Awaited: awaitedNone}
 	case item.Kind == "Job" && wait != waitHealth:
 		if item.step.Release.WaitForJobs {
 			p.Noted |= helmver.WaitsForJobs
 		}
 		if !item.step.Release.WaitForJobs || !p.Helm.Has(helmver.WaitsForJobs) {
-			return facts.Gate{Awaited: awaitedNone}
+			return facts.AwaitedPods{Awaited: awaitedNone}
 		}
 	case wait != waitLegacy:
 	case item.Kind == "Deployment" && item.strategyType() == "RollingUpdate":
@@ -128,20 +128,20 @@ func (p *Plan) awaitedPods(item *Item) facts.Gate {
 		unavailable := item.strategy().Get("rollingUpdate", "maxUnavailable")
 		spared = manifest.Scaled(unavailable, "1", max(wanted, 1), true)
 		if wanted == 0 && spared > 0 && unavailable.Text() != "100%" {
-			return facts.Gate{Awaited: awaitedSome}
+			return facts.AwaitedPods{Awaited: awaitedSome}
 		}
 	}
 	switch {
 	case spared == 0:
-		return facts.Gate{Awaited: awaitedAll, Pods: max(wanted, 1)}
+		return facts.AwaitedPods{Awaited: awaitedAll, Pods: max(wanted, 1)}
 	case spared < wanted:
-		return facts.Gate{Awaited: awaitedSome, Pods: wanted - spared}
+		return facts.AwaitedPods{Awaited: awaitedSome, Pods: wanted - spared}
 	}
-	return facts.Gate{Awaited: awaitedNone}
+	return facts.AwaitedPods{Awaited: awaitedNone}
 }
 
-func (i *Item) gateFacts() facts.Gate {
-	return facts.Gate{Awaited: cmp.Or(i.awaited.Awaited, awaitedNone), Pods: i.awaited.Pods}
+func (i *Item) gateFacts() facts.AwaitedPods {
+	return facts.AwaitedPods{Awaited: cmp.Or(i.awaited.Awaited, awaitedNone), Pods: i.awaited.Pods}
 }
 
 // starts reports whether applying a workload makes pods.

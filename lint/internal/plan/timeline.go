@@ -98,7 +98,7 @@ func (p *Plan) runHooks(hooks []*Item, event string) {
 		}
 		p.apply(item)
 		if item.Is("Job") || item.Is("Pod") {
-			item.gate, item.awaited = p.tick(), facts.Gate{Awaited: awaitedAll, Pods: 1}
+			item.gate, item.awaited = p.tick(), facts.AwaitedPods{Awaited: awaitedAll, Pods: 1}
 			p.pauses = append(p.pauses, item.gate)
 		}
 		ran = append(ran, item)

@@ -106,7 +106,7 @@ const reportVar = ast.Var("report")
 var noData = inmem.New()
 
 // run returns what the rules report of an input, in a stable order.
-func (p *program) run(ctx context.Context, input ast.Value) ([]Verdict, error) {
+func (p *program) run(ctx context.Context, input ast.Value) ([]Finding, error) {
 	transaction, err := noData.NewTransaction(ctx)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (p *program) run(ctx context.Context, input ast.Value) ([]Verdict, error) {
 	defer noData.Abort(ctx, transaction)
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
-	var verdicts []Verdict
+	var findings []Finding
 	for _, id := range slices.Sorted(maps.Keys(p.queries)) {
 		results, err := topdown.NewQuery(p.queries[id]).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
 			WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
@@ -122,12 +122,12 @@ func (p *program) run(ctx context.Context, input ast.Value) ([]Verdict, error) {
 			return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 		}
 		for _, result := range results {
-			reported, err := decodeVerdicts(id, result[reportVar].Value)
+			reported, err := decodeFindings(id, result[reportVar].Value)
 			if err != nil {
 				return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 			}
-			verdicts = append(verdicts, reported...)
+			findings = append(findings, reported...)
 		}
 	}
-	return verdicts, nil
+	return findings, nil
 }

@@ -26,7 +26,7 @@ type Engine struct {
 	disabled []string
 	own      *program
 	rules    map[string]model.Rule
-	// judged holds the verdicts for each fact, by its key.
+	// judged holds the findings for each fact, by its key.
 	judged sync.Map
 }
 
@@ -99,9 +99,9 @@ func New(files []model.File, disabled []string) (*Engine, error) {
 // WantsObjects reports whether a rule may read the objects' bodies.
 func (e *Engine) WantsObjects() bool { return e.own != nil }
 
-// Judge returns the verdicts of all rules in a stable order.
-func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Verdict, error) {
-	var verdicts []Verdict
+// Judge returns the findings of all rules in a stable order.
+func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Finding, error) {
+	var findings []Finding
 	// The version is left out of the key: built-in rules test behaviour alone.
 	setting := struct {
 		Helm    facts.Helm    `json:"helm"`
@@ -125,38 +125,38 @@ func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Verdict, erro
 				}
 				e.judged.Store(string(key), known)
 			}
-			verdicts = append(verdicts, known.([]Verdict)...)
+			findings = append(findings, known.([]Finding)...)
 		}
 	}
 	if e.own == nil {
-		return verdicts, nil
+		return findings, nil
 	}
 	own, err := e.run(ctx, e.own, toAST(reflect.ValueOf(*input)).Value)
-	return append(verdicts, own...), err
+	return append(findings, own...), err
 }
 
-// run evaluates a program, and fills each verdict in from its rule's METADATA.
-func (e *Engine) run(ctx context.Context, p *program, input ast.Value) ([]Verdict, error) {
-	verdicts, err := p.run(ctx, input)
+// run evaluates a program, and fills each finding in from its rule's METADATA.
+func (e *Engine) run(ctx context.Context, p *program, input ast.Value) ([]Finding, error) {
+	findings, err := p.run(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	verdicts = slices.DeleteFunc(verdicts, func(v Verdict) bool { return slices.Contains(e.disabled, v.Rule) })
-	for i := range verdicts {
-		verdict := &verdicts[i]
-		rule, isOwn := e.rules[verdict.Rule]
+	findings = slices.DeleteFunc(findings, func(v Finding) bool { return slices.Contains(e.disabled, v.Rule) })
+	for i := range findings {
+		finding := &findings[i]
+		rule, isOwn := e.rules[finding.Rule]
 		if !isOwn {
-			at := slices.IndexFunc(builtIn(), func(s *source) bool { return s.id == verdict.Rule })
+			at := slices.IndexFunc(builtIn(), func(s *source) bool { return s.id == finding.Rule })
 			if rule, err = builtIn()[at].describe(); err != nil {
 				return nil, err
 			}
 		}
-		verdict.Severity, verdict.Fix = cmp.Or(verdict.Severity, rule.Severity), cmp.Or(verdict.Fix, rule.Fix)
-		if verdict.Symptom == nil {
-			verdict.Symptom = &rule.Symptom
+		finding.Severity, finding.Fix = cmp.Or(finding.Severity, rule.Severity), cmp.Or(finding.Fix, rule.Fix)
+		if finding.Symptom == nil {
+			finding.Symptom = &rule.Symptom
 		}
 	}
-	return verdicts, nil
+	return findings, nil
 }
 
 // Describe returns the input as a rule sees it, in JSON.

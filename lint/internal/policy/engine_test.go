@@ -78,9 +78,9 @@ func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
 	engine, err := New(nil, nil)
 	disktest.Must(t, err)
 	random, words, rules := rand.New(rand.NewPCG(5, 6)), words(), map[string]bool{}
-	spell := func(verdicts []Verdict) []string {
-		texts := make([]string, len(verdicts))
-		for i, v := range verdicts {
+	spell := func(findings []Finding) []string {
+		texts := make([]string, len(findings))
+		for i, v := range findings {
 			texts[i], rules[v.Rule] = fmt.Sprint(v.Rule, v.Object, v.Path, v.Message), true
 		}
 		slices.Sort(texts)
@@ -115,10 +115,10 @@ func TestAUsersRuleGetsTheWholeInput(t *testing.T) {
 	for disabled, want := range map[string]string{"": "[team/own warning x data[0] text Mend it.]", "team/own": "[]"} {
 		engine, err := New(files, []string{disabled})
 		disktest.Must(t, err)
-		verdicts, err := engine.Judge(t.Context(), &input)
+		findings, err := engine.Judge(t.Context(), &input)
 		disktest.Must(t, err)
 		var got []string
-		for _, v := range verdicts {
+		for _, v := range findings {
 			got = append(got, strings.Join([]string{v.Rule, string(v.Severity), v.Object.ID, v.FieldPath().Field(), v.Message, v.Fix}, " "))
 		}
 		if fmt.Sprint(got) != want {

@@ -12,8 +12,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Verdict is one element of a rule's report. It points at an object and a field, or else at a place.
-type Verdict struct {
+// Finding is one element of a rule's report. It points at an object and a field, or else at a place.
+type Finding struct {
 	Rule   string    `json:"-"`
 	Object facts.Ref `json:"object"`
 	// Steps of Path may be written as strings or as numbers.
@@ -21,7 +21,7 @@ type Verdict struct {
 	Place facts.Place `json:"place"`
 	// Key tells apart the causes that one rule finds in one object.
 	Key string `json:"key"`
-	// ChartWide makes one finding of all verdicts with this key in a chart, whatever their objects.
+	// ChartWide makes one finding of all findings with this key in a chart, whatever their objects.
 	ChartWide bool `json:"chart_wide"`
 	// DeclaredOnly is set if a setting that exploring tries could rightly cause it, as "bring your own" does.
 	DeclaredOnly bool `json:"declared_only"`
@@ -34,13 +34,13 @@ type Verdict struct {
 	Assumes  []string       `json:"assumes"`
 	Steps    []string       `json:"steps"`
 	Related  []Related      `json:"related"`
-	// Value is the key of the values behind the verdict, if the rule knows it.
+	// Value is the key of the values behind the finding, if the rule knows it.
 	Value string `json:"value"`
 	// Knob is a regular expression for the name of a key that the fix should mention, if the template reads one.
 	Knob string `json:"knob"`
 }
 
-// Related is another object with a part in a verdict.
+// Related is another object with a part in a finding.
 type Related struct {
 	Object facts.Ref `json:"object"`
 	Note   string    `json:"note"`
@@ -59,7 +59,7 @@ func (k *Key) UnmarshalJSON(text []byte) error {
 }
 
 // FieldPath returns the path of the field at fault.
-func (v *Verdict) FieldPath() model.Path {
+func (v *Finding) FieldPath() model.Path {
 	path := make(model.Path, len(v.Path))
 	for i, key := range v.Path {
 		path[i] = string(key)
@@ -67,12 +67,12 @@ func (v *Verdict) FieldPath() model.Path {
 	return path
 }
 
-func decodeVerdicts(rule string, report ast.Value) ([]Verdict, error) {
+func decodeFindings(rule string, report ast.Value) ([]Finding, error) {
 	set, isSet := report.(ast.Set)
 	if !isSet {
 		return nil, errors.New("report must be a set")
 	}
-	verdicts := make([]Verdict, set.Len())
+	findings := make([]Finding, set.Len())
 	for i, term := range set.Slice() {
 		plain, err := ast.JSON(term.Value)
 		if err != nil {
@@ -84,16 +84,16 @@ func decodeVerdicts(rule string, report ast.Value) ([]Verdict, error) {
 		}
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.DisallowUnknownFields()
-		verdict := &verdicts[i]
-		switch err := decoder.Decode(verdict); {
+		finding := &findings[i]
+		switch err := decoder.Decode(finding); {
 		case err != nil:
 			return nil, fmt.Errorf("its report has the wrong form: %w", err)
-		case verdict.Message == "":
+		case finding.Message == "":
 			return nil, errors.New("its report has no message")
-		case verdict.Severity != "" && verdict.Severity.Rank() == 0:
-			return nil, fmt.Errorf("the severity %q is none of error, warning and note", verdict.Severity)
+		case finding.Severity != "" && finding.Severity.Rank() == 0:
+			return nil, fmt.Errorf("the severity %q is none of error, warning and note", finding.Severity)
 		}
-		verdict.Rule = rule
+		finding.Rule = rule
 	}
-	return verdicts, nil
+	return findings, nil
 }

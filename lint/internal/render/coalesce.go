@@ -10,7 +10,7 @@ import (
 
 // coalescer fills values from the defaults of a chart and its subcharts, as one release does.
 type coalescer struct {
-	helm   helmver.Release
+	helm   helmver.Version
 	noted  helmver.Traits
 	frozen frozenMaps
 }

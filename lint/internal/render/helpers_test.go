@@ -19,7 +19,7 @@ type files map[string]string
 
 const plainChart = "apiVersion: v2\nname: c\nversion: 1.2.3\nappVersion: v4.5.6\n"
 
-var currentHelms = []helmver.Release{helmver.Newest(3), helmver.Newest(4)}
+var currentHelms = []helmver.Version{helmver.Newest(3), helmver.Newest(4)}
 
 func (f files) stored() *model.Chart {
 	f = maps.Clone(f)
@@ -40,7 +40,7 @@ func (f files) load(t testing.TB) *Chart {
 	return chart
 }
 
-func release(t testing.TB, version string) helmver.Release {
+func release(t testing.TB, version string) helmver.Version {
 	t.Helper()
 	releases, _, err := helmver.Parse([]string{version})
 	if err != nil {
@@ -49,7 +49,7 @@ func release(t testing.TB, version string) helmver.Release {
 	return releases[0]
 }
 
-func prepare(t testing.TB, chart *Chart, helm helmver.Release, given string) *Prepared {
+func prepare(t testing.TB, chart *Chart, helm helmver.Version, given string) *Prepared {
 	t.Helper()
 	overrides, err := values.New(model.Values{Files: []model.File{{Path: "given.yaml", Data: []byte(given)}}})
 	if err != nil {
@@ -58,7 +58,7 @@ func prepare(t testing.TB, chart *Chart, helm helmver.Release, given string) *Pr
 	return chart.Prepare(overrides, helm)
 }
 
-func requestFor(helm helmver.Release) Request {
+func requestFor(helm helmver.Version) Request {
 	version := kube.Version{Minor: 34}
 	return Request{Helm: helm, Name: "r", Namespace: "ns", Revision: 1, Cluster: Cluster{Version: version, APIVersions: kube.Served(version)}}
 }

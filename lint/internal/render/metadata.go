@@ -91,7 +91,7 @@ func (c *Chart) mend(file string, metadata *chart.Metadata) ([]byte, *model.Inpu
 }
 
 // chartObject returns .Chart as a release has it.
-func chartObject(metadata *chart.Metadata, isRoot bool, helm helmver.Release) any {
+func chartObject(metadata *chart.Metadata, isRoot bool, helm helmver.Version) any {
 	switch {
 	case helm.Has(helmver.ChartIsMap):
 		object := fieldsOf(reflect.ValueOf(metadata)).(map[string]any)

@@ -18,7 +18,7 @@ import (
 type Prepared struct {
 	Chart     *Chart
 	Overrides *values.Overrides
-	Helm      helmver.Release
+	Helm      helmver.Version
 	// Noted are the traits on which all of this depends.
 	Noted helmver.Traits
 	// Faults, if there are any, keep the chart from being rendered. The fields below may then be unset.
@@ -56,7 +56,7 @@ type importedDefaults struct {
 }
 
 // Prepare does what Helm does before it runs the templates.
-func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Release) *Prepared {
+func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prepared {
 	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
 	for _, r := range c.refusals {
 		if p.Noted |= r.trait; helm.Has(r.trait) {

@@ -70,7 +70,7 @@ func TestEachReleaseRendersAsItDid(t *testing.T) {
 		stored := files{"templates/a.yaml": c.action}
 		maps.Copy(stored, c.chart)
 		chart := stored.load(t)
-		renders := map[helmver.Release]*Rendered{}
+		renders := map[helmver.Version]*Rendered{}
 		for _, helm := range helmver.All() {
 			renders[helm] = run(t, prepare(t, chart, helm, c.given), requestFor(helm), Emulate)
 		}

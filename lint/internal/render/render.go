@@ -26,7 +26,7 @@ type Cluster struct {
 // Request is one render of a prepared chart.
 type Request struct {
 	// Helm must agree with the release for which the chart was prepared.
-	Helm      helmver.Release
+	Helm      helmver.Version
 	Name      string
 	Namespace string
 	Revision  int

@@ -37,11 +37,11 @@ type reviewer struct {
 	files    []plan.File
 	locator  *locate.Locator
 	usage    *usage
-	found    []facts.Setting
+	found    []facts.ValueProblem
 }
 
 // Settings reviews a render that succeeded, whose parsed files are given. Its result is in a stable order.
-func Settings(rendered *render.Rendered, files []plan.File, scope Scope, locator *locate.Locator) []facts.Setting {
+func Settings(rendered *render.Rendered, files []plan.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
 	r.swallowed()
 	if scope >= Given {
@@ -57,17 +57,17 @@ func Settings(rendered *render.Rendered, files []plan.File, scope Scope, locator
 		r.printed(r.prepared.Values, false)
 		r.unusedDefaults(own)
 	}
-	slices.SortStableFunc(r.found, func(a, b facts.Setting) int {
+	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
 	})
 	return r.found
 }
 
 // add records a problem at the place that sets the key or, for a flag, at the chart's values.yaml.
-func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Setting {
+func (r *reviewer) add(problem string, key model.Path, detail string) *facts.ValueProblem {
 	location := r.locator.Value(r.prepared, key).Location
 	_, byUser := key.Lookup(r.prepared.Given)
-	r.found = append(r.found, facts.Setting{
+	r.found = append(r.found, facts.ValueProblem{
 		Problem: problem, Key: key.Key(), ByUser: byUser, Detail: detail,
 		Place: facts.Place{File: cmp.Or(location.File, r.prepared.DefaultsFiles()[0].File.Path, r.prepared.Chart.Path), Line: location.Line},
 	})
@@ -83,7 +83,7 @@ func (r *reviewer) swallowed() {
 			// A false among the defaults may well mean "as the other key says".
 			if _, byUser := hint.Path.Lookup(r.prepared.Given); byUser || hint.Text == "" {
 				place := facts.Place{File: hint.Site.Path, Line: hint.Site.Line}
-				r.found = append(r.found, facts.Setting{Problem: "swallowed", Key: hint.Key, Place: place, ByUser: byUser})
+				r.found = append(r.found, facts.ValueProblem{Problem: "swallowed", Key: hint.Key, Place: place, ByUser: byUser})
 			}
 		}
 	}
@@ -93,7 +93,7 @@ func (r *reviewer) repeated(file model.File, byUser bool) {
 	for _, repeat := range r.locator.Tree(file.Data).Repeats() {
 		if repeat.Loses {
 			first, last := values.Locate(file, repeat.First), values.Locate(file, repeat.Line)
-			r.found = append(r.found, facts.Setting{
+			r.found = append(r.found, facts.ValueProblem{
 				Problem: "repeated", Key: repeat.Path.Key(), ByUser: byUser,
 				Place: facts.Place{File: last.File, Line: last.Line}, Detail: strconv.Itoa(first.Line),
 			})

@@ -46,7 +46,7 @@ func (o *Overrides) With(settings ...string) *Overrides {
 func (o *Overrides) Files() []model.File { return o.given.Files }
 
 // Merge returns a tree of its own, and the traits on which that depends.
-func (o *Overrides) Merge(helm helmver.Release) (tree map[string]any, noted helmver.Traits, fault *model.InputError) {
+func (o *Overrides) Merge(helm helmver.Version) (tree map[string]any, noted helmver.Traits, fault *model.InputError) {
 	for _, file := range o.given.Files {
 		if ReadDifferently(file.Data) {
 			noted = helmver.MultiDocumentValues
