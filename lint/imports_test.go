@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 const module = "github.com/chartguard/chartguard/"
@@ -18,32 +18,39 @@ const module = "github.com/chartguard/chartguard/"
 // mayImport says which of its neighbours each package under lint/internal may use, besides model.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "helmver": "", "kube": "", "facts": "", "disk": "", "yamlpos": "",
-	"config":   "disk helmver kube",
-	"source":   "config disk",
-	"values":   "helmver yamlpos",
-	"emulator": "disk helmver",
-	"render":   "emulator helmver kube values yamlpos",
-	"matrix":   "emulator render",
-	"manifest": "facts helmver kube yamlpos",
-	"plan":     "facts helmver kube manifest",
-	"locate":   "emulator manifest plan render values yamlpos",
-	"review":   "emulator facts locate plan render values",
-	"policy":   "facts",
-	"fixture":  "",
-	"triage":   "config disk",
+	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "",
+	"config":            "helmver kube workspace yamlpos",
+	"chart":             "workspace yamlpos",
+	"deployer":          "chart workspace yamlpos",
+	"deployer/flux":     "chart deployer workspace yamlpos",
+	"deployer/argo":     "chart deployer workspace",
+	"deployer/helmfile": "chart deployer workspace yamlpos",
+	"target":            "chart config deployer deployer/argo deployer/flux deployer/helmfile helmver kube policy triage workspace",
+	"run":               "check config policy target triage workspace",
+	"check":             "analyze chart emulator facts helmver kube locate manifest matrix plan policy render review timeline triage values workspace",
+	"values":            "helmver yamlpos",
+	"emulator":          "helmver",
+	"render":            "emulator helmver kube values yamlpos",
+	"matrix":            "emulator render",
+	"manifest":          "facts helmver kube yamlpos",
+	"plan":              "facts helmver kube manifest",
+	"locate":            "emulator manifest plan render values yamlpos",
+	"review":            "emulator facts locate plan render values",
+	"policy":            "facts",
+	"fixture":           "",
+	"triage":            "config workspace",
 }
 
 // confined holds the libraries that only some packages may import.
 var confined = map[string]string{
 	"github.com/open-policy-agent/opa": "policy",
-	"helm.sh/helm":                     "emulator render source values lint",
+	"helm.sh/helm":                     "chart emulator render target values",
 	"net/http":                         "",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {
 	checked := 0
-	disktest.Must(t, filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+	testfiles.Must(t, filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
@@ -92,4 +99,4 @@ func allowed(folder, imported string) bool {
 }
 
 // testSupport holds the packages that only tests import.
-var testSupport = []string{"disk/disktest"}
+var testSupport = []string{"testfiles", "deployer/deployertest"}

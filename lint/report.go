@@ -1,189 +1,145 @@
 package lint
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"slices"
+import "github.com/chartguard/chartguard/lint/internal/model"
 
-	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/source"
-	"github.com/chartguard/chartguard/lint/internal/triage"
+// Report is the outcome of a run. Its JSON form is the report that `--format json` prints.
+type Report struct {
+	// Version is that of the JSON format. It changes only if a field goes or changes its meaning.
+	Version int `json:"version"`
+	// Findings has the declared ones first, each group by chart, file and line.
+	Findings []Finding `json:"findings"`
+	Skipped  []Skipped `json:"skipped"`
+	// Unreached lists the branches that no render took, if Request.ListUnreached asks for them.
+	Unreached []Branch `json:"unreached,omitempty"`
+	Summary   Summary  `json:"summary"`
+}
+
+// Severity says how sure and how soon a failure is.
+type Severity string
+
+// The severities, from the gravest.
+const (
+	// Error is a failure that follows from what was declared.
+	Error Severity = "error"
+	// Warning is a failure that rests on an assumption, or that comes with a later change.
+	Warning Severity = "warning"
+	// Note is worth knowing, and never fails a run.
+	Note Severity = "note"
 )
 
-const reportVersion = 1
+// Rank is higher for a graver severity, and 0 for an unknown one.
+func (s Severity) Rank() int { return model.Severity(s).Rank() }
 
-// report joins the results of all targets. baseline may be nil.
-func (s *settings) report(targets []source.Target, results []model.Result, baseline *triage.Baseline) (*Report, error) {
-	report := &Report{Version: reportVersion, Skipped: []Skipped{}}
-	var problems []error
-	for i, result := range results {
-		report.Skipped = appendNew(report.Skipped, slices.Concat(targets[i].Skipped, result.Skipped))
-		report.Unreached = append(report.Unreached, result.Unreached...)
-		add(&report.Summary, result.Summary)
-		if result.Failure != "" {
-			problems = append(problems, jobFailure(targets[i].Job, result))
-		}
-	}
-
-	filter := triage.NewFilter(s.config)
-	kept := make([][]Finding, len(results))
-	for i, result := range results {
-		kept[i] = filter.Apply(result)
-	}
-	if baseline != nil && s.request.UpdateBaseline {
-		problems = append(problems, s.updateBaseline(baseline, targets, results, kept))
-	}
-	findings := slices.Concat(kept...)
-	if baseline != nil {
-		findings = baseline.Hide(findings, filter.Hidden)
-	}
-	foundNothing := !slices.ContainsFunc(results, func(r model.Result) bool { return len(r.Findings) > 0 || r.Failure != "" })
-	if report.Summary.Charts == 0 && foundNothing && !s.isPartial() {
-		problems = append(problems, nothingChecked(report.Skipped))
-	} else {
-		unused, err := s.unusedIgnores(filter, targets, results)
-		findings, problems = append(findings, unused...), append(problems, err)
-	}
-
-	report.Findings = triage.Order(findings)
-	for i := range report.Findings {
-		when := &report.Findings[i].When
-		when.Helm, when.ValueSets, when.Set = orEmpty(when.Helm), orEmpty(when.ValueSets), orEmpty(when.Set)
-		delete(filter.Hidden, report.Findings[i].Fingerprint)
-	}
-	report.Findings, report.Summary.Ignored = triage.Join(report.Findings), len(filter.Hidden)
-	for _, note := range s.notes {
-		report.Skipped = append(report.Skipped, Skipped{Reason: note})
-	}
-	return report, errors.Join(problems...)
+// Finding is one cause of a failure, however many value sets and Helm versions show it.
+type Finding struct {
+	// Rule is the ID of the rule that found it.
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Latent is set if only exploring found it, outside what was declared.
+	Latent  bool   `json:"latent"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+	// Symptom is the error that Helm would print.
+	Symptom string `json:"symptom,omitempty"`
+	// Assumes lists what must be true of the cluster for the failure to happen.
+	Assumes []string `json:"assumes,omitempty"`
+	// Steps spell out a deadlock: each waits for the next, and the last for the first.
+	Steps []string `json:"steps,omitempty"`
+	// Chart is the path of the chart, or of the file of manifests.
+	Chart string `json:"chart"`
+	// Release is the name of the release that has the fault.
+	Release string `json:"release,omitempty"`
+	// Object is zero if the fault is in no object, as when a chart does not render.
+	Object   Object   `json:"object,omitzero"`
+	Location Location `json:"location"`
+	// Value is the key of the values behind the field, if there is one.
+	Value   Setting   `json:"value,omitzero"`
+	Related []Related `json:"related,omitempty"`
+	When    When      `json:"when"`
+	// Causes say what changed between the Helm versions that have the finding and those that do not.
+	Causes []Cause `json:"causes,omitempty"`
+	// Fingerprint stays the same when lines move or the chart's version changes.
+	Fingerprint string `json:"fingerprint"`
 }
 
-func appendNew(list, more []Skipped) []Skipped {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+// Object names a Kubernetes object.
+type Object struct {
+	Kind string `json:"kind"`
+	// Namespace is empty for a cluster-scoped object.
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
 }
 
-func add(total *Summary, part Summary) {
-	total.Charts += part.Charts
-	total.ValueSets += part.ValueSets
-	total.Renders += part.Renders
-	total.Branches += part.Branches
-	total.BranchesReached += part.BranchesReached
+// Location is a place in a file.
+type Location struct {
+	// File is slash-separated, and relative to the working folder.
+	File string `json:"file"`
+	// Line is 0 if it is not known.
+	Line int `json:"line,omitempty"`
+	// Snippet is the text of that line. It is empty if it might hold a secret.
+	Snippet string `json:"snippet,omitempty"`
 }
 
-// orEmpty keeps a list from being null in JSON.
-func orEmpty(list []string) []string {
-	if list == nil {
-		return []string{}
-	}
-	return list
+// Setting is a key of the values, and where it is set.
+type Setting struct {
+	// Key is written as --set takes it.
+	Key string `json:"key"`
+	// Location is zero if a flag sets the key, or nothing does.
+	Location Location `json:"location,omitzero"`
 }
 
-func nothingChecked(skipped []Skipped) error {
-	if len(skipped) == 0 {
-		return errors.New("nothing was checked: no chart and no manifest was found")
-	}
-	return fmt.Errorf("nothing was checked: %s: %s", skipped[0].Chart, skipped[0].Reason)
+// Related is another object that has a part in a finding.
+type Related struct {
+	Object   Object   `json:"object"`
+	Location Location `json:"location"`
+	// Note says what its part is.
+	Note string `json:"note,omitempty"`
 }
 
-func (s *settings) unusedIgnores(filter *triage.Filter, targets []source.Target, results []model.Result) ([]Finding, error) {
-	coverage := s.coverage(targets, results)
-	findings := filter.UnusedIgnores(coverage)
-	if !slices.ContainsFunc(results, func(r model.Result) bool { return len(r.Directives) > 0 }) {
-		return findings, nil
-	}
-	ids, err := s.ruleIDs()
-	if err != nil {
-		return findings, err
-	}
-	for i, result := range results {
-		findings = append(findings, filter.UnusedComments(targets[i].Job.Name, result.Directives, ids, coverage)...)
-	}
-	return findings, nil
+// When says under which conditions a finding holds.
+type When struct {
+	// Helm lists versions and ranges of them, such as "3.5.0-3.22.2".
+	Helm []string `json:"helm"`
+	// ValueSets names the declared value sets that show it.
+	ValueSets []string `json:"valueSets"`
+	// Set is the shortest list of --set arguments that reproduces a latent finding
+	// from the first declared value set.
+	Set []string `json:"set"`
+	// ReleaseName is set if a latent finding needs a release name as long as this one.
+	ReleaseName string `json:"releaseName"`
 }
 
-// coverage says which ignores this run could have used.
-func (s *settings) coverage(targets []source.Target, results []model.Result) (coverage triage.Coverage) {
-	if s.overridesConfig() || slices.ContainsFunc(results, func(r model.Result) bool { return r.Failure != "" }) {
-		return coverage
-	}
-	coverage.Whole = s.isWhole()
-	// A stack that this run left out might use a chart's ignores.
-	if len(s.config.Stacks)+len(s.config.Files) > 0 {
-		return coverage
-	}
-	for i, target := range targets {
-		if !target.Job.Stack && results[i].Summary.Charts > 0 {
-			coverage.Charts = append(coverage.Charts, target.Job.Name)
-		}
-	}
-	return coverage
+// Cause is a change in Helm, and the place in the chart that depends on it.
+type Cause struct {
+	Message  string   `json:"message"`
+	Location Location `json:"location,omitzero"`
 }
 
-func (s *settings) baselinePath() string { return cmp.Or(s.request.Baseline, s.config.Baseline.Name) }
-
-// readBaseline returns nil if the run has none.
-func (s *settings) readBaseline() (*triage.Baseline, error) {
-	path := s.baselinePath()
-	if path == "" {
-		if s.request.UpdateBaseline {
-			return nil, errors.New("there is no baseline to update: name one with --baseline or in the config")
-		}
-		return nil, nil
-	}
-	baseline, err := triage.ReadBaseline(path)
-	switch {
-	case !errors.Is(err, fs.ErrNotExist):
-		return baseline, err
-	case s.request.UpdateBaseline:
-		return &triage.Baseline{}, nil
-	}
-	return nil, fmt.Errorf("the baseline %s does not exist: --update-baseline writes it", path)
+// Skipped is something that was not checked.
+type Skipped struct {
+	// Chart is the path of a chart or a file. It is empty for what concerns the whole run.
+	Chart  string `json:"chart"`
+	Reason string `json:"reason"`
 }
 
-// updateBaseline replaces the entries of the targets that were completed.
-// Only a whole run can tell that a target is gone, and drop its entries.
-func (s *settings) updateBaseline(baseline *triage.Baseline, targets []source.Target, results []model.Result, kept [][]Finding) error {
-	checked, failed := map[string]bool{}, map[string]bool{}
-	for i, target := range targets {
-		checked[target.Job.Name] = true
-		failed[target.Job.Name] = failed[target.Job.Name] || results[i].Failure != ""
-	}
-	whole := s.isWhole()
-	baseline.Forget(func(target string) bool { return (whole || checked[target]) && !failed[target] })
-	for i, target := range targets {
-		baseline.Add(target.Job.Name, kept[i])
-	}
-	return baseline.Write(s.baselinePath())
+// Branch is one side of an if, with or range in a template.
+type Branch struct {
+	Location Location `json:"location"`
+	// Side is "then" or "else".
+	Side string `json:"side"`
 }
 
-// relabel rewrites the texts of a result that may hold the path of a temporary file.
-func relabel(result *model.Result, rewrite func(string) string) {
-	texts := []*string{&result.Failure}
-	for i := range result.Skipped {
-		texts = append(texts, &result.Skipped[i].Chart, &result.Skipped[i].Reason)
-	}
-	for i := range result.Findings {
-		f := &result.Findings[i].Finding
-		texts = append(texts, &f.Chart, &f.Message, &f.Symptom, &f.Fix, &f.Location.File, &f.Value.Location.File)
-		for j := range f.Related {
-			texts = append(texts, &f.Related[j].Location.File)
-		}
-		for j := range f.Causes {
-			texts = append(texts, &f.Causes[j].Location.File)
-		}
-	}
-	// An ignore comment of the old chart is nobody's to remove.
-	result.Directives = slices.DeleteFunc(result.Directives, func(d model.Directive) bool {
-		return rewrite(d.Location.File) != d.Location.File
-	})
-	for _, text := range texts {
-		*text = rewrite(*text)
-	}
+// Summary counts what was checked.
+type Summary struct {
+	// Charts counts the charts and the files of manifests.
+	Charts int `json:"charts"`
+	// ValueSets counts the declared and the explored sets.
+	ValueSets int `json:"valueSets"`
+	Renders   int `json:"renders"`
+	// Branches counts the template branches of the charts that were explored.
+	Branches int `json:"branches,omitempty"`
+	// BranchesReached counts those of them that some render took.
+	BranchesReached int `json:"branchesReached,omitempty"`
+	// Ignored counts the findings that an ignore or the baseline hides.
+	Ignored int `json:"ignored,omitempty"`
 }

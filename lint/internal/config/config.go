@@ -1,14 +1,14 @@
 // Package config reads .chartguard.yaml strictly, and keeps the lines that errors need.
+// It reads the config, and the files that it names, only through a workspace.
 package config
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 const maxSize = 4 << 20
@@ -24,7 +24,7 @@ type Config struct {
 	KubeVersion string
 	APIVersions []string
 	Cluster     model.Cluster
-	Deployment  Deployment
+	Options     ReleaseOptions
 	Exploration Exploration
 	Limits      model.Limits
 
@@ -42,7 +42,8 @@ type Config struct {
 	Baseline Path
 	Policies []Path
 
-	repository disk.Repository
+	files      workspace.Workspace
+	repository workspace.Repository
 }
 
 // Path is a path with the line that gives it.
@@ -51,8 +52,8 @@ type Path struct {
 	Line int
 }
 
-// Deployment is what the Helm command says besides its chart and values.
-type Deployment struct {
+// ReleaseOptions are what the Helm command says besides its chart and values.
+type ReleaseOptions struct {
 	ReleaseName string
 	Namespace   string
 	Wait        model.Wait
@@ -68,7 +69,7 @@ type Exploration struct {
 // Chart holds the settings of a chart, or of all charts in a folder.
 type Chart struct {
 	Path        Path
-	Deployment  Deployment
+	Options     ReleaseOptions
 	Exploration Exploration
 	UpgradeFrom Path
 	ValueSets   []ValueSet
@@ -94,9 +95,9 @@ type Stack struct {
 
 // Release is one Helm command of a stack.
 type Release struct {
-	Chart      Path
-	Deployment Deployment
-	Values     Values
+	Chart   Path
+	Options ReleaseOptions
+	Values  Values
 }
 
 // Off is the level of a rule that is not evaluated.
@@ -120,28 +121,28 @@ type Ignore struct {
 }
 
 // Load reads the config at path or, if that is empty, the nearest one from the working folder upwards.
-func Load(path string) (*Config, error) {
-	read := disk.Read
+func Load(files workspace.Workspace, path string) (*Config, error) {
+	read := files.Read
 	if path == "" {
-		if path = find(); path == "" {
-			return &Config{}, nil
+		if path = find(files); path == "" {
+			return &Config{files: files}, nil
 		}
-		if !disk.RepositoryOf(filepath.Dir(path)).Holds(path) {
-			return nil, fmt.Errorf("%s is a link that leads out of the repository", disk.Display(path))
+		if !files.RepositoryOf(filepath.Dir(path)).Holds(path) {
+			return nil, fmt.Errorf("%s is a link that leads out of the repository", workspace.Display(path))
 		}
-		path, read = disk.Display(path), disk.ReadRegular
+		path, read = workspace.Display(path), files.ReadRegular
 	}
 	data, err := read(path, maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("reading the config: %w", err)
 	}
-	return parse(path, data)
+	return parse(files, path, data)
 }
 
-func find() string {
-	for folder := disk.Abs("."); ; folder = filepath.Dir(folder) {
+func find(files workspace.Workspace) string {
+	for folder := workspace.Abs("."); ; folder = filepath.Dir(folder) {
 		for _, name := range fileNames {
-			if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+			if files.Has(filepath.Join(folder, name)) {
 				return filepath.Join(folder, name)
 			}
 		}

@@ -9,8 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 const sample = `version: 1
@@ -39,7 +40,7 @@ var sampleConfig = &Config{
 	Helm:        []string{"3", "3.10"},
 	KubeVersion: "1.30",
 	Cluster:     model.Cluster{Nodes: 2, LoadBalancer: model.Absent, StorageBinding: model.NoStorageClass},
-	Deployment:  Deployment{Wait: model.WaitLegacy},
+	Options:     ReleaseOptions{Wait: model.WaitLegacy},
 	Limits:      model.Limits{Timeout: 30 * time.Second, Memory: 2 << 30},
 	Charts: []Chart{{Path: Path{Name: "ci/charts/plain"}}, {
 		Path:        Path{Name: "ci/charts/edge"},
@@ -47,8 +48,8 @@ var sampleConfig = &Config{
 		ValueSets:   []ValueSet{{"metal", Values{Files: []Path{{Name: "ci/env/metal.yaml"}}, Set: []string{"replicas=2"}}}},
 	}},
 	Stacks: []Stack{{"platform", []Release{{
-		Chart:      Path{Name: "ci/charts/edge"},
-		Deployment: Deployment{ReleaseName: "edge", Wait: model.WaitFalse, WaitForJobs: new(true)},
+		Chart:   Path{Name: "ci/charts/edge"},
+		Options: ReleaseOptions{ReleaseName: "edge", Wait: model.WaitFalse, WaitForJobs: new(true)},
 	}}}},
 	LocalCharts: map[string]string{"repo/db": "ci/vendor/db"},
 	Levels:      []Level{{Rule: "name/empty", Severity: Off}},
@@ -57,23 +58,23 @@ var sampleConfig = &Config{
 
 func TestEveryFormReadsAlike(t *testing.T) {
 	asJSON, err := yaml.YAMLToJSON([]byte(sample))
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	for name, text := range map[string]string{
 		"plain":           sample,
 		"unquoted":        strings.ReplaceAll(sample, `"`, ""),
 		"JSON":            string(asJSON),
 		"JSON with tabs":  strings.ReplaceAll(string(asJSON), `,"`, ",\n\t\""),
 		"Windows":         "\ufeff" + strings.NewReplacer("\n", "\r\n", "env/", `env\`).Replace(sample),
-		"UTF-16":          disktest.UTF16(sample),
+		"UTF-16":          testfiles.UTF16(sample),
 		"markers":         "# ours\n---\n" + sample + "---\n",
 		"YAML 1.1":        strings.NewReplacer("false", "no", `"off"`, "false").Replace(sample),
 		"one for a list":  strings.ReplaceAll(sample, "[replicas=2]", "replicas=2"),
 		"anchors, merged": "x-base: &base {wait: true, waitForJobs: true}\n" + strings.ReplaceAll(sample, "waitForJobs: true", "<<: *base"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			disktest.Enter(t, disktest.Files{"ci/config.yaml": text})
-			got, err := Load("ci/config.yaml")
-			disktest.Must(t, err)
+			testfiles.Enter(t, testfiles.Files{"ci/config.yaml": text})
+			got, err := Load(workspace.Disk, "ci/config.yaml")
+			testfiles.Must(t, err)
 			noLines := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Line" }, cmp.Ignore())
 			if diff := cmp.Diff(sampleConfig, got, cmpopts.IgnoreUnexported(Config{}), noLines); diff != "" {
 				t.Error(diff)
@@ -122,15 +123,15 @@ var faults = map[string]string{
 func TestFaults(t *testing.T) {
 	for text, want := range faults {
 		t.Run(want, func(t *testing.T) {
-			_, err := parse("c.yaml", []byte(text))
-			disktest.WantError(t, err, want)
+			_, err := parse(workspace.Disk, "c.yaml", []byte(text))
+			testfiles.WantError(t, err, want)
 		})
 	}
 }
 
 func TestValueSetsKeepTheirOrder(t *testing.T) {
-	c, err := parse("c.yaml", []byte("charts: [{path: a, valueSets: {z: , a: {}, m: {set: [a=1]}}}]"))
-	disktest.Must(t, err)
+	c, err := parse(workspace.Disk, "c.yaml", []byte("charts: [{path: a, valueSets: {z: , a: {}, m: {set: [a=1]}}}]"))
+	testfiles.Must(t, err)
 	var names string
 	for _, set := range c.Charts[0].ValueSets {
 		names += set.Name
@@ -146,24 +147,24 @@ func TestCheckRules(t *testing.T) {
 		"rules:\n  name/emty: note":               `c.yaml:2: unknown rule "name/emty": did you mean "name/empty"?`,
 		"ignore:\n- reason: r\n  rule: host-port": `c.yaml:3: unknown rule "host-port": did you mean "rollout/host-port"?`,
 	} {
-		c, err := parse("c.yaml", []byte(text))
-		disktest.Must(t, err)
-		disktest.WantError(t, c.CheckRules(ids), want)
+		c, err := parse(workspace.Disk, "c.yaml", []byte(text))
+		testfiles.Must(t, err)
+		testfiles.WantError(t, c.CheckRules(ids), want)
 	}
 }
 
 func TestLoadLooksUpwards(t *testing.T) {
-	disktest.Enter(t, disktest.Files{".chartguard.yaml": "charts: [charts/a]", "charts/a/values.yaml": ""})
+	testfiles.Enter(t, testfiles.Files{".chartguard.yaml": "charts: [charts/a]", "charts/a/values.yaml": ""})
 	t.Chdir("charts")
-	c, err := Load("")
-	disktest.Must(t, err)
+	c, err := Load(workspace.Disk, "")
+	testfiles.Must(t, err)
 	if c.Path != "../.chartguard.yaml" || c.Charts[0].Path.Name != "a" {
 		t.Errorf("got %q with chart %q", c.Path, c.Charts[0].Path.Name)
 	}
 }
 
 func TestLinksStayInTheRepository(t *testing.T) {
-	for name, files := range map[string]disktest.Files{
+	for name, files := range map[string]testfiles.Files{
 		"the config":         {".chartguard.yaml": "-> ../outside"},
 		"a named file":       {".chartguard.yaml": "baseline: link", "link": "-> ../outside"},
 		"a pattern's match":  {".chartguard.yaml": "files: ['*.yml']", "link.yml": "-> ../outside"},
@@ -171,35 +172,35 @@ func TestLinksStayInTheRepository(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files["../outside"] = ""
-			disktest.Enter(t, files)
-			c, err := Load("")
+			testfiles.Enter(t, files)
+			c, err := Load(workspace.Disk, "")
 			if err == nil {
 				_, err = c.ReadFiles(100)
 			}
 			if err == nil {
 				_, err = c.ReadPolicies(100)
 			}
-			disktest.WantError(t, err, "leads out of the repository")
+			testfiles.WantError(t, err, "leads out of the repository")
 		})
 	}
 }
 
 func TestReadPolicies(t *testing.T) {
-	disktest.Enter(t, disktest.Files{
+	testfiles.Enter(t, testfiles.Files{
 		".chartguard.yaml": "policies: [p, p/a.rego]", "empty.yaml": "\npolicies: [q]",
 		"p/a.rego": "a", "p/a_test.rego": "", "p/lib/b.rego": "b", "q/README.md": "",
 	})
-	c, err := Load("")
-	disktest.Must(t, err)
+	c, err := Load(workspace.Disk, "")
+	testfiles.Must(t, err)
 	got, err := c.ReadPolicies(100)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	if diff := cmp.Diff([]model.File{{Path: "p/a.rego", Data: []byte("a")}, {Path: "p/lib/b.rego", Data: []byte("b")}}, got); diff != "" {
 		t.Error(diff)
 	}
-	c, err = Load("empty.yaml")
-	disktest.Must(t, err)
+	c, err = Load(workspace.Disk, "empty.yaml")
+	testfiles.Must(t, err)
 	_, err = c.ReadPolicies(100)
-	disktest.WantError(t, err, "empty.yaml:2: q holds no .rego file")
+	testfiles.WantError(t, err, "empty.yaml:2: q holds no .rego file")
 }
 
 func FuzzParse(f *testing.F) {
@@ -210,7 +211,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c, err := parse("c.yaml", data)
+		c, err := parse(workspace.Disk, "c.yaml", data)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "c.yaml:") {
 				t.Errorf("the error does not name the file: %v", err)

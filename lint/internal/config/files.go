@@ -3,13 +3,11 @@ package config
 import (
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // ReadValues reads the files of a value set or a release.
@@ -24,13 +22,13 @@ func (c *Config) ReadValues(values Values, limit int64) (model.Values, error) {
 func (c *Config) ReadFiles(limit int64) ([]model.File, error) {
 	var paths []Path
 	for _, pattern := range c.Files {
-		matches, err := filepath.Glob(filepath.FromSlash(pattern.Name))
-		if err != nil || len(matches) == 0 {
+		matches := c.files.Glob(pattern.Name)
+		if len(matches) == 0 {
 			// Reading it either works, since its name only looks like a pattern, or says what is missing.
 			matches = []string{pattern.Name}
 		}
 		for _, match := range matches {
-			paths = append(paths, Path{Name: filepath.ToSlash(match), Line: pattern.Line})
+			paths = append(paths, Path{Name: match, Line: pattern.Line})
 		}
 	}
 	return c.readAll(paths, limit)
@@ -40,7 +38,7 @@ func (c *Config) ReadFiles(limit int64) ([]model.File, error) {
 func (c *Config) ReadPolicies(limit int64) ([]model.File, error) {
 	var paths []Path
 	for _, root := range c.Policies {
-		found, err := regoFiles(root)
+		found, err := c.regoFiles(root)
 		if err != nil {
 			return nil, c.Blame(root.Line, err)
 		}
@@ -50,18 +48,17 @@ func (c *Config) ReadPolicies(limit int64) ([]model.File, error) {
 	return c.readAll(slices.CompactFunc(paths, func(a, b Path) bool { return a.Name == b.Name }), limit)
 }
 
-func regoFiles(root Path) ([]Path, error) {
-	if info, err := os.Stat(root.Name); err != nil || !info.IsDir() {
+func (c *Config) regoFiles(root Path) ([]Path, error) {
+	if !c.files.IsFolder(root.Name) {
 		return []Path{root}, nil
 	}
 	var found []Path
-	// The slash makes the walk enter a root that is a link.
-	err := filepath.WalkDir(root.Name+"/", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(c.files, root.Name, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return disk.Explain(name, err)
+			return workspace.Explain(name, err)
 		}
 		if !entry.IsDir() && strings.HasSuffix(name, ".rego") && !strings.HasSuffix(name, "_test.rego") {
-			found = append(found, Path{Name: disk.Display(name), Line: root.Line})
+			found = append(found, Path{Name: workspace.Display(name), Line: root.Line})
 		}
 		return nil
 	})
@@ -77,7 +74,7 @@ func (c *Config) readAll(paths []Path, limit int64) ([]model.File, error) {
 		if _, err := c.repository.Resolve(".", path.Name); err != nil {
 			return nil, c.Blame(path.Line, err)
 		}
-		data, err := disk.ReadRegular(path.Name, limit)
+		data, err := c.files.ReadRegular(path.Name, limit)
 		if err != nil {
 			return nil, c.Blame(path.Line, err)
 		}

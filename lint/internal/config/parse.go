@@ -10,22 +10,23 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 const formatVersion = "1"
 
-func parse(file string, data []byte) (*Config, error) {
+func parse(files workspace.Workspace, file string, data []byte) (*Config, error) {
 	folder := filepath.Dir(file)
-	config := &Config{Path: disk.Display(file), repository: disk.RepositoryOf(folder)}
-	text, err := disk.Text(config.Path, data)
+	config := &Config{Path: workspace.Display(file), files: files, repository: files.RepositoryOf(folder)}
+	text, err := workspace.Text(config.Path, data)
 	if err != nil {
 		return nil, err
 	}
-	documents, err := disk.Documents(config.Path, text)
+	documents, err := yamlpos.Documents(config.Path, text)
 	switch {
 	case err != nil:
 		return nil, err
@@ -60,7 +61,7 @@ func (r *reader) root(node *yaml.Node) {
 		"ignore":      r.each(r.ignore),
 		"baseline":    r.path(&c.Baseline),
 		"policies":    r.paths(&c.Policies),
-	}.with(r.deployment("releaseName", &c.Deployment)).with(r.exploration(&c.Exploration)))
+	}.with(r.releaseOptions("releaseName", &c.Options)).with(r.exploration(&c.Exploration)))
 }
 
 func checkVersion(version string) error {
@@ -87,7 +88,7 @@ func checkAssignment(text string) error {
 	return nil
 }
 
-func (r *reader) deployment(nameKey string, d *Deployment) fields {
+func (r *reader) releaseOptions(nameKey string, d *ReleaseOptions) fields {
 	return fields{
 		nameKey:     r.text(&d.ReleaseName, CheckReleaseName),
 		"namespace": r.text(&d.Namespace, CheckNamespace),
@@ -154,7 +155,7 @@ func (r *reader) chart(node *yaml.Node) {
 			"path":        r.path(&chart.Path),
 			"upgradeFrom": r.path(&chart.UpgradeFrom),
 			"valueSets":   func(node *yaml.Node) { r.entries(node, valueSet) },
-		}.with(r.deployment("releaseName", &chart.Deployment)).with(r.exploration(&chart.Exploration)), "path")
+		}.with(r.releaseOptions("releaseName", &chart.Options)).with(r.exploration(&chart.Exploration)), "path")
 	}
 	r.config.Charts = append(r.config.Charts, chart)
 }
@@ -164,7 +165,7 @@ func (r *reader) stack(name, node *yaml.Node) {
 	r.each(func(node *yaml.Node) {
 		var release Release
 		known := fields{"chart": r.path(&release.Chart)}
-		r.object(node, known.with(r.deployment("release", &release.Deployment)).with(r.values(&release.Values)), "release", "chart")
+		r.object(node, known.with(r.releaseOptions("release", &release.Options)).with(r.values(&release.Values)), "release", "chart")
 		stack.Releases = append(stack.Releases, release)
 	})(node)
 	if len(stack.Releases) == 0 {

@@ -14,7 +14,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 const (
@@ -36,9 +37,9 @@ type schema struct {
 // and gives it each value that the schema lists.
 func TestSchemaAgreesWithTheCode(t *testing.T) {
 	data, err := os.ReadFile(schemaFile)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	var root schema
-	disktest.Must(t, json.Unmarshal(data, &root))
+	testfiles.Must(t, json.Unmarshal(data, &root))
 	missingKey := regexp.MustCompile(`is required here$`)
 
 	var visit func(s *schema, frame string)
@@ -47,12 +48,12 @@ func TestSchemaAgreesWithTheCode(t *testing.T) {
 			return
 		}
 		for _, value := range slices.Concat(s.Enum, s.Examples) {
-			if _, err := parse("c", fmt.Appendf(nil, frame, value)); err != nil && !missingKey.MatchString(err.Error()) {
+			if _, err := parse(workspace.Disk, "c", fmt.Appendf(nil, frame, value)); err != nil && !missingKey.MatchString(err.Error()) {
 				t.Errorf("%s: %v", frame, err)
 			}
 		}
 		if s.Properties != nil {
-			_, err := parse("c", fmt.Appendf(nil, frame, "{unheard: 1}"))
+			_, err := parse(workspace.Disk, "c", fmt.Appendf(nil, frame, "{unheard: 1}"))
 			unknown, ok := errors.AsType[*UnknownError](err)
 			if want := slices.Sorted(maps.Keys(s.Properties)); !ok || !slices.Equal(unknown.Valid, want) {
 				t.Errorf("%s: the schema has %v, the code says %#v", frame, want, err)
@@ -75,11 +76,11 @@ func TestSchemaAgreesWithTheCode(t *testing.T) {
 
 func TestDocumentedConfigsAreValid(t *testing.T) {
 	compiled, err := jsonschema.NewCompiler().Compile(schemaFile)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	configs := []string{sample}
 	for _, page := range []string{"configuration.md", "deployers.md"} {
 		text, err := os.ReadFile(docs + page)
-		disktest.Must(t, err)
+		testfiles.Must(t, err)
 		for _, block := range regexp.MustCompile("(?s)```yaml\r?\n(# \\.chartguard\\.yaml.*?)```").FindAllSubmatch(text, -1) {
 			configs = append(configs, string(block[1]))
 		}
@@ -88,10 +89,10 @@ func TestDocumentedConfigsAreValid(t *testing.T) {
 		t.Fatal("the manual's examples were not found")
 	}
 	for _, text := range configs {
-		_, err := parse("c", []byte(text))
-		disktest.Must(t, err)
+		_, err := parse(workspace.Disk, "c", []byte(text))
+		testfiles.Must(t, err)
 		var document any
-		disktest.Must(t, yaml.Unmarshal([]byte(text), &document))
-		disktest.Must(t, compiled.Validate(document))
+		testfiles.Must(t, yaml.Unmarshal([]byte(text), &document))
+		testfiles.Must(t, compiled.Validate(document))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -35,7 +34,7 @@ func (m *machine) reserve(bytes float64) {
 }
 
 func (m *machine) exceedSize() {
-	m.exceed(disk.Size(m.set.library.limits.RenderedSize) + " of rendered text (raise it with --max-rendered-size)")
+	m.exceed(model.FormatSize(m.set.library.limits.RenderedSize) + " of rendered text (raise it with --max-rendered-size)")
 }
 
 func (m *machine) exceedDepth() {

@@ -98,9 +98,7 @@ type Release struct {
 	// RecordNamespace is where Helm keeps its record of the release, if that is not Namespace.
 	RecordNamespace string
 	// Chart is the path of a chart's folder or archive. For Kubectl it is empty, and Manifests is set.
-	Chart string
-	// ChartLabel is the path to report if Chart is a temporary copy.
-	ChartLabel  string
+	Chart       string
 	Manifests   File
 	Values      Values
 	Wait        Wait
@@ -139,9 +137,9 @@ type Job struct {
 	ValueSets []ValueSet
 	// UpgradeFrom is the path of the chart that is installed before this one.
 	UpgradeFrom string
-	// UpgradeImplied is set if that chart is an earlier commit's, which may well be broken.
-	UpgradeImplied bool
-	Explore        bool
+	// UpgradeRevision is set if that chart is an earlier commit's, which may well be broken.
+	UpgradeRevision *Revision
+	Explore         bool
 	// Budget is the number of renders that exploring may spend; 0 stands for the default.
 	Budget int
 	// ListUnreached asks for the template branches that no render took.
@@ -225,4 +223,14 @@ type ChartFile struct {
 	Path string
 	// Data is the file as stored, byte order mark included.
 	Data []byte
+}
+
+// Revision is a commit of the git repository around the working folder.
+type Revision struct {
+	// Name is what the user called it, and Commit its full ID.
+	Name, Commit string
+	// Root is the real path of the repository's top folder.
+	Root string
+	// Borrowed holds the real paths of files on disk that count as a part of the commit.
+	Borrowed []string
 }

@@ -46,3 +46,12 @@ func (e *InputError) Error() string {
 	}
 	return e.Location.File + ": " + e.Cause
 }
+
+// FormatSize writes a number of bytes for people.
+func FormatSize(bytes int64) string {
+	const mebibyte = 1 << 20
+	if bytes%mebibyte == 0 {
+		return fmt.Sprintf("%d MiB", bytes/mebibyte)
+	}
+	return fmt.Sprintf("%d bytes", bytes)
+}

@@ -11,18 +11,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func everyRule(*source) bool { return true }
 
 func TestBuiltInRulesFitTheSchemaAndTheirNames(t *testing.T) {
 	compiled, err := compileBuiltIn(everyRule, true)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	ids, err := IDs(nil)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	if packages := slices.Sorted(maps.Keys(compiled.queries)); !slices.Equal(packages, ids) {
 		t.Errorf("the packages %v are not the files %v", packages, ids)
 	}
@@ -74,9 +74,9 @@ func randomize(value reflect.Value, random *rand.Rand, words []string, listLengt
 
 func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
 	whole, err := compileBuiltIn(everyRule, false)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	engine, err := New(nil, nil)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	random, words, rules := rand.New(rand.NewPCG(5, 6)), words(), map[string]bool{}
 	spell := func(findings []Finding) []string {
 		texts := make([]string, len(findings))
@@ -90,11 +90,11 @@ func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
 		var input facts.Input
 		randomize(reflect.ValueOf(&input).Elem(), random, words, 30)
 		want, err := whole.run(t.Context(), toAST(reflect.ValueOf(input)).Value)
-		disktest.Must(t, err)
+		testfiles.Must(t, err)
 		// The second time, every fact is known.
 		for range 2 {
 			got, err := engine.Judge(t.Context(), &input)
-			disktest.Must(t, err)
+			testfiles.Must(t, err)
 			if !slices.Equal(spell(got), spell(want)) {
 				t.Fatalf("got %v, want %v", spell(got), spell(want))
 			}
@@ -114,9 +114,9 @@ func TestAUsersRuleGetsTheWholeInput(t *testing.T) {
 	input := facts.Input{Objects: []facts.Object{{Object: facts.Ref{ID: "x"}, Body: map[string]any{"data": map[string]any{"a": "text"}}}}}
 	for disabled, want := range map[string]string{"": "[team/own warning x data[0] text Mend it.]", "team/own": "[]"} {
 		engine, err := New(files, []string{disabled})
-		disktest.Must(t, err)
+		testfiles.Must(t, err)
 		findings, err := engine.Judge(t.Context(), &input)
-		disktest.Must(t, err)
+		testfiles.Must(t, err)
 		var got []string
 		for _, v := range findings {
 			got = append(got, strings.Join([]string{v.Rule, string(v.Severity), v.Object.ID, v.FieldPath().Field(), v.Message, v.Fix}, " "))
@@ -140,7 +140,7 @@ func TestAUsersMistakesNameTheirLine(t *testing.T) {
 		"# METADATA\n# title: t\npackage chartguard.rules.name.empty\nreport contains {\"a\": 1}\n": "own.rego:3: there is already a rule name/empty",
 	} {
 		_, err := New(ownRule(text), nil)
-		disktest.WantError(t, err, want)
+		testfiles.WantError(t, err, want)
 	}
 }
 
@@ -151,10 +151,10 @@ func TestAUsersReportIsChecked(t *testing.T) {
 		`{"message": "m", "severity": "fatal"}`: `"fatal" is none of`,
 	} {
 		engine, err := New(ownRule(ownHeader+"report contains "+report), nil)
-		disktest.Must(t, err)
+		testfiles.Must(t, err)
 		_, err = engine.Judge(t.Context(), &facts.Input{})
-		disktest.WantError(t, err, "own.rego")
-		disktest.WantError(t, err, want)
+		testfiles.WantError(t, err, "own.rego")
+		testfiles.WantError(t, err, want)
 	}
 }
 
@@ -164,9 +164,9 @@ func TestCancellingEndsARuleThatNeverWould(t *testing.T) {
 		some b in numbers.range(1, 100000)
 		a + b < 0
 	}`), nil)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err = engine.Judge(ctx, &facts.Input{})
-	disktest.WantError(t, err, "cancel")
+	testfiles.WantError(t, err, "cancel")
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 var update = flag.Bool("update", false, "rewrite policies/input.schema.json")
@@ -30,7 +30,7 @@ type jsonSchema struct {
 // factComments returns the comments of package facts, by "Type" and "Type.Field".
 func factComments(t *testing.T) map[string]string {
 	file, err := parser.ParseFile(token.NewFileSet(), "../facts/facts.go", nil, parser.ParseComments)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	comments := map[string]string{}
 	oneLine := func(group *ast.CommentGroup) string { return strings.Join(strings.Fields(group.Text()), " ") }
 	for _, declaration := range file.Decls {
@@ -70,9 +70,9 @@ func TestTheInputSchemaIsFresh(t *testing.T) {
 	delete(definitions, "Input")
 	top.Draft, top.Definitions = "http://json-schema.org/draft-07/schema#", definitions
 	want, err := json.MarshalIndent(top, "", "  ")
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	if want = append(want, '\n'); *update {
-		disktest.Must(t, os.WriteFile(path, want, 0o644))
+		testfiles.Must(t, os.WriteFile(path, want, 0o644))
 	}
 	if got, err := os.ReadFile(path); err != nil || string(got) != string(want) {
 		t.Errorf("%s is stale (%v): run this test with -update", path, err)

@@ -11,8 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/source"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // compareWithHelm renders by the emulator and by both of Helm's libraries.
@@ -51,7 +52,7 @@ func TestFixturesRenderAsInHelm(t *testing.T) {
 	folders, _ := filepath.Glob("../../../charts-fixtures/*/*/Chart.yaml")
 	compared := 0
 	for _, file := range folders {
-		stored, err := source.LoadChart(filepath.Dir(file), model.Limits{}.WithDefaults())
+		stored, err := chart.Load(workspace.Disk, filepath.Dir(file), model.Limits{}.WithDefaults())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 const (
@@ -35,11 +34,11 @@ type baselineEntry struct {
 
 // ReadBaseline reads a file that Write wrote.
 func ReadBaseline(path string) (*Baseline, error) {
-	data, err := disk.ReadRegular(path, maxBaselineSize)
+	data, err := workspace.Disk.ReadRegular(path, maxBaselineSize)
 	if err != nil {
 		return nil, err
 	}
-	if data, err = disk.Text(path, data); err != nil {
+	if data, err = workspace.Text(path, data); err != nil {
 		return nil, err
 	}
 	var baseline Baseline
@@ -82,13 +81,10 @@ func (b *Baseline) Write(path string) error {
 			cmp.Compare(x.Object, y.Object), cmp.Compare(x.Fingerprint, y.Fingerprint))
 	})
 	data, err := json.MarshalIndent(Baseline{Version: baselineVersion, Findings: slices.Compact(entries)}, "", "  ")
-	if err == nil {
-		err = os.WriteFile(path, append(data, '\n'), 0o666)
-	}
 	if err != nil {
-		return disk.Explain(path, err)
+		return err
 	}
-	return nil
+	return workspace.WriteFile(path, append(data, '\n'))
 }
 
 // Hide removes the known findings, and adds their fingerprints to hidden. A finding

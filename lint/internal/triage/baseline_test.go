@@ -3,19 +3,19 @@ package triage
 import (
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func TestBaselineHidesAFindingUntilItGetsWorse(t *testing.T) {
-	disktest.Enter(t, nil)
+	testfiles.Enter(t, nil)
 	var written Baseline
 	written.Add("chart", []model.Finding{
 		{Fingerprint: "declared", Severity: model.Warning}, {Fingerprint: "latent", Severity: model.Error, Latent: true},
 	})
-	disktest.Must(t, written.Write("b.json"))
+	testfiles.Must(t, written.Write("b.json"))
 	baseline, err := ReadBaseline("b.json")
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	for _, test := range []struct {
 		finding model.Finding
 		hidden  bool
@@ -41,8 +41,8 @@ func TestReadBaselineRefuses(t *testing.T) {
 		`{"version": 2}`: "reads version 1 of the baseline, not 2",
 		`{"version": 1, "findings": [{"rule": "a/b", "fingerprint": "of a report"}]}`: "lacks its target",
 	} {
-		disktest.Enter(t, disktest.Files{"b.json": text})
+		testfiles.Enter(t, testfiles.Files{"b.json": text})
 		_, err := ReadBaseline("b.json")
-		disktest.WantError(t, err, want)
+		testfiles.WantError(t, err, want)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/config"
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Filter applies rule levels and ignores to the results of a run, and remembers which ignores it used.
@@ -77,7 +77,7 @@ func ignoreMatches(ignore config.Ignore, sourced model.Sourced) bool {
 		}
 	}
 	inChart := func(file string) bool {
-		return file != "" && (disk.Matches(ignore.Chart, file) || disk.Matches(ignore.Chart, withoutArchives(file)))
+		return file != "" && (workspace.Matches(ignore.Chart, file) || workspace.Matches(ignore.Chart, withoutArchives(file)))
 	}
 	return ignore.Chart == "" || inChart(finding.Chart) || inChart(sourced.Template) || inChart(finding.Location.File)
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/config"
-	"github.com/chartguard/chartguard/lint/internal/disk"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // UnusedIgnore describes the one rule that is about a run's own ignores, and not about a chart.
@@ -34,7 +34,7 @@ type Coverage struct {
 }
 
 func (c Coverage) includes(file string) bool {
-	return c.Whole || slices.ContainsFunc(c.Charts, func(chart string) bool { return disk.Matches(chart, file) })
+	return c.Whole || slices.ContainsFunc(c.Charts, func(chart string) bool { return workspace.Matches(chart, file) })
 }
 
 // UnusedIgnores reports the ignores of the config that hid nothing. Call it after all calls of Apply.

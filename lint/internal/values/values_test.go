@@ -5,21 +5,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func merge(t *testing.T, given model.Values, major int) string {
 	t.Helper()
 	overrides, err := New(given)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	tree, _, fault := overrides.Merge(helmver.Newest(major))
 	if fault != nil {
 		return fault.Error()
 	}
 	text, err := json.Marshal(tree)
-	disktest.Must(t, err)
+	testfiles.Must(t, err)
 	return string(text)
 }
 
@@ -39,7 +39,7 @@ func TestFlagsApplyInHelmsOrder(t *testing.T) {
 
 func TestAFlagThatDoesNotParseIsAnError(t *testing.T) {
 	_, err := New(model.Values{Set: []string{"novalue"}})
-	disktest.WantError(t, err, `--set: key "novalue" has no value`)
+	testfiles.WantError(t, err, `--set: key "novalue" has no value`)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -51,7 +51,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"# nothing\n", "{}", "{}"},
 		{"", "{}", "{}"},
 		{"---\na: true\n---\nb: 1\n", clean, `{"a":true,"b":1}`},
-		{disktest.UTF16("a: true\n"), clean, "v.yaml: the file is UTF-16"},
+		{testfiles.UTF16("a: true\n"), clean, "v.yaml: the file is UTF-16"},
 		{"a\x00:\x00 \x001\x00", "v.yaml: the file holds NUL bytes", ""},
 		{"a:\n\tb: 1\n", "v.yaml:2: the line is indented with a tab", ""},
 		{"a: 1\nimage: {{ image }}\n", "v.yaml:2: the placeholder {{ image }} was never filled in", ""},

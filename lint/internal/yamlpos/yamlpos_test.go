@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/disk/disktest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 const sample = `base: &base
@@ -23,7 +23,7 @@ later: 1
 `
 
 func TestFind(t *testing.T) {
-	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), disktest.UTF16(sample)} {
+	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), testfiles.UTF16(sample)} {
 		tree := Parse(Text([]byte(text)))
 		for key, want := range map[string]Place{
 			"base": {1, 1, true, ""}, "web.port": {2, 2, false, "80"}, "web.hosts.1.name": {7, 4, false, "b"}, "web.absent.deeper": {3, 1, false, ""},

@@ -1,0 +1,77 @@
+package lint
+
+import (
+	"context"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/run"
+	"github.com/chartguard/chartguard/lint/internal/target"
+)
+
+// The public types are copied to and from the engine's, which are then free to change.
+
+func (r Request) selection() target.Request {
+	selection := target.Request{
+		Paths: r.Paths, Stdin: r.Stdin, Config: r.Config,
+		Values: target.ValueFlags(r.Values), ReleaseName: r.ReleaseName, Namespace: r.Namespace,
+		KubeVersion: r.KubeVersion, APIVersions: r.APIVersions, Helm: r.Helm, Wait: model.Wait(r.Wait), UpgradeFrom: r.UpgradeFrom,
+		Cluster: model.Cluster{
+			Nodes: r.Cluster.Nodes, LoadBalancer: model.Presence(r.Cluster.LoadBalancer),
+			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
+		},
+		Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
+		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, Shard: r.Shard, Shards: r.Shards,
+		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
+	}
+	if r.WaitForJobs {
+		selection.WaitForJobs = &r.WaitForJobs
+	}
+	return selection
+}
+
+func (r Request) options() run.Options {
+	options := run.Options{UpdateBaseline: r.UpdateBaseline, Progress: r.Progress}
+	if r.Worker != nil {
+		options.Worker = func(ctx context.Context, task []byte, limits model.Limits) ([]byte, error) {
+			return r.Worker(ctx, task, Limits(limits))
+		}
+	}
+	return options
+}
+
+// each converts a list. An empty list stays empty and a nil one nil, since JSON tells them apart.
+func each[From, To any](list []From, convert func(From) To) []To {
+	if list == nil {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func publicReport(r *model.Report) *Report {
+	return &Report{
+		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary),
+		Skipped:   each(r.Skipped, func(s model.Skipped) Skipped { return Skipped(s) }),
+		Unreached: each(r.Unreached, func(b model.Branch) Branch { return Branch{Location(b.Location), b.Side} }),
+	}
+}
+
+func publicFinding(f model.Finding) Finding {
+	return Finding{
+		Rule: f.Rule, Severity: Severity(f.Severity), Latent: f.Latent, Message: f.Message, Fix: f.Fix, Symptom: f.Symptom,
+		Assumes: f.Assumes, Steps: f.Steps, Chart: f.Chart, Release: f.Release, Object: Object(f.Object), Location: Location(f.Location),
+		Value: Setting{f.Value.Key, Location(f.Value.Location)}, When: When(f.When), Fingerprint: f.Fingerprint,
+		Related: each(f.Related, func(r model.Related) Related { return Related{Object(r.Object), Location(r.Location), r.Note} }),
+		Causes:  each(f.Causes, func(c model.Cause) Cause { return Cause{c.Message, Location(c.Location)} }),
+	}
+}
+
+func publicRule(r model.Rule) Rule {
+	return Rule{
+		ID: r.ID, Title: r.Title, Description: r.Description, Severity: Severity(r.Severity), Symptom: r.Symptom,
+		Fix: r.Fix, Evidence: r.Evidence, Example: r.Example, Cure: r.Cure,
+	}
+}

@@ -1,0 +1,148 @@
+// Package chart reads the files of a chart and of its dependencies, within limits and without
+// leaving the repository. It reads only through a workspace, and never writes.
+package chart
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+const (
+	chartFile      = "Chart.yaml"
+	ciFolder       = "ci"
+	ciValuesSuffix = "values.yaml"
+
+	maxEntries = 50_000
+	// maxDepth bounds archives in archives, and chains of file:// dependencies.
+	maxDepth = 16
+)
+
+// Load reads the files that Helm would read from a chart's folder or archive.
+// It returns a *model.InputError if Helm would refuse them, and a *model.LimitError if they
+// exceed a limit.
+func Load(files workspace.Workspace, chartPath string, limits model.Limits) (*model.Chart, error) {
+	label := files.Label(chartPath)
+	info, err := files.Stat(chartPath)
+	if err != nil {
+		return nil, workspace.Explain(label, err)
+	}
+	l := &loader{
+		chart:      &model.Chart{Path: label},
+		files:      files,
+		repository: files.RepositoryOf(chartPath),
+		limits:     limits.WithDefaults(),
+	}
+	if info.IsDir() {
+		err = l.loadFolder(place{real: files.Real(chartPath), label: label})
+	} else {
+		err = l.loadArchive(chartPath)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.chart, nil
+}
+
+// loader reads one chart. Its counts run across all of the chart's dependencies.
+type loader struct {
+	chart      *model.Chart
+	files      workspace.Workspace
+	repository workspace.Repository
+	limits     model.Limits
+	bytes      int64
+	entries    int
+}
+
+func (l *loader) loadFolder(folder place) (err error) {
+	if l.chart.Files, err = l.readChartFolder(folder, nil); err != nil {
+		return err
+	}
+	return l.readCIValues(folder)
+}
+
+func (l *loader) loadArchive(archive string) error {
+	data, err := l.files.ReadRegular(archive, l.limits.ChartSize)
+	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
+		return chartTooLarge(l.chart.Path, l.limits)
+	}
+	if err != nil {
+		return err
+	}
+	if l.chart.Files, err = l.unpack(l.chart.Path, data, 1); err != nil {
+		return err
+	}
+	for _, file := range l.chart.Files {
+		if isCIValues(file.Name) {
+			l.chart.CIValues = append(l.chart.CIValues, model.File{Path: file.Path, Data: file.Data})
+		}
+	}
+	return nil
+}
+
+func (l *loader) readCIValues(chart place) error {
+	folder, info, err := l.follow(chart.child(ciFolder))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errLeftOut) || err == nil && !info.IsDir() {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	entries, err := l.files.ReadDir(folder.real)
+	if err != nil {
+		return workspace.Explain(folder.label, err)
+	}
+	for _, entry := range entries {
+		if entry.IsDir() || !isCIValues(ciFolder+"/"+entry.Name()) {
+			continue
+		}
+		file := folder.child(entry.Name())
+		data, err := l.readOptional(file)
+		if err != nil {
+			return err
+		}
+		if data != nil {
+			l.chart.CIValues = append(l.chart.CIValues, model.File{Path: file.label, Data: data})
+		}
+	}
+	return nil
+}
+
+func isCIValues(name string) bool {
+	folder, base := path.Split(name)
+	return folder == ciFolder+"/" && strings.HasSuffix(base, ciValuesSuffix)
+}
+
+func (l *loader) countEntry(label string) error {
+	if l.entries++; l.entries > maxEntries {
+		return &model.LimitError{File: label, Limit: fmt.Sprintf("%d files and folders in one chart", maxEntries)}
+	}
+	return nil
+}
+
+func (l *loader) countBytes(label string, size int64) error {
+	if l.bytes += size; l.bytes > l.limits.ChartSize {
+		return chartTooLarge(label, l.limits)
+	}
+	return nil
+}
+
+func chartTooLarge(label string, limits model.Limits) error {
+	return &model.LimitError{
+		File:  label,
+		Limit: model.FormatSize(limits.ChartSize) + " for an unpacked chart (raise it with --max-chart-size)",
+	}
+}
+
+func tooDeep(label string) error {
+	return &model.LimitError{File: label, Limit: fmt.Sprintf("%d charts packed in one another", maxDepth)}
+}
+
+func refusal(label, cause string) error {
+	return &model.InputError{Location: model.Location{File: label}, Cause: cause}
+}

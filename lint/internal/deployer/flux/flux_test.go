@@ -1,0 +1,85 @@
+package flux_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/deployer/deployertest"
+)
+
+func TestFlux(t *testing.T) {
+	with := func(more string, others ...string) []string {
+		return []string{deployertest.FluxRelease("a", more) + strings.Join(others, "")}
+	}
+	edited := func(old, replacement string, others ...string) []string {
+		return []string{strings.ReplaceAll(deployertest.FluxRelease("a", ""), old, replacement) + strings.Join(others, "")}
+	}
+	const (
+		inGit     = "chart: ./charts/a, sourceRef: {kind: GitRepository"
+		configMap = "---\nkind: ConfigMap\nmetadata: {name: v}\ndata:\n  values.yaml: |\n    from: map\n  count: '3'\n  word: \"'3'\"\n"
+		secret    = "---\nkind: Secret\nmetadata: {name: v, namespace: apps}\ndata: {values.yaml: YTogYg==}\nstringData: {password: 'p,w'}\n"
+	)
+	deployertest.Run(t, map[string]deployertest.Case{
+		"defaults":         {Texts: with(""), Releases: []string{"apps/a charts/a wait=true jobs=true"}},
+		"a beta":           {Texts: edited("/v2", "/v2beta1"), Releases: []string{"apps/a"}},
+		"no wait":          {Texts: with("install: {disableWait: true}"), Releases: []string{"wait=false jobs=false"}},
+		"no wait for jobs": {Texts: with("install: {disableWaitForJobs: true}"), Releases: []string{"wait=true jobs=false"}},
+		"legacy wait":      {Texts: with("waitStrategy: {name: legacy}"), Releases: []string{"wait=legacy"}},
+		"target namespace": {Texts: with("targetNamespace: web"), Releases: []string{"web/web-a "}},
+		"own name":         {Texts: with("targetNamespace: web\nreleaseName: own"), Releases: []string{"web/own "}},
+		"long name":        {Texts: with("targetNamespace: " + strings.Repeat("n", 52)), Releases: []string{"/" + strings.Repeat("n", 40) + "-ae3ba9e5dfc3 "}},
+
+		"need in another namespace": {
+			Texts:    with("dependsOn: [{name: b, namespace: web}]", deployertest.FluxRelease("b", "")),
+			Releases: []string{"apps/a", "apps/b"}, Skipped: []string{"it needs web/b"},
+		},
+		"need whose namespace Kustomize sets": {
+			Texts:    with("dependsOn: [{name: b, namespace: web}]", strings.ReplaceAll(deployertest.FluxRelease("b", ""), ", namespace: apps", "")),
+			Releases: []string{"default/b", "after=[0]"},
+		},
+
+		"remote chart":  {Texts: edited(inGit, "chart: db, version: 2.0.0, sourceRef: {kind: HelmRepository"), Skipped: []string{`map "repo/db" to a copy`}},
+		"local copy":    {Texts: edited(inGit, "chart: db, version: 1.0.0, sourceRef: {kind: HelmRepository"), Releases: []string{"vendor/db"}},
+		"missing chart": {Texts: edited("./charts/a", "charts/absent"), Skipped: []string{"there is no chart at charts/absent"}},
+		"copy by URL": {
+			Texts:    edited(inGit, "chart: cache, sourceRef: {kind: HelmRepository", "---\nkind: HelmRepository\nmetadata: {name: repo}\nspec: {url: 'https://example.com/'}"),
+			Releases: []string{"vendor/db"},
+		},
+		"chartRef": {
+			Texts: edited("  chart: {spec:", "  chartRef: {kind: HelmChart, name: c}\n  unused: {spec:",
+				"---\nkind: HelmChart\nmetadata: {name: c}\nspec: {chart: charts/a, sourceRef: {kind: GitRepository}}"),
+			Releases: []string{"charts/a"},
+		},
+		"a patch":        {Texts: edited("  chart: {spec:", "  unused: {spec:"), Skipped: []string{"it names no chart"}},
+		"post-renderers": {Texts: with("postRenderers: [{kustomize: {}}]"), Releases: []string{"apps/a"}, Skipped: []string{"postRenderers were not applied"}},
+
+		"inline values keep their lines": {Texts: with("values:\n  a: yes\n  b: 2\ninterval: 1m"), Releases: []string{" 0.yaml+7(a: yes b: 2) set"}},
+		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml+?(c: {a: yes, b: 'no'})"}},
+		"an alias that holds itself":     {Texts: with("values: &x\n  c: *x"), Err: "aliases expand to too much"},
+		"values files": {
+			Texts:    edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [charts/a/values.yaml, env/prod.yaml],"),
+			Releases: []string{"after=[] env/prod.yaml+0(from: env) set"},
+		},
+		"a values file outside": {Texts: edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [../secret.yaml],"), Err: "outside the repository"},
+		"ConfigMap, then Secret, then inline": {
+			Texts:    with("valuesFrom: [{kind: ConfigMap, name: v}, {kind: Secret, name: v}]\nvalues: {c: d}", configMap, secret),
+			Releases: []string{"0.yaml+13(from: map) 0.yaml+?(a: b) 0.yaml+7({c: d})"},
+		},
+		"a ConfigMap in another file": {
+			Texts:    append(with("valuesFrom: [{kind: ConfigMap, name: v}]"), configMap),
+			Releases: []string{"deployer=kubectl", "1.yaml+5(from: map)"},
+		},
+		"target paths": {
+			Texts: with("valuesFrom:\n- {kind: ConfigMap, name: v, valuesKey: count, targetPath: n}\n- {kind: ConfigMap, name: v, valuesKey: word, targetPath: w}\n"+
+				"- {kind: Secret, name: v, valuesKey: password, targetPath: db.password}", configMap, secret),
+			Releases: []string{"set=[n=3] string=[] w<3 db.password<p,w"},
+		},
+		"a missing Secret":    {Texts: with("valuesFrom: [{kind: Secret, name: v}]"), Releases: []string{"partial=true"}, Skipped: []string{`Secret "v", which is not among`}},
+		"an encrypted Secret": {Texts: with("valuesFrom: [{kind: Secret, name: v}]", secret+"sops: {version: 3}"), Releases: []string{"partial=true"}, Skipped: []string{"encrypted"}},
+		"a missing key":       {Texts: with("valuesFrom: [{kind: Secret, name: v, valuesKey: k}]", secret), Err: `0.yaml:2: HelmRelease "a": Secret "v" in 0.yaml has no key "k"`},
+		"variables": {
+			Texts:    with("values:\n  n: ${count}\n  m: ${size:=2}\n  host: a.${domain}\n  script: echo $${HOME}"),
+			Releases: []string{"+?(m: 2 host: a.placeholder script: echo ${HOME})"}, Skipped: []string{"the variables count, domain"},
+		},
+	})
+}

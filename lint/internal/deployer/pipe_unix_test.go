@@ -1,0 +1,18 @@
+//go:build unix
+
+package deployer
+
+import (
+	"syscall"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+func TestAPipeThatAReleaseNamesIsRefused(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"charts/a/Chart.yaml": ""})
+	testfiles.Must(t, syscall.Mkfifo("pipe", 0o600))
+	err := NewReader(nil, Options{Files: workspace.Disk, FileSize: 1000}).AddValuesFile(&Release{}, "pipe", false)
+	testfiles.WantError(t, err, "pipe: not a regular file")
+}

@@ -1,0 +1,97 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/target"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// Render returns what `helm template` prints for the request's one chart and one Helm version.
+// If Helm would refuse the chart, the error wraps [ErrRefused].
+func Render(ctx context.Context, request target.Request, rendering model.RenderOptions, options Options) ([]byte, error) {
+	job, err := onlyJob(request, model.TaskRender)
+	if err != nil {
+		return nil, err
+	}
+	if job.Stack || job.Releases[0].Chart == "" {
+		return nil, fmt.Errorf("only a chart can be rendered, not %s", job.Name)
+	}
+	if rendering.Diff != "" {
+		if err := target.CheckOneHelm([]string{rendering.Diff}); err != nil {
+			return nil, err
+		}
+	}
+	job.Render = rendering
+	return output(ctx, job, options.Worker)
+}
+
+// Inspect returns, as JSON, the input that the rules get for the request's one chart,
+// file of manifests or stack. If Helm would refuse a chart, the error wraps [ErrRefused].
+func Inspect(ctx context.Context, request target.Request, options Options) ([]byte, error) {
+	job, err := onlyJob(request, model.TaskInspect)
+	if err != nil {
+		return nil, err
+	}
+	return output(ctx, job, options.Worker)
+}
+
+func onlyJob(request target.Request, task model.Task) (model.Job, error) {
+	s, err := target.New(workspace.Disk, request, task)
+	if err != nil {
+		return model.Job{}, err
+	}
+	targets, err := s.Named()
+	if err != nil {
+		return model.Job{}, err
+	}
+	// The config may list one chart several times.
+	targets = slices.CompactFunc(targets, func(a, b target.Target) bool { return a.Job.Name == b.Job.Name })
+	if len(targets) != 1 {
+		return model.Job{}, fmt.Errorf("%s takes one chart, but %d were found: name one", task, len(targets))
+	}
+	if len(targets[0].Job.Releases) == 0 {
+		return model.Job{}, nothingChecked(targets[0].Skipped)
+	}
+	return targets[0].Job, nil
+}
+
+func output(ctx context.Context, job model.Job, worker Worker) ([]byte, error) {
+	result := dispatch(ctx, job, worker)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case result.Failure != "":
+		return nil, jobFailure(job, result)
+	case result.Refusal != "":
+		return nil, fmt.Errorf("%s: %w: %s", job.Name, ErrRefused, result.Refusal)
+	}
+	return result.Output, nil
+}
+
+// Rules describes the built-in rules and those of the config file, sorted by ID.
+// An empty path stands for the config file found from the working folder upwards, if any.
+func Rules(configPath string) ([]model.Rule, error) {
+	c, err := config.Load(workspace.Disk, configPath)
+	if err != nil {
+		return nil, err
+	}
+	policies, err := c.ReadPolicies(c.Limits.WithDefaults().FileSize)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := policy.Catalog(policies)
+	if err != nil {
+		return nil, err
+	}
+	rules = slices.Concat(rules, []model.Rule{triage.UnusedIgnore})
+	slices.SortFunc(rules, func(a, b model.Rule) int { return strings.Compare(a.ID, b.ID) })
+	return rules, nil
+}

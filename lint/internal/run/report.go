@@ -1,0 +1,167 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/target"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+)
+
+const reportVersion = 1
+
+// reporter joins the results of a run.
+type reporter struct {
+	*target.Selector
+	updatesBaseline bool
+}
+
+// report joins the results of all targets. baseline may be nil.
+func (r *reporter) report(targets []target.Target, results []model.Result, baseline *triage.Baseline) (*model.Report, error) {
+	report := &model.Report{Version: reportVersion, Skipped: []model.Skipped{}}
+	var problems []error
+	for i, result := range results {
+		report.Skipped = appendNew(report.Skipped, slices.Concat(targets[i].Skipped, result.Skipped))
+		report.Unreached = append(report.Unreached, result.Unreached...)
+		add(&report.Summary, result.Summary)
+		if result.Failure != "" {
+			problems = append(problems, jobFailure(targets[i].Job, result))
+		}
+	}
+
+	filter := triage.NewFilter(r.Config)
+	kept := make([][]model.Finding, len(results))
+	for i, result := range results {
+		kept[i] = filter.Apply(result)
+	}
+	if baseline != nil && r.updatesBaseline {
+		problems = append(problems, r.updateBaseline(baseline, targets, results, kept))
+	}
+	findings := slices.Concat(kept...)
+	if baseline != nil {
+		findings = baseline.Hide(findings, filter.Hidden)
+	}
+	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
+	if report.Summary.Charts == 0 && foundNothing && !r.IsPartial() {
+		problems = append(problems, nothingChecked(report.Skipped))
+	} else {
+		unused, err := r.unusedIgnores(filter, targets, results)
+		findings, problems = append(findings, unused...), append(problems, err)
+	}
+
+	report.Findings = triage.Order(findings)
+	for i := range report.Findings {
+		when := &report.Findings[i].When
+		when.Helm, when.ValueSets, when.Set = orEmpty(when.Helm), orEmpty(when.ValueSets), orEmpty(when.Set)
+		delete(filter.Hidden, report.Findings[i].Fingerprint)
+	}
+	report.Findings, report.Summary.Ignored = triage.Join(report.Findings), len(filter.Hidden)
+	for _, note := range r.Notes {
+		report.Skipped = append(report.Skipped, model.Skipped{Reason: note})
+	}
+	return report, errors.Join(problems...)
+}
+
+func appendNew(list, more []model.Skipped) []model.Skipped {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func add(total *model.Summary, part model.Summary) {
+	total.Charts += part.Charts
+	total.ValueSets += part.ValueSets
+	total.Renders += part.Renders
+	total.Branches += part.Branches
+	total.BranchesReached += part.BranchesReached
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty(list []string) []string {
+	if list == nil {
+		return []string{}
+	}
+	return list
+}
+
+func nothingChecked(skipped []model.Skipped) error {
+	if len(skipped) == 0 {
+		return errors.New("nothing was checked: no chart and no manifest was found")
+	}
+	return fmt.Errorf("nothing was checked: %s: %s", skipped[0].Chart, skipped[0].Reason)
+}
+
+func (r *reporter) unusedIgnores(filter *triage.Filter, targets []target.Target, results []model.Result) ([]model.Finding, error) {
+	coverage := r.coverage(targets, results)
+	findings := filter.UnusedIgnores(coverage)
+	if !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Directives) > 0 }) {
+		return findings, nil
+	}
+	ids, err := r.RuleIDs()
+	if err != nil {
+		return findings, err
+	}
+	for i, result := range results {
+		findings = append(findings, filter.UnusedComments(targets[i].Job.Name, result.Directives, ids, coverage)...)
+	}
+	return findings, nil
+}
+
+// coverage says which ignores this run could have used.
+func (r *reporter) coverage(targets []target.Target, results []model.Result) (coverage triage.Coverage) {
+	if r.OverridesConfig() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" }) {
+		return coverage
+	}
+	coverage.Whole = r.IsWhole()
+	// A stack that this run left out might use a chart's ignores.
+	if len(r.Config.Stacks)+len(r.Config.Files) > 0 {
+		return coverage
+	}
+	for i, target := range targets {
+		if !target.Job.Stack && results[i].Summary.Charts > 0 {
+			coverage.Charts = append(coverage.Charts, target.Job.Name)
+		}
+	}
+	return coverage
+}
+
+// readBaseline returns nil if the run has none.
+func (r *reporter) readBaseline() (*triage.Baseline, error) {
+	path := r.BaselinePath()
+	if path == "" {
+		if r.updatesBaseline {
+			return nil, errors.New("there is no baseline to update: name one with --baseline or in the config")
+		}
+		return nil, nil
+	}
+	baseline, err := triage.ReadBaseline(path)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return baseline, err
+	case r.updatesBaseline:
+		return &triage.Baseline{}, nil
+	}
+	return nil, fmt.Errorf("the baseline %s does not exist: --update-baseline writes it", path)
+}
+
+// updateBaseline replaces the entries of the targets that were completed.
+// Only a whole run can tell that a target is gone, and drop its entries.
+func (r *reporter) updateBaseline(baseline *triage.Baseline, targets []target.Target, results []model.Result, kept [][]model.Finding) error {
+	checked, failed := map[string]bool{}, map[string]bool{}
+	for i, target := range targets {
+		checked[target.Job.Name] = true
+		failed[target.Job.Name] = failed[target.Job.Name] || results[i].Failure != ""
+	}
+	whole := r.IsWhole()
+	baseline.Forget(func(target string) bool { return (whole || checked[target]) && !failed[target] })
+	for i, target := range targets {
+		baseline.Add(target.Job.Name, kept[i])
+	}
+	return baseline.Write(r.BaselinePath())
+}

@@ -1,0 +1,87 @@
+// Package run takes a request from start to end: it has package target choose the jobs, hands each to
+// a worker, and joins the results into one report. It reads and writes only through a workspace.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/target"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// Options say how a run is carried out. The fields are documented in lint.Request.
+type Options struct {
+	UpdateBaseline bool
+	Worker         Worker
+	Progress       func(done, total int)
+}
+
+// ErrRefused marks an error as Helm's refusal of a chart or of its values.
+var ErrRefused = errors.New("refused by Helm")
+
+// Lint checks all that a request names. With an error, the report is nil or holds what was completed.
+func Lint(ctx context.Context, request target.Request, options Options) (*model.Report, error) {
+	selector, err := target.New(workspace.Disk, request, model.TaskLint)
+	if err != nil {
+		return nil, err
+	}
+	r := &reporter{Selector: selector, updatesBaseline: options.UpdateBaseline}
+	baseline, err := r.readBaseline()
+	if err != nil {
+		return nil, err
+	}
+	targets, err := selector.Targets(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report, err := r.report(targets, performAll(ctx, targets, options), baseline)
+	if ctx.Err() != nil {
+		return report, ctx.Err()
+	}
+	return report, err
+}
+
+// performAll returns a result for each target, in their order.
+func performAll(ctx context.Context, targets []target.Target, options Options) []model.Result {
+	results := make([]model.Result, len(targets))
+	var progress sync.Mutex
+	done := 0
+	tell := func(more int) {
+		progress.Lock()
+		defer progress.Unlock()
+		if done += more; options.Progress != nil {
+			options.Progress(done, len(targets))
+		}
+	}
+	tell(0)
+	queue := make(chan int)
+	var running sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(targets)) {
+		running.Go(func() {
+			for i := range queue {
+				if err := ctx.Err(); err != nil {
+					results[i].Failure = err.Error()
+				} else if len(targets[i].Job.Releases) > 0 {
+					results[i] = dispatch(ctx, targets[i].Job, options.Worker)
+				}
+				tell(1)
+			}
+		})
+	}
+	for i := range targets {
+		queue <- i
+	}
+	close(queue)
+	running.Wait()
+	return results
+}
+
+func jobFailure(job model.Job, result model.Result) error {
+	return fmt.Errorf("%s: %s", job.Name, strings.TrimPrefix(result.Failure, job.Name+": "))
+}

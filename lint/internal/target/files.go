@@ -1,0 +1,93 @@
+package target
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
+	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// releaseKinds are the objects that declare releases. A deployer that has a file format of its own is in readReleases.
+var releaseKinds = slices.Concat(flux.Kinds, argo.Kinds)
+
+func readReleases(r *deployer.Reader, file model.File) error {
+	switch {
+	case helmfile.Recognises(file.Path, file.Data):
+		return helmfile.Read(r, file)
+	case deployer.Mentions(file.Data, releaseKinds):
+		return r.ReadObjects(file, releaseKinds)
+	}
+	return nil
+}
+
+var (
+	objectField = regexp.MustCompile(`(?i)\b(kind|apiVersion)["']?\s*:`)
+	kustomize   = regexp.MustCompile(`(?m)^apiVersion:\s*["']?kustomize\.config\.k8s\.io/`)
+)
+
+func holdsReleases(file model.File) bool {
+	text, err := workspace.Text(file.Path, file.Data)
+	return err == nil && (deployer.Mentions(text, releaseKinds) || helmfile.Recognises(file.Path, text))
+}
+
+// ReadFiles turns files into targets. A file of manifests is one. The releases of all
+// other files form one stack for each deployer and cluster.
+func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
+	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
+	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
+	for i, file := range files {
+		var err error
+		if files[i].Data, err = workspace.Text(file.Path, file.Data); err != nil {
+			return nil, err
+		}
+	}
+	r := deployer.NewReader(files, options)
+	var targets []Target
+	for _, file := range files {
+		before := r.Count()
+		if err := readReleases(r, file); err != nil {
+			return nil, err
+		}
+		if r.Count() > before {
+			continue
+		}
+		target, err := manifestTarget(file)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	stacks, err := r.Stacks()
+	for _, stack := range stacks {
+		job := model.Job{Name: stack.Name, Releases: stack.Releases, Stack: true, Concurrent: true}
+		targets = append(targets, Target{Job: job, Skipped: stack.Skipped, Inputs: stack.Inputs})
+	}
+	return targets, err
+}
+
+func manifestTarget(file model.File) (Target, error) {
+	target := Target{Job: model.Job{Name: file.Path}, Inputs: []string{file.Path}}
+	switch {
+	case kustomize.Match(file.Data) || path.Base(file.Path) == "kustomization.yaml":
+		target.Skipped = []model.Skipped{{
+			Chart:  file.Path,
+			Reason: "Kustomize is not run; check its output with `kustomize build | chartguard lint -`",
+		}}
+	case len(bytes.TrimSpace(file.Data)) == 0:
+		return target, fmt.Errorf("%s is empty: there is nothing to check", file.Path)
+	case !objectField.Match(file.Data):
+		return target, fmt.Errorf("%s is not in a chart, and holds neither manifests nor releases; a values file goes after -f", file.Path)
+	default:
+		target.Job.Releases = []model.Release{{Manifests: file, Deployer: model.Kubectl}}
+	}
+	return target, nil
+}

@@ -1,0 +1,91 @@
+// Package target turns a request and its config into the charts, stacks and files of manifests to check,
+// each as a job that holds all that it needs. It reads only through a workspace, and renders nothing.
+package target
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Request is lint.Request as far as it says what to check. The fields are documented there.
+type Request struct {
+	Paths  []string
+	Stdin  io.Reader
+	Config string
+
+	Values      ValueFlags
+	ReleaseName string
+	Namespace   string
+	KubeVersion string
+	APIVersions []string
+	Helm        []string
+	Wait        model.Wait
+	// WaitForJobs is nil if the request leaves it to the config.
+	WaitForJobs *bool
+	UpgradeFrom string
+	Cluster     model.Cluster
+
+	Explore       *bool
+	Budget        int
+	ListUnreached bool
+
+	ChangedFiles  bool
+	ChangedSince  string
+	Shard, Shards int
+	Baseline      string
+
+	Limits model.Limits
+}
+
+// ValueFlags are Helm's value flags as they were typed.
+type ValueFlags struct {
+	Files, Set, SetString, SetJSON, SetFile, SetLiteral []string
+}
+
+// Target is a chart, a stack or a file of manifests.
+type Target struct {
+	// Job has no releases if all of them were skipped.
+	Job     model.Job
+	Skipped []model.Skipped
+	// Inputs are the files that it was read from, besides its charts and values files.
+	Inputs []string
+}
+
+func checkRequest(r Request) error {
+	_, err := kube.ParseVersion(r.KubeVersion)
+	problems := []error{err}
+	if r.ReleaseName != "" {
+		problems = append(problems, config.CheckReleaseName(r.ReleaseName))
+	}
+	if r.Namespace != "" {
+		problems = append(problems, config.CheckNamespace(r.Namespace))
+	}
+	if r.Wait != "" {
+		problems = append(problems, config.CheckChoice("way of waiting", r.Wait, config.Waits))
+	}
+	if binding := r.Cluster.StorageBinding; binding != "" {
+		problems = append(problems, config.CheckChoice("storage binding", binding, config.Bindings))
+	}
+	if presence := r.Cluster.LoadBalancer; presence != "" {
+		problems = append(problems, config.CheckChoice("state of the load balancer", presence, []model.Presence{model.Present, model.Absent}))
+	}
+	refuse := func(wrong bool, cause string) {
+		if wrong {
+			problems = append(problems, errors.New(cause))
+		}
+	}
+	l := r.Limits
+	refuse(r.Cluster.Nodes < 0, "the number of nodes cannot be negative")
+	refuse(r.Budget < 0, "the budget cannot be negative")
+	refuse(min(int64(l.Timeout), l.Memory, l.FileSize, l.ChartSize, l.RenderedSize) < 0, "a limit cannot be negative")
+	refuse((r.Shard != 0 || r.Shards != 0) && (r.Shard < 1 || r.Shard > r.Shards),
+		fmt.Sprintf("there is no shard %d of %d: shards are counted from 1", r.Shard, r.Shards))
+	refuse(r.ChangedFiles && r.ChangedSince != "", "--changed-files and --changed-since each say what changed: give one")
+	refuse(r.UpgradeFrom != "" && r.ChangedSince != "", "--upgrade-from and --changed-since each say what is upgraded: give one")
+	return errors.Join(problems...)
+}

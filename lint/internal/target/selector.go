@@ -1,0 +1,175 @@
+package target
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+const (
+	defaultNamespace = "default"
+	lintReleaseName  = "demo"
+	// renderReleaseName is the one that `helm template` uses.
+	renderReleaseName = "release-name"
+)
+
+// Selector chooses the targets of a request. Where the request and its config differ, the request wins.
+type Selector struct {
+	Config *config.Config
+	// Notes are what the run as a whole skips.
+	Notes []string
+
+	files   workspace.Workspace
+	request Request
+	task    model.Task
+	limits  model.Limits
+	finder  finder
+	stdin   stdin
+	// common holds what all jobs share.
+	common model.Job
+	// flagValues is nil without value flags.
+	flagValues *model.Values
+}
+
+// New checks a request, and reads its config and its values files.
+func New(files workspace.Workspace, request Request, task model.Task) (*Selector, error) {
+	if err := checkRequest(request); err != nil {
+		return nil, err
+	}
+	c, err := config.Load(files, request.Config)
+	if err != nil {
+		return nil, err
+	}
+	s := &Selector{request: request, Config: c, files: files, task: task, limits: mergeLimits(request.Limits, c.Limits)}
+	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}
+	s.finder = finder{files: files, fileSize: s.limits.FileSize, lenient: request.ChangedFiles || request.ChangedSince != ""}
+	for _, pattern := range c.Exclude {
+		s.finder.exclude = append(s.finder.exclude, pattern.Name)
+	}
+	s.common = model.Job{
+		Task:          task,
+		KubeVersion:   cmp.Or(request.KubeVersion, c.KubeVersion),
+		APIVersions:   firstList(request.APIVersions, c.APIVersions),
+		ListUnreached: request.ListUnreached,
+		Limits:        s.limits,
+		Cluster: model.Cluster{
+			Nodes:          cmp.Or(request.Cluster.Nodes, c.Cluster.Nodes),
+			LoadBalancer:   cmp.Or(request.Cluster.LoadBalancer, c.Cluster.LoadBalancer),
+			StorageBinding: cmp.Or(request.Cluster.StorageBinding, c.Cluster.StorageBinding),
+		},
+	}
+	if err := s.chooseHelm(); err != nil {
+		return nil, err
+	}
+	if task == model.TaskLint {
+		if err := s.chooseRules(); err != nil {
+			return nil, err
+		}
+	}
+	s.flagValues, err = s.readValueFlags()
+	return s, err
+}
+
+func mergeLimits(first, second model.Limits) model.Limits {
+	return model.Limits{
+		Timeout:      cmp.Or(first.Timeout, second.Timeout),
+		Memory:       cmp.Or(first.Memory, second.Memory),
+		FileSize:     cmp.Or(first.FileSize, second.FileSize),
+		ChartSize:    cmp.Or(first.ChartSize, second.ChartSize),
+		RenderedSize: cmp.Or(first.RenderedSize, second.RenderedSize),
+	}.WithDefaults()
+}
+
+func firstList(lists ...[]string) []string {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
+}
+
+func (s *Selector) chooseHelm() (err error) {
+	if s.task != model.TaskRender {
+		s.common.Helm = firstList(s.request.Helm, s.Config.Helm, []string{"3", "4"})
+		_, s.Notes, err = helmver.Parse(s.common.Helm)
+		return err
+	}
+	fallback := []string{"3"}
+	if len(s.Config.Helm) > 0 && CheckOneHelm(s.Config.Helm) == nil {
+		fallback = s.Config.Helm
+	}
+	s.common.Helm = firstList(s.request.Helm, fallback)
+	return CheckOneHelm(s.common.Helm)
+}
+
+// CheckOneHelm returns an error unless the versions, as --helm takes them, are just one.
+func CheckOneHelm(versions []string) error {
+	releases, _, err := helmver.Parse(versions)
+	if err == nil && len(releases) != 1 {
+		err = fmt.Errorf("a render takes one Helm version, but %q names %d", strings.Join(versions, ","), len(releases))
+	}
+	return err
+}
+
+func (s *Selector) chooseRules() (err error) {
+	if s.common.Policies, err = s.Config.ReadPolicies(s.limits.FileSize); err != nil {
+		return err
+	}
+	for _, level := range s.Config.Levels {
+		if level.Severity == config.Off {
+			s.common.DisabledRules = append(s.common.DisabledRules, level.Rule)
+		}
+	}
+	if len(s.Config.Levels)+len(s.Config.Ignores) == 0 {
+		return nil
+	}
+	ids, err := s.RuleIDs()
+	if err != nil {
+		return err
+	}
+	return s.Config.CheckRules(ids)
+}
+
+// RuleIDs lists the built-in rules and the user's.
+func (s *Selector) RuleIDs() ([]string, error) {
+	ids, err := policy.IDs(s.common.Policies)
+	return slices.Concat(ids, []string{triage.UnusedIgnore.ID}), err
+}
+
+// withOptions fills in a release: a flag wins over what the release says, and that over the config's defaults.
+func (s *Selector) withOptions(release model.Release, own config.ReleaseOptions) model.Release {
+	shared, name := s.Config.Options, lintReleaseName
+	if s.task == model.TaskRender {
+		name = renderReleaseName
+	}
+	release.Name = cmp.Or(s.request.ReleaseName, own.ReleaseName, shared.ReleaseName, name)
+	release.Namespace = cmp.Or(s.request.Namespace, own.Namespace, s.namespace())
+	release.Wait = cmp.Or(s.request.Wait, own.Wait, shared.Wait, model.WaitTrue)
+	release.WaitForJobs = *cmp.Or(s.request.WaitForJobs, own.WaitForJobs, shared.WaitForJobs, new(false))
+	return release
+}
+
+// namespace is that of a release that names none.
+func (s *Selector) namespace() string {
+	return cmp.Or(s.request.Namespace, s.Config.Options.Namespace, defaultNamespace)
+}
+
+// OverridesConfig tells whether flags make the run differ from the one that the config describes.
+func (s *Selector) OverridesConfig() bool {
+	r := s.request
+	return s.flagValues != nil || len(r.Helm)+len(r.APIVersions) > 0 || r.Cluster != model.Cluster{} ||
+		r.ReleaseName+r.Namespace+r.KubeVersion+r.UpgradeFrom != "" || r.Wait != "" ||
+		r.Explore != nil && !*r.Explore || r.Budget > 0
+}
+
+// BaselinePath is empty if the run has no baseline.
+func (s *Selector) BaselinePath() string { return cmp.Or(s.request.Baseline, s.Config.Baseline.Name) }

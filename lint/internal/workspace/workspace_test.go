@@ -1,0 +1,85 @@
+package workspace
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+)
+
+func TestText(t *testing.T) {
+	const clean = "a: é\nb: 2\n"
+	for name, data := range map[string]string{
+		"plain":                  clean,
+		"byte order mark":        "\ufeff" + clean,
+		"CRLF":                   "a: é\r\nb: 2\r\n",
+		"UTF-16":                 testfiles.UTF16(clean),
+		"UTF-16 without a mark":  testfiles.UTF16(clean)[2:],
+		"UTF-16 with high first": "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n\x00b\x00:\x00 \x002\x00\n",
+	} {
+		if text, err := Text("f", []byte(data)); err != nil || string(text) != clean {
+			t.Errorf("%s: got %q, %v", name, text, err)
+		}
+	}
+	_, err := Text("f", []byte("a: 1\nb: \xe9\n"))
+	testfiles.WantError(t, err, "f:2: not UTF-8")
+}
+
+func TestDisplay(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"a/b": "", "../alias": "-> repo"})
+	for path, want := range map[string]string{
+		"./a/":             "a",
+		Abs("a/b"):         "a/b",
+		Abs("../alias/a"):  "a",
+		"../repo/a/absent": "a/absent",
+		"../elsewhere":     "../elsewhere",
+	} {
+		if got := Display(path); got != want {
+			t.Errorf("Display(%q) = %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestRepositoryOf(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"a/b": "", "../plain/x/y": "", "../other/z": ""})
+	top := Abs("..")
+	if outer := Disk.RepositoryOf("../other"); outer.Root != filepath.Join(top, "other") {
+		t.Skipf("the temporary folder is in the repository %s", outer.Root)
+	}
+	t.Chdir("../plain")
+	for folder, want := range map[string]string{"../repo/a": "repo", "x": "plain", "../other": "other"} {
+		if got := Disk.RepositoryOf(folder).Root; got != filepath.Join(top, want) {
+			t.Errorf("RepositoryOf(%q) = %q, want %q", folder, got, want)
+		}
+	}
+}
+
+func TestResolve(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"a/in": "-> ../b", "b": "", "a/out": "-> ../..", "../secret": "", "a/token": "-> ../.git"})
+	for name, want := range map[string]string{
+		"in": "a/in", "../../secret": "../secret", Abs("../secret"): "../secret", "out/secret": "", "token/config": "",
+	} {
+		got, err := Disk.RepositoryOf(".").Resolve("a", name)
+		if got != want || (err != nil) != (want == "") {
+			t.Errorf("Resolve(%q) = %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestMatches(t *testing.T) {
+	for _, test := range []struct {
+		pattern, file string
+		want          bool
+	}{
+		{"charts/a", "charts/a/templates/x.yaml", true},
+		{"charts/a", "charts/ab", false},
+		{"charts/*/tests", "charts/a/tests/x", true},
+		{"charts/[a]", "charts/[a]", true},
+		{".", "a/b", true},
+		{".", "../a", false},
+	} {
+		if got := Matches(test.pattern, test.file); got != test.want {
+			t.Errorf("Matches(%q, %q) = %v", test.pattern, test.file, got)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package lint
+
+import (
+	"io"
+	"time"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Request says what to check and how it is deployed. A zero field falls back to
+// the config file, and then to its default.
+type Request struct {
+	// Paths are charts, files inside charts, folders to search, files of manifests or of
+	// Flux, Argo CD or helmfile releases, or "-". With none, the config's charts and stacks
+	// are checked, or else the working folder is searched.
+	Paths []string
+	// Stdin is what "-" reads, as a path or as a values file.
+	Stdin io.Reader
+	// Config is the path of the config file. If empty, .chartguard.yaml is looked for
+	// from the working folder upwards.
+	Config string
+
+	// Values, if any are given, replace the declared value sets of each chart.
+	Values Values
+	// ReleaseName is "demo" by default, and "release-name" for [Render].
+	ReleaseName string
+	Namespace   string
+	// KubeVersion is the cluster's version, such as "1.34". By default it is the newest known.
+	KubeVersion string
+	// APIVersions are served by the cluster besides those of Kubernetes itself.
+	APIVersions []string
+	// Helm lists versions such as "3", "3.14", "3.4.2", "3.10-3.14" and "all".
+	Helm []string
+	Wait Wait
+	// WaitForJobs is Helm's --wait-for-jobs.
+	WaitForJobs bool
+	// UpgradeFrom is the path of the chart that the checked one replaces.
+	UpgradeFrom string
+	Cluster     Cluster
+
+	// Explore turns the search for latent findings on or off. If nil, it is on unless Values are given.
+	Explore *bool
+	// Budget is the number of renders that exploring may spend on a chart.
+	Budget int
+	// ListUnreached fills Report.Unreached.
+	ListUnreached bool
+
+	// ChangedFiles says that Paths are changed files: the charts and stacks that they affect
+	// are checked, and it is no error if there are none.
+	ChangedFiles bool
+	// ChangedSince is a git revision. The charts that changed since then are checked,
+	// each also as an upgrade from its state at that revision.
+	ChangedSince string
+	// Shard of Shards, counted from 1, selects a part of the charts and stacks.
+	Shard, Shards int
+	// Baseline is the path of a file of findings to hide. With UpdateBaseline,
+	// it is first rewritten to hold the findings of this run.
+	Baseline       string
+	UpdateBaseline bool
+
+	Limits Limits
+	// Worker runs each chart or stack. If nil, that is done in this process.
+	Worker Worker
+	// Progress, if set, is told how many of the charts and stacks are done. Calls do not overlap.
+	Progress func(done, total int)
+}
+
+// Values are Helm's value flags, which apply with Helm's precedence.
+type Values struct {
+	// Files are the arguments of -f, and the other fields those of the flags that they are named after.
+	Files      []string
+	Set        []string
+	SetString  []string
+	SetJSON    []string
+	SetFile    []string
+	SetLiteral []string
+}
+
+// Wait says how a release is awaited, in the words of Helm's --wait flag.
+type Wait string
+
+// The ways of waiting.
+const (
+	// WaitTrue is --wait, as each Helm version does it.
+	WaitTrue Wait = "true"
+	// WaitFalse waits only for hooks.
+	WaitFalse Wait = "false"
+	// WaitLegacy is Helm 3's way to wait, which Helm 4 offers as --wait=legacy.
+	WaitLegacy Wait = "legacy"
+)
+
+// Cluster is what is known of the target cluster. A zero field is unknown.
+type Cluster struct {
+	// Nodes is the number of nodes that can run pods.
+	Nodes int
+	// LoadBalancer says whether a Service of that type gets an address.
+	LoadBalancer   Presence
+	StorageBinding StorageBinding
+}
+
+// Presence is a fact about the cluster that may be unknown, which is the zero value.
+type Presence string
+
+// The known states of a Presence.
+const (
+	Present Presence = "present"
+	Absent  Presence = "absent"
+)
+
+// StorageBinding is the volumeBindingMode of the default storage class. It is empty if that is unknown.
+type StorageBinding string
+
+// The known states of a StorageBinding.
+const (
+	BindImmediately     StorageBinding = "Immediate"
+	BindOnFirstConsumer StorageBinding = "WaitForFirstConsumer"
+	NoStorageClass      StorageBinding = "none"
+)
+
+// Limits bound the work that one chart may cause. A zero field stands for its default.
+type Limits struct {
+	// Timeout bounds one step: a load, a render or an evaluation of the rules.
+	Timeout time.Duration
+	// Memory bounds a worker process, in bytes.
+	Memory int64
+	// FileSize bounds one file, in bytes.
+	FileSize int64
+	// ChartSize bounds a chart with all its archives unpacked, in bytes.
+	ChartSize int64
+	// RenderedSize bounds the text of one render, and any string or list made on the way, in bytes.
+	RenderedSize int64
+}
+
+// WithDefaults fills in each limit that is not set.
+func (l Limits) WithDefaults() Limits { return Limits(model.Limits(l).WithDefaults()) }
