@@ -10,8 +10,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // batchSize is the number of scenarios that are judged side by side. It is fixed,
@@ -147,7 +147,7 @@ func (c *checker) noteGaps(o *outcome) {
 			c.skip(chart, "%d templates need a dependency that is not vendored, and were not checked: %s", len(skipped), strings.Join(skipped[:min(len(skipped), listed)], ", "))
 		}
 		if step.excusedRefusal() {
-			c.skip(chart, "the %s was not checked: the chart refuses it at %s, and that may depend on what only the cluster has", plan.StepFacts(&step.Step, o.helm).Action, step.faults[0].Location.File)
+			c.skip(chart, "the %s was not checked: the chart refuses it at %s, and that may depend on what only the cluster has", timeline.StepFacts(&step.Step, o.helm).Action, step.faults[0].Location.File)
 		}
 		for trait := range (step.rendered.Noted & (o.helm.Traits ^ helmver.Newest(o.helm.Major).Traits)).Each() {
 			if change := helmver.Describe(trait); change.Inexact {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // noteDifferences compares what each declared Helm does with a scenario with what the next does.
@@ -21,7 +22,7 @@ func (c *checker) noteDifferences(outcomes []*outcome) error {
 		if err := c.noteManifests(from, to); err != nil {
 			return err
 		}
-		if item, configuration := from.plan.Overtaken(to.plan); item != nil {
+		if item, configuration := analyze.NewlyIntercepted(from.plan, to.plan); item != nil {
 			difference := facts.Difference{
 				Kind: "order", Object: []facts.Ref{item.Ref()}, Path: model.Path{"kind"}, From: from.helm.String(), To: to.helm.String(),
 				Detail: fmt.Sprintf("%s %q is applied before %s %q, which intercepts it,", item.Kind, item.Name, configuration.Kind, configuration.Name),
@@ -69,19 +70,19 @@ func (c *checker) noteManifests(from, to *outcome) error {
 }
 
 // firstDifference returns an item that one outcome's declared steps have and the other's have not, or not alike.
-func firstDifference(from, to *outcome) (*plan.Item, model.Path) {
+func firstDifference(from, to *outcome) (*timeline.Item, model.Path) {
 	if from.rendering == to.rendering {
 		return nil, nil
 	}
-	declared := func(o *outcome) []*plan.Item {
-		return slices.DeleteFunc(slices.Clone(o.plan.Items()), func(item *plan.Item) bool { return !o.steps[item.Step].Declared })
+	declared := func(o *outcome) []*timeline.Item {
+		return slices.DeleteFunc(slices.Clone(o.plan.Items()), func(item *timeline.Item) bool { return !o.steps[item.Step].Declared })
 	}
 	type place struct {
 		step             int
 		file, kind, name string
 	}
-	placeOf := func(item *plan.Item) place { return place{item.Step, item.File.Name, item.Kind, item.Name} }
-	others := map[place][]*plan.Item{}
+	placeOf := func(item *timeline.Item) place { return place{item.Step, item.File.Name, item.Kind, item.Name} }
+	others := map[place][]*timeline.Item{}
 	for _, item := range declared(from) {
 		others[placeOf(item)] = append(others[placeOf(item)], item)
 	}

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
@@ -22,8 +23,9 @@ type outcome struct {
 	// verified is set if Helm's engine had the last word on every render.
 	verified bool
 	*rendering
-	plan *plan.Plan
-	hits []hit
+	plan  *timeline.Timeline
+	facts *facts.Input
+	hits  []hit
 }
 
 // hit is a verdict with what it points at.
@@ -31,7 +33,7 @@ type hit struct {
 	*policy.Finding
 	identity triage.Identity
 	// item is nil if the verdict points at a place.
-	item *plan.Item
+	item *timeline.Item
 	step int
 }
 
@@ -57,13 +59,14 @@ func (c *checker) evaluate(s *scenario, helm helmver.Version) (*outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	o := &outcome{scenario: s, helm: helm, verified: verified, rendering: r, plan: c.establish(s, r, helm)}
+	o := &outcome{scenario: s, helm: helm, verified: verified, rendering: r}
+	o.plan, o.facts = c.establish(s, r, helm)
 	o.noted = r.noted | o.plan.Noted
 	if c.rules.WantsObjects() {
 		// A user's rule may read the version.
 		o.noted |= helmver.ExactVersion
 	}
-	if o.hits, err = c.judge(o, &o.plan.Facts); err != nil {
+	if o.hits, err = c.judge(o, o.facts); err != nil {
 		return nil, err
 	}
 	s.outcomes = append(s.outcomes, o)
@@ -78,8 +81,8 @@ func (o *outcome) as(helm helmver.Version) *outcome {
 }
 
 // establish gathers the facts of a rendered scenario.
-func (c *checker) establish(s *scenario, r *rendering, helm helmver.Version) *plan.Plan {
-	described := plan.Case{Helm: helm, Cluster: c.job.Cluster, Kube: c.cluster.Version, APIVersions: c.job.APIVersions, Concurrent: c.job.Concurrent}
+func (c *checker) establish(s *scenario, r *rendering, helm helmver.Version) (*timeline.Timeline, *facts.Input) {
+	described := timeline.Case{Helm: helm, Cluster: c.job.Cluster, Kube: c.cluster.Version, APIVersions: c.job.APIVersions, Concurrent: c.job.Concurrent}
 	incomplete := r.failed()
 	for _, step := range r.steps {
 		applied := step.Step
@@ -88,10 +91,14 @@ func (c *checker) establish(s *scenario, r *rendering, helm helmver.Version) *pl
 		}
 		described.Steps = append(described.Steps, &applied)
 	}
-	p := plan.Build(described, c.rules.WantsObjects() || c.job.Task == model.TaskInspect)
+	p := timeline.Build(described)
+	input := analyze.Facts(p)
+	if c.rules.WantsObjects() || c.job.Task == model.TaskInspect {
+		input.Objects = analyze.Objects(p)
+	}
 	for _, step := range r.steps[s.given:] {
 		for _, fault := range step.faults {
-			p.Facts.Faults = append(p.Facts.Faults, c.faultFact(step, fault, helm))
+			input.Faults = append(input.Faults, c.faultFact(step, fault, helm))
 		}
 		if step.Declared && step.rendered != nil && len(step.rendered.Faults) == 0 {
 			if step.settings == nil {
@@ -101,12 +108,12 @@ func (c *checker) establish(s *scenario, r *rendering, helm helmver.Version) *pl
 				}
 			}
 			for _, fault := range step.oversized {
-				p.Facts.Faults = append(p.Facts.Faults, c.faultFact(step, fault, helm))
+				input.Faults = append(input.Faults, c.faultFact(step, fault, helm))
 			}
-			p.Facts.Settings = append(p.Facts.Settings, step.settings...)
+			input.Settings = append(input.Settings, step.settings...)
 		}
 	}
-	return p
+	return p, &input
 }
 
 func (c *checker) faultFact(step *renderedStep, fault render.Fault, helm helmver.Version) facts.Fault {
@@ -116,7 +123,7 @@ func (c *checker) faultFact(step *renderedStep, fault render.Fault, helm helmver
 		}
 	}
 	fact := facts.Fault{
-		Kind: string(fault.Kind), Step: plan.StepFacts(&step.Step, helm), Cause: fault.Cause, Expression: fault.Expression,
+		Kind: string(fault.Kind), Step: timeline.StepFacts(&step.Step, helm), Cause: fault.Cause, Expression: fault.Expression,
 		Place: facts.Place{File: fault.Location.File, Line: fault.Location.Line}, Symptom: fault.Symptom, Value: fault.Value.Key(),
 	}
 	fact.AfterLookup = fault.Kind.Deliberate() && step.refusesAfterLookup()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -51,7 +52,7 @@ func (c *checker) explore(base *outcome) error {
 }
 
 func observe(o *outcome, probe matrix.Probe) matrix.Observation {
-	return matrix.Observation{Probe: probe, Rendered: o.steps[0].rendered, Shapes: o.plan.Shapes()}
+	return matrix.Observation{Probe: probe, Rendered: o.steps[0].rendered, Shapes: analyze.FileDigests(o.plan)}
 }
 
 // maxProbePlaceholders bounds what a probe adds to get past `required`, since a reproducer must stay short.

@@ -7,7 +7,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
@@ -82,11 +82,11 @@ func (c *checker) describe(e *entry) model.Sourced {
 	return model.Sourced{Finding: finding, Template: template}
 }
 
-func objectOf(item *plan.Item) model.Object {
+func objectOf(item *timeline.Item) model.Object {
 	return model.Object{Kind: item.Kind, Namespace: item.Namespace, Name: item.Name}
 }
 
-func (c *checker) related(o *outcome, item *plan.Item, path model.Path, note string) model.Related {
+func (c *checker) related(o *outcome, item *timeline.Item, path model.Path, note string) model.Related {
 	location, _ := c.locator.Field(o.steps[item.Step].rendered, item, path)
 	return model.Related{Object: objectOf(item), Location: location, Note: note}
 }

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
-	"github.com/chartguard/chartguard/lint/internal/plan"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
@@ -88,10 +89,10 @@ func (l *ledger) discover(o *outcome, h hit) *entry {
 // sameAsBase reports whether the base has an object in the same file with the same immutable fields.
 func (l *ledger) sameAsBase(file string, object *manifest.Object) bool {
 	files := l.base.steps[0].Files
-	at, found := slices.BinarySearchFunc(files, file, func(f plan.File, name string) int { return strings.Compare(f.Name, name) })
+	at, found := slices.BinarySearchFunc(files, file, func(f timeline.File, name string) int { return strings.Compare(f.Name, name) })
 	return found && slices.ContainsFunc(files[at].Documents, func(document manifest.Document) bool {
 		return slices.ContainsFunc(document.Objects, func(other *manifest.Object) bool {
-			return other.Kind == object.Kind && other.Name == object.Name && plan.SameImmutables(other, object)
+			return other.Kind == object.Kind && other.Name == object.Name && analyze.SameImmutableFields(other, object)
 		})
 	})
 }

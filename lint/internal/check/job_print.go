@@ -39,7 +39,8 @@ func (c *checker) printInput(s *scenario) error {
 			return nil
 		}
 	}
-	c.result.Output, err = policy.Describe(&c.establish(s, r, helm).Facts)
+	_, input := c.establish(s, r, helm)
+	c.result.Output, err = policy.Describe(input)
 	return err
 }
 

@@ -143,7 +143,7 @@ func (c *checker) exploreReleases(base *outcome) error {
 
 // enterDifference has the rules judge a fact about two releases.
 func (c *checker) enterDifference(o *outcome, difference facts.Difference, releases []string) error {
-	input := facts.Input{Version: facts.Version, Helm: o.plan.Facts.Helm, Cluster: o.plan.Facts.Cluster, Differences: []facts.Difference{difference}}
+	input := facts.Input{Version: facts.Version, Helm: o.facts.Helm, Cluster: o.facts.Cluster, Differences: []facts.Difference{difference}}
 	hits, err := c.judge(o, &input)
 	for _, h := range hits {
 		c.ledger.declare(o, h)

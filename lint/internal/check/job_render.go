@@ -3,14 +3,15 @@ package check
 import (
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/matrix"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // rendering is the steps of a scenario as one Helm renders them. It holds for all releases that agree on noted.
@@ -24,7 +25,7 @@ type rendering struct {
 
 // renderedStep is one install or upgrade.
 type renderedStep struct {
-	plan.Step
+	timeline.Step
 	deployment *deployment
 	// rendered is nil for plain manifests and for a chart that does not load. next is the chart's next version.
 	rendered, next *render.Rendered
@@ -83,7 +84,7 @@ func (c *checker) renderSteps(s *scenario, helm helmver.Version, engine renderer
 	r := &rendering{helm: helm}
 	for i := range s.deployments {
 		d := &s.deployments[i]
-		step := &renderedStep{Step: plan.Step{Release: d.Release, Declared: true}, deployment: d}
+		step := &renderedStep{Step: timeline.Step{Release: d.Release, Declared: true}, deployment: d}
 		switch {
 		case d.Deployer == model.Kubectl:
 			step.Files = c.parseManifests(d.Manifests)
@@ -109,15 +110,15 @@ func (c *checker) renderSteps(s *scenario, helm helmver.Version, engine renderer
 	return r, nil
 }
 
-func (c *checker) parseManifests(file model.File) []plan.File {
+func (c *checker) parseManifests(file model.File) []timeline.File {
 	documents, _ := c.parser.Parse(string(file.Data), helmver.Newest(4))
-	return []plan.File{{Name: file.Path, Path: file.Path, Documents: documents}}
+	return []timeline.File{{Name: file.Path, Path: file.Path, Documents: documents}}
 }
 
 // requestFor makes the request for a step that follows those of r.
 func (c *checker) requestFor(r *rendering, step *renderedStep) render.Request {
 	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: c.cluster, At: c.at}
-	var earlier []*plan.Step
+	var earlier []*timeline.Step
 	for _, before := range r.steps {
 		earlier = append(earlier, &before.Step)
 		if before.Release.Name == request.Name && before.Release.Namespace == request.Namespace && len(before.faults) == 0 {
@@ -132,7 +133,7 @@ func (c *checker) requestFor(r *rendering, step *renderedStep) render.Request {
 	}
 	if request.IsUpgrade = step.Upgrade; len(earlier) > 0 {
 		request.Lookup = func(q emulator.Query) map[string]any {
-			return plan.Lookup(earlier, q.APIVersion, q.Kind, q.Namespace, q.Name)
+			return timeline.Lookup(earlier, q.APIVersion, q.Kind, q.Namespace, q.Name)
 		}
 	}
 	return request
@@ -147,24 +148,24 @@ func (c *checker) renderStep(r *rendering, step *renderedStep, prepared *render.
 	step.Files, step.Values = c.parseFiles(r, step.rendered), prepared.Values
 	step.Partial = len(step.rendered.Skipped) > 0 || len(prepared.Chart.Unvendored()) > 0
 	for _, file := range step.rendered.CRDs {
-		step.CRDs = append(step.CRDs, plan.File{Name: file.Name, Path: file.Path, Documents: c.parser.Outline(file.Text)})
+		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: c.parser.Outline(file.Text)})
 	}
 	c.addYAMLFaults(step)
 	return nil
 }
 
-func (c *checker) parseFiles(r *rendering, rendered *render.Rendered) []plan.File {
-	files := make([]plan.File, len(rendered.Files))
+func (c *checker) parseFiles(r *rendering, rendered *render.Rendered) []timeline.File {
+	files := make([]timeline.File, len(rendered.Files))
 	for i, file := range rendered.Files {
 		documents, noted := c.parser.Parse(file.Text, r.helm)
-		files[i] = plan.File{Name: file.Name, Path: file.Path, Documents: documents}
+		files[i] = timeline.File{Name: file.Name, Path: file.Path, Documents: documents}
 		r.noted |= noted
 	}
 	return files
 }
 
 func (c *checker) addYAMLFaults(step *renderedStep) {
-	for _, files := range [][]plan.File{step.CRDs, step.Files} {
+	for _, files := range [][]timeline.File{step.CRDs, step.Files} {
 		for i, file := range files {
 			for _, document := range file.Documents {
 				if document.Fault == "" {
@@ -186,7 +187,7 @@ func (c *checker) addYAMLFaults(step *renderedStep) {
 // addFollowUp adds an upgrade with the same values, and the chart's next version where that could matter.
 func (c *checker) addFollowUp(s *scenario, r *rendering, engine renderer) (err error) {
 	install := r.steps[len(r.steps)-1]
-	step := &renderedStep{Step: plan.Step{Release: install.Release}, deployment: install.deployment}
+	step := &renderedStep{Step: timeline.Step{Release: install.Release}, deployment: install.deployment}
 	prepared, request := install.rendered.Prepared, c.requestFor(r, step)
 	if install.rendered.DependsOnHistory() {
 		if err := c.renderStep(r, step, prepared, engine); err != nil {
@@ -222,7 +223,7 @@ func (c *checker) mayFreezeVersion(s *scenario, step *renderedStep) map[string]b
 	for _, file := range step.Files {
 		for _, document := range file.Documents {
 			for _, object := range document.Objects {
-				if document.Hook == nil && plan.MayFreezeVersion(object) && (s.probe == nil || !c.ledger.sameAsBase(file.Name, object)) {
+				if document.Hook == nil && analyze.MayHaveImmutableVersion(object) && (s.probe == nil || !c.ledger.sameAsBase(file.Name, object)) {
 					names[file.Name] = true
 				}
 			}

@@ -170,7 +170,7 @@ func (c *checker) confirm(e *entry) (bool, error) {
 			break
 		}
 		renders := []*render.Rendered{step.rendered}
-		if index == e.hit.step && len(o.plan.Facts.Changes) > 0 {
+		if index == e.hit.step && len(o.facts.Changes) > 0 {
 			renders = append(renders, step.next)
 		}
 		for _, rendered := range renders {

@@ -8,13 +8,13 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // Field finds where a field of an item was written, or else the nearest field above it that exists.
 // rendered is nil for a file of plain manifests. The key is that of the value behind the field, if one is.
-func (l *Locator) Field(rendered *render.Rendered, item *plan.Item, path model.Path) (location model.Location, key model.Path) {
+func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path model.Path) (location model.Location, key model.Path) {
 	tree := l.Tree([]byte(item.Document.Text))
 	place := tree.Find(slices.Concat(item.Prefix, path))
 	line := place.Line
@@ -33,7 +33,7 @@ func (l *Locator) Field(rendered *render.Rendered, item *plan.Item, path model.P
 }
 
 // Line finds what wrote a line of a rendered file.
-func (l *Locator) Line(rendered *render.Rendered, file *plan.File, line int) (model.Location, emulator.Origin) {
+func (l *Locator) Line(rendered *render.Rendered, file *timeline.File, line int) (model.Location, emulator.Origin) {
 	if rendered == nil || slices.ContainsFunc(rendered.CRDs, func(crd render.File) bool { return crd.Name == file.Name }) {
 		return model.Location{File: file.Path, Line: line}, emulator.Origin{}
 	}
@@ -107,7 +107,7 @@ func behind(origin emulator.Origin, values map[string]any, field model.Path, val
 }
 
 // Knob returns the first key that a file read whose last name matches a pattern, or "".
-func Knob(rendered *render.Rendered, file *plan.File, pattern string) string {
+func Knob(rendered *render.Rendered, file *timeline.File, pattern string) string {
 	matcher, err := regexp.Compile(pattern)
 	if err != nil || rendered == nil {
 		return ""

@@ -13,8 +13,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -49,7 +49,7 @@ func canBeSecret(path model.Path, value any) bool {
 
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
 // The texts in known are no secret.
-func SecretsOf(renders []*render.Rendered, items []*plan.Item, known []string) Secrets {
+func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []string) Secrets {
 	s := Secrets{map[string]bool{}, map[string]bool{}}
 	public := map[string]bool{}
 	for _, text := range known {

@@ -14,10 +14,10 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 )
 
 // variations is testdata/validation.yaml.
@@ -89,7 +89,7 @@ func TestImmutables(t *testing.T) {
 					server.store(t, before)
 					for _, to := range group.Changes {
 						after := all.document(t, place, to)
-						if refusal := server.try(t, after, true); (refusal == nil) != plan.SameImmutables(parse(before), parse(after)) {
+						if refusal := server.try(t, after, true); (refusal == nil) != analyze.SameImmutableFields(parse(before), parse(after)) {
 							t.Errorf("to %s: the API server says %v, and the linter the opposite", describe(t, to), refusal)
 						}
 					}

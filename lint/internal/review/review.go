@@ -13,8 +13,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/plan"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -34,14 +34,14 @@ const (
 type reviewer struct {
 	rendered *render.Rendered
 	prepared *render.Prepared
-	files    []plan.File
+	files    []timeline.File
 	locator  *locate.Locator
 	usage    *usage
 	found    []facts.ValueProblem
 }
 
 // Settings reviews a render that succeeded, whose parsed files are given. Its result is in a stable order.
-func Settings(rendered *render.Rendered, files []plan.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
+func Settings(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
 	r.swallowed()
 	if scope >= Given {

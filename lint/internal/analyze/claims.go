@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -6,12 +6,13 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // mounting returns the workloads, of any step, that mount a claim.
-func (p *Plan) mounting(claim *Item) []*Item {
-	var workloads []*Item
-	for _, workload := range p.workloads {
+func (a *analyzer) mounting(claim *timeline.Item) []*timeline.Item {
+	var workloads []*timeline.Item
+	for _, workload := range a.Workloads() {
 		if workload.Namespace == claim.Namespace && refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
 			workloads = append(workloads, workload)
 		}
@@ -19,62 +20,62 @@ func (p *Plan) mounting(claim *Item) []*Item {
 	return workloads
 }
 
-func (p *Plan) establishClaim(item *Item) {
-	if item.previous != nil {
+func (a *analyzer) establishClaim(item *timeline.Item) {
+	if item.Previous != nil {
 		return
 	}
-	claim := p.describeClaim(item, item.Get())
-	claim.Awaited = item.step.facts.Wait == waitHealth || item.gate != 0
-	deadline := cmp.Or(item.gate, item.step.end)
-	for _, workload := range p.mounting(item) {
+	claim := a.describeClaim(item, item.Get())
+	claim.Awaited = item.Run.Info.Wait == timeline.WaitHealth || item.ReadyBy != 0
+	deadline := cmp.Or(item.ReadyBy, item.Run.End)
+	for _, workload := range a.mounting(item) {
 		switch {
-		case workload.repeats():
-		case p.starts(workload) && (workload.at < deadline || workload.step.unordered(item.step)):
+		case workload.Unchanged():
+		case workload.StartsPods() && (workload.AppliedAt < deadline || workload.Run.UnorderedWith(item.Run)):
 			claim.Running = append(claim.Running, workload.Ref())
 		default:
 			claim.Idle = append(claim.Idle, workload.Ref())
 		}
 	}
-	claim.InUseBy = p.usersAtDeletion(item)
+	claim.InUseBy = a.usersAtDeletion(item)
 	// An operator's pods mount the claims that its custom resource names.
-	for _, other := range item.step.items {
+	for _, other := range item.Run.Items {
 		if len(claim.Running) == 0 && !other.BuiltIn() && other.Words()[item.Name] {
 			claim.Running = append(claim.Running, other.Ref())
 		}
 	}
-	p.Facts.Claims = append(p.Facts.Claims, claim)
+	a.found.Claims = append(a.found.Claims, claim)
 }
 
-func (p *Plan) usersAtDeletion(claim *Item) []facts.Ref {
-	if claim.phase == phaseRegular || claim.step.facts.Deployer != "helm" || !claim.deletes(manifest.BeforeCreation) {
+func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
+	if claim.Phase == timeline.PhaseRegular || claim.Run.Info.Deployer != "helm" || !claim.HasDeletePolicy(manifest.BeforeCreation) {
 		return nil
 	}
 	// The deletion has the moment just before the creation.
-	if p.liveAt(claim.identity(), claim.at-1) == nil {
+	if a.LiveAt(claim.Key(), claim.AppliedAt-1) == nil {
 		return nil
 	}
 	var users []facts.Ref
-	for _, workload := range p.mounting(claim) {
-		if !workload.Workload.Ends && p.starts(workload) && workload.current(claim.at) {
+	for _, workload := range a.mounting(claim) {
+		if !workload.Workload.Ends && workload.StartsPods() && workload.IsLiveAt(claim.AppliedAt) {
 			users = append(users, workload.Ref())
 		}
 	}
 	return users
 }
 
-func (p *Plan) establishClaimTemplates(item *Item) {
-	if item.Kind != "StatefulSet" || item.previous != nil || !p.starts(item) {
+func (a *analyzer) establishClaimTemplates(item *timeline.Item) {
+	if item.Kind != "StatefulSet" || item.Previous != nil || !item.StartsPods() {
 		return
 	}
 	for _, template := range item.Get("spec", "volumeClaimTemplates").Items() {
-		claim := p.describeClaim(item, template)
+		claim := a.describeClaim(item, template)
 		claim.Running = []facts.Ref{item.Ref()}
-		p.Facts.Claims = append(p.Facts.Claims, claim)
+		a.found.Claims = append(a.found.Claims, claim)
 	}
 }
 
-func (p *Plan) describeClaim(item *Item, body manifest.Field) facts.Claim {
-	claim := facts.Claim{Object: item.Ref(), Step: item.step.facts, Path: body.Get("spec").Path, Class: "default"}
+func (a *analyzer) describeClaim(item *timeline.Item, body manifest.Field) facts.Claim {
+	claim := facts.Claim{Object: item.Ref(), Step: item.Run.Info, Path: body.Get("spec").Path, Class: "default"}
 	class := body.Get("spec", "storageClassName")
 	if legacy := body.Get("metadata", "annotations", "volume.beta.kubernetes.io/storage-class"); legacy.Set() {
 		class = legacy
@@ -85,9 +86,9 @@ func (p *Plan) describeClaim(item *Item, body manifest.Field) facts.Claim {
 	if class.Value == "" || body.Get("spec", "volumeName").Text() != "" || body.Get("spec", "selector").Set() {
 		claim.Class = "static"
 	}
-	for _, other := range slices.Concat(p.byKind["PersistentVolume"], p.byKind["StorageClass"]) {
+	for _, other := range slices.Concat(a.OfKind("PersistentVolume"), a.OfKind("StorageClass")) {
 		switch {
-		case other.at > item.step.end:
+		case other.AppliedAt > item.Run.End:
 		case other.Is("PersistentVolume") && other.Get("spec", "storageClassName").Text() == class.Text():
 			claim.Class = "static"
 		case other.Is("StorageClass") && (other.Name == class.Text() || !class.Set() && other.Annotations["storageclass.kubernetes.io/is-default-class"] == "true"):

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"regexp"
@@ -11,83 +11,84 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // establishObject says whether the API server would take the object at all.
-func (p *Plan) establishObject(item *Item) {
-	if p.judgedBefore(item) {
+func (a *analyzer) establishObject(item *timeline.Item) {
+	if a.judgedBefore(item) {
 		return
 	}
 	if generated := item.Get("metadata", "generateName").Text() != ""; item.Kind != "" && (item.Name == "" || generated) {
-		nameless := facts.Nameless{Object: item.Ref(), Step: item.step.facts, HasMetadata: item.Get("metadata").Set(), GenerateName: generated}
+		nameless := facts.Nameless{Object: item.Ref(), Step: item.Run.Info, HasMetadata: item.Get("metadata").Set(), GenerateName: generated}
 		if hook := item.Document.Hook; hook != nil {
 			nameless.DeletePolicies = hook.DeletePolicies
 		}
-		p.Facts.Nameless = append(p.Facts.Nameless, nameless)
+		a.found.Nameless = append(a.found.Nameless, nameless)
 	}
-	if unserved := p.unserved(item); unserved.Reason != "" {
-		unserved.Object, unserved.Step, unserved.APIVersion = item.Ref(), item.step.facts, item.APIVersion
-		p.Facts.Unserved = append(p.Facts.Unserved, unserved)
+	if unserved := a.unserved(item); unserved.Reason != "" {
+		unserved.Object, unserved.Step, unserved.APIVersion = item.Ref(), item.Run.Info, item.APIVersion
+		a.found.Unserved = append(a.found.Unserved, unserved)
 		if item.BuiltIn() {
 			return
 		}
 	}
 	for _, v := range item.Violations() {
-		p.Facts.Violations = append(p.Facts.Violations, facts.Violation{
-			Object: item.Ref(), Step: item.step.facts, Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
+		a.found.Violations = append(a.found.Violations, facts.Violation{
+			Object: item.Ref(), Step: item.Run.Info, Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
 			Detail: v.Detail, Fix: v.Fix, Blank: v.Blank, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
 		})
 	}
 }
 
 // judgedBefore reports whether an earlier step has applied the same hook.
-func (p *Plan) judgedBefore(item *Item) bool {
-	return !item.step.Declared && slices.ContainsFunc(p.versions[item.identity()], func(earlier *Item) bool {
-		return earlier.at < item.at && earlier.Object == item.Object
+func (a *analyzer) judgedBefore(item *timeline.Item) bool {
+	return !item.Run.Declared && slices.ContainsFunc(a.Versions(item.Key()), func(earlier *timeline.Item) bool {
+		return earlier.AppliedAt < item.AppliedAt && earlier.Object == item.Object
 	})
 }
 
-func (p *Plan) unserved(item *Item) facts.Unserved {
+func (a *analyzer) unserved(item *timeline.Item) facts.Unserved {
 	switch {
 	case item.APIVersion == "" || item.Kind == "",
-		slices.Contains(p.APIVersions, item.APIVersion), slices.Contains(p.APIVersions, item.APIVersion+"/"+item.Kind):
+		slices.Contains(a.APIVersions, item.APIVersion), slices.Contains(a.APIVersions, item.APIVersion+"/"+item.Kind):
 		return facts.Unserved{}
 	case !item.BuiltIn():
-		return p.undefined(item)
+		return a.undefined(item)
 	}
 	lifetime, known := kube.LifetimeOf(item.APIVersion, item.Kind)
-	if known && lifetime.Covers(p.Kube) && !lifetime.OptIn {
+	if known && lifetime.Covers(a.Kube) && !lifetime.OptIn {
 		return facts.Unserved{}
 	}
-	unserved := facts.Unserved{Reason: "opt-in", Instead: kube.ServedAs(item.Kind, p.Kube)}
+	unserved := facts.Unserved{Reason: "opt-in", Instead: kube.ServedAs(item.Kind, a.Kube)}
 	switch {
-	case !known && len(p.definitions[[2]string{item.Group, item.Kind}]) > 0:
-		return p.undefined(item)
+	case !known && len(a.CRDs(item.Group, item.Kind)) > 0:
+		return a.undefined(item)
 	case !known && kube.GoType(item.APIVersion, item.Kind) == nil:
 		unserved.Reason = "no-such-kind"
-	case known && lifetime.Since > p.Kube.Minor:
+	case known && lifetime.Since > a.Kube.Minor:
 		unserved.Reason, unserved.Minor = "too-new", lifetime.Since
-	case known && !lifetime.Covers(p.Kube):
+	case known && !lifetime.Covers(a.Kube):
 		unserved.Reason, unserved.Minor = "removed", lifetime.Until
 	}
 	return unserved
 }
 
 // undefined says why the CRD of a custom resource is not there when the deployer needs it.
-func (p *Plan) undefined(item *Item) facts.Unserved {
-	definitions := p.definitions[[2]string{item.Group, item.Kind}]
+func (a *analyzer) undefined(item *timeline.Item) facts.Unserved {
+	definitions := a.CRDs(item.Group, item.Kind)
 	if len(definitions) == 0 {
 		return facts.Unserved{Reason: "no-crd"}
 	}
-	needed := item.at
-	if item.phase == phaseRegular && item.step.Release.Deployer == model.Helm {
-		needed = item.step.built
+	needed := item.AppliedAt
+	if item.Phase == timeline.PhaseRegular && item.Run.Release.Deployer == model.Helm {
+		needed = item.Run.KindsResolvedAt
 	}
 	unserved := facts.Unserved{Reason: "no-crd"}
 	for _, definition := range definitions {
-		applied := p.liveAt(definition.identity(), needed)
+		applied := a.LiveAt(definition.Key(), needed)
 		switch {
-		case applied != nil && !applied.step.unordered(item.step):
+		case applied != nil && !applied.Run.UnorderedWith(item.Run):
 			if served := servedVersions(applied); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
 				if skipped := skippedDefinition(item, definitions); skipped != nil {
 					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
@@ -95,11 +96,11 @@ func (p *Plan) undefined(item *Item) facts.Unserved {
 				return facts.Unserved{Reason: "version-not-served", Instead: served[len(served)-1], CRD: []facts.Ref{applied.Ref()}}
 			}
 			return facts.Unserved{}
-		case definition.step.unordered(item.step):
+		case definition.Run.UnorderedWith(item.Run):
 			unserved = facts.Unserved{Reason: "crd-unordered", CRD: []facts.Ref{definition.Ref()}}
-		case len(p.versions[definition.identity()]) > 0:
-			unserved = facts.Unserved{Reason: "crd-later", CRD: []facts.Ref{p.versions[definition.identity()][0].Ref()}}
-		case definition.phase == phaseCRDs:
+		case len(a.Versions(definition.Key())) > 0:
+			unserved = facts.Unserved{Reason: "crd-later", CRD: []facts.Ref{a.Versions(definition.Key())[0].Ref()}}
+		case definition.Phase == timeline.PhaseCRDs:
 			unserved = facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{definition.Ref()}}
 		}
 	}
@@ -107,16 +108,16 @@ func (p *Plan) undefined(item *Item) facts.Unserved {
 }
 
 // skippedDefinition returns the CRD in the crds/ of an upgrade that would serve the item, if Helm applied it.
-func skippedDefinition(item *Item, definitions []*Item) *Item {
+func skippedDefinition(item *timeline.Item, definitions []*timeline.Item) *timeline.Item {
 	for _, definition := range definitions {
-		if item.step.Upgrade && definition.step == item.step && definition.phase == phaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
+		if item.Run.Upgrade && definition.Run == item.Run && definition.Phase == timeline.PhaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
 			return definition
 		}
 	}
 	return nil
 }
 
-func servedVersions(definition *Item) []string {
+func servedVersions(definition *timeline.Item) []string {
 	var served []string
 	for _, version := range definition.Get("spec", "versions").Items() {
 		if version.Get("served").True() {
@@ -127,8 +128,8 @@ func servedVersions(definition *Item) []string {
 }
 
 // resource is the name by which a webhook's rules know the item's kind.
-func (p *Plan) resource(item *Item) string {
-	if known := p.definitions[[2]string{item.Group, item.Kind}]; len(known) > 0 {
+func (a *analyzer) resource(item *timeline.Item) string {
+	if known := a.CRDs(item.Group, item.Kind); len(known) > 0 {
 		return known[0].Get("spec", "names", "plural").Text()
 	}
 	if vowelThenY.MatchString(item.Kind) {

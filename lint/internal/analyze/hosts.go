@@ -1,8 +1,10 @@
-package plan
+package analyze
 
 import (
 	"regexp"
 	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 var (
@@ -25,7 +27,7 @@ func hostsIn(text string) [][]string {
 
 // answersTo reports whether a host is a Service's name, or that of a StatefulSet's pod under it.
 // A variable for the namespace leaves an empty label.
-func answersTo(service *Item, host []string) bool {
+func answersTo(service *timeline.Item, host []string) bool {
 	if len(host) > 1 && host[0] != service.Name && numberedPod.MatchString(host[0]) {
 		host = host[1:]
 	}

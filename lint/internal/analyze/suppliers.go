@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func refersTo(workload *Item, reference manifest.Reference) bool {
+func refersTo(workload *timeline.Item, reference manifest.Reference) bool {
 	return slices.ContainsFunc(workload.Workload.References, func(r manifest.Reference) bool {
 		return r.Kind == reference.Kind && r.Name == reference.Name
 	})
@@ -24,7 +25,7 @@ func namesObject(text, name string) bool {
 }
 
 // isToldOf reports whether a workload is told an object's name without needing the object, and so may make it.
-func isToldOf(workload *Item, reference manifest.Reference) bool {
+func isToldOf(workload *timeline.Item, reference manifest.Reference) bool {
 	return !refersTo(workload, reference) && slices.ContainsFunc(workload.Workload.Scripts, func(s manifest.Script) bool {
 		return namesObject(s.Command, reference.Name) ||
 			slices.ContainsFunc(s.Env, func(variable [2]string) bool { return namesObject(variable[1], reference.Name) })
@@ -32,7 +33,7 @@ func isToldOf(workload *Item, reference manifest.Reference) bool {
 }
 
 // secretOrderedBy returns the name of the Secret that a well-known custom resource has its controller make, or "".
-func secretOrderedBy(item *Item) string {
+func secretOrderedBy(item *timeline.Item) string {
 	switch item.Kind {
 	case "Certificate":
 		return item.Get("spec", "secretName").Text()
@@ -45,12 +46,12 @@ func secretOrderedBy(item *Item) string {
 }
 
 // makerOf returns the first Job or custom resource that seems to make an object.
-func (p *Plan) makerOf(item *Item, reference manifest.Reference) *Item {
+func (a *analyzer) makerOf(item *timeline.Item, reference manifest.Reference) *timeline.Item {
 	if reference.Kind != "Secret" && reference.Kind != "ConfigMap" {
 		return nil
 	}
-	for _, other := range p.items {
-		if other.Workload != nil && other != item && other.Workload.Ends && p.starts(other) && isToldOf(other, reference) ||
+	for _, other := range a.Items() {
+		if other.Workload != nil && other != item && other.Workload.Ends && other.StartsPods() && isToldOf(other, reference) ||
 			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretOrderedBy(other) == reference.Name {
 			return other
 		}
@@ -59,11 +60,11 @@ func (p *Plan) makerOf(item *Item, reference manifest.Reference) *Item {
 }
 
 // ownName reports whether the chart made a name up, rather than took it from the user.
-func ownName(item *Item, name string) bool {
-	release := item.step.Release.Name
+func ownName(item *timeline.Item, name string) bool {
+	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-")
-	return built && item.step.Values != nil && !anyValue(item.step.Values, nil, func(path []string, value any) bool {
+	return built && item.Run.Values != nil && !anyValue(item.Run.Values, nil, func(path []string, value any) bool {
 		text, isText := value.(string)
 		// A value may build the name with tpl, and is then known by its fixed end.
 		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
@@ -103,7 +104,7 @@ func leftToUser(values map[string]any, reference manifest.Reference) bool {
 }
 
 // delegated reports whether something outside the rendered objects is evidently meant to supply an object.
-func (p *Plan) delegated(item *Item, reference manifest.Reference, provider *Item) bool {
+func (a *analyzer) delegated(item *timeline.Item, reference manifest.Reference, provider *timeline.Item) bool {
 	if provider != nil {
 		// A controller fills in a token's Secret, and one that is empty or annotated for it.
 		filled := provider.Get("type").Text() == "kubernetes.io/service-account-token" ||
@@ -114,10 +115,10 @@ func (p *Plan) delegated(item *Item, reference manifest.Reference, provider *Ite
 		if filled {
 			return true
 		}
-	} else if item.step.Partial || leftToUser(item.step.Values, reference) {
+	} else if item.Run.Partial || leftToUser(item.Run.Values, reference) {
 		return true
 	}
-	return slices.ContainsFunc(p.items, func(other *Item) bool {
+	return slices.ContainsFunc(a.Items(), func(other *timeline.Item) bool {
 		switch {
 		case other.Workload != nil:
 			return isToldOf(other, reference)

@@ -1,4 +1,4 @@
-package plan
+package timeline
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 type wave struct{ phase, number int }
 
 var (
-	syncPhases = []string{"PreSync", phaseRegular, "PostSync"}
+	syncPhases = []string{"PreSync", PhaseRegular, "PostSync"}
 	// phaseOfHook holds an index into syncPhases for Argo CD's hooks and for Helm's. Others do not run in a sync.
 	phaseOfHook = map[string]int{
 		"presync": 0, "sync": 1, "postsync": 2,
@@ -38,24 +38,24 @@ func wavesOf(object *manifest.Object) []wave {
 }
 
 // layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
-func (p *Plan) layOutSync(s *step) {
+func (t *Timeline) layOutSync(s *Run) {
 	members := map[wave][]*Item{}
-	for _, item := range p.inKindOrder(slices.Concat(s.itemsOf(s.CRDs, phaseRegular, everyObject), s.itemsOf(s.Files, phaseRegular, everyObject))) {
+	for _, item := range t.inKindOrder(slices.Concat(s.NewItems(s.CRDs, PhaseRegular, everyObject), s.NewItems(s.Files, PhaseRegular, everyObject))) {
 		for _, w := range wavesOf(item.Object) {
 			member := new(*item)
-			member.phase = syncPhases[w.phase]
+			member.Phase = syncPhases[w.phase]
 			members[w] = append(members[w], member)
 		}
 	}
 	waves := slices.SortedFunc(maps.Keys(members), func(a, b wave) int { return cmp.Or(a.phase-b.phase, cmp.Compare(a.number, b.number)) })
 	for i, w := range waves {
 		for _, item := range members[w] {
-			if live := p.liveAt(item.identity(), p.now+1); live != nil && item.phase != phaseRegular {
-				live.gone = p.tick()
+			if live := t.LiveAt(item.Key(), t.now+1); live != nil && item.Phase != PhaseRegular {
+				live.DeletedAt = t.tick()
 			}
-			p.apply(item)
+			t.apply(item)
 		}
-		p.await(members[w], i+1 < len(waves) || s.Release.Wait != model.WaitFalse)
+		t.await(members[w], i+1 < len(waves) || s.Release.Wait != model.WaitFalse)
 	}
-	p.prune(s)
+	t.prune(s)
 }

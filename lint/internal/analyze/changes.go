@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"slices"
@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // immutable is a field that the API server lets no update change.
@@ -63,13 +64,13 @@ func immutablesOf(o *manifest.Object) []immutable {
 	return immutables[o.Kind]
 }
 
-// MayFreezeVersion reports whether an object has an immutable field in which charts put their version.
-func MayFreezeVersion(o *manifest.Object) bool {
+// MayHaveImmutableVersion reports whether an object has an immutable field in which charts put their version.
+func MayHaveImmutableVersion(o *manifest.Object) bool {
 	return o.Workload != nil && len(immutablesOf(o)) > 0 || o.Body["immutable"] == true
 }
 
-// SameImmutables reports whether an update from one object to the other would change no immutable field.
-func SameImmutables(before, after *manifest.Object) bool {
+// SameImmutableFields reports whether an update from one object to the other would change no immutable field.
+func SameImmutableFields(before, after *manifest.Object) bool {
 	return before == after || len(changesBetween(before, after)) == 0
 }
 
@@ -111,28 +112,28 @@ func (i immutable) value(field manifest.Field) any {
 }
 
 // establishRecreation notes a move to Recreate from a rollingUpdate that only the API server wrote.
-func (p *Plan) establishRecreation(item *Item) {
-	if item.Kind != "Deployment" || item.previous == nil {
+func (a *analyzer) establishRecreation(item *timeline.Item) {
+	if item.Kind != "Deployment" || item.Previous == nil {
 		return
 	}
-	before, after := item.previous.Get("spec", "strategy"), item.Get("spec", "strategy")
+	before, after := item.Previous.Get("spec", "strategy"), item.Get("spec", "strategy")
 	if after.Get("type").Text() == "Recreate" && before.Get("type").Text() != "Recreate" && !slices.Contains(before.Keys(), "rollingUpdate") {
-		p.Facts.Recreations = append(p.Facts.Recreations, facts.Recreation{Object: item.Ref(), Step: item.step.facts})
+		a.found.Recreations = append(a.found.Recreations, facts.Recreation{Object: item.Ref(), Step: item.Run.Info})
 	}
 }
 
-func (p *Plan) establishChanges(item *Item) {
+func (a *analyzer) establishChanges(item *timeline.Item) {
 	// An object that is rendered twice has no one version to compare.
-	if item.previous == nil || item.next != nil && item.next.step == item.step {
+	if item.Previous == nil || item.Next != nil && item.Next.Run == item.Run {
 		return
 	}
 	updated := item.Object
-	if MayFreezeVersion(updated) && len(item.step.Next) > 0 {
+	if MayHaveImmutableVersion(updated) && len(item.Run.Next) > 0 {
 		named := func(o *manifest.Object) bool {
 			return o.Kind == item.Kind && o.Name == item.Name && o.Namespace == item.Object.Namespace
 		}
-		if at, rendered := slices.BinarySearchFunc(item.step.Next, item.File.Name, func(f File, name string) int { return strings.Compare(f.Name, name) }); rendered {
-			next := item.step.itemsOf(item.step.Next[at:at+1], phaseRegular, named)
+		if at, rendered := slices.BinarySearchFunc(item.Run.Next, item.File.Name, func(f timeline.File, name string) int { return strings.Compare(f.Name, name) }); rendered {
+			next := item.Run.NewItems(item.Run.Next[at:at+1], timeline.PhaseRegular, named)
 			if len(next) == 0 {
 				// The next version gives it another name, and so makes another object.
 				return
@@ -140,13 +141,13 @@ func (p *Plan) establishChanges(item *Item) {
 			updated = next[0].Object
 		}
 	}
-	if updated == item.previous.Object {
+	if updated == item.Previous.Object {
 		return
 	}
-	for _, c := range changesBetween(item.previous.Object, updated) {
-		p.Facts.Changes = append(p.Facts.Changes, facts.Change{
-			Object: item.Ref(), Step: item.step.facts, Path: c.at, Immutable: c.field.Field(), Field: c.at.Field(),
-			Expires: item.previous.Get("spec", "ttlSecondsAfterFinished").Set(),
+	for _, c := range changesBetween(item.Previous.Object, updated) {
+		a.found.Changes = append(a.found.Changes, facts.Change{
+			Object: item.Ref(), Step: item.Run.Info, Path: c.at, Immutable: c.field.Field(), Field: c.at.Field(),
+			Expires: item.Previous.Get("spec", "ttlSecondsAfterFinished").Set(),
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	// An image's digest parses only if its algorithm is linked.
@@ -12,21 +12,22 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // leastMemory is well below what a container's runtime needs to start it.
 const leastMemory = 1 << 20
 
-func (p *Plan) establishUnstartable(item *Item) {
-	if p.judgedBefore(item) {
+func (a *analyzer) establishUnstartable(item *timeline.Item) {
+	if a.judgedBefore(item) {
 		return
 	}
 	spec := item.Workload.Spec
 	for _, container := range slices.Concat(spec.Get("initContainers").Items(), spec.Get("containers").Items()) {
 		image := container.Get("image")
 		add := func(cause string, at manifest.Field) {
-			p.Facts.Unstartable = append(p.Facts.Unstartable, facts.Unstartable{
-				Object: item.Ref(), Step: item.step.facts, Gate: item.gateFacts(), Path: at.Path, Starts: p.replicas(item) > 0,
+			a.found.Unstartable = append(a.found.Unstartable, facts.Unstartable{
+				Object: item.Ref(), Step: item.Run.Info, Gate: item.AwaitedPods(), Path: at.Path, Starts: item.Replicas() > 0,
 				Container: container.Get("name").Text(), Cause: cause, Image: image.Text(),
 			})
 		}

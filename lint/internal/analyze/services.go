@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // controllerLabels are set on pods by their controllers, so no template shows them.
@@ -16,17 +17,17 @@ var controllerLabels = map[string]bool{
 	"pod-template-hash": true, "job-name": true, "batch.kubernetes.io/job-name": true,
 }
 
-func specOf(item *Item) map[string]any {
+func specOf(item *timeline.Item) map[string]any {
 	spec, _ := item.Body["spec"].(map[string]any)
 	return spec
 }
 
-func selectorOf(service *Item) map[string]any {
+func selectorOf(service *timeline.Item) map[string]any {
 	selector, _ := specOf(service)["selector"].(map[string]any)
 	return selector
 }
 
-func selects(service, workload *Item) bool {
+func selects(service, workload *timeline.Item) bool {
 	selector := selectorOf(service)
 	if len(selector) == 0 || service.Namespace != workload.Namespace {
 		return false
@@ -45,27 +46,27 @@ func selects(service, workload *Item) bool {
 type podLabel struct{ key, value string }
 
 // selected returns the workloads, of any step, that a Service selects.
-func (p *Plan) selected(service *Item) []*Item {
-	candidates := p.workloads
+func (a *analyzer) selected(service *timeline.Item) []*timeline.Item {
+	candidates := a.Workloads()
 	for key, value := range selectorOf(service) {
-		if having := p.labelled[podLabel{key, manifest.Field{Value: value}.Text()}]; !controllerLabels[key] && len(having) < len(candidates) {
+		if having := a.labelled[podLabel{key, manifest.Field{Value: value}.Text()}]; !controllerLabels[key] && len(having) < len(candidates) {
 			candidates = having
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(workload *Item) bool { return !selects(service, workload) })
+	return slices.DeleteFunc(slices.Clone(candidates), func(workload *timeline.Item) bool { return !selects(service, workload) })
 }
 
-func (p *Plan) linkServices() {
-	for _, service := range p.byKind["Service"] {
-		for _, workload := range p.selected(service) {
-			if workload.step == service.step {
-				workload.selectedBy = append(workload.selectedBy, service)
+func (a *analyzer) linkServices() {
+	for _, service := range a.OfKind("Service") {
+		for _, workload := range a.selected(service) {
+			if workload.Run == service.Run {
+				a.selectedBy[workload] = append(a.selectedBy[workload], service)
 			}
 		}
 	}
 }
 
-func portsOf(service *Item) []facts.ServicePort {
+func portsOf(service *timeline.Item) []facts.ServicePort {
 	var ports []facts.ServicePort
 	for _, port := range service.Get("spec", "ports").Items() {
 		described := facts.ServicePort{Path: port.Get("targetPort").Path, Port: port.Get("port").Int(0), Protocol: protocolOf(port)}
@@ -79,13 +80,13 @@ func portsOf(service *Item) []facts.ServicePort {
 
 func protocolOf(port manifest.Field) string { return cmp.Or(port.Get("protocol").Text(), "TCP") }
 
-func typeOf(service *Item) string {
+func typeOf(service *timeline.Item) string {
 	kind, _ := specOf(service)["type"].(string)
 	return cmp.Or(kind, "ClusterIP")
 }
 
 // nodePortFields returns the node ports that a Service names, each number once.
-func nodePortFields(service *Item) []manifest.Field {
+func nodePortFields(service *timeline.Item) []manifest.Field {
 	if kind := typeOf(service); kind != "NodePort" && kind != "LoadBalancer" {
 		return nil
 	}
@@ -102,14 +103,14 @@ func hasNumber(fields []manifest.Field, number int) bool {
 	return slices.ContainsFunc(fields, func(field manifest.Field) bool { return field.Int(0) == number })
 }
 
-func (p *Plan) nodePorts(item *Item) []facts.NodePort {
+func (a *analyzer) nodePorts(item *timeline.Item) []facts.NodePort {
 	var ports []facts.NodePort
 	for _, field := range nodePortFields(item) {
 		port := facts.NodePort{Path: field.Path, Port: field.Int(0)}
-		for _, other := range p.byKind["Service"] {
+		for _, other := range a.OfKind("Service") {
 			// Helm stops at the first refusal, while other deployers go on and may free the port.
-			holds := other.current(item.at) && (item.step.facts.Deployer == "helm" || other.current(item.step.end))
-			if holds && other.identity() != item.identity() && hasNumber(nodePortFields(other), port.Port) {
+			holds := other.IsLiveAt(item.AppliedAt) && (item.Run.Info.Deployer == "helm" || other.IsLiveAt(item.Run.End))
+			if holds && other.Key() != item.Key() && hasNumber(nodePortFields(other), port.Port) {
 				port.Holders = append(port.Holders, other.Ref())
 			}
 		}
@@ -118,45 +119,40 @@ func (p *Plan) nodePorts(item *Item) []facts.NodePort {
 	return ports
 }
 
-func (p *Plan) establishService(item *Item) {
-	wait := item.step.facts.Wait
+func (a *analyzer) establishService(item *timeline.Item) {
+	wait := item.Run.Info.Wait
 	if item.Kind == "Ingress" {
-		p.establishDeadEnds(item)
-		if wait == waitHealth {
-			p.Facts.Services = append(p.Facts.Services, facts.Service{Object: item.Ref(), Step: item.step.facts, Type: "Ingress", AwaitsAddress: true})
+		a.establishDeadEnds(item)
+		if wait == timeline.WaitHealth {
+			a.found.Services = append(a.found.Services, facts.Service{Object: item.Ref(), Step: item.Run.Info, Type: "Ingress", AwaitsAddress: true})
 		}
 		return
 	}
 	service := facts.Service{
-		Object: item.Ref(), Step: item.step.facts, Type: typeOf(item), Ports: portsOf(item),
-		Annotations: item.Annotations, NodePorts: p.nodePorts(item),
+		Object: item.Ref(), Step: item.Run.Info, Type: typeOf(item), Ports: portsOf(item),
+		Annotations: item.Annotations, NodePorts: a.nodePorts(item),
 	}
 	service.AwaitsAddress = service.Type == "LoadBalancer" &&
-		(wait == waitHealth || wait == waitLegacy && item.phase == phaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
-	for _, workload := range p.selected(item) {
-		if workload.outlasts(item.step) {
+		(wait == timeline.WaitHealth || wait == timeline.WaitLegacy && item.Phase == timeline.PhaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
+	for _, workload := range a.selected(item) {
+		if workload.Outlasts(item.Run) {
 			service.Backends = append(service.Backends, backendOf(workload))
 		}
 	}
-	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 && !item.step.Partial {
-		service.NearMisses = p.nearMisses(item, service.Ports)
+	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 && !item.Run.Partial {
+		service.NearMisses = a.nearMisses(item, service.Ports)
 	}
 	if service.Type != "LoadBalancer" && len(service.Annotations) > 0 {
-		for _, other := range item.step.ofKind("Service") {
+		for _, other := range item.Run.OfKind("Service") {
 			if typeOf(other) == "LoadBalancer" {
 				service.Balancers = append(service.Balancers, facts.Balancer{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
 			}
 		}
 	}
-	p.Facts.Services = append(p.Facts.Services, service)
+	a.found.Services = append(a.found.Services, service)
 }
 
-// outlasts reports whether the item is there when a step ends, or is first applied by a later one.
-func (i *Item) outlasts(s *step) bool {
-	return i.current(s.end) || i.at > s.end && i.previous == nil && i.step.Declared
-}
-
-func backendOf(workload *Item) facts.Backend {
+func backendOf(workload *timeline.Item) facts.Backend {
 	w := workload.Workload
 	backend := facts.Backend{Object: workload.Ref(), OnHost: len(w.HostPorts) > 0 || w.Spec.Get("hostNetwork").True()}
 	for _, container := range w.Containers {
@@ -174,7 +170,7 @@ func backendOf(workload *Item) facts.Backend {
 }
 
 // chartOf returns Helm's name for the chart or subchart that a file belongs to.
-func chartOf(file *File) string {
+func chartOf(file *timeline.File) string {
 	chart, _, found := strings.Cut(file.Name, "/templates/")
 	if !found {
 		return path.Dir(file.Name)
@@ -182,10 +178,10 @@ func chartOf(file *File) string {
 	return chart
 }
 
-func (p *Plan) nearMisses(service *Item, ports []facts.ServicePort) []facts.NearMiss {
+func (a *analyzer) nearMisses(service *timeline.Item, ports []facts.ServicePort) []facts.NearMiss {
 	var misses []facts.NearMiss
 	selector := service.Get("spec", "selector")
-	for _, workload := range service.step.items {
+	for _, workload := range service.Run.Items {
 		if workload.Workload == nil || workload.Workload.Ends || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
 			continue
 		}
@@ -208,7 +204,7 @@ func (p *Plan) nearMisses(service *Item, ports []facts.ServicePort) []facts.Near
 				})
 			})
 		}
-		miss.Selected = len(workload.selectedBy) > 0
+		miss.Selected = len(a.selectedBy[workload]) > 0
 		misses = append(misses, miss)
 	}
 	return misses

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -8,19 +8,21 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // webhook is one entry of a webhook configuration that a Service answers.
 type webhook struct {
 	manifest.Field
-	configuration *Item
+	configuration *timeline.Item
 	failsClosed   bool
 	exact         bool
-	service       identity
+	service       timeline.ObjectKey
 	rules         []webhookRule
 	// servers are all versions of the workloads behind the Service.
-	servers []*Item
+	servers []*timeline.Item
 }
 
 type webhookRule struct {
@@ -35,19 +37,19 @@ type request struct {
 	namespace string
 	labels    map[string]string
 	// item is the object itself, or nil for the pods of a workload.
-	item *Item
-	at   moment
+	item *timeline.Item
+	at   timeline.Moment
 }
 
-func isWebhookConfiguration(item *Item) bool {
+func isWebhookConfiguration(item *timeline.Item) bool {
 	return item.Is("ValidatingWebhookConfiguration") || item.Is("MutatingWebhookConfiguration")
 }
 
-func (p *Plan) webhookConfigurations() []*Item {
-	return slices.Concat(p.byKind["MutatingWebhookConfiguration"], p.byKind["ValidatingWebhookConfiguration"])
+func (a *analyzer) webhookConfigurations() []*timeline.Item {
+	return slices.Concat(a.OfKind("MutatingWebhookConfiguration"), a.OfKind("ValidatingWebhookConfiguration"))
 }
 
-func (p *Plan) webhooksOf(configuration *Item) []*webhook {
+func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 	var webhooks []*webhook
 	beta := strings.HasSuffix(configuration.APIVersion, "v1beta1")
 	for _, entry := range configuration.Get("webhooks").Items() {
@@ -59,7 +61,7 @@ func (p *Plan) webhooksOf(configuration *Item) []*webhook {
 		w := &webhook{
 			Field: entry, configuration: configuration,
 			failsClosed: policy == "Fail" || policy == "" && !beta, exact: match == "Exact" || match == "" && beta,
-			service: identity{"", "Service", service.Get("namespace").Text(), service.Get("name").Text()},
+			service: timeline.BuiltInKey("Service", service.Get("namespace").Text(), service.Get("name").Text()),
 		}
 		for _, rule := range entry.Get("rules").Items() {
 			w.rules = append(w.rules, webhookRule{
@@ -67,8 +69,8 @@ func (p *Plan) webhooksOf(configuration *Item) []*webhook {
 				rule.Get("resources").List(), cmp.Or(rule.Get("scope").Text(), "*"),
 			})
 		}
-		for _, workload := range p.workloads {
-			selected := slices.ContainsFunc(p.versions[w.service], func(service *Item) bool { return selects(service, workload) })
+		for _, workload := range a.Workloads() {
+			selected := slices.ContainsFunc(a.Versions(w.service), func(service *timeline.Item) bool { return selects(service, workload) })
 			if selected && !workload.Workload.Ends {
 				w.servers = append(w.servers, workload)
 			}
@@ -81,12 +83,12 @@ func (p *Plan) webhooksOf(configuration *Item) []*webhook {
 func (w *webhook) conditional() bool { return len(w.Get("matchConditions").Items()) > 0 }
 
 // intercepts matches a request as the API server does.
-func (p *Plan) intercepts(w *webhook, r request) bool {
+func (a *analyzer) intercepts(w *webhook, r request) bool {
 	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, w.exact) }) {
 		return false
 	}
 	selected := manifest.Selector(w.Get("objectSelector"))
-	wasSelected := r.item != nil && r.item.previous != nil && selected.Matches(labels.Set(r.item.previous.Labels))
+	wasSelected := r.item != nil && r.item.Previous != nil && selected.Matches(labels.Set(r.item.Previous.Labels))
 	if !selected.Matches(labels.Set(r.labels)) && !wasSelected {
 		return false
 	}
@@ -94,7 +96,7 @@ func (p *Plan) intercepts(w *webhook, r request) bool {
 	if r.resource == "namespaces" {
 		namespace = r.item.Name
 	}
-	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(p.namespaceLabels(namespace, r.at))
+	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(a.namespaceLabels(namespace, r.at))
 }
 
 func lists(allowed []string, value string) bool {
@@ -116,30 +118,30 @@ func (rule webhookRule) covers(r request, exact bool) bool {
 }
 
 // namespaceLabels are those that the case gives a namespace, and the one that every namespace has.
-func (p *Plan) namespaceLabels(name string, when moment) labels.Set {
+func (a *analyzer) namespaceLabels(name string, when timeline.Moment) labels.Set {
 	set := labels.Set{"kubernetes.io/metadata.name": name}
-	if namespace := p.liveAt(identity{"", "Namespace", "", name}, when+1); namespace != nil {
+	if namespace := a.LiveAt(timeline.BuiltInKey("Namespace", "", name), when+1); namespace != nil {
 		maps.Copy(set, namespace.Labels)
 	}
 	return set
 }
 
-func podRequest(workload *Item) request {
-	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, labels: workload.Workload.Labels, at: workload.at}
+func podRequest(workload *timeline.Item) request {
+	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, labels: workload.Workload.Labels, at: workload.AppliedAt}
 }
 
 // objectRequest returns false if applying the item sends nothing that a webhook could see.
-func (p *Plan) objectRequest(item *Item) (request, bool) {
+func (a *analyzer) objectRequest(item *timeline.Item) (request, bool) {
 	r := request{
 		operation: "CREATE", group: item.Group, version: strings.TrimPrefix(item.APIVersion, item.Group+"/"),
-		resource: p.resource(item), namespace: item.Namespace, labels: maps.Clone(item.Labels), item: item, at: item.at,
+		resource: a.resource(item), namespace: item.Namespace, labels: maps.Clone(item.Labels), item: item, at: item.AppliedAt,
 	}
-	if item.phase == phaseRegular && item.step.facts.Deployer == "helm" {
+	if item.Phase == timeline.PhaseRegular && item.Run.Info.Deployer == "helm" {
 		r.labels["app.kubernetes.io/managed-by"] = "Helm"
 	}
-	if item.previous != nil {
+	if item.Previous != nil {
 		r.operation = "UPDATE"
 	}
 	// Helm 3 sends no patch for an object that has not changed.
-	return r, !isWebhookConfiguration(item) && (!item.repeats() || p.Facts.Helm.ServerSideApply)
+	return r, !isWebhookConfiguration(item) && (!item.Unchanged() || a.Helm.Has(helmver.ServerSideApply))
 }

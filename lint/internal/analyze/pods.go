@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"slices"
@@ -6,28 +6,29 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func (p *Plan) establishPod(item *Item) {
+func (a *analyzer) establishPod(item *timeline.Item) {
 	w := item.Workload
-	if p.judgedBefore(item) {
+	if a.judgedBefore(item) {
 		return
 	}
 	pod := facts.Pod{
-		Object: item.Ref(), Step: item.step.facts, Gate: item.gateFacts(), Starts: p.replicas(item) > 0, Paused: item.paused(),
+		Object: item.Ref(), Step: item.Run.Info, Gate: item.AwaitedPods(), Starts: item.Replicas() > 0, Paused: item.Paused(),
 		RestartPolicy: w.Spec.Get("restartPolicy").Text(), SharesPIDs: w.Spec.Get("shareProcessNamespace").True(),
 		Containers: w.Containers,
 	}
 	if w.Ends {
 		pod.Injection, pod.Containers = injectionMarks(w), slices.Clone(w.Containers)
 		for i := range pod.Containers {
-			pod.Containers[i].Script, _ = p.withFiles(item, i)
+			pod.Containers[i].Script, _ = a.withFiles(item, i)
 		}
 	}
-	for _, service := range item.selectedBy {
+	for _, service := range a.selectedBy[item] {
 		pod.ServicePorts = append(pod.ServicePorts, portsOf(service)...)
 	}
-	p.Facts.Pods = append(p.Facts.Pods, pod)
+	a.found.Pods = append(a.found.Pods, pod)
 }
 
 func aboutInjection(key string) bool {

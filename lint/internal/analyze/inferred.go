@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 var (
@@ -40,17 +41,17 @@ func mayWait(text string) bool {
 }
 
 // inferredNeeds reads from the containers that must end what they wait for.
-func (p *Plan) inferredNeeds(item *Item) []facts.Need {
-	if item.gate == 0 {
+func (a *analyzer) inferredNeeds(item *timeline.Item) []facts.Need {
+	if item.ReadyBy == 0 {
 		return nil
 	}
 	var needs []facts.Need
-	late := func(container facts.Container, provider *Item, inferred string) {
-		if provider == nil || provider.identity() == item.identity() || slices.ContainsFunc(p.versions[provider.identity()], item.inTime) {
+	late := func(container facts.Container, provider *timeline.Item, inferred string) {
+		if provider == nil || provider.Key() == item.Key() || slices.ContainsFunc(a.Versions(provider.Key()), item.GetsInTime) {
 			return
 		}
 		need := facts.Need{Path: container.Path, Kind: provider.Kind, Name: provider.Name, State: needLate, Inferred: inferred, Provider: []facts.Ref{provider.Ref()}}
-		if provider.at < item.at {
+		if provider.AppliedAt < item.AppliedAt {
 			need.State = needDeleted
 		}
 		needs = append(needs, need)
@@ -59,36 +60,36 @@ func (p *Plan) inferredNeeds(item *Item) []facts.Need {
 		if !container.Init && !item.Workload.Ends {
 			// A container that runs on holds the pod back only through a probe.
 			if command := item.Workload.Scripts[i].Command; len(container.Probes) > 0 && strings.Contains(command, "kubectl wait") {
-				late(container, p.awaitedWorkload(item, command), "container "+container.Name+" waits for it")
+				late(container, a.awaitedWorkload(item, command), "container "+container.Name+" waits for it")
 			}
 			continue
 		}
-		script := p.expand(item, i)
+		script := a.expand(item, i)
 		about := container.Name + " " + container.Image + " " + script.Command
 		for _, variable := range script.Env {
 			if listsJobs.MatchString(variable[0]) {
 				about += "\nwait job/" + strings.ReplaceAll(variable[1], ",", " job/")
 			}
 		}
-		late(container, p.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
-		for _, service := range addressed(script, p.laterServices(item)) {
+		late(container, a.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
+		for _, service := range addressed(script, a.laterServices(item)) {
 			late(container, service, "container "+container.Name+" connects to it")
 		}
 		if strings.Contains(about, "kubectl") {
-			late(container, p.lateBinding(item), "container "+container.Name+" runs kubectl")
+			late(container, a.lateBinding(item), "container "+container.Name+" runs kubectl")
 		}
-		for _, service := range p.polledServices(item, script) {
-			late(container, p.lateServer(item, service), "container "+container.Name+" waits for its Service")
+		for _, service := range a.polledServices(item, script) {
+			late(container, a.lateServer(item, service), "container "+container.Name+" waits for its Service")
 		}
 		if container.Init {
-			late(container, p.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
+			late(container, a.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
 		}
 	}
 	return needs
 }
 
 // awaitedByLabel returns a Job that a selector in the text picks, unless one that it picks comes in time.
-func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
+func (a *analyzer) awaitedByLabel(item *timeline.Item, about string) (late *timeline.Item) {
 	match := awaitsLabelled.FindStringSubmatch(about)
 	if match == nil {
 		return nil
@@ -97,9 +98,9 @@ func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
 	if err != nil {
 		return nil
 	}
-	for _, job := range item.step.ofKind("Job") {
+	for _, job := range item.Run.OfKind("Job") {
 		if job != item && job.Namespace == item.Namespace && selector.Matches(labels.Set(job.Labels)) {
-			if item.inTime(job) {
+			if item.GetsInTime(job) {
 				return nil
 			}
 			late = cmp.Or(late, job)
@@ -109,40 +110,40 @@ func (p *Plan) awaitedByLabel(item *Item, about string) (late *Item) {
 }
 
 // awaitedByName returns the versions of each object for which a text waits by name.
-func (p *Plan) awaitedByName(item *Item, about string) [][]*Item {
+func (a *analyzer) awaitedByName(item *timeline.Item, about string) [][]*timeline.Item {
 	if !mayWait(about) {
 		return nil
 	}
 	about = actsOn.ReplaceAllString(about, "")
-	var named [][]*Item
+	var named [][]*timeline.Item
 	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(about, -1), pollsObject.FindAllStringSubmatch(about, -1)...) {
-		if versions := p.versions[identity{"", kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2]}]; len(versions) > 0 {
+		if versions := a.Versions(timeline.BuiltInKey(kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2])); len(versions) > 0 {
 			named = append(named, versions)
 		}
 	}
 	return named
 }
 
-func (p *Plan) awaitedWorkload(item *Item, about string) *Item {
+func (a *analyzer) awaitedWorkload(item *timeline.Item, about string) *timeline.Item {
 	if !mayWait(about) {
 		return nil
 	}
-	for _, other := range slices.Concat(p.awaitedByName(item, about)...) {
-		if other != item && other.step.Declared == item.step.Declared && !item.inTime(other) {
+	for _, other := range slices.Concat(a.awaitedByName(item, about)...) {
+		if other != item && other.Run.Declared == item.Run.Declared && !item.GetsInTime(other) {
 			return other
 		}
 	}
-	return p.awaitedByLabel(item, about)
+	return a.awaitedByLabel(item, about)
 }
 
 // lateBinding returns the first binding of a workload's ServiceAccount, if all of them come after the wait for it.
-func (p *Plan) lateBinding(item *Item) (late *Item) {
+func (a *analyzer) lateBinding(item *timeline.Item) (late *timeline.Item) {
 	account := item.Workload.Spec.Get("serviceAccountName").Text()
-	for _, binding := range slices.Concat(p.byKind["RoleBinding"], p.byKind["ClusterRoleBinding"]) {
+	for _, binding := range slices.Concat(a.OfKind("RoleBinding"), a.OfKind("ClusterRoleBinding")) {
 		if account == "" || !slices.ContainsFunc(binding.Get("subjects").Items(), func(subject manifest.Field) bool { return subject.Get("name").Text() == account }) {
 			continue
 		}
-		if binding.at < item.at || item.inTime(binding) {
+		if binding.AppliedAt < item.AppliedAt || item.GetsInTime(binding) {
 			return nil
 		}
 		late = cmp.Or(late, binding)
@@ -151,22 +152,22 @@ func (p *Plan) lateBinding(item *Item) (late *Item) {
 }
 
 // lateServer returns a workload behind a Service, if all of them come after the wait for the item.
-func (p *Plan) lateServer(item, service *Item) *Item {
-	servers := p.selected(service)
-	if len(servers) == 0 || service.at > item.gate || slices.ContainsFunc(servers, item.inTime) || servers[0].at < item.at {
+func (a *analyzer) lateServer(item, service *timeline.Item) *timeline.Item {
+	servers := a.selected(service)
+	if len(servers) == 0 || service.AppliedAt > item.ReadyBy || slices.ContainsFunc(servers, item.GetsInTime) || servers[0].AppliedAt < item.AppliedAt {
 		return nil
 	}
 	return servers[0]
 }
 
 // laterServices are those that the item's own step creates only after the wait for it.
-func (p *Plan) laterServices(item *Item) []*Item {
-	var later []*Item
-	for _, other := range slices.Backward(item.step.ofKind("Service")) {
-		if other.at < item.gate {
+func (a *analyzer) laterServices(item *timeline.Item) []*timeline.Item {
+	var later []*timeline.Item
+	for _, other := range slices.Backward(item.Run.OfKind("Service")) {
+		if other.AppliedAt < item.ReadyBy {
 			break
 		}
-		if other.previous == nil {
+		if other.Previous == nil {
 			later = append(later, other)
 		}
 	}
@@ -174,9 +175,9 @@ func (p *Plan) laterServices(item *Item) []*Item {
 }
 
 // addressed returns those of some Services to which a script connects.
-func addressed(script manifest.Script, services []*Item) []*Item {
+func addressed(script manifest.Script, services []*timeline.Item) []*timeline.Item {
 	mentionsOne := func(text string) bool {
-		return slices.ContainsFunc(services, func(service *Item) bool { return manifest.HasWord(text, service.Name) })
+		return slices.ContainsFunc(services, func(service *timeline.Item) bool { return manifest.HasWord(text, service.Name) })
 	}
 	var hosts [][]string
 	for line := range strings.Lines(script.Command) {
@@ -189,21 +190,21 @@ func addressed(script manifest.Script, services []*Item) []*Item {
 			hosts = append(hosts, hostsIn(variable[1])...)
 		}
 	}
-	return slices.DeleteFunc(services, func(service *Item) bool {
+	return slices.DeleteFunc(services, func(service *timeline.Item) bool {
 		return !slices.ContainsFunc(hosts, func(host []string) bool { return answersTo(service, host) })
 	})
 }
 
 // awaitedMigration returns the Job that runs the migrations for which a container waits, unless something runs them in time.
-func (p *Plan) awaitedMigration(item *Item, about string) *Item {
-	var late *Item
-	if !slices.ContainsFunc(item.step.ofKind("Job"), func(job *Item) bool { return job.at > item.gate }) || !awaitsSchema.MatchString(about) {
+func (a *analyzer) awaitedMigration(item *timeline.Item, about string) *timeline.Item {
+	var late *timeline.Item
+	if !slices.ContainsFunc(item.Run.OfKind("Job"), func(job *timeline.Item) bool { return job.AppliedAt > item.ReadyBy }) || !awaitsSchema.MatchString(about) {
 		return nil
 	}
-	for _, job := range p.workloads {
-		migrates := job.Is("Job") && job.step.sameRelease(item.step) && (makesSchema.MatchString(job.Name) ||
+	for _, job := range a.Workloads() {
+		migrates := job.Is("Job") && job.Run.SameRelease(item.Run) && (makesSchema.MatchString(job.Name) ||
 			slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema.MatchString(s.Command) }))
-		if migrates && job.at < item.gate {
+		if migrates && job.AppliedAt < item.ReadyBy {
 			return nil
 		} else if migrates && late == nil {
 			late = job

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 var (
@@ -14,14 +15,14 @@ var (
 )
 
 // polledServices returns the Services that a script asks again and again until they answer.
-func (p *Plan) polledServices(item *Item, script manifest.Script) []*Item {
+func (a *analyzer) polledServices(item *timeline.Item, script manifest.Script) []*timeline.Item {
 	if !mayWait(script.Command) || givesUp.MatchString(script.Command) {
 		return nil
 	}
-	var services []*Item
+	var services []*timeline.Item
 	for _, poll := range polls.FindAllString(script.Command, -1) {
 		for _, host := range hostsIn(poll) {
-			if service := p.liveAt(identity{"", "Service", item.Namespace, host[0]}, item.step.end); service != nil && answersTo(service, host) {
+			if service := a.LiveAt(timeline.BuiltInKey("Service", item.Namespace, host[0]), item.Run.End); service != nil && answersTo(service, host) {
 				services = append(services, service)
 			}
 		}
@@ -36,12 +37,12 @@ var (
 
 // unresolvable returns a headless Service of the item alone whose name, or a pod's under it, a script waits for come what may.
 // Such names are published only for ready pods.
-func (p *Plan) unresolvable(item *Item, script manifest.Script) *Item {
+func (a *analyzer) unresolvable(item *timeline.Item, script manifest.Script) *timeline.Item {
 	for _, match := range resolves.FindAllStringSubmatch(script.Command, -1) {
-		for _, service := range item.selectedBy {
+		for _, service := range a.selectedBy[item] {
 			spec := service.Get("spec")
 			if service.Name == match[1] && spec.Get("clusterIP").Text() == "None" && !spec.Get("publishNotReadyAddresses").True() &&
-				p.onlyServer(service) == item && !conditional.MatchString(script.Command) {
+				a.onlyServer(service) == item && !conditional.MatchString(script.Command) {
 				return service
 			}
 		}
@@ -50,9 +51,9 @@ func (p *Plan) unresolvable(item *Item, script manifest.Script) *Item {
 }
 
 // onlyServer returns the first version of the one workload behind a Service, or nil.
-func (p *Plan) onlyServer(service *Item) *Item {
-	servers := p.selected(service)
-	if len(servers) == 0 || slices.ContainsFunc(servers, func(other *Item) bool { return other.identity() != servers[0].identity() }) {
+func (a *analyzer) onlyServer(service *timeline.Item) *timeline.Item {
+	servers := a.selected(service)
+	if len(servers) == 0 || slices.ContainsFunc(servers, func(other *timeline.Item) bool { return other.Key() != servers[0].Key() }) {
 		return nil
 	}
 	return servers[0]
@@ -62,12 +63,12 @@ func (p *Plan) onlyServer(service *Item) *Item {
 type holdUp struct {
 	container facts.Container
 	// through is the workload, or a Service that has no other behind it.
-	through, workload *Item
+	through, workload *timeline.Item
 }
 
 // holdUps lists what a workload's first pods wait for before they can be ready or done.
-func (p *Plan) holdUps(item *Item) []holdUp {
-	if item.previous != nil || !p.starts(item) {
+func (a *analyzer) holdUps(item *timeline.Item) []holdUp {
+	if item.Previous != nil || !item.StartsPods() {
 		return nil
 	}
 	var found []holdUp
@@ -75,20 +76,20 @@ func (p *Plan) holdUps(item *Item) []holdUp {
 		if !container.Init && !item.Workload.Ends || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
 			continue
 		}
-		if text, _ := p.withFiles(item, i); !mayWait(container.Name + " " + container.Image + " " + text) {
+		if text, _ := a.withFiles(item, i); !mayWait(container.Name + " " + container.Image + " " + text) {
 			continue
 		}
-		script := p.expand(item, i)
-		for _, service := range p.polledServices(item, script) {
+		script := a.expand(item, i)
+		for _, service := range a.polledServices(item, script) {
 			// A Job may call a container beside it, and a StatefulSet's later pods may wait for its first.
-			if server := p.onlyServer(service); server != nil && (server != item || container.Init && item.Kind != "StatefulSet") {
+			if server := a.onlyServer(service); server != nil && (server != item || container.Init && item.Kind != "StatefulSet") {
 				found = append(found, holdUp{container, service, server})
 			}
 		}
-		if service := p.unresolvable(item, script); service != nil && container.Init {
+		if service := a.unresolvable(item, script); service != nil && container.Init {
 			found = append(found, holdUp{container, service, item})
 		}
-		for _, versions := range p.awaitedByName(item, container.Name+" "+container.Image+" "+script.Command) {
+		for _, versions := range a.awaitedByName(item, container.Name+" "+container.Image+" "+script.Command) {
 			if first := versions[0]; first != item && first.Workload != nil {
 				found = append(found, holdUp{container, first, first})
 			}
@@ -98,15 +99,15 @@ func (p *Plan) holdUps(item *Item) []holdUp {
 }
 
 // circularNeed has a State if the item closes a circle of waits, as the last of its workloads to be applied.
-func (p *Plan) circularNeed(item *Item) facts.Need {
-	seen := map[*Item]bool{}
-	var wayBack func(from *Item) []holdUp
-	wayBack = func(from *Item) []holdUp {
-		for _, next := range p.holdUps(from) {
+func (a *analyzer) circularNeed(item *timeline.Item) facts.Need {
+	seen := map[*timeline.Item]bool{}
+	var wayBack func(from *timeline.Item) []holdUp
+	wayBack = func(from *timeline.Item) []holdUp {
+		for _, next := range a.holdUps(from) {
 			if next.workload == item {
 				return []holdUp{next}
 			}
-			if !seen[next.workload] && next.workload.at < item.at && next.workload.current(item.at) {
+			if !seen[next.workload] && next.workload.AppliedAt < item.AppliedAt && next.workload.IsLiveAt(item.AppliedAt) {
 				seen[next.workload] = true
 				if rest := wayBack(next.workload); rest != nil {
 					return append([]holdUp{next}, rest...)

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 const (
@@ -22,12 +23,12 @@ const (
 )
 
 // nodeTerms are alternatives, of which a node must meet one.
-func nodeTerms(item *Item) []manifest.Field {
+func nodeTerms(item *timeline.Item) []manifest.Field {
 	return item.Workload.Spec.Get("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
 }
 
 // pinnedTo returns the one node on which a workload's pods can run, or "".
-func pinnedTo(item *Item) string {
+func pinnedTo(item *timeline.Item) string {
 	spec := item.Workload.Spec
 	if node := cmp.Or(spec.Get("nodeName").Text(), spec.Get("nodeSelector", hostnameLabel).Text()); node != "" {
 		return node
@@ -45,7 +46,7 @@ func pinnedTo(item *Item) string {
 	return ""
 }
 
-func pinnedTogether(a, b *Item) bool {
+func pinnedTogether(a, b *timeline.Item) bool {
 	node := pinnedTo(a)
 	return node != "" && node == pinnedTo(b)
 }
@@ -74,7 +75,7 @@ func (d demand) excludes(other demand) bool {
 }
 
 // demands lists the alternatives by which a node can suit a workload.
-func demands(item *Item) [][]demand {
+func demands(item *timeline.Item) [][]demand {
 	var selected []demand
 	for key, value := range item.Workload.Spec.Get("nodeSelector").Texts() {
 		selected = append(selected, demand{key, "In", []string{value}})
@@ -94,7 +95,7 @@ func demands(item *Item) [][]demand {
 }
 
 // couldShare reports whether some node could suit both workloads.
-func couldShare(a, b *Item) bool {
+func couldShare(a, b *timeline.Item) bool {
 	for _, left := range demands(a) {
 		for _, right := range demands(b) {
 			if !slices.ContainsFunc(left, func(l demand) bool {
@@ -108,7 +109,7 @@ func couldShare(a, b *Item) bool {
 }
 
 // mayEscape reports whether a workload tolerates a taint that keeps a DaemonSet away.
-func mayEscape(item, daemons *Item) bool {
+func mayEscape(item, daemons *timeline.Item) bool {
 	theirs := daemons.Workload.Spec.Get("tolerations").Items()
 	return item.Kind != "DaemonSet" && daemons.Kind == "DaemonSet" && slices.ContainsFunc(item.Workload.Spec.Get("tolerations").Items(), func(own manifest.Field) bool {
 		return !slices.ContainsFunc(theirs, func(their manifest.Field) bool {
@@ -118,7 +119,7 @@ func mayEscape(item, daemons *Item) bool {
 }
 
 // compareNodes says whether two workloads ask for the same nodes.
-func compareNodes(a, b *Item) string {
+func compareNodes(a, b *timeline.Item) string {
 	switch {
 	case !couldShare(a, b), pinnedTo(a) != "" && pinnedTo(b) != "" && pinnedTo(a) != pinnedTo(b):
 		return disjointNodes

@@ -1,4 +1,4 @@
-package plan
+package analyze
 
 import (
 	"encoding/json"
@@ -9,17 +9,18 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // pullNeed has a State if each of the pods' pull secrets comes too late or is gone by then, and one is for their images.
-func (p *Plan) pullNeed(item *Item) (needed facts.Need) {
+func (a *analyzer) pullNeed(item *timeline.Item) (needed facts.Need) {
 	for _, secret := range item.Workload.Spec.Get("imagePullSecrets").Items() {
 		name := secret.Get("name")
-		need := p.needOf(item, manifest.Reference{Kind: "Secret", Name: name.Text(), Path: name.Path})
+		need := a.needOf(item, manifest.Reference{Kind: "Secret", Name: name.Text(), Path: name.Path})
 		if need.State != needLate && need.State != needDeleted {
 			return facts.Need{}
 		}
-		if registries, known := registriesOf(p.Item(need.Provider[0].ID)); pullsFrom(item, registries, known) {
+		if registries, known := registriesOf(a.Item(need.Provider[0].ID)); pullsFrom(item, registries, known) {
 			needed = need
 			needed.Inferred = "an image cannot be pulled without it"
 		}
@@ -28,7 +29,7 @@ func (p *Plan) pullNeed(item *Item) (needed facts.Need) {
 }
 
 // registriesOf returns the hosts to which a Secret logs in, if it can be read.
-func registriesOf(secret *Item) (hosts []string, known bool) {
+func registriesOf(secret *timeline.Item) (hosts []string, known bool) {
 	var login struct {
 		Auths map[string]json.RawMessage `json:"auths"`
 	}
@@ -42,7 +43,7 @@ func registriesOf(secret *Item) (hosts []string, known bool) {
 	return hosts, true
 }
 
-func pullsFrom(item *Item, registries []string, known bool) bool {
+func pullsFrom(item *timeline.Item, registries []string, known bool) bool {
 	return slices.ContainsFunc(item.Workload.Containers, func(container facts.Container) bool {
 		image, err := reference.ParseNormalizedNamed(item.Get(container.Path...).Get("image").Text())
 		if err != nil {

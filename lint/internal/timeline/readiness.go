@@ -1,4 +1,4 @@
-package plan
+package timeline
 
 import (
 	"cmp"
@@ -10,10 +10,10 @@ import (
 
 // The values of facts.Step.Wait.
 const (
-	waitNone    = "none"
-	waitLegacy  = "legacy"
-	waitWatcher = "watcher"
-	waitHealth  = "health"
+	WaitNone    = "none"
+	WaitLegacy  = "legacy"
+	WaitWatcher = "watcher"
+	WaitHealth  = "health"
 )
 
 // The values of facts.AwaitedPods.Awaited.
@@ -23,10 +23,10 @@ const (
 	awaitedNone = "none"
 )
 
-// replicas is the number of pods that a workload starts when it is applied; 1 for a DaemonSet.
-func (p *Plan) replicas(item *Item) int {
-	spec := item.Get("spec")
-	switch item.Kind {
+// Replicas is the number of pods that a workload starts when it is applied; 1 for a DaemonSet.
+func (i *Item) Replicas() int {
+	spec := i.Get("spec")
+	switch i.Kind {
 	case "CronJob":
 		return 0
 	case "Job":
@@ -38,8 +38,8 @@ func (p *Plan) replicas(item *Item) int {
 		return 1
 	}
 	if !spec.Get("replicas").Set() {
-		for _, other := range item.step.ofKind("HorizontalPodAutoscaler") {
-			if other.Get("spec", "scaleTargetRef", "name").Text() == item.Name {
+		for _, other := range i.Run.OfKind("HorizontalPodAutoscaler") {
+			if other.Get("spec", "scaleTargetRef", "name").Text() == i.Name {
 				return other.Get("spec", "minReplicas").Int(1)
 			}
 		}
@@ -47,7 +47,8 @@ func (p *Plan) replicas(item *Item) int {
 	return spec.Get("replicas").Int(1)
 }
 
-func (i *Item) paused() bool { return i.Kind == "Deployment" && i.Get("spec", "paused").True() }
+// Paused reports whether the item is a paused Deployment.
+func (i *Item) Paused() bool { return i.Kind == "Deployment" && i.Get("spec", "paused").True() }
 
 func (i *Item) strategy() manifest.Field {
 	if i.Kind == "Deployment" {
@@ -60,8 +61,8 @@ func (i *Item) strategyType() string { return cmp.Or(i.strategy().Get("type").Te
 
 // maxUnavailable is the number of a Deployment's pods that a rolling update may take away first.
 // A percentage rounds down, but the controller allows one if it may not surge either.
-func (p *Plan) maxUnavailable(item *Item) int {
-	replicas, rolling := p.replicas(item), item.strategy().Get("rollingUpdate")
+func (i *Item) maxUnavailable() int {
+	replicas, rolling := i.Replicas(), i.strategy().Get("rollingUpdate")
 	unavailable := manifest.Scaled(rolling.Get("maxUnavailable"), "25%", replicas, false)
 	if unavailable == 0 && manifest.Scaled(rolling.Get("maxSurge"), "25%", replicas, true) == 0 {
 		unavailable = 1
@@ -69,61 +70,61 @@ func (p *Plan) maxUnavailable(item *Item) int {
 	return min(unavailable, replicas)
 }
 
-// surges reports whether an update needs a new pod to be ready before any old one goes.
-func (p *Plan) surges(item *Item) bool {
-	if item.strategyType() != "RollingUpdate" || p.replicas(item) == 0 {
+// Surges reports whether an update needs a new pod to be ready before any old one goes.
+func (i *Item) Surges() bool {
+	if i.strategyType() != "RollingUpdate" || i.Replicas() == 0 {
 		return false
 	}
-	switch item.Kind {
+	switch i.Kind {
 	case "Deployment":
-		return p.maxUnavailable(item) == 0
+		return i.maxUnavailable() == 0
 	case "DaemonSet":
-		return manifest.Scaled(item.strategy().Get("rollingUpdate", "maxSurge"), "0", 1, true) > 0
+		return manifest.Scaled(i.strategy().Get("rollingUpdate", "maxSurge"), "0", 1, true) > 0
 	}
 	return false
 }
 
-// replacesPods reports whether the item's pod template differs from that of the version before.
-func (i *Item) replacesPods() bool {
-	if i.previous == nil || i.repeats() || i.previous.Workload == nil {
+// ReplacesPods reports whether the item's pod template differs from that of the version before.
+func (i *Item) ReplacesPods() bool {
+	if i.Previous == nil || i.Unchanged() || i.Previous.Workload == nil {
 		return false
 	}
-	before := i.previous.Workload.Template.Value
+	before := i.Previous.Workload.Template.Value
 	_, differs := manifest.FirstDifference(before, before, i.Workload.Template.Value)
 	return differs
 }
 
-// restarts reports whether applying the item leaves it without a ready pod for a while.
-func (p *Plan) restarts(item *Item) bool {
-	if !item.replacesPods() || item.strategyType() == "OnDelete" {
+// HasDowntime reports whether applying the item leaves it without a ready pod for a while.
+func (i *Item) HasDowntime() bool {
+	if !i.ReplacesPods() || i.strategyType() == "OnDelete" {
 		return false
 	}
-	if item.Kind == "Deployment" {
-		return item.strategyType() == "Recreate" || p.maxUnavailable(item) == p.replicas(item)
+	if i.Kind == "Deployment" {
+		return i.strategyType() == "Recreate" || i.maxUnavailable() == i.Replicas()
 	}
-	return item.Kind == "StatefulSet" && p.replicas(item) == 1
+	return i.Kind == "StatefulSet" && i.Replicas() == 1
 }
 
 // awaitedPods says how many of a workload's pods must be ready to end its step's wait.
-func (p *Plan) awaitedPods(item *Item) facts.AwaitedPods {
-	wait, wanted := item.step.facts.Wait, p.replicas(item)
+func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
+	wait, wanted := item.Run.Info.Wait, item.Replicas()
 	if item.Kind == "DaemonSet" {
-		wanted = p.Cluster.Nodes
+		wanted = t.Cluster.Nodes
 	}
 	spared, onDelete := 0, item.strategyType() == "OnDelete"
 	switch {
-	case p.replicas(item) == 0, item.paused(), onDelete && (item.Kind == "StatefulSet" || wait != waitWatcher):
+	case item.Replicas() == 0, item.Paused(), onDelete && (item.Kind == "StatefulSet" || wait != WaitWatcher):
 		return facts.AwaitedPods{Awaited: awaitedNone}
-	case item.Kind == "Job" && wait != waitHealth:
-		if item.step.Release.WaitForJobs {
-			p.Noted |= helmver.WaitsForJobs
+	case item.Kind == "Job" && wait != WaitHealth:
+		if item.Run.Release.WaitForJobs {
+			t.Noted |= helmver.WaitsForJobs
 		}
-		if !item.step.Release.WaitForJobs || !p.Helm.Has(helmver.WaitsForJobs) {
+		if !item.Run.Release.WaitForJobs || !t.Helm.Has(helmver.WaitsForJobs) {
 			return facts.AwaitedPods{Awaited: awaitedNone}
 		}
-	case wait != waitLegacy:
+	case wait != WaitLegacy:
 	case item.Kind == "Deployment" && item.strategyType() == "RollingUpdate":
-		spared = p.maxUnavailable(item)
+		spared = item.maxUnavailable()
 	case item.Kind == "DaemonSet":
 		unavailable := item.strategy().Get("rollingUpdate", "maxUnavailable")
 		spared = manifest.Scaled(unavailable, "1", max(wanted, 1), true)
@@ -140,9 +141,10 @@ func (p *Plan) awaitedPods(item *Item) facts.AwaitedPods {
 	return facts.AwaitedPods{Awaited: awaitedNone}
 }
 
-func (i *Item) gateFacts() facts.AwaitedPods {
+// AwaitedPods says how many of a workload's pods the deployer waits for.
+func (i *Item) AwaitedPods() facts.AwaitedPods {
 	return facts.AwaitedPods{Awaited: cmp.Or(i.awaited.Awaited, awaitedNone), Pods: i.awaited.Pods}
 }
 
-// starts reports whether applying a workload makes pods.
-func (p *Plan) starts(item *Item) bool { return p.replicas(item) > 0 && !item.paused() }
+// StartsPods reports whether applying a workload makes pods.
+func (i *Item) StartsPods() bool { return i.Replicas() > 0 && !i.Paused() }

@@ -1,0 +1,158 @@
+package analyze
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+func (a *analyzer) establishWebhooks() {
+	for _, configuration := range a.webhookConfigurations() {
+		if !configuration.Run.Declared {
+			continue
+		}
+		for _, w := range a.webhooksOf(configuration) {
+			a.establishWebhook(w)
+			if len(w.servers) > 0 {
+				a.establishAdmissions(w)
+			}
+		}
+	}
+}
+
+func (a *analyzer) establishWebhook(w *webhook) {
+	configuration := w.configuration
+	described := facts.Webhook{
+		Object: configuration.Ref(), Step: configuration.Run.Info, Path: w.Path, Name: w.Get("name").Text(),
+		FailsClosed: w.failsClosed, Conditional: w.conditional(), Service: w.service.Name, Backend: a.backendState(w),
+		Alone: !slices.ContainsFunc(a.Runs(), func(s *timeline.Run) bool { return !s.SameRelease(configuration.Run) }),
+	}
+	for _, rule := range w.rules {
+		described.Resources = append(described.Resources, rule.resources...)
+	}
+	slices.Sort(described.Resources)
+	described.Resources = slices.Compact(described.Resources)
+	for _, server := range w.servers {
+		if server.Outlasts(configuration.Run) {
+			registered := a.LiveAt(configuration.Key(), server.AppliedAt) != nil
+			described.Servers = append(described.Servers, facts.Server{
+				Object: server.Ref(), Gate: server.AwaitedPods(), Intercepted: a.intercepts(w, podRequest(server)),
+				AfterWebhook: registered && (server.Previous == nil || server.HasDowntime()),
+			})
+		}
+	}
+	a.found.Webhooks = append(a.found.Webhooks, described)
+}
+
+func (a *analyzer) backendState(w *webhook) string {
+	s, services := w.configuration.Run, a.Versions(w.service)
+	if len(services) == 0 {
+		if w.service.Namespace == s.Release.Namespace && !s.Partial && ownName(w.configuration, w.service.Name) {
+			return "no-service"
+		}
+		return "unknown"
+	}
+	service, port := services[len(services)-1], w.Get("clientConfig", "service", "port").Int(443)
+	switch {
+	case typeOf(service) == "ExternalName" || len(selectorOf(service)) == 0:
+		return "unknown"
+	case !slices.ContainsFunc(portsOf(service), func(offered facts.ServicePort) bool { return offered.Port == port }):
+		return "no-port"
+	case slices.ContainsFunc(w.servers, (*timeline.Item).StartsPods):
+		return "found"
+	case len(w.servers) == 0 && s.Partial:
+		return "unknown"
+	}
+	return "no-pods"
+}
+
+// establishAdmissions finds the requests that reach a webhook while it may have no endpoint.
+func (a *analyzer) establishAdmissions(w *webhook) {
+	for _, item := range a.Items() {
+		unordered := item.Run.UnorderedWith(w.configuration.Run)
+		if !item.Run.Declared || !unordered && !w.configuration.IsLiveAt(item.AppliedAt) {
+			continue
+		}
+		if !w.watchesGroup(item.Group) && (item.Workload == nil || !w.watchesGroup("")) {
+			continue
+		}
+		server, state := w.servers[0], "unordered"
+		if !unordered {
+			if server, state = a.serverState(w, item); state == "" {
+				continue
+			}
+		}
+		r, sent := a.objectRequest(item)
+		intercepted := sent && a.intercepts(w, r)
+		// A controller tries a pod again until the webhook answers, unless the wait for that pod holds the server back.
+		forPods := !intercepted && item.Workload != nil && item.ReadyBy != 0 && item.ReadyBy < server.AppliedAt && !unordered &&
+			a.intercepts(w, podRequest(item))
+		if intercepted || forPods {
+			a.found.Admissions = append(a.found.Admissions, facts.Admission{
+				Object: item.Ref(), Step: item.Run.Info, Operation: r.operation, ForPods: forPods,
+				Configuration: w.configuration.Ref(), Webhook: w.Get("name").Text(), FailsClosed: w.failsClosed,
+				Conditional: w.conditional(), Service: w.service.Name,
+				Server: server.Ref(), ServerStep: server.Run.Info, ServerGate: server.AwaitedPods(), State: state,
+				Paused: a.PausesBetween(server.AppliedAt, item.AppliedAt),
+			})
+		}
+	}
+}
+
+// serverState says why no server is known to be ready when an item is applied. The state is empty if one is.
+func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timeline.Item, state string) {
+	server, state = w.servers[0], "not-applied"
+	for _, candidate := range w.servers {
+		if !candidate.IsLiveAt(item.AppliedAt) || !candidate.StartsPods() {
+			continue
+		}
+		server, state = candidate, "starting"
+		for version := candidate; version != nil; version = version.Previous {
+			if version.ReadyBy != 0 && version.ReadyBy < item.AppliedAt || a.awaitedByHook(w, version, item) {
+				return nil, ""
+			}
+			if version.HasDowntime() {
+				server, state = version, "restarting"
+				break
+			}
+		}
+	}
+	return server, state
+}
+
+// awaitedByHook reports whether a Job that ends before the item is applied waits for the server or its Service.
+func (a *analyzer) awaitedByHook(w *webhook, server, item *timeline.Item) bool {
+	for _, job := range a.Workloads() {
+		if job.Workload.Ends && server.AppliedAt < job.ReadyBy && job.ReadyBy < item.AppliedAt {
+			for _, script := range job.Workload.Scripts {
+				if mayWait(script.Command) && (script.Mentions(server.Name) || script.Mentions(w.service.Name)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// NewlyIntercepted compares the timelines of one case under two versions of Helm. It returns an item of to, and the
+// configuration of a webhook that intercepts it, if from applies the item before that configuration and to after it.
+func NewlyIntercepted(from, to *timeline.Timeline) (item, configuration *timeline.Item) {
+	other := newAnalyzer(to)
+	for _, configuration := range other.webhookConfigurations() {
+		if !configuration.Run.Declared || configuration.Previous != nil {
+			continue
+		}
+		webhooks := other.webhooksOf(configuration)
+		for _, item := range configuration.Run.Items {
+			own, ownConfiguration := from.Versions(item.Key()), from.Versions(configuration.Key())
+			if item.AppliedAt < configuration.AppliedAt || len(own) == 0 || len(ownConfiguration) == 0 || own[0].AppliedAt > ownConfiguration[0].AppliedAt {
+				continue
+			}
+			if r, sent := other.objectRequest(item); sent && slices.ContainsFunc(webhooks, func(w *webhook) bool { return other.intercepts(w, r) }) {
+				return item, configuration
+			}
+		}
+	}
+	return nil, nil
+}
