@@ -1,7 +1,11 @@
 // Package model holds the plain data that the stages hand to each other.
 package model
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 // Wait says how a release is awaited, in the words of Helm's --wait flag.
 type Wait string
@@ -182,6 +186,13 @@ type Result struct {
 	Refusal string
 	// Failure says why the job could not be completed: a limit, a bad flag or a faulty policy.
 	Failure string
+}
+
+// Skip lists something that was not checked, once.
+func (r *Result) Skip(chart, format string, args ...any) {
+	if skipped := (Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.Skipped, skipped) {
+		r.Skipped = append(r.Skipped, skipped)
+	}
 }
 
 // Sourced is a finding with the template that wrote its object. That differs from

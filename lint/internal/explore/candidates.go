@@ -1,4 +1,4 @@
-package matrix
+package explore
 
 import (
 	"regexp"
@@ -9,11 +9,12 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// candidate is a setting to try, with how likely it is to matter.
+// candidate is a assignment to try, with how likely it is to matter.
 type candidate struct {
-	Setting
+	values.Assignment
 	score int
 }
 
@@ -23,33 +24,33 @@ var (
 	toggle    = regexp.MustCompile(`^(enabled?|create|hostNetwork|enable[A-Z].*)$`)
 	portName  = regexp.MustCompile(`(?i)^hostPort$`)
 	replicas  = regexp.MustCompile(`(?i)^(replicas|replicaCount)$`)
-	// broughtAlong matches the keys by which a user brings an object of their own.
-	broughtAlong = regexp.MustCompile(`(?i)existing`)
+	// existingObject matches the keys that name an object which the user supplies.
+	existingObject = regexp.MustCompile(`(?i)existing`)
 	// ownName matches a name that the chart gives its own object.
 	ownName = regexp.MustCompile(`^(name|.*[a-z]Name)$`)
 	// plainText matches what --set reads back as the same string.
 	plainText = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
-	// aboutNothing matches the texts that a chart compares with to learn that a value is not given.
-	aboutNothing = regexp.MustCompile(`^(?i:true|false|null|nil|none|invalid)$`)
+	// unsetMarker matches the texts with which a chart compares a value to learn that it is not given.
+	unsetMarker = regexp.MustCompile(`^(?i:true|false|null|nil|none|invalid)$`)
 )
 
 // proposals collects the candidates that a render suggests.
 type proposals struct {
 	prepared *render.Prepared
-	// known holds the settings that have been proposed before, by any render.
-	known     map[Setting]bool
+	// known holds the assignments that have been proposed before, by any render.
+	known     map[values.Assignment]bool
 	subcharts []render.Subchart
 	found     []candidate
-	// fillings give the empty maps and lists of a known form something to print.
-	fillings []Setting
+	// samples give the empty maps and lists of a known form something to print.
+	samples []values.Assignment
 }
 
 func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
-	setting := Setting{key.Key(), value, guessed}
-	if p.known[setting] || broughtAlong.MatchString(setting.Key) || isKubernetesField(key) {
+	assignment := values.Assignment{Key: key.Key(), Value: value, Guessed: guessed}
+	if p.known[assignment] || existingObject.MatchString(assignment.Key) || isKubernetesField(key) {
 		return
 	}
-	p.known[setting] = true
+	p.known[assignment] = true
 	for i, name := range key {
 		if hazardous.MatchString(name) && i >= len(key)-2 {
 			score += 4
@@ -59,7 +60,7 @@ func (p *proposals) add(key model.Path, value string, guessed bool, score int) {
 	if slices.ContainsFunc(p.subcharts, func(s render.Subchart) bool { return len(key) > len(s.Prefix)+1 && key[0] == s.Prefix[0] }) {
 		score -= 3
 	}
-	p.found = append(p.found, candidate{setting, score})
+	p.found = append(p.found, candidate{assignment, score})
 }
 
 // isKubernetesField reports whether a key goes into a security context as it is, so that the user answers for it.
@@ -78,7 +79,7 @@ func (p *proposals) fromOutput(output *emulator.Output) {
 		text, isText := value.(string)
 		switch on, isBool := value.(bool); {
 		case hint.Kind == emulator.Compared && (isText || value == nil) && !strings.EqualFold(text, hint.Text):
-			if plainText.MatchString(hint.Text) && !aboutNothing.MatchString(hint.Text) {
+			if plainText.MatchString(hint.Text) && !unsetMarker.MatchString(hint.Text) {
 				p.add(hint.Path, hint.Text, false, 2)
 			}
 		case hint.Kind != emulator.Tested:
@@ -121,22 +122,22 @@ var stringMap = regexp.MustCompile(`(?i)(annotations|labels|^nodeSelector)$`)
 func (p *proposals) fill(read emulator.Read, value any) {
 	entries, isMap := value.(map[string]any)
 	items, isList := value.([]any)
-	var filling Setting
+	var sample values.Assignment
 	switch name := read.Path[len(read.Path)-1]; {
 	case len(entries)+len(items) > 0:
 		return
 	case isMap && stringMap.MatchString(name):
-		filling = Setting{Key: read.Key + ".example", Value: "text"}
+		sample = values.Assignment{Key: read.Key + ".example", Value: "text"}
 	case isMap && name == "resources":
-		filling = Setting{Key: read.Key + ".limits.memory", Value: "64Gi"}
+		sample = values.Assignment{Key: read.Key + ".limits.memory", Value: "64Gi"}
 	case isList && name == "tolerations":
-		filling = Setting{Key: read.Key + "[0].operator", Value: "Exists"}
+		sample = values.Assignment{Key: read.Key + "[0].operator", Value: "Exists"}
 	default:
 		return
 	}
-	if !p.known[filling] {
-		p.known[filling] = true
-		p.fillings = append(p.fillings, filling)
+	if !p.known[sample] {
+		p.known[sample] = true
+		p.samples = append(p.samples, sample)
 	}
 }
 
@@ -152,7 +153,7 @@ func (p *proposals) fromChart() {
 	for _, choice := range p.prepared.Choices() {
 		current, _ := choice.Path.Lookup(p.prepared.Values)
 		for _, value := range choice.Values {
-			if value != current && plainText.MatchString(value) && !aboutNothing.MatchString(value) {
+			if value != current && plainText.MatchString(value) && !unsetMarker.MatchString(value) {
 				p.add(choice.Path, value, false, -1)
 			}
 		}

@@ -1,4 +1,4 @@
-package triage
+package model
 
 import (
 	"crypto/sha256"
@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Identity is what makes two verdicts one finding. It holds no line, no version and no release name,
+// Identity is what makes two findings one. It holds no line, no version and no release name,
 // so a finding keeps its fingerprint while the chart around it changes.
 type Identity struct {
 	Rule, Chart string
@@ -21,8 +21,8 @@ type Identity struct {
 	Release string
 }
 
-// Cause is the identity without the object's name, which other values may change.
-func (i Identity) Cause() Identity {
+// WithoutName leaves out the object's name, which other values may change.
+func (i Identity) WithoutName() Identity {
 	i.Name = ""
 	return i
 }

@@ -1,0 +1,126 @@
+package check
+
+import (
+	"path"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// defaultsName is the name of the value set that overrides nothing.
+const defaultsName = "defaults"
+
+// declaredCases returns the cases that the job declares, or none if it has nothing to check.
+func (l *loader) declaredCases() ([]*evaluate.Case, error) {
+	if l.job.Stack || l.job.Releases[0].Deployer == model.Kubectl {
+		return l.stackCase()
+	}
+	own, checkable, err := l.release(l.job.Releases[0])
+	if err != nil || !checkable {
+		return nil, err
+	}
+	l.result.Summary.Charts = 1
+	if own.Loaded.Fault != nil {
+		return []*evaluate.Case{{ValueSet: defaultsName, Releases: []evaluate.Release{own}}}, nil
+	}
+	previous := own
+	if l.job.UpgradeFrom != "" {
+		if previous.Chart, previous.Loaded, err = l.loadPrevious(); err != nil {
+			return nil, err
+		}
+	}
+	var cases []*evaluate.Case
+	for i, set := range valueSets(l.job.ValueSets, own.Loaded.CIValues) {
+		if own.Overrides, err = values.New(set.Values); err != nil {
+			return nil, err
+		}
+		own.TakesPlaceholders = len(l.job.ValueSets) == 0 && i == 0
+		install := &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{own}, FollowUp: true, Review: review.Given}
+		if i == 0 {
+			install.Review, install.ChecksSize = review.Defaults, true
+		}
+		cases = append(cases, install)
+		l.result.Summary.ValueSets++
+		if l.job.UpgradeFrom != "" {
+			previous.Overrides, previous.TakesPlaceholders = own.Overrides, own.TakesPlaceholders
+			cases = append(cases, &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{previous, own}, Installed: 1})
+		}
+	}
+	return cases, nil
+}
+
+// valueSets returns the given sets or, with none, the chart's defaults and its ci/ values.
+func valueSets(given []model.ValueSet, ciValues []model.File) []model.ValueSet {
+	if len(given) > 0 {
+		return given
+	}
+	sets := []model.ValueSet{{Name: defaultsName}}
+	for _, file := range ciValues {
+		sets = append(sets, model.ValueSet{Name: "ci/" + path.Base(file.Path), Values: model.Values{Files: []model.File{file}}})
+	}
+	return sets
+}
+
+func (l *loader) stackCase() ([]*evaluate.Case, error) {
+	stack := &evaluate.Case{ValueSet: l.job.Name, Stack: l.job.Stack, Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
+	charts := map[string]bool{}
+	// positions maps the job's index of each release that can be checked to its index in the case.
+	positions := map[int]int{}
+	for index, declared := range l.job.Releases {
+		release, checkable, err := l.release(declared)
+		if err != nil {
+			return nil, err
+		}
+		if !checkable {
+			continue
+		}
+		release.After = nil
+		for _, earlier := range declared.After {
+			if position, kept := positions[earlier]; kept {
+				release.After = append(release.After, position)
+			}
+		}
+		positions[index], charts[release.Label()] = len(stack.Releases), true
+		stack.Releases = append(stack.Releases, release)
+	}
+	if len(stack.Releases) == 0 {
+		return nil, nil
+	}
+	l.result.Summary.Charts, l.result.Summary.ValueSets = len(charts), 1
+	return []*evaluate.Case{stack}, nil
+}
+
+func (l *loader) release(declared model.Release) (release evaluate.Release, checkable bool, err error) {
+	release = evaluate.Release{Release: declared, TakesPlaceholders: declared.PartialValues}
+	if declared.Deployer == model.Kubectl {
+		return release, l.holdsObjects(declared.Manifests), nil
+	}
+	if release.Overrides, err = values.New(declared.Values); err != nil {
+		return release, false, err
+	}
+	if release.Loaded, err = l.load(declared.Chart); err != nil {
+		return release, false, err
+	}
+	if release.Loaded.Fault == nil && release.Loaded.IsLibrary() {
+		l.result.Skip(release.Label(), "%s is a library chart, which renders nothing by itself", release.Loaded.Name())
+		return release, false, nil
+	}
+	return release, true, nil
+}
+
+// holdsObjects reports whether a file of manifests has an object, or a document that may be meant as one.
+func (l *loader) holdsObjects(file model.File) bool {
+	l.result.Directives = append(l.result.Directives, triage.Directives(file.Path, file.Data)...)
+	for _, document := range evaluate.ParseManifests(l.parser, file) {
+		if document.Fault != "" || slices.ContainsFunc(document.Objects, func(o *manifest.Object) bool { return o.Kind != "" || o.APIVersion != "" }) {
+			return true
+		}
+	}
+	l.result.Skip(file.Path, "it holds no Kubernetes object")
+	return false
+}

@@ -1,0 +1,87 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// collector merges the findings of all cases, so that one cause is one finding.
+type collector struct {
+	// findings are in the order in which they were first seen.
+	findings   []*merged
+	byIdentity map[model.Identity]*merged
+	// ranks holds the rank of the gravest severity for each identity, whatever the object's name.
+	ranks map[model.Identity]int
+}
+
+// merged is a finding with the first result that shows it at its gravest.
+type merged struct {
+	evaluate.Finding
+	result    *evaluate.Result
+	latent    bool
+	valueSets []string
+	// releaseName is set if a latent finding needs that name.
+	releaseName string
+	// others are further objects with the same cause.
+	others []evaluate.Finding
+	// helmRanges is set for a finding that compares Helm versions, and so is not looked for under each.
+	helmRanges []string
+}
+
+func (c *collector) index(m *merged) {
+	if c.byIdentity == nil {
+		c.byIdentity, c.ranks = map[model.Identity]*merged{}, map[model.Identity]int{}
+	}
+	nameless := m.Identity.WithoutName()
+	c.ranks[nameless] = max(c.ranks[nameless], m.Severity.Rank())
+	c.byIdentity[m.Identity] = m
+}
+
+// addDeclared enters a finding of a declared case.
+func (c *collector) addDeclared(r *evaluate.Result, f evaluate.Finding) *merged {
+	m := c.byIdentity[f.Identity]
+	if m == nil {
+		m = &merged{Finding: f, result: r}
+		c.findings = append(c.findings, m)
+	}
+	// Helm's own engine can confirm only what a current version shows.
+	if graver := f.Severity.Rank() - m.Severity.Rank(); graver > 0 || graver == 0 && r.Helm.Current() && !m.result.Helm.Current() {
+		m.result, m.Finding = r, f
+	}
+	if !slices.Contains(m.valueSets, r.Case.ValueSet) {
+		m.valueSets = append(m.valueSets, r.Case.ValueSet)
+	}
+	c.index(m)
+	return m
+}
+
+// isNew reports whether exploring has found something that is not known at this severity yet.
+func (c *collector) isNew(f evaluate.Finding) bool {
+	m, rank := c.byIdentity[f.Identity], c.ranks[f.Identity.WithoutName()]
+	if m == nil {
+		return rank == 0
+	}
+	return m.latent && rank < f.Severity.Rank()
+}
+
+// addLatent enters a finding of an explored case, in place of a milder one with the same identity.
+func (c *collector) addLatent(r *evaluate.Result, f evaluate.Finding) *merged {
+	m := c.byIdentity[f.Identity]
+	if m == nil {
+		m = &merged{latent: true, valueSets: []string{r.Case.ValueSet}}
+		c.findings = append(c.findings, m)
+	}
+	m.result, m.Finding = r, f
+	c.index(m)
+	return m
+}
+
+// addRelated enters a finding as another object of one that has the same cause. It never gets a finding of its own.
+func (c *collector) addRelated(first *merged, f evaluate.Finding) {
+	if first.Object != f.Object {
+		first.others = append(first.others, f)
+	}
+	c.index(&merged{Finding: f})
+}

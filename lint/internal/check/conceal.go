@@ -1,0 +1,93 @@
+package check
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// concealer keeps the secrets and the random names of one result out of its findings.
+type concealer struct {
+	steps   []*evaluate.Step
+	secrets locate.Secrets
+	masks   *strings.Replacer
+}
+
+func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error) {
+	var tried []string
+	for _, assignment := range r.Case.Last().Assignments {
+		tried = append(tried, assignment.Value)
+	}
+	randomNames, err := e.RandomNames(r)
+	var pairs []string
+	for _, names := range randomNames {
+		pairs = append(pairs, names[0], mask(names[0], names[1]))
+	}
+	return &concealer{r.Steps, locate.SecretsOf(r.Renders(), r.Timeline.Items(), tried), strings.NewReplacer(pairs...)}, err
+}
+
+// apply also adds the snippets, since it alone knows which lines may be shown.
+func (c *concealer) apply(finding *model.Finding) {
+	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
+	names := []*string{&finding.Object.Name}
+	locations := []*model.Location{&finding.Location, &finding.Value.Location}
+	for _, list := range [][]string{finding.Assumes, finding.Steps} {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	for i := range finding.Related {
+		names = append(names, &finding.Related[i].Object.Name)
+	}
+	for i := range finding.Causes {
+		locations = append(locations, &finding.Causes[i].Location)
+	}
+	for _, text := range texts {
+		*text = c.masks.Replace(c.secrets.Redact(*text))
+	}
+	for _, name := range names {
+		*name = c.masks.Replace(*name)
+	}
+	for _, location := range locations {
+		if content, offset := c.text(location.File, location.Line); content != nil {
+			location.Snippet = c.secrets.Snippet(content, location.Line-offset)
+		}
+	}
+}
+
+// text returns the content that holds a line of a file, and the number of the file's lines before it.
+func (c *concealer) text(path string, line int) (content []byte, offset int) {
+	for _, step := range c.steps {
+		release := step.Source
+		files := []model.File{release.Manifests}
+		if release.Overrides != nil {
+			files = append(files, release.Overrides.Files()...)
+		}
+		// After a fault it is not known which values feed a Secret, so no line of values is shown.
+		if len(step.Faults) > 0 && !strings.Contains("/"+path, "/templates/") && !strings.HasSuffix(path, "Chart.yaml") {
+			files = files[:1]
+		} else if release.Loaded.Chart != nil {
+			files = append(files, model.File{Path: path, Data: release.Loaded.Text(path)})
+		}
+		for _, file := range files {
+			if file.Path == path && !file.Synthetic && line > file.LineOffset && line <= file.LineOffset+bytes.Count(file.Data, []byte("\n"))+1 && len(file.Data) > 0 {
+				return file.Data, file.LineOffset
+			}
+		}
+	}
+	return nil, 0
+}
+
+// mask hides the words of a name that another drawing of it does not share.
+func mask(name, other string) string {
+	words, others := strings.Split(name, "-"), strings.Split(other, "-")
+	for i, word := range words {
+		if i >= len(others) || word != others[i] {
+			words[i] = strings.Repeat("*", len(word))
+		}
+	}
+	return strings.Join(words, "-")
+}

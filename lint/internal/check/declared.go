@@ -1,0 +1,135 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// declaredPass checks the declared cases under the declared Helm versions.
+type declaredPass struct {
+	*session
+	// coverage gets the branches that the cases take, unless it is nil.
+	coverage *emulator.Coverage
+	// base is the first install that renders, from which exploring starts.
+	base *evaluate.Result
+	// upgraded is set once an upgrade from a previous chart has been checked.
+	upgraded bool
+}
+
+// run clears each case from the list once it is done, which frees its renders.
+func (p *declaredPass) run(cases []*evaluate.Case) error {
+	for _, c := range cases {
+		if err := p.SupplyPlaceholders(c, p.newestHelm()); err != nil {
+			return err
+		}
+	}
+	if err := p.CheckEmulator(cases[0], p.helms); err != nil {
+		return err
+	}
+	var bareDefaults *evaluate.Result
+	for batch := range slices.Chunk(cases, batchSize) {
+		results := make([][]*evaluate.Result, len(batch))
+		if err := inParallel(len(batch), func(i int) (err error) {
+			results[i], err = p.evaluateAll(batch[i])
+			return err
+		}); err != nil {
+			return err
+		}
+		for i := range batch {
+			if newest := results[i][len(p.helms)-1]; newest.NeedsValues() {
+				bareDefaults = newest
+			} else if err := p.enter(results[i]); err != nil {
+				return err
+			}
+			batch[i] = nil
+		}
+	}
+	if bareDefaults != nil {
+		return p.enterBareDefaults(bareDefaults)
+	}
+	return nil
+}
+
+// enterBareDefaults passes over defaults that need values, if another value set has checked the chart.
+func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
+	if step := r.Steps[0]; p.base != nil {
+		p.result.Skip(step.Source.Label(), "its bare defaults were not checked, since the chart wants values at %s", step.Faults[0].Location.File)
+		return nil
+	}
+	// Nothing else was checked, so the chart's refusal is the finding, as it reads without placeholders.
+	c := r.Case.Clone()
+	c.Last().Assignments, c.Last().TakesPlaceholders = nil, false
+	results, err := p.evaluateAll(c)
+	if err != nil {
+		return err
+	}
+	return p.enter(results)
+}
+
+// enter collects the findings of one case under each declared Helm version.
+func (p *declaredPass) enter(results []*evaluate.Result) error {
+	newest := results[len(results)-1]
+	c, installs := newest.Case, len(newest.Steps[0].Faults) == 0
+	if c.Installed > 0 && !installs {
+		p.result.Skip(c.Last().Label(), "the upgrade was not checked with the values %s, since %s does not render with them", c.ValueSet, c.Releases[0].Label())
+		return nil
+	}
+	p.upgraded = p.upgraded || c.Installed > 0
+	if p.base == nil && c.FollowUp && installs {
+		p.base = newest
+	}
+	for _, release := range c.Releases {
+		if len(release.Assignments) > 0 {
+			p.result.Skip(release.Label(), "the chart needs values that were not given, and was checked with placeholders: --set %s", strings.Join(values.Arguments(release.Assignments), ","))
+		}
+	}
+	for _, r := range results {
+		for _, f := range r.Findings {
+			if !r.RestsOnUnknown(f) {
+				p.found.addDeclared(r, f)
+			}
+		}
+		for _, step := range r.Steps {
+			if step.Rendered != nil {
+				p.noteSkipped(step, r.Helm)
+				p.noteBranches(step)
+			}
+		}
+	}
+	return compareDeclaredVersions(p.session, results)
+}
+
+func (p *declaredPass) noteBranches(step *evaluate.Step) {
+	if p.coverage == nil {
+		return
+	}
+	for _, output := range step.Rendered.Outputs {
+		p.coverage.Add(output)
+	}
+}
+
+// noteSkipped lists what a step could not check.
+func (p *declaredPass) noteSkipped(step *evaluate.Step, helm helmver.Version) {
+	chart := step.Source.Label()
+	for _, reason := range step.Rendered.Prepared.Unchecked {
+		p.result.Skip(chart, "%s", reason)
+	}
+	if skipped := step.Rendered.Skipped; len(skipped) > 0 {
+		const listed = 5
+		p.result.Skip(chart, "%d templates need a dependency that is not vendored, and were not checked: %s", len(skipped), strings.Join(skipped[:min(len(skipped), listed)], ", "))
+	}
+	if step.RefusesForLackOfInput() {
+		p.result.Skip(chart, "the %s was not checked: the chart refuses it at %s, and that may depend on what only the cluster has", timeline.StepFacts(&step.Step, helm).Action, step.Faults[0].Location.File)
+	}
+	for trait := range (step.Rendered.Noted & (helm.Traits ^ helmver.Newest(helm.Major).Traits)).Each() {
+		if change := helmver.Describe(trait); change.Inexact {
+			p.result.Skip(chart, "the emulation of Helm %s is not exact for this chart, which depends on whether %s", helm, change.With)
+		}
+	}
+}

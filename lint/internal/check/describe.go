@@ -1,0 +1,98 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// report words the collected findings, once Helm's own engine has confirmed them.
+func report(s *session) error {
+	concealers := map[*evaluate.Step]*concealer{}
+	for _, m := range s.found.findings {
+		result, confirmed, err := s.Confirm(m.result, m.Finding)
+		if err != nil {
+			return err
+		}
+		if confirmed == nil {
+			continue
+		}
+		m.result, m.Finding = result, *confirmed
+		sourced := describe(&s.Locator, m)
+		finding := &sourced.Finding
+		if finding.When.Helm = m.helmRanges; m.helmRanges == nil {
+			if finding.When.Helm, finding.Causes, err = versionsWith(s.Evaluator, m); err != nil {
+				return err
+			}
+		}
+		// Results that share their last step share all of them.
+		last := result.Steps[len(result.Steps)-1]
+		if concealers[last] == nil {
+			if concealers[last], err = newConcealer(s.Evaluator, result); err != nil {
+				return err
+			}
+		}
+		concealers[last].apply(finding)
+		s.result.Findings = append(s.result.Findings, sourced)
+	}
+	return nil
+}
+
+// describe gives a finding its places in the templates and in the values.
+func describe(locator *locate.Locator, m *merged) model.Sourced {
+	step := m.result.Steps[m.Step]
+	finding := model.Finding{
+		Rule: m.Rule, Severity: m.Severity, Latent: m.latent, Message: m.Message, Fix: m.Fix, Symptom: *m.Symptom,
+		Assumes: slices.Clone(m.Assumes), Steps: slices.Clone(m.Steps), Chart: step.Source.Label(), Release: step.Release.Name,
+		Location: model.Location{File: cmp.Or(m.Place.File, step.Source.Label()), Line: m.Place.Line},
+		When:     model.When{ValueSets: m.valueSets, ReleaseName: m.releaseName}, Fingerprint: m.Identity.Fingerprint(),
+	}
+	if step.Release.Deployer == model.Kubectl {
+		finding.Release, finding.When.ValueSets = "", nil
+	}
+	if m.latent {
+		finding.When.Set = values.Arguments(step.Source.Assignments)
+	}
+	template, key := finding.Location.File, model.Path(nil)
+	if m.Value != "" {
+		key = model.ParseKey(m.Value)
+	}
+	if m.Item != nil {
+		var behind model.Path
+		template, finding.Object = m.Item.File.Path, objectOf(m.Item)
+		if finding.Location, behind = locator.Field(step.Rendered, m.Item, m.FieldPath()); key == nil {
+			key = behind
+		}
+		if m.Knob != "" {
+			if read := locate.Knob(step.Rendered, m.Item.File, m.Knob); read != "" {
+				finding.Fix += " The chart sets that under " + read + "."
+			}
+		}
+	}
+	if key != nil && step.Rendered != nil {
+		finding.Value = locator.Value(step.Rendered.Prepared, key)
+	}
+	relate := func(item *timeline.Item, path model.Path, note string) {
+		location, _ := locator.Field(m.result.Steps[item.Step].Rendered, item, path)
+		finding.Related = append(finding.Related, model.Related{Object: objectOf(item), Location: location, Note: note})
+	}
+	for _, related := range m.Related {
+		if item := m.result.Timeline.Item(related.Object.ID); item != nil {
+			relate(item, model.Path{"kind"}, related.Note)
+		}
+	}
+	for _, other := range m.others {
+		relate(other.Item, other.FieldPath(), triage.SameFault)
+	}
+	return model.Sourced{Finding: finding, Template: template}
+}
+
+func objectOf(item *timeline.Item) model.Object {
+	return model.Object{Kind: item.Kind, Namespace: item.Namespace, Name: item.Name}
+}

@@ -1,0 +1,133 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/analyze"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// compareDeclaredVersions compares the result of a case under each declared Helm version with that under the next.
+func compareDeclaredVersions(s *session, results []*evaluate.Result) error {
+	for i := 1; i < len(results); i++ {
+		from, to := results[i-1], results[i]
+		if from.Timeline == to.Timeline || from.Failed() || to.Failed() {
+			continue
+		}
+		if err := compareManifests(s, from, to); err != nil {
+			return err
+		}
+		if item, configuration := analyze.NewlyIntercepted(from.Timeline, to.Timeline); item != nil {
+			difference := facts.Difference{
+				Kind: "order", Object: []facts.Ref{item.Ref()}, Path: model.Path{"kind"}, From: from.Helm.String(), To: to.Helm.String(),
+				Detail: fmt.Sprintf("%s %q is applied before %s %q, which intercepts it,", item.Kind, item.Name, configuration.Kind, configuration.Name),
+			}
+			if err := addDifference(s, to, difference, rangesWith(helmver.WebhooksBeforeCustomKinds, to.Helm)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func compareManifests(s *session, from, to *evaluate.Result) error {
+	item, path := firstDifference(from, to)
+	if item == nil {
+		return nil
+	}
+	trait, err := decidingTrait(s.Evaluator, from, to, func(r *evaluate.Result) bool {
+		differing, _ := firstDifference(from, r)
+		return differing != nil
+	})
+	if err != nil {
+		return err
+	}
+	difference := facts.Difference{
+		Kind: "manifest", Object: []facts.Ref{item.Ref()}, Path: path, From: from.Helm.String(), To: to.Helm.String(),
+		Detail: fmt.Sprintf("%s %q", item.Kind, item.Name), Cause: "the chart depends on the release's version, or on several changes at once",
+	}
+	if len(path) > 0 {
+		difference.Detail = path.Field() + " of " + difference.Detail
+	}
+	ranges := []string{to.Helm.String()}
+	if trait != 0 {
+		difference.Cause, ranges = causeOf(trait, "").Message, rangesWith(trait, to.Helm)
+	}
+	if to.Timeline.Item(item.Ref().ID) != item {
+		to = from
+	}
+	return addDifference(s, to, difference, ranges)
+}
+
+// oldestVersion describes the first Helm version that renders a chart, given the result of the one before it too.
+func oldestVersion(e *evaluate.Evaluator, before, first *evaluate.Result) (facts.Difference, error) {
+	fault := before.Steps[0].Faults[0]
+	difference := facts.Difference{
+		Kind: "oldest", From: before.Helm.String(), To: first.Helm.String(),
+		Place: facts.Place{File: fault.Location.File, Line: fault.Location.Line},
+		Cause: fmt.Sprintf("%s stops at %s", before.Helm, fault.Cause),
+	}
+	trait, err := decidingTrait(e, before, first, (*evaluate.Result).Failed)
+	if trait != 0 && !strings.HasPrefix(fault.Cause, "function ") {
+		difference.Cause = "before that, " + helmver.Describe(trait).Without
+	}
+	return difference, err
+}
+
+// addDifference has the rules judge a difference, and collects their findings for some ranges of Helm versions.
+func addDifference(s *session, r *evaluate.Result, difference facts.Difference, ranges []string) error {
+	findings, err := s.JudgeDifference(r, difference)
+	for _, f := range findings {
+		s.found.addDeclared(r, f).helmRanges = ranges
+	}
+	return err
+}
+
+// rangesWith lists the versions that are on the same side of a change as helm.
+func rangesWith(trait helmver.Traits, helm helmver.Version) []string {
+	return helmver.Ranges(func(other helmver.Version) bool { return other.Agrees(helm, trait) })
+}
+
+// firstDifference returns an item that one result's declared steps have and the other's have not, or not alike.
+func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
+	if from.SharesRender(to) {
+		return nil, nil
+	}
+	declared := func(r *evaluate.Result) []*timeline.Item {
+		return slices.DeleteFunc(slices.Clone(r.Timeline.Items()), func(item *timeline.Item) bool { return !r.Steps[item.Step].Declared })
+	}
+	type place struct {
+		step             int
+		file, kind, name string
+	}
+	placeOf := func(item *timeline.Item) place { return place{item.Step, item.File.Name, item.Kind, item.Name} }
+	others := map[place][]*timeline.Item{}
+	for _, item := range declared(from) {
+		others[placeOf(item)] = append(others[placeOf(item)], item)
+	}
+	for _, item := range declared(to) {
+		same := others[placeOf(item)]
+		if len(same) == 0 {
+			return item, nil
+		}
+		others[placeOf(item)] = same[1:]
+		if same[0].Object != item.Object {
+			if path, differs := manifest.FirstDifference(item.Body, item.Body, same[0].Body); differs {
+				return item, path
+			}
+		}
+	}
+	for _, item := range declared(from) {
+		if len(others[placeOf(item)]) > 0 {
+			return item, nil
+		}
+	}
+	return nil, nil
+}

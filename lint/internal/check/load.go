@@ -1,0 +1,80 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// loader loads a job's charts, and enters their ignore comments and what they lack into the result.
+type loader struct {
+	ctx    context.Context
+	job    model.Job
+	at     func(step string)
+	result *model.Result
+	parser *manifest.Parser
+	charts map[string]evaluate.Chart
+}
+
+// load reads a chart once. Its error is a limit or a file that cannot be read.
+func (l *loader) load(path string) (evaluate.Chart, error) {
+	if known, ok := l.charts[path]; ok {
+		return known, nil
+	}
+	loaded, err := l.read(workspace.Disk, path)
+	if err != nil {
+		return loaded, err
+	}
+	if l.charts[path] = loaded; loaded.Fault == nil {
+		for _, template := range loaded.Templates() {
+			l.result.Directives = append(l.result.Directives, triage.Directives(template.Path, loaded.Text(template.Path))...)
+		}
+	}
+	return loaded, nil
+}
+
+// loadPrevious reads the chart that the job's upgrade starts from, and returns the path to report for it.
+func (l *loader) loadPrevious() (label string, loaded evaluate.Chart, err error) {
+	if l.job.UpgradeRevision == nil {
+		loaded, err = l.load(l.job.UpgradeFrom)
+		return l.job.UpgradeFrom, loaded, err
+	}
+	earlier, err := workspace.At(l.ctx, *l.job.UpgradeRevision)
+	if err != nil {
+		return "", loaded, err
+	}
+	defer earlier.Close()
+	loaded, err = l.read(earlier, l.job.UpgradeFrom)
+	return earlier.Label(l.job.UpgradeFrom), loaded, err
+}
+
+func (l *loader) read(files workspace.Workspace, path string) (loaded evaluate.Chart, err error) {
+	label := files.Label(path)
+	l.at(label)
+	stored, err := chart.Load(files, path, l.job.Limits)
+	refused, isRefusal := errors.AsType[*model.InputError](err)
+	if err != nil && !isRefusal {
+		return loaded, err
+	}
+	if err == nil {
+		realRandom := l.job.Task == model.TaskRender && l.job.Render.Diff == ""
+		loaded.Chart, refused = render.Load(stored, l.job.Limits, realRandom)
+		for _, reason := range stored.Skipped {
+			l.result.Skip(label, "%s", reason)
+		}
+	}
+	if refused != nil {
+		loaded.Fault = new(render.FaultOf(refused))
+	} else if missing := loaded.Unvendored(); len(missing) > 0 {
+		l.result.Skip(label, "the dependencies %s are not vendored, and so not checked; fetch them with: helm dependency build %s", strings.Join(missing, ", "), label)
+	}
+	return loaded, nil
+}

@@ -1,0 +1,113 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+func refusalOf(rendered *render.Rendered, faults []render.Fault) string {
+	lines := make([]string, len(faults))
+	for i, fault := range faults {
+		lines[i] = (&model.InputError{Location: fault.Location, Cause: fault.Cause}).Error()
+	}
+	return locate.SecretsOf([]*render.Rendered{rendered}, nil, nil).Redact(strings.Join(lines, "\n"))
+}
+
+// printer renders one chart with one set of values.
+type printer struct {
+	*loader
+	chart     *render.Chart
+	overrides *values.Overrides
+}
+
+// printed is what `helm template` gives: its text, or why it refuses.
+type printed struct {
+	helm          helmver.Version
+	text, refusal string
+	rendered      *render.Rendered
+}
+
+// printManifests writes what `helm template` would or, with a second version, what differs under that.
+func printManifests(l *loader, helm helmver.Version) error {
+	chart, err := l.load(l.job.Releases[0].Chart)
+	switch {
+	case err != nil:
+		return err
+	case chart.Fault != nil:
+		l.result.Refusal = refusalOf(nil, []render.Fault{*chart.Fault})
+		return nil
+	case chart.IsLibrary():
+		l.result.Refusal = "library charts are not installable"
+		return nil
+	case chart.MissingDependencyError() != nil:
+		l.result.Refusal = chart.MissingDependencyError().Error() + "; fetch them with: helm dependency build " + chart.Path
+		return nil
+	}
+	overrides, err := values.New(l.job.ValueSets[0].Values)
+	if err != nil {
+		return err
+	}
+	p := printer{l, chart.Chart, overrides}
+	if l.job.Render.Diff != "" {
+		return p.printDiff(helm)
+	}
+	// The emulator goes first even for a current version: it alone can stop a chart that runs away.
+	result, err := p.template(helm, render.Emulate)
+	if err == nil && helm.Current() {
+		result, err = p.template(helm, render.RunHelm)
+	}
+	l.result.Output, l.result.Refusal = []byte(result.text), result.refusal
+	return err
+}
+
+// template renders as `helm template` does, which asks no cluster for its capabilities.
+func (p printer) template(helm helmver.Version, engine render.Engine) (result printed, err error) {
+	cluster := render.Cluster{Version: kube.Version{Minor: helm.Kube}}
+	if p.job.KubeVersion != "" {
+		if cluster.Version, err = kube.ParseVersion(p.job.KubeVersion); err != nil {
+			return result, err
+		}
+		if helm.Has(helmver.KubeSuffixDropped) {
+			cluster.Version.Suffix = ""
+		}
+	}
+	cluster.APIVersions = slices.Concat(kube.KnownToClient(helm.Client), p.job.APIVersions)
+	cluster.ID = fmt.Sprint(cluster.Version, helm.Client)
+	release := p.job.Releases[0]
+	result.helm = helm
+	result.rendered, err = p.chart.Prepare(p.overrides, helm).Render(render.Request{
+		Helm: helm, Name: release.Name, Namespace: release.Namespace, Revision: 1, IsUpgrade: p.job.Render.IsUpgrade, Cluster: cluster, At: p.at,
+	}, engine)
+	if err != nil {
+		return result, err
+	}
+	if faults := result.rendered.Faults; len(faults) > 0 {
+		result.refusal = refusalOf(result.rendered, faults)
+		return result, nil
+	}
+	var crds []manifest.Source
+	if p.job.Render.IncludeCRDs {
+		crds = sourcesOf(result.rendered.CRDs)
+	}
+	if result.text, err = p.parser.Print(crds, sourcesOf(result.rendered.Files), helm); err != nil {
+		result.refusal = err.Error()
+	}
+	return result, nil
+}
+
+func sourcesOf(files []render.File) []manifest.Source {
+	sources := make([]manifest.Source, len(files))
+	for i, file := range files {
+		sources[i] = manifest.Source{Name: file.Name, Text: file.Text}
+	}
+	return sources
+}

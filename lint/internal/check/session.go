@@ -1,0 +1,68 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// session is what the passes over a job's cases share.
+type session struct {
+	*evaluate.Evaluator
+	// helms are the declared versions, from the oldest.
+	helms  []helmver.Version
+	found  collector
+	result *model.Result
+}
+
+func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }
+
+// evaluateAll returns a case's result under each declared Helm version.
+func (s *session) evaluateAll(c *evaluate.Case) ([]*evaluate.Result, error) {
+	results := make([]*evaluate.Result, len(s.helms))
+	for i, helm := range s.helms {
+		var err error
+		if results[i], err = s.Evaluate(c, helm); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// close enters what only the evaluator knows into the result.
+func (s *session) close() {
+	s.result.Summary.Renders = s.Renders()
+	distrusted := s.Distrusted()
+	for _, major := range slices.Sorted(maps.Keys(distrusted)) {
+		s.result.Skip(distrusted[major], "Helm %d's engine renders the chart differently from the emulator, so it was used in its place; results for older versions may be inexact", major)
+	}
+}
+
+// batchSize is the number of cases that are evaluated side by side. It is fixed,
+// so that the results, and what exploring tries next, do not depend on the machine.
+const batchSize = 16
+
+// inParallel calls work for each index on all cores, and returns the error of the lowest index that has one.
+func inParallel(count int, work func(index int) error) error {
+	failures := make([]error, count)
+	var next atomic.Int64
+	var running sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) {
+		running.Go(func() {
+			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
+				if failures[index] = work(index); failures[index] != nil {
+					next.Store(int64(count))
+				}
+			}
+		})
+	}
+	running.Wait()
+	return cmp.Or(failures...)
+}

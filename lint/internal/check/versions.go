@@ -1,0 +1,105 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+)
+
+// underEveryVersion evaluates a case under every known Helm version. Only those that it is sensitive to cost a render.
+func underEveryVersion(e *evaluate.Evaluator, c *evaluate.Case) (map[helmver.Version]*evaluate.Result, error) {
+	results := map[helmver.Version]*evaluate.Result{}
+	for _, helm := range slices.Backward(helmver.All()) {
+		var err error
+		if results[helm], err = e.Evaluate(c, helm); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// decidingTrait finds the one trait that turns a result into that of another Helm version, as far as test can tell.
+// It returns 0 if no single trait does.
+func decidingTrait(e *evaluate.Evaluator, from, to *evaluate.Result, test func(*evaluate.Result) bool) (helmver.Traits, error) {
+	suspects := (from.Helm.Traits ^ to.Helm.Traits) & (from.Noted | to.Noted)
+	if suspects&(suspects-1) == 0 {
+		return suspects, nil
+	}
+	for trait := range suspects.Each() {
+		changed := from.Helm
+		changed.Traits ^= trait
+		r, err := e.Evaluate(to.Case, changed)
+		if err != nil {
+			return 0, err
+		}
+		if test(r) == test(to) {
+			return trait, nil
+		}
+	}
+	return 0, nil
+}
+
+// causeOf words what a trait changed, with the place where it mattered to a file or, if file is empty, to any.
+func causeOf(trait helmver.Traits, file string, renders ...*render.Rendered) model.Cause {
+	change := helmver.Describe(trait)
+	cause := model.Cause{Message: fmt.Sprintf("on Helm %s %s; on %s %s",
+		helmver.SpanOf(trait, true), change.With, strings.Replace(helmver.SpanOf(trait, false), "up to", "releases up to", 1), change.Without)}
+	for _, rendered := range renders {
+		if rendered == nil {
+			continue
+		}
+		for _, output := range rendered.Outputs {
+			at := slices.IndexFunc(output.Notes, func(note emulator.Note) bool { return note.Trait == trait })
+			if at >= 0 && cause.Location.File == "" && (output.Name == file || file == "") {
+				cause.Location = output.Notes[at].Site.Location()
+			}
+		}
+	}
+	return cause
+}
+
+// versionsWith returns the Helm versions under which a finding holds at its severity, and what sets them apart.
+func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []model.Cause, err error) {
+	c := m.result.Case
+	if c.FollowUp && m.Step == 0 {
+		// The upgrade that follows has no part in it, and would double the work.
+		c = c.WithoutFollowUp()
+	}
+	results, err := underEveryVersion(e, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	shows := func(r *evaluate.Result) bool {
+		found := r.Find(m.Identity)
+		return found != nil && found.Severity.Rank() >= m.Severity.Rank()
+	}
+	file := ""
+	if m.Item != nil {
+		file = m.Item.File.Name
+	}
+	all := helmver.All()
+	for i := 1; i < len(all); i++ {
+		older, newer := results[all[i-1]], results[all[i]]
+		// A version that cannot render the chart at all says nothing about this finding.
+		if shows(older) == shows(newer) || !shows(older) && older.Failed() || !shows(newer) && newer.Failed() {
+			continue
+		}
+		trait, err := decidingTrait(e, older, newer, shows)
+		if err != nil {
+			return nil, nil, err
+		}
+		if trait == 0 {
+			continue
+		}
+		if cause := causeOf(trait, file, slices.Concat(newer.Renders(), older.Renders())...); !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return helmver.Ranges(func(helm helmver.Version) bool { return shows(results[helm]) }), causes, nil
+}

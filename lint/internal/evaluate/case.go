@@ -1,0 +1,79 @@
+package evaluate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// Case is some releases that are applied to one cluster. It keeps its results, so that Helm
+// versions which behave alike share one. One goroutine at a time may use it.
+type Case struct {
+	// ValueSet names the declared value set, or the stack.
+	ValueSet string
+	Releases []Release
+	// Stack is set if the releases are a stack's, and Concurrent if only Release.After orders them.
+	Stack, Concurrent bool
+	// Installed counts the leading releases that are taken as running. They get no findings.
+	Installed int
+	// FollowUp adds an upgrade of the last release with the same values, as is bound to come some day.
+	FollowUp bool
+	// SkipsNextVersion, if set, tells for which objects that upgrade need not try the chart's next version.
+	SkipsNextVersion func(file string, object *manifest.Object) bool
+	// Review says whose keys of the values are reviewed.
+	Review review.Scope
+	// ChecksSize is set if the size of the releases' records is checked, which is too slow to do for every case.
+	ChecksSize bool
+
+	renderings []*rendering
+	results    []*Result
+	// installOnly is the same case without FollowUp, once it has been asked for.
+	installOnly *Case
+}
+
+// Release is a release with its loaded chart and its values.
+type Release struct {
+	model.Release
+	Loaded    Chart
+	Overrides *values.Overrides
+	// Assignments come on top of Overrides: placeholders, and what the caller tries.
+	Assignments []values.Assignment
+	// TakesPlaceholders is set if values may be missing only because no user has given them.
+	TakesPlaceholders bool
+}
+
+// Chart is a loaded chart or, if Fault is set, the reason why Helm would not load it.
+type Chart struct {
+	*render.Chart
+	Fault *render.Fault
+}
+
+// Label is the path by which findings name the release's chart or file.
+func (r *Release) Label() string { return cmp.Or(r.Chart, r.Manifests.Path) }
+
+// Last returns the release that is applied last.
+func (c *Case) Last() *Release { return &c.Releases[len(c.Releases)-1] }
+
+// Clone returns the same case with nothing rendered yet, for the caller to change.
+func (c *Case) Clone() *Case {
+	clone := *c
+	clone.Releases, clone.renderings, clone.results, clone.installOnly = slices.Clone(c.Releases), nil, nil, nil
+	return &clone
+}
+
+// WithoutFollowUp returns the case without the upgrade that follows, reusing what has been rendered.
+func (c *Case) WithoutFollowUp() *Case {
+	if c.installOnly == nil {
+		c.installOnly = c.Clone()
+		c.installOnly.FollowUp, c.installOnly.Releases = false, c.Releases
+		for _, r := range c.renderings {
+			c.installOnly.renderings = append(c.installOnly.renderings, &rendering{helm: r.helm, noted: r.noted, Steps: r.Steps[:len(c.Releases)]})
+		}
+	}
+	return c.installOnly
+}

@@ -1,0 +1,98 @@
+package evaluate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/render"
+)
+
+// needsHelmsEngine reports whether the emulator has been wrong about a version whose own engine is linked in.
+func (e *Evaluator) needsHelmsEngine(helm helmver.Version) bool {
+	return e.distrusted[helm.Major] != "" && helm.Current()
+}
+
+// Distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
+func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
+
+// CheckEmulator has Helm's own engines repeat the renders of a case, for each major version among helms.
+// If one disagrees with the emulator, it is used for every render of its major version from then on.
+func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
+	var majors []int
+	for _, helm := range helms {
+		majors = append(majors, helm.Major)
+	}
+	for _, major := range slices.Compact(majors) {
+		newest := helmver.Newest(major)
+		r, err := e.render(c, newest)
+		if err != nil {
+			return err
+		}
+		for _, step := range r.Steps {
+			if !step.Declared || step.Rendered == nil || e.needsHelmsEngine(newest) {
+				continue
+			}
+			if _, err := e.confirmRender(step.Rendered, newest, step.Source.Label()); err != nil {
+				return err
+			}
+		}
+		if e.needsHelmsEngine(newest) {
+			c.renderings, c.results = nil, nil
+		}
+	}
+	return nil
+}
+
+type confirmation struct {
+	rendered *render.Rendered
+	major    int
+}
+
+// confirmRender reports whether Helm's engine agrees with a render.
+func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Version, chart string) (agreed bool, err error) {
+	key := confirmation{rendered, helm.Major}
+	if agreed, asked := e.confirmed[key]; asked {
+		return agreed, nil
+	}
+	// A render may have been made for another version that agrees with this one.
+	own := *rendered
+	own.Request.Helm = helm
+	if _, agreed, err = e.verify(&own); err != nil {
+		return false, err
+	}
+	if e.confirmed[key] = agreed; !agreed {
+		e.distrusted[helm.Major] = cmp.Or(e.distrusted[helm.Major], chart)
+	}
+	return agreed, nil
+}
+
+// Confirm has Helm's engine repeat the renders behind a finding. If they come out otherwise, it evaluates
+// the case again. It returns the result that stands, and the finding in it or nil.
+func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
+	if !r.Helm.Current() || r.verified {
+		return r, &f, nil
+	}
+	for index, step := range r.Steps[:f.Step+1] {
+		renders := []*render.Rendered{step.Rendered}
+		if index == f.Step && len(r.Facts.Changes) > 0 {
+			renders = append(renders, step.nextVersion)
+		}
+		for _, rendered := range renders {
+			if rendered == nil {
+				continue
+			}
+			agreed, err := e.confirmRender(rendered, r.Helm, step.Source.Label())
+			if err != nil {
+				return nil, nil, err
+			}
+			if !agreed {
+				if r, err = e.Evaluate(r.Case.Clone(), r.Helm); err != nil {
+					return nil, nil, err
+				}
+				return r, r.Find(f.Identity), nil
+			}
+		}
+	}
+	return r, &f, nil
+}

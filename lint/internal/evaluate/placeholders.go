@@ -1,0 +1,108 @@
+package evaluate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// maxPlaceholderRounds bounds the renders that are spent on getting past `required`.
+const maxPlaceholderRounds = 20
+
+// SupplyPlaceholders gives the releases that take placeholders the values that their charts insist on.
+func (e *Evaluator) SupplyPlaceholders(c *Case, helm helmver.Version) error {
+	if !slices.ContainsFunc(c.Releases, func(r Release) bool { return r.TakesPlaceholders }) {
+		return nil
+	}
+	for range maxPlaceholderRounds {
+		r, err := e.render(c, helm)
+		if err != nil {
+			return err
+		}
+		supplied := false
+		for i := range c.Releases {
+			if release := &c.Releases[i]; release.TakesPlaceholders {
+				var changed bool
+				release.Assignments, changed = WithPlaceholders(release.Assignments, r.Steps[i].allFaults)
+				supplied = supplied || changed
+			}
+		}
+		if !supplied {
+			break
+		}
+		c.renderings = nil
+	}
+	return nil
+}
+
+// WithPlaceholders returns the assignments with a placeholder for each value that the faults only ask for.
+// It reports false if that changes nothing.
+func WithPlaceholders(assignments []values.Assignment, faults []render.Fault) ([]values.Assignment, bool) {
+	supplied, changed := slices.Clone(assignments), false
+	for _, fault := range faults {
+		if !fault.Kind.Deliberate() || fault.Placeholder == "" || len(fault.Value) == 0 {
+			continue
+		}
+		placeholder := values.Assignment{Key: fault.Value.Key(), Value: escapeForSet(fault.Placeholder), Guessed: true}
+		switch at := slices.IndexFunc(supplied, func(a values.Assignment) bool { return a.Key == placeholder.Key }); {
+		case at < 0 && fault.Unset:
+			supplied, changed = append(supplied, placeholder), true
+		case at >= 0 && supplied[at].Guessed && supplied[at] != placeholder && fault.Kind == model.FaultSchema:
+			supplied[at], changed = placeholder, true
+		}
+	}
+	return supplied, changed
+}
+
+var escapeForSet = strings.NewReplacer(`\`, `\\`, ",", `\,`).Replace
+
+// hasGuess reports whether one of the release's made-up values passes a test.
+func (r *Release) hasGuess(test func(values.Assignment) bool) bool {
+	return slices.ContainsFunc(r.Assignments, func(a values.Assignment) bool { return a.Guessed && test(a) })
+}
+
+func (r *Release) hasGuesses() bool { return r.hasGuess(func(values.Assignment) bool { return true }) }
+
+// toleratesSchemaFault reports whether a schema complains only of a value that is missing or made up.
+func (r *Release) toleratesSchemaFault(fault render.Fault) bool {
+	return fault.Kind == model.FaultSchema &&
+		(fault.Unset || r.hasGuess(func(a values.Assignment) bool { return a.Key == fault.Value.Key() }))
+}
+
+// NeedsValues reports whether a chart's bare defaults stop for lack of values that no placeholder could give.
+func (r *Result) NeedsValues() bool {
+	step := r.Steps[0]
+	return len(r.Case.Releases) == 1 && step.Source.TakesPlaceholders && slices.ContainsFunc(step.Faults, func(f render.Fault) bool {
+		return f.Kind == model.FaultRequired || f.Kind == model.FaultFail || step.mayFailOnGuess(f)
+	})
+}
+
+// mayFailOnGuess reports whether the template that failed has read a placeholder.
+func (s *Step) mayFailOnGuess(f render.Fault) bool {
+	if !s.Source.hasGuesses() {
+		return false
+	}
+	failing := slices.DeleteFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Outputs), func(output *emulator.Output) bool { return output.Path != f.Template })
+	return f.Template == "" || len(ReadBy(s.Source.Assignments, failing)) > 0
+}
+
+// ReadBy keeps the assignments whose keys some of the rendered files read.
+func ReadBy(assignments []values.Assignment, outputs []*emulator.Output) []values.Assignment {
+	read := map[string]bool{}
+	for _, output := range outputs {
+		output.Reads(func(r emulator.Read) { read[r.Key] = read[r.Key] || r.Whole })
+	}
+	return slices.DeleteFunc(slices.Clone(assignments), func(a values.Assignment) bool {
+		key, _, _ := strings.Cut(a.Key, "[")
+		_, asked := read[key]
+		for path := model.ParseKey(key); len(path) > 0 && !asked; path = path[:len(path)-1] {
+			asked = read[path.Key()]
+		}
+		return !asked
+	})
+}

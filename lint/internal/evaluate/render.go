@@ -1,0 +1,199 @@
+package evaluate
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// rendering is the steps of a case as one Helm version renders them. It holds for all versions that agree on noted.
+type rendering struct {
+	Steps []*Step
+	helm  helmver.Version
+	noted helmver.Traits
+}
+
+// Step is one install or upgrade, rendered.
+type Step struct {
+	timeline.Step
+	Source *Release
+	// Rendered is nil for plain manifests and for a chart that does not load.
+	Rendered *render.Rendered
+	// Faults keep the step from being applied.
+	Faults []render.Fault
+
+	// allFaults also has the schema's complaints about missing or made-up values, which ask for placeholders.
+	allFaults []render.Fault
+	// nextVersion is the render of the chart's next version, if that could change an immutable field.
+	nextVersion *render.Rendered
+	// reviewed is set once valueProblems and oversized have been looked for.
+	reviewed      bool
+	valueProblems []facts.ValueProblem
+	// oversized has a fault if Helm could not store the release.
+	oversized []render.Fault
+}
+
+// Failed reports whether Helm would refuse one of the steps.
+func (r *rendering) Failed() bool {
+	return slices.ContainsFunc(r.Steps, func(step *Step) bool { return len(step.Faults) > 0 })
+}
+
+// Renders holds each step's render, which may be nil.
+func (r *rendering) Renders() []*render.Rendered {
+	renders := make([]*render.Rendered, len(r.Steps))
+	for i, step := range r.Steps {
+		renders[i] = step.Rendered
+	}
+	return renders
+}
+
+// Faults renders a case without running the rules, and returns what keeps its first release from being applied.
+func (e *Evaluator) Faults(c *Case, helm helmver.Version) ([]render.Fault, error) {
+	r, err := e.render(c, helm)
+	if err != nil {
+		return nil, err
+	}
+	return r.Steps[0].Faults, nil
+}
+
+// ParseManifests returns the documents of a file of plain manifests.
+func ParseManifests(parser *manifest.Parser, file model.File) []manifest.Document {
+	documents, _ := parser.Parse(string(file.Data), helmver.Newest(4))
+	return documents
+}
+
+// render returns a case's steps under a Helm version, or those under an earlier one that behaves alike.
+func (e *Evaluator) render(c *Case, helm helmver.Version) (*rendering, error) {
+	verified := e.needsHelmsEngine(helm)
+	for _, known := range c.renderings {
+		if helm.Agrees(known.helm, known.noted) && (!verified || known.helm.Traits == helm.Traits) {
+			return known, nil
+		}
+	}
+	engine := e.emulate
+	if verified {
+		engine = e.emulateAndVerify
+	}
+	r, err := e.renderSteps(c, helm, engine)
+	if err == nil {
+		c.renderings = append(c.renderings, r)
+	}
+	return r, err
+}
+
+// renderer is a way to render a prepared chart.
+type renderer func(*render.Prepared, render.Request) (*render.Rendered, error)
+
+func (e *Evaluator) emulate(prepared *render.Prepared, request render.Request) (*render.Rendered, error) {
+	if err := e.ctx.Err(); err != nil {
+		return nil, err
+	}
+	e.renders.Add(1)
+	return prepared.Render(request, render.Emulate)
+}
+
+func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) (*rendering, error) {
+	r := &rendering{helm: helm}
+	for i := range c.Releases {
+		release := &c.Releases[i]
+		step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release}
+		switch {
+		case release.Deployer == model.Kubectl:
+			step.Files = []timeline.File{{Name: release.Label(), Path: release.Label(), Documents: ParseManifests(e.options.Parser, release.Manifests)}}
+			e.addYAMLFaults(step)
+		case release.Loaded.Fault != nil:
+			step.Faults = []render.Fault{*release.Loaded.Fault}
+		default:
+			e.options.At(release.Label())
+			prepared := release.Loaded.Prepare(release.Overrides.With(values.Arguments(release.Assignments)...), helm)
+			step.allFaults = prepared.Faults
+			if release.TakesPlaceholders {
+				prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), release.toleratesSchemaFault)
+			}
+			if err := e.renderStep(r, step, prepared, engine); err != nil {
+				return nil, err
+			}
+		}
+		r.Steps = append(r.Steps, step)
+	}
+	if c.FollowUp && !r.Failed() {
+		return r, e.addFollowUp(c, r, engine)
+	}
+	return r, nil
+}
+
+// requestFor makes the request for a step that follows those of r.
+func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
+	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: e.cluster, At: e.options.At}
+	var earlier []*timeline.Step
+	for _, before := range r.Steps {
+		earlier = append(earlier, &before.Step)
+		if before.Release.Name == request.Name && before.Release.Namespace == request.Namespace && len(before.Faults) == 0 {
+			step.Upgrade = true
+			request.Revision++
+		}
+	}
+	// Argo CD runs `helm template`, which knows of no cluster and no history.
+	if step.Release.Deployer == model.ArgoCD {
+		request.Revision = 1
+		return request
+	}
+	if request.IsUpgrade = step.Upgrade; len(earlier) > 0 {
+		request.Lookup = func(q emulator.Query) map[string]any {
+			return timeline.Lookup(earlier, q.APIVersion, q.Kind, q.Namespace, q.Name)
+		}
+	}
+	return request
+}
+
+func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepared, engine renderer) (err error) {
+	if step.Rendered, err = engine(prepared, e.requestFor(r, step)); err != nil {
+		return err
+	}
+	r.noted |= step.Rendered.Noted
+	step.Faults, step.allFaults = step.Rendered.Faults, slices.Concat(step.allFaults, step.Rendered.Faults)
+	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
+	step.Partial = len(step.Rendered.Skipped) > 0 || len(prepared.Chart.Unvendored()) > 0
+	for _, file := range step.Rendered.CRDs {
+		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.Outline(file.Text)})
+	}
+	e.addYAMLFaults(step)
+	return nil
+}
+
+func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeline.File {
+	files := make([]timeline.File, len(rendered.Files))
+	for i, file := range rendered.Files {
+		documents, noted := e.options.Parser.Parse(file.Text, r.helm)
+		files[i] = timeline.File{Name: file.Name, Path: file.Path, Documents: documents}
+		r.noted |= noted
+	}
+	return files
+}
+
+func (e *Evaluator) addYAMLFaults(step *Step) {
+	for _, files := range [][]timeline.File{step.CRDs, step.Files} {
+		for i, file := range files {
+			for _, document := range file.Documents {
+				if document.Fault == "" {
+					continue
+				}
+				location := model.Location{File: file.Path}
+				if document.FaultLine > 0 {
+					location, _ = e.Locator.Line(step.Rendered, &files[i], document.Offset+document.FaultLine)
+				}
+				step.Faults = append(slices.Clip(step.Faults), render.Fault{
+					Kind: model.FaultYAML, Location: location, Template: file.Path, Cause: document.Fault,
+					Symptom: "YAML parse error on " + file.Name + ": " + document.Fault,
+				})
+			}
+		}
+	}
+}

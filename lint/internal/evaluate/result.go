@@ -1,0 +1,112 @@
+package evaluate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// Result is a case as one Helm version applies it, with its findings.
+type Result struct {
+	Case *Case
+	Helm helmver.Version
+	// Noted are the traits on which it depends. It holds for all versions that agree on those.
+	Noted helmver.Traits
+	*rendering
+	Timeline *timeline.Timeline
+	Facts    *facts.Input
+	Findings []Finding
+
+	// verified is set if Helm's own engine had the last word on every render.
+	verified bool
+}
+
+// Finding is what a rule reported, with the object that it points at.
+type Finding struct {
+	*policy.Finding
+	Identity model.Identity
+	// Item is nil if the rule points at a place in a file.
+	Item *timeline.Item
+	// Step is an index into the result's Steps.
+	Step int
+}
+
+// Find returns the gravest finding with an identity, or nil.
+func (r *Result) Find(identity model.Identity) *Finding {
+	var gravest *Finding
+	for i, f := range r.Findings {
+		if f.Identity == identity && (gravest == nil || f.Severity.Rank() > gravest.Severity.Rank()) {
+			gravest = &r.Findings[i]
+		}
+	}
+	return gravest
+}
+
+// SharesRender reports whether two results come from the very same rendered text.
+func (r *Result) SharesRender(other *Result) bool { return r.rendering == other.rendering }
+
+// attach finds the object and the step of what the rules reported. It drops what is about an installed release.
+func (r *Result) attach(reported []policy.Finding) []Finding {
+	var findings []Finding
+	for i := range reported {
+		f := Finding{Finding: &reported[i], Item: r.Timeline.Item(reported[i].Object.ID)}
+		if f.Item != nil {
+			f.Step = f.Item.Step
+		} else {
+			f.Step = r.stepOf(f.Place)
+		}
+		if f.Step >= r.Case.Installed {
+			f.Identity = r.Case.identify(f, r.Steps[f.Step].Source)
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// stepOf finds the step to which a place belongs, from among those that get findings.
+func (r *Result) stepOf(place facts.Place) int {
+	belongs := []func(*Step) bool{
+		func(step *Step) bool {
+			return slices.ContainsFunc(slices.Concat(step.Faults, step.oversized), func(f render.Fault) bool {
+				return f.Location.File == place.File || f.Kind == model.FaultSchema
+			})
+		},
+		func(step *Step) bool {
+			return slices.ContainsFunc(step.valueProblems, func(p facts.ValueProblem) bool { return p.Place == place })
+		},
+	}
+	for _, test := range belongs {
+		if at := slices.IndexFunc(r.Steps[r.Case.Installed:], test); at >= 0 {
+			return r.Case.Installed + at
+		}
+	}
+	return r.Case.Installed
+}
+
+func (c *Case) identify(f Finding, release *Release) model.Identity {
+	identity := model.Identity{Rule: f.Rule, Chart: release.Label(), Key: f.Key}
+	if slices.ContainsFunc(c.Releases, func(other Release) bool {
+		return other.Label() == release.Label() && (other.Name != release.Name || other.Namespace != release.Namespace)
+	}) {
+		identity.Release = release.Namespace + "/" + release.Name
+	}
+	switch {
+	case f.ChartWide:
+	case f.Item == nil:
+		identity.File = f.Place.File
+	case release.Deployer == model.Kubectl:
+		identity.File, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, f.Item.Object.Namespace+"/"+f.Item.Name
+	default:
+		identity.File, identity.Kind = f.Item.File.Name, f.Item.Kind
+		if f.Item.Siblings() > 0 {
+			identity.Name = strings.Replace(f.Item.Name, release.Name, "", 1)
+		}
+	}
+	return identity
+}
