@@ -7,21 +7,21 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func (a *analyzer) establishWebhooks() {
+func (a *analyzer) addWebhooks() {
 	for _, configuration := range a.webhookConfigurations() {
 		if !configuration.Run.Declared {
 			continue
 		}
 		for _, w := range a.webhooksOf(configuration) {
-			a.establishWebhook(w)
+			a.addWebhook(w)
 			if len(w.servers) > 0 {
-				a.establishAdmissions(w)
+				a.addAdmissions(w)
 			}
 		}
 	}
 }
 
-func (a *analyzer) establishWebhook(w *webhook) {
+func (a *analyzer) addWebhook(w *webhook) {
 	configuration := w.configuration
 	described := facts.Webhook{
 		Object: configuration.Ref(), Step: configuration.Run.Info, Path: w.Path, Name: w.Get("name").Text(),
@@ -45,10 +45,11 @@ func (a *analyzer) establishWebhook(w *webhook) {
 	a.found.Webhooks = append(a.found.Webhooks, described)
 }
 
+// backendState says whether a webhook's Service, its port and its pods exist, as a value of facts.Webhook.Backend.
 func (a *analyzer) backendState(w *webhook) string {
 	s, services := w.configuration.Run, a.Versions(w.service)
 	if len(services) == 0 {
-		if w.service.Namespace == s.Release.Namespace && !s.Partial && ownName(w.configuration, w.service.Name) {
+		if w.service.Namespace == s.Release.Namespace && !s.Partial && isChartMadeName(w.configuration, w.service.Name) {
 			return "no-service"
 		}
 		return "unknown"
@@ -67,8 +68,8 @@ func (a *analyzer) backendState(w *webhook) string {
 	return "no-pods"
 }
 
-// establishAdmissions finds the requests that reach a webhook while it may have no endpoint.
-func (a *analyzer) establishAdmissions(w *webhook) {
+// addAdmissions finds the requests that reach a webhook while it may have no endpoint.
+func (a *analyzer) addAdmissions(w *webhook) {
 	for _, item := range a.Items() {
 		unordered := item.Run.UnorderedWith(w.configuration.Run)
 		if !item.Run.Declared || !unordered && !w.configuration.IsLiveAt(item.AppliedAt) {
@@ -85,7 +86,8 @@ func (a *analyzer) establishAdmissions(w *webhook) {
 		}
 		r, sent := a.objectRequest(item)
 		intercepted := sent && a.intercepts(w, r)
-		// A controller tries a pod again until the webhook answers, unless the wait for that pod holds the server back.
+		// A controller retries a refused pod until the webhook answers. That fails only if the webhook's server is applied
+		// after the wait for that pod.
 		forPods := !intercepted && item.Workload != nil && item.ReadyBy != 0 && item.ReadyBy < server.AppliedAt && !unordered &&
 			a.intercepts(w, podRequest(item))
 		if intercepted || forPods {
@@ -100,7 +102,8 @@ func (a *analyzer) establishAdmissions(w *webhook) {
 	}
 }
 
-// serverState says why no server is known to be ready when an item is applied. The state is empty if one is.
+// serverState says why no workload behind a webhook is known to be ready when an item is applied, as a value of
+// facts.Admission.State. The state is empty if one is ready.
 func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timeline.Item, state string) {
 	server, state = w.servers[0], "not-applied"
 	for _, candidate := range w.servers {

@@ -1,4 +1,3 @@
-// Package analyze establishes the facts that the rules judge, from a timeline.
 package analyze
 
 import (
@@ -14,22 +13,22 @@ import (
 type analyzer struct {
 	*timeline.Timeline
 	found facts.Input
-	// repelling holds the workloads with a required anti-affinity.
-	repelling []*timeline.Item
-	// labelled holds the workloads by each label of their pods.
-	labelled map[podLabel][]*timeline.Item
+	// withAntiAffinity holds the workloads with a required anti-affinity.
+	withAntiAffinity []*timeline.Item
+	// byPodLabel holds the workloads by each label of their pods.
+	byPodLabel map[podLabel][]*timeline.Item
 	// selectedBy holds, for a workload, the Services of its step that select it.
 	selectedBy map[*timeline.Item][]*timeline.Item
 }
 
 func newAnalyzer(t *timeline.Timeline) *analyzer {
-	a := &analyzer{Timeline: t, labelled: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{}}
+	a := &analyzer{Timeline: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{}}
 	for _, item := range t.Workloads() {
 		if len(antiAffinityOf(item)) > 0 {
-			a.repelling = append(a.repelling, item)
+			a.withAntiAffinity = append(a.withAntiAffinity, item)
 		}
 		for key, value := range item.Workload.Labels {
-			a.labelled[podLabel{key, value}] = append(a.labelled[podLabel{key, value}], item)
+			a.byPodLabel[podLabel{key, value}] = append(a.byPodLabel[podLabel{key, value}], item)
 		}
 	}
 	a.linkServices()
@@ -58,9 +57,9 @@ func Facts(t *timeline.Timeline) facts.Input {
 		})
 	}
 	for _, item := range t.Items() {
-		a.establish(item)
+		a.addItemFacts(item)
 	}
-	a.establishWebhooks()
+	a.addWebhooks()
 	return a.found
 }
 
@@ -73,28 +72,28 @@ func Objects(t *timeline.Timeline) []facts.Object {
 	return objects
 }
 
-// establish adds the facts about one item. What holds of the object itself is said once.
-func (a *analyzer) establish(item *timeline.Item) {
+// addItemFacts adds the facts about one item. An object that an upgrade leaves unchanged is described only once.
+func (a *analyzer) addItemFacts(item *timeline.Item) {
 	if item.Run.Declared && item.Workload != nil {
-		a.establishRollout(item)
+		a.addRollout(item)
 	}
-	a.establishChanges(item)
+	a.addImmutableChanges(item)
 	if item.Unchanged() {
 		return
 	}
-	a.establishObject(item)
-	a.establishNamespace(item)
+	a.addValidity(item)
+	a.addLateNamespace(item)
 	switch {
 	case item.Workload != nil:
-		a.establishPod(item)
-		a.establishUnstartable(item)
-		a.establishRecreation(item)
-		a.establishNeeds(item)
-		a.establishRivalries(item)
-		a.establishClaimTemplates(item)
+		a.addPod(item)
+		a.addUnstartable(item)
+		a.addSwitchToRecreate(item)
+		a.addNeeds(item)
+		a.addContention(item)
+		a.addClaimTemplates(item)
 	case item.Is("Service"), item.Is("Ingress"):
-		a.establishService(item)
+		a.addService(item)
 	case item.Is("PersistentVolumeClaim"):
-		a.establishClaim(item)
+		a.addClaim(item)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// mounting returns the workloads, of any step, that mount a claim.
-func (a *analyzer) mounting(claim *timeline.Item) []*timeline.Item {
+// workloadsMounting returns the workloads, of any step, that mount a claim.
+func (a *analyzer) workloadsMounting(claim *timeline.Item) []*timeline.Item {
 	var workloads []*timeline.Item
 	for _, workload := range a.Workloads() {
 		if workload.Namespace == claim.Namespace && refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
@@ -20,14 +20,14 @@ func (a *analyzer) mounting(claim *timeline.Item) []*timeline.Item {
 	return workloads
 }
 
-func (a *analyzer) establishClaim(item *timeline.Item) {
+func (a *analyzer) addClaim(item *timeline.Item) {
 	if item.Previous != nil {
 		return
 	}
 	claim := a.describeClaim(item, item.Get())
 	claim.Awaited = item.Run.Info.Wait == timeline.WaitHealth || item.ReadyBy != 0
 	deadline := cmp.Or(item.ReadyBy, item.Run.End)
-	for _, workload := range a.mounting(item) {
+	for _, workload := range a.workloadsMounting(item) {
 		switch {
 		case workload.Unchanged():
 		case workload.StartsPods() && (workload.AppliedAt < deadline || workload.Run.UnorderedWith(item.Run)):
@@ -46,6 +46,7 @@ func (a *analyzer) establishClaim(item *timeline.Item) {
 	a.found.Claims = append(a.found.Claims, claim)
 }
 
+// usersAtDeletion returns the workloads that have a claim mounted when Helm deletes it to create it again as a hook.
 func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
 	if claim.Phase == timeline.PhaseRegular || claim.Run.Info.Deployer != "helm" || !claim.HasDeletePolicy(manifest.BeforeCreation) {
 		return nil
@@ -55,7 +56,7 @@ func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
 		return nil
 	}
 	var users []facts.Ref
-	for _, workload := range a.mounting(claim) {
+	for _, workload := range a.workloadsMounting(claim) {
 		if !workload.Workload.Ends && workload.StartsPods() && workload.IsLiveAt(claim.AppliedAt) {
 			users = append(users, workload.Ref())
 		}
@@ -63,7 +64,7 @@ func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
 	return users
 }
 
-func (a *analyzer) establishClaimTemplates(item *timeline.Item) {
+func (a *analyzer) addClaimTemplates(item *timeline.Item) {
 	if item.Kind != "StatefulSet" || item.Previous != nil || !item.StartsPods() {
 		return
 	}
@@ -96,4 +97,20 @@ func (a *analyzer) describeClaim(item *timeline.Item, body manifest.Field) facts
 		}
 	}
 	return claim
+}
+
+// exclusiveClaims returns the claims of a workload that only one node or one pod may mount.
+func (a *analyzer) exclusiveClaims(item *timeline.Item) []facts.MountedClaim {
+	var mounted []facts.MountedClaim
+	for _, reference := range item.Workload.References {
+		if reference.Kind != "PersistentVolumeClaim" {
+			continue
+		}
+		if claim := a.LiveAt(timeline.BuiltInKey(reference.Kind, item.Namespace, reference.Name), item.Run.End); claim != nil {
+			if modes := claim.Get("spec", "accessModes").List(); len(modes) == 1 && (modes[0] == "ReadWriteOnce" || modes[0] == "ReadWriteOncePod") {
+				mounted = append(mounted, facts.MountedClaim{Claim: claim.Ref(), Path: reference.Path, Mode: modes[0]})
+			}
+		}
+	}
+	return mounted
 }

@@ -25,8 +25,8 @@ func hostsIn(text string) [][]string {
 	return hosts
 }
 
-// answersTo reports whether a host is a Service's name, or that of a StatefulSet's pod under it.
-// A variable for the namespace leaves an empty label.
+// answersTo reports whether a host is a Service's name, or that of a StatefulSet's pod under it. An empty second
+// label is what remains of a variable for the namespace, and matches any.
 func answersTo(service *timeline.Item, host []string) bool {
 	if len(host) > 1 && host[0] != service.Name && numberedPod.MatchString(host[0]) {
 		host = host[1:]

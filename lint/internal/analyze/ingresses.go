@@ -13,7 +13,9 @@ import (
 // actionPort marks a backend that an annotation defines for the AWS controller, and that is no Service.
 const actionPort = "use-annotation"
 
-func (a *analyzer) establishDeadEnds(ingress *timeline.Item) {
+// addBrokenBackends adds the backends of an Ingress that name a missing port of a Service, or just miss a Service's
+// name.
+func (a *analyzer) addBrokenBackends(ingress *timeline.Item) {
 	if ingress.Run.Partial || ingress.Phase != timeline.PhaseRegular {
 		return
 	}
@@ -28,35 +30,36 @@ func (a *analyzer) establishDeadEnds(ingress *timeline.Item) {
 		if name == "" || port == "" || port == actionPort {
 			continue
 		}
-		at, meant := backend.Get("port"), a.LiveAt(timeline.BuiltInKey("Service", ingress.Namespace, name), ingress.Run.End)
-		if meant == nil {
-			at, meant = backend.Get("name"), a.similarService(ingress, name, port)
-		} else if meant.Run != ingress.Run || typeOf(meant) == "ExternalName" || offers(meant, port) {
+		at, intended := backend.Get("port"), a.LiveAt(timeline.BuiltInKey("Service", ingress.Namespace, name), ingress.Run.End)
+		if intended == nil {
+			at, intended = backend.Get("name"), a.similarService(ingress, name, port)
+		} else if intended.Run != ingress.Run || typeOf(intended) == "ExternalName" || hasPort(intended, port) {
 			continue
 		}
-		if meant != nil {
-			a.found.DeadEnds = append(a.found.DeadEnds, facts.DeadEnd{Object: ingress.Ref(), Path: at.Path, Name: name, Port: port, Service: meant.Ref()})
+		if intended != nil {
+			a.found.DeadEnds = append(a.found.DeadEnds, facts.DeadEnd{Object: ingress.Ref(), Path: at.Path, Name: name, Port: port, Service: intended.Ref()})
 		}
 	}
 }
 
-// offers reports whether a Service has a port. Some controllers also go by the targetPort.
-func offers(service *timeline.Item, wanted string) bool {
+// hasPort reports whether a Service has a port. Some controllers also go by the targetPort.
+func hasPort(service *timeline.Item, wanted string) bool {
 	return slices.ContainsFunc(service.Get("spec", "ports").Items(), func(port manifest.Field) bool {
 		return port.Get("name").Text() == wanted || port.Get("port").Text() == wanted || port.Get("targetPort").Text() == wanted
 	})
 }
 
-// similarService returns the Service of the Ingress's chart that a name which nothing supplies was meant for, or nil.
+// similarService returns the Service of the same chart that a backend's unknown name was probably meant to be, or
+// nil.
 func (a *analyzer) similarService(ingress *timeline.Item, name, port string) *timeline.Item {
 	// An operator may make the Service from a custom resource.
 	custom := slices.ContainsFunc(ingress.Run.Items, func(item *timeline.Item) bool { return !item.BuiltIn() && strings.HasPrefix(name, item.Name) })
-	if custom || len(a.Versions(timeline.BuiltInKey("Service", ingress.Namespace, name))) > 0 || !ownName(ingress, name) {
+	if custom || len(a.Versions(timeline.BuiltInKey("Service", ingress.Namespace, name))) > 0 || !isChartMadeName(ingress, name) {
 		return nil
 	}
 	for _, service := range ingress.Run.OfKind("Service") {
 		similar := strings.HasPrefix(name, service.Name+"-") || strings.HasPrefix(service.Name, name+"-")
-		if similar && service.Namespace == ingress.Namespace && chartOf(service.File) == chartOf(ingress.File) && offers(service, port) {
+		if similar && service.Namespace == ingress.Namespace && chartOf(service.File) == chartOf(ingress.File) && hasPort(service, port) {
 			return service
 		}
 	}

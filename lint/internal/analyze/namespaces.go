@@ -11,9 +11,9 @@ import (
 
 var builtInNamespaces = []string{"default", "kube-system", "kube-public", "kube-node-lease"}
 
-// establishNamespace finds a Namespace that Helm makes too late: after an object in it, or after the release's own record.
-// Argo CD moves a Namespace ahead of what is in it, and kubectl does not mind one that exists.
-func (a *analyzer) establishNamespace(item *timeline.Item) {
+// addLateNamespace adds a Namespace that Helm creates too late: after an object in it, or after it has stored the
+// release there. Argo CD moves a Namespace ahead of its contents, and kubectl accepts one that exists.
+func (a *analyzer) addLateNamespace(item *timeline.Item) {
 	if item.Run.Release.Deployer != model.Helm || !item.Run.Declared {
 		return
 	}
@@ -29,7 +29,7 @@ func (a *analyzer) establishNamespace(item *timeline.Item) {
 		slices.ContainsFunc(a.Runs()[:item.Step+1], func(s *timeline.Run) bool { return s.Release.Namespace == item.Namespace }) {
 		return
 	}
-	// Helm stops at the first.
+	// Helm stops at the first such object, so one fact for each Namespace is enough.
 	if !slices.ContainsFunc(a.found.LateNamespaces, func(late facts.LateNamespace) bool { return late.Namespace == made[0].Ref() }) {
 		a.found.LateNamespaces = append(a.found.LateNamespaces, facts.LateNamespace{Object: item.Ref(), Step: item.Run.Info, Namespace: made[0].Ref()})
 	}

@@ -17,8 +17,8 @@ const (
 	needCircular = "circular"
 )
 
-// establishNeeds asks, of all that a workload's pods need, whether it comes before the wait for them ends.
-func (a *analyzer) establishNeeds(item *timeline.Item) {
+// addNeeds adds each object that a workload's pods need and that does not exist before the wait for them ends.
+func (a *analyzer) addNeeds(item *timeline.Item) {
 	if !item.StartsPods() {
 		return
 	}
@@ -44,7 +44,7 @@ func (a *analyzer) establishNeeds(item *timeline.Item) {
 	}
 }
 
-// classNeed has a State if the pods are refused until a later class comes.
+// classNeed returns a need with a State if the pods name a PriorityClass or RuntimeClass that is applied too late.
 func (a *analyzer) classNeed(item *timeline.Item, kind, field string) facts.Need {
 	name := item.Workload.Spec.Get(field)
 	classes := slices.DeleteFunc(slices.Clone(a.OfKind(kind)), func(class *timeline.Item) bool { return class.Name != name.Text() })
@@ -58,7 +58,7 @@ func suppliedByCluster(r manifest.Reference) bool {
 	return r.Kind == "ServiceAccount" && r.Name == "default" || r.Kind == "ConfigMap" && r.Name == "kube-root-ca.crt"
 }
 
-// needOf returns a need without a State if the reference is met.
+// needOf returns why a reference is not satisfied, or a need without a State if it is.
 func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) facts.Need {
 	need := facts.Need{Path: reference.Path, Kind: reference.Kind, Name: reference.Name, State: needAbsent}
 	var provider *timeline.Item
@@ -76,12 +76,12 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 		}
 	}
 	if need.State == needAbsent || need.State == needNoKey {
-		if maker := a.makerOf(item, reference); maker != nil && inTimeToMake(item, maker) {
+		if creator := a.creatorOf(item, reference); creator != nil && createsInTime(item, creator) {
 			return facts.Need{}
-		} else if maker != nil {
-			need.State, need.Inferred, provider = needLate, "it seems to make "+reference.Name, maker
+		} else if creator != nil {
+			need.State, need.Inferred, provider = needLate, "it seems to make "+reference.Name, creator
 		} else {
-			need.OwnName, need.Delegated = ownName(item, reference.Name), a.delegated(item, reference, provider)
+			need.OwnName, need.Delegated = isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
 		}
 	}
 	if provider != nil {
@@ -90,8 +90,9 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 	return need
 }
 
-func inTimeToMake(item, maker *timeline.Item) bool {
-	return maker.AppliedAt < item.Deadline() || maker.Run.UnorderedWith(item.Run)
+// createsInTime reports whether a Job or custom resource is applied before the wait for the item ends.
+func createsInTime(item, creator *timeline.Item) bool {
+	return creator.AppliedAt < item.Deadline() || creator.Run.UnorderedWith(item.Run)
 }
 
 func holdsKey(provider *timeline.Item, key string) bool {

@@ -22,7 +22,7 @@ const (
 	unknownNodes  = "unknown"
 )
 
-// nodeTerms are alternatives, of which a node must meet one.
+// nodeTerms returns the terms of a workload's required node affinity. A node must match one of them.
 func nodeTerms(item *timeline.Item) []manifest.Field {
 	return item.Workload.Spec.Get("affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
 }
@@ -51,14 +51,14 @@ func pinnedTogether(a, b *timeline.Item) bool {
 	return node != "" && node == pinnedTo(b)
 }
 
-// demand is what a workload asks of one label of its nodes.
-type demand struct {
+// nodeRequirement is a condition on one label of a node.
+type nodeRequirement struct {
 	key, operator string
 	values        []string
 }
 
-// excludes reports whether no node that has the label as d asks can meet the other demand.
-func (d demand) excludes(other demand) bool {
+// excludes reports whether no node can satisfy both requirements. Callers try both orders.
+func (d nodeRequirement) excludes(other nodeRequirement) bool {
 	if d.key != other.key {
 		return false
 	}
@@ -74,32 +74,33 @@ func (d demand) excludes(other demand) bool {
 	return false
 }
 
-// demands lists the alternatives by which a node can suit a workload.
-func demands(item *timeline.Item) [][]demand {
-	var selected []demand
+// nodeRequirements returns a workload's nodeSelector and node affinity as alternatives. A node must satisfy every
+// requirement of one alternative.
+func nodeRequirements(item *timeline.Item) [][]nodeRequirement {
+	var selected []nodeRequirement
 	for key, value := range item.Workload.Spec.Get("nodeSelector").Texts() {
-		selected = append(selected, demand{key, "In", []string{value}})
+		selected = append(selected, nodeRequirement{key, "In", []string{value}})
 	}
-	var alternatives [][]demand
+	var alternatives [][]nodeRequirement
 	for _, term := range nodeTerms(item) {
 		all := slices.Clone(selected)
 		for _, match := range term.Get("matchExpressions").Items() {
-			all = append(all, demand{match.Get("key").Text(), match.Get("operator").Text(), match.Get("values").List()})
+			all = append(all, nodeRequirement{match.Get("key").Text(), match.Get("operator").Text(), match.Get("values").List()})
 		}
 		alternatives = append(alternatives, all)
 	}
 	if len(alternatives) == 0 {
-		return [][]demand{selected}
+		return [][]nodeRequirement{selected}
 	}
 	return alternatives
 }
 
-// couldShare reports whether some node could suit both workloads.
-func couldShare(a, b *timeline.Item) bool {
-	for _, left := range demands(a) {
-		for _, right := range demands(b) {
-			if !slices.ContainsFunc(left, func(l demand) bool {
-				return slices.ContainsFunc(right, func(r demand) bool { return l.excludes(r) || r.excludes(l) })
+// couldShareNode reports whether some node could suit both workloads.
+func couldShareNode(a, b *timeline.Item) bool {
+	for _, left := range nodeRequirements(a) {
+		for _, right := range nodeRequirements(b) {
+			if !slices.ContainsFunc(left, func(l nodeRequirement) bool {
+				return slices.ContainsFunc(right, func(r nodeRequirement) bool { return l.excludes(r) || r.excludes(l) })
 			}) {
 				return true
 			}
@@ -108,8 +109,9 @@ func couldShare(a, b *timeline.Item) bool {
 	return false
 }
 
-// mayEscape reports whether a workload tolerates a taint that keeps a DaemonSet away.
-func mayEscape(item, daemons *timeline.Item) bool {
+// toleratesMoreThan reports whether a workload tolerates a taint that a DaemonSet does not, and so may run on a node
+// without that DaemonSet's pod.
+func toleratesMoreThan(item, daemons *timeline.Item) bool {
 	theirs := daemons.Workload.Spec.Get("tolerations").Items()
 	return item.Kind != "DaemonSet" && daemons.Kind == "DaemonSet" && slices.ContainsFunc(item.Workload.Spec.Get("tolerations").Items(), func(own manifest.Field) bool {
 		return !slices.ContainsFunc(theirs, func(their manifest.Field) bool {
@@ -121,11 +123,11 @@ func mayEscape(item, daemons *timeline.Item) bool {
 // compareNodes says whether two workloads ask for the same nodes.
 func compareNodes(a, b *timeline.Item) string {
 	switch {
-	case !couldShare(a, b), pinnedTo(a) != "" && pinnedTo(b) != "" && pinnedTo(a) != pinnedTo(b):
+	case !couldShareNode(a, b), pinnedTo(a) != "" && pinnedTo(b) != "" && pinnedTo(a) != pinnedTo(b):
 		return disjointNodes
 	case pinnedTogether(a, b):
 		return sameNodes
-	case mayEscape(a, b), mayEscape(b, a):
+	case toleratesMoreThan(a, b), toleratesMoreThan(b, a):
 		return unknownNodes
 	}
 	left, right := a.Workload.Spec, b.Workload.Spec

@@ -1,22 +1,16 @@
 package analyze
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/kube"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// establishObject says whether the API server would take the object at all.
-func (a *analyzer) establishObject(item *timeline.Item) {
-	if a.judgedBefore(item) {
+// addValidity adds the reasons for which the API server would refuse the object: no name, an unserved kind, invalid
+// fields.
+func (a *analyzer) addValidity(item *timeline.Item) {
+	if a.isRepeatedHook(item) {
 		return
 	}
 	if generated := item.Get("metadata", "generateName").Text() != ""; item.Kind != "" && (item.Name == "" || generated) {
@@ -41,103 +35,10 @@ func (a *analyzer) establishObject(item *timeline.Item) {
 	}
 }
 
-// judgedBefore reports whether an earlier step has applied the same hook.
-func (a *analyzer) judgedBefore(item *timeline.Item) bool {
+// isRepeatedHook reports whether the added upgrade runs a hook that an earlier step ran unchanged, so that its facts
+// are known.
+func (a *analyzer) isRepeatedHook(item *timeline.Item) bool {
 	return !item.Run.Declared && slices.ContainsFunc(a.Versions(item.Key()), func(earlier *timeline.Item) bool {
 		return earlier.AppliedAt < item.AppliedAt && earlier.Object == item.Object
 	})
 }
-
-func (a *analyzer) unserved(item *timeline.Item) facts.Unserved {
-	switch {
-	case item.APIVersion == "" || item.Kind == "",
-		slices.Contains(a.APIVersions, item.APIVersion), slices.Contains(a.APIVersions, item.APIVersion+"/"+item.Kind):
-		return facts.Unserved{}
-	case !item.BuiltIn():
-		return a.undefined(item)
-	}
-	lifetime, known := kube.LifetimeOf(item.APIVersion, item.Kind)
-	if known && lifetime.Covers(a.Kube) && !lifetime.OptIn {
-		return facts.Unserved{}
-	}
-	unserved := facts.Unserved{Reason: "opt-in", Instead: kube.ServedAs(item.Kind, a.Kube)}
-	switch {
-	case !known && len(a.CRDs(item.Group, item.Kind)) > 0:
-		return a.undefined(item)
-	case !known && kube.GoType(item.APIVersion, item.Kind) == nil:
-		unserved.Reason = "no-such-kind"
-	case known && lifetime.Since > a.Kube.Minor:
-		unserved.Reason, unserved.Minor = "too-new", lifetime.Since
-	case known && !lifetime.Covers(a.Kube):
-		unserved.Reason, unserved.Minor = "removed", lifetime.Until
-	}
-	return unserved
-}
-
-// undefined says why the CRD of a custom resource is not there when the deployer needs it.
-func (a *analyzer) undefined(item *timeline.Item) facts.Unserved {
-	definitions := a.CRDs(item.Group, item.Kind)
-	if len(definitions) == 0 {
-		return facts.Unserved{Reason: "no-crd"}
-	}
-	needed := item.AppliedAt
-	if item.Phase == timeline.PhaseRegular && item.Run.Release.Deployer == model.Helm {
-		needed = item.Run.KindsResolvedAt
-	}
-	unserved := facts.Unserved{Reason: "no-crd"}
-	for _, definition := range definitions {
-		applied := a.LiveAt(definition.Key(), needed)
-		switch {
-		case applied != nil && !applied.Run.UnorderedWith(item.Run):
-			if served := servedVersions(applied); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
-				if skipped := skippedDefinition(item, definitions); skipped != nil {
-					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
-				}
-				return facts.Unserved{Reason: "version-not-served", Instead: served[len(served)-1], CRD: []facts.Ref{applied.Ref()}}
-			}
-			return facts.Unserved{}
-		case definition.Run.UnorderedWith(item.Run):
-			unserved = facts.Unserved{Reason: "crd-unordered", CRD: []facts.Ref{definition.Ref()}}
-		case len(a.Versions(definition.Key())) > 0:
-			unserved = facts.Unserved{Reason: "crd-later", CRD: []facts.Ref{a.Versions(definition.Key())[0].Ref()}}
-		case definition.Phase == timeline.PhaseCRDs:
-			unserved = facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{definition.Ref()}}
-		}
-	}
-	return unserved
-}
-
-// skippedDefinition returns the CRD in the crds/ of an upgrade that would serve the item, if Helm applied it.
-func skippedDefinition(item *timeline.Item, definitions []*timeline.Item) *timeline.Item {
-	for _, definition := range definitions {
-		if item.Run.Upgrade && definition.Run == item.Run && definition.Phase == timeline.PhaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
-			return definition
-		}
-	}
-	return nil
-}
-
-func servedVersions(definition *timeline.Item) []string {
-	var served []string
-	for _, version := range definition.Get("spec", "versions").Items() {
-		if version.Get("served").True() {
-			served = append(served, definition.Get("spec", "group").Text()+"/"+version.Get("name").Text())
-		}
-	}
-	return served
-}
-
-// resource is the name by which a webhook's rules know the item's kind.
-func (a *analyzer) resource(item *timeline.Item) string {
-	if known := a.CRDs(item.Group, item.Kind); len(known) > 0 {
-		return known[0].Get("spec", "names", "plural").Text()
-	}
-	if vowelThenY.MatchString(item.Kind) {
-		return strings.ToLower(item.Kind) + "s"
-	}
-	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: item.Kind})
-	return plural.Resource
-}
-
-// vowelThenY matches the kinds, such as Gateway, for which Kubernetes' guess at the plural is wrong.
-var vowelThenY = regexp.MustCompile(`[aeou]y$`)

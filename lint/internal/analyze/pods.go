@@ -9,9 +9,9 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func (a *analyzer) establishPod(item *timeline.Item) {
+func (a *analyzer) addPod(item *timeline.Item) {
 	w := item.Workload
-	if a.judgedBefore(item) {
+	if a.isRepeatedHook(item) {
 		return
 	}
 	pod := facts.Pod{
@@ -22,7 +22,7 @@ func (a *analyzer) establishPod(item *timeline.Item) {
 	if w.Ends {
 		pod.Injection, pod.Containers = injectionMarks(w), slices.Clone(w.Containers)
 		for i := range pod.Containers {
-			pod.Containers[i].Script, _ = a.withFiles(item, i)
+			pod.Containers[i].Script, _ = a.commandWithScripts(item, i)
 		}
 	}
 	for _, service := range a.selectedBy[item] {
@@ -31,7 +31,7 @@ func (a *analyzer) establishPod(item *timeline.Item) {
 	a.found.Pods = append(a.found.Pods, pod)
 }
 
-func aboutInjection(key string) bool {
+func isInjectionKey(key string) bool {
 	return strings.HasSuffix(key, "inject") || strings.Contains(key, "sidecar") || strings.Contains(key, "pre-populate") || key == "dapr.io/enabled"
 }
 
@@ -41,7 +41,7 @@ func injectionMarks(w *manifest.Workload) []facts.Mark {
 	for _, section := range []string{"annotations", "labels"} {
 		entries := w.Template.Get("metadata", section)
 		for _, key := range entries.Keys() {
-			if aboutInjection(key) {
+			if isInjectionKey(key) {
 				marks = append(marks, facts.Mark{Path: entries.Get(key).Path, Key: key, Value: entries.Get(key).Text()})
 			}
 		}

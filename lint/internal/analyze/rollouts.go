@@ -3,14 +3,13 @@ package analyze
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func (a *analyzer) establishRollout(item *timeline.Item) {
+// addRollout describes a workload whose old and new pods may not fit side by side, because of a host port,
+// anti-affinity or a claim.
+func (a *analyzer) addRollout(item *timeline.Item) {
 	w := item.Workload
 	if w.Ends || item.Kind == "Pod" || !item.StartsPods() {
 		return
@@ -42,41 +41,14 @@ func holdsPort(item *timeline.Item, wanted facts.HostPort) bool {
 	})
 }
 
-func antiAffinityOf(item *timeline.Item) []manifest.Field {
-	return item.Workload.Spec.Get("affinity", "podAntiAffinity", "requiredDuringSchedulingIgnoredDuringExecution").Items()
-}
-
-// termsAgainst returns the required terms by which a workload's pods keep out of the nodes or zones of another's, or of its own.
-func termsAgainst(item, other *timeline.Item, topologyKey string) []manifest.Field {
-	return slices.DeleteFunc(antiAffinityOf(item), func(term manifest.Field) bool {
-		namespaces, selector := term.Get("namespaces").List(), term.Get("labelSelector")
-		inScope := slices.Contains(namespaces, other.Namespace) || len(namespaces) == 0 && item.Namespace == other.Namespace
-		return term.Get("topologyKey").Text() != topologyKey || !selector.Set() || !inScope ||
-			!manifest.Selector(selector).Matches(labels.Set(other.Workload.Labels))
-	})
-}
-
-func selfAntiAffinity(item *timeline.Item, topologyKey string) []facts.AntiAffinity {
-	var terms []facts.AntiAffinity
-	for _, term := range termsAgainst(item, item, topologyKey) {
-		perRevision := slices.Contains(term.Get("matchLabelKeys").List(), "pod-template-hash") ||
-			item.ReplacesPods() && !manifest.Selector(term.Get("labelSelector")).Matches(labels.Set(item.Previous.Workload.Labels))
-		terms = append(terms, facts.AntiAffinity{Path: term.Path, PerRevision: perRevision})
+// addSwitchToRecreate adds a Deployment whose strategy becomes Recreate while the live object has a rollingUpdate
+// that the API server filled in as a default.
+func (a *analyzer) addSwitchToRecreate(item *timeline.Item) {
+	if item.Kind != "Deployment" || item.Previous == nil {
+		return
 	}
-	return terms
-}
-
-func (a *analyzer) exclusiveClaims(item *timeline.Item) []facts.MountedClaim {
-	var mounted []facts.MountedClaim
-	for _, reference := range item.Workload.References {
-		if reference.Kind != "PersistentVolumeClaim" {
-			continue
-		}
-		if claim := a.LiveAt(timeline.BuiltInKey(reference.Kind, item.Namespace, reference.Name), item.Run.End); claim != nil {
-			if modes := claim.Get("spec", "accessModes").List(); len(modes) == 1 && (modes[0] == "ReadWriteOnce" || modes[0] == "ReadWriteOncePod") {
-				mounted = append(mounted, facts.MountedClaim{Claim: claim.Ref(), Path: reference.Path, Mode: modes[0]})
-			}
-		}
+	before, after := item.Previous.Get("spec", "strategy"), item.Get("spec", "strategy")
+	if after.Get("type").Text() == "Recreate" && before.Get("type").Text() != "Recreate" && !slices.Contains(before.Keys(), "rollingUpdate") {
+		a.found.Recreations = append(a.found.Recreations, facts.Recreation{Object: item.Ref(), Step: item.Run.Info})
 	}
-	return mounted
 }

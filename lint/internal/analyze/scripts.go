@@ -13,12 +13,12 @@ import (
 )
 
 var (
-	variableInText = regexp.MustCompile(`\$[({]?(\w+)[)}]?`)
-	copies         = regexp.MustCompile(`\bcp\b`)
-	aboutDatabase  = regexp.MustCompile(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
+	variableInText   = regexp.MustCompile(`\$[({]?(\w+)[)}]?`)
+	copyCommand      = regexp.MustCompile(`\bcp\b`)
+	databaseVariable = regexp.MustCompile(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
 )
 
-func holdsSettings(r manifest.Reference) bool { return r.Kind == "ConfigMap" || r.Kind == "Secret" }
+func isConfigReference(r manifest.Reference) bool { return r.Kind == "ConfigMap" || r.Kind == "Secret" }
 
 // entriesOf returns the entries of a ConfigMap or a Secret as plain text.
 func entriesOf(item *timeline.Item) map[string]string {
@@ -43,8 +43,9 @@ func (a *analyzer) contentOf(item *timeline.Item, kind, name string) map[string]
 	return nil
 }
 
-// withFiles returns a container's command with the files of the pod's ConfigMaps that it names, and all their entries.
-func (a *analyzer) withFiles(item *timeline.Item, container int) (text string, entries map[string]string) {
+// commandWithScripts returns a container's command followed by the .sh files of the pod's ConfigMaps that it runs,
+// and all entries of those ConfigMaps.
+func (a *analyzer) commandWithScripts(item *timeline.Item, container int) (text string, entries map[string]string) {
 	command := item.Workload.Scripts[container].Command
 	text, entries = command, map[string]string{}
 	for _, reference := range item.Workload.References {
@@ -53,20 +54,20 @@ func (a *analyzer) withFiles(item *timeline.Item, container int) (text string, e
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copies.MatchString(command) {
+		if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copyCommand.MatchString(command) {
 			text += "\n" + entries[key]
 		}
 	}
 	return text, entries
 }
 
-// expand returns a container's script with its files, and with the variables that are known filled in.
-// It may hold a Secret's data, and so is only ever searched.
-func (a *analyzer) expand(item *timeline.Item, container int) manifest.Script {
+// expandScript returns commandWithScripts with the known variables filled in. The result may hold a Secret's data:
+// search it, but never put it into a fact.
+func (a *analyzer) expandScript(item *timeline.Item, container int) manifest.Script {
 	script := item.Workload.Scripts[container]
-	text, known := a.withFiles(item, container)
-	if item.Workload.Ends && slices.ContainsFunc(item.Workload.References, holdsSettings) && makesSchema.MatchString(item.Name+" "+script.Command) {
-		script.Env = slices.Concat(a.databaseSettings(item, item.Get(item.Workload.Containers[container].Path...)), script.Env)
+	text, known := a.commandWithScripts(item, container)
+	if item.Workload.Ends && slices.ContainsFunc(item.Workload.References, isConfigReference) && makesSchema.MatchString(item.Name+" "+script.Command) {
+		script.Env = slices.Concat(a.databaseEnv(item, item.Get(item.Workload.Containers[container].Path...)), script.Env)
 	}
 	for _, variable := range script.Env {
 		known[variable[0]] = variable[1]
@@ -77,9 +78,9 @@ func (a *analyzer) expand(item *timeline.Item, container int) manifest.Script {
 	return script
 }
 
-// databaseSettings returns the variables about a database that a container takes from other objects.
-// The others are likely shared with the application, and say nothing of what a migration needs.
-func (a *analyzer) databaseSettings(item *timeline.Item, container manifest.Field) [][2]string {
+// databaseEnv returns the variables about a database that a container takes from ConfigMaps and Secrets. The other
+// variables are likely shared with the application, and say nothing of what a migration needs.
+func (a *analyzer) databaseEnv(item *timeline.Item, container manifest.Field) [][2]string {
 	taken := map[string]string{}
 	for _, from := range container.Get("envFrom").Items() {
 		maps.Copy(taken, a.contentOf(item, "ConfigMap", from.Get("configMapRef", "name").Text()))
@@ -94,11 +95,11 @@ func (a *analyzer) databaseSettings(item *timeline.Item, container manifest.Fiel
 			}
 		}
 	}
-	var settings [][2]string
+	var env [][2]string
 	for _, name := range slices.Sorted(maps.Keys(taken)) {
-		if aboutDatabase.MatchString(name) {
-			settings = append(settings, [2]string{name, taken[name]})
+		if databaseVariable.MatchString(name) {
+			env = append(env, [2]string{name, taken[name]})
 		}
 	}
-	return settings
+	return env
 }

@@ -11,61 +11,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// controllerLabels are set on pods by their controllers, so no template shows them.
-var controllerLabels = map[string]bool{
-	"statefulset.kubernetes.io/pod-name": true, "apps.kubernetes.io/pod-index": true, "controller-revision-hash": true,
-	"pod-template-hash": true, "job-name": true, "batch.kubernetes.io/job-name": true,
-}
-
-func specOf(item *timeline.Item) map[string]any {
-	spec, _ := item.Body["spec"].(map[string]any)
-	return spec
-}
-
-func selectorOf(service *timeline.Item) map[string]any {
-	selector, _ := specOf(service)["selector"].(map[string]any)
-	return selector
-}
-
-func selects(service, workload *timeline.Item) bool {
-	selector := selectorOf(service)
-	if len(selector) == 0 || service.Namespace != workload.Namespace {
-		return false
-	}
-	for key, wanted := range selector {
-		value, has := workload.Workload.Labels[key]
-		text := manifest.Field{Value: wanted}.Text()
-		if key == "statefulset.kubernetes.io/pod-name" && !strings.HasPrefix(text, workload.Name+"-") ||
-			!controllerLabels[key] && (!has || value != text) {
-			return false
-		}
-	}
-	return true
-}
-
-type podLabel struct{ key, value string }
-
-// selected returns the workloads, of any step, that a Service selects.
-func (a *analyzer) selected(service *timeline.Item) []*timeline.Item {
-	candidates := a.Workloads()
-	for key, value := range selectorOf(service) {
-		if having := a.labelled[podLabel{key, manifest.Field{Value: value}.Text()}]; !controllerLabels[key] && len(having) < len(candidates) {
-			candidates = having
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(workload *timeline.Item) bool { return !selects(service, workload) })
-}
-
-func (a *analyzer) linkServices() {
-	for _, service := range a.OfKind("Service") {
-		for _, workload := range a.selected(service) {
-			if workload.Run == service.Run {
-				a.selectedBy[workload] = append(a.selectedBy[workload], service)
-			}
-		}
-	}
-}
-
 func portsOf(service *timeline.Item) []facts.ServicePort {
 	var ports []facts.ServicePort
 	for _, port := range service.Get("spec", "ports").Items() {
@@ -119,10 +64,10 @@ func (a *analyzer) nodePorts(item *timeline.Item) []facts.NodePort {
 	return ports
 }
 
-func (a *analyzer) establishService(item *timeline.Item) {
+func (a *analyzer) addService(item *timeline.Item) {
 	wait := item.Run.Info.Wait
 	if item.Kind == "Ingress" {
-		a.establishDeadEnds(item)
+		a.addBrokenBackends(item)
 		if wait == timeline.WaitHealth {
 			a.found.Services = append(a.found.Services, facts.Service{Object: item.Ref(), Step: item.Run.Info, Type: "Ingress", AwaitsAddress: true})
 		}
@@ -134,7 +79,7 @@ func (a *analyzer) establishService(item *timeline.Item) {
 	}
 	service.AwaitsAddress = service.Type == "LoadBalancer" &&
 		(wait == timeline.WaitHealth || wait == timeline.WaitLegacy && item.Phase == timeline.PhaseRegular && len(item.Get("spec", "externalIPs").List()) == 0)
-	for _, workload := range a.selected(item) {
+	for _, workload := range a.selectedWorkloads(item) {
 		if workload.Outlasts(item.Run) {
 			service.Backends = append(service.Backends, backendOf(workload))
 		}
@@ -176,36 +121,4 @@ func chartOf(file *timeline.File) string {
 		return path.Dir(file.Name)
 	}
 	return chart
-}
-
-func (a *analyzer) nearMisses(service *timeline.Item, ports []facts.ServicePort) []facts.NearMiss {
-	var misses []facts.NearMiss
-	selector := service.Get("spec", "selector")
-	for _, workload := range service.Run.Items {
-		if workload.Workload == nil || workload.Workload.Ends || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
-			continue
-		}
-		miss := facts.NearMiss{Object: workload.Ref(), HasPorts: len(ports) > 0}
-		for _, key := range selector.Keys() {
-			switch value, has := workload.Workload.Labels[key]; {
-			case controllerLabels[key]:
-			case !has:
-				miss.Missing = append(miss.Missing, key)
-			case value != selector.Get(key).Text():
-				miss.Differing = append(miss.Differing, key)
-			default:
-				miss.Matching = append(miss.Matching, key)
-			}
-		}
-		for _, port := range ports {
-			miss.HasPorts = miss.HasPorts && slices.ContainsFunc(workload.Workload.Containers, func(container facts.Container) bool {
-				return slices.ContainsFunc(container.Ports, func(declared facts.ContainerPort) bool {
-					return declared.Number == port.Target || port.TargetName != "" && declared.Name == port.TargetName
-				})
-			})
-		}
-		miss.Selected = len(a.selectedBy[workload]) > 0
-		misses = append(misses, miss)
-	}
-	return misses
 }

@@ -15,11 +15,12 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// leastMemory is well below what a container's runtime needs to start it.
-const leastMemory = 1 << 20
+// minMemoryLimit is well below what a container runtime needs to start a container.
+const minMemoryLimit = 1 << 20
 
-func (a *analyzer) establishUnstartable(item *timeline.Item) {
-	if a.judgedBefore(item) {
+// addUnstartable adds the containers that the API server accepts and the kubelet cannot start.
+func (a *analyzer) addUnstartable(item *timeline.Item) {
+	if a.isRepeatedHook(item) {
 		return
 	}
 	spec := item.Workload.Spec
@@ -31,21 +32,22 @@ func (a *analyzer) establishUnstartable(item *timeline.Item) {
 				Container: container.Get("name").Text(), Cause: cause, Image: image.Text(),
 			})
 		}
-		if brokenImage(image.Text()) {
+		if isInvalidImage(image.Text()) {
 			add("image", image)
 		}
 		limit := container.Get("resources", "limits", "memory")
-		if memory, err := resource.ParseQuantity(limit.Text()); err == nil && memory.Sign() > 0 && memory.CmpInt64(leastMemory) < 0 {
+		if memory, err := resource.ParseQuantity(limit.Text()); err == nil && memory.Sign() > 0 && memory.CmpInt64(minMemoryLimit) < 0 {
 			add("memory", limit)
 		}
-		if user := securitySetting(spec, container, "runAsUser"); user.Value == int64(0) && securitySetting(spec, container, "runAsNonRoot").True() {
+		if user := securityContextField(spec, container, "runAsUser"); user.Value == int64(0) && securityContextField(spec, container, "runAsNonRoot").True() {
 			add("root", user)
 		}
 	}
 }
 
-// brokenImage leaves a blank name to the API server, and one with a variable or ko's scheme to whatever fills that in.
-func brokenImage(name string) bool {
+// isInvalidImage reports whether an image reference does not parse. A blank one is left to validation, and one with a
+// variable or ko's scheme to the tool that fills it in.
+func isInvalidImage(name string) bool {
 	if strings.TrimSpace(name) == "" || strings.Contains(name, "${") || strings.Contains(name, "{{") || strings.HasPrefix(name, "ko://") {
 		return false
 	}
@@ -53,8 +55,8 @@ func brokenImage(name string) bool {
 	return err != nil
 }
 
-// securitySetting returns the container's own setting, or else its pod's.
-func securitySetting(pod, container manifest.Field, name string) manifest.Field {
+// securityContextField returns a field of the container's securityContext, or else of its pod's.
+func securityContextField(pod, container manifest.Field, name string) manifest.Field {
 	if own := container.Get("securityContext", name); own.Set() {
 		return own
 	}

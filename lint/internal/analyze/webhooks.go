@@ -3,10 +3,13 @@ package analyze
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -82,7 +85,7 @@ func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 
 func (w *webhook) conditional() bool { return len(w.Get("matchConditions").Items()) > 0 }
 
-// intercepts matches a request as the API server does.
+// intercepts reports whether the API server would send a request to a webhook. It ignores matchConditions.
 func (a *analyzer) intercepts(w *webhook, r request) bool {
 	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, w.exact) }) {
 		return false
@@ -99,12 +102,12 @@ func (a *analyzer) intercepts(w *webhook, r request) bool {
 	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(a.namespaceLabels(namespace, r.at))
 }
 
-func lists(allowed []string, value string) bool {
+func matchesOrWildcard(allowed []string, value string) bool {
 	return slices.Contains(allowed, "*") || slices.Contains(allowed, value)
 }
 
 func (w *webhook) watchesGroup(group string) bool {
-	return slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return lists(rule.groups, group) })
+	return slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return matchesOrWildcard(rule.groups, group) })
 }
 
 func (rule webhookRule) covers(r request, exact bool) bool {
@@ -112,12 +115,12 @@ func (rule webhookRule) covers(r request, exact bool) bool {
 	if r.namespace == "" {
 		scope = "Cluster"
 	}
-	return lists(rule.operations, r.operation) && lists(rule.groups, r.group) && (!exact || lists(rule.versions, r.version)) &&
-		(lists(rule.resources, r.resource) || slices.Contains(rule.resources, "*/*") || slices.Contains(rule.resources, r.resource+"/*")) &&
+	return matchesOrWildcard(rule.operations, r.operation) && matchesOrWildcard(rule.groups, r.group) && (!exact || matchesOrWildcard(rule.versions, r.version)) &&
+		(matchesOrWildcard(rule.resources, r.resource) || slices.Contains(rule.resources, "*/*") || slices.Contains(rule.resources, r.resource+"/*")) &&
 		(rule.scope == "*" || rule.scope == scope)
 }
 
-// namespaceLabels are those that the case gives a namespace, and the one that every namespace has.
+// namespaceLabels returns the labels that the case gives a namespace, and the one that the API server adds.
 func (a *analyzer) namespaceLabels(name string, when timeline.Moment) labels.Set {
 	set := labels.Set{"kubernetes.io/metadata.name": name}
 	if namespace := a.LiveAt(timeline.BuiltInKey("Namespace", "", name), when+1); namespace != nil {
@@ -130,7 +133,7 @@ func podRequest(workload *timeline.Item) request {
 	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, labels: workload.Workload.Labels, at: workload.AppliedAt}
 }
 
-// objectRequest returns false if applying the item sends nothing that a webhook could see.
+// objectRequest returns the request that applies an item, and whether webhooks can see it at all.
 func (a *analyzer) objectRequest(item *timeline.Item) (request, bool) {
 	r := request{
 		operation: "CREATE", group: item.Group, version: strings.TrimPrefix(item.APIVersion, item.Group+"/"),
@@ -145,3 +148,18 @@ func (a *analyzer) objectRequest(item *timeline.Item) (request, bool) {
 	// Helm 3 sends no patch for an object that has not changed.
 	return r, !isWebhookConfiguration(item) && (!item.Unchanged() || a.Helm.Has(helmver.ServerSideApply))
 }
+
+// resource returns the plural name of the item's kind, as a webhook's rules list it.
+func (a *analyzer) resource(item *timeline.Item) string {
+	if known := a.CRDs(item.Group, item.Kind); len(known) > 0 {
+		return known[0].Get("spec", "names", "plural").Text()
+	}
+	if vowelThenY.MatchString(item.Kind) {
+		return strings.ToLower(item.Kind) + "s"
+	}
+	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: item.Kind})
+	return plural.Resource
+}
+
+// vowelThenY matches the kinds, such as Gateway, for which Kubernetes' guess at the plural is wrong.
+var vowelThenY = regexp.MustCompile(`[aeou]y$`)

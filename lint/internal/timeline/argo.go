@@ -23,6 +23,7 @@ var (
 	}
 )
 
+// wavesOf returns the waves in which Argo CD applies an object: one for each phase that its hook annotation names.
 func wavesOf(object *manifest.Object) []wave {
 	number, err := strconv.Atoi(strings.TrimSpace(object.Annotations["argocd.argoproj.io/sync-wave"]))
 	if err != nil {
@@ -38,9 +39,9 @@ func wavesOf(object *manifest.Object) []wave {
 }
 
 // layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
-func (t *Timeline) layOutSync(s *Run) {
+func (t *Timeline) layOutSync(run *Run) {
 	members := map[wave][]*Item{}
-	for _, item := range t.inKindOrder(slices.Concat(s.NewItems(s.CRDs, PhaseRegular, everyObject), s.NewItems(s.Files, PhaseRegular, everyObject))) {
+	for _, item := range t.inKindOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject))) {
 		for _, w := range wavesOf(item.Object) {
 			member := new(*item)
 			member.Phase = syncPhases[w.phase]
@@ -55,7 +56,7 @@ func (t *Timeline) layOutSync(s *Run) {
 			}
 			t.apply(item)
 		}
-		t.await(members[w], i+1 < len(waves) || s.Release.Wait != model.WaitFalse)
+		t.await(members[w], i+1 < len(waves) || run.Release.Wait != model.WaitFalse)
 	}
-	t.prune(s)
+	t.prune(run)
 }

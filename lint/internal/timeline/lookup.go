@@ -42,7 +42,7 @@ func Lookup(earlier []*Step, apiVersion, kind, namespace, name string) map[strin
 	return map[string]any{"items": found}
 }
 
-// asStored returns an object as the API server would hand it back.
+// asStored returns a copy of an object as the API server would return it.
 func asStored(o *manifest.Object, namespace string) map[string]any {
 	stored := model.CopyMap(o.Body)
 	if metadata, isMap := stored["metadata"].(map[string]any); isMap && !kube.ClusterScoped(o.Kind) {

@@ -8,14 +8,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
-// The values of facts.Step.Wait.
-const (
-	WaitNone    = "none"
-	WaitLegacy  = "legacy"
-	WaitWatcher = "watcher"
-	WaitHealth  = "health"
-)
-
 // The values of facts.AwaitedPods.Awaited.
 const (
 	awaitedAll  = "all"
@@ -23,7 +15,8 @@ const (
 	awaitedNone = "none"
 )
 
-// Replicas is the number of pods that a workload starts when it is applied; 1 for a DaemonSet.
+// Replicas is the number of pods that a workload starts when it is applied. It is 1 for a DaemonSet and at most 1 for
+// a Job. If spec.replicas is unset, an autoscaler's minReplicas counts.
 func (i *Item) Replicas() int {
 	spec := i.Get("spec")
 	switch i.Kind {
@@ -70,7 +63,7 @@ func (i *Item) maxUnavailable() int {
 	return min(unavailable, replicas)
 }
 
-// Surges reports whether an update needs a new pod to be ready before any old one goes.
+// Surges reports whether a rolling update needs a new pod to be ready before it deletes any old one.
 func (i *Item) Surges() bool {
 	if i.strategyType() != "RollingUpdate" || i.Replicas() == 0 {
 		return false
@@ -94,7 +87,7 @@ func (i *Item) ReplacesPods() bool {
 	return differs
 }
 
-// HasDowntime reports whether applying the item leaves it without a ready pod for a while.
+// HasDowntime reports whether applying the item leaves the workload without a ready pod for a while.
 func (i *Item) HasDowntime() bool {
 	if !i.ReplacesPods() || i.strategyType() == "OnDelete" {
 		return false
@@ -111,7 +104,7 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 	if item.Kind == "DaemonSet" {
 		wanted = t.Cluster.Nodes
 	}
-	spared, onDelete := 0, item.strategyType() == "OnDelete"
+	mayBeUnready, onDelete := 0, item.strategyType() == "OnDelete"
 	switch {
 	case item.Replicas() == 0, item.Paused(), onDelete && (item.Kind == "StatefulSet" || wait != WaitWatcher):
 		return facts.AwaitedPods{Awaited: awaitedNone}
@@ -124,19 +117,19 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 		}
 	case wait != WaitLegacy:
 	case item.Kind == "Deployment" && item.strategyType() == "RollingUpdate":
-		spared = item.maxUnavailable()
+		mayBeUnready = item.maxUnavailable()
 	case item.Kind == "DaemonSet":
 		unavailable := item.strategy().Get("rollingUpdate", "maxUnavailable")
-		spared = manifest.Scaled(unavailable, "1", max(wanted, 1), true)
-		if wanted == 0 && spared > 0 && unavailable.Text() != "100%" {
+		mayBeUnready = manifest.Scaled(unavailable, "1", max(wanted, 1), true)
+		if wanted == 0 && mayBeUnready > 0 && unavailable.Text() != "100%" {
 			return facts.AwaitedPods{Awaited: awaitedSome}
 		}
 	}
 	switch {
-	case spared == 0:
+	case mayBeUnready == 0:
 		return facts.AwaitedPods{Awaited: awaitedAll, Pods: max(wanted, 1)}
-	case spared < wanted:
-		return facts.AwaitedPods{Awaited: awaitedSome, Pods: wanted - spared}
+	case mayBeUnready < wanted:
+		return facts.AwaitedPods{Awaited: awaitedSome, Pods: wanted - mayBeUnready}
 	}
 	return facts.AwaitedPods{Awaited: awaitedNone}
 }
@@ -146,5 +139,5 @@ func (i *Item) AwaitedPods() facts.AwaitedPods {
 	return facts.AwaitedPods{Awaited: cmp.Or(i.awaited.Awaited, awaitedNone), Pods: i.awaited.Pods}
 }
 
-// StartsPods reports whether applying a workload makes pods.
+// StartsPods reports whether applying a workload creates pods.
 func (i *Item) StartsPods() bool { return i.Replicas() > 0 && !i.Paused() }

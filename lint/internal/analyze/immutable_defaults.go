@@ -32,8 +32,9 @@ func normalisePod(template manifest.Field) {
 	}
 }
 
-// keepCommands reduces a Pod's containers to what no update may change and no default fills in.
-func keepCommands(containers manifest.Field) {
+// keepImmutableContainerFields reduces a Pod's containers to the fields that no update may change and that have no
+// default.
+func keepImmutableContainerFields(containers manifest.Field) {
 	for _, container := range containers.Items() {
 		keepOnly(container, "name", "command", "args", "workingDir", "env")
 		for _, variable := range container.Get("env").Items() {

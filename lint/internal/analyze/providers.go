@@ -24,16 +24,18 @@ func namesObject(text, name string) bool {
 	return manifest.HasWord(text, name) && manifest.HasWord(hostInText.ReplaceAllString(text, " "), name)
 }
 
-// isToldOf reports whether a workload is told an object's name without needing the object, and so may make it.
-func isToldOf(workload *timeline.Item, reference manifest.Reference) bool {
+// mayCreate reports whether a workload's command or variables name an object that its pod spec does not depend on.
+// Such a workload may be what creates the object.
+func mayCreate(workload *timeline.Item, reference manifest.Reference) bool {
 	return !refersTo(workload, reference) && slices.ContainsFunc(workload.Workload.Scripts, func(s manifest.Script) bool {
 		return namesObject(s.Command, reference.Name) ||
 			slices.ContainsFunc(s.Env, func(variable [2]string) bool { return namesObject(variable[1], reference.Name) })
 	})
 }
 
-// secretOrderedBy returns the name of the Secret that a well-known custom resource has its controller make, or "".
-func secretOrderedBy(item *timeline.Item) string {
+// secretCreatedBy returns the name of the Secret that the controller of a well-known custom resource creates for it,
+// or "".
+func secretCreatedBy(item *timeline.Item) string {
 	switch item.Kind {
 	case "Certificate":
 		return item.Get("spec", "secretName").Text()
@@ -45,28 +47,29 @@ func secretOrderedBy(item *timeline.Item) string {
 	return ""
 }
 
-// makerOf returns the first Job or custom resource that seems to make an object.
-func (a *analyzer) makerOf(item *timeline.Item, reference manifest.Reference) *timeline.Item {
+// creatorOf returns the first Job or custom resource that seems to create a Secret or a ConfigMap, or nil.
+func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) *timeline.Item {
 	if reference.Kind != "Secret" && reference.Kind != "ConfigMap" {
 		return nil
 	}
 	for _, other := range a.Items() {
-		if other.Workload != nil && other != item && other.Workload.Ends && other.StartsPods() && isToldOf(other, reference) ||
-			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretOrderedBy(other) == reference.Name {
+		if other.Workload != nil && other != item && other.Workload.Ends && other.StartsPods() && mayCreate(other, reference) ||
+			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name {
 			return other
 		}
 	}
 	return nil
 }
 
-// ownName reports whether the chart made a name up, rather than took it from the user.
-func ownName(item *timeline.Item, name string) bool {
+// isChartMadeName reports whether a name is built from the release's or the item's name, and no value spells it out.
+// The chart should then create that object itself.
+func isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-")
 	return built && item.Run.Values != nil && !anyValue(item.Run.Values, nil, func(path []string, value any) bool {
 		text, isText := value.(string)
-		// A value may build the name with tpl, and is then known by its fixed end.
+		// A value may build the name with tpl. Only the text after its last action can then be compared.
 		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
 			end = end[strings.LastIndex(end, "}")+1:]
 			return end != "" && strings.HasSuffix(name, end)
@@ -82,29 +85,31 @@ var (
 		"ConfigMap":             regexp.MustCompile(`(?i)config`),
 		"PersistentVolumeClaim": regexp.MustCompile(`(?i)claim|pvc|persistence\.create`),
 	}
-	creates = regexp.MustCompile(`(?i)create|generate|manage|^enabled?$`)
-	// aboutCertificates matches a switch, and the name of a Secret that such a switch may leave to the user.
-	aboutCertificates = regexp.MustCompile(`(?i)cert|tls|ssl|webhook|admission|\bca\b`)
-	// otherSource matches the switch of an optional way to get Secrets, which is off in most charts that have it.
-	otherSource = regexp.MustCompile(`(?i)external|sealed|vault|pull|csi|provider`)
-	// onlyRefers matches the kinds of custom resource that point at a chart's objects and make none.
-	onlyRefers = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
+	creationSwitch = regexp.MustCompile(`(?i)create|generate|manage|^enabled?$`)
+	// certificateWords matches a values key, or a Secret's name, that is about TLS.
+	certificateWords = regexp.MustCompile(`(?i)cert|tls|ssl|webhook|admission|\bca\b`)
+	// optionalSecretSource matches the switch of an optional way to get Secrets, which is off in most charts that have it.
+	optionalSecretSource = regexp.MustCompile(`(?i)external|sealed|vault|pull|csi|provider`)
+	// passiveKinds matches the kinds of custom resource that point at a chart's objects and make none.
+	passiveKinds = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
 )
 
-// leftToUser reports whether a value switches off the making of objects such as the one referred to.
-func leftToUser(values map[string]any, reference manifest.Reference) bool {
+// creationDisabled reports whether a value such as serviceAccount.create=false leaves the referenced kind of object
+// to the user.
+func creationDisabled(values map[string]any, reference manifest.Reference) bool {
 	return anyValue(values, nil, func(path []string, value any) bool {
-		if value != false || !creates.MatchString(path[len(path)-1]) {
+		if value != false || !creationSwitch.MatchString(path[len(path)-1]) {
 			return false
 		}
 		key := strings.Join(path[max(len(path)-2, 0):], ".")
-		return kindWords[reference.Kind].MatchString(key) && !otherSource.MatchString(key) ||
-			reference.Kind == "Secret" && aboutCertificates.MatchString(key) && aboutCertificates.MatchString(reference.Name)
+		return kindWords[reference.Kind].MatchString(key) && !optionalSecretSource.MatchString(key) ||
+			reference.Kind == "Secret" && certificateWords.MatchString(key) && certificateWords.MatchString(reference.Name)
 	})
 }
 
-// delegated reports whether something outside the rendered objects is evidently meant to supply an object.
-func (a *analyzer) delegated(item *timeline.Item, reference manifest.Reference, provider *timeline.Item) bool {
+// suppliedElsewhere reports whether something other than the rendered manifests is evidently meant to supply an
+// object. If provider is set, the object exists and only a key is missing.
+func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Reference, provider *timeline.Item) bool {
 	if provider != nil {
 		// A controller fills in a token's Secret, and one that is empty or annotated for it.
 		filled := provider.Get("type").Text() == "kubernetes.io/service-account-token" ||
@@ -115,19 +120,19 @@ func (a *analyzer) delegated(item *timeline.Item, reference manifest.Reference, 
 		if filled {
 			return true
 		}
-	} else if item.Run.Partial || leftToUser(item.Run.Values, reference) {
+	} else if item.Run.Partial || creationDisabled(item.Run.Values, reference) {
 		return true
 	}
 	return slices.ContainsFunc(a.Items(), func(other *timeline.Item) bool {
 		switch {
 		case other.Workload != nil:
-			return isToldOf(other, reference)
+			return mayCreate(other, reference)
 		case other.Is("Service"):
 			return slices.Contains(slices.Collect(maps.Values(other.Annotations)), reference.Name)
 		case other.Is("ConfigMap"):
 			return other != provider && reference.Kind == "Secret" && other.Words()[reference.Name] &&
 				slices.ContainsFunc(slices.Collect(maps.Values(other.Get("data").Texts())), func(text string) bool { return namesObject(text, reference.Name) })
-		case other.BuiltIn() || onlyRefers.MatchString(other.Kind) || secretOrderedBy(other) != "":
+		case other.BuiltIn() || passiveKinds.MatchString(other.Kind) || secretCreatedBy(other) != "":
 			return false
 		}
 		// An operator names what it makes after the resource that asks for it.

@@ -12,7 +12,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// pullNeed has a State if each of the pods' pull secrets comes too late or is gone by then, and one is for their images.
+// pullNeed returns a need with a State if every one of the pods' pull secrets comes too late or is already deleted,
+// and one of them is for the registry of their images.
 func (a *analyzer) pullNeed(item *timeline.Item) (needed facts.Need) {
 	for _, secret := range item.Workload.Spec.Get("imagePullSecrets").Items() {
 		name := secret.Get("name")
@@ -43,6 +44,8 @@ func registriesOf(secret *timeline.Item) (hosts []string, known bool) {
 	return hosts, true
 }
 
+// pullsFrom reports whether one of the item's images may need a login to one of the registries, or to any if they are
+// not known.
 func pullsFrom(item *timeline.Item, registries []string, known bool) bool {
 	return slices.ContainsFunc(item.Workload.Containers, func(container facts.Container) bool {
 		image, err := reference.ParseNormalizedNamed(item.Get(container.Path...).Get("image").Text())

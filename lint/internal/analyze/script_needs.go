@@ -18,29 +18,31 @@ var (
 	awaitsWorkload = regexp.MustCompile(`(?i)\b(jobs?(?:-wr|-we)?|deploy(?:ments?)?|statefulsets?|sts|daemonsets?|ds)(?:\.\w+)?[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	pollsObject    = regexp.MustCompile(`(?:until|while !)[^\n;]*\bget (secrets?|configmaps?|cm)[/ ]+["']?([a-z0-9][-a-z0-9.]*)`)
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
-	// actsOn matches the commands that name a workload and do not wait for it.
-	actsOn    = regexp.MustCompile(`kubectl\b[^\n;&|]*?\s(rollout restart|delete|scale|patch|create|label|annotate|set)\s[^\n;&|]*`)
-	listsJobs = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
-	// advertised matches an address that is handed on to others, and not called.
-	advertised   = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
-	connects     = regexp.MustCompile(`wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
-	addressName  = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
-	awaitsSchema = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
-	makesSchema  = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
+	// nonWaitingKubectl matches the commands that name a workload and do not wait for it.
+	nonWaitingKubectl = regexp.MustCompile(`kubectl\b[^\n;&|]*?\s(rollout restart|delete|scale|patch|create|label|annotate|set)\s[^\n;&|]*`)
+	jobListVariable   = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
+	// advertisedAddress matches an address that an application hands to its clients and does not connect to.
+	advertisedAddress = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
+	connectCommand    = regexp.MustCompile(`wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
+	addressName       = regexp.MustCompile(`(?i)(HOST|HOSTNAME|URL|URI|ADDR|ADDRESS|DSN|SERVERS?|ENDPOINT)$`)
+	awaitsSchema      = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
+	makesSchema       = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
 )
 
-var kindsByInitial = map[string]string{
+var kindsByPrefix = map[string]string{
 	"jo": "Job", "de": "Deployment", "st": "StatefulSet", "da": "DaemonSet", "ds": "DaemonSet",
 	"se": "Secret", "co": "ConfigMap", "cm": "ConfigMap",
 }
 
-// mayWait spares most scripts the patterns, which would cost as much as rendering does.
+// mayWait is a cheap test for words that every wait has. Running the patterns on all scripts would cost as much as
+// rendering does.
 func mayWait(text string) bool {
 	lower := strings.ToLower(text)
 	return strings.Contains(lower, "wait") || strings.Contains(lower, "rollout status") || manifest.HasWord(lower, "until") || manifest.HasWord(lower, "while")
 }
 
-// inferredNeeds reads from the containers that must end what they wait for.
+// inferredNeeds reads a workload's scripts for what they wait for or connect to, and returns what of that comes too
+// late.
 func (a *analyzer) inferredNeeds(item *timeline.Item) []facts.Need {
 	if item.ReadyBy == 0 {
 		return nil
@@ -58,39 +60,39 @@ func (a *analyzer) inferredNeeds(item *timeline.Item) []facts.Need {
 	}
 	for i, container := range item.Workload.Containers {
 		if !container.Init && !item.Workload.Ends {
-			// A container that runs on holds the pod back only through a probe.
+			// A long-running container delays readiness only through a probe.
 			if command := item.Workload.Scripts[i].Command; len(container.Probes) > 0 && strings.Contains(command, "kubectl wait") {
 				late(container, a.awaitedWorkload(item, command), "container "+container.Name+" waits for it")
 			}
 			continue
 		}
-		script := a.expand(item, i)
-		about := container.Name + " " + container.Image + " " + script.Command
+		script := a.expandScript(item, i)
+		text := container.Name + " " + container.Image + " " + script.Command
 		for _, variable := range script.Env {
-			if listsJobs.MatchString(variable[0]) {
-				about += "\nwait job/" + strings.ReplaceAll(variable[1], ",", " job/")
+			if jobListVariable.MatchString(variable[0]) {
+				text += "\nwait job/" + strings.ReplaceAll(variable[1], ",", " job/")
 			}
 		}
-		late(container, a.awaitedWorkload(item, about), "container "+container.Name+" waits for it")
-		for _, service := range addressed(script, a.laterServices(item)) {
+		late(container, a.awaitedWorkload(item, text), "container "+container.Name+" waits for it")
+		for _, service := range contactedServices(script, a.laterServices(item)) {
 			late(container, service, "container "+container.Name+" connects to it")
 		}
-		if strings.Contains(about, "kubectl") {
+		if strings.Contains(text, "kubectl") {
 			late(container, a.lateBinding(item), "container "+container.Name+" runs kubectl")
 		}
 		for _, service := range a.polledServices(item, script) {
-			late(container, a.lateServer(item, service), "container "+container.Name+" waits for its Service")
+			late(container, a.lateBackend(item, service), "container "+container.Name+" waits for its Service")
 		}
 		if container.Init {
-			late(container, a.awaitedMigration(item, about), "container "+container.Name+" waits for the migrations that it runs")
+			late(container, a.awaitedMigration(item, text), "container "+container.Name+" waits for the migrations that it runs")
 		}
 	}
 	return needs
 }
 
-// awaitedByLabel returns a Job that a selector in the text picks, unless one that it picks comes in time.
-func (a *analyzer) awaitedByLabel(item *timeline.Item, about string) (late *timeline.Item) {
-	match := awaitsLabelled.FindStringSubmatch(about)
+// awaitedByLabel returns a Job that a label selector in the text matches, unless some matching Job comes in time.
+func (a *analyzer) awaitedByLabel(item *timeline.Item, text string) (late *timeline.Item) {
+	match := awaitsLabelled.FindStringSubmatch(text)
 	if match == nil {
 		return nil
 	}
@@ -110,30 +112,31 @@ func (a *analyzer) awaitedByLabel(item *timeline.Item, about string) (late *time
 }
 
 // awaitedByName returns the versions of each object for which a text waits by name.
-func (a *analyzer) awaitedByName(item *timeline.Item, about string) [][]*timeline.Item {
-	if !mayWait(about) {
+func (a *analyzer) awaitedByName(item *timeline.Item, text string) [][]*timeline.Item {
+	if !mayWait(text) {
 		return nil
 	}
-	about = actsOn.ReplaceAllString(about, "")
+	text = nonWaitingKubectl.ReplaceAllString(text, "")
 	var named [][]*timeline.Item
-	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(about, -1), pollsObject.FindAllStringSubmatch(about, -1)...) {
-		if versions := a.Versions(timeline.BuiltInKey(kindsByInitial[strings.ToLower(match[1][:2])], item.Namespace, match[2])); len(versions) > 0 {
+	for _, match := range append(awaitsWorkload.FindAllStringSubmatch(text, -1), pollsObject.FindAllStringSubmatch(text, -1)...) {
+		if versions := a.Versions(timeline.BuiltInKey(kindsByPrefix[strings.ToLower(match[1][:2])], item.Namespace, match[2])); len(versions) > 0 {
 			named = append(named, versions)
 		}
 	}
 	return named
 }
 
-func (a *analyzer) awaitedWorkload(item *timeline.Item, about string) *timeline.Item {
-	if !mayWait(about) {
+// awaitedWorkload returns an object that the text waits for, by name or by label, and that does not come in time.
+func (a *analyzer) awaitedWorkload(item *timeline.Item, text string) *timeline.Item {
+	if !mayWait(text) {
 		return nil
 	}
-	for _, other := range slices.Concat(a.awaitedByName(item, about)...) {
+	for _, other := range slices.Concat(a.awaitedByName(item, text)...) {
 		if other != item && other.Run.Declared == item.Run.Declared && !item.GetsInTime(other) {
 			return other
 		}
 	}
-	return a.awaitedByLabel(item, about)
+	return a.awaitedByLabel(item, text)
 }
 
 // lateBinding returns the first binding of a workload's ServiceAccount, if all of them come after the wait for it.
@@ -151,16 +154,16 @@ func (a *analyzer) lateBinding(item *timeline.Item) (late *timeline.Item) {
 	return late
 }
 
-// lateServer returns a workload behind a Service, if all of them come after the wait for the item.
-func (a *analyzer) lateServer(item, service *timeline.Item) *timeline.Item {
-	servers := a.selected(service)
+// lateBackend returns a workload behind a Service, if all of them come after the wait for the item.
+func (a *analyzer) lateBackend(item, service *timeline.Item) *timeline.Item {
+	servers := a.selectedWorkloads(service)
 	if len(servers) == 0 || service.AppliedAt > item.ReadyBy || slices.ContainsFunc(servers, item.GetsInTime) || servers[0].AppliedAt < item.AppliedAt {
 		return nil
 	}
 	return servers[0]
 }
 
-// laterServices are those that the item's own step creates only after the wait for it.
+// laterServices returns the Services that the item's own step creates only after the wait for the item.
 func (a *analyzer) laterServices(item *timeline.Item) []*timeline.Item {
 	var later []*timeline.Item
 	for _, other := range slices.Backward(item.Run.OfKind("Service")) {
@@ -174,19 +177,19 @@ func (a *analyzer) laterServices(item *timeline.Item) []*timeline.Item {
 	return later
 }
 
-// addressed returns those of some Services to which a script connects.
-func addressed(script manifest.Script, services []*timeline.Item) []*timeline.Item {
+// contactedServices returns those of the given Services to which a script connects. It modifies the slice.
+func contactedServices(script manifest.Script, services []*timeline.Item) []*timeline.Item {
 	mentionsOne := func(text string) bool {
 		return slices.ContainsFunc(services, func(service *timeline.Item) bool { return manifest.HasWord(text, service.Name) })
 	}
 	var hosts [][]string
 	for line := range strings.Lines(script.Command) {
-		if mentionsOne(line) && connects.MatchString(strings.ToLower(line)) {
-			hosts = append(hosts, hostsIn(advertised.ReplaceAllString(line, ""))...)
+		if mentionsOne(line) && connectCommand.MatchString(strings.ToLower(line)) {
+			hosts = append(hosts, hostsIn(advertisedAddress.ReplaceAllString(line, ""))...)
 		}
 	}
 	for _, variable := range script.Env {
-		if mentionsOne(variable[1]) && addressName.MatchString(variable[0]) && !advertised.MatchString(variable[0]) {
+		if mentionsOne(variable[1]) && addressName.MatchString(variable[0]) && !advertisedAddress.MatchString(variable[0]) {
 			hosts = append(hosts, hostsIn(variable[1])...)
 		}
 	}
@@ -196,9 +199,9 @@ func addressed(script manifest.Script, services []*timeline.Item) []*timeline.It
 }
 
 // awaitedMigration returns the Job that runs the migrations for which a container waits, unless something runs them in time.
-func (a *analyzer) awaitedMigration(item *timeline.Item, about string) *timeline.Item {
+func (a *analyzer) awaitedMigration(item *timeline.Item, text string) *timeline.Item {
 	var late *timeline.Item
-	if !slices.ContainsFunc(item.Run.OfKind("Job"), func(job *timeline.Item) bool { return job.AppliedAt > item.ReadyBy }) || !awaitsSchema.MatchString(about) {
+	if !slices.ContainsFunc(item.Run.OfKind("Job"), func(job *timeline.Item) bool { return job.AppliedAt > item.ReadyBy }) || !awaitsSchema.MatchString(text) {
 		return nil
 	}
 	for _, job := range a.Workloads() {

@@ -12,20 +12,20 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// immutable is a field that the API server lets no update change.
-type immutable struct {
+// immutableField is a field that the API server lets no update change.
+type immutableField struct {
 	path string
 	// fallback is what the field is when it is not set.
 	fallback any
-	// assigned is set if the cluster fills the field in, so that leaving it out changes nothing.
+	// assigned is set if the cluster fills the field in, so that leaving it out of an update is no change.
 	assigned bool
-	// normalise edits a copy of the field so that what the API server takes for equal is equal.
+	// normalise edits a copy of the field so that values which the API server treats as equal compare equal.
 	normalise func(manifest.Field)
 }
 
-var selector = immutable{path: "spec.selector"}
+var selector = immutableField{path: "spec.selector"}
 
-var immutables = map[string][]immutable{
+var immutableFields = map[string][]immutableField{
 	"Deployment": {selector}, "DaemonSet": {selector}, "ReplicaSet": {selector},
 	"StatefulSet": {
 		selector, {path: "spec.volumeClaimTemplates", normalise: normaliseClaims}, {path: "spec.serviceName"},
@@ -36,7 +36,7 @@ var immutables = map[string][]immutable{
 		{path: "spec.completionMode", fallback: "NonIndexed"},
 	},
 	"Service": {{path: "spec.clusterIP", assigned: true}, {path: "spec.loadBalancerClass", assigned: true}},
-	"Pod":     {{path: "spec.containers", normalise: keepCommands}, {path: "spec.initContainers", normalise: keepCommands}},
+	"Pod":     {{path: "spec.containers", normalise: keepImmutableContainerFields}, {path: "spec.initContainers", normalise: keepImmutableContainerFields}},
 	"PersistentVolume": {
 		{path: "spec.nfs.server"}, {path: "spec.nfs.path"}, {path: "spec.hostPath.path"}, {path: "spec.local.path"},
 		{path: "spec.csi.driver"}, {path: "spec.csi.volumeHandle"}, {path: "spec.csi.volumeAttributes"},
@@ -53,20 +53,21 @@ var immutables = map[string][]immutable{
 	"IngressClass":  {{path: "spec.controller"}},
 }
 
-func immutablesOf(o *manifest.Object) []immutable {
+func immutableFieldsOf(o *manifest.Object) []immutableField {
 	// An ExternalName Service has no cluster IP to keep.
 	if !o.BuiltIn() || o.Kind == "Service" && o.Get("spec", "type").Text() == "ExternalName" {
 		return nil
 	}
 	if (o.Kind == "ConfigMap" || o.Kind == "Secret") && o.Get("immutable").True() {
-		return slices.Concat(immutables[o.Kind], []immutable{{path: "data"}, {path: "stringData"}, {path: "binaryData"}})
+		return slices.Concat(immutableFields[o.Kind], []immutableField{{path: "data"}, {path: "stringData"}, {path: "binaryData"}})
 	}
-	return immutables[o.Kind]
+	return immutableFields[o.Kind]
 }
 
-// MayHaveImmutableVersion reports whether an object has an immutable field in which charts put their version.
+// MayHaveImmutableVersion reports whether an object has an immutable field in which charts tend to put their version,
+// such as a selector. Only then is it worth rendering the chart's next version to compare.
 func MayHaveImmutableVersion(o *manifest.Object) bool {
-	return o.Workload != nil && len(immutablesOf(o)) > 0 || o.Body["immutable"] == true
+	return o.Workload != nil && len(immutableFieldsOf(o)) > 0 || o.Body["immutable"] == true
 }
 
 // SameImmutableFields reports whether an update from one object to the other would change no immutable field.
@@ -79,7 +80,7 @@ type change struct{ field, at model.Path }
 
 func changesBetween(before, after *manifest.Object) []change {
 	var changes []change
-	for _, field := range immutablesOf(before) {
+	for _, field := range immutableFieldsOf(before) {
 		path := model.Path(strings.Split(field.path, "."))
 		old, updated := field.value(before.Get(path...)), field.value(after.Get(path...))
 		if field.assigned && (updated == nil || old == nil && updated != "None") {
@@ -99,7 +100,7 @@ func changesBetween(before, after *manifest.Object) []change {
 	return changes
 }
 
-func (i immutable) value(field manifest.Field) any {
+func (i immutableField) value(field manifest.Field) any {
 	if !field.Set() || field.Value == "" {
 		return i.fallback
 	}
@@ -111,18 +112,9 @@ func (i immutable) value(field manifest.Field) any {
 	return value
 }
 
-// establishRecreation notes a move to Recreate from a rollingUpdate that only the API server wrote.
-func (a *analyzer) establishRecreation(item *timeline.Item) {
-	if item.Kind != "Deployment" || item.Previous == nil {
-		return
-	}
-	before, after := item.Previous.Get("spec", "strategy"), item.Get("spec", "strategy")
-	if after.Get("type").Text() == "Recreate" && before.Get("type").Text() != "Recreate" && !slices.Contains(before.Keys(), "rollingUpdate") {
-		a.found.Recreations = append(a.found.Recreations, facts.Recreation{Object: item.Ref(), Step: item.Run.Info})
-	}
-}
-
-func (a *analyzer) establishChanges(item *timeline.Item) {
+// addImmutableChanges adds the immutable fields that an upgrade changes, or that the chart's next version would
+// change.
+func (a *analyzer) addImmutableChanges(item *timeline.Item) {
 	// An object that is rendered twice has no one version to compare.
 	if item.Previous == nil || item.Next != nil && item.Next.Run == item.Run {
 		return

@@ -1,0 +1,90 @@
+package analyze
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// unserved says why the cluster does not serve the item's kind. The Reason is empty if it does.
+func (a *analyzer) unserved(item *timeline.Item) facts.Unserved {
+	switch {
+	case item.APIVersion == "" || item.Kind == "",
+		slices.Contains(a.APIVersions, item.APIVersion), slices.Contains(a.APIVersions, item.APIVersion+"/"+item.Kind):
+		return facts.Unserved{}
+	case !item.BuiltIn():
+		return a.missingCRD(item)
+	}
+	lifetime, known := kube.LifetimeOf(item.APIVersion, item.Kind)
+	if known && lifetime.Covers(a.Kube) && !lifetime.OptIn {
+		return facts.Unserved{}
+	}
+	unserved := facts.Unserved{Reason: "opt-in", Instead: kube.ServedAs(item.Kind, a.Kube)}
+	switch {
+	case !known && len(a.CRDs(item.Group, item.Kind)) > 0:
+		return a.missingCRD(item)
+	case !known && kube.GoType(item.APIVersion, item.Kind) == nil:
+		unserved.Reason = "no-such-kind"
+	case known && lifetime.Since > a.Kube.Minor:
+		unserved.Reason, unserved.Minor = "too-new", lifetime.Since
+	case known && !lifetime.Covers(a.Kube):
+		unserved.Reason, unserved.Minor = "removed", lifetime.Until
+	}
+	return unserved
+}
+
+// missingCRD says why the CRD of a custom resource is not there when the deployer needs it.
+func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
+	definitions := a.CRDs(item.Group, item.Kind)
+	if len(definitions) == 0 {
+		return facts.Unserved{Reason: "no-crd"}
+	}
+	needed := item.AppliedAt
+	if item.Phase == timeline.PhaseRegular && item.Run.Release.Deployer == model.Helm {
+		needed = item.Run.KindsResolvedAt
+	}
+	unserved := facts.Unserved{Reason: "no-crd"}
+	for _, definition := range definitions {
+		applied := a.LiveAt(definition.Key(), needed)
+		switch {
+		case applied != nil && !applied.Run.UnorderedWith(item.Run):
+			if served := servedVersions(applied); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
+				if skipped := skippedDefinition(item, definitions); skipped != nil {
+					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
+				}
+				return facts.Unserved{Reason: "version-not-served", Instead: served[len(served)-1], CRD: []facts.Ref{applied.Ref()}}
+			}
+			return facts.Unserved{}
+		case definition.Run.UnorderedWith(item.Run):
+			unserved = facts.Unserved{Reason: "crd-unordered", CRD: []facts.Ref{definition.Ref()}}
+		case len(a.Versions(definition.Key())) > 0:
+			unserved = facts.Unserved{Reason: "crd-later", CRD: []facts.Ref{a.Versions(definition.Key())[0].Ref()}}
+		case definition.Phase == timeline.PhaseCRDs:
+			unserved = facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{definition.Ref()}}
+		}
+	}
+	return unserved
+}
+
+// skippedDefinition returns the CRD in the crds/ of an upgrade that would serve the item, if Helm applied it.
+func skippedDefinition(item *timeline.Item, definitions []*timeline.Item) *timeline.Item {
+	for _, definition := range definitions {
+		if item.Run.Upgrade && definition.Run == item.Run && definition.Phase == timeline.PhaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
+			return definition
+		}
+	}
+	return nil
+}
+
+func servedVersions(definition *timeline.Item) []string {
+	var served []string
+	for _, version := range definition.Get("spec", "versions").Items() {
+		if version.Get("served").True() {
+			served = append(served, definition.Get("spec", "group").Text()+"/"+version.Get("name").Text())
+		}
+	}
+	return served
+}

@@ -1,0 +1,71 @@
+package timeline
+
+import (
+	"cmp"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Case is a list of installs and upgrades that one version of Helm applies to one cluster.
+type Case struct {
+	Helm    helmver.Version
+	Cluster model.Cluster
+	Kube    kube.Version
+	// APIVersions are served besides those of Kubernetes itself.
+	APIVersions []string
+	Steps       []*Step
+	// Concurrent says that only Release.After orders the steps.
+	Concurrent bool
+}
+
+// Step is one install or upgrade.
+type Step struct {
+	Release model.Release
+	Upgrade bool
+	// Declared is true for a step that the user asked for, and false for the later upgrade that chartguard adds to see
+	// whether the release can be upgraded at all.
+	Declared    bool
+	Files, CRDs []File
+	// Next holds, sorted by name, some of the files as they render once the chart's version is raised.
+	Next []File
+	// Partial is set if some of the chart could not be rendered.
+	Partial bool
+	// Values are the coalesced values.
+	Values map[string]any
+}
+
+// File is a rendered file.
+type File struct {
+	// Name is Helm's name for it, and Path the one to report.
+	Name, Path string
+	Documents  []manifest.Document
+}
+
+// The values of facts.Step.Wait.
+const (
+	WaitNone    = "none"
+	WaitLegacy  = "legacy"
+	WaitWatcher = "watcher"
+	WaitHealth  = "health"
+)
+
+// StepFacts describes a step to the rules, including which kind of wait this version of Helm uses for it.
+func StepFacts(s *Step, helm helmver.Version) facts.Step {
+	described := facts.Step{Action: "install", Declared: s.Declared, Deployer: cmp.Or(string(s.Release.Deployer), "helm"), Wait: WaitLegacy}
+	if s.Upgrade {
+		described.Action = "upgrade"
+	}
+	switch {
+	case s.Release.Deployer == model.ArgoCD:
+		described.Wait = WaitHealth
+	case s.Release.Deployer == model.Kubectl, s.Release.Wait == model.WaitFalse:
+		described.Wait = WaitNone
+	case s.Release.Wait != model.WaitLegacy && helm.Has(helmver.StatusWatcher):
+		described.Wait = WaitWatcher
+	}
+	return described
+}

@@ -1,0 +1,94 @@
+package timeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+// Run is a Step with its place on the timeline.
+type Run struct {
+	*Step
+	timeline *Timeline
+	Index    int
+	// Info describes the step to the rules.
+	Info facts.Step
+	// Begin and End enclose all of the run's moments. At KindsResolvedAt, Helm looks up the kinds of all regular objects,
+	// so their CRDs must exist by then.
+	Begin, KindsResolvedAt, End Moment
+	// Items are in the order of applying.
+	Items []*Item
+	// after holds the indexes of all steps that end before this one begins.
+	after map[int]bool
+}
+
+func (t *Timeline) addRun(index int, given *Step) {
+	run := &Run{Step: given, timeline: t, Index: index, Info: StepFacts(given, t.Helm), after: map[int]bool{}}
+	for _, earlier := range t.runs {
+		if !t.Concurrent || slices.Contains(given.Release.After, earlier.Index) {
+			run.after[earlier.Index] = true
+			maps.Copy(run.after, earlier.after)
+		}
+	}
+	t.runs = append(t.runs, run)
+	for _, item := range slices.Concat(run.NewItems(given.CRDs, PhaseCRDs, isCRD), run.NewItems(given.Files, PhaseRegular, isCRD)) {
+		key := [2]string{item.Get("spec", "group").Text(), item.Get("spec", "names", "kind").Text()}
+		t.definitions[key] = append(t.definitions[key], item)
+	}
+}
+
+// OfKind returns the items of a built-in kind that the step applies.
+func (run *Run) OfKind(kind string) []*Item {
+	all := run.timeline.byKind[kind]
+	from := sort.Search(len(all), func(i int) bool { return all[i].Step >= run.Index })
+	return all[from:sort.Search(len(all), func(i int) bool { return all[i].Step > run.Index })]
+}
+
+// UnorderedWith reports whether the two runs may happen in either order.
+func (run *Run) UnorderedWith(other *Run) bool {
+	return run != other && !run.after[other.Index] && !other.after[run.Index]
+}
+
+// SameRelease reports whether both runs install or upgrade the same release.
+func (run *Run) SameRelease(other *Run) bool {
+	return run.Release.Name == other.Release.Name && run.Release.Namespace == other.Release.Namespace
+}
+
+// NewItems wraps the wanted objects of some files as items of the run, without placing them on the timeline.
+func (run *Run) NewItems(files []File, phase string, wanted func(*manifest.Object) bool) []*Item {
+	var items []*Item
+	for f := range files {
+		ordinal := 0
+		for d := range files[f].Documents {
+			for _, object := range files[f].Documents[d].Objects {
+				if ordinal++; wanted(object) {
+					items = append(items, &Item{
+						Object: object, Step: run.Index, File: &files[f], Document: &files[f].Documents[d],
+						Namespace: run.namespaceOf(object), Run: run, ordinal: ordinal, Phase: phase,
+					})
+				}
+			}
+		}
+	}
+	return items
+}
+
+// namespaceOf returns the namespace in which an object ends up, or "" if its kind is cluster-scoped.
+func (run *Run) namespaceOf(object *manifest.Object) string {
+	if object.BuiltIn() && kube.ClusterScoped(object.Kind) {
+		return ""
+	}
+	if known := run.timeline.definitions[[2]string{object.Group, object.Kind}]; len(known) > 0 && known[0].Get("spec", "scope").Text() == "Cluster" {
+		return ""
+	}
+	return cmp.Or(object.Namespace, run.Release.Namespace)
+}
+
+func isCRD(o *manifest.Object) bool { return o.Is("CustomResourceDefinition") }
+
+func anyObject(*manifest.Object) bool { return true }
