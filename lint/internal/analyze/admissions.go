@@ -37,7 +37,7 @@ func (a *analyzer) addWebhook(w *webhook) {
 		if server.Outlasts(configuration.Run) {
 			registered := a.LiveAt(configuration.Key(), server.AppliedAt) != nil
 			described.Servers = append(described.Servers, facts.Server{
-				Object: server.Ref(), Gate: server.AwaitedPods(), Intercepted: a.intercepts(w, podRequest(server)),
+				Object: server.Ref(), AwaitedPods: server.AwaitedPods(), Intercepted: a.intercepts(w, podRequest(server)),
 				AfterWebhook: registered && (server.Previous == nil || server.HasDowntime()),
 			})
 		}
@@ -95,7 +95,7 @@ func (a *analyzer) addAdmissions(w *webhook) {
 				Object: item.Ref(), Step: item.Run.Info, Operation: r.operation, ForPods: forPods,
 				Configuration: w.configuration.Ref(), Webhook: w.Get("name").Text(), FailsClosed: w.failsClosed,
 				Conditional: w.conditional(), Service: w.service.Name,
-				Server: server.Ref(), ServerStep: server.Run.Info, ServerGate: server.AwaitedPods(), State: state,
+				Server: server.Ref(), ServerStep: server.Run.Info, ServerAwaitedPods: server.AwaitedPods(), State: state,
 				Paused: a.PausesBetween(server.AppliedAt, item.AppliedAt),
 			})
 		}
@@ -127,7 +127,7 @@ func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timelin
 // awaitedByHook reports whether a Job that ends before the item is applied waits for the server or its Service.
 func (a *analyzer) awaitedByHook(w *webhook, server, item *timeline.Item) bool {
 	for _, job := range a.Workloads() {
-		if job.Workload.Ends && server.AppliedAt < job.ReadyBy && job.ReadyBy < item.AppliedAt {
+		if job.Workload.RunsToCompletion && server.AppliedAt < job.ReadyBy && job.ReadyBy < item.AppliedAt {
 			for _, script := range job.Workload.Scripts {
 				if mayWait(script.Command) && (script.Mentions(server.Name) || script.Mentions(w.service.Name)) {
 					return true

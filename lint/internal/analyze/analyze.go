@@ -48,7 +48,7 @@ func Facts(t *timeline.Timeline) facts.Input {
 		},
 	}
 	for _, item := range t.DroppedHooks {
-		a.found.Dropped = append(a.found.Dropped, facts.Dropped{Object: item.Ref(), Hook: *item.Document.Hook.Unknown})
+		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Hook: *item.Document.Hook.Unknown})
 	}
 	for _, c := range t.Collisions {
 		a.found.Collisions = append(a.found.Collisions, facts.Collision{

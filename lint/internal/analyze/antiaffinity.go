@@ -62,7 +62,7 @@ func (a *analyzer) addAntiAffinityGroup(item *timeline.Item) {
 	if slices.Contains(candidates, item) {
 		candidates = a.Workloads()
 	}
-	var fact facts.Repulsion
+	var fact facts.AntiAffinityGroup
 	group := []*timeline.Item{item}
 	for _, other := range a.runningAlongside(item, candidates) {
 		if len(group) == maxGroupSize || slices.ContainsFunc(group, func(member *timeline.Item) bool { return !avoidsNodeOf(member, other) && !avoidsNodeOf(other, member) }) {
@@ -71,20 +71,20 @@ func (a *analyzer) addAntiAffinityGroup(item *timeline.Item) {
 		group = append(group, other)
 		fact.Others = append(fact.Others, other.Ref())
 		fact.Nodes += a.nodesNeeded(other)
-		fact.Cornered = fact.Cornered || compareNodes(item, other) == sameNodes &&
+		fact.Unsatisfiable = fact.Unsatisfiable || compareNodes(item, other) == sameNodes &&
 			(item.Kind == "DaemonSet" || other.Kind == "DaemonSet" || pinnedTo(item) != "")
 	}
 	if len(group) == 1 {
 		return
 	}
-	fact.Object, fact.Step, fact.Gate = item.Ref(), item.Run.Info, item.AwaitedPods()
+	fact.Object, fact.Step, fact.AwaitedPods = item.Ref(), item.Run.Info, item.AwaitedPods()
 	fact.Nodes += a.nodesNeeded(item)
 	if terms := nodeAntiAffinityTerms(item, group[1]); len(terms) > 0 {
 		fact.Owner, fact.Path = item.Ref(), terms[0].Path
 	} else {
 		fact.Owner, fact.Path = group[1].Ref(), nodeAntiAffinityTerms(group[1], item)[0].Path
 	}
-	a.found.Repulsions = append(a.found.Repulsions, fact)
+	a.found.AntiAffinityGroups = append(a.found.AntiAffinityGroups, fact)
 }
 
 func (a *analyzer) nodesNeeded(item *timeline.Item) int {

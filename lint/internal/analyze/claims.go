@@ -57,7 +57,7 @@ func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
 	}
 	var users []facts.Ref
 	for _, workload := range a.workloadsMounting(claim) {
-		if !workload.Workload.Ends && workload.StartsPods() && workload.IsLiveAt(claim.AppliedAt) {
+		if !workload.Workload.RunsToCompletion && workload.StartsPods() && workload.IsLiveAt(claim.AppliedAt) {
 			users = append(users, workload.Ref())
 		}
 	}

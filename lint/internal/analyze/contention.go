@@ -27,7 +27,7 @@ func (a *analyzer) addContention(item *timeline.Item) {
 func (a *analyzer) runningAlongside(item *timeline.Item, among []*timeline.Item) []*timeline.Item {
 	return slices.DeleteFunc(slices.Clone(among), func(other *timeline.Item) bool {
 		switch {
-		case other.Key() == item.Key() || other.Workload.Ends || !other.StartsPods():
+		case other.Key() == item.Key() || other.Workload.RunsToCompletion || !other.StartsPods():
 			return true
 		case item.Phase != timeline.PhaseRegular && item.ReadyBy != 0:
 			return !other.IsLiveAt(item.ReadyBy) || scaledBefore(item, other)
@@ -59,7 +59,7 @@ func (a *analyzer) addPortClashes(item *timeline.Item) {
 }
 
 func (a *analyzer) addSharedClaim(item *timeline.Item, mounted facts.MountedClaim) {
-	shared := facts.SharedClaim{Object: item.Ref(), Step: item.Run.Info, Gate: item.AwaitedPods(), Mounted: mounted}
+	shared := facts.SharedClaim{Object: item.Ref(), Step: item.Run.Info, AwaitedPods: item.AwaitedPods(), Mounted: mounted}
 	claim := a.Item(mounted.Claim.ID)
 	if others := a.runningAlongside(item, a.workloadsMounting(claim)); len(others) > 0 {
 		shared.Other, shared.Placement = []facts.Ref{others[0].Ref()}, placement(item, others[0])

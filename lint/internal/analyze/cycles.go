@@ -63,7 +63,7 @@ func (a *analyzer) blockers(item *timeline.Item) []blocker {
 	}
 	var found []blocker
 	for i, container := range item.Workload.Containers {
-		if !container.Init && !item.Workload.Ends || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
+		if !container.Init && !item.Workload.RunsToCompletion || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
 			continue
 		}
 		if text, _ := a.commandWithScripts(item, i); !mayWait(container.Name + " " + container.Image + " " + text) {

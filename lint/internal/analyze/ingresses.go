@@ -37,7 +37,7 @@ func (a *analyzer) addBrokenBackends(ingress *timeline.Item) {
 			continue
 		}
 		if intended != nil {
-			a.found.DeadEnds = append(a.found.DeadEnds, facts.DeadEnd{Object: ingress.Ref(), Path: at.Path, Name: name, Port: port, Service: intended.Ref()})
+			a.found.BrokenBackends = append(a.found.BrokenBackends, facts.BrokenBackend{Object: ingress.Ref(), Path: at.Path, Name: name, Port: port, Service: intended.Ref()})
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (a *analyzer) addNeeds(item *timeline.Item) {
 	report := func(need facts.Need) {
 		if object := [2]string{need.Kind, need.Name}; need.State != "" && !reported[object] {
 			reported[object] = true
-			need.Object, need.Step, need.Gate = item.Ref(), item.Run.Info, item.AwaitedPods()
+			need.Object, need.Step, need.AwaitedPods = item.Ref(), item.Run.Info, item.AwaitedPods()
 			a.found.Needs = append(a.found.Needs, need)
 		}
 	}
@@ -81,7 +81,7 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 		} else if creator != nil {
 			need.State, need.Inferred, provider = needLate, "it seems to make "+reference.Name, creator
 		} else {
-			need.OwnName, need.Delegated = isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
+			need.ChartMadeName, need.SuppliedElsewhere = isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
 		}
 	}
 	if provider != nil {

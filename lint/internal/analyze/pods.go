@@ -15,11 +15,11 @@ func (a *analyzer) addPod(item *timeline.Item) {
 		return
 	}
 	pod := facts.Pod{
-		Object: item.Ref(), Step: item.Run.Info, Gate: item.AwaitedPods(), Starts: item.Replicas() > 0, Paused: item.Paused(),
+		Object: item.Ref(), Step: item.Run.Info, AwaitedPods: item.AwaitedPods(), Starts: item.Replicas() > 0, Paused: item.Paused(),
 		RestartPolicy: w.Spec.Get("restartPolicy").Text(), SharesPIDs: w.Spec.Get("shareProcessNamespace").True(),
 		Containers: w.Containers,
 	}
-	if w.Ends {
+	if w.RunsToCompletion {
 		pod.Injection, pod.Containers = injectionMarks(w), slices.Clone(w.Containers)
 		for i := range pod.Containers {
 			pod.Containers[i].Script, _ = a.commandWithScripts(item, i)
@@ -36,13 +36,13 @@ func isInjectionKey(key string) bool {
 }
 
 // injectionMarks returns the labels and annotations by which pods ask for a sidecar, or say how it is to run.
-func injectionMarks(w *manifest.Workload) []facts.Mark {
-	var marks []facts.Mark
+func injectionMarks(w *manifest.Workload) []facts.InjectionMark {
+	var marks []facts.InjectionMark
 	for _, section := range []string{"annotations", "labels"} {
 		entries := w.Template.Get("metadata", section)
 		for _, key := range entries.Keys() {
 			if isInjectionKey(key) {
-				marks = append(marks, facts.Mark{Path: entries.Get(key).Path, Key: key, Value: entries.Get(key).Text()})
+				marks = append(marks, facts.InjectionMark{Path: entries.Get(key).Path, Key: key, Value: entries.Get(key).Text()})
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 		return nil
 	}
 	for _, other := range a.Items() {
-		if other.Workload != nil && other != item && other.Workload.Ends && other.StartsPods() && mayCreate(other, reference) ||
+		if other.Workload != nil && other != item && other.Workload.RunsToCompletion && other.StartsPods() && mayCreate(other, reference) ||
 			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name {
 			return other
 		}

@@ -11,7 +11,7 @@ import (
 // anti-affinity or a claim.
 func (a *analyzer) addRollout(item *timeline.Item) {
 	w := item.Workload
-	if w.Ends || item.Kind == "Pod" || !item.StartsPods() {
+	if w.RunsToCompletion || item.Kind == "Pod" || !item.StartsPods() {
 		return
 	}
 	rollout := facts.Rollout{
@@ -21,7 +21,7 @@ func (a *analyzer) addRollout(item *timeline.Item) {
 	if len(rollout.HostPorts)+len(rollout.AntiAffinity)+len(rollout.ZoneAntiAffinity)+len(rollout.Claims) == 0 {
 		return
 	}
-	rollout.Object, rollout.Step, rollout.Gate = item.Ref(), item.Run.Info, item.AwaitedPods()
+	rollout.Object, rollout.Step, rollout.AwaitedPods = item.Ref(), item.Run.Info, item.AwaitedPods()
 	rollout.Replicas, rollout.Surges, rollout.Pinned = item.Replicas(), item.Surges(), pinnedTo(item) != ""
 	rollout.Changed, rollout.Last = item.ReplacesPods(), item.Next == nil || !item.Next.Run.Declared
 	if rollout.Changed {
@@ -49,6 +49,6 @@ func (a *analyzer) addSwitchToRecreate(item *timeline.Item) {
 	}
 	before, after := item.Previous.Get("spec", "strategy"), item.Get("spec", "strategy")
 	if after.Get("type").Text() == "Recreate" && before.Get("type").Text() != "Recreate" && !slices.Contains(before.Keys(), "rollingUpdate") {
-		a.found.Recreations = append(a.found.Recreations, facts.Recreation{Object: item.Ref(), Step: item.Run.Info})
+		a.found.SwitchesToRecreate = append(a.found.SwitchesToRecreate, facts.SwitchToRecreate{Object: item.Ref(), Step: item.Run.Info})
 	}
 }

@@ -59,7 +59,7 @@ func (a *analyzer) inferredNeeds(item *timeline.Item) []facts.Need {
 		needs = append(needs, need)
 	}
 	for i, container := range item.Workload.Containers {
-		if !container.Init && !item.Workload.Ends {
+		if !container.Init && !item.Workload.RunsToCompletion {
 			// A long-running container delays readiness only through a probe.
 			if command := item.Workload.Scripts[i].Command; len(container.Probes) > 0 && strings.Contains(command, "kubectl wait") {
 				late(container, a.awaitedWorkload(item, command), "container "+container.Name+" waits for it")

@@ -66,7 +66,7 @@ func (a *analyzer) commandWithScripts(item *timeline.Item, container int) (text 
 func (a *analyzer) expandScript(item *timeline.Item, container int) manifest.Script {
 	script := item.Workload.Scripts[container]
 	text, known := a.commandWithScripts(item, container)
-	if item.Workload.Ends && slices.ContainsFunc(item.Workload.References, isConfigReference) && makesSchema.MatchString(item.Name+" "+script.Command) {
+	if item.Workload.RunsToCompletion && slices.ContainsFunc(item.Workload.References, isConfigReference) && makesSchema.MatchString(item.Name+" "+script.Command) {
 		script.Env = slices.Concat(a.databaseEnv(item, item.Get(item.Workload.Containers[container].Path...)), script.Env)
 	}
 	for _, variable := range script.Env {

@@ -70,7 +70,7 @@ func (a *analyzer) nearMisses(service *timeline.Item, ports []facts.ServicePort)
 	var misses []facts.NearMiss
 	selector := service.Get("spec", "selector")
 	for _, workload := range service.Run.Items {
-		if workload.Workload == nil || workload.Workload.Ends || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
+		if workload.Workload == nil || workload.Workload.RunsToCompletion || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
 			continue
 		}
 		miss := facts.NearMiss{Object: workload.Ref(), HasPorts: len(ports) > 0}

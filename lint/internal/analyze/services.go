@@ -90,7 +90,7 @@ func (a *analyzer) addService(item *timeline.Item) {
 	if service.Type != "LoadBalancer" && len(service.Annotations) > 0 {
 		for _, other := range item.Run.OfKind("Service") {
 			if typeOf(other) == "LoadBalancer" {
-				service.Balancers = append(service.Balancers, facts.Balancer{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
+				service.LoadBalancers = append(service.LoadBalancers, facts.LoadBalancerService{Object: other.Ref(), Annotations: other.Get("metadata", "annotations").Keys()})
 			}
 		}
 	}

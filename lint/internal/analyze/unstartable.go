@@ -28,7 +28,7 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 		image := container.Get("image")
 		add := func(cause string, at manifest.Field) {
 			a.found.Unstartable = append(a.found.Unstartable, facts.Unstartable{
-				Object: item.Ref(), Step: item.Run.Info, Gate: item.AwaitedPods(), Path: at.Path, Starts: item.Replicas() > 0,
+				Object: item.Ref(), Step: item.Run.Info, AwaitedPods: item.AwaitedPods(), Path: at.Path, Starts: item.Replicas() > 0,
 				Container: container.Get("name").Text(), Cause: cause, Image: image.Text(),
 			})
 		}

@@ -74,7 +74,7 @@ func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 		}
 		for _, workload := range a.Workloads() {
 			selected := slices.ContainsFunc(a.Versions(w.service), func(service *timeline.Item) bool { return selects(service, workload) })
-			if selected && !workload.Workload.Ends {
+			if selected && !workload.Workload.RunsToCompletion {
 				w.servers = append(w.servers, workload)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // Field finds where a field of an item was written, or else the nearest field above it that exists.
-// rendered is nil for a file of plain manifests. The key is that of the value behind the field, if one is.
+// rendered is nil for a file of plain manifests. key is the values key that gave the field its value, or nil.
 func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path model.Path) (location model.Location, key model.Path) {
 	tree := l.Tree([]byte(item.Document.Text))
 	place := tree.Find(slices.Concat(item.Prefix, path))
@@ -27,7 +27,7 @@ func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path mod
 	location, origin := l.Line(rendered, item.File, item.Document.Offset+line)
 	if rendered != nil && place.Depth == len(item.Prefix)+len(path) {
 		value, _ := path.Lookup(item.Body)
-		key = behind(origin, rendered.Prepared.Values, path, value)
+		key = sourceKey(origin, rendered.Prepared.Values, path, value)
 	}
 	return location, key
 }
@@ -43,7 +43,8 @@ func (l *Locator) Line(rendered *render.Rendered, file *timeline.File, line int)
 	return model.Location{File: file.Path}, emulator.Origin{}
 }
 
-// trace renders one file again to learn its lines' origins. They count only if the text comes out the same.
+// trace renders one file again to learn which template line wrote each line. It returns nil unless the text comes out
+// the same.
 func (l *Locator) trace(rendered *render.Rendered, name string) []emulator.Origin {
 	type traceKey struct {
 		rendered *render.Rendered
@@ -66,8 +67,8 @@ func (l *Locator) trace(rendered *render.Rendered, name string) []emulator.Origi
 	return origins
 }
 
-// behind picks, from the keys that a line read, the one that gave a field its value.
-func behind(origin emulator.Origin, values map[string]any, field model.Path, value any) model.Path {
+// sourceKey picks, from the values keys that a template line read, the one that gave a field its value.
+func sourceKey(origin emulator.Origin, values map[string]any, field model.Path, value any) model.Path {
 	text := func(value any) string {
 		if value == nil {
 			return ""
@@ -97,7 +98,7 @@ func behind(origin emulator.Origin, values map[string]any, field model.Path, val
 	if partial != nil || len(origin.Values) > 0 || len(field) == 0 {
 		return partial
 	}
-	// A fixed line stands or falls with the condition that bears its name.
+	// The line read no value, so blame an enclosing condition on a key that is named like the field.
 	for _, key := range slices.Backward(origin.Guards) {
 		if slices.ContainsFunc(key, func(name string) bool { return strings.EqualFold(name, field[len(field)-1]) }) {
 			return key
@@ -106,8 +107,9 @@ func behind(origin emulator.Origin, values map[string]any, field model.Path, val
 	return nil
 }
 
-// Knob returns the first key that a file read whose last name matches a pattern, or "".
-func Knob(rendered *render.Rendered, file *timeline.File, pattern string) string {
+// KeyMatching returns the first values key that a file's template read and whose last name matches a regular
+// expression, or "". A rule uses it to name the value that would fix a finding.
+func KeyMatching(rendered *render.Rendered, file *timeline.File, pattern string) string {
 	matcher, err := regexp.Compile(pattern)
 	if err != nil || rendered == nil {
 		return ""
@@ -123,4 +125,9 @@ func Knob(rendered *render.Rendered, file *timeline.File, pattern string) string
 		}
 	}
 	return found
+}
+
+// Knob is the former name of [KeyMatching].
+func Knob(rendered *render.Rendered, file *timeline.File, pattern string) string {
+	return KeyMatching(rendered, file, pattern)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
-	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // Secrets are the texts that a report must not show.
@@ -33,22 +32,22 @@ var (
 	keyOnLine    = regexp.MustCompile(`([\w.-]+)["']?\s*:\s*\S`)
 )
 
-// shortestSecret keeps words such as "on" in the report.
+// shortestSecret is the least length of a text to redact. Redacting words such as "on" would garble the report.
 const shortestSecret = 4
 
-// looksSecret reports whether a key's name says that its value is a secret, and not the name of one.
-func looksSecret(name string) bool {
+// isSecretName reports whether a key's name says that its value is a secret, and not the name of one.
+func isSecretName(name string) bool {
 	return secretKey.MatchString(name) && !referenceKey.MatchString(name)
 }
 
-// canBeSecret leaves out the values that are unset or switches.
+// canBeSecret reports whether a value is set and is not a boolean.
 func canBeSecret(path model.Path, value any) bool {
 	_, isBool := value.(bool)
 	return len(path) > 0 && !isBool && value != nil && value != ""
 }
 
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
-// The texts in known are no secret.
+// The texts in known, such as placeholders that chartguard made up, are never treated as secrets.
 func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []string) Secrets {
 	s := Secrets{map[string]bool{}, map[string]bool{}}
 	public := map[string]bool{}
@@ -72,7 +71,7 @@ func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []strin
 	for _, rendered := range renders {
 		if rendered != nil {
 			s.addValues(rendered, public)
-			s.addEchoes(rendered.Faults)
+			s.addQuotedFragments(rendered.Faults)
 		}
 	}
 	for _, text := range slices.Collect(maps.Keys(s.texts)) {
@@ -86,6 +85,7 @@ func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []strin
 	return s
 }
 
+// addValues adds the values that are named like a secret, and those that a template put into a Secret.
 func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 	values := rendered.Prepared.Values
 	if values == nil {
@@ -99,7 +99,7 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 		}
 	}
 	model.Walk(values, func(path model.Path, value any) {
-		if canBeSecret(path, value) && looksSecret(path[len(path)-1]) {
+		if canBeSecret(path, value) && isSecretName(path[len(path)-1]) {
 			add(path, value)
 		}
 	})
@@ -127,8 +127,8 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 
 var quotedWord = regexp.MustCompile(`"([^"\s]+)"`)
 
-// addEchoes adds the parts of a secret that tpl quotes when it cannot parse one.
-func (s Secrets) addEchoes(faults []render.Fault) {
+// addQuotedFragments adds the parts of a secret that tpl quotes in its error when it cannot parse that secret.
+func (s Secrets) addQuotedFragments(faults []render.Fault) {
 	for _, text := range slices.Collect(maps.Keys(s.texts)) {
 		for _, fault := range faults {
 			for _, match := range quotedWord.FindAllStringSubmatch(fault.Cause, -1) {
@@ -167,46 +167,4 @@ func (s Secrets) Redact(text string) string {
 		}
 	}
 	return text
-}
-
-// longestSnippet is in bytes.
-const longestSnippet = 200
-
-// Snippet returns a line of a file, or "" if it might hold a secret.
-func (s Secrets) Snippet(content []byte, line int) string {
-	text := yamlpos.Text(content)
-	lines := strings.Split(text, "\n")
-	if line < 1 || line > len(lines) {
-		return ""
-	}
-	snippet := strings.TrimRight(lines[line-1], " \t\r")
-	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet {
-		return ""
-	}
-	literal := action.ReplaceAllString(snippet, "")
-	for _, match := range keyOnLine.FindAllStringSubmatch(literal, -1) {
-		if s.keys[match[1]] && literal == snippet || looksSecret(match[1]) && !bareKey.MatchString(literal) {
-			return ""
-		}
-	}
-	if writesSecret.MatchString(text) && underData(lines[:line]) {
-		return ""
-	}
-	return snippet
-}
-
-var (
-	action  = regexp.MustCompile(`\{\{.*?\}\}`)
-	bareKey = regexp.MustCompile(`:[\s"']*$`)
-	section = regexp.MustCompile(`^\s*(data|stringData|metadata|kind|spec|apiVersion|type):`)
-)
-
-// underData reports whether the last of some lines stands in a data section.
-func underData(lines []string) bool {
-	for _, line := range slices.Backward(lines) {
-		if match := section.FindStringSubmatch(line); match != nil && (line[0] != ' ' || strings.HasSuffix(match[1], "ata")) {
-			return match[1] == "data" || match[1] == "stringData"
-		}
-	}
-	return false
 }

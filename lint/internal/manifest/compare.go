@@ -9,9 +9,10 @@ import (
 
 // FirstDifference returns the first place at which two parts of manifests differ.
 // A null, an empty map and an empty list all equal an absent field.
-// If a and again differ at a place, that place is random and does not count; pass a twice to count all.
+// To ignore random fields, pass a second render of a as again: a place where those two differ does not count. Pass a
+// twice to count every place.
 func FirstDifference(a, again, b any) (at model.Path, differs bool) {
-	if vacant(a) && vacant(b) {
+	if isEmptyTree(a) && isEmptyTree(b) {
 		return nil, false
 	}
 	switch a := a.(type) {
@@ -63,11 +64,12 @@ func firstDifferentKey(a, again, b map[string]any) (first model.Path, differs bo
 	return first, differs
 }
 
-func vacant(value any) bool {
+// isEmptyTree reports whether a value is null, an empty list, or a map of nothing but such values.
+func isEmptyTree(value any) bool {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, item := range value {
-			if !vacant(item) {
+			if !isEmptyTree(item) {
 				return false
 			}
 		}

@@ -1,9 +1,6 @@
 package manifest
 
 import (
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -25,7 +22,7 @@ type Object struct {
 	Workload *Workload
 	// Violations lists what the API server would not take as it stands.
 	Violations func() []Violation
-	// Words holds every name-like word of the object's strings, but for its own name and labels.
+	// Words holds every name-like word in the object's strings, except those in its own name and labels.
 	Words func() map[string]bool
 }
 
@@ -47,7 +44,8 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 	return o
 }
 
-// newListItem makes an item of a list. That of a ConfigMapList, say, may leave its kind out.
+// newListItem makes an object of an item of a list. An item of a typed list, such as a ConfigMapList, may omit its
+// kind.
 func newListItem(list *Object, body map[string]any, prefix model.Path, repeats []yamlpos.Repeat) *Object {
 	if body["kind"] == nil && body["apiVersion"] == nil && list.Kind != "List" {
 		body["kind"], body["apiVersion"] = strings.TrimSuffix(list.Kind, "List"), list.APIVersion
@@ -63,128 +61,3 @@ func (o *Object) Is(kind string) bool { return o.Kind == kind && o.BuiltIn() }
 
 // Get returns a field of the object.
 func (o *Object) Get(path ...string) Field { return Field{Value: o.Body}.Get(path...) }
-
-// Field is a part of an object, which may be missing.
-type Field struct {
-	Value any
-	Path  model.Path
-}
-
-// Get returns a field inside this one.
-func (f Field) Get(path ...string) Field {
-	value, _ := model.Path(path).Lookup(f.Value)
-	return Field{value, f.Path.With(path...)}
-}
-
-// Set reports whether the field is there and not null.
-func (f Field) Set() bool { return f.Value != nil }
-
-// Text returns a scalar as text, and "" for anything else.
-func (f Field) Text() string {
-	switch value := f.Value.(type) {
-	case string:
-		return value
-	case bool, int64, float64:
-		return fmt.Sprint(value)
-	}
-	return ""
-}
-
-// Int returns a whole number, or fallback if the field is not one.
-func (f Field) Int(fallback int) int {
-	if number, ok := f.Value.(int64); ok {
-		return int(number)
-	}
-	return fallback
-}
-
-// True reports whether the field is the boolean true.
-func (f Field) True() bool { return f.Value == true }
-
-// Items returns the items of a list.
-func (f Field) Items() []Field {
-	list, _ := f.Value.([]any)
-	items := make([]Field, len(list))
-	for i, item := range list {
-		items[i] = Field{item, f.Path.At(i)}
-	}
-	return items
-}
-
-// List returns a list of scalars as texts.
-func (f Field) List() []string {
-	list, _ := f.Value.([]any)
-	texts := make([]string, len(list))
-	for i, item := range list {
-		texts[i] = Field{Value: item}.Text()
-	}
-	return texts
-}
-
-// Keys returns the sorted keys of a map.
-func (f Field) Keys() []string {
-	entries, _ := f.Value.(map[string]any)
-	keys := make([]string, 0, len(entries))
-	for key := range entries {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
-	return keys
-}
-
-// Texts returns a map of scalars as texts.
-func (f Field) Texts() map[string]string {
-	entries, _ := f.Value.(map[string]any)
-	texts := make(map[string]string, len(entries))
-	for key, value := range entries {
-		texts[key] = Field{Value: value}.Text()
-	}
-	return texts
-}
-
-// Hook is what an object's annotations tell Helm of its hook.
-type Hook struct {
-	Events []string
-	// Unknown is the first event that Helm does not know, for which it drops the object.
-	Unknown        *string
-	Weight         int
-	DeletePolicies []string
-}
-
-// The delete policies that change what exists after a phase that succeeds.
-const (
-	BeforeCreation = "before-hook-creation"
-	OnSuccess      = "hook-succeeded"
-)
-
-var hookEvents = []string{
-	"pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-delete", "post-delete",
-	"pre-rollback", "post-rollback", "test", "test-success",
-}
-
-func hookOf(annotations map[string]string) *Hook {
-	events, isHook := annotations["helm.sh/hook"]
-	if !isHook {
-		return nil
-	}
-	hook := &Hook{Events: CommaList(events), DeletePolicies: []string{BeforeCreation}}
-	if i := slices.IndexFunc(hook.Events, func(event string) bool { return !slices.Contains(hookEvents, event) }); i >= 0 {
-		hook.Unknown = &hook.Events[i]
-	}
-	if weight, err := strconv.Atoi(annotations["helm.sh/hook-weight"]); err == nil {
-		hook.Weight = weight
-	}
-	if policies, given := annotations["helm.sh/hook-delete-policy"]; given {
-		hook.DeletePolicies = CommaList(policies)
-	}
-	return hook
-}
-
-// CommaList splits an annotation's value into lower-case words.
-func CommaList(text string) []string {
-	words := strings.Split(strings.ToLower(text), ",")
-	for i, word := range words {
-		words[i] = strings.TrimSpace(word)
-	}
-	return words
-}

@@ -23,7 +23,7 @@ var ranks = func() map[string]int {
 	return ranks
 }()
 
-// OrderedSince holds the kinds that only the releases with a trait have in their list.
+// OrderedSince holds the kinds that are in Helm's install order only in the versions with a trait.
 var OrderedSince = map[string]helmver.Traits{
 	"PriorityClass":                  helmver.PriorityClassFirst,
 	"IngressClass":                   helmver.IngressClassOrdered,
@@ -31,7 +31,7 @@ var OrderedSince = map[string]helmver.Traits{
 	"ValidatingWebhookConfiguration": helmver.WebhooksBeforeCustomKinds,
 }
 
-// Rank is a kind's place in the order in which a release applies objects.
+// Rank is a kind's place in Helm's install order.
 type Rank struct {
 	position int
 	kind     string

@@ -21,7 +21,7 @@ type Parser struct {
 	documents sync.Map
 }
 
-// Document is a piece of a file with what it holds.
+// Document is one YAML document of a file: where it stands, and what it holds.
 type Document struct {
 	Piece
 	*Content
@@ -46,14 +46,14 @@ type fileKey struct {
 	outline bool
 }
 
-const splitting = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparator
+const splitTraits = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparator
 
-// Parse returns the documents of a rendered file, and the traits on which they depend.
+// Parse returns the documents of a rendered file, and the traits of Helm on which the result depends.
 func (p *Parser) Parse(text string, helm helmver.Version) ([]Document, helmver.Traits) {
-	return p.parse(fileKey{text, helm.Traits & splitting, false})
+	return p.parse(fileKey{text, helm.Traits & splitTraits, false})
 }
 
-// Outline is Parse for a file under crds/. It passes over the schemas, which can be megabytes.
+// Outline is Parse for a file under crds/. It skips the OpenAPI schemas, which can be megabytes.
 func (p *Parser) Outline(text string) []Document {
 	documents, _ := p.parse(fileKey{text, helmver.KeepsSpaceBeforeSeparator, true})
 	return documents
@@ -74,7 +74,7 @@ func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
 	}
 	// Space at a document's end counts only in a block scalar that keeps it.
 	if strings.Contains(text, "|+") || strings.Contains(text, ">+") {
-		file.noted = splitting
+		file.noted = splitTraits
 	}
 	for _, piece := range Split(text, helmver.Version{Traits: key.traits}) {
 		if file.noted == 0 {

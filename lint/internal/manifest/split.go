@@ -1,5 +1,3 @@
-// Package manifest turns rendered text into objects, keeping nameless and invalid ones,
-// and says of each what can be said without looking at another.
 package manifest
 
 import (
@@ -16,7 +14,7 @@ type Piece struct {
 	Offset int
 }
 
-// Split cuts a file into documents as a Helm release does: at each line that begins with "---".
+// Split cuts a file into documents as a version of Helm does: at each line that begins with "---".
 func Split(text string, helm helmver.Version) []Piece {
 	var pieces []Piece
 	strict := helm.Has(helmver.KeepsSpaceBeforeSeparator)

@@ -34,13 +34,13 @@ type Violation struct {
 	Path   model.Path
 	// Detail completes a sentence that begins with the field. It quotes names, but no data.
 	Detail string
-	// Fix is the cure, where the general one of the reason would mislead.
+	// Fix says what to change, where the rule's general advice would mislead.
 	Fix string
 	// Blank is set if the field is written, but with nothing in it, as when a value is not given.
 	Blank bool
 	// Tolerated is set if the object is accepted nonetheless.
 	Tolerated bool
-	// UntilMinor is the release of Kubernetes that lifts the restriction, or 0.
+	// UntilMinor is the minor version of Kubernetes that lifts the restriction, or 0.
 	UntilMinor int
 }
 

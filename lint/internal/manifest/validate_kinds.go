@@ -27,7 +27,7 @@ var kindChecks = map[string]func(*validator){
 	"PodDisruptionBudget":            (*validator).checkBudget,
 }
 
-const bareHost = "Give a host's name alone, in lower case, with no scheme, port or path."
+const fixBareHost = "Give a host's name alone, in lower case, with no scheme, port or path."
 
 func (v *validator) checkService() {
 	spec := v.object.Get("spec")
@@ -40,7 +40,7 @@ func (v *validator) checkService() {
 		v.add(HeadlessType, spec.Get("type"), "is %s, which a Service with clusterIP None cannot be", kind)
 	case kind == "ExternalName":
 		if name := spec.Get("externalName"); v.require(name) {
-			v.name(name, func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimSuffix(host, ".")) }).Fix = bareHost
+			v.name(name, func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimSuffix(host, ".")) }).Fix = fixBareHost
 		}
 	case !headless:
 		v.require(spec.Get("ports"))
@@ -110,7 +110,7 @@ func (v *validator) checkIngress() {
 		backend(spec.Get("defaultBackend"))
 	}
 	for _, rule := range spec.Get("rules").Items() {
-		v.name(rule.Get("host"), func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*.")) }).Fix = bareHost
+		v.name(rule.Get("host"), func(host string) []string { return validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*.")) }).Fix = fixBareHost
 		if rule.Get("http").Set() {
 			v.require(rule.Get("http", "paths"))
 		}

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// relaxedServiceNames is the release of Kubernetes from which a Service's name may begin with a digit.
+// relaxedServiceNames is the minor version of Kubernetes from which a Service's name may begin with a digit.
 const relaxedServiceNames = 36
 
 // longestHashedName leaves room in a label for "-" and ten characters, which a controller appends.
@@ -91,16 +91,16 @@ func (v *validator) checkLabels(labels Field) {
 }
 
 // Labels recur in every object, and their validation is a regular expression.
-var isLabelKey, isLabelValue = remembering(validation.IsQualifiedName), remembering(validation.IsValidLabelValue)
+var isLabelKey, isLabelValue = memoized(validation.IsQualifiedName), memoized(validation.IsValidLabelValue)
 
-func remembering(valid func(string) []string) func(string) []string {
-	var verdicts sync.Map
+func memoized(valid func(string) []string) func(string) []string {
+	var results sync.Map
 	return func(text string) []string {
-		verdict, known := verdicts.Load(text)
+		result, known := results.Load(text)
 		if !known {
-			verdict = valid(text)
-			verdicts.Store(strings.Clone(text), verdict)
+			result = valid(text)
+			results.Store(strings.Clone(text), result)
 		}
-		return verdict.([]string)
+		return result.([]string)
 	}
 }

@@ -12,7 +12,7 @@ func Words(text string) iter.Seq[string] {
 	})
 }
 
-// HasWord reports whether a name stands in a text, and not as a part of a longer name.
+// HasWord reports whether a text contains a name other than as part of a longer name.
 func HasWord(text, name string) bool {
 	inWord := func(c byte) bool {
 		return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '-' || c == '_'

@@ -19,16 +19,16 @@ type Workload struct {
 	// Template is the pod's template, and Spec the pod's spec.
 	Template, Spec Field
 	Labels         map[string]string
-	// Ends is set if the pods are meant to run to an end.
-	Ends       bool
-	Containers []facts.Container
-	HostPorts  []facts.HostPort
-	References []Reference
-	// Scripts holds the text of each container's command, arguments and variables, beside Containers.
+	// RunsToCompletion is set if the restartPolicy lets the pods exit, as a Job's does.
+	RunsToCompletion bool
+	Containers       []facts.Container
+	HostPorts        []facts.HostPort
+	References       []Reference
+	// Scripts holds each container's command and environment, at the same index as in Containers.
 	Scripts []Script
 }
 
-// Script is what a container is told to do.
+// Script is a container's command and environment.
 type Script struct {
 	// Command joins its command and arguments.
 	Command string
@@ -58,7 +58,7 @@ func workloadOf(o *Object) *Workload {
 	}
 	template := o.Get(at...)
 	w := &Workload{Template: template, Spec: template.Get("spec"), Labels: template.Get("metadata", "labels").Texts()}
-	w.Ends = cmp.Or(w.Spec.Get("restartPolicy").Text(), "Always") != "Always"
+	w.RunsToCompletion = cmp.Or(w.Spec.Get("restartPolicy").Text(), "Always") != "Always"
 	for _, container := range w.Spec.Get("initContainers").Items() {
 		w.addContainer(container, true)
 	}
@@ -175,7 +175,7 @@ func (w *Workload) addReferences() {
 	}
 }
 
-// Selector reads a label selector. One that is missing selects all, and a faulty one nothing.
+// Selector parses a label selector. A missing one selects everything, and an invalid one nothing.
 func Selector(selector Field) labels.Selector {
 	spec := &metav1.LabelSelector{MatchLabels: selector.Get("matchLabels").Texts()}
 	for _, term := range selector.Get("matchExpressions").Items() {

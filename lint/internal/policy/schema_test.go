@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -29,11 +30,21 @@ type jsonSchema struct {
 
 // factComments returns the comments of package facts, by "Type" and "Type.Field".
 func factComments(t *testing.T) map[string]string {
-	file, err := parser.ParseFile(token.NewFileSet(), "../facts/facts.go", nil, parser.ParseComments)
-	testfiles.Must(t, err)
+	paths, err := filepath.Glob("../facts/*.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var declarations []ast.Decl
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		declarations = append(declarations, file.Decls...)
+	}
 	comments := map[string]string{}
 	oneLine := func(group *ast.CommentGroup) string { return strings.Join(strings.Fields(group.Text()), " ") }
-	for _, declaration := range file.Decls {
+	for _, declaration := range declarations {
 		if declared, ok := declaration.(*ast.GenDecl); ok && declared.Tok == token.TYPE {
 			spec := declared.Specs[0].(*ast.TypeSpec)
 			comments[spec.Name.Name] = oneLine(declared.Doc)

@@ -11,8 +11,9 @@ import (
 
 var helmAction = regexp.MustCompile(`\{\{[^{}]*\.(Release\.[A-Z]|Values\.|Chart\.[A-Z])[^{}]*\}\}`)
 
-// printed finds the values that reach an object in a form that nobody meant.
-func (r *reviewer) printed(tree map[string]any, byUser bool) {
+// checkPrinted finds the values that reach a manifest in an unintended form: a large number with an exponent, a
+// version that lost a digit, or a template action that nothing rendered.
+func (r *reviewer) checkPrinted(tree map[string]any, byUser bool) {
 	model.Walk(tree, func(key model.Path, value any) {
 		problem, printed, detail := "", "", ""
 		switch value := value.(type) {
@@ -20,7 +21,7 @@ func (r *reviewer) printed(tree map[string]any, byUser bool) {
 			if value >= 1e6 || value <= -1e6 {
 				problem, printed = "exponent", fmt.Sprint(value)
 				detail = printed
-			} else if _, given := key.Lookup(r.prepared.Given); given == byUser && r.altered(key, value) {
+			} else if _, given := key.Lookup(r.prepared.Given); given == byUser && r.isAlteredVersion(key, value) {
 				r.add("altered", slices.Clone(key), fmt.Sprint(value))
 			}
 		case string:
@@ -31,7 +32,7 @@ func (r *reviewer) printed(tree map[string]any, byUser bool) {
 		if detail == "" || problem == "exponent" && !strings.Contains(printed, "e") {
 			return
 		}
-		if _, given := key.Lookup(r.prepared.Given); given == byUser && r.emits(printed, detail) && r.uses().reaches(key) {
+		if _, given := key.Lookup(r.prepared.Given); given == byUser && r.reachesManifest(printed, detail) && r.uses().wasRead(key) {
 			r.add(problem, slices.Clone(key), detail)
 		}
 	})
@@ -39,16 +40,17 @@ func (r *reviewer) printed(tree map[string]any, byUser bool) {
 
 var versionName = regexp.MustCompile(`(^|[_-])(?i:tag|version|revision|commit)$|(Tag|Version|Revision|Commit)$`)
 
-// altered reports whether a version, which is text, was read as a number and is printed otherwise.
-func (r *reviewer) altered(key model.Path, value float64) bool {
+// isAlteredVersion reports whether an unquoted version was read as a number and is printed differently, as 1.10
+// becomes 1.1.
+func (r *reviewer) isAlteredVersion(key model.Path, value float64) bool {
 	if !versionName.MatchString(key[len(key)-1]) {
 		return false
 	}
 	printed := fmt.Sprint(value)
-	if written := r.locator.Written(r.prepared, key); written == "" || written == printed || !r.uses().reaches(key) {
+	if written := r.locator.Written(r.prepared, key); written == "" || written == printed || !r.uses().wasRead(key) {
 		return false
 	}
-	// A whole number stands in any manifest by chance, and so counts only as an image's tag.
+	// A whole number can appear in any manifest by chance, so it counts only after a colon, as an image's tag.
 	before := `:`
 	if strings.Contains(printed, ".") {
 		before = `[^\d.]`
@@ -64,8 +66,9 @@ func (r *reviewer) altered(key model.Path, value float64) bool {
 	return false
 }
 
-// emits reports whether a string of some object holds a text, of which the file must hold part as it stands.
-func (r *reviewer) emits(text, part string) bool {
+// reachesManifest reports whether a string in some object contains text. Only documents whose source contains part
+// are searched.
+func (r *reviewer) reachesManifest(text, part string) bool {
 	found := false
 	for _, file := range r.files {
 		for _, document := range file.Documents {

@@ -1,10 +1,7 @@
-// Package review compares the values of a render with what the templates did with them,
-// and finds the keys that do not do what they seem to.
 package review
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,9 +22,9 @@ type Scope uint8
 const (
 	// Templates covers only what a template does wrong, whoever set the key.
 	Templates Scope = iota
-	// Given covers the user's keys.
+	// Given also covers the keys that the user sets.
 	Given
-	// Defaults covers the chart's own values.yaml.
+	// Defaults also covers the chart's own values.yaml.
 	Defaults
 )
 
@@ -40,22 +37,23 @@ type reviewer struct {
 	found    []facts.ValueProblem
 }
 
-// Settings reviews a render that succeeded, whose parsed files are given. Its result is in a stable order.
-func Settings(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
+// Values returns the problems with the values of a successful render, sorted by problem and key. files are the
+// render's parsed files.
+func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
-	r.swallowed()
+	r.checkSwallowed()
 	if scope >= Given {
 		for _, file := range r.prepared.Overrides.Files() {
-			r.repeated(file, true)
+			r.checkRepeated(file, true)
 		}
-		r.given(r.prepared.Given, nil)
-		r.printed(r.prepared.Given, true)
-		r.unreadKeys()
+		r.checkGiven(r.prepared.Given, nil)
+		r.checkPrinted(r.prepared.Given, true)
+		r.checkUnread()
 	}
 	if own := r.prepared.DefaultsFiles()[0]; scope >= Defaults {
-		r.repeated(own.File, false)
-		r.printed(r.prepared.Values, false)
-		r.unusedDefaults(own)
+		r.checkRepeated(own.File, false)
+		r.checkPrinted(r.prepared.Values, false)
+		r.checkUnusedDefaults(own)
 	}
 	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
@@ -74,7 +72,8 @@ func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Val
 	return &r.found[len(r.found)-1]
 }
 
-func (r *reviewer) swallowed() {
+// checkSwallowed finds a false that `default` or `coalesce` replaces with true, so that setting it has no effect.
+func (r *reviewer) checkSwallowed() {
 	for _, output := range r.rendered.Outputs {
 		for _, hint := range output.Hints {
 			if hint.Kind != emulator.Swallowed {
@@ -89,7 +88,8 @@ func (r *reviewer) swallowed() {
 	}
 }
 
-func (r *reviewer) repeated(file model.File, byUser bool) {
+// checkRepeated finds the keys that a values file has twice, where the later one discards something.
+func (r *reviewer) checkRepeated(file model.File, byUser bool) {
 	for _, repeat := range r.locator.Tree(file.Data).Repeats() {
 		if repeat.Loses {
 			first, last := values.Locate(file, repeat.First), values.Locate(file, repeat.Line)
@@ -101,63 +101,7 @@ func (r *reviewer) repeated(file model.File, byUser bool) {
 	}
 }
 
-var (
-	falseText  = regexp.MustCompile(`(?i)^(false|no|off)$`)
-	switchName = regexp.MustCompile(`(?i)^(enabled?|create|disabled?)$`)
-	// jinja matches a variable's name where Helm would have a dot, a dollar or a function with arguments.
-	jinja    = regexp.MustCompile(`\{\{\s*[A-Za-z_][\w.\[\]'"]*\s*(\|[^{}]*)?\}\}`)
-	envsubst = regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*(:?[-=][^{}]*)?\}`)
-	// helmWord holds what can stand alone in an action of Helm's.
-	helmWord = regexp.MustCompile(`^\{\{\s*(end|else|now|uuidv4|true|false|nil|dict|list|break|continue)\b`)
-	// expandsItself matches the keys whose text goes to a program that may expand variables.
-	expandsItself = regexp.MustCompile(`(?i)env|arg|command|cmd|script|conf|opts|options|format|pattern|template|\.ini|flags|propert`)
-)
-
-// given checks the type and the text of each of the user's values.
-func (r *reviewer) given(tree map[string]any, path model.Path) {
-	for name, value := range tree {
-		key := path.With(name)
-		switch value := value.(type) {
-		case map[string]any:
-			fallback, _ := r.prepared.Default(key)
-			if _, wantsList := fallback.([]any); wantsList && len(value) > 0 && r.uses().asked[key.Key()] && !r.hinted(key, emulator.Inspected) {
-				r.add("wrong-shape", key, "")
-			} else {
-				r.given(value, key)
-			}
-		case string:
-			r.givenText(key, value)
-		}
-	}
-}
-
-func (r *reviewer) givenText(key model.Path, text string) {
-	if falseText.MatchString(text) && r.hinted(key, emulator.Tested) && !r.hinted(key, emulator.Compared) && !r.hinted(key, emulator.Inspected) {
-		fallback, _ := r.prepared.Default(key)
-		if _, isSwitch := fallback.(bool); isSwitch || fallback == nil && switchName.MatchString(key[len(key)-1]) {
-			r.add("quoted-boolean", key, text)
-		}
-	}
-	if strings.Contains(text, "\n") || !strings.Contains(text, "{") {
-		return
-	}
-	fallback, documented := r.prepared.Default(key)
-	if known, _ := fallback.(string); strings.Contains(known, "{") {
-		return
-	}
-	plain := documented && !slices.ContainsFunc(key, expandsItself.MatchString)
-	// Among other words, braces are more likely meant for the application, as in a legend or a script.
-	plain = plain && !strings.Contains(envsubst.ReplaceAllString(jinja.ReplaceAllString(text, ""), ""), " ")
-	if placeholder := jinja.FindString(text); placeholder != "" && !helmWord.MatchString(placeholder) && (plain || placeholder == text && strings.Contains(text, "_")) {
-		r.add("placeholder", key, placeholder)
-	} else if placeholder := envsubst.FindString(text); placeholder != "" && plain {
-		name, _, _ := strings.Cut(strings.Trim(placeholder, "${}"), ":")
-		r.add("placeholder", key, "${"+name+"}")
-	}
-}
-
-func (r *reviewer) hinted(key model.Path, kind emulator.HintKind) bool {
-	return slices.ContainsFunc(r.rendered.Outputs, func(output *emulator.Output) bool {
-		return slices.ContainsFunc(output.Hints, func(hint emulator.Hint) bool { return hint.Kind == kind && slices.Equal(hint.Path, key) })
-	})
+// Settings is the former name of [Values].
+func Settings(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
+	return Values(rendered, files, scope, locator)
 }

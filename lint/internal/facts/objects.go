@@ -1,0 +1,100 @@
+package facts
+
+// Object is a manifest.
+type Object struct {
+	Object Ref            `json:"object"`
+	Step   Step           `json:"step"`
+	Body   map[string]any `json:"body"`
+}
+
+// Violation is a field that the API server does not take as it stands.
+type Violation struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+	// Reason is "wrong-type", "unknown-field", "repeated-key", "repeated-item", "invalid-name",
+	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type" or "invalid-value".
+	Reason string   `json:"reason"`
+	Path   []string `json:"path"`
+	// Field is Path as Kubernetes writes it.
+	Field string `json:"field"`
+	// Detail completes a sentence that begins with the field.
+	Detail string `json:"detail"`
+	// Fix says what to change, where the rule's general advice would mislead. Otherwise it is empty.
+	Fix string `json:"fix"`
+	// Blank is set if the field is written, but with nothing in it.
+	Blank bool `json:"blank"`
+	// Tolerated is set if the API server accepts the object, though it may refuse its pods.
+	Tolerated bool `json:"tolerated"`
+	// UntilMinor is the minor version of Kubernetes that lifts the restriction, or 0.
+	UntilMinor int `json:"until_minor"`
+}
+
+// Nameless is an object whose name is missing or in doubt.
+type Nameless struct {
+	Object       Ref  `json:"object"`
+	Step         Step `json:"step"`
+	HasMetadata  bool `json:"has_metadata"`
+	GenerateName bool `json:"generate_name"`
+	// DeletePolicies are those of a hook, with the default filled in.
+	DeletePolicies []string `json:"delete_policies"`
+}
+
+// Unserved is an object of a kind that is not served.
+type Unserved struct {
+	Object     Ref    `json:"object"`
+	Step       Step   `json:"step"`
+	APIVersion string `json:"api_version"`
+	// Reason is "removed", "too-new", "opt-in" or "no-such-kind" for a built-in group. For another
+	// it is "no-crd", "crd-later", "crd-not-upgraded", "crd-unordered" or "version-not-served".
+	Reason string `json:"reason"`
+	// Minor is the minor version of Kubernetes that removed or added the kind.
+	Minor int `json:"minor"`
+	// Instead is an apiVersion under which the kind is served, if there is one.
+	Instead string `json:"instead"`
+	// CRD holds the definition, if the case has it.
+	CRD []Ref `json:"crd"`
+}
+
+// Collision is an object that is created while another of its name exists.
+type Collision struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+	Other  Ref  `json:"other"`
+	// SameStep is set if one command applies both.
+	SameStep  bool `json:"same_step"`
+	Identical bool `json:"identical"`
+	// Existed is set if the release already had an object of this name, which is then patched.
+	Existed bool `json:"existed"`
+}
+
+// LateNamespace is a Namespace that comes after its first use.
+type LateNamespace struct {
+	// Object is the first object in it, or the Namespace itself if the release is installed into it.
+	Object    Ref  `json:"object"`
+	Step      Step `json:"step"`
+	Namespace Ref  `json:"namespace"`
+}
+
+// DroppedHook is an object with a hook that Helm does not know.
+type DroppedHook struct {
+	Object Ref    `json:"object"`
+	Hook   string `json:"hook"`
+}
+
+// Change is a change to an immutable field. If the step is not declared, the chart's next version makes it.
+type Change struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Path   []string `json:"path"`
+	// Immutable is the immutable field, and Field the first thing in it that changes.
+	Immutable string `json:"immutable"`
+	Field     string `json:"field"`
+	// Expires is set for a Job that is removed some time after it ends.
+	Expires bool `json:"expires"`
+}
+
+// SwitchToRecreate is a Deployment whose strategy becomes Recreate.
+type SwitchToRecreate struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+}

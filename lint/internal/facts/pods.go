@@ -1,0 +1,104 @@
+package facts
+
+// AwaitedPods says how much of a workload the deployer waits for.
+type AwaitedPods struct {
+	// Awaited is "all", "some" or "none" of its pods.
+	Awaited string `json:"awaited"`
+	// Pods is the number of ready pods that end the wait, if that is known.
+	Pods int `json:"pods"`
+}
+
+// Pod is the pod template of a workload.
+type Pod struct {
+	Object      Ref         `json:"object"`
+	Step        Step        `json:"step"`
+	AwaitedPods AwaitedPods `json:"gate"`
+	// Starts is false for a CronJob and for 0 replicas.
+	Starts        bool        `json:"starts"`
+	Paused        bool        `json:"paused"`
+	RestartPolicy string      `json:"restart_policy"`
+	SharesPIDs    bool        `json:"shares_pids"`
+	Containers    []Container `json:"containers"`
+	// ServicePorts are the ports of the Services that select the pods.
+	ServicePorts []ServicePort `json:"service_ports"`
+	// Injection holds the labels and annotations about sidecars. It is filled only for pods that run to completion.
+	Injection []InjectionMark `json:"injection"`
+}
+
+// InjectionMark is a pod's label or annotation that asks for a sidecar or configures one.
+type InjectionMark struct {
+	Path  []string `json:"path"`
+	Key   string   `json:"key"`
+	Value string   `json:"value"`
+}
+
+// Container is a container of a pod, or an init container.
+type Container struct {
+	Path []string `json:"path"`
+	Name string   `json:"name"`
+	Init bool     `json:"init"`
+	// Image is the last part of the image's name, without its tag.
+	Image string `json:"image"`
+	// Script is the command, its arguments and the scripts of ConfigMaps that they name, for a pod that runs to completion.
+	Script string          `json:"script"`
+	Ports  []ContainerPort `json:"ports"`
+	Probes []Probe         `json:"probes"`
+	// Numbers holds those of the probes' port numbers that also appear in the container's arguments or variables.
+	Numbers []int `json:"numbers"`
+}
+
+// ContainerPort is a port that a container declares.
+type ContainerPort struct {
+	Name   string `json:"name"`
+	Number int    `json:"number"`
+}
+
+// Probe is a probe that connects to a port.
+type Probe struct {
+	// Type is "readinessProbe", "startupProbe" or "livenessProbe".
+	Type string   `json:"type"`
+	Path []string `json:"path"`
+	// PortName is empty if Port is given, and the other way round.
+	PortName string `json:"port_name"`
+	Port     int    `json:"port"`
+}
+
+// Unstartable is a container that the kubelet does not start.
+type Unstartable struct {
+	Object      Ref         `json:"object"`
+	Step        Step        `json:"step"`
+	AwaitedPods AwaitedPods `json:"gate"`
+	Path        []string    `json:"path"`
+	// Starts is false for a CronJob and for 0 replicas.
+	Starts    bool   `json:"starts"`
+	Container string `json:"container"`
+	// Cause is "image" if the image's name does not parse, "root" if it must and must not run as root,
+	// or "memory" if its limit is less than a mebibyte.
+	Cause string `json:"cause"`
+	Image string `json:"image"`
+}
+
+// Need is an object that a pod needs and does not find in time.
+type Need struct {
+	Object      Ref         `json:"object"`
+	Step        Step        `json:"step"`
+	AwaitedPods AwaitedPods `json:"gate"`
+	Path        []string    `json:"path"`
+	// Kind, Name and Key say what is needed. Key is empty unless the object is there without it.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Key  string `json:"key"`
+	// State is "late" if it comes only after the wait for the pod, "deleted" if it is gone by then,
+	// "circular" if it waits for the pod in turn, "no-key" or "absent".
+	State string `json:"state"`
+	// Provider holds the object or the Job that makes it, unless it is absent. For "circular" it holds the
+	// workloads that wait for each other in order, of which the pod's own is the last.
+	Provider []Ref `json:"provider"`
+	// Inferred says from what the need or its provider was guessed. It is empty for a plain reference.
+	Inferred string `json:"inferred"`
+	// ChartMadeName is set if the name is built from the release's, and no value spells it out.
+	ChartMadeName bool `json:"own_name"`
+	// SuppliedElsewhere is set if something else may supply it: the values switch its creation off,
+	// another object names it, or a part of the chart was not rendered.
+	SuppliedElsewhere bool `json:"delegated"`
+}

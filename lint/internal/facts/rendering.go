@@ -1,0 +1,61 @@
+package facts
+
+// Place is a line of a file. Line is 0 if it is not known.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Fault is a reason for which a chart does not render.
+type Fault struct {
+	// Kind is "chart", "values", "schema", "bad-schema", "kube-version", "syntax", "too-new",
+	// "execution", "required", "fail" or "yaml"; or "too-large", for a release that renders and cannot be stored.
+	Kind  string `json:"kind"`
+	Step  Step   `json:"step"`
+	Place Place  `json:"place"`
+	Cause string `json:"cause"`
+	// Expression is the part of the template that went wrong, if one did.
+	Expression string `json:"expression"`
+	Symptom    string `json:"symptom"`
+	// Value is the key at fault, if that is known.
+	Value string `json:"value"`
+	// AfterLookup is set if the chart refuses in a file that has looked for something in the cluster.
+	AfterLookup bool `json:"after_lookup"`
+	// Releases lists, as text, the versions of Helm that can parse the template, for "too-new".
+	Releases string `json:"releases"`
+}
+
+// ValueProblem is a key of the values with a problem.
+type ValueProblem struct {
+	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
+	// "exponent", "altered" or "unrendered".
+	Problem string `json:"problem"`
+	Key     string `json:"key"`
+	Place   Place  `json:"place"`
+	// ByUser is false for a key that only the chart's own values.yaml sets.
+	ByUser bool `json:"by_user"`
+	// Meant is the key that an unread one was probably meant to be, if the chart reads a similar one.
+	Meant string `json:"meant"`
+	// Resembles says how: "case", "spelling", "dotted", "nesting", "wrapped" or "subchart".
+	Resembles string `json:"resembles"`
+	// Documented is set if the chart's values.yaml has the key.
+	Documented bool `json:"documented"`
+	// Detail is a few words or a number that depend on the problem. It is never a secret.
+	Detail string `json:"detail"`
+}
+
+// Difference is something that one version of Helm does with the case and another does not.
+type Difference struct {
+	// Kind is "manifest", "order" or "oldest".
+	Kind string `json:"kind"`
+	// Object holds the first object that differs, if there is one.
+	Object []Ref    `json:"object"`
+	Path   []string `json:"path"`
+	Place  Place    `json:"place"`
+	// From and To are the two versions of Helm. For "oldest", To is the first that renders the chart.
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Detail says what differs, and Cause why.
+	Detail string `json:"detail"`
+	Cause  string `json:"cause"`
+}

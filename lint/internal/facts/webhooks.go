@@ -1,0 +1,53 @@
+package facts
+
+// Webhook is one webhook of a configuration.
+type Webhook struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Path   []string `json:"path"`
+	Name   string   `json:"name"`
+	// FailsClosed is set if a request fails when the webhook does not answer.
+	FailsClosed bool `json:"fails_closed"`
+	// Conditional is set if it has matchConditions, which are not evaluated.
+	Conditional bool     `json:"conditional"`
+	Resources   []string `json:"resources"`
+	Service     string   `json:"service"`
+	// Backend is "found", "no-service", "no-port", "no-pods" or "unknown".
+	Backend string `json:"backend"`
+	// Servers are the workloads behind its Service.
+	Servers []Server `json:"servers"`
+	// Alone is set if no other release follows in the case.
+	Alone bool `json:"alone"`
+}
+
+// Server is a workload that answers a webhook.
+type Server struct {
+	Object      Ref         `json:"object"`
+	AwaitedPods AwaitedPods `json:"gate"`
+	// Intercepted is set if the webhook is asked about the workload's own pods.
+	Intercepted bool `json:"intercepted"`
+	// AfterWebhook is set if the webhook is registered at a time when none of its pods runs.
+	AfterWebhook bool `json:"after_webhook"`
+}
+
+// Admission is a request that reaches a webhook before the webhook is known to be ready.
+type Admission struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+	// Operation is "CREATE" or "UPDATE". ForPods is set if it is the object's pods that are intercepted.
+	Operation     string `json:"operation"`
+	ForPods       bool   `json:"for_pods"`
+	Configuration Ref    `json:"configuration"`
+	Webhook       string `json:"webhook"`
+	FailsClosed   bool   `json:"fails_closed"`
+	Conditional   bool   `json:"conditional"`
+	Service       string `json:"service"`
+	Server        Ref    `json:"server"`
+	// ServerStep and ServerAwaitedPods say how the server was applied and awaited.
+	ServerStep        Step        `json:"server_step"`
+	ServerAwaitedPods AwaitedPods `json:"server_gate"`
+	// State is "not-applied", "starting", "restarting" or "unordered".
+	State string `json:"state"`
+	// Paused is set if the deployer waited for something else, or began a new command, since the server was applied.
+	Paused bool `json:"paused"`
+}
