@@ -63,7 +63,10 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 	need := facts.Need{Path: reference.Path, Kind: reference.Kind, Name: reference.Name, State: needAbsent}
 	var provider *timeline.Item
 	for _, version := range a.Versions(timeline.BuiltInKey(reference.Kind, item.Namespace, reference.Name)) {
-		hasKey := reference.Key == "" || holdsKey(version, reference.Key)
+		hasKey := reference.Key == ""
+		if !hasKey {
+			_, hasKey = version.Data()[reference.Key]
+		}
 		switch {
 		case item.GetsInTime(version) && hasKey:
 			return facts.Need{}
@@ -93,15 +96,4 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 // createsInTime reports whether a Job or custom resource is applied before the wait for the item ends.
 func createsInTime(item, creator *timeline.Item) bool {
 	return creator.AppliedAt < item.Deadline() || creator.Run.UnorderedWith(item.Run)
-}
-
-func holdsKey(provider *timeline.Item, key string) bool {
-	for _, section := range []string{"data", "stringData", "binaryData"} {
-		if entries, _ := provider.Body[section].(map[string]any); entries != nil {
-			if _, has := entries[key]; has {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -112,8 +112,7 @@ func creationDisabled(values map[string]any, reference manifest.Reference) bool 
 func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Reference, provider *timeline.Item) bool {
 	if provider != nil {
 		// A controller fills in a token's Secret, and one that is empty or annotated for it.
-		filled := provider.Get("type").Text() == "kubernetes.io/service-account-token" ||
-			len(provider.Get("data").Keys())+len(provider.Get("stringData").Keys())+len(provider.Get("binaryData").Keys()) == 0
+		filled := provider.Get("type").Text() == "kubernetes.io/service-account-token" || len(provider.Data()) == 0
 		for key := range provider.Annotations {
 			filled = filled || strings.Contains(key, "generat") || strings.Contains(key, "inject") || strings.Contains(key, "replicat")
 		}

@@ -34,7 +34,7 @@ func registriesOf(secret *timeline.Item) (hosts []string, known bool) {
 	var login struct {
 		Auths map[string]json.RawMessage `json:"auths"`
 	}
-	if json.Unmarshal([]byte(entriesOf(secret)[".dockerconfigjson"]), &login) != nil {
+	if json.Unmarshal([]byte(secret.Data()[".dockerconfigjson"].Text), &login) != nil {
 		return nil, false
 	}
 	for address := range login.Auths {

@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"encoding/base64"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,27 +19,18 @@ var (
 
 func isConfigReference(r manifest.Reference) bool { return r.Kind == "ConfigMap" || r.Kind == "Secret" }
 
-// entriesOf returns the entries of a ConfigMap or a Secret as plain text.
-func entriesOf(item *timeline.Item) map[string]string {
-	entries := map[string]string{}
-	for key, text := range item.Get("data").Texts() {
-		if item.Kind == "Secret" {
-			decoded, _ := base64.StdEncoding.DecodeString(text)
-			text = string(decoded)
-		}
-		entries[key] = text
-	}
-	maps.Copy(entries, item.Get("stringData").Texts())
-	return entries
-}
-
 // contentOf returns the entries of a ConfigMap or a Secret that is there in time for a workload.
 func (a *analyzer) contentOf(item *timeline.Item, kind, name string) map[string]string {
 	versions := a.Versions(timeline.BuiltInKey(kind, item.Namespace, name))
-	if at := slices.IndexFunc(versions, item.GetsInTime); at >= 0 {
-		return entriesOf(versions[at])
+	at := slices.IndexFunc(versions, item.GetsInTime)
+	if at < 0 {
+		return nil
 	}
-	return nil
+	content := map[string]string{}
+	for key, entry := range versions[at].Data() {
+		content[key] = entry.Text
+	}
+	return content
 }
 
 // commandWithScripts returns a container's command followed by the .sh files of the pod's ConfigMaps that it runs,

@@ -60,11 +60,12 @@ func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []strin
 			public[value] = true
 		}
 		if item.Is("Secret") {
-			for _, section := range []string{"data", "stringData"} {
-				for _, value := range item.Get(section).Texts() {
-					decoded, _ := base64.StdEncoding.DecodeString(value)
-					s.texts[value], s.texts[string(decoded)] = true, true
-				}
+			for _, entry := range item.Data() {
+				s.texts[entry.Text] = true
+			}
+			// The encoded form is as secret, also where it does not decode or stringData overrides it.
+			for _, written := range item.Get("data").Texts() {
+				s.texts[written] = true
 			}
 		}
 	}

@@ -24,6 +24,8 @@ type Object struct {
 	Violations func() []Violation
 	// Words holds every name-like word in the object's strings, except those in its own name and labels.
 	Words func() map[string]bool
+
+	data func() map[string]Entry
 }
 
 func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat) *Object {
@@ -38,6 +40,9 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 	o.Group = kube.Group(o.APIVersion)
 	if o.BuiltIn() {
 		o.Workload = workloadOf(o)
+	}
+	if o.Is("Secret") || o.Is("ConfigMap") {
+		o.data = sync.OnceValue(func() map[string]Entry { return dataOf(o) })
 	}
 	o.Violations = sync.OnceValue(func() []Violation { return validate(o, repeats) })
 	o.Words = sync.OnceValue(func() map[string]bool { return wordsOf(o) })

@@ -2,8 +2,8 @@ package manifest
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -149,7 +149,7 @@ var secretKeys = map[string][]string{
 
 func (v *validator) checkSecret() {
 	v.checkData()
-	kind, keys := v.object.Get("type"), slices.Concat(v.object.Get("data").Keys(), v.object.Get("stringData").Keys())
+	kind, keys := v.object.Get("type"), slices.Collect(maps.Keys(v.object.Data()))
 	missing := slices.DeleteFunc(slices.Clone(secretKeys[kind.Text()]), func(key string) bool { return slices.Contains(keys, key) })
 	if len(missing) > 0 {
 		violation := v.add(InvalidValue, kind, "is %s, so the data must have %s", kind.Text(), strings.Join(missing, " and "))
@@ -160,16 +160,10 @@ func (v *validator) checkSecret() {
 }
 
 func (v *validator) checkRegistryLogin(key string) {
-	field := v.object.Get("stringData", key)
-	content := []byte(field.Text())
-	if !field.Set() {
-		field = v.object.Get("data", key)
-		// What is not base64 has been reported as a wrong type.
-		content, _ = base64.StdEncoding.DecodeString(field.Text())
-	}
+	entry := v.object.Data()[key]
 	// A variable is there for a tool to fill in.
-	if !strings.HasPrefix(field.Text(), "${") && json.Unmarshal(content, new(map[string]json.RawMessage)) != nil {
-		v.add(InvalidValue, field, "must hold a JSON object").Fix = "Build the text with toJson, and encode it once: under data with b64enc, under stringData without."
+	if !strings.HasPrefix(entry.Field.Text(), "${") && json.Unmarshal([]byte(entry.Text), new(map[string]json.RawMessage)) != nil {
+		v.add(InvalidValue, entry.Field, "must hold a JSON object").Fix = "Build the text with toJson, and encode it once: under data with b64enc, under stringData without."
 	}
 }
 
@@ -178,15 +172,9 @@ const maxDataSize = 1 << 20
 
 func (v *validator) checkData() {
 	size := 0
-	for _, section := range []string{"data", "stringData", "binaryData"} {
-		encoded := section == "binaryData" || section == "data" && v.object.Kind == "Secret"
-		data := v.object.Get(section)
-		for key, value := range data.Texts() {
-			v.text(data.Get(key), key, validation.IsConfigMapKey)
-			if size += len(value); encoded {
-				size -= len(value) / 4
-			}
-		}
+	for key, entry := range v.object.Data() {
+		v.text(entry.Field, key, validation.IsConfigMapKey)
+		size += len(entry.Text)
 	}
 	if size > maxDataSize {
 		v.add(InvalidValue, v.object.Get("data"), "may hold %d bytes, and holds %d", maxDataSize, size)

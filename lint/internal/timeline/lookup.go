@@ -48,16 +48,21 @@ func asStored(o *manifest.Object, namespace string) map[string]any {
 	if metadata, isMap := stored["metadata"].(map[string]any); isMap && !kube.ClusterScoped(o.Kind) {
 		metadata["namespace"] = namespace
 	}
-	if plain := o.Get("stringData").Texts(); o.Is("Secret") && len(plain) > 0 {
-		data, isMap := stored["data"].(map[string]any)
-		if !isMap {
-			data = map[string]any{}
+	if !o.Is("Secret") {
+		return stored
+	}
+	data := map[string]any{}
+	for key, entry := range o.Data() {
+		data[key] = base64.StdEncoding.EncodeToString([]byte(entry.Text))
+		// The API server would refuse it, and a rule says so. An empty value here could cause a second finding.
+		if entry.Undecodable {
+			data[key] = entry.Field.Text()
 		}
-		for key, value := range plain {
-			data[key] = base64.StdEncoding.EncodeToString([]byte(value))
-		}
+	}
+	delete(stored, "stringData")
+	delete(stored, "data")
+	if len(data) > 0 {
 		stored["data"] = data
-		delete(stored, "stringData")
 	}
 	return stored
 }
