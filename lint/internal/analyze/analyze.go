@@ -19,10 +19,15 @@ type analyzer struct {
 	byPodLabel map[podLabel][]*timeline.Item
 	// selectedBy holds, for a workload, the Services of its step that select it.
 	selectedBy map[*timeline.Item][]*timeline.Item
+	// waiting caches waitingContainers, which the search for cycles asks for many times.
+	waiting map[*timeline.Item][]waitingContainer
 }
 
 func newAnalyzer(t *timeline.Timeline) *analyzer {
-	a := &analyzer{Timeline: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{}}
+	a := &analyzer{
+		Timeline: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
+		waiting: map[*timeline.Item][]waitingContainer{},
+	}
 	for _, item := range t.Workloads() {
 		if len(antiAffinityOf(item)) > 0 {
 			a.withAntiAffinity = append(a.withAntiAffinity, item)

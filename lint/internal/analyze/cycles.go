@@ -49,7 +49,7 @@ func (a *analyzer) awaitedOwnDNSName(item *timeline.Item, script manifest.Script
 	return nil
 }
 
-// blocker is a container that does not exit until a workload is ready or complete.
+// blocker is a container that holds its pod back until a workload is ready or complete.
 type blocker struct {
 	container facts.Container
 	// through is what the container names: the workload itself, or a Service with no other workload behind it.
@@ -62,14 +62,11 @@ func (a *analyzer) blockers(item *timeline.Item) []blocker {
 		return nil
 	}
 	var found []blocker
-	for i, container := range item.Workload.Containers {
-		if !container.Init && !item.Workload.RunsToCompletion || item.Get(container.Path...).Get("restartPolicy").Text() == "Always" {
+	for _, waiting := range a.waitingContainers(item) {
+		if !mayWait(waiting.text) {
 			continue
 		}
-		if text, _ := a.commandWithScripts(item, i); !mayWait(container.Name + " " + container.Image + " " + text) {
-			continue
-		}
-		script := a.expandScript(item, i)
+		container, script := waiting.Container, waiting.script
 		for _, service := range a.polledServices(item, script) {
 			// A Job may call a container beside it, and a StatefulSet's later pods may wait for its first.
 			if server := a.onlyBackend(service); server != nil && (server != item || container.Init && item.Kind != "StatefulSet") {
@@ -79,7 +76,7 @@ func (a *analyzer) blockers(item *timeline.Item) []blocker {
 		if service := a.awaitedOwnDNSName(item, script); service != nil && container.Init {
 			found = append(found, blocker{container, service, item})
 		}
-		for _, versions := range a.awaitedByName(item, container.Name+" "+container.Image+" "+script.Command) {
+		for _, versions := range a.awaitedByName(item, waiting.text) {
 			if first := versions[0]; first != item && first.Workload != nil {
 				found = append(found, blocker{container, first, first})
 			}

@@ -20,7 +20,6 @@ var (
 	awaitsLabelled = regexp.MustCompile(`\bjobs?\b[^\n;]*\s(?:-l|--selector)[ =]*["']?([^\s"';]+)`)
 	// nonWaitingKubectl matches the commands that name a workload and do not wait for it.
 	nonWaitingKubectl = regexp.MustCompile(`kubectl\b[^\n;&|]*?\s(rollout restart|delete|scale|patch|create|label|annotate|set)\s[^\n;&|]*`)
-	jobListVariable   = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
 	// advertisedAddress matches an address that an application hands to its clients and does not connect to.
 	advertisedAddress = regexp.MustCompile(`(?i)(public|external|callback|redirect|advertise|frontend|site_|root_url|origin)[\w-]*(=\S+|$)`)
 	connectCommand    = regexp.MustCompile(`wait|\buntil\b|\bwhile\b|\bnc\b|\bcurl\b|\bwget\b|_isready|\bpsql\b|\bmysql|\bredis-cli\b|\bmongo|://`)
@@ -58,26 +57,15 @@ func (a *analyzer) inferredNeeds(item *timeline.Item) []facts.Need {
 		}
 		needs = append(needs, need)
 	}
-	for i, container := range item.Workload.Containers {
-		if !container.Init && !item.Workload.RunsToCompletion {
-			// A long-running container delays readiness only through a probe.
-			if command := item.Workload.Scripts[i].Command; len(container.Probes) > 0 && strings.Contains(command, "kubectl wait") {
-				late(container, a.awaitedWorkload(item, command), "container "+container.Name+" waits for it")
-			}
-			continue
-		}
-		script := a.expandScript(item, i)
-		text := container.Name + " " + container.Image + " " + script.Command
-		for _, variable := range script.Env {
-			if jobListVariable.MatchString(variable[0]) {
-				text += "\nwait job/" + strings.ReplaceAll(variable[1], ",", " job/")
-			}
-		}
+	for _, waiting := range a.waitingContainers(item) {
+		container, script, text := waiting.Container, waiting.script, waiting.text
 		late(container, a.awaitedWorkload(item, text), "container "+container.Name+" waits for it")
-		for _, service := range contactedServices(script, a.laterServices(item)) {
-			late(container, service, "container "+container.Name+" connects to it")
+		if waiting.mustExit || pollLoop.MatchString(script.Command) {
+			for _, service := range contactedServices(script, a.laterServices(item)) {
+				late(container, service, "container "+container.Name+" connects to it")
+			}
 		}
-		if strings.Contains(text, "kubectl") {
+		if waiting.mustExit && strings.Contains(text, "kubectl") {
 			late(container, a.lateBinding(item), "container "+container.Name+" runs kubectl")
 		}
 		for _, service := range a.polledServices(item, script) {

@@ -1,0 +1,88 @@
+package analyze
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// parser is shared, as in a real run, so that equal documents are the same object.
+var parser manifest.Parser
+
+// These go after a name, in an object's metadata.
+const (
+	preInstall  = ", annotations: {helm.sh/hook: pre-install}"
+	postInstall = ", annotations: {helm.sh/hook: post-install}"
+)
+
+// object writes a manifest. metadata begins with the name, and may go on with more fields.
+func object(apiVersion, kind, metadata, rest string) string {
+	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s}\n%s\n", apiVersion, kind, metadata, rest)
+}
+
+// container writes a list of one container, with more fields.
+func container(fields string) string { return "[{name: main, image: app, " + fields + "}]" }
+
+// deployment writes a Deployment whose pods have the label app=NAME and the given spec.
+func deployment(name, podSpec string) string {
+	return object("apps/v1", "Deployment", name, fmt.Sprintf("spec: {selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[1]s}}, spec: {%s}}}", name, podSpec))
+}
+
+func job(metadata, podSpec string) string {
+	return object("batch/v1", "Job", metadata, "spec: {template: {spec: {restartPolicy: Never, "+podSpec+"}}}")
+}
+
+// service writes a Service that selects the pods of the Deployment of the same name.
+func service(name string) string {
+	return object("v1", "Service", name, "spec: {selector: {app: "+name+"}, ports: [{port: 443}]}")
+}
+
+// install is a step of Helm that installs the release "demo" into the namespace "web", and waits.
+func install(t *testing.T, documents ...string) *timeline.Step {
+	t.Helper()
+	parsed, _ := parser.Parse(strings.Join(documents, "---\n"), helmver.Newest(3))
+	for _, document := range parsed {
+		if document.Fault != "" {
+			t.Fatalf("%s in\n%s", document.Fault, document.Text)
+		}
+	}
+	return &timeline.Step{
+		Release: model.Release{Name: "demo", Namespace: "web", Deployer: model.Helm}, Declared: true,
+		Files: []timeline.File{{Name: "c/templates/all.yaml", Documents: parsed}}, Values: map[string]any{},
+	}
+}
+
+func build(helm helmver.Version, steps ...*timeline.Step) *timeline.Timeline {
+	return timeline.Build(timeline.Case{Helm: helm, Kube: kube.Version{Minor: 34}, Steps: steps})
+}
+
+func factsOf(steps ...*timeline.Step) facts.Input { return Facts(build(helmver.Newest(3), steps...)) }
+
+// describe joins a line for each fact of a list.
+func describe[T any](list []T, line func(T) string) string {
+	var lines []string
+	for _, fact := range list {
+		lines = append(lines, line(fact))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func needsOf(step *timeline.Step) string {
+	return describe(factsOf(step).Needs, func(n facts.Need) string {
+		return fmt.Sprintf("%s needs %s/%s: %s", n.Object.Name, n.Kind, n.Name, n.State)
+	})
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
