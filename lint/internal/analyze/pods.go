@@ -2,10 +2,8 @@ package analyze
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -29,22 +27,4 @@ func (a *analyzer) addPod(item *timeline.Item) {
 		pod.ServicePorts = append(pod.ServicePorts, portsOf(service)...)
 	}
 	a.found.Pods = append(a.found.Pods, pod)
-}
-
-func isInjectionKey(key string) bool {
-	return strings.HasSuffix(key, "inject") || strings.Contains(key, "sidecar") || strings.Contains(key, "pre-populate") || key == "dapr.io/enabled"
-}
-
-// injectionMarks returns the labels and annotations by which pods ask for a sidecar, or say how it is to run.
-func injectionMarks(w *manifest.Workload) []facts.InjectionMark {
-	var marks []facts.InjectionMark
-	for _, section := range []string{"annotations", "labels"} {
-		entries := w.Template.Get("metadata", section)
-		for _, key := range entries.Keys() {
-			if isInjectionKey(key) {
-				marks = append(marks, facts.InjectionMark{Path: entries.Get(key).Path, Key: key, Value: entries.Get(key).Text()})
-			}
-		}
-	}
-	return marks
 }

@@ -106,11 +106,7 @@ func backendOf(workload *timeline.Item) facts.Backend {
 			backend.PortProtocols = append(backend.PortProtocols, protocolOf(port))
 		}
 	}
-	for _, section := range []string{"annotations", "labels"} {
-		for key, value := range w.Template.Get("metadata", section).Texts() {
-			backend.Injected = backend.Injected || strings.Contains(key, "inject") && value != "false" && value != "disabled"
-		}
-	}
+	backend.Injected = asksForSidecar(w)
 	return backend
 }
 
