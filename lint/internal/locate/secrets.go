@@ -22,23 +22,17 @@ type Secrets struct {
 	texts map[string]bool
 	// keys holds the last names of the keys that feed a Secret, whatever their values.
 	keys map[string]bool
+	// valuesFiles holds, by their content, the values files and the renders that used them.
+	valuesFiles map[string][]*render.Rendered
 }
 
 var (
-	secretKey    = regexp.MustCompile(`(?i)passw|passphrase|token|secret|credential|apikey|api_key|private|accesskey|^key$|^pass$|^pwd$|dsn$`)
-	referenceKey = regexp.MustCompile(`(?i)existing|name$|ref$|path$|file$|keys?\.|(password|token|secret)key$|enabled?$|^create|^use`)
 	nameKey      = regexp.MustCompile(`(?i)override$|^name(space)?$|^existing`)
 	writesSecret = regexp.MustCompile(`kind["']?:\s*["']?Secret\b`)
-	keyOnLine    = regexp.MustCompile(`([\w.-]+)["']?\s*:\s*\S`)
 )
 
 // shortestSecret is the least length of a text to redact. Redacting words such as "on" would garble the report.
 const shortestSecret = 4
-
-// isSecretName reports whether a key's name says that its value is a secret, and not the name of one.
-func isSecretName(name string) bool {
-	return secretKey.MatchString(name) && !referenceKey.MatchString(name)
-}
 
 // canBeSecret reports whether a value is set and is not a boolean.
 func canBeSecret(path model.Path, value any) bool {
@@ -49,7 +43,7 @@ func canBeSecret(path model.Path, value any) bool {
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
 // The texts in known, such as placeholders that chartguard made up, are never treated as secrets.
 func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []string) Secrets {
-	s := Secrets{map[string]bool{}, map[string]bool{}}
+	s := Secrets{texts: map[string]bool{}, keys: map[string]bool{}, valuesFiles: map[string][]*render.Rendered{}}
 	public := map[string]bool{}
 	for _, text := range known {
 		public[text] = true
@@ -72,6 +66,7 @@ func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []strin
 	for _, rendered := range renders {
 		if rendered != nil {
 			s.addValues(rendered, public)
+			s.addValuesFiles(rendered)
 			s.addQuotedFragments(rendered.Faults)
 		}
 	}
@@ -100,8 +95,22 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 		}
 	}
 	model.Walk(values, func(path model.Path, value any) {
-		if canBeSecret(path, value) && isSecretName(path[len(path)-1]) {
+		if !canBeSecret(path, value) {
+			return
+		}
+		name, text := path[len(path)-1], manifest.Field{Value: value}.Text()
+		if isSecretValue(name, text) {
 			add(path, value)
+		} else if name == "value" {
+			// An entry of env has its name beside its value.
+			if variable, _ := path[:len(path)-1].With("name").Lookup(values); isSecretValue(manifest.Field{Value: variable}.Text(), text) {
+				s.texts[text] = true
+			}
+		}
+		if strings.Contains(text, "@") {
+			for _, match := range urlPassword.FindAllStringSubmatch(templateAction.ReplaceAllString(text, ""), -1) {
+				s.texts[match[1]+match[2]] = true
+			}
 		}
 	})
 	for i, output := range slices.Concat(rendered.Failed, rendered.Outputs) {

@@ -5,30 +5,44 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // longestSnippet is in bytes.
 const longestSnippet = 200
 
-// Snippet returns a line of a file, or "" if it might hold a secret.
+// Snippet returns a line of a template, a manifest or a values file, or "" if it might hold a secret.
+// It goes by the text and its indentation, because the file need not be valid YAML.
 func (s Secrets) Snippet(content []byte, line int) string {
 	text := yamlpos.Text(content)
 	lines := strings.Split(text, "\n")
 	if line < 1 || line > len(lines) {
 		return ""
 	}
-	snippet := strings.TrimRight(lines[line-1], " \t\r")
-	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet {
+	index := line - 1
+	snippet := strings.TrimRight(lines[index], " \t\r")
+	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet || writesSecret.MatchString(text) && inDataSection(lines[:line]) {
 		return ""
 	}
-	literal := templateAction.ReplaceAllString(snippet, "")
-	for _, match := range keyOnLine.FindAllStringSubmatch(literal, -1) {
-		if s.keys[match[1]] && literal == snippet || isSecretName(match[1]) && !bareKey.MatchString(literal) {
+	literal := withoutActions(snippet)
+	if urlPassword.MatchString(literal) || assignsSecret(literal) || isSecretEnvValue(lines, index) || underSecretKey(lines, index) {
+		return ""
+	}
+	renders, isValuesFile := s.valuesFiles[string(content)]
+	unread := func(name string) bool {
+		return slices.ContainsFunc(renders, func(rendered *render.Rendered) bool { return isUnreadName(rendered, name) })
+	}
+	// A block of text in the values is often a whole config file or a key, in a syntax that is not known here.
+	if isValuesFile && yamlpos.InBlockScalar(lines, index) {
+		return ""
+	}
+	for _, pair := range pairsOn(literal) {
+		if s.keys[pair.key] && literal == snippet || pair.value != "" && (mayNameSecret(pair.key) || unread(pair.key)) {
 			return ""
 		}
 	}
-	if writesSecret.MatchString(text) && inDataSection(lines[:line]) {
+	if parents := enclosingKeys(lines, index); len(pairsOn(literal)) == 0 && len(parents) > 0 && unread(parents[0]) {
 		return ""
 	}
 	return snippet
@@ -36,11 +50,128 @@ func (s Secrets) Snippet(content []byte, line int) string {
 
 var (
 	templateAction = regexp.MustCompile(`\{\{.*?\}\}`)
-	bareKey        = regexp.MustCompile(`:[\s"']*$`)
-	topLevelField  = regexp.MustCompile(`^\s*(data|stringData|metadata|kind|spec|apiVersion|type):`)
+	defaultText    = regexp.MustCompile(`\bdefault +"([^"]*)"`)
+	keyOnLine      = regexp.MustCompile(`([\w.-]+)["']?\s*:`)
+	// assignment matches NAME=value and --name value, as in a command, a connection string or a properties file.
+	assignment = regexp.MustCompile(`([\w.-]+) *= *["']?[^\s"'$]|--([\w.-]+) +["']?[^\s"'$-]`)
+	// harmless matches what can be no secret: nothing, a switch, or a number no longer than a port.
+	harmless      = regexp.MustCompile(`^(|true|false|null|~|\{\}|\[\]|\d{1,5})$`)
+	topLevelField = regexp.MustCompile(`^\s*(data|stringData|metadata|kind|spec|apiVersion|type):`)
 )
 
-// inDataSection reports whether the last of some lines stands in a data section.
+// withoutActions removes the template actions of a line, but for the texts that they give to `default`.
+func withoutActions(line string) string {
+	return templateAction.ReplaceAllStringFunc(line, func(action string) string {
+		if match := defaultText.FindStringSubmatch(action); match != nil {
+			return match[1]
+		}
+		return ""
+	})
+}
+
+// pair is a key with the rest of its line. The value is "" if that is harmless.
+type pair struct{ key, value string }
+
+// pairsOn returns each key of a line, including those in a flow map or a comment.
+func pairsOn(line string) []pair {
+	var pairs []pair
+	for _, at := range keyOnLine.FindAllStringSubmatchIndex(line, -1) {
+		pairs = append(pairs, pair{line[at[2]:at[3]], unlessHarmless(line[at[1]:])})
+	}
+	return pairs
+}
+
+func unlessHarmless(value string) string {
+	if value = strings.Trim(value, " \t\r\"'"); harmless.MatchString(value) {
+		return ""
+	}
+	return value
+}
+
+func assignsSecret(line string) bool {
+	return slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), func(match []string) bool { return mayNameSecret(match[1] + match[2]) })
+}
+
+// indentOf counts the dash of a list's item as indentation, so that all keys of the item are at one depth.
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " -")) }
+
+// hasContent is false for the lines that take no part in the nesting: blank ones, comments and bare actions.
+func hasContent(line string) bool {
+	line = strings.TrimSpace(templateAction.ReplaceAllString(line, ""))
+	return line != "" && line[0] != '#'
+}
+
+// enclosingKeys returns the keys under which a line is indented, innermost first.
+func enclosingKeys(lines []string, index int) []string {
+	var keys []string
+	for at := parentLine(lines, index); at >= 0; at = parentLine(lines, at) {
+		if match := keyOnLine.FindStringSubmatch(lines[at]); match != nil {
+			keys = append(keys, match[1])
+		}
+	}
+	return keys
+}
+
+// underSecretKey reports whether a line holds a value somewhere below a key such as "password" or "secrets".
+func underSecretKey(lines []string, index int) bool {
+	value := strings.TrimLeft(withoutActions(lines[index]), " -")
+	if pairs := pairsOn(value); len(pairs) > 0 && !yamlpos.InBlockScalar(lines, index) {
+		if len(pairs) == 1 && referenceKey.MatchString(pairs[0].key) {
+			return false
+		}
+		value = pairs[0].value
+	}
+	return unlessHarmless(value) != "" && slices.ContainsFunc(enclosingKeys(lines, index), mayNameSecret)
+}
+
+var nameField = regexp.MustCompile(`\b(?:name|key)["']?\s*:\s*["']?([\w.-]+)`)
+
+// isSecretEnvValue reports whether a line holds the value of a pair such as {name: DB_PASSWORD, value: ...}.
+func isSecretEnvValue(lines []string, index int) bool {
+	if !slices.ContainsFunc(pairsOn(withoutActions(lines[index])), func(p pair) bool { return p.key == "value" && p.value != "" }) {
+		// The value may also stand on lines of its own, below its key.
+		parent := parentLine(lines, index)
+		if parent < 0 || !strings.HasPrefix(strings.TrimLeft(lines[parent], " -"), "value:") || !hasContent(lines[index]) {
+			return false
+		}
+		index = parent
+	}
+	for _, line := range sameMap(lines, index) {
+		for _, match := range nameField.FindAllStringSubmatch(line, -1) {
+			if mayNameSecret(match[1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// parentLine returns the index of the nearest line above that is indented less, or -1.
+func parentLine(lines []string, index int) int {
+	for above := index - 1; above >= 0; above-- {
+		if indentOf(lines[above]) < indentOf(lines[index]) && hasContent(lines[above]) {
+			return above
+		}
+	}
+	return -1
+}
+
+// sameMap returns the lines of the map, or of the list's item, in which a line stands.
+func sameMap(lines []string, index int) []string {
+	depth := indentOf(lines[index])
+	isOutside := func(line string) bool { return hasContent(line) && indentOf(line) < depth }
+	startsItem := func(line string) bool { return indentOf(line) == depth && strings.Contains(line[:depth], "-") }
+	start, end := index, index+1
+	for start > 0 && !startsItem(lines[start]) && !isOutside(lines[start-1]) {
+		start--
+	}
+	for end < len(lines) && !startsItem(lines[end]) && !isOutside(lines[end]) {
+		end++
+	}
+	return lines[start:end]
+}
+
+// inDataSection reports whether the last of some lines stands under a manifest's data or stringData.
 func inDataSection(lines []string) bool {
 	for _, line := range slices.Backward(lines) {
 		if match := topLevelField.FindStringSubmatch(line); match != nil && (line[0] != ' ' || strings.HasSuffix(match[1], "ata")) {
