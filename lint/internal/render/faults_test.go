@@ -61,6 +61,43 @@ func TestASchemaIsCheckedWithoutWhatItRefersTo(t *testing.T) {
 	}
 }
 
+func TestASchemaFileThatHoldsNoSchemaIsRefused(t *testing.T) {
+	const empty, noObject = "values.schema.json is empty", "must hold a JSON object"
+	for _, c := range []struct{ text, older, newer string }{
+		{"", empty, empty},
+		{" \n", empty, empty},
+		{"\ufeff", empty, empty},
+		{"null", noObject, noObject},
+		{"[]", noObject, noObject},
+		{"{} x", "", "after top-level value"},
+		{"{}", "", ""},
+		{"true", "", ""},
+	} {
+		for _, name := range []string{"values.schema.json", "charts/sub/values.schema.json"} {
+			stored := withSubchart("", "")
+			stored[name] = c.text
+			chart := stored.load(t)
+			for version, want := range map[string]string{"3.2.0": c.older, "3.18.4": c.older, "3.18.5": c.newer, "4": c.newer} {
+				faults := prepare(t, chart, release(t, version), "").Faults
+				if want == "" && len(faults) == 0 {
+					continue
+				}
+				if want == "" || describeFaults(faults) != "bad-schema c/"+name+":0" || !strings.Contains(faults[0].Cause, want) {
+					t.Errorf("%q in %s on Helm %s: got %+v, want %q", c.text, name, version, faults, want)
+				}
+			}
+		}
+	}
+}
+
+func TestTheEmptySchemaOfADisabledSubchartIsNotRead(t *testing.T) {
+	stored := withSubchart("condition: sub.enabled", "sub: {enabled: false}")
+	stored["charts/sub/values.schema.json"] = ""
+	if faults := prepare(t, stored.load(t), currentHelms[0], "").Faults; len(faults) > 0 {
+		t.Errorf("got %+v", faults)
+	}
+}
+
 func TestTemplatesThatNeedAnUnvendoredDependencyAreLeftOut(t *testing.T) {
 	chart := files{
 		"Chart.yaml":       plainChart + "dependencies: [{name: db, version: '*'}]",

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -37,7 +38,7 @@ func (o offline) Load(string) (any, error) {
 }
 
 func compileSchema(text []byte, modern bool) *schema {
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	document, err := decodeSchema(text, modern)
 	if err != nil {
 		return &schema{err: err}
 	}
@@ -64,6 +65,27 @@ func compileSchema(text []byte, modern bool) *schema {
 		s.err = nil
 	}
 	return s
+}
+
+// decodeSchema returns an error for a file that Helm refuses before it looks at any keyword.
+func decodeSchema(text []byte, modern bool) (any, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errors.New("values.schema.json is empty; write {} in it, or delete the file")
+	}
+	var first json.RawMessage
+	if !modern && json.NewDecoder(bytes.NewReader(text)).Decode(&first) == nil {
+		// The older library ignores whatever follows the first JSON value.
+		text = first
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	switch document.(type) {
+	case map[string]any, bool:
+		return document, nil
+	}
+	return nil, errors.New("values.schema.json must hold a JSON object, such as {}")
 }
 
 // compile reports whether the document reaches outside itself.
@@ -98,6 +120,9 @@ func (s *schema) dropOutsideReferences(node any) {
 	}
 }
 
+// hasSchema reports whether the chart has a values.schema.json, even an empty one.
+func (p *part) hasSchema() bool { return p.paths["values.schema.json"] != "" }
+
 func (p *Prepared) schemaOf(u *unit) *schema {
 	if p.Helm.Has(helmver.ModernSchema) {
 		return u.part.schemas[1]()
@@ -107,7 +132,7 @@ func (p *Prepared) schemaOf(u *unit) *schema {
 
 func (p *Prepared) validate() {
 	p.root.walk(nil, func(u *unit, prefix model.Path) {
-		if len(u.part.chart.Schema) == 0 {
+		if !u.part.hasSchema() {
 			return
 		}
 		p.Noted |= helmver.ModernSchema
@@ -214,7 +239,7 @@ func (p *Prepared) Choices() []Choice {
 		}
 	}
 	p.root.walk(nil, func(u *unit, prefix model.Path) {
-		if len(u.part.chart.Schema) > 0 {
+		if u.part.hasSchema() {
 			collect(p.schemaOf(u).compiled, prefix, 0)
 		}
 	})
