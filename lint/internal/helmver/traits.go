@@ -158,7 +158,7 @@ var Changes = []Change{
 	{ImportsWin, "values imported by `child` and `parent` beat the parent's", "the parent's values beat those imported by `child` and `parent`", Rebuilds, false},
 	{AliasesCopied, "each alias of a subchart has its own subcharts", "two aliases of a subchart share, and may lose, its subcharts", Binaries, true},
 	{JSONNumbers, "numbers in values.yaml are strings to a template, so 0 is true", "numbers in values.yaml are floats", Rebuilds, false},
-	{MultiDocumentValues, "a values file is read line by line as UTF-8, and all its documents are merged", "only the first document of a values file counts, and UTF-16 is read", Binaries, false},
+	{MultiDocumentValues, "a values file is read line by line as UTF-8: all its documents are merged, only a comment may follow `---`, and a missing final newline is added", "a values file is parsed as it is: only its first document counts, and UTF-16 is read", Binaries, false},
 	{ModernSchema, "a schema without `$schema` is read as 2020-12, which does not enforce `format`", "a schema is read as draft 7 at most, and `format` is enforced", Binaries, false},
 	{StrictChartVersion, "a chart's version must be a semantic version", "a chart's version may be any text", Rebuilds, false},
 	{UniqueDependencies, "a dependency may be listed only once", "a dependency may be listed twice", Rebuilds, false},

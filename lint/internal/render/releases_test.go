@@ -42,6 +42,8 @@ var releaseCases = []struct {
 	{action: `{{ .Capabilities.HelmVersion.Version }}`, want: map[string]string{"3.2.4": refused, "3.3.0": "v3.3.0", "3.3.1": "v3.3.1"}},
 	{action: `{{ .Values.big }}`, chart: files{"values.yaml": "big: 10485760"}, want: map[string]string{"3.18.0": "10485760", "3.18.1": "1.048576e+07"}},
 	{action: `{{ toJson .Values }}`, given: "a: 1\n---\nb: 2", want: map[string]string{"3.22.2": `{"a":1}`, "4.0.0": `{"a":1,"b":2}`}},
+	{action: `{{ toJson .Values }}`, chart: files{"values.yaml": "\ufeff--- {a: 1}\n"}, want: map[string]string{"3.22.2": `{"a":1}`, "4.0.0": refused}},
+	{action: `{{ toJson .Values }}`, chart: files{"values.yaml": "a: |\n  x"}, want: map[string]string{"3.22.2": `{"a":"x"}`, "4.0.0": `{"a":"x\n"}`}},
 	{action: `{{ toJson .Values }}`, chart: files{"values.yaml": "a: null\nb: {c: null}"},
 		want: map[string]string{"4.1.4": `{"a":null,"b":{"c":null}}`, "4.2.0": `{"b":{}}`}},
 	{action: `{{ toJson .Values.m }}`, chart: files{"values.yaml": "m: {set: a, unset: null}"}, given: "m: {set: null, unset: null, new: null}",

@@ -2,9 +2,12 @@ package values
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -51,6 +54,27 @@ func Explain(file model.File, err error) *model.InputError {
 		}
 	}
 	return at(line, cause)
+}
+
+// explainMarker returns the fault if Helm 4 failed because of the way it splits a file at "---", or else nil.
+func explainMarker(file model.File, err error) *model.InputError {
+	_, badMarker := errors.AsType[utilyaml.YAMLSyntaxError](err)
+	inHeader := true
+	for i, line := range strings.Split(string(file.Data), "\n") {
+		cause := ""
+		switch content := strings.TrimSpace(line); {
+		case badMarker && isMarkerWithContent(line):
+			cause = `Helm 4 takes only a comment after "---" at the start of a line; move the rest to the next line`
+		case !badMarker && inHeader && (strings.HasPrefix(line, "%YAML ") || strings.HasPrefix(line, "%TAG ")):
+			cause = `Helm 4 splits the file at "---", which cuts this directive off from its document; delete the line`
+		case content != "" && content[0] != '#':
+			inHeader = false
+		}
+		if cause != "" {
+			return &model.InputError{Location: Locate(file, i+1), Cause: cause}
+		}
+	}
+	return nil
 }
 
 // Locate turns a line of a file's data, or 0, into a place to report.

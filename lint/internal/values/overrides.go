@@ -77,8 +77,23 @@ func (o *Overrides) Merge(helm helmver.Version) (tree map[string]any, noted helm
 }
 
 // ReadDifferently reports whether Helm 3 and Helm 4 might disagree on a values file.
+//
+// Helm 3 hands the whole file to the YAML parser. Helm 4 first cuts it into lines at each "\n" or
+// "\r\n", ends every line with "\n", and takes each line that starts with "---" for a document marker.
+// The two agree if that leaves one document with the same text, or with changes that YAML ignores.
 func ReadDifferently(data []byte) bool {
-	return isUTF16(data) || bytes.Contains(data, []byte("\n---"))
+	// Only a block scalar, which starts with | or >, keeps the newline that is added to the last line.
+	keepsAddedNewline := !bytes.HasSuffix(data, []byte("\n")) && bytes.ContainsAny(data, "|>")
+	firstLine, _, _ := bytes.Cut(data, []byte("\n"))
+	return isUTF16(data) || keepsAddedNewline || isMarkerWithContent(string(firstLine)) ||
+		bytes.Contains(data, []byte("\n---")) || bytes.Contains(data, []byte("\r\r\n"))
+}
+
+// isMarkerWithContent reports whether a line starts with "---" and goes on with more than a comment.
+func isMarkerWithContent(line string) bool {
+	rest, isMarker := strings.CutPrefix(line, "---")
+	rest = strings.TrimSpace(rest)
+	return isMarker && rest != "" && rest[0] != '#'
 }
 
 // Parse reads a values file as Helm 4 does if everyDocument is set, else as Helm 3 does.
@@ -89,6 +104,11 @@ func Parse(file model.File, everyDocument bool) (map[string]any, *model.InputErr
 		parsed, err = loaderv4.LoadValues(bytes.NewReader(file.Data))
 	} else {
 		err = yaml.Unmarshal(file.Data, &parsed)
+	}
+	if err != nil && everyDocument && !isUTF16(file.Data) {
+		if fault := explainMarker(file, err); fault != nil {
+			return nil, fault
+		}
 	}
 	if err != nil {
 		return nil, Explain(file, err)
