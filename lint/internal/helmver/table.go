@@ -32,7 +32,8 @@ var table = []row{
 	{3, 15, 0, 4, 30, 30, 0, 0},
 	{3, 16, 0, 4, 31, 31, MapOverwritesScalar | FuncsSha512, CamelKeepsUpperWords},
 	{3, 17, 0, 0, 32, 32, ElseWith | FuncsYamlPretty, 0},
-	{3, 17, 1, 4, 32, 32, NullsDeferred, 0},
+	{3, 17, 1, 2, 32, 32, NullsDeferred, 0},
+	{3, 17, 3, 4, 32, 32, FileSizeLimit | ArchiveSizeLimit, 0},
 	{3, 18, 0, 0, 33, 33, RangeInt | JSONNumbers, 0},
 	{3, 18, 1, 4, 33, 33, 0, JSONNumbers},
 	{3, 18, 5, 6, 33, 33, ModernSchema, 0},
@@ -43,15 +44,16 @@ var table = []row{
 	{3, 21, 0, 1, 35, 35, 0, 0},
 	{3, 21, 2, 3, 36, 36, 0, 0},
 	{3, 21, 4, 4, 36, 36, 0, LinesRefusesEmpty},
-	{3, 22, 0, 2, 37, 37, 0, 0},
+	{3, 22, 0, 1, 37, 37, 0, 0},
+	{3, 22, 2, 2, 37, 37, TreeSizeLimit, ArchiveSizeLimit},
 
-	{4, 0, 0, 0, 20, 34, helm4 | NestedNullAlwaysDropped | LinesRefusesEmpty, NullOnNullKept},
+	{4, 0, 0, 0, 20, 34, helm4 | NestedNullAlwaysDropped | LinesRefusesEmpty | ArchiveSizeLimit, NullOnNullKept | TreeSizeLimit},
 	{4, 0, 1, 5, 34, 34, 0, 0},
 	{4, 1, 0, 2, 35, 35, 0, KubeSuffixDropped},
 	{4, 1, 3, 4, 35, 35, NullOnNullKept, NestedNullAlwaysDropped},
 	{4, 2, 0, 3, 36, 36, DefaultNullsStripped | KeepsTrailingSpace | FuncsMustToml, 0},
 	{4, 2, 4, 4, 36, 36, KeepsSpaceBeforeSeparator, 0},
-	{4, 3, 0, 2, 37, 37, FuncsDuration, LinesRefusesEmpty},
+	{4, 3, 0, 2, 37, 37, FuncsDuration | FolderSizeLimit, LinesRefusesEmpty | FileSizeLimit},
 }
 
 const helm4 = ChartIsMap | FuncsMustYaml | AliasesCopied | MultiDocumentValues | StrictAPIVersion |

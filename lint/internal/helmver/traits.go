@@ -58,6 +58,10 @@ const (
 	StrictChartVersion
 	UniqueDependencies
 	StrictAPIVersion
+	FileSizeLimit
+	ArchiveSizeLimit
+	FolderSizeLimit
+	TreeSizeLimit
 
 	KeepsTrailingSpace
 	KeepsSpaceBeforeSeparator
@@ -163,6 +167,10 @@ var Changes = []Change{
 	{StrictChartVersion, "a chart's version must be a semantic version", "a chart's version may be any text", Rebuilds, false},
 	{UniqueDependencies, "a dependency may be listed only once", "a dependency may be listed twice", Rebuilds, false},
 	{StrictAPIVersion, "an unknown `apiVersion` in Chart.yaml is refused", "any `apiVersion` in Chart.yaml is taken", Rebuilds, false},
+	{FileSizeLimit, "a chart with a file over 5 MiB is refused, and a subchart's archive counts as a file", "a chart's files may have any size", Binaries, false},
+	{ArchiveSizeLimit, "an archive that unpacks to 100 MiB or more is refused", "an archive may unpack to more than 100 MiB", Binaries, false},
+	{FolderSizeLimit, "a chart's folder over 100 MiB is refused", "a chart's folder may hold more than 100 MiB", Source, false},
+	{TreeSizeLimit, "a chart over 300 MiB with all its subcharts unpacked is refused", "a chart and its unpacked subcharts have no limit in common", Source, false},
 
 	{KeepsTrailingSpace, "white space at the end of a file is kept", "white space at the end of a file is cut", Binaries, false},
 	{KeepsSpaceBeforeSeparator, "white space before `---` is kept", "white space before `---` is cut", Rebuilds, false},

@@ -50,8 +50,10 @@ func (r Version) String() string { return fmt.Sprintf("%d.%d.%d", r.Major, r.Min
 func (r Version) Has(traits Traits) bool { return r.Traits.Has(traits) }
 
 // Current reports whether the release behaves as the newest of its major version,
-// whose library is linked in.
-func (r Version) Current() bool { return r.Traits == Newest(r.Major).Traits }
+// whose library is linked in. Size limits do not count, since the library is given a chart that is already loaded.
+func (r Version) Current() bool {
+	return r.Agrees(Newest(r.Major), ^(ExactVersion | FileSizeLimit | ArchiveSizeLimit | FolderSizeLimit | TreeSizeLimit))
+}
 
 // LastPatch reports whether the release is the newest of its minor version.
 func (r Version) LastPatch() bool {

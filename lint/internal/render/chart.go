@@ -26,7 +26,7 @@ type Chart struct {
 	root    *part
 	library *emulator.Library
 	frozen  frozenMaps
-	// refusals are the faults of Chart.yaml that only some releases mind.
+	// refusals are the faults for which only some Helm versions refuse to load the chart.
 	refusals []refusal
 	// texts holds each file by the path to report.
 	texts map[string][]byte
@@ -66,7 +66,7 @@ type part struct {
 
 type refusal struct {
 	trait helmver.Traits
-	fault *model.InputError
+	fault Fault
 }
 
 var byteOrderMark = []byte("\xEF\xBB\xBF")
@@ -94,6 +94,7 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 			return nil, &model.InputError{Location: model.Location{File: c.pathOf("Chart.yaml")}, Cause: err.Error()}
 		}
 	}
+	c.checkSizes()
 	c.root = c.newPart(loaded, stored, versions)
 	c.indexMentions(c.root, nil)
 	c.root.walk(func(p *part) { c.frozen.freezeBelow(p.chart.Values) })
@@ -121,7 +122,7 @@ func (c *Chart) pathOf(name string) string {
 }
 
 func (c *Chart) refuse(trait helmver.Traits, file, key, cause string) {
-	c.refusals = append(c.refusals, refusal{trait, &model.InputError{Location: c.locate(file, key), Cause: cause}})
+	c.refusals = append(c.refusals, refusal{trait, FaultOf(&model.InputError{Location: c.locate(file, key), Cause: cause})})
 }
 
 func (c *Chart) locate(file string, key ...string) model.Location {

@@ -60,7 +60,7 @@ func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prep
 	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
 	for _, r := range c.refusals {
 		if p.Noted |= r.trait; helm.Has(r.trait) {
-			p.Faults = append(p.Faults, FaultOf(r.fault))
+			p.Faults = append(p.Faults, r.fault)
 		}
 	}
 	given, noted, fault := overrides.Merge(helm)

@@ -49,10 +49,10 @@ func (r *Rendered) Oversized() []Fault {
 	// Releases of Helm mostly render the same text, so one weighing serves them all.
 	weighed, _ := r.Prepared.Chart.records.LoadOrStore(strings.Join(record.Manifests, ""), sync.OnceValue(func() int {
 		text, err := json.Marshal(record)
-		if err != nil || estimatedSize(text) < maxRecord*9/10 {
+		if err != nil || base64.StdEncoding.EncodedLen(estimatedSize(text)) < maxRecord*9/10 {
 			return 0
 		}
-		return storedSize(text)
+		return base64.StdEncoding.EncodedLen(gzippedSize(text))
 	}))
 	size := weighed.(func() int)()
 	if size <= maxRecord+recordMargin {
@@ -71,14 +71,14 @@ func estimatedSize(text []byte) int {
 	for stretch := range slices.Chunk(text, share*piece) {
 		sample = append(sample, stretch[:len(stretch)/share]...)
 	}
-	return share * storedSize(sample)
+	return share * gzippedSize(sample)
 }
 
-func storedSize(text []byte) int {
+func gzippedSize(text []byte) int {
 	var compressed bytes.Buffer
 	// The level is valid, and writing to a buffer cannot fail.
 	writer, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression)
 	_, _ = writer.Write(text)
 	_ = writer.Close()
-	return base64.StdEncoding.EncodedLen(compressed.Len())
+	return compressed.Len()
 }
