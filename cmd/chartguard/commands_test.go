@@ -52,8 +52,7 @@ func (c *canned) execute(t *testing.T, line string) result {
 	var stdout, stderr strings.Builder
 	root.SetOut(&stdout)
 	root.SetErr(&stderr)
-	root.SetArgs(strings.Fields(line))
-	status := exitStatus(&stderr, root.ExecuteContext(t.Context()))
+	status := exitStatus(&stderr, execute(t.Context(), root, strings.Fields(line)))
 	return result{status, stdout.String(), stderr.String()}
 }
 
@@ -207,6 +206,15 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 		if got := new(canned).execute(t, line); got.status != exitPassed || !strings.Contains(got.stdout, want) {
 			t.Errorf("%s: got %+v, want %q", line, got, want)
 		}
+	}
+}
+
+func TestAnIncompleteRunKeepsItsReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	c := canned{report: reportOf(), err: errors.New("a limit")}
+	got := c.execute(t, "lint -o text=report")
+	if text, err := os.ReadFile("report"); got.status != exitIncomplete || !strings.Contains(string(text), "Incomplete") {
+		t.Errorf("got %+v and the report %q, %v", got, text, err)
 	}
 }
 

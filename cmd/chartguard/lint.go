@@ -100,7 +100,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	}
 	printErr := output.Write(cmd.OutOrStdout(), o.format, outcome)
 	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
-		return err
+		return reportedError{err}
 	}
 	if slices.ContainsFunc(report.Findings, o.gate.Fails) {
 		return errFindings

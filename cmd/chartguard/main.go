@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
 	_ "github.com/chartguard/chartguard/cmd/chartguard/internal/relaxgc" // It acts before main.
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/worker"
@@ -31,6 +33,8 @@ const workerArgument = "__worker"
 // errFindings ends a command whose report has already said why it fails.
 var errFindings = errors.New("findings")
 
+var errInterrupted = errors.New("interrupted")
+
 func main() {
 	// Helm's libraries log values, which may be secret, through the default loggers.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
@@ -48,19 +52,32 @@ func run() int {
 	// A read from the terminal cannot be cancelled, so cleaning up gets only a moment.
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(time.Second)
-		os.Exit(exitIncomplete)
+		os.Exit(exitStatus(os.Stderr, errors.Join(errInterrupted, removeStaleReports(os.Args[1:]))))
 	})()
 
 	workers := worker.NewPool(workerArgument)
 	defer workers.Close()
 
-	err := newRootCommand(linter{
+	root := newRootCommand(linter{
 		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, rules: lint.Rules,
-	}).ExecuteContext(ctx)
+	})
+	return exitStatus(os.Stderr, execute(ctx, root, os.Args[1:]))
+}
+
+// execute runs a command line. If that fails before there is a report, no earlier report stays in its place.
+func execute(ctx context.Context, root *cobra.Command, args []string) error {
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
-		err = errors.New("interrupted")
+		err = errInterrupted
 	}
-	return exitStatus(os.Stderr, err)
+	if _, reported := errors.AsType[reportedError](err); err == nil || reported || errors.Is(err, errFindings) {
+		return err
+	}
+	if staleErr := removeStaleReports(args); staleErr != nil {
+		return errors.Join(err, staleErr)
+	}
+	return err
 }
 
 // exitStatus prints the cause of a failure, unless a report has.

@@ -71,6 +71,20 @@ func TestTheActionPassesInputsAsTheyAre(t *testing.T) {
 	}
 }
 
+func TestTheActionAfterARunThatCannotStart(t *testing.T) {
+	folder := t.TempDir()
+	outputs, summary, sarif := filepath.Join(folder, "outputs"), filepath.Join(folder, "summary"), filepath.Join(folder, "old.sarif")
+	if err := errors.Join(os.WriteFile(outputs, nil, 0o666), os.WriteFile(summary, nil, 0o666), os.WriteFile(sarif, []byte("{}"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	got := runScript(t, []string{
+		"INPUT_BINARY=chartguard", "GITHUB_OUTPUT=" + outputs, "GITHUB_STEP_SUMMARY=" + summary, "INPUT_WAIT=maybe", "INPUT_SARIF_FILE=" + sarif,
+	}, "scripts/action.sh")
+	if _, err := os.Stat(sarif); got.status != exitIncomplete || err == nil || readFile(t, outputs) != "exit-code=2\n" || readFile(t, summary) != "" {
+		t.Errorf("got %+v, the outputs %q, and %v for the earlier SARIF file", got, readFile(t, outputs), err)
+	}
+}
+
 func TestEveryInputOfTheActionBecomesAFlag(t *testing.T) {
 	script := readFile(t, "scripts/action.sh")
 	for _, match := range regexp.MustCompile(`(INPUT_\w+):`).FindAllStringSubmatch(readFile(t, "../../action.yml"), -1) {
