@@ -66,8 +66,11 @@ func run() int {
 
 // execute runs a command line. If that fails before there is a report, no earlier report stays in its place.
 func execute(ctx context.Context, root *cobra.Command, args []string) error {
-	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	args, err := markHookFiles(ctx, args)
+	if err == nil {
+		root.SetArgs(args)
+		err = root.ExecuteContext(ctx)
+	}
 	if ctx.Err() != nil {
 		err = errInterrupted
 	}
