@@ -38,7 +38,7 @@ func logic(decisive bool, call *call, arguments []expression) expression {
 }
 
 // evaluateEagerly deals with an argument that cannot change the result of `and` or `or`.
-// Old releases evaluate it anyway, which matters if it fails.
+// Old Helm versions evaluate it anyway, which matters if it fails.
 func (m *machine) evaluateEagerly(node parse.Node, argument expression) {
 	switch node := node.(type) {
 	case *parse.StringNode, *parse.BoolNode, *parse.NumberNode, *parse.DotNode:

@@ -17,7 +17,7 @@ type function struct {
 	run func(m *machine, arguments []any) any
 	// tracks is set if run itself records what it reads of the maps that it is given.
 	tracks bool
-	// since is the trait of the releases that have the function, if some do not.
+	// since is the trait of the Helm versions that have the function, if some do not.
 	since helmver.Traits
 }
 

@@ -33,7 +33,7 @@ type Error struct {
 	Cause    string
 	// Expression is the text at which it went wrong.
 	Expression string
-	// Lacks is the trait that this Helm lacks, for a Syntax error that newer releases do not have.
+	// Lacks is the trait that this Helm lacks, for a Syntax error that newer Helm versions do not have.
 	Lacks helmver.Traits
 	// Value is the key that `required` was given or, for `fail`, the last one tested, if it is known.
 	Value model.Path
@@ -44,7 +44,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.HelmText }
 
-// refusal says why a release cannot parse the text, and which trait it lacks for that.
+// refusal says why a Helm version cannot parse the text, and which trait it lacks for that.
 func (p *parsed) refusal(helm helmver.Version) (*syntaxFault, helmver.Traits) {
 	if p.fault != nil {
 		return p.fault, 0

@@ -72,11 +72,11 @@ func include(m *machine, arguments []any) any {
 // tplCall is a string that tpl is running.
 type tplCall struct {
 	parsed *parsed
-	// caller is the name of the file that old releases replace with the string.
+	// caller is the name of the file that old Helm versions replace with the string.
 	caller string
 }
 
-// definition finds a template by name. Within tpl, that depends on the release.
+// definition finds a template by name. Within tpl, that depends on the Helm version.
 func (m *machine) definition(name string) *definition {
 	known := m.set.named[name]
 	for i, call := range slices.Backward(m.tpls) {

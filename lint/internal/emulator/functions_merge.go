@@ -67,7 +67,7 @@ func same(a, b any) bool {
 	return reflect.DeepEqual(a, b)
 }
 
-// overwriting returns source without the entries that this release's mergeOverwrite would pass over.
+// overwriting returns source without the entries that this Helm version's mergeOverwrite would pass over.
 func (m *machine) overwriting(destination, source map[string]any) map[string]any {
 	kept, copied := source, false
 	change := func() map[string]any {

@@ -10,7 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
-// addOlderBehaviour makes the sprig functions that changed answer as the release's own did.
+// addOlderBehaviour makes the sprig functions that changed answer as the Helm version's own did.
 func (t functionTable) addOlderBehaviour() {
 	t.addMerges()
 	t.wrap("int int64 add add1 sub mul div mod max min biggest", func(m *machine, a []any, inner runner) any {
@@ -67,7 +67,7 @@ type VersionMatch struct {
 	newest, perBound, earliest bool
 }
 
-// Holds answers for a release. It asks has only for the traits that matter.
+// Holds answers for a Helm version. It asks has only for the traits that matter.
 func (v VersionMatch) Holds(has func(helmver.Traits) bool) bool {
 	switch {
 	case v.earliest != v.perBound && !has(helmver.SemverZeroFixed):

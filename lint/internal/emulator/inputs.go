@@ -79,7 +79,7 @@ func (in *input) adopt(key string, child *input) *input {
 	return child
 }
 
-// subchart returns the context of a subchart, whose values and release are places of its parent.
+// subchart returns the context of a subchart, whose .Values and .Release are places of its parent.
 func (in *input) subchart(name string) *input {
 	context := in.child("Subcharts").child(name)
 	context.adopt("Values", in.child("Values").child(name)).shared.Store(true)

@@ -1,4 +1,4 @@
-// Package emulator executes Helm templates as any release in the helmver table would.
+// Package emulator executes Helm templates as any Helm version in the helmver table would.
 //
 // It compiles the trees of text/template/parse to closures, so a chart is parsed once and run
 // often. While it runs a file it records what the file read, which branches it took and which
@@ -128,12 +128,12 @@ type Site struct {
 // Location returns the site as the report has it.
 func (s Site) Location() model.Location { return model.Location{File: s.Path, Line: s.Line} }
 
-// Gate is a function or a piece of syntax that only some releases can parse.
+// Gate is a function or a piece of syntax that only some Helm versions can parse.
 type Gate struct {
 	Trait helmver.Traits
 	What  string
 	Site  Site
 }
 
-// Gates lists what keeps older releases from parsing the set, dead branches included.
+// Gates lists what keeps older Helm versions from parsing the set, dead branches included.
 func (s *Set) Gates() []Gate { return s.gates }

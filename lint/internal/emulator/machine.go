@@ -82,7 +82,7 @@ func newMachine(set *Set, request Request) *machine {
 	return m
 }
 
-func (m *machine) release() {
+func (m *machine) returnToPool() {
 	clear(m.tracked)
 	clear(m.taken)
 	machines.Put(m)

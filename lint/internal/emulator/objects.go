@@ -101,7 +101,7 @@ func (f Files) byBaseName(encode func([]byte) string) string {
 	return text
 }
 
-// linesOf makes the method Lines, which depends on the release.
+// linesOf makes the method Lines, which depends on the Helm version.
 func linesOf(files Files) *function {
 	return &function{parameters: []reflect.Type{stringType}, run: func(m *machine, arguments []any) any {
 		content, exists := files[arguments[0].(string)]

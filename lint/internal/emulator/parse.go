@@ -15,7 +15,7 @@ type parsed struct {
 	text    string
 	main    *body
 	defines map[string]*body
-	// fault is why no release can parse the text.
+	// fault is why no Helm version can parse the text.
 	fault *syntaxFault
 	gates []gate
 	// conditions holds the if, with and range nodes, each of which has two branches.

@@ -74,7 +74,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 		return nil, err
 	}
 	m := newMachine(s, request)
-	defer m.release()
+	defer m.returnToPool()
 	contexts := map[*Scope]chartutil.Values{}
 	m.request.Release = maps.Clone(request.Release)
 	m.tracked[identity(m.request.Release)] = s.library.inputs.root.child("Release")

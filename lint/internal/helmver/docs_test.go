@@ -14,7 +14,7 @@ const generatedFrom = "<!-- The rest is generated: go test ./lint/internal/helmv
 
 func tables() string {
 	var text strings.Builder
-	text.WriteString("\n## What changed\n\n| Releases | What they do | What the others do | Evidence | Emulation |\n|---|---|---|---|---|\n")
+	text.WriteString("\n## What changed\n\n| Versions | What they do | What the others do | Evidence | Emulation |\n|---|---|---|---|---|\n")
 	for _, change := range Changes {
 		emulation := "exact"
 		if change.Inexact {
@@ -22,12 +22,12 @@ func tables() string {
 		}
 		fmt.Fprintf(&text, "| %s | %s | %s | %s | %s |\n", SpanOf(change.Trait, true), change.With, change.Without, change.Evidence, emulation)
 	}
-	text.WriteString("\n## The Kubernetes version that `render` assumes\n\n| Releases | Kubernetes |\n|---|---|\n")
+	text.WriteString("\n## The Kubernetes version that `render` assumes\n\n| Versions | Kubernetes |\n|---|---|\n")
 	listed := map[int]bool{}
-	for _, release := range releases {
-		if !listed[release.Kube] {
-			listed[release.Kube] = true
-			fmt.Fprintf(&text, "| %s | 1.%d |\n", strings.Join(Ranges(func(r Version) bool { return r.Kube == release.Kube }), ", "), release.Kube)
+	for _, version := range versions {
+		if !listed[version.Kube] {
+			listed[version.Kube] = true
+			fmt.Fprintf(&text, "| %s | 1.%d |\n", strings.Join(Ranges(func(r Version) bool { return r.Kube == version.Kube }), ", "), version.Kube)
 		}
 	}
 	return text.String()

@@ -64,12 +64,12 @@ func TestTheTableIsWhole(t *testing.T) {
 	for trait := range (ExactVersion - 1).Each() {
 		has := func(r Version) bool { return r.Has(trait) }
 		lacks := func(r Version) bool { return !r.Has(trait) }
-		if change := Describe(trait); change.With == "" || !slices.ContainsFunc(releases, has) || !slices.ContainsFunc(releases, lacks) {
-			t.Errorf("trait %#x needs a description, a release with it and one without: %+v", uint64(trait), change)
+		if change := Describe(trait); change.With == "" || !slices.ContainsFunc(versions, has) || !slices.ContainsFunc(versions, lacks) {
+			t.Errorf("trait %#x needs a description, a version with it and one without: %+v", uint64(trait), change)
 		}
 	}
-	for i, r := range releases[1:] {
-		if before := releases[i]; r.Patch != 0 && (r.Minor != before.Minor || r.Patch != before.Patch+1) {
+	for i, r := range versions[1:] {
+		if before := versions[i]; r.Patch != 0 && (r.Minor != before.Minor || r.Patch != before.Patch+1) {
 			t.Errorf("%s follows %s", r, before)
 		}
 	}

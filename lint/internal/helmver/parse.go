@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// Parse reads versions as --helm takes them: a major or a minor version (its newest release),
-// an exact release, a range such as 3.10-3.14, "all", and lists of those with commas.
-// It returns the releases from the oldest, and a note for each patch that is newer than the table.
+// Parse reads versions as --helm takes them: a major or a minor version (its newest patch),
+// an exact version, a range such as 3.10-3.14, "all", and lists of those with commas.
+// It returns the versions from the oldest, and a note for each patch that is newer than the table.
 func Parse(specs []string) (selected []Version, notes []string, err error) {
-	chosen := make([]bool, len(releases))
+	chosen := make([]bool, len(versions))
 	for spec := range strings.SplitSeq(strings.Join(specs, ","), ",") {
 		first, last, err := parseRange(strings.TrimSpace(spec), &notes)
 		if err != nil {
@@ -21,9 +21,9 @@ func Parse(specs []string) (selected []Version, notes []string, err error) {
 			chosen[i] = true
 		}
 	}
-	for i, release := range releases {
+	for i, version := range versions {
 		if chosen[i] {
-			selected = append(selected, release)
+			selected = append(selected, version)
 		}
 	}
 	return selected, slices.Compact(notes), nil
@@ -31,7 +31,7 @@ func Parse(specs []string) (selected []Version, notes []string, err error) {
 
 func parseRange(spec string, notes *[]string) (first, last int, err error) {
 	if spec == "all" {
-		return 0, len(releases) - 1, nil
+		return 0, len(versions) - 1, nil
 	}
 	from, to, isRange := strings.Cut(spec, "-")
 	if !isRange {
@@ -50,7 +50,7 @@ func parseRange(spec string, notes *[]string) (first, last int, err error) {
 	return first, last, nil
 }
 
-// match returns the indexes of the first and the last release that a version covers.
+// match returns the indexes of the first and the last known version that a text such as 3.14 covers.
 func match(version string, notes *[]string) (first, last int, err error) {
 	var numbers []int
 	for part := range strings.SplitSeq(strings.TrimPrefix(strings.TrimSpace(version), "v"), ".") {
@@ -61,7 +61,7 @@ func match(version string, notes *[]string) (first, last int, err error) {
 		numbers = append(numbers, number)
 	}
 	first = -1
-	for i, r := range releases {
+	for i, r := range versions {
 		if r.Major == numbers[0] && (len(numbers) == 1 || r.Minor == numbers[1]) {
 			if first < 0 {
 				first = i
@@ -74,8 +74,8 @@ func match(version string, notes *[]string) (first, last int, err error) {
 		return 0, 0, unknown(version)
 	case len(numbers) < 3:
 		return first, last, nil
-	case numbers[2] > releases[last].Patch:
-		*notes = append(*notes, fmt.Sprintf("Helm %s is newer than the releases known here, and is treated as %s", version, releases[last]))
+	case numbers[2] > versions[last].Patch:
+		*notes = append(*notes, fmt.Sprintf("Helm %s is newer than the versions known here, and is treated as %s", version, versions[last]))
 		return last, last, nil
 	}
 	return first + numbers[2], first + numbers[2], nil

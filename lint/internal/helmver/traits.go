@@ -1,4 +1,4 @@
-// Package helmver is the one table of what each Helm release does when it
+// Package helmver is the one table of what each Helm version does when it
 // renders, orders, applies and waits. Other packages test traits, never version numbers.
 package helmver
 
@@ -8,10 +8,10 @@ import (
 )
 
 // Traits is a set of behaviours. A stage that depends on a trait notes that it did,
-// and its result then holds for every release that agrees on the noted traits.
+// and its result then holds for every version that agrees on the noted traits.
 type Traits uint64
 
-// The behaviours in which releases differ. Changes describes each.
+// The behaviours in which versions differ. Changes describes each.
 const (
 	NullOverwrites Traits = 1 << iota
 	MapOverwritesScalar
@@ -103,7 +103,7 @@ const (
 // Change describes a trait.
 type Change struct {
 	Trait Traits
-	// With and Without say what a release does that has the trait, and one that lacks it.
+	// With and Without say what a version does that has the trait, and one that lacks it.
 	With, Without string
 	Evidence      Evidence
 	// Inexact is set if the emulation only approximates one of the two sides.

@@ -16,7 +16,7 @@ type Version struct {
 	Traits Traits
 }
 
-var releases = expand(table)
+var versions = expand(table)
 
 func expand(rows []row) []Version {
 	var all []Version
@@ -30,81 +30,81 @@ func expand(rows []row) []Version {
 	return all
 }
 
-// All returns every known release, from the oldest.
-func All() []Version { return slices.Clone(releases) }
+// All returns every known version, from the oldest.
+func All() []Version { return slices.Clone(versions) }
 
-// Newest returns the newest release of a known major version.
+// Newest returns the newest version with a known major number.
 func Newest(major int) Version {
 	var newest Version
-	for _, r := range releases {
-		if r.Major == major {
-			newest = r
+	for _, v := range versions {
+		if v.Major == major {
+			newest = v
 		}
 	}
 	return newest
 }
 
-func (r Version) String() string { return fmt.Sprintf("%d.%d.%d", r.Major, r.Minor, r.Patch) }
+func (v Version) String() string { return fmt.Sprintf("%d.%d.%d", v.Major, v.Minor, v.Patch) }
 
-// Has reports whether the release has all the traits.
-func (r Version) Has(traits Traits) bool { return r.Traits.Has(traits) }
+// Has reports whether the version has all the traits.
+func (v Version) Has(traits Traits) bool { return v.Traits.Has(traits) }
 
-// Current reports whether the release behaves as the newest of its major version,
+// Current reports whether the version behaves as the newest of its major version,
 // whose library is linked in. Size limits do not count, since the library is given a chart that is already loaded.
-func (r Version) Current() bool {
-	return r.Agrees(Newest(r.Major), ^(ExactVersion | FileSizeLimit | ArchiveSizeLimit | FolderSizeLimit | TreeSizeLimit))
+func (v Version) Current() bool {
+	return v.Agrees(Newest(v.Major), ^(ExactVersion | FileSizeLimit | ArchiveSizeLimit | FolderSizeLimit | TreeSizeLimit))
 }
 
-// LastPatch reports whether the release is the newest of its minor version.
-func (r Version) LastPatch() bool {
-	return !slices.ContainsFunc(releases, func(other Version) bool {
-		return other.Major == r.Major && other.Minor == r.Minor && other.Patch > r.Patch
+// LastPatch reports whether the version is the newest patch of its minor version.
+func (v Version) LastPatch() bool {
+	return !slices.ContainsFunc(versions, func(other Version) bool {
+		return other.Major == v.Major && other.Minor == v.Minor && other.Patch > v.Patch
 	})
 }
 
-// Agrees reports whether a result that depended on the noted traits holds for both releases.
-func (r Version) Agrees(other Version, noted Traits) bool {
+// Agrees reports whether a result that depended on the noted traits holds for both versions.
+func (v Version) Agrees(other Version, noted Traits) bool {
 	if noted.Has(ExactVersion) {
-		return r == other
+		return v == other
 	}
-	return (r.Traits^other.Traits)&noted == 0
+	return (v.Traits^other.Traits)&noted == 0
 }
 
-// Ranges writes the releases for which holds is true as runs, such as "3.5.0-3.22.2".
+// Ranges writes the versions for which holds is true as runs, such as "3.5.0-3.22.2".
 // No run spans two major versions.
 func Ranges(holds func(Version) bool) []string {
 	ranges := []string{}
-	for i := 0; i < len(releases); i++ {
-		if !holds(releases[i]) {
+	for i := 0; i < len(versions); i++ {
+		if !holds(versions[i]) {
 			continue
 		}
-		first := releases[i]
-		for i+1 < len(releases) && releases[i+1].Major == first.Major && holds(releases[i+1]) {
+		first := versions[i]
+		for i+1 < len(versions) && versions[i+1].Major == first.Major && holds(versions[i+1]) {
 			i++
 		}
-		if first == releases[i] {
+		if first == versions[i] {
 			ranges = append(ranges, first.String())
 		} else {
-			ranges = append(ranges, first.String()+"-"+releases[i].String())
+			ranges = append(ranges, first.String()+"-"+versions[i].String())
 		}
 	}
 	return ranges
 }
 
-// Span words the releases for which holds is true: "3.5.0 and later", "up to 3.4.2" or their ranges.
+// Span words the versions for which holds is true: "3.5.0 and later", "up to 3.4.2" or their ranges.
 func Span(holds func(Version) bool) string {
-	first := slices.IndexFunc(releases, holds)
-	gap := slices.IndexFunc(releases, func(r Version) bool { return !holds(r) })
+	first := slices.IndexFunc(versions, holds)
+	gap := slices.IndexFunc(versions, func(v Version) bool { return !holds(v) })
 	switch {
-	case first > 0 && !slices.ContainsFunc(releases[first:], func(r Version) bool { return !holds(r) }):
-		return releases[first].String() + " and later"
-	case gap > 0 && !slices.ContainsFunc(releases[gap:], holds):
-		return "up to " + releases[gap-1].String()
+	case first > 0 && !slices.ContainsFunc(versions[first:], func(v Version) bool { return !holds(v) }):
+		return versions[first].String() + " and later"
+	case gap > 0 && !slices.ContainsFunc(versions[gap:], holds):
+		return "up to " + versions[gap-1].String()
 	}
 	return strings.Join(Ranges(holds), ", ")
 }
 
-// SpanOf words the releases that have a trait, or those that lack it.
+// SpanOf words the versions that have a trait, or those that lack it.
 func SpanOf(trait Traits, present bool) string {
-	return Span(func(r Version) bool { return r.Has(trait) == present })
+	return Span(func(v Version) bool { return v.Has(trait) == present })
 }

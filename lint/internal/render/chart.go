@@ -60,7 +60,7 @@ type part struct {
 	// mentions holds the keys that the templates which can see the part's values could read.
 	mentions func() *emulator.Mentions
 	schemas  [2]func() *schema
-	// defaults holds values.yaml as each kind of release reads it, once one has.
+	// defaults holds values.yaml parsed once for each way in which Helm versions read it.
 	defaults sync.Map
 }
 
@@ -71,7 +71,7 @@ type refusal struct {
 
 var byteOrderMark = []byte("\xEF\xBB\xBF")
 
-// Load reads a chart's files with Helm's loader. If no release would take them, it says why.
+// Load reads a chart's files with Helm's loader. If no Helm version would take them, it says why.
 // Unless realRandom is set, the emulator's random functions are repeatable.
 func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *model.InputError) {
 	c := &Chart{

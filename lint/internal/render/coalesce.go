@@ -8,7 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
-// coalescer fills values from the defaults of a chart and its subcharts, as one release does.
+// coalescer fills values from the defaults of a chart and its subcharts, as one Helm version does.
 type coalescer struct {
 	helm   helmver.Version
 	noted  helmver.Traits
@@ -123,7 +123,7 @@ func (c *coalescer) erases(lower map[string]any, key string, mode nulls) bool {
 	return true
 }
 
-// inherit puts a default into values. Old releases put in the default itself,
+// inherit puts a default into values. Old Helm versions put in the default itself,
 // so that later steps write through into the chart.
 func (c *coalescer) inherit(values map[string]any, key string, fallback any, mode nulls) {
 	nested, isMap := fallback.(map[string]any)

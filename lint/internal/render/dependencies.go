@@ -202,7 +202,7 @@ func (c *coalescer) importValues(u *unit) error {
 	if err := c.coalesce(u, own, mode); err != nil {
 		return err
 	}
-	// Among imports the first wins. Whether the parent's own values beat them depends on the release.
+	// Among imports the first wins. Whether the parent's own values beat them depends on the Helm version.
 	stronger, weaker := map[string]any{}, map[string]any{}
 	for _, entry := range u.listed {
 		for _, rule := range entry.ImportValues {

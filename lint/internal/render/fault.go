@@ -21,7 +21,7 @@ type Fault struct {
 	Expression string
 	// Symptom is what Helm would print.
 	Symptom string
-	// Lacks is the trait that this release lacks, for FaultTooNew.
+	// Lacks is the trait that this Helm version lacks, for FaultTooNew.
 	Lacks helmver.Traits
 	// Value is the key at fault, if that is known.
 	Value model.Path

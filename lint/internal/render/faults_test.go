@@ -54,7 +54,7 @@ func TestLoadNamesTheFileAtFault(t *testing.T) {
 func TestASchemaIsCheckedWithoutWhatItRefersTo(t *testing.T) {
 	chart := files{"values.schema.json": `{"required": ["port"], "properties": {"a": {"$ref": "https://schemas.invalid/k.json#/x"}}}`}.load(t)
 	for _, version := range []string{"3.14", "4"} {
-		prepared := prepare(t, chart, release(t, version), "")
+		prepared := prepare(t, chart, helmVersion(t, version), "")
 		if len(prepared.Unchecked) != 1 || !strings.Contains(prepared.Unchecked[0], "https://schemas.invalid/k.json") || len(prepared.Faults) != 1 {
 			t.Errorf("Helm %s: unchecked %v, faults %v", version, prepared.Unchecked, prepared.Faults)
 		}
@@ -78,7 +78,7 @@ func TestASchemaFileThatHoldsNoSchemaIsRefused(t *testing.T) {
 			stored[name] = c.text
 			chart := stored.load(t)
 			for version, want := range map[string]string{"3.2.0": c.older, "3.18.4": c.older, "3.18.5": c.newer, "4": c.newer} {
-				faults := prepare(t, chart, release(t, version), "").Faults
+				faults := prepare(t, chart, helmVersion(t, version), "").Faults
 				if want == "" && len(faults) == 0 {
 					continue
 				}

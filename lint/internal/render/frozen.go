@@ -6,7 +6,7 @@ import (
 )
 
 // frozenMaps are the maps of a chart's defaults that coalesced values may share in place of a copy:
-// those without a null, which every release takes as they are. Nothing may write to them.
+// those without a null, which every Helm version takes as they are. Nothing may write to them.
 type frozenMaps map[unsafe.Pointer]bool
 
 func address(values map[string]any) unsafe.Pointer { return reflect.ValueOf(values).UnsafePointer() }

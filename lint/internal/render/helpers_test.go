@@ -40,13 +40,13 @@ func (f files) load(t testing.TB) *Chart {
 	return chart
 }
 
-func release(t testing.TB, version string) helmver.Version {
+func helmVersion(t testing.TB, version string) helmver.Version {
 	t.Helper()
-	releases, _, err := helmver.Parse([]string{version})
+	versions, _, err := helmver.Parse([]string{version})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return releases[0]
+	return versions[0]
 }
 
 func prepare(t testing.TB, chart *Chart, helm helmver.Version, given string) *Prepared {

@@ -12,7 +12,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 )
 
-// lookupClient answers the lookups of Helm's engines from earlier releases, with no cluster.
+// lookupClient answers the lookups of Helm's engines from the objects of earlier releases, with no cluster.
 // The engines call no method of the embedded interface but those below.
 type lookupClient struct {
 	dynamic.NamespaceableResourceInterface

@@ -26,7 +26,7 @@ var (
 )
 
 // mendOrBlame goes through the files of a chart that today's loader refused. It rewrites a
-// Chart.yaml that older releases take, and returns the true versions by folder; or it names the file at fault.
+// Chart.yaml that older Helm versions take, and returns the true versions by folder; or it names the file at fault.
 func (c *Chart) mendOrBlame(files []model.ChartFile) (map[string]string, *model.InputError) {
 	versions := map[string]string{}
 	for i, file := range files {
@@ -90,7 +90,7 @@ func (c *Chart) mend(file string, metadata *chart.Metadata) ([]byte, *model.Inpu
 	return nil, fault
 }
 
-// chartObject returns .Chart as a release has it.
+// chartObject returns .Chart as a Helm version has it.
 func chartObject(metadata *chart.Metadata, isRoot bool, helm helmver.Version) any {
 	switch {
 	case helm.Has(helmver.ChartIsMap):
@@ -139,7 +139,7 @@ func nextVersion(version string) string {
 	return match[1] + strconv.Itoa(number+1) + match[3]
 }
 
-// asNextVersion returns the metadata of the chart's next release.
+// asNextVersion returns the metadata of the chart's next version.
 func asNextVersion(metadata *chart.Metadata) *chart.Metadata {
 	next := *metadata
 	next.Version, next.AppVersion = nextVersion(strings.TrimSpace(next.Version)), nextVersion(next.AppVersion)

@@ -13,7 +13,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// Prepared is a chart with its values coalesced and checked, as one release does that.
+// Prepared is a chart with its values coalesced and checked, as one Helm version does that.
 // It is read-only.
 type Prepared struct {
 	Chart     *Chart
@@ -152,7 +152,7 @@ func (s *templateSet) addScope(u *unit, dir string) *emulator.Scope {
 	return scope
 }
 
-// Gates lists what keeps older releases from parsing the enabled templates.
+// Gates lists what keeps older Helm versions from parsing the enabled templates.
 func (p *Prepared) Gates() []emulator.Gate {
 	if p.set == nil {
 		return nil

@@ -46,7 +46,7 @@ func (r *Rendered) Oversized() []Fault {
 	if total < maxRecord/2 {
 		return nil
 	}
-	// Releases of Helm mostly render the same text, so one weighing serves them all.
+	// Helm versions mostly render the same text, so one weighing serves them all.
 	weighed, _ := r.Prepared.Chart.records.LoadOrStore(strings.Join(record.Manifests, ""), sync.OnceValue(func() int {
 		text, err := json.Marshal(record)
 		if err != nil || base64.StdEncoding.EncodedLen(estimatedSize(text)) < maxRecord*9/10 {

@@ -25,7 +25,7 @@ type Cluster struct {
 
 // Request is one render of a prepared chart.
 type Request struct {
-	// Helm must agree with the release for which the chart was prepared.
+	// Helm must agree with the Helm version for which the chart was prepared.
 	Helm      helmver.Version
 	Name      string
 	Namespace string
@@ -194,7 +194,7 @@ func (r *Request) release() map[string]any {
 	}
 }
 
-// Emulate is the Engine that can render as any release.
+// Emulate is the Engine that can render as any Helm version.
 func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	request, set := r.Request, r.Prepared.set
 	emulated := emulator.Request{

@@ -35,13 +35,13 @@ var traps = files{
 }
 
 func TestReusedFilesEqualFreshOnes(t *testing.T) {
-	chart, random, releases := traps.load(t), rand.New(rand.NewPCG(3, 4)), helmver.All()
+	chart, random, versions := traps.load(t), rand.New(rand.NewPCG(3, 4)), helmver.All()
 	reused, seen := 0, map[*emulator.Output]bool{}
 	for range 600 {
 		tree := randomTree(random, "given", 2, "a", "b")
 		tree["sub"] = randomTree(random, "given", 1, "a", "b")
 		given, _ := json.Marshal(tree)
-		helm := releases[random.IntN(len(releases))]
+		helm := versions[random.IntN(len(versions))]
 		request := requestFor(helm)
 		request.IsUpgrade, request.NextVersion = random.IntN(3) == 0, random.IntN(5) == 0
 		if random.IntN(3) == 0 {

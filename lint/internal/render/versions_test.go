@@ -7,8 +7,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
-// releaseCases hold what Helm printed on both sides of a change.
-var releaseCases = []struct {
+// versionCases hold what Helm printed on both sides of a change.
+var versionCases = []struct {
 	action string
 	chart  files
 	given  string
@@ -67,8 +67,8 @@ func withSubchart(entry, parentValues string) files {
 	}
 }
 
-func TestEachReleaseRendersAsItDid(t *testing.T) {
-	for _, c := range releaseCases {
+func TestEachVersionRendersAsItDid(t *testing.T) {
+	for _, c := range versionCases {
 		stored := files{"templates/a.yaml": c.action}
 		maps.Copy(stored, c.chart)
 		chart := stored.load(t)
@@ -77,11 +77,11 @@ func TestEachReleaseRendersAsItDid(t *testing.T) {
 			renders[helm] = run(t, prepare(t, chart, helm, c.given), requestFor(helm), Emulate)
 		}
 		for version, want := range c.want {
-			if got := outcomeOf(renders[release(t, version)]); got != want {
+			if got := outcomeOf(renders[helmVersion(t, version)]); got != want {
 				t.Errorf("%s on Helm %s: got %s, want %s", c.action, version, got, want)
 			}
 		}
-		// One render may answer for another release only if that one renders the same.
+		// One render may answer for another Helm version only if that one renders the same.
 		for helm, rendered := range renders {
 			for other, otherRendered := range renders {
 				if other.Agrees(helm, rendered.Noted) && outcomeOf(rendered) != outcomeOf(otherRendered) {
