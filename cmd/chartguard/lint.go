@@ -11,15 +11,15 @@ import (
 )
 
 type lintOptions struct {
-	request lint.Request
-	shard   shard
-	gate    output.Gate
-	format  output.Format
-	files   reportFiles
+	request  lint.Request
+	shard    shard
+	criteria output.FailCriteria
+	format   output.Format
+	files    reportFiles
 }
 
 func newLintCommand(l linter) *cobra.Command {
-	options := &lintOptions{gate: output.Gate{FailOn: output.OnWarning}, format: output.Text}
+	options := &lintOptions{criteria: output.FailCriteria{FailOn: output.OnWarning}, format: output.Text}
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
 		Short: "Check charts for what would hang or fail",
@@ -65,9 +65,9 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
 
-	addChoice(cmd, &o.gate.FailOn, "fail-on", "LEVEL", []output.Threshold{output.OnError, output.OnWarning, output.Never},
+	addChoice(cmd, &o.criteria.FailOn, "fail-on", "LEVEL", []output.Threshold{output.OnError, output.OnWarning, output.Never},
 		"the least severity that fails the run")
-	flags.BoolVar(&o.gate.Strict, "strict", false, "let latent findings fail the run too")
+	flags.BoolVar(&o.criteria.Strict, "strict", false, "let latent findings fail the run too")
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	o.files.addFlag(cmd)
 	addLimitFlags(cmd, &req.Limits)
@@ -93,7 +93,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 		return runErr
 	}
 
-	outcome := output.Outcome{Report: report, Failure: runErr, Gate: o.gate, Version: currentVersion()}
+	outcome := output.Outcome{Report: report, Failure: runErr, FailCriteria: o.criteria, Version: currentVersion()}
 	var rulesErr error
 	if o.format == output.SARIF || o.files.has(output.SARIF) {
 		outcome.Rules, rulesErr = l.rules(req.Config)
@@ -102,7 +102,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
 		return reportedError{err}
 	}
-	if slices.ContainsFunc(report.Findings, o.gate.Fails) {
+	if slices.ContainsFunc(report.Findings, o.criteria.Fails) {
 		return errFindings
 	}
 	return nil

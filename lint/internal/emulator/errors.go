@@ -49,10 +49,10 @@ func (p *parsed) refusal(helm helmver.Version) (*syntaxFault, helmver.Traits) {
 	if p.fault != nil {
 		return p.fault, 0
 	}
-	var first *gate
-	for i, g := range p.gates {
-		if !helm.Has(g.trait) && (first == nil || g.pos < first.pos) {
-			first = &p.gates[i]
+	var first *featureUse
+	for i, use := range p.features {
+		if !helm.Has(use.trait) && (first == nil || use.pos < first.pos) {
+			first = &p.features[i]
 		}
 	}
 	if first == nil {

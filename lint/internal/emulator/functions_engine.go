@@ -101,8 +101,8 @@ func tpl(m *machine, arguments []any) any {
 	}
 	if strings.Contains(text, "{{") {
 		p := m.set.library.parse(text)
-		for _, g := range p.gates {
-			m.has(g.trait)
+		for _, use := range p.features {
+			m.has(use.trait)
 		}
 		if refused, _ := p.refusal(m.request.Helm); refused != nil {
 			panic(fmt.Errorf("cannot parse template: %s", refused.cause))

@@ -56,9 +56,9 @@ type Set struct {
 	library *Library
 	root    *Scope
 	// files are in the order in which Helm parses and runs them.
-	files []*file
-	named map[string]*definition
-	gates []Gate
+	files    []*file
+	named    map[string]*definition
+	features []Feature
 }
 
 type file struct {
@@ -89,8 +89,8 @@ func (l *Library) NewSet(root *Scope) *Set {
 		return strings.Compare(b.name, a.name)
 	})
 	for _, f := range set.files {
-		for _, g := range f.parsed.gates {
-			set.gates = append(set.gates, Gate{g.trait, g.what, Site{f.path, f.parsed.line(g.pos)}})
+		for _, use := range f.parsed.features {
+			set.features = append(set.features, Feature{use.trait, use.what, Site{f.path, f.parsed.line(use.pos)}})
 		}
 		if f.parsed.main != nil {
 			set.named[f.name] = &definition{f.name, f, f.parsed.main}
@@ -128,12 +128,12 @@ type Site struct {
 // Location returns the site as the report has it.
 func (s Site) Location() model.Location { return model.Location{File: s.Path, Line: s.Line} }
 
-// Gate is a function or a piece of syntax that only some Helm versions can parse.
-type Gate struct {
+// Feature is a use of a function or a piece of syntax that only some Helm versions can parse.
+type Feature struct {
 	Trait helmver.Traits
 	What  string
 	Site  Site
 }
 
-// Gates lists what keeps older Helm versions from parsing the set, dead branches included.
-func (s *Set) Gates() []Gate { return s.gates }
+// Features lists what the set uses that older Helm versions cannot parse, even in a branch that never runs.
+func (s *Set) Features() []Feature { return s.features }

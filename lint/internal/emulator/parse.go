@@ -16,8 +16,8 @@ type parsed struct {
 	main    *body
 	defines map[string]*body
 	// fault is why no Helm version can parse the text.
-	fault *syntaxFault
-	gates []gate
+	fault    *syntaxFault
+	features []featureUse
 	// conditions holds the if, with and range nodes, each of which has two branches.
 	conditions []*parse.BranchNode
 	// costly holds the calls that standIns can replace.
@@ -29,7 +29,8 @@ type syntaxFault struct {
 	cause string
 }
 
-type gate struct {
+// featureUse is a Feature within one text, which several files may share.
+type featureUse struct {
 	trait helmver.Traits
 	what  string
 	pos   parse.Pos
@@ -87,15 +88,15 @@ func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*funct
 						undefined = node
 					}
 				} else if f.since != 0 {
-					p.addGate(f.since, node.Ident, node.Pos)
+					p.addFeature(f.since, node.Ident, node.Pos)
 				}
 				if standIns[node.Ident] != "" {
 					p.costly = append(p.costly, node)
 				}
 			case *parse.BreakNode:
-				p.addGate(helmver.BreakContinue, "break", node.Pos)
+				p.addFeature(helmver.BreakContinue, "break", node.Pos)
 			case *parse.ContinueNode:
-				p.addGate(helmver.BreakContinue, "continue", node.Pos)
+				p.addFeature(helmver.BreakContinue, "continue", node.Pos)
 			case *parse.BranchNode:
 				p.conditions = append(p.conditions, node)
 			}
@@ -107,20 +108,20 @@ func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*funct
 	p.scanActions()
 }
 
-// addGate keeps the first use of each trait.
-func (p *parsed) addGate(trait helmver.Traits, what string, pos parse.Pos) {
-	for i, known := range p.gates {
+// addFeature keeps the first use of each trait.
+func (p *parsed) addFeature(trait helmver.Traits, what string, pos parse.Pos) {
+	for i, known := range p.features {
 		if known.trait == trait {
 			if pos < known.pos {
-				p.gates[i] = gate{trait, what, pos}
+				p.features[i] = featureUse{trait, what, pos}
 			}
 			return
 		}
 	}
-	p.gates = append(p.gates, gate{trait, what, pos})
+	p.features = append(p.features, featureUse{trait, what, pos})
 }
 
-// The syntax that Gate.What names besides functions.
+// The syntax that Feature.What names besides functions.
 const (
 	syntaxElseWith  = "else with"
 	syntaxMultiline = "a line break inside an action"
@@ -142,11 +143,11 @@ func (p *parsed) scanActions() {
 			continue
 		}
 		if strings.HasPrefix(content, "else") && elseWith.MatchString(content[:min(len(content), 64)]) {
-			p.addGate(helmver.ElseWith, syntaxElseWith, parse.Pos(at))
+			p.addFeature(helmver.ElseWith, syntaxElseWith, parse.Pos(at))
 		}
 		length, multiline := measureAction(p.text[at:])
 		if multiline {
-			p.addGate(helmver.MultilineActions, syntaxMultiline, parse.Pos(at))
+			p.addFeature(helmver.MultilineActions, syntaxMultiline, parse.Pos(at))
 		}
 		at += length
 	}

@@ -152,10 +152,10 @@ func (s *templateSet) addScope(u *unit, dir string) *emulator.Scope {
 	return scope
 }
 
-// Gates lists what keeps older Helm versions from parsing the enabled templates.
-func (p *Prepared) Gates() []emulator.Gate {
+// Features lists what the enabled templates use that older Helm versions cannot parse.
+func (p *Prepared) Features() []emulator.Feature {
 	if p.set == nil {
 		return nil
 	}
-	return p.set.Gates()
+	return p.set.Features()
 }

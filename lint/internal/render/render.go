@@ -88,8 +88,8 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 	if r.checkKubeVersion(); len(r.Faults) > 0 {
 		return r, nil
 	}
-	for _, gate := range p.Gates() {
-		r.Noted |= gate.Trait
+	for _, feature := range p.Features() {
+		r.Noted |= feature.Trait
 	}
 	r.CRDs = p.set.crds
 	leftOut := map[string]bool{}

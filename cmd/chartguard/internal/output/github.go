@@ -45,7 +45,7 @@ func writeGitHub(w io.Writer, o Outcome) error {
 		} else {
 			message += "\nin: " + place(site(f))
 		}
-		annotate(annotationLevel(o.Gate.level(f)), properties+",title="+annotationProperty.Replace(OneLine(f.Rule)), message)
+		annotate(annotationLevel(o.FailCriteria.level(f)), properties+",title="+annotationProperty.Replace(OneLine(f.Rule)), message)
 	}
 	if omitted > 0 {
 		p.line(fmt.Sprintf("GitHub shows %d annotations of each level; the log above has %d more.", maxAnnotations, omitted))

@@ -35,7 +35,7 @@ func writeGitLab(w io.Writer, o Outcome) error {
 			Description: webSyntax.Replace(joined(" ", description, remark)),
 			CheckName:   f.Rule,
 			Fingerprint: fingerprints.name(f.Fingerprint),
-			Severity:    codeQualitySeverity[o.Gate.level(f)],
+			Severity:    codeQualitySeverity[o.FailCriteria.level(f)],
 		}
 		issue.Location.Path, issue.Location.Lines.Begin = at.File, at.Line
 		issues = append(issues, issue)

@@ -55,7 +55,7 @@ func writeJUnit(w io.Writer, o Outcome) error {
 	for _, f := range o.gravestFirst() {
 		at := repo.locate(site(f))
 		c := junitCase{Class: OneLine(f.Chart), Name: OneLine(joined(": ", f.Rule, objectName(f.Object))), File: OneLine(at.File), Line: at.Line}
-		if o.Gate.Fails(f) {
+		if o.FailCriteria.Fails(f) {
 			c.Failure = &junitResult{Message: headline(f), Type: string(f.Severity), Text: diagnostic(f)}
 		} else {
 			c.Output = diagnostic(f)

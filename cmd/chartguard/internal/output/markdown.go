@@ -46,7 +46,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 		skipped = append(skipped, skippedLine(s))
 	}
 	section("Findings", declared)
-	section(strings.TrimSuffix(latentHeading(o.Gate), ":"), latent)
+	section(strings.TrimSuffix(latentHeading(o.FailCriteria), ":"), latent)
 	section("Skipped", skipped)
 	if omitted > 0 {
 		out.line("\n" + leftOut(omitted))

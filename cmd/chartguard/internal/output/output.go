@@ -48,8 +48,8 @@ func Formats() []Format {
 type Outcome struct {
 	Report *lint.Report
 	// Failure is why the run was not completed, if it was not.
-	Failure error
-	Gate    Gate
+	Failure      error
+	FailCriteria FailCriteria
 	// Rules and Version describe the tool in SARIF.
 	Rules   []lint.Rule
 	Version string

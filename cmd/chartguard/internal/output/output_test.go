@@ -17,7 +17,7 @@ import (
 	"github.com/chartguard/chartguard/lint"
 )
 
-var standardGate = Gate{FailOn: OnWarning}
+var defaultCriteria = FailCriteria{FailOn: OnWarning}
 
 func warning() lint.Finding {
 	return lint.Finding{
@@ -48,7 +48,7 @@ func latentError() lint.Finding {
 }
 
 func outcomeOf(findings ...lint.Finding) Outcome {
-	return Outcome{Gate: standardGate, Report: &lint.Report{
+	return Outcome{FailCriteria: defaultCriteria, Report: &lint.Report{
 		Version: 1, Findings: findings, Summary: lint.Summary{Charts: 1, ValueSets: 2, Renders: 3},
 	}}
 }
@@ -170,24 +170,24 @@ func TestOverlongTextIsCutOutsideJSON(t *testing.T) {
 	}
 }
 
-func TestGate(t *testing.T) {
+func TestFailCriteria(t *testing.T) {
 	for _, test := range []struct {
-		gate    Gate
-		finding lint.Finding
-		fails   bool
+		criteria FailCriteria
+		finding  lint.Finding
+		fails    bool
 	}{
-		{standardGate, lint.Finding{Severity: lint.Error}, true},
-		{standardGate, lint.Finding{Severity: lint.Warning}, true},
-		{standardGate, lint.Finding{Severity: lint.Note}, false},
-		{standardGate, lint.Finding{Severity: lint.Error, Latent: true}, false},
-		{Gate{FailOn: OnError}, lint.Finding{Severity: lint.Warning}, false},
-		{Gate{FailOn: OnError}, lint.Finding{Severity: lint.Error}, true},
-		{Gate{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Warning, Latent: true}, true},
-		{Gate{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Note, Latent: true}, false},
-		{Gate{FailOn: Never, Strict: true}, lint.Finding{Severity: lint.Error}, false},
+		{defaultCriteria, lint.Finding{Severity: lint.Error}, true},
+		{defaultCriteria, lint.Finding{Severity: lint.Warning}, true},
+		{defaultCriteria, lint.Finding{Severity: lint.Note}, false},
+		{defaultCriteria, lint.Finding{Severity: lint.Error, Latent: true}, false},
+		{FailCriteria{FailOn: OnError}, lint.Finding{Severity: lint.Warning}, false},
+		{FailCriteria{FailOn: OnError}, lint.Finding{Severity: lint.Error}, true},
+		{FailCriteria{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Warning, Latent: true}, true},
+		{FailCriteria{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Note, Latent: true}, false},
+		{FailCriteria{FailOn: Never, Strict: true}, lint.Finding{Severity: lint.Error}, false},
 	} {
-		if got := test.gate.Fails(test.finding); got != test.fails {
-			t.Errorf("%+v on %s, latent %t: fails = %t", test.gate, test.finding.Severity, test.finding.Latent, got)
+		if got := test.criteria.Fails(test.finding); got != test.fails {
+			t.Errorf("%+v on %s, latent %t: fails = %t", test.criteria, test.finding.Severity, test.finding.Latent, got)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (o Outcome) tally() tally {
 		default:
 			t.notes++
 		}
-		if o.Gate.Fails(f) {
+		if o.FailCriteria.Fails(f) {
 			t.failing++
 		}
 	}
@@ -47,7 +47,7 @@ func (o Outcome) split() (declared, latent []lint.Finding) {
 func (o Outcome) gravestFirst() []lint.Finding {
 	declared, latent := o.split()
 	findings := slices.Concat(declared, latent)
-	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.Gate.level(b).Rank() - o.Gate.level(a).Rank() })
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.FailCriteria.level(b).Rank() - o.FailCriteria.level(a).Rank() })
 	return findings
 }
 

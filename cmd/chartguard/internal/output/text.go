@@ -25,11 +25,11 @@ func (p *page) report(o Outcome) {
 		p.finding(f)
 	}
 	if len(latent) > 0 {
-		p.heading(latentHeading(o.Gate))
+		p.heading(latentHeading(o.FailCriteria))
 	}
 	for _, f := range latent {
 		p.gap()
-		if o.Gate.Fails(f) {
+		if o.FailCriteria.Fails(f) {
 			p.finding(f)
 		} else {
 			p.firstLine(f)
@@ -54,8 +54,8 @@ func (p *page) report(o Outcome) {
 	p.line(p.paint(o.checked(), color.Faint))
 }
 
-func latentHeading(gate Gate) string {
-	if gate.Strict {
+func latentHeading(criteria FailCriteria) string {
+	if criteria.Strict {
 		return "Latent, with other values, release names or Helm versions:"
 	}
 	return "Latent, with other values, release names or Helm versions (these fail only --strict):"

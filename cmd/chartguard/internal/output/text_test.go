@@ -49,7 +49,7 @@ func TestTheVerdictAgreesWithTheExitStatus(t *testing.T) {
 	for want, change := range map[string]func(*Outcome){
 		"Passed: 1 latent finding.":     func(*Outcome) {},
 		"Passed: no findings.":          func(o *Outcome) { o.Report.Findings = nil },
-		"Failed: 1 latent finding.":     func(o *Outcome) { o.Gate.Strict = true },
+		"Failed: 1 latent finding.":     func(o *Outcome) { o.FailCriteria.Strict = true },
 		"Incomplete: 1 latent finding.": func(o *Outcome) { o.Failure = errors.New("a limit") },
 	} {
 		o := outcomeOf(latentError())

@@ -12,21 +12,21 @@ const (
 	Never     Threshold = "never"
 )
 
-// Gate decides which findings fail a run.
-type Gate struct {
+// FailCriteria decide which findings fail a run.
+type FailCriteria struct {
 	FailOn Threshold
 	// Strict counts latent findings too.
 	Strict bool
 }
 
 // Fails reports whether a finding fails the run.
-func (g Gate) Fails(f lint.Finding) bool {
-	return g.FailOn != Never && g.level(f).Rank() >= lint.Severity(g.FailOn).Rank()
+func (c FailCriteria) Fails(f lint.Finding) bool {
+	return c.FailOn != Never && c.level(f).Rank() >= lint.Severity(c.FailOn).Rank()
 }
 
 // level is the severity that counts: a latent finding is a note unless the run is strict.
-func (g Gate) level(f lint.Finding) lint.Severity {
-	if f.Latent && !g.Strict {
+func (c FailCriteria) level(f lint.Finding) lint.Severity {
+	if f.Latent && !c.Strict {
 		return lint.Note
 	}
 	return f.Severity
