@@ -1,4 +1,10 @@
-// Package render turns a chart and values into text, by Helm's own engines or by the emulator.
+// Package render turns a chart and values into manifests, with Helm's own engines or with the emulator.
+//
+// Load parses a chart's files once. Prepare does what one Helm version does with the values: it enables
+// the dependencies, coalesces and checks the schemas. Render then runs the templates.
+//
+// The package works on the bytes that it is given. It reads no file and uses no network: a schema's
+// external references are not followed, and lookup is answered by the caller.
 package render
 
 import (
@@ -23,29 +29,29 @@ import (
 // Chart is a loaded chart. It is safe for concurrent use.
 type Chart struct {
 	*model.Chart
-	root    *part
-	library *emulator.Library
-	frozen  frozenMaps
-	// refusals are the faults for which only some Helm versions refuse to load the chart.
-	refusals []refusal
+	root     *storedChart
+	library  *emulator.Library
+	readOnly readOnlyMaps
+	// versionFaults are the faults for which only some Helm versions refuse to load the chart.
+	versionFaults []versionFault
 	// texts holds each file by the path to report.
 	texts map[string][]byte
 	// mentions holds the keys that any template could read.
 	mentions func() *emulator.Mentions
 
-	// records holds the size of the release for each text of its manifests that has been weighed.
-	records sync.Map
+	// recordSizes holds the size of the release record, by the text of its manifests.
+	recordSizes sync.Map
 
 	mutex    sync.Mutex
 	sets     map[string]*templateSet
 	defaults map[defaultsKey]*importedDefaults
 }
 
-// part is the chart or one of its subcharts, as it is stored.
-type part struct {
+// storedChart is the chart or one of its subcharts as its files define it, before any alias or condition applies.
+type storedChart struct {
 	chart    *chart.Chart
-	children []*part
-	// paths holds the path to report for each of the part's files.
+	children []*storedChart
+	// paths holds the path to report for each file, by its name in this chart.
 	paths     map[string]string
 	templates []emulator.Template
 	files     emulator.Files
@@ -53,18 +59,19 @@ type part struct {
 	values    model.File
 	// valuesReadDifferently is set if Helm 3 and Helm 4 might disagree on values.yaml.
 	valuesReadDifferently bool
-	// claimed holds the subchart, or nil, for each entry under dependencies.
-	claimed []*part
-	// hasSwitches is set if a condition or a tag can switch off a subchart at any depth.
-	hasSwitches bool
-	// mentions holds the keys that the templates which can see the part's values could read.
+	// dependencyCharts holds, for each entry under dependencies in Chart.yaml, its subchart, or nil if that is missing.
+	dependencyCharts []*storedChart
+	// hasConditions is set if a condition or a tag can disable a subchart at any depth.
+	hasConditions bool
+	// mentions holds the keys that the templates which can see this chart's values could read.
 	mentions func() *emulator.Mentions
 	schemas  [2]func() *schema
 	// defaults holds values.yaml parsed once for each way in which Helm versions read it.
 	defaults sync.Map
 }
 
-type refusal struct {
+// versionFault is a fault that the Helm versions with the trait have, and no others.
+type versionFault struct {
 	trait helmver.Traits
 	fault Fault
 }
@@ -75,7 +82,7 @@ var byteOrderMark = []byte("\xEF\xBB\xBF")
 // Unless realRandom is set, the emulator's random functions are repeatable.
 func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *model.InputError) {
 	c := &Chart{
-		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{}, frozen: frozenMaps{},
+		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{}, readOnly: readOnlyMaps{},
 		sets: map[string]*templateSet{}, defaults: map[defaultsKey]*importedDefaults{},
 	}
 	stored := slices.Clone(files.Files)
@@ -87,7 +94,7 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 	var versions map[string]string
 	if err != nil {
 		var fault *model.InputError
-		if versions, fault = c.mendOrBlame(stored); fault != nil {
+		if versions, fault = c.repairMetadata(stored); fault != nil {
 			return nil, fault
 		}
 		if loaded, err = loadFiles(stored); err != nil {
@@ -95,11 +102,11 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 		}
 	}
 	c.checkSizes()
-	c.root = c.newPart(loaded, stored, versions)
+	c.root = c.newStoredChart(loaded, stored, versions)
 	c.indexMentions(c.root, nil)
-	c.root.walk(func(p *part) { c.frozen.freezeBelow(p.chart.Values) })
+	c.root.walk(func(sc *storedChart) { c.readOnly.addNested(sc.chart.Values) })
 	if apiVersion := loaded.Metadata.APIVersion; apiVersion != chart.APIVersionV1 && apiVersion != chart.APIVersionV2 {
-		c.refuse(helmver.StrictAPIVersion, c.pathOf("Chart.yaml"), "apiVersion", fmt.Sprintf("unsupported chart version %q", apiVersion))
+		c.addVersionFault(helmver.StrictAPIVersion, c.pathOf("Chart.yaml"), "apiVersion", fmt.Sprintf("unsupported chart version %q", apiVersion))
 	}
 	return c, nil
 }
@@ -121,8 +128,8 @@ func (c *Chart) pathOf(name string) string {
 	return path.Join(c.Path, name)
 }
 
-func (c *Chart) refuse(trait helmver.Traits, file, key, cause string) {
-	c.refusals = append(c.refusals, refusal{trait, FaultOf(&model.InputError{Location: c.locate(file, key), Cause: cause})})
+func (c *Chart) addVersionFault(trait helmver.Traits, file, key, cause string) {
+	c.versionFaults = append(c.versionFaults, versionFault{trait, FaultOf(&model.InputError{Location: c.locate(file, key), Cause: cause})})
 }
 
 func (c *Chart) locate(file string, key ...string) model.Location {
@@ -130,40 +137,40 @@ func (c *Chart) locate(file string, key ...string) model.Location {
 	return model.Location{File: file, Line: place.Line}
 }
 
-func (c *Chart) newPart(loaded *chart.Chart, stored []model.ChartFile, versions map[string]string) *part {
-	p := &part{chart: loaded, paths: map[string]string{}, files: emulator.Files{}}
+func (c *Chart) newStoredChart(loaded *chart.Chart, stored []model.ChartFile, versions map[string]string) *storedChart {
+	sc := &storedChart{chart: loaded, paths: map[string]string{}, files: emulator.Files{}}
 	folder := folderOf(loaded, stored)
 	for _, file := range stored {
 		if name, inside := strings.CutPrefix(file.Name, folder); inside {
-			p.paths[name] = file.Path
+			sc.paths[name] = file.Path
 			if name == "values.yaml" {
-				p.values = model.File{Path: file.Path, Data: file.Data}
-				p.valuesReadDifferently = values.ReadDifferently(file.Data)
+				sc.values = model.File{Path: file.Path, Data: file.Data}
+				sc.valuesReadDifferently = values.ReadDifferently(file.Data)
 			}
 		}
 	}
 	loaded.Metadata.Version = cmp.Or(versions[folder], loaded.Metadata.Version)
 	for _, file := range loaded.Templates {
-		if !p.isLibrary() || strings.HasPrefix(path.Base(file.Name), "_") {
-			p.templates = append(p.templates, emulator.Template{Name: file.Name, Path: p.paths[file.Name], Text: string(file.Data)})
+		if !sc.isLibrary() || strings.HasPrefix(path.Base(file.Name), "_") {
+			sc.templates = append(sc.templates, emulator.Template{Name: file.Name, Path: sc.paths[file.Name], Text: string(file.Data)})
 		}
 	}
 	for _, file := range loaded.Files {
-		p.files[file.Name] = file.Data
+		sc.files[file.Name] = file.Data
 		if strings.HasPrefix(file.Name, "crds/") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(file.Name))) {
-			p.crds = append(p.crds, File{Name: file.Name, Path: p.paths[file.Name], Text: string(file.Data)})
+			sc.crds = append(sc.crds, File{Name: file.Name, Path: sc.paths[file.Name], Text: string(file.Data)})
 		}
 	}
 	for i, modern := range []bool{false, true} {
-		p.schemas[i] = sync.OnceValue(func() *schema { return compileSchema(loaded.Schema, modern) })
+		sc.schemas[i] = sync.OnceValue(func() *schema { return compileSchema(loaded.Schema, modern) })
 	}
 	for _, dependency := range loaded.Dependencies() {
-		p.children = append(p.children, c.newPart(dependency, stored, versions))
+		sc.children = append(sc.children, c.newStoredChart(dependency, stored, versions))
 	}
 	// The loader gives subcharts in the order of a Go map.
-	slices.SortFunc(p.children, func(a, b *part) int { return strings.Compare(a.paths["Chart.yaml"], b.paths["Chart.yaml"]) })
-	p.resolveEntries()
-	return p
+	slices.SortFunc(sc.children, func(a, b *storedChart) int { return strings.Compare(a.paths["Chart.yaml"], b.paths["Chart.yaml"]) })
+	sc.resolveDependencies()
+	return sc
 }
 
 // folderOf finds where a subchart was stored. The loader forgets that, but keeps the bytes it was given.
@@ -181,11 +188,11 @@ func folderOf(loaded *chart.Chart, stored []model.ChartFile) string {
 	return ""
 }
 
-func (p *part) isLibrary() bool { return strings.EqualFold(p.chart.Metadata.Type, "library") }
+func (sc *storedChart) isLibrary() bool { return strings.EqualFold(sc.chart.Metadata.Type, "library") }
 
-func (p *part) walk(visit func(*part)) {
-	visit(p)
-	for _, child := range p.children {
+func (sc *storedChart) walk(visit func(*storedChart)) {
+	visit(sc)
+	for _, child := range sc.children {
 		child.walk(visit)
 	}
 }
@@ -193,7 +200,7 @@ func (p *part) walk(visit func(*part)) {
 // Name is the name in Chart.yaml.
 func (c *Chart) Name() string { return c.root.chart.Name() }
 
-// IsLibrary reports whether the chart only lends templates to others.
+// IsLibrary reports whether the chart is of type library.
 func (c *Chart) IsLibrary() bool { return c.root.isLibrary() }
 
 // Text returns the content of a file of the chart, by the path to report.
@@ -202,7 +209,7 @@ func (c *Chart) Text(path string) []byte { return c.texts[path] }
 // Templates lists the templates of the chart and of all its subcharts.
 func (c *Chart) Templates() []emulator.Template {
 	var templates []emulator.Template
-	c.root.walk(func(p *part) { templates = append(templates, p.templates...) })
+	c.root.walk(func(sc *storedChart) { templates = append(templates, sc.templates...) })
 	return templates
 }
 
@@ -210,9 +217,9 @@ func (c *Chart) Templates() []emulator.Template {
 // those of library charts serve other charts too, and are left out.
 func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
 	var branches []emulator.Branch
-	c.root.walk(func(p *part) {
-		if !p.isLibrary() {
-			branches = append(branches, coverage.Branches(c.library, p.templates)...)
+	c.root.walk(func(sc *storedChart) {
+		if !sc.isLibrary() {
+			branches = append(branches, coverage.Branches(c.library, sc.templates)...)
 		}
 	})
 	return branches
@@ -221,15 +228,15 @@ func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
 // Unvendored names the dependencies that the chart or a subchart lists but does not hold.
 func (c *Chart) Unvendored() []string {
 	var missing []string
-	c.root.walk(func(p *part) { missing = append(missing, p.unvendored()...) })
+	c.root.walk(func(sc *storedChart) { missing = append(missing, sc.unvendored()...) })
 	slices.Sort(missing)
 	return slices.Compact(missing)
 }
 
-func (p *part) unvendored() []string {
+func (sc *storedChart) unvendored() []string {
 	var missing []string
-	for _, dependency := range p.chart.Metadata.Dependencies {
-		if !slices.ContainsFunc(p.children, func(child *part) bool { return child.chart.Name() == dependency.Name }) {
+	for _, dependency := range sc.chart.Metadata.Dependencies {
+		if !slices.ContainsFunc(sc.children, func(child *storedChart) bool { return child.chart.Name() == dependency.Name }) {
 			missing = append(missing, dependency.Name)
 		}
 	}

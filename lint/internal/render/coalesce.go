@@ -10,9 +10,9 @@ import (
 
 // coalescer fills values from the defaults of a chart and its subcharts, as one Helm version does.
 type coalescer struct {
-	helm   helmver.Version
-	noted  helmver.Traits
-	frozen frozenMaps
+	helm     helmver.Version
+	noted    helmver.Traits
+	readOnly readOnlyMaps
 }
 
 func (c *coalescer) has(trait helmver.Traits) bool {
@@ -20,19 +20,19 @@ func (c *coalescer) has(trait helmver.Traits) bool {
 	return c.helm.Has(trait)
 }
 
-// nulls says what a null in the stronger values does.
-type nulls bool
+// nullMode says what a null does in the values that take precedence.
+type nullMode bool
 
 const (
 	// nullsErase is for the values that templates see: a null removes its key.
-	nullsErase nulls = false
+	nullsErase nullMode = false
 	// nullsStay is for a step after which the null is still needed.
-	nullsStay nulls = true
+	nullsStay nullMode = true
 )
 
-// coalesce fills values, which it owns, from a unit and then from each of its children.
-func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
-	for key, fallback := range u.defaults {
+// coalesce fills values, which it owns, from the defaults of a chart and then of each of its subcharts.
+func (c *coalescer) coalesce(inst *instance, values map[string]any, mode nullMode) error {
+	for key, fallback := range inst.defaults {
 		given, isGiven := values[key]
 		switch {
 		case !isGiven:
@@ -47,7 +47,7 @@ func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
 			upper, upperIsMap := given.(map[string]any)
 			if lower, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
 				inner := mode
-				if slices.ContainsFunc(u.children, func(child *unit) bool { return child.name == key }) &&
+				if slices.ContainsFunc(inst.children, func(child *instance) bool { return child.name == key }) &&
 					(c.holdsNull(upper) || c.holdsNull(lower)) && c.has(helmver.NullsDeferred) {
 					inner = nullsStay
 				}
@@ -55,13 +55,13 @@ func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
 			}
 		}
 	}
-	for _, child := range u.children {
+	for _, child := range inst.children {
 		given, isGiven := values[child.name]
 		own, isMap := given.(map[string]any)
 		if isGiven && !isMap {
 			return fmt.Errorf("type mismatch on %s: the values of a subchart must be a map", child.name)
 		}
-		if own == nil || c.frozen.has(own) {
+		if own == nil || c.readOnly.has(own) {
 			own = maps.Collect(maps.All(own))
 			values[child.name] = own
 		}
@@ -74,7 +74,7 @@ func (c *coalescer) coalesce(u *unit, values map[string]any, mode nulls) error {
 }
 
 // fill gives upper what only lower has.
-func (c *coalescer) fill(upper, lower map[string]any, mode nulls) {
+func (c *coalescer) fill(upper, lower map[string]any, mode nullMode) {
 	var erased []string
 	for key, given := range upper {
 		if given == nil && c.erases(lower, key, mode) {
@@ -95,10 +95,10 @@ func (c *coalescer) fill(upper, lower map[string]any, mode nulls) {
 	}
 }
 
-// fillBelow fills the map that parent holds under key, or a copy in its place if that is frozen.
-func (c *coalescer) fillBelow(parent map[string]any, key string, lower map[string]any, mode nulls) {
+// fillBelow fills the map that parent holds under key, or a copy in its place if that is read-only.
+func (c *coalescer) fillBelow(parent map[string]any, key string, lower map[string]any, mode nullMode) {
 	upper := parent[key].(map[string]any)
-	if c.frozen.has(upper) {
+	if c.readOnly.has(upper) {
 		if address(upper) == address(lower) {
 			return
 		}
@@ -109,7 +109,7 @@ func (c *coalescer) fillBelow(parent map[string]any, key string, lower map[strin
 }
 
 // erases reports whether a nested null removes its key.
-func (c *coalescer) erases(lower map[string]any, key string, mode nulls) bool {
+func (c *coalescer) erases(lower map[string]any, key string, mode nullMode) bool {
 	fallback, hasDefault := lower[key]
 	switch {
 	case mode == nullsStay:
@@ -124,12 +124,12 @@ func (c *coalescer) erases(lower map[string]any, key string, mode nulls) bool {
 }
 
 // inherit puts a default into values. Old Helm versions put in the default itself,
-// so that later steps write through into the chart.
-func (c *coalescer) inherit(values map[string]any, key string, fallback any, mode nulls) {
+// not a copy, so later steps change the chart's defaults.
+func (c *coalescer) inherit(values map[string]any, key string, fallback any, mode nullMode) {
 	nested, isMap := fallback.(map[string]any)
 	switch {
 	case fallback == nil && mode == nullsErase && c.has(helmver.DefaultNullsStripped):
-	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.frozen.has(nested):
+	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.readOnly.has(nested):
 		values[key] = fallback
 	default:
 		copied := make(map[string]any, len(nested))
@@ -153,7 +153,7 @@ func (c *coalescer) passGlobals(parent, child map[string]any) {
 		into = map[string]any{}
 		child[key] = into
 	}
-	mode := nulls(c.helm.Has(helmver.DefaultsKept))
+	mode := nullMode(c.helm.Has(helmver.DefaultsKept))
 	for name, value := range from {
 		own, hasOwn := into[name]
 		ownMap, ownIsMap := own.(map[string]any)
@@ -176,7 +176,7 @@ func (c *coalescer) passGlobals(parent, child map[string]any) {
 }
 
 func (c *coalescer) holdsNull(values map[string]any) bool {
-	if c.frozen.has(values) {
+	if c.readOnly.has(values) {
 		return false
 	}
 	for _, value := range values {

@@ -17,63 +17,63 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// unit is a part under the name that its parent gives it, in one render.
-type unit struct {
+// instance is one use of a storedChart in a render, under its name or alias. Two aliases make two instances.
+type instance struct {
 	name     string
-	part     *part
+	stored   *storedChart
 	defaults map[string]any
-	children []*unit
-	// listed holds the entries of Chart.yaml that are switched on, under their aliases.
+	children []*instance
+	// listed holds the dependencies in Chart.yaml that are enabled, under their aliases.
 	listed []*chart.Dependency
 }
 
-// newUnit returns a part with its subcharts, none of them yet renamed or switched off.
-func (c *coalescer) newUnit(p *part, name string) (*unit, error) {
-	defaults, err := c.defaultsOf(p)
+// newInstance returns a chart with all its subcharts, before aliases and conditions are applied.
+func (c *coalescer) newInstance(sc *storedChart, name string) (*instance, error) {
+	defaults, err := c.defaultsOf(sc)
 	if err != nil {
 		return nil, err
 	}
 	if !c.helm.Has(helmver.DefaultsKept) {
 		defaults = model.CopyMap(defaults)
 	}
-	u := &unit{name: name, part: p, defaults: defaults}
-	for _, child := range p.children {
-		inner, err := c.newUnit(child, child.chart.Name())
+	inst := &instance{name: name, stored: sc, defaults: defaults}
+	for _, child := range sc.children {
+		inner, err := c.newInstance(child, child.chart.Name())
 		if err != nil {
 			return nil, err
 		}
-		u.children = append(u.children, inner)
+		inst.children = append(inst.children, inner)
 	}
-	return u, nil
+	return inst, nil
 }
 
-func (c *coalescer) defaultsOf(p *part) (map[string]any, error) {
-	type reading struct {
+func (c *coalescer) defaultsOf(sc *storedChart) (map[string]any, error) {
+	type parseResult struct {
 		values map[string]any
 		fault  *model.InputError
 	}
 	var traits helmver.Traits
-	if len(p.values.Data) > 0 && c.has(helmver.JSONNumbers) {
+	if len(sc.values.Data) > 0 && c.has(helmver.JSONNumbers) {
 		traits = helmver.JSONNumbers
-	} else if p.valuesReadDifferently && c.has(helmver.MultiDocumentValues) {
+	} else if sc.valuesReadDifferently && c.has(helmver.MultiDocumentValues) {
 		traits = helmver.MultiDocumentValues
 	} else {
-		return p.chart.Values, nil
+		return sc.chart.Values, nil
 	}
-	known, ok := p.defaults.Load(traits)
+	known, ok := sc.defaults.Load(traits)
 	if !ok {
-		var read reading
+		var read parseResult
 		if traits == helmver.MultiDocumentValues {
-			read.values, read.fault = values.Parse(p.values, true)
-		} else if err := decodeWithNumbers(p.values.Data, &read.values); err != nil {
-			read.fault = values.Explain(p.values, err)
+			read.values, read.fault = values.Parse(sc.values, true)
+		} else if err := decodeWithNumbers(sc.values.Data, &read.values); err != nil {
+			read.fault = values.Explain(sc.values, err)
 		}
-		known, _ = p.defaults.LoadOrStore(traits, read)
+		known, _ = sc.defaults.LoadOrStore(traits, read)
 	}
-	if fault := known.(reading).fault; fault != nil {
+	if fault := known.(parseResult).fault; fault != nil {
 		return nil, fault
 	}
-	return known.(reading).values, nil
+	return known.(parseResult).values, nil
 }
 
 func decodeWithNumbers(data []byte, into *map[string]any) error {
@@ -86,78 +86,78 @@ func decodeWithNumbers(data []byte, into *map[string]any) error {
 	return decoder.Decode(into)
 }
 
-// switchDependencies gives the subcharts their aliases, and drops those that the values switch off.
-// prefix leads from the top of given to the unit's own values.
-func (c *coalescer) switchDependencies(u *unit, given map[string]any, prefix model.Path) error {
-	entries := u.part.chart.Metadata.Dependencies
+// enableDependencies gives the subcharts their aliases, and drops those that a condition or a tag disables.
+// prefix leads from the top of given to the instance's own values.
+func (c *coalescer) enableDependencies(inst *instance, given map[string]any, prefix model.Path) error {
+	entries := inst.stored.chart.Metadata.Dependencies
 	if entries == nil {
 		return nil
 	}
 	c.noted |= helmver.DefaultsKept
-	if err := c.applyAliases(u); err != nil {
+	if err := c.applyAliases(inst); err != nil {
 		return err
 	}
 	// Conditions are read from values that have been coalesced once for that purpose alone.
-	seen := c.frozen.copy(given)
-	if u.part.hasSwitches || !c.helm.Has(helmver.DefaultsKept) {
-		if err := c.coalesce(u, seen, nullsErase); err != nil {
+	seen := c.readOnly.copy(given)
+	if inst.stored.hasConditions || !c.helm.Has(helmver.DefaultsKept) {
+		if err := c.coalesce(inst, seen, nullsErase); err != nil {
 			return err
 		}
 	}
 	for _, entry := range entries {
 		renamed := *entry
 		renamed.Name, renamed.Enabled = cmp.Or(entry.Alias, entry.Name), true
-		if isSwitchedOn(entry, seen, prefix) {
-			u.listed = append(u.listed, &renamed)
+		if isEnabled(entry, seen, prefix) {
+			inst.listed = append(inst.listed, &renamed)
 		} else {
-			u.children = slices.DeleteFunc(u.children, func(child *unit) bool { return child.name == renamed.Name })
+			inst.children = slices.DeleteFunc(inst.children, func(child *instance) bool { return child.name == renamed.Name })
 		}
 	}
-	for _, child := range u.children {
-		if err := c.switchDependencies(child, seen, prefix.With(child.name)); err != nil {
+	for _, child := range inst.children {
+		if err := c.enableDependencies(child, seen, prefix.With(child.name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// applyAliases puts the subcharts that no entry claims first, and then one for each entry.
-func (c *coalescer) applyAliases(u *unit) error {
-	claimed := u.part.claimed
-	u.children = slices.DeleteFunc(u.children, func(child *unit) bool { return slices.Contains(claimed, child.part) })
-	for i, entry := range u.part.chart.Metadata.Dependencies {
-		if claimed[i] == nil {
+// applyAliases puts the subcharts that Chart.yaml does not list first, and then one for each listed dependency.
+func (c *coalescer) applyAliases(inst *instance) error {
+	dependencyCharts := inst.stored.dependencyCharts
+	inst.children = slices.DeleteFunc(inst.children, func(child *instance) bool { return slices.Contains(dependencyCharts, child.stored) })
+	for i, entry := range inst.stored.chart.Metadata.Dependencies {
+		if dependencyCharts[i] == nil {
 			continue
 		}
-		if slices.Index(claimed, claimed[i]) < i && len(claimed[i].children) > 0 {
+		if slices.Index(dependencyCharts, dependencyCharts[i]) < i && len(dependencyCharts[i].children) > 0 {
 			c.has(helmver.AliasesCopied)
 		}
-		child, err := c.newUnit(claimed[i], cmp.Or(entry.Alias, entry.Name))
+		child, err := c.newInstance(dependencyCharts[i], cmp.Or(entry.Alias, entry.Name))
 		if err != nil {
 			return err
 		}
-		u.children = append(u.children, child)
+		inst.children = append(inst.children, child)
 	}
 	return nil
 }
 
-// resolveEntries finds the subchart, if any, that each entry of Chart.yaml means.
-func (p *part) resolveEntries() {
-	for _, entry := range p.chart.Metadata.Dependencies {
-		var meant *part
-		for _, child := range p.children {
-			if meant == nil && child.chart.Name() == entry.Name && chartutil.IsCompatibleRange(entry.Version, child.chart.Metadata.Version) {
-				meant = child
+// resolveDependencies finds the subchart, if any, that matches the name and version of each dependency in Chart.yaml.
+func (sc *storedChart) resolveDependencies() {
+	for _, entry := range sc.chart.Metadata.Dependencies {
+		var match *storedChart
+		for _, child := range sc.children {
+			if match == nil && child.chart.Name() == entry.Name && chartutil.IsCompatibleRange(entry.Version, child.chart.Metadata.Version) {
+				match = child
 			}
 		}
-		p.claimed = append(p.claimed, meant)
-		p.hasSwitches = p.hasSwitches || entry.Condition != "" || len(entry.Tags) > 0
+		sc.dependencyCharts = append(sc.dependencyCharts, match)
+		sc.hasConditions = sc.hasConditions || entry.Condition != "" || len(entry.Tags) > 0
 	}
-	p.hasSwitches = p.hasSwitches || slices.ContainsFunc(p.children, func(child *part) bool { return child.hasSwitches })
+	sc.hasConditions = sc.hasConditions || slices.ContainsFunc(sc.children, func(child *storedChart) bool { return child.hasConditions })
 }
 
-// isSwitchedOn lets the first condition that is a boolean decide, and else the tags.
-func isSwitchedOn(entry *chart.Dependency, values map[string]any, prefix model.Path) bool {
+// isEnabled lets the first condition that is a boolean decide, and else the tags.
+func isEnabled(entry *chart.Dependency, values map[string]any, prefix model.Path) bool {
 	for _, condition := range conditionsOf(entry, prefix) {
 		value, _ := condition.Lookup(values)
 		if on, isBool := value.(bool); isBool {
@@ -188,23 +188,23 @@ func conditionsOf(entry *chart.Dependency, prefix model.Path) []model.Path {
 
 // importValues replaces the defaults of each chart that lists dependencies
 // with its coalesced defaults, and adds what it imports from its subcharts.
-func (c *coalescer) importValues(u *unit) error {
-	for _, child := range u.children {
+func (c *coalescer) importValues(inst *instance) error {
+	for _, child := range inst.children {
 		if err := c.importValues(child); err != nil {
 			return err
 		}
 	}
-	if len(u.listed) == 0 {
+	if len(inst.listed) == 0 {
 		return nil
 	}
-	mode := nulls(c.helm.Has(helmver.DefaultsKept))
+	mode := nullMode(c.helm.Has(helmver.DefaultsKept))
 	own := map[string]any{}
-	if err := c.coalesce(u, own, mode); err != nil {
+	if err := c.coalesce(inst, own, mode); err != nil {
 		return err
 	}
 	// Among imports the first wins. Whether the parent's own values beat them depends on the Helm version.
 	stronger, weaker := map[string]any{}, map[string]any{}
-	for _, entry := range u.listed {
+	for _, entry := range inst.listed {
 		for _, rule := range entry.ImportValues {
 			switch table, exported := importedTable(own, entry.Name, rule); {
 			case table == nil:
@@ -222,7 +222,7 @@ func (c *coalescer) importValues(u *unit) error {
 		c.fill(stronger, own, mode)
 		own = stronger
 	}
-	u.defaults = own
+	inst.defaults = own
 	return nil
 }
 
@@ -248,22 +248,22 @@ func importedTable(values map[string]any, subchart string, rule any) (table map[
 	return table, exported
 }
 
-// signature names the units of a tree. Trees with the same signature have the same templates.
-func (u *unit) signature() string {
+// signature names the instances of a tree. Trees with the same signature have the same templates.
+func (inst *instance) signature() string {
 	var text strings.Builder
-	text.WriteString(u.name + "(")
-	for _, entry := range u.listed {
+	text.WriteString(inst.name + "(")
+	for _, entry := range inst.listed {
 		text.WriteString(entry.Name + ",")
 	}
-	for _, child := range u.children {
+	for _, child := range inst.children {
 		text.WriteString(child.signature())
 	}
 	return text.String() + ")"
 }
 
-func (u *unit) walk(prefix model.Path, visit func(u *unit, prefix model.Path)) {
-	visit(u, prefix)
-	for _, child := range u.children {
+func (inst *instance) walk(prefix model.Path, visit func(inst *instance, prefix model.Path)) {
+	visit(inst, prefix)
+	for _, child := range inst.children {
 		child.walk(prefix.With(child.name), visit)
 	}
 }

@@ -24,7 +24,7 @@ func compareWithHelm(t *testing.T, chart *Chart, given, about string) {
 		emulated := outcomeOf(run(t, prepared, requestFor(helm), Emulate))
 		if prepared.set == nil {
 			// The emulator's own coalescing refused the values, which Helm's is to do too.
-			prepared.Faults, prepared.set = nil, chart.setFor(&unit{name: chart.Name(), part: chart.root})
+			prepared.Faults, prepared.set = nil, chart.templateSetFor(&instance{name: chart.Name(), stored: chart.root})
 		}
 		if diff := cmp.Diff(outcomeOf(run(t, prepared, requestFor(helm), RunHelm)), emulated); diff != "" {
 			t.Errorf("Helm %s (-) and the emulator (+) differ on %s\n%s", helm, about, diff)

@@ -25,7 +25,7 @@ import (
 // RunHelm is the Engine that hands the chart to the linked Helm library of the request's major
 // version. From the stored chart on, it shares no step with the emulator.
 func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
-	return runHelm(r, edits{leftOut: leftOut})
+	return runHelm(r, templateEdits{leftOut: leftOut})
 }
 
 // CheckWithHelm returns an Engine that repeats a render as RunHelm does, but without the seconds that
@@ -33,12 +33,12 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 func CheckWithHelm(emulated *Rendered) Engine {
 	return func(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		replaced := false
-		files, err := runHelm(r, edits{leftOut, func(text string) string {
+		files, err := runHelm(r, templateEdits{leftOut, func(text string) string {
 			cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
 			replaced = replaced || cheap != text
 			return cheap
 		}})
-		if err != nil && replaced && !emulated.refusesAs(err) {
+		if err != nil && replaced && !emulated.failedWith(err) {
 			// A template may have looked into a stand-in.
 			return RunHelm(r, leftOut)
 		}
@@ -46,20 +46,20 @@ func CheckWithHelm(emulated *Rendered) Engine {
 	}
 }
 
-// refusesAs reports whether the render stopped on purpose, and an error of Helm's says the same.
-func (r *Rendered) refusesAs(err error) bool {
-	var stop *emulator.Error
-	return errors.As(err, &stop) && stop.Kind == emulator.Failed && len(r.Faults) > 0 && r.Faults[0].Kind.Deliberate() &&
-		slices.Equal(strings.Fields(r.Faults[0].Cause), strings.Fields(stop.Cause))
+// failedWith reports whether the render was stopped by `fail` or `required`, with the same message as Helm's err.
+func (r *Rendered) failedWith(err error) bool {
+	var failure *emulator.Error
+	return errors.As(err, &failure) && failure.Kind == emulator.Failed && len(r.Faults) > 0 && r.Faults[0].Kind.Deliberate() &&
+		slices.Equal(strings.Fields(r.Faults[0].Cause), strings.Fields(failure.Cause))
 }
 
-// edits are what is changed in the templates before Helm gets them.
-type edits struct {
+// templateEdits are what is changed in the templates before Helm gets them.
+type templateEdits struct {
 	leftOut map[string]bool
 	rewrite func(text string) string
 }
 
-func runHelm(r *Rendered, changes edits) ([]File, error) {
+func runHelm(r *Rendered, changes templateEdits) ([]File, error) {
 	if r.Request.At != nil {
 		r.Request.At(r.Prepared.Chart.Path)
 	}
@@ -85,7 +85,7 @@ func (s *templateSet) pathOf(name, fallback string) string {
 	return fallback
 }
 
-func runHelm3(r *Rendered, changes edits) (map[string]string, error) {
+func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 	root := r.Prepared.Chart.root.forHelm3(changes, r.Request.NextVersion)
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
@@ -103,7 +103,7 @@ func runHelm3(r *Rendered, changes edits) (map[string]string, error) {
 	return engine.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})
 }
 
-func runHelm4(r *Rendered, changes edits) (map[string]string, error) {
+func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, changes, r.Request.NextVersion)
 	if err != nil {
 		return nil, err
@@ -125,37 +125,37 @@ func runHelm4(r *Rendered, changes edits) (map[string]string, error) {
 }
 
 // forHelm3 copies what Helm's dependency processing rewrites.
-func (p *part) forHelm3(changes edits, nextVersion bool) *chart.Chart {
-	metadata := *p.chart.Metadata
+func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.Chart {
+	metadata := *sc.chart.Metadata
 	if nextVersion {
 		metadata = *asNextVersion(&metadata)
 	}
 	if metadata.Dependencies != nil {
 		metadata.Dependencies = make([]*chart.Dependency, len(metadata.Dependencies))
-		for i, entry := range p.chart.Metadata.Dependencies {
+		for i, entry := range sc.chart.Metadata.Dependencies {
 			metadata.Dependencies[i] = new(*entry)
 		}
 	}
-	copied := &chart.Chart{Metadata: &metadata, Values: p.chart.Values, Files: p.chart.Files}
-	for _, template := range p.chart.Templates {
+	copied := &chart.Chart{Metadata: &metadata, Values: sc.chart.Values, Files: sc.chart.Files}
+	for _, template := range sc.chart.Templates {
 		if changes.rewrite != nil {
 			template = &chart.File{Name: template.Name, Data: []byte(changes.rewrite(string(template.Data)))}
 		}
-		if changes.leftOut[p.paths[template.Name]] {
+		if changes.leftOut[sc.paths[template.Name]] {
 			// As a partial it is not run, but its defines still count.
 			folder, name := path.Split(template.Name)
 			template = &chart.File{Name: folder + "_" + name, Data: template.Data}
 		}
 		copied.Templates = append(copied.Templates, template)
 	}
-	for _, child := range p.children {
+	for _, child := range sc.children {
 		copied.AddDependency(child.forHelm3(changes, false))
 	}
 	return copied
 }
 
-func (p *part) forHelm4(reader *coalescer, changes edits, nextVersion bool) (*chartv4.Chart, error) {
-	alone := part{chart: p.chart, paths: p.paths}
+func (sc *storedChart) forHelm4(reader *coalescer, changes templateEdits, nextVersion bool) (*chartv4.Chart, error) {
+	alone := storedChart{chart: sc.chart, paths: sc.paths}
 	source, converted := alone.forHelm3(changes, nextVersion), &chartv4.Chart{}
 	metadata, err := json.Marshal(source.Metadata)
 	if err != nil {
@@ -164,7 +164,7 @@ func (p *part) forHelm4(reader *coalescer, changes edits, nextVersion bool) (*ch
 	if err := json.Unmarshal(metadata, &converted.Metadata); err != nil {
 		return nil, err
 	}
-	if converted.Values, err = reader.defaultsOf(p); err != nil {
+	if converted.Values, err = reader.defaultsOf(sc); err != nil {
 		return nil, err
 	}
 	for _, file := range source.Templates {
@@ -173,7 +173,7 @@ func (p *part) forHelm4(reader *coalescer, changes edits, nextVersion bool) (*ch
 	for _, file := range source.Files {
 		converted.Files = append(converted.Files, &commonv4.File{Name: file.Name, Data: file.Data})
 	}
-	for _, child := range p.children {
+	for _, child := range sc.children {
 		dependency, err := child.forHelm4(reader, changes, false)
 		if err != nil {
 			return nil, err
@@ -205,7 +205,7 @@ func (s *templateSet) explain(err error, chartPath string) *emulator.Error {
 		}
 	}
 	if match := errorCause.FindStringSubmatch(text); match != nil {
-		// Helm words `required` as it does `fail`.
+		// Helm's message does not tell `required` from `fail`.
 		explained.Kind, explained.Cause = emulator.Failed, match[2]
 		if match[1] == "parse" {
 			explained.Kind = emulator.Syntax

@@ -25,7 +25,7 @@ type Fault struct {
 	Lacks helmver.Traits
 	// Value is the key at fault, if that is known.
 	Value model.Path
-	// Unset says that Value only wants to be given, and Placeholder is a value that might do.
+	// Unset is true if the fault is only that Value has not been set. Placeholder is a value to try for it.
 	Unset       bool
 	Placeholder string
 }
@@ -69,7 +69,7 @@ func templateFault(err *emulator.Error) Fault {
 
 var numericKey = regexp.MustCompile(`(?i:^port|^replicas?|^count)$|(Port|Replicas|Count)$`)
 
-const anyText = "placeholder"
+const placeholderText = "placeholder"
 
 // Placeholder returns a value for a key that has none, as --set takes it.
 func Placeholder(key model.Path) string {
@@ -77,7 +77,7 @@ func Placeholder(key model.Path) string {
 	case strings.HasSuffix(strings.ToLower(name), "nodeport"):
 		return "30080"
 	case !numericKey.MatchString(name):
-		return anyText
+		return placeholderText
 	case strings.HasSuffix(strings.ToLower(name), "port"):
 		return "8081"
 	}

@@ -10,11 +10,11 @@ import (
 )
 
 func describeFaults(faults []Fault) string {
-	var parts []string
+	var texts []string
 	for _, fault := range faults {
-		parts = append(parts, fmt.Sprintf("%s %s:%d %s", fault.Kind, fault.Location.File, fault.Location.Line, fault.Value.Key()))
+		texts = append(texts, fmt.Sprintf("%s %s:%d %s", fault.Kind, fault.Location.File, fault.Location.Line, fault.Value.Key()))
 	}
-	return strings.TrimSpace(strings.Join(parts, "| "))
+	return strings.TrimSpace(strings.Join(texts, "| "))
 }
 
 func TestFaultsHaveTheirPlace(t *testing.T) {
@@ -135,7 +135,7 @@ func TestRunawayTemplatesHitALimit(t *testing.T) {
 	}
 }
 
-// A dot in a key's place used to be printed with every file of the chart, which took seconds a render.
+// Printing a dot that stands in a key's place would print every file of the chart, which takes seconds.
 func TestADotAsAKeyIsNotPrinted(t *testing.T) {
 	helm := currentHelms[0]
 	chart := files{"large": strings.Repeat("x", 1000), "templates/a.yaml": `{{ $d := dict "a" 1 $ }}{{ len $d }} {{ len (toJson $d) }}`}.load(t)

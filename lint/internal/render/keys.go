@@ -11,39 +11,39 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// indexMentions lets a part's values be read by its own templates, by its ancestors',
-// by those of its libraries, and by the values that are passed to tpl.
-func (c *Chart) indexMentions(p *part, ancestors []*part) {
-	readers := append(slices.Clone(ancestors), p)
-	p.mentions = sync.OnceValue(func() *emulator.Mentions {
-		lenders := slices.Clone(readers)
-		p.walk(func(inner *part) {
+// indexMentions sets up, for each chart, the search for keys in all text that can read its values:
+// its own templates, those of its ancestors and its library charts, and the values that are passed to tpl.
+func (c *Chart) indexMentions(sc *storedChart, ancestors []*storedChart) {
+	readers := append(slices.Clone(ancestors), sc)
+	sc.mentions = sync.OnceValue(func() *emulator.Mentions {
+		sources := slices.Clone(readers)
+		sc.walk(func(inner *storedChart) {
 			if inner.isLibrary() {
-				lenders = append(lenders, inner)
+				sources = append(sources, inner)
 			}
 		})
-		return c.mentionsOf(lenders)
+		return c.mentionsOf(sources)
 	})
-	for _, child := range p.children {
+	for _, child := range sc.children {
 		c.indexMentions(child, readers)
 	}
 	if ancestors == nil {
 		c.mentions = sync.OnceValue(func() *emulator.Mentions {
-			var all []*part
-			p.walk(func(inner *part) { all = append(all, inner) })
+			var all []*storedChart
+			sc.walk(func(inner *storedChart) { all = append(all, inner) })
 			return c.mentionsOf(all)
 		})
 	}
 }
 
-func (c *Chart) mentionsOf(parts []*part) *emulator.Mentions {
+func (c *Chart) mentionsOf(charts []*storedChart) *emulator.Mentions {
 	var texts []string
-	for _, p := range parts {
-		for _, template := range p.templates {
+	for _, sc := range charts {
+		for _, template := range sc.templates {
 			texts = append(texts, template.Text)
 		}
-		texts = append(texts, TemplateTexts(p.chart.Values)...)
-		for _, content := range p.files {
+		texts = append(texts, TemplateTexts(sc.chart.Values)...)
+		for _, content := range sc.files {
 			if bytes.Contains(content, []byte(".Values")) {
 				texts = append(texts, string(content))
 			}
@@ -64,16 +64,16 @@ func TemplateTexts(values map[string]any) []string {
 }
 
 // owner returns the enabled chart or subchart to which a key belongs, and the key within its values.
-func (p *Prepared) owner(key model.Path) (*unit, model.Path) {
-	u := p.root
+func (p *Prepared) owner(key model.Path) (*instance, model.Path) {
+	inst := p.root
 	for len(key) > 1 {
-		at := slices.IndexFunc(u.children, func(child *unit) bool { return child.name == key[0] })
+		at := slices.IndexFunc(inst.children, func(child *instance) bool { return child.name == key[0] })
 		if at < 0 {
 			break
 		}
-		u, key = u.children[at], key[1:]
+		inst, key = inst.children[at], key[1:]
 	}
-	return u, key
+	return inst, key
 }
 
 func parentName(key model.Path) string {
@@ -85,8 +85,8 @@ func parentName(key model.Path) string {
 
 // Mentioned reports whether some template could read a key under some values.
 func (p *Prepared) Mentioned(key model.Path) bool {
-	u, within := p.owner(key)
-	name, mentions := key[len(key)-1], u.part.mentions()
+	inst, within := p.owner(key)
+	name, mentions := key[len(key)-1], inst.stored.mentions()
 	if slices.Contains(key, "global") {
 		mentions = p.Chart.mentions()
 	}
@@ -97,10 +97,10 @@ func (p *Prepared) Mentioned(key model.Path) bool {
 // OnlyHashesValues reports whether a checksum is the templates' only use of the values as a whole.
 func (p *Prepared) OnlyHashesValues() bool { return p.Chart.mentions().OnlyHashesValues() }
 
-// MentionedBeside lists the keys that templates ask of the map in which a key stands.
+// MentionedBeside lists the siblings of a key that templates read.
 func (p *Prepared) MentionedBeside(key model.Path) []string {
-	u, within := p.owner(key)
-	return u.part.mentions().Below(parentName(within))
+	inst, within := p.owner(key)
+	return inst.stored.mentions().Below(parentName(within))
 }
 
 // DefaultsFile is a values.yaml with the place of its chart's values among all.
@@ -110,14 +110,14 @@ type DefaultsFile struct {
 	Values map[string]any
 }
 
-// DefaultsFiles lists the values.yaml of the chart and of its enabled subcharts, strongest first.
+// DefaultsFiles lists the values.yaml of the chart and of its enabled subcharts, highest precedence first.
 func (p *Prepared) DefaultsFiles() []DefaultsFile {
 	if p.root == nil {
 		return []DefaultsFile{{File: p.Chart.root.values, Values: p.Chart.root.chart.Values}}
 	}
 	var files []DefaultsFile
-	p.root.walk(nil, func(u *unit, prefix model.Path) {
-		files = append(files, DefaultsFile{u.part.values, prefix, u.part.chart.Values})
+	p.root.walk(nil, func(inst *instance, prefix model.Path) {
+		files = append(files, DefaultsFile{inst.stored.values, prefix, inst.stored.chart.Values})
 	})
 	return files
 }
@@ -150,22 +150,22 @@ type Subchart struct {
 // Subcharts lists those of the enabled charts, whether or not they are enabled or vendored themselves.
 func (p *Prepared) Subcharts() []Subchart {
 	var subcharts []Subchart
-	p.root.walk(nil, func(u *unit, prefix model.Path) {
+	p.root.walk(nil, func(inst *instance, prefix model.Path) {
 		listed := map[string]bool{}
-		for i, entry := range u.part.chart.Metadata.Dependencies {
+		for i, entry := range inst.stored.chart.Metadata.Dependencies {
 			name := cmp.Or(entry.Alias, entry.Name)
 			listed[name] = true
 			subchart := Subchart{Prefix: prefix.With(name), Name: entry.Name, Switches: conditionsOf(entry, prefix), Imported: len(entry.ImportValues) > 0}
-			if meant := u.part.claimed[i]; meant != nil {
-				subchart.Library = meant.isLibrary()
+			if match := inst.stored.dependencyCharts[i]; match != nil {
+				subchart.Library = match.isLibrary()
 			}
-			subchart.Enabled = slices.ContainsFunc(u.children, func(child *unit) bool { return child.name == name })
+			subchart.Enabled = slices.ContainsFunc(inst.children, func(child *instance) bool { return child.name == name })
 			for _, tag := range entry.Tags {
 				subchart.Switches = append(subchart.Switches, model.Path{"tags", tag})
 			}
 			subcharts = append(subcharts, subchart)
 		}
-		for _, child := range u.children {
+		for _, child := range inst.children {
 			if !listed[child.name] {
 				subcharts = append(subcharts, Subchart{Prefix: prefix.With(child.name), Name: child.name, Enabled: true})
 			}

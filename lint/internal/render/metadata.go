@@ -25,9 +25,10 @@ var (
 	invalidField = regexp.MustCompile(`chart\.metadata\.(\w+)`)
 )
 
-// mendOrBlame goes through the files of a chart that today's loader refused. It rewrites a
-// Chart.yaml that older Helm versions take, and returns the true versions by folder; or it names the file at fault.
-func (c *Chart) mendOrBlame(files []model.ChartFile) (map[string]string, *model.InputError) {
+// repairMetadata is for a chart that the linked loader refuses. If older Helm versions accept it, each
+// Chart.yaml in files is rewritten so that it loads, and the charts' original versions are returned by folder.
+// Otherwise the error names the file that no version accepts.
+func (c *Chart) repairMetadata(files []model.ChartFile) (map[string]string, *model.InputError) {
 	versions := map[string]string{}
 	for i, file := range files {
 		folder, name := path.Split(file.Name)
@@ -47,21 +48,22 @@ func (c *Chart) mendOrBlame(files []model.ChartFile) (map[string]string, *model.
 			}
 			if name == "Chart.yaml" {
 				versions[folder] = metadata.Version
-				mended, fault := c.mend(file.Path, &metadata)
+				repaired, fault := c.repairChartYAML(file.Path, &metadata)
 				if fault != nil {
 					return nil, fault
 				}
-				files[i].Data = mended
+				files[i].Data = repaired
 			}
 		}
 	}
 	return versions, nil
 }
 
-func (c *Chart) mend(file string, metadata *chart.Metadata) ([]byte, *model.InputError) {
+// repairChartYAML returns a Chart.yaml without the faults that only newer Helm versions refuse, and records those.
+func (c *Chart) repairChartYAML(file string, metadata *chart.Metadata) ([]byte, *model.InputError) {
 	metadata.APIVersion = cmp.Or(metadata.APIVersion, chart.APIVersionV1)
 	if _, err := semver.NewVersion(metadata.Version); err != nil && metadata.Version != "" {
-		c.refuse(helmver.StrictChartVersion, file, "version", fmt.Sprintf("validation: chart.metadata.version %q is invalid", metadata.Version))
+		c.addVersionFault(helmver.StrictChartVersion, file, "version", fmt.Sprintf("validation: chart.metadata.version %q is invalid", metadata.Version))
 		metadata.Version = "0.0.0"
 	}
 	listed := map[string]bool{}
@@ -72,15 +74,15 @@ func (c *Chart) mend(file string, metadata *chart.Metadata) ([]byte, *model.Inpu
 		name := cmp.Or(dependency.Alias, dependency.Name)
 		repeated := listed[name]
 		if listed[name] = true; repeated {
-			c.refuse(helmver.UniqueDependencies, file, "dependencies", fmt.Sprintf("validation: more than one dependency with name or alias %q", name))
+			c.addVersionFault(helmver.UniqueDependencies, file, "dependencies", fmt.Sprintf("validation: more than one dependency with name or alias %q", name))
 		}
 		return repeated
 	})
 	err := metadata.Validate()
 	if err == nil {
-		var mended []byte
-		if mended, err = yaml.Marshal(metadata); err == nil {
-			return mended, nil
+		var repaired []byte
+		if repaired, err = yaml.Marshal(metadata); err == nil {
+			return repaired, nil
 		}
 	}
 	fault := &model.InputError{Location: model.Location{File: file}, Cause: err.Error()}

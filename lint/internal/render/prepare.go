@@ -19,7 +19,7 @@ type Prepared struct {
 	Chart     *Chart
 	Overrides *values.Overrides
 	Helm      helmver.Version
-	// Noted are the traits on which all of this depends.
+	// Noted are the traits that affected the result. It holds for every Helm version that agrees on them.
 	Noted helmver.Traits
 	// Faults, if there are any, keep the chart from being rendered. The fields below may then be unset.
 	Faults []Fault
@@ -28,7 +28,7 @@ type Prepared struct {
 	// Unchecked lists the parts of schemas that could not be applied.
 	Unchecked []string
 
-	root *unit
+	root *instance
 	set  *templateSet
 }
 
@@ -47,10 +47,10 @@ type defaultsKey struct {
 	traits    helmver.Traits
 }
 
-// importedDefaults is a tree of units after importValues, which the user's values have no part in.
+// importedDefaults is a tree of instances after importValues. It does not depend on the user's values, so renders share it.
 type importedDefaults struct {
 	once  sync.Once
-	root  *unit
+	root  *instance
 	noted helmver.Traits
 	err   error
 }
@@ -58,7 +58,7 @@ type importedDefaults struct {
 // Prepare does what Helm does before it runs the templates.
 func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prepared {
 	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
-	for _, r := range c.refusals {
+	for _, r := range c.versionFaults {
 		if p.Noted |= r.trait; helm.Has(r.trait) {
 			p.Faults = append(p.Faults, r.fault)
 		}
@@ -70,7 +70,7 @@ func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prep
 	if len(p.Faults) > 0 {
 		return p
 	}
-	coalescer := &coalescer{helm: helm, frozen: c.frozen}
+	coalescer := &coalescer{helm: helm, readOnly: c.readOnly}
 	err := p.coalesce(coalescer)
 	p.Noted |= coalescer.noted
 	var faulty *model.InputError
@@ -80,17 +80,17 @@ func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prep
 	case err != nil:
 		p.Faults = append(p.Faults, valuesFault(&model.InputError{Cause: err.Error()}, c.pathOf("values.yaml")))
 	default:
-		p.set = c.setFor(p.root)
+		p.set = c.templateSetFor(p.root)
 		p.validate()
 	}
 	return p
 }
 
 func (p *Prepared) coalesce(c *coalescer) (err error) {
-	if p.root, err = c.newUnit(p.Chart.root, p.Chart.Name()); err != nil {
+	if p.root, err = c.newInstance(p.Chart.root, p.Chart.Name()); err != nil {
 		return err
 	}
-	if err = c.switchDependencies(p.root, p.Given, nil); err != nil {
+	if err = c.enableDependencies(p.root, p.Given, nil); err != nil {
 		return err
 	}
 	if p.root, err = p.Chart.withImports(c, p.root); err != nil {
@@ -100,9 +100,9 @@ func (p *Prepared) coalesce(c *coalescer) (err error) {
 	return c.coalesce(p.root, p.Values, nullsErase)
 }
 
-func (c *Chart) withImports(coalescing *coalescer, root *unit) (*unit, error) {
+func (c *Chart) withImports(coalescing *coalescer, root *instance) (*instance, error) {
 	if !coalescing.helm.Has(helmver.DefaultsKept) {
-		// The user's values have written through into these defaults, so they cannot be shared.
+		// The user's values have changed these defaults in place, so they cannot be shared.
 		return root, coalescing.importValues(root)
 	}
 	key := defaultsKey{root.signature(), coalescing.helm.Traits}
@@ -114,7 +114,7 @@ func (c *Chart) withImports(coalescing *coalescer, root *unit) (*unit, error) {
 	}
 	c.mutex.Unlock()
 	shared.once.Do(func() {
-		own := &coalescer{helm: coalescing.helm, frozen: c.frozen}
+		own := &coalescer{helm: coalescing.helm, readOnly: c.readOnly}
 		shared.root, shared.err = root, own.importValues(root)
 		shared.noted = own.noted
 	})
@@ -122,7 +122,7 @@ func (c *Chart) withImports(coalescing *coalescer, root *unit) (*unit, error) {
 	return shared.root, shared.err
 }
 
-func (c *Chart) setFor(root *unit) *templateSet {
+func (c *Chart) templateSetFor(root *instance) *templateSet {
 	signature := root.signature()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -135,18 +135,18 @@ func (c *Chart) setFor(root *unit) *templateSet {
 	return c.sets[signature]
 }
 
-func (s *templateSet) addScope(u *unit, dir string) *emulator.Scope {
-	scope := &emulator.Scope{Name: u.name, Dir: dir, Templates: u.part.templates, Files: u.part.files}
-	metadata := *u.part.chart.Metadata
-	metadata.Name, metadata.Dependencies = u.name, u.listed
+func (s *templateSet) addScope(inst *instance, dir string) *emulator.Scope {
+	scope := &emulator.Scope{Name: inst.name, Dir: dir, Templates: inst.stored.templates, Files: inst.stored.files}
+	metadata := *inst.stored.chart.Metadata
+	metadata.Name, metadata.Dependencies = inst.name, inst.listed
 	s.metadata[scope] = &metadata
 	for _, template := range scope.Templates {
 		s.paths[path.Join(dir, template.Name)] = template.Path
 	}
-	for _, crd := range u.part.crds {
+	for _, crd := range inst.stored.crds {
 		s.crds = append(s.crds, File{Name: path.Join(dir, crd.Name), Path: crd.Path, Text: crd.Text})
 	}
-	for _, child := range u.children {
+	for _, child := range inst.children {
 		scope.Children = append(scope.Children, s.addScope(child, path.Join(dir, "charts", child.name)))
 	}
 	return scope

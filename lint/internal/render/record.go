@@ -29,37 +29,37 @@ func (r *Rendered) Oversized() []Fault {
 		Chart     *chart.Chart
 		Manifests []string
 	}{Chart: root.chart}
-	total, largest, heaviest := 0, 0, ""
-	weigh := func(path string, size int) {
+	total, largest, largestPath := 0, 0, ""
+	count := func(path string, size int) {
 		if total += size; size > largest {
-			largest, heaviest = size, path
+			largest, largestPath = size, path
 		}
 	}
 	for _, file := range slices.Concat(root.chart.Templates, root.chart.Files) {
-		weigh(root.paths[file.Name], len(file.Data))
+		count(root.paths[file.Name], len(file.Data))
 	}
 	for _, file := range r.Files {
-		weigh(file.Path, len(file.Text))
+		count(file.Path, len(file.Text))
 		record.Manifests = append(record.Manifests, file.Text)
 	}
 	// Not even text that is encoded twice and does not compress at all grows to double its size.
 	if total < maxRecord/2 {
 		return nil
 	}
-	// Helm versions mostly render the same text, so one weighing serves them all.
-	weighed, _ := r.Prepared.Chart.records.LoadOrStore(strings.Join(record.Manifests, ""), sync.OnceValue(func() int {
+	// Helm versions mostly render the same text, so each text is compressed only once.
+	measured, _ := r.Prepared.Chart.recordSizes.LoadOrStore(strings.Join(record.Manifests, ""), sync.OnceValue(func() int {
 		text, err := json.Marshal(record)
 		if err != nil || base64.StdEncoding.EncodedLen(estimatedSize(text)) < maxRecord*9/10 {
 			return 0
 		}
 		return base64.StdEncoding.EncodedLen(gzippedSize(text))
 	}))
-	size := weighed.(func() int)()
+	size := measured.(func() int)()
 	if size <= maxRecord+recordMargin {
 		return nil
 	}
 	return []Fault{{
-		Kind: model.FaultTooLarge, Location: model.Location{File: heaviest},
+		Kind: model.FaultTooLarge, Location: model.Location{File: largestPath},
 		Cause: fmt.Sprintf("the release takes about %d KiB compressed, and a Secret holds %d", size>>10, maxRecord>>10),
 	}}
 }

@@ -45,7 +45,8 @@ type Request struct {
 	Seed uint64
 	// Trace names a file whose lines the emulator is to trace to their templates.
 	Trace string
-	At    func(step string)
+	// At, if set, is called with each file or chart before it runs, to show progress.
+	At func(step string)
 }
 
 // File is a rendered template or a file under crds/.
@@ -72,7 +73,7 @@ type Rendered struct {
 	Failed []*emulator.Output
 }
 
-// Engine runs the templates but for those that are left out, and stops at the first fault.
+// Engine runs all templates except those in leftOut, and stops at the first fault.
 // Its error is an *emulator.Error or a *model.LimitError.
 type Engine func(r *Rendered, leftOut map[string]bool) ([]File, error)
 
@@ -99,53 +100,53 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 	r.Skipped = slices.Clone(request.LeaveOut)
 	for attempts := 0; attempts < cmp.Or(request.MaxFaults, maxFaults); {
 		files, err := engine(r, leftOut)
-		var stop *emulator.Error
-		if !errors.As(err, &stop) {
+		var failure *emulator.Error
+		if !errors.As(err, &failure) {
 			if len(r.Faults) == 0 {
 				r.Files = manifestsOf(files)
 			}
 			return r, err
 		}
-		if stop.Kind == emulator.Execution && stop.Template != "" && !leftOut[stop.Template] && p.Chart.lacksDependencyFor(stop) {
-			leftOut[stop.Template] = true
-			r.Skipped = append(r.Skipped, stop.Template)
+		if failure.Kind == emulator.Execution && failure.Template != "" && !leftOut[failure.Template] && p.Chart.isCausedByMissingDependency(failure) {
+			leftOut[failure.Template] = true
+			r.Skipped = append(r.Skipped, failure.Template)
 			continue
 		}
 		if last := len(r.Outputs) - 1; last >= 0 {
 			r.Failed = append(r.Failed, r.Outputs[last])
 		}
-		fault := templateFault(stop)
+		fault := templateFault(failure)
 		if !slices.ContainsFunc(r.Faults, func(known Fault) bool {
-			return known.Location == fault.Location || lacksDefine(known.Cause) && lacksDefine(fault.Cause)
+			return known.Location == fault.Location || isMissingDefine(known.Cause) && isMissingDefine(fault.Cause)
 		}) {
 			r.Faults = append(r.Faults, fault)
 		}
-		if stop.Kind != emulator.Execution || stop.Template == "" || leftOut[stop.Template] {
+		if failure.Kind != emulator.Execution || failure.Template == "" || leftOut[failure.Template] {
 			break
 		}
-		leftOut[stop.Template] = true
+		leftOut[failure.Template] = true
 		attempts++
 	}
 	return r, nil
 }
 
-// lacksDefine reports whether a fault is a missing define. Those come in numbers from one lost file, so one is told.
-func lacksDefine(cause string) bool {
+// isMissingDefine reports whether a fault is a missing define. One missing file causes many, so only the first is reported.
+func isMissingDefine(cause string) bool {
 	return strings.Contains(cause, "no template ") || strings.HasPrefix(cause, "template ") && strings.HasSuffix(cause, "not defined")
 }
 
-// lacksDependencyFor reports whether a fault is what an unvendored dependency would cause.
-func (c *Chart) lacksDependencyFor(stop *emulator.Error) bool {
+// isCausedByMissingDependency reports whether a fault is what an unvendored dependency would cause.
+func (c *Chart) isCausedByMissingDependency(failure *emulator.Error) bool {
 	missing := c.Unvendored()
-	return len(missing) > 0 && (lacksDefine(stop.Cause) || strings.Contains(stop.Expression, "Subcharts") || strings.Contains(stop.Expression, ".global") ||
-		slices.ContainsFunc(c.unvendoredKeys(), func(key string) bool { return strings.Contains(stop.Expression, key) }))
+	return len(missing) > 0 && (isMissingDefine(failure.Cause) || strings.Contains(failure.Expression, "Subcharts") || strings.Contains(failure.Expression, ".global") ||
+		slices.ContainsFunc(c.unvendoredKeys(), func(key string) bool { return strings.Contains(failure.Expression, key) }))
 }
 
 func (c *Chart) unvendoredKeys() []string {
 	var keys []string
-	c.root.walk(func(p *part) {
-		for _, entry := range p.chart.Metadata.Dependencies {
-			if slices.Contains(p.unvendored(), entry.Name) {
+	c.root.walk(func(sc *storedChart) {
+		for _, entry := range sc.chart.Metadata.Dependencies {
+			if slices.Contains(sc.unvendored(), entry.Name) {
 				keys = append(keys, cmp.Or(entry.Alias, entry.Name))
 			}
 		}

@@ -23,16 +23,16 @@ import (
 type schema struct {
 	compiled *jsonschema.Schema
 	err      error
-	// outside lists the references that were left out.
-	outside []string
+	// externalRefs lists the references that were left out.
+	externalRefs []string
 }
 
 const schemaURL = "file:///values.schema.json"
 
-// offline refuses every reference that leaves the schema.
-type offline struct{ asked *bool }
+// offlineLoader refuses every reference that leaves the schema.
+type offlineLoader struct{ asked *bool }
 
-func (o offline) Load(string) (any, error) {
+func (o offlineLoader) Load(string) (any, error) {
 	*o.asked = true
 	return nil, errors.New("not fetched")
 }
@@ -50,12 +50,12 @@ func compileSchema(text []byte, modern bool) *schema {
 	s := &schema{}
 	if s.compile(document, modern) {
 		if _, known := top["$schema"]; known && !strings.Contains(draft, "//json-schema.org/") {
-			s.outside = append(s.outside, draft)
+			s.externalRefs = append(s.externalRefs, draft)
 			delete(top, "$schema")
 		}
-		s.dropOutsideReferences(document)
-		slices.Sort(s.outside)
-		s.outside = slices.Compact(s.outside)
+		s.dropExternalRefs(document)
+		slices.Sort(s.externalRefs)
+		s.externalRefs = slices.Compact(s.externalRefs)
 		if s.compile(document, modern) {
 			s.err = nil
 		}
@@ -88,10 +88,10 @@ func decodeSchema(text []byte, modern bool) (any, error) {
 	return nil, errors.New("values.schema.json must hold a JSON object, such as {}")
 }
 
-// compile reports whether the document reaches outside itself.
-func (s *schema) compile(document any, modern bool) (reachesOut bool) {
+// compile reports whether the document refers to another one.
+func (s *schema) compile(document any, modern bool) (hasExternalRefs bool) {
 	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(offline{&reachesOut})
+	compiler.UseLoader(offlineLoader{&hasExternalRefs})
 	if !modern {
 		compiler.DefaultDraft(jsonschema.Draft7)
 		compiler.AssertFormat()
@@ -99,45 +99,45 @@ func (s *schema) compile(document any, modern bool) (reachesOut bool) {
 	if s.err = compiler.AddResource(schemaURL, document); s.err == nil {
 		s.compiled, s.err = compiler.Compile(schemaURL)
 	}
-	return reachesOut
+	return hasExternalRefs
 }
 
-func (s *schema) dropOutsideReferences(node any) {
+func (s *schema) dropExternalRefs(node any) {
 	switch node := node.(type) {
 	case map[string]any:
 		if reference, ok := node["$ref"].(string); ok && !strings.HasPrefix(reference, "#") {
 			address, _, _ := strings.Cut(reference, "#")
-			s.outside = append(s.outside, address)
+			s.externalRefs = append(s.externalRefs, address)
 			delete(node, "$ref")
 		}
 		for _, inner := range node {
-			s.dropOutsideReferences(inner)
+			s.dropExternalRefs(inner)
 		}
 	case []any:
 		for _, inner := range node {
-			s.dropOutsideReferences(inner)
+			s.dropExternalRefs(inner)
 		}
 	}
 }
 
 // hasSchema reports whether the chart has a values.schema.json, even an empty one.
-func (p *part) hasSchema() bool { return p.paths["values.schema.json"] != "" }
+func (sc *storedChart) hasSchema() bool { return sc.paths["values.schema.json"] != "" }
 
-func (p *Prepared) schemaOf(u *unit) *schema {
+func (p *Prepared) schemaOf(inst *instance) *schema {
 	if p.Helm.Has(helmver.ModernSchema) {
-		return u.part.schemas[1]()
+		return inst.stored.schemas[1]()
 	}
-	return u.part.schemas[0]()
+	return inst.stored.schemas[0]()
 }
 
 func (p *Prepared) validate() {
-	p.root.walk(nil, func(u *unit, prefix model.Path) {
-		if !u.part.hasSchema() {
+	p.root.walk(nil, func(inst *instance, prefix model.Path) {
+		if !inst.stored.hasSchema() {
 			return
 		}
 		p.Noted |= helmver.ModernSchema
-		s, file := p.schemaOf(u), u.part.paths["values.schema.json"]
-		for _, address := range s.outside {
+		s, file := p.schemaOf(inst), inst.stored.paths["values.schema.json"]
+		for _, address := range s.externalRefs {
 			p.Unchecked = append(p.Unchecked, fmt.Sprintf("%s refers to %s, which is not read: values are not checked against it", file, address))
 		}
 		if s.err != nil {
@@ -147,9 +147,9 @@ func (p *Prepared) validate() {
 			p.Unchecked = append(p.Unchecked, fmt.Sprintf("%s could not be applied as Helm %s reads it", file, p.Helm))
 		}
 		own, _ := prefix.Lookup(p.Values)
-		var broken *jsonschema.ValidationError
-		if s.compiled != nil && errors.As(s.compiled.Validate(own), &broken) {
-			faults := p.schemaFaults(broken, prefix, file)
+		var violation *jsonschema.ValidationError
+		if s.compiled != nil && errors.As(s.compiled.Validate(own), &violation) {
+			faults := p.schemaFaults(violation, prefix, file)
 			slices.SortFunc(faults, func(a, b Fault) int { return strings.Compare(a.Cause, b.Cause) })
 			p.Faults = append(p.Faults, faults...)
 		}
@@ -160,21 +160,21 @@ const schemaSymptom = "values don't meet the specifications of the schema(s)"
 
 var english = message.NewPrinter(language.English)
 
-func (p *Prepared) schemaFaults(broken *jsonschema.ValidationError, prefix model.Path, file string) []Fault {
+func (p *Prepared) schemaFaults(violation *jsonschema.ValidationError, prefix model.Path, file string) []Fault {
 	var faults []Fault
 	add := func(key model.Path, cause, placeholder string) {
 		value, _ := key.Lookup(p.Values)
 		faults = append(faults, Fault{
 			Kind: model.FaultSchema, Location: model.Location{File: file}, Symptom: schemaSymptom,
 			Cause: cmp.Or(key.Field(), "the top of the values") + " " + cause, Value: key,
-			Unset: value == nil || value == "" || placeholder == "" && cause == meetsNoChoice, Placeholder: placeholder,
+			Unset: value == nil || value == "" || placeholder == "" && cause == noAlternativeMatches, Placeholder: placeholder,
 		})
 	}
-	key := prefix.With(broken.InstanceLocation...)
+	key := prefix.With(violation.InstanceLocation...)
 	// The library's own words are used only where they quote no value, which could be a secret.
-	switch fault := broken.ErrorKind.(type) {
+	switch fault := violation.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
-		for _, cause := range broken.Causes {
+		for _, cause := range violation.Causes {
 			faults = append(faults, p.schemaFaults(cause, prefix, file)...)
 		}
 	case *kind.Required:
@@ -188,24 +188,24 @@ func (p *Prepared) schemaFaults(broken *jsonschema.ValidationError, prefix model
 	case *kind.Enum:
 		add(key, "must be one of "+fmt.Sprint(fault.Want), fmt.Sprint(append(fault.Want, "")[0]))
 	case *kind.Pattern:
-		add(key, "must match "+fault.Want, anyText)
+		add(key, "must match "+fault.Want, placeholderText)
 	case *kind.Format:
 		add(key, "must be a valid "+fault.Want, "")
 	case *kind.AnyOf, *kind.OneOf:
-		add(key, meetsNoChoice, "")
+		add(key, noAlternativeMatches, "")
 	case *kind.Type:
 		add(key, "breaks the schema: "+fault.LocalizedString(english), placeholdersByType[fault.Want[0]])
 	case *kind.MinLength:
-		add(key, "breaks the schema: "+fault.LocalizedString(english), anyText)
+		add(key, "breaks the schema: "+fault.LocalizedString(english), placeholderText)
 	default:
 		add(key, "breaks the schema: "+fault.LocalizedString(english), "")
 	}
 	return faults
 }
 
-var placeholdersByType = map[string]string{"string": anyText, "integer": "1", "number": "1", "boolean": "false"}
+var placeholdersByType = map[string]string{"string": placeholderText, "integer": "1", "number": "1", "boolean": "false"}
 
-const meetsNoChoice = "does not meet one of the schema's alternatives"
+const noAlternativeMatches = "does not meet one of the schema's alternatives"
 
 // Choice is a key with the values that a schema lists for it.
 type Choice struct {
@@ -238,9 +238,9 @@ func (p *Prepared) Choices() []Choice {
 			}
 		}
 	}
-	p.root.walk(nil, func(u *unit, prefix model.Path) {
-		if u.part.hasSchema() {
-			collect(p.schemaOf(u).compiled, prefix, 0)
+	p.root.walk(nil, func(inst *instance, prefix model.Path) {
+		if inst.stored.hasSchema() {
+			collect(p.schemaOf(inst).compiled, prefix, 0)
 		}
 	})
 	return choices

@@ -19,11 +19,11 @@ const (
 	maxTreeSize    = 300 << 20
 )
 
-// checkSizes records a refusal for each size limit of Helm's loader that the chart exceeds.
+// checkSizes records a fault for each size limit of Helm's loader that the chart exceeds.
 func (c *Chart) checkSizes() {
-	refuse := func(trait helmver.Traits, file, symptom, format string, args ...any) {
+	addVersionFault := func(trait helmver.Traits, file, symptom, format string, args ...any) {
 		fault := Fault{Kind: model.FaultChart, Location: model.Location{File: file}, Cause: fmt.Sprintf(format, args...), Symptom: symptom}
-		c.refusals = append(c.refusals, refusal{trait, fault})
+		c.versionFaults = append(c.versionFaults, versionFault{trait, fault})
 	}
 	const fileSymptom = "is larger than the maximum file size 5242880"
 	var folderSize, treeSize int
@@ -37,7 +37,7 @@ func (c *Chart) checkSizes() {
 			folderSize += len(file.Data)
 		}
 		if len(file.Data) > maxFileSize {
-			refuse(helmver.FileSizeLimit, file.Path, fileSymptom,
+			addVersionFault(helmver.FileSizeLimit, file.Path, fileSymptom,
 				"%s has %d bytes, and a file may have %d (5 MiB); split it, or list it in .helmignore", path.Base(file.Name), len(file.Data), maxFileSize)
 		}
 	}
@@ -47,7 +47,7 @@ func (c *Chart) checkSizes() {
 			unpacked += len(data)
 		}
 		if unpacked >= maxArchiveSize {
-			refuse(helmver.ArchiveSizeLimit, archive, "decompressed chart is larger than the maximum",
+			addVersionFault(helmver.ArchiveSizeLimit, archive, "decompressed chart is larger than the maximum",
 				"%s unpacks to %d MiB, and an archive must stay under %d; package it with fewer files", path.Base(archive), unpacked>>20, maxArchiveSize>>20)
 		}
 		if archive == c.Path || unpacked <= maxFileSize {
@@ -56,16 +56,16 @@ func (c *Chart) checkSizes() {
 		// A subchart's archive is also a file of its parent. Only its content is known here.
 		if packed := packedSizeOver(maxFileSize, slices.Concat(archives[archive]...)); packed > 0 {
 			folderSize += packed
-			refuse(helmver.FileSizeLimit, archive, fileSymptom,
+			addVersionFault(helmver.FileSizeLimit, archive, fileSymptom,
 				"%s has about %.1f MiB, and a file may have 5; unpack it into charts/, or package it with fewer files", path.Base(archive), float64(packed)/(1<<20))
 		}
 	}
 	const totalSymptom, totalCause = "chart exceeds maximum decompressed size", "%s has %d MiB, and may have %d; list the files that no template needs in .helmignore"
 	if folderSize > maxFolderSize {
-		refuse(helmver.FolderSizeLimit, c.pathOf("Chart.yaml"), totalSymptom, totalCause, "the chart's folder", folderSize>>20, maxFolderSize>>20)
+		addVersionFault(helmver.FolderSizeLimit, c.pathOf("Chart.yaml"), totalSymptom, totalCause, "the chart's folder", folderSize>>20, maxFolderSize>>20)
 	}
 	if treeSize > maxTreeSize {
-		refuse(helmver.TreeSizeLimit, c.pathOf("Chart.yaml"), totalSymptom, totalCause, "the chart with its subcharts unpacked", treeSize>>20, maxTreeSize>>20)
+		addVersionFault(helmver.TreeSizeLimit, c.pathOf("Chart.yaml"), totalSymptom, totalCause, "the chart with its subcharts unpacked", treeSize>>20, maxTreeSize>>20)
 	}
 }
 
