@@ -16,8 +16,8 @@ import (
 	"github.com/chartguard/chartguard/lint"
 )
 
-// canned stands in for package lint: it notes what is asked, and gives a set answer.
-type canned struct {
+// fakeLinter stands in for package lint: it notes what is asked, and gives a set answer.
+type fakeLinter struct {
 	report *lint.Report
 	err    error
 
@@ -30,7 +30,7 @@ type result struct {
 	stdout, stderr string
 }
 
-func (c *canned) execute(t *testing.T, line string) result {
+func (c *fakeLinter) execute(t *testing.T, line string) result {
 	t.Helper()
 	root := newRootCommand(linter{
 		run: func(_ context.Context, req lint.Request) (*lint.Report, error) {
@@ -85,7 +85,7 @@ func TestFlagsFillTheRequest(t *testing.T) {
 		"render a --max-memory 2Gi --max-file-size 1Ki":          {Paths: []string{"a"}, Limits: lint.Limits{Memory: 2 << 30, FileSize: 1024}},
 		"render a --max-chart-size 1Mi --max-rendered-size 1000": {Paths: []string{"a"}, Limits: lint.Limits{ChartSize: 1 << 20, RenderedSize: 1000}},
 	} {
-		c := canned{report: reportOf()}
+		c := fakeLinter{report: reportOf()}
 		if got := c.execute(t, line); got.status != exitPassed {
 			t.Errorf("%s: %+v", line, got)
 		}
@@ -101,7 +101,7 @@ func TestThePluginGetsHelmsNamespace(t *testing.T) {
 	} {
 		t.Setenv("HELM_PLUGIN_NAME", test.plugin)
 		t.Setenv("HELM_NAMESPACE", test.namespace)
-		c := canned{report: reportOf()}
+		c := fakeLinter{report: reportOf()}
 		if c.execute(t, "lint"); c.request.Namespace != test.want {
 			t.Errorf("%+v: got the namespace %q", test, c.request.Namespace)
 		}
@@ -136,7 +136,7 @@ func TestBadUsageIsExitTwoWithTheCause(t *testing.T) {
 		"explain host-port":               "did you mean rollout/host-port?",
 		"explain security/run-as-admin":   "see 'chartguard rules'",
 	} {
-		got := new(canned).execute(t, line)
+		got := new(fakeLinter).execute(t, line)
 		if got.status != exitIncomplete || got.stdout != "" || !strings.Contains(got.stderr, want) {
 			t.Errorf("%q: got %+v, want %q on stderr", line, got, want)
 		}
@@ -148,16 +148,16 @@ func TestExitStatusIsTheSameInEveryFormat(t *testing.T) {
 	latent := lint.Finding{Rule: "a/b", Severity: lint.Error, Latent: true}
 	for _, test := range []struct {
 		flags  string
-		answer canned
+		answer fakeLinter
 		want   int
 	}{
-		{"", canned{report: reportOf()}, exitPassed},
-		{"", canned{report: reportOf(warning)}, exitFindings},
-		{"--fail-on error", canned{report: reportOf(warning)}, exitPassed},
-		{"", canned{report: reportOf(latent)}, exitPassed},
-		{"--strict", canned{report: reportOf(latent)}, exitFindings},
-		{"", canned{err: errors.New("no such path")}, exitIncomplete},
-		{"--fail-on never", canned{report: reportOf(warning), err: errors.New("a limit")}, exitIncomplete},
+		{"", fakeLinter{report: reportOf()}, exitPassed},
+		{"", fakeLinter{report: reportOf(warning)}, exitFindings},
+		{"--fail-on error", fakeLinter{report: reportOf(warning)}, exitPassed},
+		{"", fakeLinter{report: reportOf(latent)}, exitPassed},
+		{"--strict", fakeLinter{report: reportOf(latent)}, exitFindings},
+		{"", fakeLinter{err: errors.New("no such path")}, exitIncomplete},
+		{"--fail-on never", fakeLinter{report: reportOf(warning), err: errors.New("a limit")}, exitIncomplete},
 	} {
 		for _, format := range output.Formats() {
 			got := test.answer.execute(t, fmt.Sprintf("lint --format %s %s", format, test.flags))
@@ -175,7 +175,7 @@ func TestExitStatusIsTheSameInEveryFormat(t *testing.T) {
 func TestRenderAndInspectExitOneIfHelmWouldRefuse(t *testing.T) {
 	for want, err := range []error{nil, fmt.Errorf("a: %w", lint.ErrRefused), errors.New("a limit")} {
 		for _, line := range []string{"render a", "inspect a"} {
-			if got := (&canned{err: err}).execute(t, line); got.status != want || (got.stdout == "") != (err != nil) {
+			if got := (&fakeLinter{err: err}).execute(t, line); got.status != want || (got.stdout == "") != (err != nil) {
 				t.Errorf("%s with %v: got %+v", line, err, got)
 			}
 		}
@@ -183,7 +183,7 @@ func TestRenderAndInspectExitOneIfHelmWouldRefuse(t *testing.T) {
 }
 
 func TestRenderPassesItsOptionsAndPipesExactly(t *testing.T) {
-	var c canned
+	var c fakeLinter
 	got := c.execute(t, "render a --diff 4 --is-upgrade --include-crds")
 	if want := (lint.RenderOptions{Diff: "4", IsUpgrade: true, IncludeCRDs: true}); c.options != want || got.stdout != "a: \"\x1b##[\"\r\n" {
 		t.Errorf("got %+v and %q", c.options, got.stdout)
@@ -203,7 +203,7 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 		"__complete lint --wait=":        "legacy\n",
 		"__complete lint --output sarif": "sarif=\n",
 	} {
-		if got := new(canned).execute(t, line); got.status != exitPassed || !strings.Contains(got.stdout, want) {
+		if got := new(fakeLinter).execute(t, line); got.status != exitPassed || !strings.Contains(got.stdout, want) {
 			t.Errorf("%s: got %+v, want %q", line, got, want)
 		}
 	}
@@ -211,7 +211,7 @@ func TestCommandsThatOnlyPrint(t *testing.T) {
 
 func TestAnIncompleteRunKeepsItsReport(t *testing.T) {
 	t.Chdir(t.TempDir())
-	c := canned{report: reportOf(), err: errors.New("a limit")}
+	c := fakeLinter{report: reportOf(), err: errors.New("a limit")}
 	got := c.execute(t, "lint -o text=report")
 	if text, err := os.ReadFile("report"); got.status != exitIncomplete || !strings.Contains(string(text), "Incomplete") {
 		t.Errorf("got %+v and the report %q, %v", got, text, err)
@@ -220,7 +220,7 @@ func TestAnIncompleteRunKeepsItsReport(t *testing.T) {
 
 func TestOneRunWritesSeveralReports(t *testing.T) {
 	t.Chdir(t.TempDir())
-	c := canned{report: reportOf(lint.Finding{Rule: "rollout/host-port", Severity: lint.Error})}
+	c := fakeLinter{report: reportOf(lint.Finding{Rule: "rollout/host-port", Severity: lint.Error})}
 	got := c.execute(t, "lint -o sarif=new/a.sarif -o junit=new/a.sarif/b -o counts=c")
 	if got.status != exitIncomplete || !strings.Contains(got.stderr, "writing the junit report") || !strings.Contains(got.stdout, "1 error") {
 		t.Errorf("got %+v", got)

@@ -17,7 +17,7 @@ Use it to write a rule of your own, or to see why a rule fires.
 
 Exit status: 0 printed; 1 Helm would refuse the chart or its values; 2 the run could not be completed.`,
 		Example: `  chartguard inspect charts/edge --helm 3 --set hostNetwork=true > input.json`,
-		Args:    cobra.MatchAll(noStrayValue, arguments(0, 1, "one path")),
+		Args:    cobra.MatchAll(rejectDetachedValue, arguments(0, 1, "one path")),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			req.Paths, req.Stdin = paths, cmd.InOrStdin()
 			input, err := l.inspect(cmd.Context(), req)

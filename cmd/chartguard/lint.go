@@ -41,7 +41,7 @@ Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be 
 
   # Plain manifests
   kustomize build overlays/prod | chartguard lint -`,
-		Args: noStrayValue,
+		Args: rejectDetachedValue,
 		RunE: func(cmd *cobra.Command, paths []string) error { return options.run(cmd, l, paths) },
 	}
 	options.addFlags(cmd)

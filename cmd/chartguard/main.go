@@ -1,4 +1,7 @@
 // Command chartguard tells, without a cluster, that installing or upgrading a Helm chart will hang or fail.
+//
+// It reads the flags, calls package lint and writes the reports. It writes or removes only the --output
+// files, starts only its own workers and, under pre-commit, git, and uses no network.
 package main
 
 import (

@@ -52,7 +52,7 @@ func TestUnderPreCommitDeletedFilesCountAsChanged(t *testing.T) {
 		t.Setenv("PRE_COMMIT", test.preCommit)
 		t.Setenv("PRE_COMMIT_FROM_REF", test.from)
 		t.Setenv("PRE_COMMIT_TO_REF", "HEAD")
-		c := canned{report: reportOf()}
+		c := fakeLinter{report: reportOf()}
 		got := c.execute(t, "lint --changed-files moved")
 		if !slices.Equal(c.request.Paths, test.want) || (got.status == exitIncomplete) != (test.want == nil) {
 			t.Errorf("%+v: got the paths %q and %+v", test, c.request.Paths, got)
@@ -84,7 +84,7 @@ func TestUnderPreCommitAFileIsNeverAFlag(t *testing.T) {
 
 	for preCommit, want := range map[string]int{"1": exitFindings, "": exitPassed} {
 		t.Setenv("PRE_COMMIT", preCommit)
-		c := canned{report: reportOf(lint.Finding{Rule: "a/b", Severity: lint.Error})}
+		c := fakeLinter{report: reportOf(lint.Finding{Rule: "a/b", Severity: lint.Error})}
 		if got := c.execute(t, "lint --changed-files --fail-on=never a"); got.status != want {
 			t.Errorf("PRE_COMMIT=%s: got %+v, want exit %d", preCommit, got, want)
 		}

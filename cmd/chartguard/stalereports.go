@@ -79,7 +79,7 @@ var (
 	sourceName = regexp.MustCompile(`(\.(ya?ml|tpl|gotmpl|tgz|rego|lock|helmignore)|^values\.schema\.json|^NOTES\.txt)$`)
 )
 
-// mayBeInput reports whether an --output file is, by a slip, also one that the run was to read.
+// mayBeInput reports whether an --output file is, by mistake, also one that the run was to read.
 // A config may be invalid, so its text is searched for the file's name.
 func mayBeInput(path string, info os.FileInfo, inputs, configs []string) bool {
 	if slices.ContainsFunc(inputs, func(input string) bool {

@@ -27,7 +27,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	return usageError(cmd, err)
 }
 
-// nearest returns the name that word is most likely a slip for, or "" if none is near.
+// nearest returns the name that word is most likely a typo of, or "" if none is near.
 // A rule's name may be given without its family.
 func nearest(word string, names []string) string {
 	word = strings.ToLower(word)
@@ -42,8 +42,8 @@ func nearest(word string, names []string) string {
 	return best
 }
 
-// noStrayValue catches "--wait false", which would otherwise be read as --wait=true and a path.
-func noStrayValue(cmd *cobra.Command, args []string) error {
+// rejectDetachedValue catches "--wait false", which would otherwise be read as --wait=true and a path.
+func rejectDetachedValue(cmd *cobra.Command, args []string) error {
 	for _, arg := range args {
 		if arg != "true" && arg != "false" && arg != "legacy" {
 			continue

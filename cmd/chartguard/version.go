@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is set by the linker in a release.
+// version is set by the linker in a published build.
 var version string
 
 // currentVersion falls back on what the go command recorded: the module's version or the checkout's commit.

@@ -12,11 +12,11 @@ type branch struct {
 	then bool
 }
 
-// take records the side that runs, and returns it.
-func (m *machine) take(node *parse.BranchNode, then bool) bool {
-	// A side that is not written down is not counted.
-	if taken := (branch{node, then}); (then || node.ElseList != nil) && m.taken[taken] != m.stamp {
-		m.taken[taken] = m.stamp
+// recordBranch records the side that runs, and returns it.
+func (m *machine) recordBranch(node *parse.BranchNode, then bool) bool {
+	// An else that the template does not have is not counted.
+	if taken := (branch{node, then}); (then || node.ElseList != nil) && m.taken[taken] != m.fileTick {
+		m.taken[taken] = m.fileTick
 		m.output.branches = append(m.output.branches, taken)
 	}
 	return then

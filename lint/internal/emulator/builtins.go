@@ -10,8 +10,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
-// logic compiles `or` if decisive is true, else `and`.
-func logic(decisive bool, call *call, arguments []expression) expression {
+// compileAndOr compiles `or` if decisive is true, else `and`.
+func compileAndOr(decisive bool, call *call, arguments []expression) expression {
 	return func(m *machine) any {
 		var last operand
 		if call.piped != nil {
@@ -19,7 +19,7 @@ func logic(decisive bool, call *call, arguments []expression) expression {
 			last.source = m.source
 		}
 		for i, argument := range arguments {
-			value := plain(argument(m))
+			value := nullToNil(argument(m))
 			source := m.source
 			if m.test(value, source) == decisive {
 				for j := i + 1; j < len(arguments); j++ {
@@ -160,7 +160,7 @@ func order(a, b reflect.Value) int {
 	return cmp.Compare(a.Convert(unsigned).Uint(), b.Convert(unsigned).Uint())
 }
 
-// ordering makes lt and its kin from the signs of order for which they hold.
+// ordering makes lt, le, gt or ge from a test of the sign that order returns.
 func ordering(holds func(sign int) bool) func(*machine, []any) any {
 	return func(m *machine, arguments []any) any {
 		a, b := reflect.ValueOf(arguments[0]), reflect.ValueOf(arguments[1])

@@ -43,7 +43,7 @@ func (c *compiler) function(name string, call *call) expression {
 		arguments[i] = c.operand(argument, nil)
 	}
 	if (name == "and" || name == "or") && call.hasArguments() {
-		return logic(name == "or", call, arguments)
+		return compileAndOr(name == "or", call, arguments)
 	}
 	return call.bind(name, c.library.functions[name], arguments)
 }
@@ -80,7 +80,7 @@ func (c *call) bind(name string, f *function, given []expression) expression {
 			m.stack, m.sources = append(m.stack, value), append(m.sources, m.source)
 		}
 		if piped != nil {
-			value := m.conform(node, last.value, f.parameter(count-1))
+			value := m.convertArgument(node, last.value, f.parameter(count-1))
 			m.stack, m.sources = append(m.stack, value), append(m.sources, last.source)
 		}
 		result := m.apply(name, f, node, base)
@@ -99,7 +99,7 @@ func (m *machine) apply(name string, f *function, node parse.Node, base int) any
 			m.source = source
 		}
 		if !f.tracks {
-			m.observe(argument)
+			m.recordFullRead(argument)
 		}
 	}
 	result := f.run(m, arguments)
@@ -132,9 +132,9 @@ func typed(node parse.Node, evaluate expression, want reflect.Type) expression {
 		}
 	}
 	if want == anyType {
-		return func(m *machine) any { return plain(evaluate(m)) }
+		return func(m *machine) any { return nullToNil(evaluate(m)) }
 	}
-	return func(m *machine) any { return m.conform(node, evaluate(m), want) }
+	return func(m *machine) any { return m.convertArgument(node, evaluate(m), want) }
 }
 
 func convertNumber(literal *parse.NumberNode, want reflect.Type) (any, bool) {
@@ -152,7 +152,7 @@ func convertNumber(literal *parse.NumberNode, want reflect.Type) (any, bool) {
 	return value.Interface(), true
 }
 
-func (m *machine) conform(node parse.Node, value any, want reflect.Type) any {
+func (m *machine) convertArgument(node parse.Node, value any, want reflect.Type) any {
 	if want == anyType {
 		return value
 	}

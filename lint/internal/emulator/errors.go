@@ -44,8 +44,8 @@ type Error struct {
 
 func (e *Error) Error() string { return e.HelmText }
 
-// refusal says why a Helm version cannot parse the text, and which trait it lacks for that.
-func (p *parsed) refusal(helm helmver.Version) (*syntaxFault, helmver.Traits) {
+// syntaxFaultOn says why a Helm version cannot parse the text, and which trait it lacks for that.
+func (p *parsed) syntaxFaultOn(helm helmver.Version) (*syntaxFault, helmver.Traits) {
 	if p.fault != nil {
 		return p.fault, 0
 	}

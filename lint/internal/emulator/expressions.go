@@ -14,7 +14,7 @@ type expression func(*machine) any
 
 type null struct{}
 
-func plain(value any) any {
+func nullToNil(value any) any {
 	if _, isNull := value.(null); isNull {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (c *compiler) command(command *parse.CommandNode, piped expression) express
 	default:
 		evaluate = c.operand(first, call)
 	}
-	return func(m *machine) any { return plain(evaluate(m)) }
+	return func(m *machine) any { return nullToNil(evaluate(m)) }
 }
 
 // operand compiles anything but a function with arguments. Only a method can take those of call.

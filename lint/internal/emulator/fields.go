@@ -57,7 +57,7 @@ func (f *field) of(m *machine, receiver any) any {
 		if !f.shadowed {
 			return f.ofMap(m, receiver)
 		}
-		m.observe(receiver)
+		m.recordFullRead(receiver)
 	case nil:
 		m.source = nil
 		return nil

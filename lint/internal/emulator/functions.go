@@ -40,7 +40,7 @@ func newFunctionTable() functionTable {
 	table.addOlderBehaviour()
 	table.addGuards()
 	for _, name := range strings.Fields("regexMatch mustRegexMatch regexFind mustRegexFind regexReplaceAll mustRegexReplaceAll regexReplaceAllLiteral") {
-		table.remember(name)
+		table.cacheResults(name)
 	}
 	for trait, names := range addedFunctions {
 		for name := range strings.FieldsSeq(names) {
@@ -83,24 +83,24 @@ func (t functionTable) wrap(names string, wrapper func(m *machine, arguments []a
 	}
 }
 
-// remember keeps the answers of a costly function of strings.
-func (t functionTable) remember(name string) {
-	type question struct {
+// cacheResults caches the results of a slow function of strings.
+func (t functionTable) cacheResults(name string) {
+	type callKey struct {
 		name      string
 		arguments [3]any
 	}
 	t.wrap(name, func(m *machine, arguments []any, inner runner) any {
-		asked := question{name: name}
+		asked := callKey{name: name}
 		copy(asked.arguments[:], arguments)
-		return m.remembered(asked, func() any { return inner(m, arguments) })
+		return m.cachedResult(asked, func() any { return inner(m, arguments) })
 	})
 }
 
-func (m *machine) remembered(question any, compute func() any) any {
-	answer, known := m.set.library.answers.Load(question)
+func (m *machine) cachedResult(key any, compute func() any) any {
+	answer, known := m.set.library.results.Load(key)
 	if !known {
 		answer = compute()
-		m.set.library.answers.Store(question, answer)
+		m.set.library.results.Store(key, answer)
 	}
 	return answer
 }
@@ -113,7 +113,7 @@ func (t functionTable) addBuiltins() {
 	t.add("js", template.JSEscaper)
 	t.add("urlquery", template.URLQueryEscaper)
 	t.add("call", func(callee any, _ ...any) (any, error) { return nil, fmt.Errorf("non-function of type %T", callee) })
-	// With arguments, these two are compiled by logic.
+	// With arguments, these two are compiled by compileAndOr.
 	t.add("and", func(_ any, _ ...any) (any, error) { return nil, errors.New("no arguments") })
 	t["or"] = t["and"]
 	t.define("not", false, func(m *machine, a []any) any { return !m.test(a[0], m.source) }, anyType)

@@ -43,7 +43,7 @@ func (t functionTable) addEncodings() {
 	t.wrap("toYaml", toYAML)
 	t.wrap("fromYaml", func(m *machine, a []any, inner runner) any {
 		type yamlText string
-		return model.Copy(m.remembered(yamlText(a[0].(string)), func() any { return inner(m, a) }))
+		return model.Copy(m.cachedResult(yamlText(a[0].(string)), func() any { return inner(m, a) }))
 	})
 }
 
@@ -52,7 +52,7 @@ const foldWidth = 80
 
 func toYAML(m *machine, arguments []any, inner runner) any {
 	type valueHash uint64
-	text := m.remembered(valueHash(m.hash(arguments[0], 0)), func() any { return inner(m, arguments) }).(string)
+	text := m.cachedResult(valueHash(m.hash(arguments[0], 0)), func() any { return inner(m, arguments) }).(string)
 	for line := range strings.Lines(text) {
 		if len(line) > foldWidth && strings.Count(strings.TrimLeft(line, " -"), " ") > 1 {
 			if m.has(helmver.YamlUnfolded) {

@@ -24,7 +24,7 @@ func (t functionTable) addEngineFunctions() {
 	}, stringType)
 	t.define("lookup", false, func(m *machine, a []any) any {
 		query := Query{a[0].(string), a[1].(string), a[2].(string), a[3].(string)}
-		answer := m.answer(query)
+		answer := m.lookup(query)
 		m.output.lookups = append(m.output.lookups, lookupRead{query, m.hash(answer, 0)})
 		m.source = nil
 		return answer
@@ -36,7 +36,7 @@ func (t functionTable) addEngineFunctions() {
 // is the long form of `required`.
 func (m *machine) lastEmptyTest() *input {
 	for _, r := range slices.Backward(m.reads) {
-		if r.input.inValues && m.state(r.input).tested == m.stamp {
+		if r.input.inValues && m.state(r.input).tested == m.fileTick {
 			if value, _ := m.resolve(r.input); value == nil || value == "" {
 				return r.input
 			}
@@ -104,7 +104,7 @@ func tpl(m *machine, arguments []any) any {
 		for _, use := range p.features {
 			m.has(use.trait)
 		}
-		if refused, _ := p.refusal(m.request.Helm); refused != nil {
+		if refused, _ := p.syntaxFaultOn(m.request.Helm); refused != nil {
 			panic(fmt.Errorf("cannot parse template: %s", refused.cause))
 		}
 		text = ""

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// trackMaps teaches the functions that pass maps along, or read little of them, to record just
+// trackMaps makes the functions that pass maps along, or read few of their keys, record only
 // what they read. Any other function counts as reading all of its arguments.
 func (t functionTable) trackMaps() {
 	blind := "dict list tuple ternary kindIs kindOf typeIs typeIsLike typeOf append push mustAppend mustPush " +
@@ -35,7 +35,7 @@ func (t functionTable) trackMaps() {
 		return a[chosen]
 	})
 	t.wrap("has mustHas", func(m *machine, a []any, inner runner) any {
-		m.observe(a)
+		m.recordFullRead(a)
 		if choices, ok := a[1].([]any); ok && m.sourceOf(a, 0) != nil && m.sourceOf(a, 1) == nil {
 			for _, choice := range choices {
 				if text, ok := choice.(string); ok {
@@ -65,13 +65,13 @@ func dict(m *machine, arguments []any) any {
 	return entries
 }
 
-// keyFor prints what stands in a key's place. A dot gets there by a slip, as in `dict "a" 1 $`. Printing
+// keyFor prints what stands in a key's place. A dot gets there by mistake, as in `dict "a" 1 $`. Printing
 // it would take seconds, with every file of the chart in it, for a key that no template could ask for.
 func (m *machine) keyFor(value any) string {
 	if entries, isMap := asMap(value); isMap && entries["Files"] != nil && entries["Release"] != nil {
 		return "map[...]"
 	}
-	m.observe(value)
+	m.recordFullRead(value)
 	return fmt.Sprint(value)
 }
 
@@ -133,7 +133,7 @@ func (t functionTable) trackEntries() {
 	}
 	t["dig"].run = dig
 	t.wrap("set unset", func(m *machine, a []any, inner runner) any {
-		defer m.wrote(entries(a[0]), a[1].(string))
+		defer m.recordWrite(entries(a[0]), a[1].(string))
 		return inner(m, a)
 	})
 	t["keys"].run = func(m *machine, a []any) any {

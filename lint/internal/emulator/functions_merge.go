@@ -12,7 +12,7 @@ func (t functionTable) addMerges() {
 		return m.mergeEach(a, inner, func(_, source map[string]any) map[string]any { return source })
 	})
 	t.wrap("mergeOverwrite mustMergeOverwrite", func(m *machine, a []any, inner runner) any {
-		return m.mergeEach(a, inner, m.overwriting)
+		return m.mergeEach(a, inner, m.withoutSkippedEntries)
 	})
 }
 
@@ -26,12 +26,12 @@ func (m *machine) mergeEach(arguments []any, merge runner, prepare func(destinat
 			break
 		}
 		source := prepare(destination, source.(map[string]any))
-		exposed := m.exposedInputs(destination, source, nil, 0)
+		exposed := m.writableInputs(destination, source, nil, 0)
 		result = merge(m, []any{destination, source})
 		for _, before := range exposed {
 			for key, value := range before.entries {
 				if old, had := before.copied[key]; !had || !same(old, value) {
-					m.wrote(before.entries, key)
+					m.recordWrite(before.entries, key)
 				}
 			}
 		}
@@ -42,8 +42,8 @@ func (m *machine) mergeEach(arguments []any, merge runner, prepare func(destinat
 // snapshot is an input map with a shallow copy of it.
 type snapshot struct{ entries, copied map[string]any }
 
-// exposedInputs lists the input maps to which a merge of source into destination could write.
-func (m *machine) exposedInputs(destination, source map[string]any, found []snapshot, nesting int) []snapshot {
+// writableInputs lists the input maps to which a merge of source into destination could write.
+func (m *machine) writableInputs(destination, source map[string]any, found []snapshot, nesting int) []snapshot {
 	if nesting > maxNesting {
 		m.exceedNesting()
 	}
@@ -53,7 +53,7 @@ func (m *machine) exposedInputs(destination, source map[string]any, found []snap
 	for key, value := range source {
 		from, _ := asMap(value)
 		if into, _ := asMap(destination[key]); into != nil && from != nil {
-			found = m.exposedInputs(into, from, found, nesting+1)
+			found = m.writableInputs(into, from, found, nesting+1)
 		}
 	}
 	return found
@@ -67,8 +67,8 @@ func same(a, b any) bool {
 	return reflect.DeepEqual(a, b)
 }
 
-// overwriting returns source without the entries that this Helm version's mergeOverwrite would pass over.
-func (m *machine) overwriting(destination, source map[string]any) map[string]any {
+// withoutSkippedEntries returns source without the entries that this Helm version's mergeOverwrite would skip.
+func (m *machine) withoutSkippedEntries(destination, source map[string]any) map[string]any {
 	kept, copied := source, false
 	change := func() map[string]any {
 		if !copied {
@@ -85,7 +85,7 @@ func (m *machine) overwriting(destination, source map[string]any) map[string]any
 				delete(change(), key)
 			}
 		case fromMap && intoMap:
-			if nested := m.overwriting(into, from); identity(nested) != identity(from) {
+			if nested := m.withoutSkippedEntries(into, from); identity(nested) != identity(from) {
 				change()[key] = nested
 			}
 		case fromMap && m.truth(destination[key]):

@@ -10,7 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
-// addOlderBehaviour makes the sprig functions that changed answer as the Helm version's own did.
+// addOlderBehaviour makes the sprig functions that changed behave as they did in the requested Helm version.
 func (t functionTable) addOlderBehaviour() {
 	t.addMerges()
 	t.wrap("int int64 add add1 sub mul div mod max min biggest", func(m *machine, a []any, inner runner) any {
@@ -26,9 +26,9 @@ func (t functionTable) addOlderBehaviour() {
 	})
 	t.wrap("camelcase", camelcase)
 	t.wrap("semverCompare", func(m *machine, a []any, _ runner) any {
-		type question struct{ constraint, version string }
-		asked := question{a[0].(string), a[1].(string)}
-		answer := m.remembered(asked, func() any { return CompareVersion(asked.constraint, asked.version) }).(VersionMatch)
+		type arguments struct{ constraint, version string }
+		asked := arguments{a[0].(string), a[1].(string)}
+		answer := m.cachedResult(asked, func() any { return CompareVersion(asked.constraint, asked.version) }).(VersionMatch)
 		if answer.Err != nil {
 			panic(answer.Err)
 		}
@@ -60,10 +60,11 @@ func camelcase(m *machine, arguments []any, inner runner) any {
 	return inner(m, arguments)
 }
 
-// VersionMatch says whether a version meets a constraint, in each era of Helm's semver library.
+// VersionMatch says whether a version meets a constraint, under each behaviour that Helm's semver library has had.
 type VersionMatch struct {
 	Err error
-	// newest is today's answer, perBound that of SemverPrereleaseRange's absence, and earliest that of both traits'.
+	// newest is the answer of the newest Helm, perBound the answer without SemverPrereleaseRange,
+	// and earliest the answer without SemverZeroFixed too.
 	newest, perBound, earliest bool
 }
 

@@ -138,7 +138,7 @@ func checkCertificateNames(addresses, hosts any) {
 func (m *machine) randomCertificate() certificate {
 	type keySeed string
 	seed := m.randomText(letters, ed25519.SeedSize)
-	return m.remembered(keySeed(seed), func() any {
+	return m.cachedResult(keySeed(seed), func() any {
 		key := ed25519.NewKeyFromSeed([]byte(seed))
 		template := &x509.Certificate{SerialNumber: big.NewInt(1), IsCA: true, BasicConstraintsValid: true}
 		cert, certErr := x509.CreateCertificate(nil, template, template, key.Public(), key)

@@ -32,7 +32,7 @@ func hashText(text string) uint64 { return maphash.String(hashSeed, text) }
 
 func (m *machine) hashInput(in *input, depth depth, value any, present bool) uint64 {
 	state := m.state(in)
-	if state.hashed[depth] == m.epoch {
+	if state.hashed[depth] == m.writeTick {
 		return state.hashes[depth]
 	}
 	var hash uint64
@@ -51,7 +51,7 @@ func (m *machine) hashInput(in *input, depth depth, value any, present bool) uin
 	default:
 		hash = m.hash(value, 0)
 	}
-	state.hashes[depth], state.hashed[depth] = hash, m.epoch
+	state.hashes[depth], state.hashed[depth] = hash, m.writeTick
 	return hash
 }
 

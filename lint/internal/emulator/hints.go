@@ -7,11 +7,11 @@ type HintKind uint8
 
 // The kinds of Hint.
 const (
-	// Tested is a key whose truth was asked.
+	// Tested is a key that was used as a condition.
 	Tested HintKind = iota
 	// Compared is a key that was compared with Hint.Text.
 	Compared
-	// Inspected is a key whose type was asked.
+	// Inspected is a key whose type was tested, as with `kindIs`.
 	Inspected
 	// Swallowed is a false that `default` or `coalesce` replaced with true. Hint.Text is the key that gave the true, if one did.
 	Swallowed
@@ -36,10 +36,10 @@ func (m *machine) hint(kind HintKind, source *input, text string) {
 	switch kind {
 	case Tested:
 		state := m.state(source)
-		if state.tested == m.stamp {
+		if state.tested == m.fileTick {
 			return
 		}
-		state.tested = m.stamp
+		state.tested = m.fileTick
 	case Swallowed:
 		hint.Site = m.site()
 		fallthrough

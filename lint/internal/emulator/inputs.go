@@ -50,11 +50,11 @@ func (in *input) child(key string) *input {
 			return child
 		}
 	}
-	return in.adopt(key, nil)
+	return in.addChild(key, nil)
 }
 
-// adopt makes child, or a new input if that is nil, the one under key, unless there is one already.
-func (in *input) adopt(key string, child *input) *input {
+// addChild makes child, or a new input if that is nil, the one under key, unless there is one already.
+func (in *input) addChild(key string, child *input) *input {
 	in.tree.mutex.Lock()
 	defer in.tree.mutex.Unlock()
 	children := map[string]*input{}
@@ -82,8 +82,8 @@ func (in *input) adopt(key string, child *input) *input {
 // subchart returns the context of a subchart, whose .Values and .Release are places of its parent.
 func (in *input) subchart(name string) *input {
 	context := in.child("Subcharts").child(name)
-	context.adopt("Values", in.child("Values").child(name)).shared.Store(true)
-	context.adopt("Release", in.child("Release"))
+	context.addChild("Values", in.child("Values").child(name)).shared.Store(true)
+	context.addChild("Release", in.child("Release"))
 	return context
 }
 
@@ -105,7 +105,7 @@ type read struct {
 	hash  uint64
 }
 
-// inputState is what one render knows of an input. A part is valid if its tick is the current one.
+// inputState is what one render knows of an input. A field is valid only if the tick stored with it is the current one.
 type inputState struct {
 	value    any
 	present  bool
@@ -118,12 +118,13 @@ type inputState struct {
 	owned uint64
 }
 
-// ticks are never reused, so pooled states need no clearing.
+// ticks numbers the renders, the files that run and the writes. A number is never used twice,
+// so the states of a pooled machine need no clearing.
 var ticks atomic.Uint64
 
-// covered marks a map that was reached only through a read of all that lies above it.
+// readWithParent marks a map that was reached only through a read of all that lies above it.
 // Like all maps below it, it belongs to the render.
-var covered = &input{}
+var readWithParent = &input{}
 
 func (m *machine) state(in *input) *inputState {
 	if in.id >= len(m.states) {
@@ -148,15 +149,15 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 	value, present := entries[key]
 	m.source = nil
 	at := m.tracked[identity(entries)]
-	if at == nil || at == covered {
+	if at == nil || at == readWithParent {
 		return value, present
 	}
 	if at.context {
 		switch key {
 		case "Chart", "Files", "Capabilities", "Template":
-			// These are the same in all renders that share a memo.
+			// These are the same in all renders that share a cacheKey.
 			if chart, ok := value.(map[string]any); ok {
-				m.tracked[identity(chart)] = covered
+				m.tracked[identity(chart)] = readWithParent
 			}
 			return value, present
 		case "Subcharts":
@@ -169,9 +170,9 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 		switch known := m.tracked[identity(nested)]; known {
 		case nil:
 			nested = maps.Clone(nested)
-			value = like(value, nested)
+			value = withTypeOf(value, nested)
 			entries[key], m.tracked[identity(nested)] = value, in
-		case covered:
+		case readWithParent:
 			m.tracked[identity(nested)] = in
 		case in:
 		default:
@@ -179,7 +180,7 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 		}
 	} else if _, isList := value.([]any); isList && m.state(in).owned != m.render {
 		m.state(in).owned = m.render
-		value = m.own(value, true, 0)
+		value = m.takeOwnership(value, true, 0)
 		entries[key] = value
 	}
 	if in.inValues {
@@ -192,22 +193,22 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 }
 
 func (m *machine) readKeys(entries map[string]any) {
-	if at := m.tracked[identity(entries)]; at != nil && at != covered {
+	if at := m.tracked[identity(entries)]; at != nil && at != readWithParent {
 		m.record(at, readKeys, entries, true)
 	}
 }
 
 func (m *machine) record(in *input, depth depth, value any, present bool) {
-	if state := m.state(in); state.recorded[depth] != m.stamp {
-		state.recorded[depth] = m.stamp
+	if state := m.state(in); state.recorded[depth] != m.fileTick {
+		state.recorded[depth] = m.fileTick
 		m.reads = append(m.reads, read{in, depth, m.hashInput(in, depth, value, present)})
 	}
 }
 
-// observe records that all of a value is read, with every input map that it holds.
-func (m *machine) observe(value any) { m.observeAt(value, 0) }
+// recordFullRead records that all of a value is read, with every input map that it holds.
+func (m *machine) recordFullRead(value any) { m.recordFullReadAt(value, 0) }
 
-func (m *machine) observeAt(value any, nesting int) {
+func (m *machine) recordFullReadAt(value any, nesting int) {
 	if nesting > maxNesting {
 		m.exceedNesting()
 	}
@@ -217,7 +218,7 @@ func (m *machine) observeAt(value any, nesting int) {
 	case []any:
 		m.step(len(value))
 		for _, item := range value {
-			m.observeAt(item, nesting+1)
+			m.recordFullReadAt(item, nesting+1)
 		}
 		return
 	case *capabilities, *earlyCapabilities:
@@ -230,14 +231,14 @@ func (m *machine) observeAt(value any, nesting int) {
 	if !ok {
 		return
 	}
-	if at := m.tracked[identity(entries)]; at != nil && at != covered {
+	if at := m.tracked[identity(entries)]; at != nil && at != readWithParent {
 		if at.context || at.key == "Subcharts" {
 			m.noteChartObject()
 		}
 		m.record(at, readAll, entries, true)
 		if state := m.state(at); state.owned != m.render {
 			state.owned = m.render
-			m.own(entries, true, 0)
+			m.takeOwnership(entries, true, 0)
 		}
 		if !m.output.Writes {
 			return
@@ -245,22 +246,22 @@ func (m *machine) observeAt(value any, nesting int) {
 	}
 	m.step(len(entries))
 	for _, item := range entries {
-		m.observeAt(item, nesting+1)
+		m.recordFullReadAt(item, nesting+1)
 	}
 }
 
-// like gives a map the type of another.
-func like(model any, entries map[string]any) any {
-	if _, named := model.(chartutil.Values); named {
+// withTypeOf returns entries as a chartutil.Values if original is one, since templates can tell the two types apart.
+func withTypeOf(original any, entries map[string]any) any {
+	if _, named := original.(chartutil.Values); named {
 		return chartutil.Values(entries)
 	}
 	return entries
 }
 
-// own makes all maps in a value inputs of this render. Renders share the values that they are given,
+// takeOwnership makes all maps in a value inputs of this render. Renders share the values that they are given,
 // and templates may write to them. So a render copies each map when a template first gets hold of it.
 // Without copying, the maps that are not inputs yet are taken to be ones that a template has made.
-func (m *machine) own(value any, copying bool, nesting int) any {
+func (m *machine) takeOwnership(value any, copying bool, nesting int) any {
 	if nesting > maxNesting {
 		m.exceedNesting()
 	}
@@ -270,7 +271,7 @@ func (m *machine) own(value any, copying bool, nesting int) any {
 			list = slices.Clone(list)
 		}
 		for i, item := range list {
-			list[i] = m.own(item, copying, nesting+1)
+			list[i] = m.takeOwnership(item, copying, nesting+1)
 		}
 		return list
 	}
@@ -279,32 +280,32 @@ func (m *machine) own(value any, copying bool, nesting int) any {
 		return value
 	}
 	switch at := m.tracked[identity(entries)]; {
-	case at == covered, at != nil && !copying:
+	case at == readWithParent, at != nil && !copying:
 		return value
 	case at == nil && copying:
 		entries = maps.Clone(entries)
 		fallthrough
 	case at == nil:
-		m.tracked[identity(entries)] = covered
+		m.tracked[identity(entries)] = readWithParent
 	}
 	m.step(len(entries))
 	for key, item := range entries {
-		entries[key] = m.own(item, copying, nesting+1)
+		entries[key] = m.takeOwnership(item, copying, nesting+1)
 	}
-	return like(value, entries)
+	return withTypeOf(value, entries)
 }
 
-// wrote records that a map's entry has been changed.
-func (m *machine) wrote(entries map[string]any, key string) {
+// recordWrite records that a map's entry has been changed.
+func (m *machine) recordWrite(entries map[string]any, key string) {
 	at := m.tracked[identity(entries)]
 	if at == nil {
 		return
 	}
-	m.own(entries[key], false, 0)
+	m.takeOwnership(entries[key], false, 0)
 	m.output.Writes = true
-	m.epoch = ticks.Add(1)
+	m.writeTick = ticks.Add(1)
 	switch {
-	case at == covered:
+	case at == readWithParent:
 		// .Chart of Helm 4 is among these, and its reads are not recorded.
 		m.untracked = m.untracked || entries["IsRoot"] != nil
 	case at.context:
@@ -324,12 +325,12 @@ func (m *machine) resolve(in *input) (value any, present bool) {
 	if in.parent == nil {
 		return state.value, true
 	}
-	if state.resolved != m.epoch {
+	if state.resolved != m.writeTick {
 		parent, _ := m.resolve(in.parent)
 		entries, _ := asMap(parent)
 		state = m.state(in)
 		state.value, state.present = entries[in.key]
-		state.resolved = m.epoch
+		state.resolved = m.writeTick
 	}
 	return state.value, state.present
 }

@@ -3,6 +3,9 @@
 // It compiles the trees of text/template/parse to closures, so a chart is parsed once and run
 // often. While it runs a file it records what the file read, which branches it took and which
 // traits mattered. A later render reuses the file's text if all of that is unchanged.
+//
+// The package reads no file and uses no network. Templates see only the files and the lookup that
+// the caller gives them.
 package emulator
 
 import (
@@ -20,7 +23,7 @@ type Library struct {
 	limits    model.Limits
 	functions map[string]*function
 	parsed    sync.Map // Text to *parsed.
-	answers   sync.Map // Calls of costly pure functions to their results.
+	results   sync.Map // Calls of costly pure functions to their results.
 	inputs    *inputTree
 }
 
@@ -66,7 +69,7 @@ type file struct {
 	scope      *Scope
 	parsed     *parsed
 	partial    bool
-	memo       memo
+	cache      outputCache
 }
 
 // definition is a file's body or a define, as a set knows it.

@@ -13,7 +13,7 @@ const maxDepth = 4000
 // maxNesting bounds the depth of maps and lists. Beyond it, a map is taken to contain itself.
 const maxNesting = 1000
 
-// maxSteps stands in for the timeout with a count, which is the same on every machine.
+// maxSteps turns the timeout into a number of steps, which is the same on every machine.
 func maxSteps(limits model.Limits) int64 {
 	const stepsPerMillisecond = 2000
 	return max(int64(limits.Timeout/time.Millisecond), 1000) * stepsPerMillisecond

@@ -21,14 +21,14 @@ type machine struct {
 	// tracked maps each input map that has been handed out to its place among the inputs.
 	tracked map[unsafe.Pointer]*input
 	states  []inputState
-	// render is this render's tick. epoch changes with each write to an input, and stamp with each file.
-	render, epoch, stamp uint64
+	// render is this render's tick. writeTick changes with each write to an input, and fileTick with each file.
+	render, writeTick, fileTick uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
 
 	output *Output
 	reads  []read
-	// taken holds the stamp of the last file that took each branch.
+	// taken holds the fileTick of the last file that took each branch.
 	taken map[branch]uint64
 	// aliased is set if the file reached an input map by a second path.
 	aliased bool
@@ -42,7 +42,7 @@ type machine struct {
 	slots []operand
 	base  int
 	stack []any
-	// sources runs beside stack.
+	// sources holds the input from which each value on stack came.
 	sources []*input
 	// source is the input from which the value just evaluated came, if it is known.
 	source *input
@@ -75,7 +75,7 @@ func newMachine(set *Set, request Request) *machine {
 	m := machines.Get().(*machine)
 	*m = machine{
 		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm),
-		steps: maxSteps(set.library.limits), render: ticks.Add(1), epoch: ticks.Add(1),
+		steps: maxSteps(set.library.limits), render: ticks.Add(1), writeTick: ticks.Add(1),
 		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, out: m.out,
 		frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
 	}
@@ -90,7 +90,7 @@ func (m *machine) returnToPool() {
 
 func (m *machine) begin(f *file, traced bool) *Output {
 	m.output = &Output{Name: f.name, Path: f.path, helm: m.request.Helm}
-	m.stamp, m.aliased, m.random, m.trace = ticks.Add(1), false, nil, nil
+	m.fileTick, m.aliased, m.random, m.trace = ticks.Add(1), false, nil, nil
 	m.reads, m.out, m.frames, m.slots = m.reads[:0], m.out[:0], m.frames[:0], m.slots[:0]
 	m.stack, m.sources = m.stack[:0], m.sources[:0]
 	if traced {

@@ -8,14 +8,15 @@ import (
 // Mentions holds the keys that templates could read under some values, dead branches included.
 // It knows keys by their names alone, and so errs towards a key being read.
 type Mentions struct {
-	// loose are the names that start a chain or stand in a string, and so could be below any map.
-	loose map[string]bool
+	// anywhere holds the names that start a chain or stand in a string, and so could be below any map.
+	anywhere map[string]bool
 	// below holds the pairs of a name and the one that follows it in a chain, and inner each such follower.
 	below map[[2]string]bool
 	inner map[string]bool
-	// handed are the names of what is handed on, to be read under another name. whole are those of what is used whole.
-	handed, whole map[string]bool
-	// hashesValues is set if all the values go into a checksum, which gives none of them a meaning.
+	// passedOn names the maps that go into a variable or an include, where they are read under another name.
+	// whole names the maps of which every key is used, as by toYaml or range.
+	passedOn, whole map[string]bool
+	// hashesValues is set if all the values go into a checksum, which does not count as using any of them.
 	hashesValues bool
 	// templateNames are the strings that name a template, and so no key.
 	templateNames map[parse.Node]bool
@@ -24,7 +25,7 @@ type Mentions struct {
 // Mentions scans texts of templates.
 func (l *Library) Mentions(texts []string) *Mentions {
 	mentions := &Mentions{
-		loose: map[string]bool{}, below: map[[2]string]bool{}, inner: map[string]bool{}, handed: map[string]bool{},
+		anywhere: map[string]bool{}, below: map[[2]string]bool{}, inner: map[string]bool{}, passedOn: map[string]bool{},
 		whole: map[string]bool{}, templateNames: map[parse.Node]bool{},
 	}
 	for _, text := range texts {
@@ -57,10 +58,10 @@ func (m *Mentions) add(node parse.Node) {
 		if m.templateNames[node] {
 			return
 		}
-		m.loose[node.Text] = true
+		m.anywhere[node.Text] = true
 		if !strings.ContainsAny(node.Text, " \n") {
 			for part := range strings.SplitSeq(node.Text, ".") {
-				m.loose[part] = true
+				m.anywhere[part] = true
 			}
 		}
 	case *parse.PipeNode:
@@ -73,7 +74,7 @@ func (m *Mentions) add(node parse.Node) {
 	chain := chainOf(node)
 	for i, name := range chain {
 		if i == 0 {
-			m.loose[name] = true
+			m.anywhere[name] = true
 		} else {
 			m.below[[2]string{chain[i-1], name}], m.inner[name] = true, true
 		}
@@ -83,7 +84,7 @@ func (m *Mentions) add(node parse.Node) {
 func (m *Mentions) addPipe(pipe *parse.PipeNode) {
 	hashes := false
 	for _, command := range pipe.Cmds {
-		hashes = hashes || hashers[functionOf(command)]
+		hashes = hashes || hashFunctions[functionOf(command)]
 		if functionOf(command) == "include" && len(command.Args) > 1 {
 			m.templateNames[command.Args[1]] = true
 		}
@@ -101,16 +102,16 @@ func (m *Mentions) use(chain []string, whole bool) {
 	if len(chain) > 0 && whole {
 		m.whole[chain[len(chain)-1]] = true
 	} else if len(chain) > 0 {
-		m.handed[chain[len(chain)-1]] = true
+		m.passedOn[chain[len(chain)-1]] = true
 	}
 }
 
 var (
-	// testers read nothing of a map that their other arguments do not spell out.
-	testers = wordSet("and or not empty eq ne hasKey index get dig kindIs typeIs")
-	// handers pass a map on as it is.
-	handers = wordSet("dict list include default coalesce ternary required")
-	hashers = wordSet("sha1sum sha256sum sha512sum adler32sum")
+	// testingFunctions read only those keys of a map that their other arguments name.
+	testingFunctions = wordSet("and or not empty eq ne hasKey index get dig kindIs typeIs")
+	// passingFunctions pass a map on as it is.
+	passingFunctions = wordSet("dict list include default coalesce ternary required")
+	hashFunctions    = wordSet("sha1sum sha256sum sha512sum adler32sum")
 )
 
 func wordSet(words string) map[string]bool {
@@ -128,18 +129,18 @@ func functionOf(command *parse.CommandNode) string {
 	return ""
 }
 
-// uses visits the operands that a pipeline hands on, or gives whole to a function.
+// uses visits the operands that a pipeline passes on, or gives to a function that reads all of their keys.
 func uses(pipe *parse.PipeNode, visit func(operand parse.Node, whole bool)) {
 	for i, command := range pipe.Cmds {
 		function := functionOf(command)
 		if function == "" && i+1 < len(pipe.Cmds) {
 			function = functionOf(pipe.Cmds[i+1])
 		}
-		if testers[function] || function == "" && len(pipe.Decl) == 0 {
+		if testingFunctions[function] || function == "" && len(pipe.Decl) == 0 {
 			continue
 		}
 		for _, operand := range command.Args {
-			visit(operand, function != "" && !handers[function])
+			visit(operand, function != "" && !passingFunctions[function])
 		}
 	}
 }
@@ -155,15 +156,15 @@ func usesDotWhole(body *parse.ListNode) (whole bool) {
 
 // Has reports whether a key could be read from the map named parent, which is "Values" at the top.
 func (m *Mentions) Has(parent, key string) bool {
-	return m.loose[key] || m.below[[2]string{parent, key}] || parent != "Values" && (m.whole[parent] || m.handed[parent] && m.inner[key])
+	return m.anywhere[key] || m.below[[2]string{parent, key}] || parent != "Values" && (m.whole[parent] || m.passedOn[parent] && m.inner[key])
 }
 
 // OnlyHashesValues reports whether a checksum is the only use of the values as a whole.
 func (m *Mentions) OnlyHashesValues() bool {
-	return m.hashesValues && !m.whole["Values"] && !m.handed["Values"]
+	return m.hashesValues && !m.whole["Values"] && !m.passedOn["Values"]
 }
 
-// Below lists the keys that a chain asks of the map named parent.
+// Below lists the keys that templates read as .parent.KEY.
 func (m *Mentions) Below(parent string) []string {
 	var keys []string
 	for pair := range m.below {

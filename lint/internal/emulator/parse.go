@@ -20,8 +20,8 @@ type parsed struct {
 	features []featureUse
 	// conditions holds the if, with and range nodes, each of which has two branches.
 	conditions []*parse.BranchNode
-	// costly holds the calls that standIns can replace.
-	costly []*parse.IdentifierNode
+	// keyGenerators holds the calls that standIns can replace.
+	keyGenerators []*parse.IdentifierNode
 }
 
 type syntaxFault struct {
@@ -66,13 +66,13 @@ func (l *Library) parse(text string) *parsed {
 			p.fault.cause = strings.ReplaceAll(match[2], mainName+":", "line ")
 		}
 	} else {
-		p.adopt(trees, l.functions)
+		p.indexTrees(trees, l.functions)
 	}
 	known, _ := l.parsed.LoadOrStore(text, p)
 	return known.(*parsed)
 }
 
-func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*function) {
+func (p *parsed) indexTrees(trees map[string]*parse.Tree, functions map[string]*function) {
 	var undefined *parse.IdentifierNode
 	for name, tree := range trees {
 		if name == mainName {
@@ -91,7 +91,7 @@ func (p *parsed) adopt(trees map[string]*parse.Tree, functions map[string]*funct
 					p.addFeature(f.since, node.Ident, node.Pos)
 				}
 				if standIns[node.Ident] != "" {
-					p.costly = append(p.costly, node)
+					p.keyGenerators = append(p.keyGenerators, node)
 				}
 			case *parse.BreakNode:
 				p.addFeature(helmver.BreakContinue, "break", node.Pos)

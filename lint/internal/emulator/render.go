@@ -23,20 +23,20 @@ type Request struct {
 	// Variant must differ between requests whose Capabilities or Chart differ other than by Helm.
 	Variant string
 	Seed    uint64
-	// Lookup answers the lookup function with a map of its own. If nil, the cluster is empty.
+	// Lookup answers the lookup function, with a map that templates may change. If nil, the cluster is empty.
 	Lookup func(Query) map[string]any
 	// Only, if set, says which files are wanted. It must include those that write shared state.
 	Only func(name string) bool
 	// Trace names a file whose Output is to have Origins.
 	Trace string
-	// At is told the path of each file that is about to run.
+	// At, if set, is called with the path of each file that is about to run.
 	At func(path string)
 }
 
 // Query is the arguments of lookup.
 type Query struct{ APIVersion, Kind, Namespace, Name string }
 
-// Output is what one file gave. Renders share it, so it is read-only.
+// Output is the result of rendering one file. Renders share it, so it is read-only.
 type Output struct {
 	// Name is Helm's name for the file, and Path the one to report.
 	Name, Path string
@@ -88,7 +88,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 		}
 		traced := f.name == request.Trace
 		if !traced && !m.untracked {
-			if known := f.memo.find(m); known != nil {
+			if known := f.cache.find(m); known != nil {
 				outputs = append(outputs, known)
 				continue
 			}
@@ -101,7 +101,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 			return outputs, err
 		}
 		if !traced && !output.Writes && !m.aliased && !m.untracked {
-			f.memo.keep(m, output)
+			f.cache.add(m, output)
 		}
 	}
 	return outputs, nil
@@ -109,7 +109,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 
 func (s *Set) checkSyntax(helm helmver.Version) *Error {
 	for _, f := range s.files {
-		if fault, trait := f.parsed.refusal(helm); fault != nil {
+		if fault, trait := f.parsed.syntaxFaultOn(helm); fault != nil {
 			return syntaxErrorAt(f, fault, trait)
 		}
 	}

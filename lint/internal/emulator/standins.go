@@ -27,10 +27,10 @@ func HasStandIn(expression string) bool {
 }
 
 // WithoutKeyGeneration returns a template with its costly key functions replaced, and every line in its place.
-// Helm 3's engine cannot be given other functions, so this is how it is spared them.
+// Helm 3's engine cannot be given other functions, so the calls are replaced in the text.
 func (l *Library) WithoutKeyGeneration(text string) string {
 	fromTheEnd := func(a, b *parse.IdentifierNode) int { return cmp.Compare(b.Pos, a.Pos) }
-	for _, call := range slices.SortedFunc(slices.Values(l.parse(text).costly), fromTheEnd) {
+	for _, call := range slices.SortedFunc(slices.Values(l.parse(text).keyGenerators), fromTheEnd) {
 		text = text[:call.Pos] + standIns[call.Ident] + text[int(call.Pos)+len(call.Ident):]
 	}
 	return text

@@ -135,7 +135,7 @@ func (m *machine) print(value any) string {
 	case nil:
 		return noValue
 	}
-	m.observe(value)
+	m.recordFullRead(value)
 	if pointer := reflect.ValueOf(value); pointer.Kind() == reflect.Pointer && !pointer.IsNil() {
 		if _, prints := value.(fmt.Stringer); !prints {
 			value = pointer.Elem().Interface()
@@ -168,11 +168,11 @@ func (c *compiler) condition(node *parse.BranchNode, setsDot bool) statement {
 	c.scope = c.scope[:outer]
 	return func(m *machine) flow {
 		if m.trace != nil {
-			defer m.trace.unguard(len(m.trace.guards))
+			defer m.trace.popGuards(len(m.trace.guards))
 		}
 		value := m.guard(evaluate)
 		source := m.source
-		if !m.take(node, m.test(value, source)) {
+		if !m.recordBranch(node, m.test(value, source)) {
 			return otherwise(m)
 		}
 		if !setsDot {
@@ -243,7 +243,7 @@ func (c *compiler) loop(node *parse.BranchNode) statement {
 	c.scope = c.scope[:outer]
 	return func(m *machine) flow {
 		if m.trace != nil {
-			defer m.trace.unguard(len(m.trace.guards))
+			defer m.trace.popGuards(len(m.trace.guards))
 		}
 		value := m.guard(evaluate)
 		if m.node = node.Pipe; node.Pipe.IsAssign {
@@ -252,15 +252,15 @@ func (c *compiler) loop(node *parse.BranchNode) statement {
 		outer := m.dot
 		ran := l.over(m, value)
 		m.dot = outer
-		if !m.take(node, ran) && l.otherwise(m) == continued {
+		if !m.recordBranch(node, ran) && l.otherwise(m) == continued {
 			return continued
 		}
 		return onward
 	}
 }
 
-// turn runs the body once, and reports whether the loop goes on.
-func (l *loop) turn(m *machine, index, element any, source *input) bool {
+// iterate runs the body once, and reports whether the loop goes on.
+func (l *loop) iterate(m *machine, index, element any, source *input) bool {
 	m.step(1)
 	if element == nil {
 		element = null{}
@@ -280,7 +280,7 @@ func (l *loop) over(m *machine, value any) bool {
 	if entries, ok := asMap(value); ok {
 		m.readKeys(entries)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if element, _ := m.entry(entries, key); !l.turn(m, key, element, m.source) {
+			if element, _ := m.entry(entries, key); !l.iterate(m, key, element, m.source) {
 				break
 			}
 		}
@@ -291,14 +291,14 @@ func (l *loop) over(m *machine, value any) bool {
 	case kind == reflect.Invalid:
 		return false
 	case kind == reflect.Slice || kind == reflect.Array:
-		for i := 0; i < reflected.Len() && l.turn(m, i, reflected.Index(i).Interface(), nil); i++ {
+		for i := 0; i < reflected.Len() && l.iterate(m, i, reflected.Index(i).Interface(), nil); i++ {
 			continue
 		}
 		return reflected.Len() > 0
 	case kind == reflect.Map:
 		keys := reflected.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-		for i := 0; i < len(keys) && l.turn(m, keys[i].Interface(), reflected.MapIndex(keys[i]).Interface(), nil); i++ {
+		for i := 0; i < len(keys) && l.iterate(m, keys[i].Interface(), reflected.MapIndex(keys[i]).Interface(), nil); i++ {
 			continue
 		}
 		return len(keys) > 0
@@ -307,7 +307,7 @@ func (l *loop) over(m *machine, value any) bool {
 			m.failf(l.node.Pipe, "can't use %v to iterate over more than one variable", value)
 		}
 		for count := range reflected.Seq() {
-			if !l.turn(m, nil, count.Interface(), nil) {
+			if !l.iterate(m, nil, count.Interface(), nil) {
 				break
 			}
 		}

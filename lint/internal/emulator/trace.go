@@ -59,7 +59,7 @@ func (t *trace) since(mark traceMark) []model.Path {
 	return paths
 }
 
-func (t *trace) unguard(depth int) { t.guards = t.guards[:depth] }
+func (t *trace) popGuards(depth int) { t.guards = t.guards[:depth] }
 
 // nest gives a captured template lines of its own, until the returned function is given its text.
 func (t *trace) nest() func(text string) {

@@ -1,6 +1,6 @@
 package helmver
 
-// row is a run of patch versions that behave alike. It inherits from the row before it.
+// row is a range of patch versions that behave alike. It inherits from the row before it.
 type row struct {
 	major, minor, firstPatch, lastPatch int
 	// kube and client become the fields of Version.

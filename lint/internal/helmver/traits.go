@@ -1,5 +1,7 @@
 // Package helmver is the one table of what each Helm version does when it
 // renders, orders, applies and waits. Other packages test traits, never version numbers.
+//
+// It is plain data, and uses neither the disk nor the network.
 package helmver
 
 import (
@@ -72,7 +74,7 @@ const (
 	StatusWatcher
 	WaitsForJobs
 
-	// ExactVersion is no behaviour. It is noted by a result that depends on the version number itself.
+	// ExactVersion is not a behaviour. It is noted by a result that depends on the version number itself.
 	ExactVersion
 )
 
@@ -145,12 +147,12 @@ var Changes = []Change{
 	{HelmVersionField, "`.Capabilities.HelmVersion` exists", "`.Capabilities.HelmVersion` is missing", Rebuilds, false},
 	{ChartIsMap, "`.Chart` is a map", "`.Chart` is a struct", Binaries, false},
 	{KubeSuffixDropped, "`--kube-version` loses a suffix such as `-gke.100`", "`--kube-version` keeps its suffix", Binaries, false},
-	{FuncsDig, "`dig`, `all`, `any`, `chunk`, the float arithmetic and their kin exist", "`dig`, `all`, `any`, `chunk`, the float arithmetic and their kin are not defined", Rebuilds, false},
+	{FuncsDig, "`dig`, `all`, `any`, `chunk`, the float arithmetic and the other functions of sprig 3.2 exist", "`dig`, `all`, `any`, `chunk`, the float arithmetic and the other functions of sprig 3.2 are not defined", Rebuilds, false},
 	{FuncsSha512, "`sha512sum` exists", "`sha512sum` is not defined", Binaries, false},
 	{FuncsYamlPretty, "`toYamlPretty` and `fromToml` exist", "`toYamlPretty` and `fromToml` are not defined", Binaries, false},
 	{FuncsMustYaml, "`mustToYaml` exists", "`mustToYaml` is not defined", Binaries, false},
 	{FuncsMustToml, "`mustToToml` exists", "`mustToToml` is not defined", Binaries, false},
-	{FuncsDuration, "`durationSeconds` and its kin exist", "`durationSeconds` and its kin are not defined", Rebuilds, false},
+	{FuncsDuration, "`durationSeconds` and the other duration functions exist", "`durationSeconds` and the other duration functions are not defined", Rebuilds, false},
 
 	{NestedNullAlwaysDropped, "a nested null is dropped even if no default has its key", "a nested null stays if no default has its key", Binaries, false},
 	{NullOnNullKept, "a nested null that meets a null default stays", "a nested null that meets a null default is dropped", Binaries, false},

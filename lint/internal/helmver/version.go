@@ -70,8 +70,8 @@ func (v Version) Agrees(other Version, noted Traits) bool {
 	return (v.Traits^other.Traits)&noted == 0
 }
 
-// Ranges writes the versions for which holds is true as runs, such as "3.5.0-3.22.2".
-// No run spans two major versions.
+// Ranges writes the versions for which holds is true as ranges, such as "3.5.0-3.22.2".
+// No range spans two major versions.
 func Ranges(holds func(Version) bool) []string {
 	ranges := []string{}
 	for i := 0; i < len(versions); i++ {
@@ -91,7 +91,7 @@ func Ranges(holds func(Version) bool) []string {
 	return ranges
 }
 
-// Span words the versions for which holds is true: "3.5.0 and later", "up to 3.4.2" or their ranges.
+// Span describes the versions for which holds is true: "3.5.0 and later", "up to 3.4.2" or their ranges.
 func Span(holds func(Version) bool) string {
 	first := slices.IndexFunc(versions, holds)
 	gap := slices.IndexFunc(versions, func(v Version) bool { return !holds(v) })
@@ -104,7 +104,7 @@ func Span(holds func(Version) bool) string {
 	return strings.Join(Ranges(holds), ", ")
 }
 
-// SpanOf words the versions that have a trait, or those that lack it.
+// SpanOf describes the versions that have a trait, or those that lack it.
 func SpanOf(trait Traits, present bool) string {
 	return Span(func(v Version) bool { return v.Has(trait) == present })
 }

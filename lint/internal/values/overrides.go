@@ -1,4 +1,6 @@
-// Package values reads what a user gives Helm with -f and --set, and finds the mistakes in it.
+// Package values reads what a user gives Helm with -f and --set, and explains why Helm refuses it.
+//
+// It is given the content of each file, also for --set-file. It reads no file and uses no network.
 package values
 
 import (
@@ -42,10 +44,10 @@ func (o *Overrides) With(settings ...string) *Overrides {
 	return &Overrides{o.given, o.files, append(o.extra[:len(o.extra):len(o.extra)], settings...)}
 }
 
-// Files returns the values files, weakest first.
+// Files returns the values files, lowest precedence first.
 func (o *Overrides) Files() []model.File { return o.given.Files }
 
-// Merge returns a tree of its own, and the traits on which that depends.
+// Merge returns the files and flags merged into a tree that the caller may change, and the traits that affected it.
 func (o *Overrides) Merge(helm helmver.Version) (tree map[string]any, noted helmver.Traits, fault *model.InputError) {
 	for _, file := range o.given.Files {
 		if ReadDifferently(file.Data) {
@@ -168,7 +170,7 @@ func parseJSON(argument string, into map[string]any) error {
 	return nil
 }
 
-// SetByFlag reports whether a flag sets the key, so that no file's line is behind it.
+// SetByFlag reports whether a flag sets the key, so that its value comes from no line of a file.
 func (o *Overrides) SetByFlag(key model.Path) bool {
 	tree := map[string]any{}
 	if o.applyFlags(tree) != nil {

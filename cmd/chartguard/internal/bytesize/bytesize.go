@@ -1,4 +1,5 @@
 // Package bytesize reads and writes sizes in the notation of Kubernetes, such as 512Mi.
+// It uses neither the disk nor the network.
 package bytesize
 
 import (

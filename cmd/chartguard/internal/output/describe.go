@@ -33,26 +33,26 @@ func details(f lint.Finding) []detail {
 	for _, cause := range f.Causes {
 		causes = append(causes, withPlace(cause.Message, cause.Location))
 	}
-	return present([]detail{
+	return nonEmpty([]detail{
 		{"value", entries(withPlace(f.Value.Key, f.Value.Location))},
 		{"steps", entries(steps...)},
 		{"related", entries(related...)},
 		{"when", entries(conditions(f.When))},
 		{"cause", entries(causes...)},
 		{"assumes", entries(f.Assumes...)},
-		{"symptom", someLines(f.Symptom, maxLines)},
-		{"fix", someLines(f.Fix, maxLines)},
+		{"symptom", boundedLines(f.Symptom, maxLines)},
+		{"fix", boundedLines(f.Fix, maxLines)},
 	})
 }
 
-// briefDetails returns how to reproduce a finding and how to mend it.
+// briefDetails returns how to reproduce a finding and how to fix it.
 func briefDetails(f lint.Finding) []detail {
 	return slices.DeleteFunc(details(f), func(d detail) bool {
 		return d.label != "when" && d.label != "cause" && d.label != "fix"
 	})
 }
 
-func present(all []detail) []detail {
+func nonEmpty(all []detail) []detail {
 	return slices.DeleteFunc(all, func(d detail) bool { return strings.Join(d.lines, "") == "" })
 }
 
@@ -112,8 +112,8 @@ func headline(f lint.Finding) string {
 	return OneLine(f.Message)
 }
 
-// prose is a whole finding but for its place and rule, as plain lines.
-func prose(f lint.Finding) string {
+// plainText is a whole finding but for its place and rule, as plain lines.
+func plainText(f lint.Finding) string {
 	lines := []string{headline(f)}
 	for _, d := range details(f) {
 		lines = append(lines, d.label+": "+strings.Join(d.lines, "\n  "))

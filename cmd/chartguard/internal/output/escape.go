@@ -25,8 +25,8 @@ func OneLine(text string) string {
 	return excerpt(strings.Join(parts, " "), maxLineRunes)
 }
 
-// someLines is like OneLine, but keeps the breaks of up to limit lines.
-func someLines(text string, limit int) []string {
+// boundedLines is like OneLine, but keeps the breaks of up to limit lines.
+func boundedLines(text string, limit int) []string {
 	lines := strings.Split(strings.TrimRight(text, " \r\n"), "\n")
 	shown := make([]string, min(len(lines), limit))
 	for i := range shown {
@@ -38,13 +38,13 @@ func someLines(text string, limit int) []string {
 	return shown
 }
 
-// excerpt cuts twice: first to bound the work, then because spelling out makes text longer.
+// excerpt cuts twice: first to bound the work, then because escaping makes text longer.
 func excerpt(text string, limit int) string {
-	return cut(visible(cut(text, limit)), limit)
+	return cut(escapeControls(cut(text, limit)), limit)
 }
 
-// visible spells out what a terminal would obey or hide: controls, changes of direction and broken UTF-8.
-func visible(text string) string {
+// escapeControls escapes what a terminal would act on or hide: controls, changes of direction and broken UTF-8.
+func escapeControls(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
@@ -77,8 +77,8 @@ func cut(text string, limit int) string {
 // The runners of GitHub and Azure obey these anywhere in a line of the log.
 var logCommands = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
 
-// inert breaks up what a CI runner would take for a command in a whole line of its log.
-func inert(line string) string {
+// breakLogCommands breaks up what a CI runner would take for a command in a whole line of its log.
+func breakLogCommands(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, "::", `:\:`, 1)
 	}

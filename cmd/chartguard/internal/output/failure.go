@@ -14,7 +14,7 @@ const maxFailureLines = 40
 func Failure(stderr io.Writer, err error) {
 	p := newPage(stderr)
 	margin := p.paintAs(lint.Error, "chartguard:") + " "
-	for _, line := range someLines(err.Error(), maxFailureLines) {
+	for _, line := range boundedLines(err.Error(), maxFailureLines) {
 		p.line(strings.TrimRight(margin+line, " "))
 		margin = strings.Repeat(" ", len("chartguard: "))
 	}
@@ -22,5 +22,5 @@ func Failure(stderr io.Writer, err error) {
 }
 
 func failureText(err error) string {
-	return strings.Join(someLines(err.Error(), maxFailureLines), "\n")
+	return strings.Join(boundedLines(err.Error(), maxFailureLines), "\n")
 }

@@ -19,7 +19,7 @@ var (
 	annotationProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// writeGitHub writes the whole report as text for the log, then annotations for the gravest findings.
+// writeGitHub writes the whole report as text for the log, then annotations for the most severe findings.
 func writeGitHub(w io.Writer, o Outcome) error {
 	p := newPage(w)
 	p.report(o)
@@ -37,8 +37,8 @@ func writeGitHub(w io.Writer, o Outcome) error {
 		annotate("error", "title=chartguard could not complete the run", failureText(o.Failure))
 	}
 	repo := findRepository()
-	for _, f := range o.gravestFirst() {
-		at, message := repo.locate(site(f)), prose(f)
+	for _, f := range o.mostSevereFirst() {
+		at, message := repo.locate(site(f)), plainText(f)
 		properties := "file=" + annotationProperty.Replace(OneLine(at.File))
 		if at.Line > 0 {
 			properties += fmt.Sprintf(",line=%d", at.Line)

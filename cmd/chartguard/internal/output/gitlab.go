@@ -23,10 +23,10 @@ type codeQualityIssue struct {
 var codeQualitySeverity = map[lint.Severity]string{lint.Error: "critical", lint.Warning: "major", lint.Note: "info"}
 
 func writeGitLab(w io.Writer, o Outcome) error {
-	repo, fingerprints := findRepository(), distinct{}
+	repo, fingerprints := findRepository(), uniqueNames{}
 	var issues []codeQualityIssue
-	for _, f := range o.gravestFirst() {
-		at, remark := repo.anchor(f)
+	for _, f := range o.mostSevereFirst() {
+		at, remark := repo.locateWithLine(f)
 		description := headline(f)
 		for _, d := range briefDetails(f) {
 			description += " | " + d.label + ": " + joined(" ", d.lines...)

@@ -52,7 +52,7 @@ func writeJUnit(w io.Writer, o Outcome) error {
 	}
 	cases := []junitCase{run}
 	repo := findRepository()
-	for _, f := range o.gravestFirst() {
+	for _, f := range o.mostSevereFirst() {
 		at := repo.locate(site(f))
 		c := junitCase{Class: OneLine(f.Chart), Name: OneLine(joined(": ", f.Rule, objectName(f.Object))), File: OneLine(at.File), Line: at.Line}
 		if o.FailCriteria.Fails(f) {
@@ -76,7 +76,7 @@ func writeJUnit(w io.Writer, o Outcome) error {
 
 func newSuite(cases []junitCase) junitSuite {
 	const markup = 100
-	suite, names, size := junitSuite{Name: "chartguard"}, map[string]distinct{}, 0
+	suite, names, size := junitSuite{Name: "chartguard"}, map[string]uniqueNames{}, 0
 	for i, c := range cases {
 		size += markup + len(c.Class) + len(c.Name) + len(c.File) + len(c.Output)
 		for _, result := range []*junitResult{c.Failure, c.Error, c.Skipped} {
@@ -85,7 +85,7 @@ func newSuite(cases []junitCase) junitSuite {
 			}
 		}
 		if size > maxJUnitText {
-			suite.Cases[0].Output += " " + leftOut(len(cases)-i)
+			suite.Cases[0].Output += " " + omittedNote(len(cases)-i)
 			break
 		}
 		switch {
@@ -97,7 +97,7 @@ func newSuite(cases []junitCase) junitSuite {
 			suite.Skipped++
 		}
 		if names[c.Class] == nil {
-			names[c.Class] = distinct{}
+			names[c.Class] = uniqueNames{}
 		}
 		c.Name = names[c.Class].name(c.Name)
 		suite.Cases = append(suite.Cases, c)

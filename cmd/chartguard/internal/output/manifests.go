@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// Manifests writes rendered text: exactly, unless to a terminal, where control characters are spelt out.
+// Manifests writes rendered text: exactly, unless to a terminal, where control characters are escaped.
 func Manifests(w io.Writer, manifests []byte) error {
 	if isTerminal(w) {
 		lines := strings.Split(strings.ReplaceAll(string(manifests), "\r\n", "\n"), "\n")
 		for i, line := range lines {
-			lines[i] = visible(line)
+			lines[i] = escapeControls(line)
 		}
 		manifests = []byte(strings.Join(lines, "\n"))
 	}

@@ -35,7 +35,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 		section("Not completed", []string{failureText(o.Failure)})
 	}
 	var declared, latent, skipped []string
-	for _, f := range o.gravestFirst() {
+	for _, f := range o.mostSevereFirst() {
 		if f.Latent {
 			latent = append(latent, diagnostic(f))
 		} else {
@@ -49,7 +49,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	section(strings.TrimSuffix(latentHeading(o.FailCriteria), ":"), latent)
 	section("Skipped", skipped)
 	if omitted > 0 {
-		out.line("\n" + leftOut(omitted))
+		out.line("\n" + omittedNote(omitted))
 	}
 	return out.flush(w)
 }

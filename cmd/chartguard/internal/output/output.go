@@ -2,6 +2,9 @@
 //
 // Most text in a report comes from a chart, and so from a stranger. No format lets it
 // become a terminal escape, a command to a CI runner, markup or a link.
+//
+// It writes only to the writer that it is given, and uses no network. It looks at the disk only to
+// find the root of the repository and to resolve links in the paths of findings.
 package output
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 // page collects lines for a terminal or a log. What is given to it holds no control
-// character but its own colours; it sees to it that no line is a command to a CI runner.
+// character but its own colours; page makes sure that no line is a command to a CI runner.
 type page struct {
 	bytes.Buffer
 	coloured bool
@@ -29,7 +29,7 @@ func isTerminal(w io.Writer) bool {
 }
 
 func (p *page) line(text string) {
-	p.WriteString(inert(text))
+	p.WriteString(breakLogCommands(text))
 	p.WriteByte('\n')
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Progress is one line on a terminal that shows a slow run to be alive.
+// Progress is one line on a terminal that shows how far a slow run has come.
 type Progress struct {
 	done, total atomic.Int64
 	// stop is nil if nothing is shown.

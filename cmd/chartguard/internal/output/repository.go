@@ -54,9 +54,9 @@ func resolved(path string) string {
 	return path
 }
 
-// anchor places a finding for a consumer that insists on a line. Without one it
+// locateWithLine places a finding for a consumer that insists on a line. Without one it
 // is put at the top of the file, and the remark says that this is not its line.
-func (r repository) anchor(f lint.Finding) (at lint.Location, remark string) {
+func (r repository) locateWithLine(f lint.Finding) (at lint.Location, remark string) {
 	if at = r.locate(site(f)); at.Line == 0 {
 		at.Line, remark = 1, "(About "+place(site(f))+", not this line.)"
 	}

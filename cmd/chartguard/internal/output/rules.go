@@ -52,12 +52,12 @@ func ruleSections(rule lint.Rule) []detail {
 		"proved":   "Proved: this rule's fixtures fail on a real control plane.",
 		"reasoned": "Reasoned: only a real kubelet or a cloud could show this failure, so it was not reproduced.",
 	}
-	return present([]detail{
+	return nonEmpty([]detail{
 		{"What happens", wrap(rule.Description)},
-		{"Symptom", someLines(rule.Symptom, maxRuleLines)},
-		{"This fails", someLines(rule.Example, maxRuleLines)},
+		{"Symptom", boundedLines(rule.Symptom, maxRuleLines)},
+		{"This fails", boundedLines(rule.Example, maxRuleLines)},
 		{"Fix", wrap(rule.Fix)},
-		{"This works", someLines(rule.Cure, maxRuleLines)},
+		{"This works", boundedLines(rule.Cure, maxRuleLines)},
 		{"Evidence", wrap(evidence[rule.Evidence])},
 	})
 }
@@ -77,5 +77,5 @@ func wrap(text string) []string {
 			column += length
 		}
 	}
-	return someLines(out.String(), maxRuleLines)
+	return boundedLines(out.String(), maxRuleLines)
 }

@@ -27,7 +27,7 @@ func sarifText(text string) string { return sarifSyntax.Replace(webSyntax.Replac
 // writeSARIF writes one run, and describes the rules that have a result.
 func writeSARIF(w io.Writer, o Outcome) error {
 	driver := sarifDriver{Name: "chartguard", Version: o.Version, InformationURI: "https://github.com/chartguard/chartguard"}
-	repo, findings, size := findRepository(), o.gravestFirst(), 0
+	repo, findings, size := findRepository(), o.mostSevereFirst(), 0
 	var results []sarifResult
 	for _, f := range findings[:min(len(findings), maxSARIFResults)] {
 		result := newSARIFResult(f, repo)
@@ -55,7 +55,7 @@ func writeSARIF(w io.Writer, o Outcome) error {
 }
 
 func newSARIFResult(f lint.Finding, repo repository) sarifResult {
-	at, remark := repo.anchor(f)
+	at, remark := repo.locateWithLine(f)
 	result := sarifResult{RuleID: f.Rule, Locations: []sarifLocation{newSARIFLocation(0, at)}}
 	if f.Fingerprint != "" {
 		// GitHub reads only primaryLocationLineHash, which its upload action adds.
@@ -78,7 +78,7 @@ func newSARIFResult(f lint.Finding, repo repository) sarifResult {
 			links = append(links, fmt.Sprintf("[%s](%d)", sarifText(place(other)), id))
 		}
 	}
-	result.Message.Text = sarifText(joined("\n", prose(f), remark))
+	result.Message.Text = sarifText(joined("\n", plainText(f), remark))
 	if len(links) > 0 {
 		result.Message.Text += "\nsee: " + strings.Join(links, ", ")
 	}
@@ -132,7 +132,7 @@ func newSARIFInvocation(o Outcome, omitted int) sarifInvocation {
 		notify(lint.Error, failureText(o.Failure))
 	}
 	if omitted > 0 {
-		notify(lint.Warning, leftOut(omitted))
+		notify(lint.Warning, omittedNote(omitted))
 	}
 	for _, skipped := range o.Report.Skipped {
 		notify(lint.Note, "Skipped "+skippedLine(skipped))

@@ -31,7 +31,7 @@ func (o Outcome) tally() tally {
 	return t
 }
 
-// split parts the declared findings from the latent ones, and keeps their order.
+// split separates the declared findings from the latent ones, and keeps their order.
 func (o Outcome) split() (declared, latent []lint.Finding) {
 	for _, f := range o.Report.Findings {
 		if f.Latent {
@@ -43,15 +43,15 @@ func (o Outcome) split() (declared, latent []lint.Finding) {
 	return declared, latent
 }
 
-// gravestFirst orders the findings so that a format with a limit drops those that matter least.
-func (o Outcome) gravestFirst() []lint.Finding {
+// mostSevereFirst orders the findings so that a format with a limit drops those that matter least.
+func (o Outcome) mostSevereFirst() []lint.Finding {
 	declared, latent := o.split()
 	findings := slices.Concat(declared, latent)
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.FailCriteria.level(b).Rank() - o.FailCriteria.level(a).Rank() })
 	return findings
 }
 
-func leftOut(n int) string {
+func omittedNote(n int) string {
 	return fmt.Sprintf("Left out to stay within the size that is accepted here: %d more. The JSON report has them all.", n)
 }
 

@@ -36,7 +36,7 @@ func (c *crashLog) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// cause says why a worker ended unasked.
+// cause says why a worker ended by itself.
 func (c *crashLog) cause(state *os.ProcessState, limits lint.Limits) string {
 	switch {
 	case strings.Contains(c.reason, "out of memory"), strings.Contains(c.reason, "cannot allocate memory"),

@@ -32,7 +32,7 @@ func (g *memoryGuard) setLimit(limit int64) {
 	}
 }
 
-// retarget lets the target grow with the live heap, or the collector would never rest.
+// retarget lets the target grow with the live heap, or the collector would run all the time.
 // It stays below the limit, so that garbage alone does not reach that.
 func (g *memoryGuard) retarget(live int64) {
 	if target := min(max(smallHeap, min(5*live, comfortableHeap), live+live/2), g.limit-g.limit/5); target != g.target {

@@ -1,7 +1,7 @@
 // Package worker runs tasks in child processes that are held to limits on time and memory.
 //
 // Helm's libraries cannot be interrupted, and some charts make them end the process.
-// A [Pool] starts this program again, which then calls [Serve].
+// A [Pool] starts this program again, which then calls [Serve]. They talk through pipes, never the network.
 package worker
 
 import "time"

@@ -5,17 +5,17 @@ import (
 	"sync"
 )
 
-// memoSize is the number of outputs that are kept for a file besides the first of each variant.
-const memoSize = 12
+// cacheSize is the number of outputs that are kept for a file besides the first of each variant.
+const cacheSize = 12
 
-// memo holds earlier outputs of one file.
-type memo struct {
+// outputCache holds earlier outputs of one file.
+type outputCache struct {
 	mutex sync.Mutex
 	// outputs is replaced, never changed, so it can be read without the lock.
-	outputs map[memoKey][]*Output
+	outputs map[cacheKey][]*Output
 }
 
-type memoKey struct {
+type cacheKey struct {
 	variant string
 	seed    uint64
 }
@@ -26,9 +26,9 @@ type lookupRead struct {
 }
 
 // find returns an earlier output whose reads all give the same answers now.
-func (c *memo) find(m *machine) (found *Output) {
+func (c *outputCache) find(m *machine) (found *Output) {
 	c.mutex.Lock()
-	outputs := c.outputs[memoKey{m.request.Variant, m.request.Seed}]
+	outputs := c.outputs[cacheKey{m.request.Variant, m.request.Seed}]
 	c.mutex.Unlock()
 	// Hashing can hit a limit; running the file then hits it too, and says so.
 	defer func() {
@@ -37,32 +37,32 @@ func (c *memo) find(m *machine) (found *Output) {
 		}
 	}()
 	for _, output := range outputs {
-		if m.stillHolds(output) {
+		if m.canReuse(output) {
 			return output
 		}
 	}
 	return nil
 }
 
-func (c *memo) keep(m *machine, output *Output) {
+func (c *outputCache) add(m *machine, output *Output) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.outputs == nil {
-		c.outputs = map[memoKey][]*Output{}
+		c.outputs = map[cacheKey][]*Output{}
 	}
-	key := memoKey{m.request.Variant, m.request.Seed}
+	key := cacheKey{m.request.Variant, m.request.Seed}
 	kept := c.outputs[key]
 	// The first stays in front: it is the one for the declared values, which most renders share.
 	first := min(len(kept), 1)
-	c.outputs[key] = slices.Concat(kept[:first], []*Output{output}, kept[first:min(len(kept), memoSize)])
+	c.outputs[key] = slices.Concat(kept[:first], []*Output{output}, kept[first:min(len(kept), cacheSize)])
 }
 
-func (m *machine) stillHolds(output *Output) bool {
+func (m *machine) canReuse(output *Output) bool {
 	if !m.request.Helm.Agrees(output.helm, output.Noted) {
 		return false
 	}
 	for _, r := range output.reads {
-		if state := m.state(r.input); state.hashed[r.depth] == m.epoch {
+		if state := m.state(r.input); state.hashed[r.depth] == m.writeTick {
 			if state.hashes[r.depth] != r.hash {
 				return false
 			}
@@ -71,14 +71,14 @@ func (m *machine) stillHolds(output *Output) bool {
 		}
 	}
 	for _, l := range output.lookups {
-		if m.hash(m.answer(l.query), 0) != l.hash {
+		if m.hash(m.lookup(l.query), 0) != l.hash {
 			return false
 		}
 	}
 	return true
 }
 
-func (m *machine) answer(query Query) map[string]any {
+func (m *machine) lookup(query Query) map[string]any {
 	if m.request.Lookup == nil {
 		return map[string]any{}
 	}
