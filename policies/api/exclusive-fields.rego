@@ -15,7 +15,7 @@ package chartguard.rules.api["exclusive-fields"]
 
 import data.chartguard.lib.refusal
 
-report contains refusal.verdict(violation) if {
+report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "exclusive-fields"
 }

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["exclusive-fields"] as rule
 violation := sample.violation("exclusive-fields", "valueFrom", "may not be set together with value")
 
 test_two_sources_fail if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "valueFrom may not be set together with value")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "valueFrom may not be set together with value")
 }
 
 test_quiet_for_another_reason if {

@@ -14,13 +14,13 @@ package chartguard.rules.api["invalid-value"]
 
 import data.chartguard.lib.refusal
 
-report contains object.union(refusal.verdict(violation), {"declared_only": users_doing(violation)}) if {
+report contains object.union(refusal.finding(violation), {"declared_only": caused_by_values(violation)}) if {
 	some violation in input.violations
 	violation.reason == "invalid-value"
 }
 
 # A toggle may well want a value to go with it, and a value outside an enum was the user's choice.
-users_doing(violation) if violation.blank
+caused_by_values(violation) if violation.blank
 
 else if violation.field == "spec.externalName"
 

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["invalid-value"] as rule
 violation := sample.violation("invalid-value", "spec.schedule", "is required")
 
 test_a_missing_field_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "spec.schedule is required")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "spec.schedule is required")
 }
 
 test_quiet_for_another_reason if {

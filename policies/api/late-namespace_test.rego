@@ -10,13 +10,13 @@ late := {
 }
 
 test_a_hook_comes_before_a_regular_namespace if {
-	some verdict in rule.report with input as {"late_namespaces": [late]}
-	verdict.severity == "error"
-	verdict.symptom == `namespaces "tools" not found`
+	some finding in rule.report with input as {"late_namespaces": [late]}
+	finding.severity == "error"
+	finding.symptom == `namespaces "tools" not found`
 }
 
 test_the_own_namespace_may_have_been_prepared if {
 	own := object.union(late, {"object": late.namespace})
-	severities := [verdict.severity | some verdict in rule.report] with input as {"late_namespaces": [own]}
+	severities := [finding.severity | some finding in rule.report] with input as {"late_namespaces": [own]}
 	severities == ["warning"]
 }

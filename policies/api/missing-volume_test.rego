@@ -6,9 +6,9 @@ import data.chartguard.rules.api["missing-volume"] as rule
 violation := sample.violation("missing-volume", "volumeMounts[0].name", "names no volume")
 
 test_a_mount_without_its_volume_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "volumeMounts[0].name names no volume")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "volumeMounts[0].name names no volume")
 }
 
 test_quiet_for_another_reason if {

@@ -13,9 +13,9 @@ unserved := {
 }
 
 test_a_removed_api_fails if {
-	some verdict in rule.report with input as {"cluster": {"kube_minor": 34}, "unserved": [unserved]}
-	verdict.severity == "error"
-	contains(verdict.message, "Kubernetes 1.25 removed")
+	some finding in rule.report with input as {"cluster": {"kube_minor": 34}, "unserved": [unserved]}
+	finding.severity == "error"
+	contains(finding.message, "Kubernetes 1.25 removed")
 }
 
 test_quiet_for_a_custom_resource if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["repeated-key"] as rule
 violation := sample.violation("repeated-key", "data", "is written twice")
 
 test_a_lost_value_warns if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "warning"
-	contains(verdict.message, "data is written twice")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "warning"
+	contains(finding.message, "data is written twice")
 }
 
 test_quiet_for_another_reason if {

@@ -13,7 +13,7 @@ package chartguard.rules.api["selector-mismatch"]
 
 import data.chartguard.lib.refusal
 
-report contains refusal.verdict(violation) if {
+report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "selector-mismatch"
 }

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["selector-mismatch"] as rule
 violation := sample.violation("selector-mismatch", "spec.selector", "does not match")
 
 test_a_mismatch_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "spec.selector does not match")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "spec.selector does not match")
 }
 
 test_quiet_for_another_reason if {

@@ -15,13 +15,13 @@ package chartguard.rules.api["unknown-field"]
 import data.chartguard.lib.refusal
 import data.chartguard.lib.say
 
-report contains object.union(refusal.verdict(violation), {"symptom": sprintf("failed to create typed patch object: %s: field not declared in schema", [violation.field])}) if {
+report contains object.union(refusal.finding(violation), {"symptom": sprintf("failed to create typed patch object: %s: field not declared in schema", [violation.field])}) if {
 	some violation in input.violations
 	violation.reason == "unknown-field"
 	strict(violation.step)
 }
 
-report contains object.union(refusal.verdict(violation), {
+report contains object.union(refusal.finding(violation), {
 	"severity": "warning",
 	"message": sprintf("in %s, %s %s, and is dropped", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": sprintf("Warning: unknown field %q", [violation.field]),

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["unknown-field"] as rule
 violation := sample.violation("unknown-field", "spec.replica", "is not a field")
 
 test_helm_3_drops_the_field if {
-	some verdict in rule.report with input as {"helm": {"server_side_apply": false}, "violations": [violation]}
-	verdict.severity == "warning"
-	contains(verdict.message, "is dropped")
+	some finding in rule.report with input as {"helm": {"server_side_apply": false}, "violations": [violation]}
+	finding.severity == "warning"
+	contains(finding.message, "is dropped")
 }
 
 test_quiet_for_another_reason if {

@@ -11,8 +11,8 @@ unserved := {
 }
 
 test_a_missing_crd_is_named if {
-	some verdict in rule.report with input as {"unserved": [unserved]}
-	contains(verdict.message, "CRD for Widget in example.com/v1")
+	some finding in rule.report with input as {"unserved": [unserved]}
+	contains(finding.message, "CRD for Widget in example.com/v1")
 }
 
 test_quiet_if_the_case_has_the_crd if {

@@ -15,7 +15,7 @@ package chartguard.rules.api["wrong-type"]
 
 import data.chartguard.lib.refusal
 
-report contains object.union(refusal.verdict(violation), {
+report contains object.union(refusal.finding(violation), {
 	"key": cause(violation),
 	"symptom": sprintf("cannot unmarshal into Go struct field %s", [violation.field]),
 }) if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.api["wrong-type"] as rule
 violation := sample.violation("wrong-type", "spec.replicas", "must be a number")
 
 test_a_string_for_a_number_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "spec.replicas must be a number")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "spec.replicas must be a number")
 }
 
 test_quiet_for_another_reason if {

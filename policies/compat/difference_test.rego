@@ -15,8 +15,8 @@ difference := {
 }
 
 test_both_releases_are_named if {
-	some verdict in rule.report with input as {"differences": [difference]}
-	contains(verdict.message, "differs between Helm 3.19.0 and 4.2.0")
+	some finding in rule.report with input as {"differences": [difference]}
+	contains(finding.message, "differs between Helm 3.19.0 and 4.2.0")
 }
 
 test_quiet_for_another_difference if {

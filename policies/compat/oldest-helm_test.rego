@@ -15,8 +15,8 @@ difference := {
 }
 
 test_the_first_that_works_is_named if {
-	some verdict in rule.report with input as {"differences": [difference]}
-	contains(verdict.message, "Helm 4.2.0 and later")
+	some finding in rule.report with input as {"differences": [difference]}
+	contains(finding.message, "Helm 4.2.0 and later")
 }
 
 test_quiet_for_another_difference if {

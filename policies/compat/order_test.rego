@@ -15,8 +15,8 @@ difference := {
 }
 
 test_both_orders_are_named if {
-	some verdict in rule.report with input as {"differences": [difference]}
-	contains(verdict.message, "with Helm 3.19.0, and after it with 4.2.0")
+	some finding in rule.report with input as {"differences": [difference]}
+	contains(finding.message, "with Helm 3.19.0, and after it with 4.2.0")
 }
 
 test_quiet_for_another_difference if {

@@ -17,13 +17,13 @@ package chartguard.rules.compat["repeated-item"]
 import data.chartguard.lib.refusal
 import data.chartguard.lib.say
 
-report contains object.union(refusal.verdict(violation), {"symptom": sprintf("failed to create typed patch object: %s: duplicate entries for key", [violation.field])}) if {
+report contains object.union(refusal.finding(violation), {"symptom": sprintf("failed to create typed patch object: %s: duplicate entries for key", [violation.field])}) if {
 	some violation in input.violations
 	violation.reason == "repeated-item"
 	strict(violation.step)
 }
 
-report contains object.union(refusal.verdict(violation), {
+report contains object.union(refusal.finding(violation), {
 	"severity": "note",
 	"message": sprintf("in %s, %s %s, which Helm 3 takes and Helm 4 refuses", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": "",

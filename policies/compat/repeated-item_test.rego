@@ -6,9 +6,9 @@ import data.chartguard.rules.compat["repeated-item"] as rule
 violation := sample.violation("repeated-item", "env[1]", "repeats a name")
 
 test_server_side_apply_refuses_it if {
-	some verdict in rule.report with input as {"helm": {"server_side_apply": true}, "violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "env[1] repeats a name")
+	some finding in rule.report with input as {"helm": {"server_side_apply": true}, "violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "env[1] repeats a name")
 }
 
 test_quiet_for_another_reason if {

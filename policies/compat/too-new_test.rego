@@ -6,9 +6,9 @@ import data.chartguard.rules.compat["too-new"] as rule
 fault := object.union(sample.fault("too-new", "function not defined"), {"releases": "4.0.0 and later"})
 
 test_the_releases_that_parse_it_are_named if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "only with Helm 4.0.0 and later")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "only with Helm 4.0.0 and later")
 }
 
 test_quiet_for_another_fault if {

@@ -1,10 +1,10 @@
 # METADATA
-# description: The verdict on a field for which the API server refuses its object.
+# description: The finding for a field for which the API server refuses its object.
 package chartguard.lib.refusal
 
 import data.chartguard.lib.say
 
-verdict(violation) := {
+finding(violation) := {
 	"object": violation.object,
 	"path": violation.path,
 	"key": cause(violation),

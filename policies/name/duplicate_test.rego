@@ -13,9 +13,9 @@ collision := {
 }
 
 test_helm_3_creates_it_twice if {
-	some verdict in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [collision]}
-	verdict.severity == "error"
-	contains(verdict.message, "is created twice")
+	some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [collision]}
+	finding.severity == "error"
+	contains(finding.message, "is created twice")
 }
 
 test_quiet_if_an_equal_one_is_applied_over_it if {
@@ -25,7 +25,7 @@ test_quiet_if_an_equal_one_is_applied_over_it if {
 test_the_cure_follows_from_where_the_first_came if {
 	every phase, cure in {"crds": "not in both", "pre-install": "what a hook left"} {
 		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds"})
-		some verdict in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
-		contains(verdict.fix, cure)
+		some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
+		contains(finding.fix, cure)
 	}
 }

@@ -6,9 +6,9 @@ import data.chartguard.rules.name["empty-reference"] as rule
 violation := sample.violation("empty-reference", "secretName", "is empty")
 
 test_an_empty_name_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "secretName is empty")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "secretName is empty")
 }
 
 test_quiet_for_another_reason if {

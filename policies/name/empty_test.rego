@@ -12,9 +12,9 @@ nameless := {
 }
 
 test_generate_name_fails if {
-	some verdict in rule.report with input as {"helm": {"server_side_apply": false}, "nameless": [nameless]}
-	verdict.severity == "error"
-	contains(verdict.message, "generateName in place of a name")
+	some finding in rule.report with input as {"helm": {"server_side_apply": false}, "nameless": [nameless]}
+	finding.severity == "error"
+	contains(finding.message, "generateName in place of a name")
 }
 
 test_quiet_for_a_hook_that_is_never_deleted if {

@@ -19,14 +19,14 @@ package chartguard.rules.name.invalid
 import data.chartguard.lib.refusal
 import data.chartguard.lib.say
 
-report contains refusal.verdict(violation) if {
+report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "invalid-name"
 	not violation.tolerated
 	in_force(violation)
 }
 
-report contains object.union(refusal.verdict(violation), {
+report contains object.union(refusal.finding(violation), {
 	"severity": "warning",
 	"message": sprintf("%s may never get its pods: %s %s", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": concat("; ", ["context deadline exceeded", refused_part(violation)]),

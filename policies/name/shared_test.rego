@@ -10,9 +10,9 @@ collision := {
 }
 
 test_another_owner_fails if {
-	some verdict in rule.report with input as {"collisions": [collision]}
-	verdict.severity == "error"
-	contains(verdict.message, `belongs to the release "blue"`)
+	some finding in rule.report with input as {"collisions": [collision]}
+	finding.severity == "error"
+	contains(finding.message, `belongs to the release "blue"`)
 }
 
 test_quiet_within_one_release if {

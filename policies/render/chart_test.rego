@@ -6,9 +6,9 @@ import data.chartguard.rules.render.chart as rule
 fault := sample.fault("chart", "version is required")
 
 test_a_chart_that_does_not_load_fails if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "version is required")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "version is required")
 }
 
 test_quiet_for_another_fault if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.render["invalid-yaml"] as rule
 fault := sample.fault("yaml", "a key was expected")
 
 test_broken_yaml_fails if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "a key was expected")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "a key was expected")
 }
 
 test_quiet_for_another_fault if {

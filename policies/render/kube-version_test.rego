@@ -6,9 +6,9 @@ import data.chartguard.rules.render["kube-version"] as rule
 fault := sample.fault("kube-version", "the chart wants another Kubernetes")
 
 test_an_unsupported_cluster_fails if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "the chart wants another Kubernetes")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "the chart wants another Kubernetes")
 }
 
 test_quiet_for_another_fault if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.render.template as rule
 fault := object.union(sample.fault("execution", "nil pointer"), {"expression": ".Values.tls.name"})
 
 test_the_expression_is_named if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "fails at <.Values.tls.name>")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "fails at <.Values.tls.name>")
 }
 
 test_quiet_for_another_fault if {

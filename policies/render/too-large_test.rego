@@ -4,8 +4,8 @@ import data.chartguard.lib.sample
 import data.chartguard.rules.render["too-large"] as rule
 
 test_the_size_is_told if {
-	some verdict in rule.report with input as {"faults": [sample.fault("too-large", "it takes 1200 KiB")]}
-	startswith(verdict.message, "the install fails: it takes 1200 KiB")
+	some finding in rule.report with input as {"faults": [sample.fault("too-large", "it takes 1200 KiB")]}
+	startswith(finding.message, "the install fails: it takes 1200 KiB")
 }
 
 test_quiet_for_another_fault if {

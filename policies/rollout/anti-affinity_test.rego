@@ -6,9 +6,9 @@ import data.chartguard.rules.rollout["anti-affinity"] as rule
 rollout := object.union(sample.rollout, {"anti_affinity": [{"path": [], "per_revision": false}]})
 
 test_no_spare_node_stalls if {
-	some verdict in rule.report with input as {"cluster": {"nodes": 1}, "rollouts": [rollout]}
-	verdict.severity == "error"
-	contains(verdict.message, "the upgrade stalls")
+	some finding in rule.report with input as {"cluster": {"nodes": 1}, "rollouts": [rollout]}
+	finding.severity == "error"
+	contains(finding.message, "the upgrade stalls")
 }
 
 test_quiet_if_it_is_per_revision if {

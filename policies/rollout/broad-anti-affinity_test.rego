@@ -14,8 +14,8 @@ repulsion := {
 }
 
 test_too_few_nodes_for_all if {
-	some verdict in rule.report with input as {"repulsions": [repulsion], "cluster": {"nodes": 2}}
-	contains(verdict.message, "need 3 nodes and have 2")
+	some finding in rule.report with input as {"repulsions": [repulsion], "cluster": {"nodes": 2}}
+	contains(finding.message, "need 3 nodes and have 2")
 }
 
 test_quiet_on_an_unknown_cluster if {

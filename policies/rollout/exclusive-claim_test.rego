@@ -12,9 +12,9 @@ rollout := object.union(sample.rollout, {
 })
 
 test_a_spare_node_does_not_help if {
-	some verdict in rule.report with input as {"cluster": {"nodes": 5}, "rollouts": [rollout]}
-	verdict.severity == "error"
-	contains(verdict.message, `ReadWriteOncePod claim "data"`)
+	some finding in rule.report with input as {"cluster": {"nodes": 5}, "rollouts": [rollout]}
+	finding.severity == "error"
+	contains(finding.message, `ReadWriteOncePod claim "data"`)
 }
 
 test_quiet_if_the_old_pod_goes_first if {

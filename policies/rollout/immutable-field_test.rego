@@ -13,15 +13,15 @@ change := {
 }
 
 test_a_declared_change_fails if {
-	some verdict in rule.report with input as {"changes": [change]}
-	verdict.severity == "error"
-	contains(verdict.message, "spec.selector is immutable")
+	some finding in rule.report with input as {"changes": [change]}
+	finding.severity == "error"
+	contains(finding.message, "spec.selector is immutable")
 }
 
 test_a_job_that_expires_only_warns if {
 	expiring := object.union(change, {"expires": true})
-	verdicts := rule.report with input as {"changes": [expiring]}
-	{verdict.severity | some verdict in verdicts} == {"warning"}
+	findings := rule.report with input as {"changes": [expiring]}
+	{finding.severity | some finding in findings} == {"warning"}
 }
 
 test_quiet_without_a_change if {

@@ -13,15 +13,15 @@ shared := {
 }
 
 test_a_hook_cannot_have_the_claim_of_a_running_pod if {
-	some verdict in rule.report with input as {"shared_claims": [shared]}
-	verdict.severity == "error"
-	contains(verdict.message, `Job "backup" and Deployment "web" both mount`)
+	some finding in rule.report with input as {"shared_claims": [shared]}
+	finding.severity == "error"
+	contains(finding.message, `Job "backup" and Deployment "web" both mount`)
 }
 
 test_one_node_at_a_time_is_a_note_on_an_unknown_cluster if {
 	once := object.union(shared, {"mounted": {"mode": "ReadWriteOnce"}})
-	some verdict in rule.report with input as {"shared_claims": [once], "cluster": {"nodes": 0}}
-	verdict.severity == "note"
+	some finding in rule.report with input as {"shared_claims": [once], "cluster": {"nodes": 0}}
+	finding.severity == "note"
 }
 
 test_quiet_for_pods_that_are_kept_together if {

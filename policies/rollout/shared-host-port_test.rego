@@ -12,9 +12,9 @@ clash := {
 }
 
 test_a_daemon_set_leaves_no_node if {
-	some verdict in rule.report with input as {"port_clashes": [clash]}
-	verdict.severity == "error"
-	contains(verdict.message, "host port 80/TCP")
+	some finding in rule.report with input as {"port_clashes": [clash]}
+	finding.severity == "error"
+	contains(finding.message, "host port 80/TCP")
 }
 
 test_quiet_on_separate_nodes if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.rollout["to-recreate"] as rule
 recreation := {"object": sample.ref("Deployment", "web"), "step": sample.upgrade}
 
 test_server_side_apply_fails if {
-	some verdict in rule.report with input as {"helm": {"server_side_apply": true}, "recreations": [recreation]}
-	verdict.severity == "error"
-	contains(verdict.message, "the upgrade fails")
+	some finding in rule.report with input as {"helm": {"server_side_apply": true}, "recreations": [recreation]}
+	finding.severity == "error"
+	contains(finding.message, "the upgrade fails")
 }
 
 test_quiet_for_a_patch if {

@@ -13,7 +13,7 @@ package chartguard.rules.service["headless-type"]
 
 import data.chartguard.lib.refusal
 
-report contains refusal.verdict(violation) if {
+report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "headless-type"
 }

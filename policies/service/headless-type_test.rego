@@ -6,9 +6,9 @@ import data.chartguard.rules.service["headless-type"] as rule
 violation := sample.violation("headless-type", "spec.type", "is NodePort")
 
 test_a_headless_node_port_fails if {
-	some verdict in rule.report with input as {"violations": [violation]}
-	verdict.severity == "error"
-	contains(verdict.message, "spec.type is NodePort")
+	some finding in rule.report with input as {"violations": [violation]}
+	finding.severity == "error"
+	contains(finding.message, "spec.type is NodePort")
 }
 
 test_quiet_for_another_reason if {

@@ -11,8 +11,8 @@ service := {
 }
 
 test_the_annotation_is_named if {
-	some verdict in rule.report with input as {"services": [service]}
-	contains(verdict.message, "metallb.io/address-pool")
+	some finding in rule.report with input as {"services": [service]}
+	contains(finding.message, "metallb.io/address-pool")
 }
 
 test_quiet_on_a_load_balancer if {

@@ -6,11 +6,11 @@ import data.chartguard.rules.service["ingress-backend"] as rule
 end := {"object": sample.ref("Ingress", "web"), "path": [], "name": "web", "port": "http", "service": sample.ref("Service", "web")}
 
 test_the_missing_port_is_named if {
-	some verdict in rule.report with input as {"dead_ends": [end]}
-	contains(verdict.message, "has no port http")
+	some finding in rule.report with input as {"dead_ends": [end]}
+	contains(finding.message, "has no port http")
 }
 
 test_quiet_about_the_port_if_the_name_is_wrong if {
-	verdicts := rule.report with input as {"dead_ends": [object.union(end, {"name": "web-ui"})]}
-	[contains(verdict.message, "no port") | some verdict in verdicts] == [false]
+	findings := rule.report with input as {"dead_ends": [object.union(end, {"name": "web-ui"})]}
+	[contains(finding.message, "no port") | some finding in findings] == [false]
 }

@@ -9,8 +9,8 @@ service := {
 }
 
 test_the_label_is_named if {
-	some verdict in rule.report with input as {"services": [service]}
-	contains(verdict.message, `its label "app"`)
+	some finding in rule.report with input as {"services": [service]}
+	contains(finding.message, `its label "app"`)
 }
 
 test_quiet_for_a_label_set_at_run_time if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.service["node-port-range"] as rule
 service(port) := {"object": sample.ref("Service", "web"), "step": sample.install, "node_ports": [{"path": [], "port": port}]}
 
 test_a_port_above_the_range_is_named if {
-	some verdict in rule.report with input as {"services": [service(32768)]}
-	contains(verdict.message, "nodePort 32768")
+	some finding in rule.report with input as {"services": [service(32768)]}
+	contains(finding.message, "nodePort 32768")
 }
 
 test_quiet_at_both_ends if {

@@ -10,9 +10,9 @@ service(holders) := {
 }
 
 test_the_holder_is_named if {
-	some verdict in rule.report with input as {"services": [service([sample.ref("Service", "admin")])]}
-	verdict.severity == "error"
-	contains(verdict.message, `Service "admin" holds`)
+	some finding in rule.report with input as {"services": [service([sample.ref("Service", "admin")])]}
+	finding.severity == "error"
+	contains(finding.message, `Service "admin" holds`)
 }
 
 test_quiet_for_a_free_port if {

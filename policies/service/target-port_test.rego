@@ -10,8 +10,8 @@ service := {
 }
 
 test_the_name_is_named if {
-	some verdict in rule.report with input as {"services": [service]}
-	contains(verdict.message, `a port named "api"`)
+	some finding in rule.report with input as {"services": [service]}
+	contains(finding.message, `a port named "api"`)
 }
 
 test_quiet_if_it_is_declared if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values["altered-version"] as rule
 setting := sample.setting("altered", "image.tag", "1.1")
 
 test_the_printed_form_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	endswith(verdict.message, "is printed as 1.1")
+	some finding in rule.report with input as {"settings": [setting]}
+	endswith(finding.message, "is printed as 1.1")
 }
 
 test_quiet_for_another_problem if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values.exponent as rule
 setting := sample.setting("exponent", "maxBytes", "1e+06")
 
 test_the_printed_form_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "maxBytes is printed as 1e+06")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "maxBytes is printed as 1e+06")
 }
 
 test_quiet_for_another_problem if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.values["invalid-file"] as rule
 fault := sample.fault("values", "a tab is no indentation")
 
 test_an_unreadable_file_fails if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "a tab is no indentation")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "a tab is no indentation")
 }
 
 test_quiet_for_another_fault if {

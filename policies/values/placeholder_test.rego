@@ -6,8 +6,8 @@ import data.chartguard.rules.values.placeholder as rule
 setting := sample.setting("placeholder", "host", "${HOST}")
 
 test_the_placeholder_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "host holds the placeholder ${HOST}")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "host holds the placeholder ${HOST}")
 }
 
 test_quiet_for_another_problem if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values["quoted-boolean"] as rule
 setting := sample.setting("quoted-boolean", "debug", "false")
 
 test_the_text_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, `debug is the text "false"`)
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, `debug is the text "false"`)
 }
 
 test_quiet_for_another_problem if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.values.refused as rule
 fault := sample.fault("required", "set mail.host")
 
 test_the_message_of_the_chart_is_passed_on if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "set mail.host")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "set mail.host")
 }
 
 test_quiet_for_another_fault if {

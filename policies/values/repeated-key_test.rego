@@ -6,8 +6,8 @@ import data.chartguard.rules.values["repeated-key"] as rule
 setting := sample.setting("repeated", "image", "3")
 
 test_the_lost_line_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "on line 3 is lost")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "on line 3 is lost")
 }
 
 test_quiet_for_another_problem if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.values.schema as rule
 fault := sample.fault("schema", "port must be a number")
 
 test_a_breach_fails if {
-	some verdict in rule.report with input as {"faults": [fault]}
-	verdict.severity == "error"
-	contains(verdict.message, "port must be a number")
+	some finding in rule.report with input as {"faults": [fault]}
+	finding.severity == "error"
+	contains(finding.message, "port must be a number")
 }
 
 test_quiet_for_another_fault if {

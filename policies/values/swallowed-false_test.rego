@@ -6,8 +6,8 @@ import data.chartguard.rules.values["swallowed-false"] as rule
 setting := sample.setting("swallowed", "metrics", "")
 
 test_the_key_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "metrics is false")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "metrics is false")
 }
 
 test_quiet_for_another_problem if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values.unread as rule
 setting := object.union(sample.setting("unread", "color", ""), {"meant": "colour", "resembles": "spelling"})
 
 test_the_key_that_is_read_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "the chart reads colour")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "the chart reads colour")
 }
 
 test_quiet_for_a_default if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values["unrendered-template"] as rule
 setting := sample.setting("unrendered", "host", "{{ .Release.Name }}")
 
 test_the_text_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "host holds {{ .Release.Name }}")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "host holds {{ .Release.Name }}")
 }
 
 test_quiet_for_another_problem if {

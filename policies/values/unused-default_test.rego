@@ -6,8 +6,8 @@ import data.chartguard.rules.values["unused-default"] as rule
 setting := object.union(sample.setting("unread", "font", "size"), {"by_user": false})
 
 test_all_keys_are_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "reads font, nor size")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "reads font, nor size")
 }
 
 test_quiet_for_a_key_of_the_user if {

@@ -6,8 +6,8 @@ import data.chartguard.rules.values["wrong-shape"] as rule
 setting := sample.setting("wrong-shape", "hosts", "")
 
 test_the_key_is_named if {
-	some verdict in rule.report with input as {"settings": [setting]}
-	contains(verdict.message, "hosts is a map")
+	some finding in rule.report with input as {"settings": [setting]}
+	contains(finding.message, "hosts is a map")
 }
 
 test_quiet_for_another_problem if {

@@ -6,14 +6,14 @@ import data.chartguard.rules.wait.circular as rule
 need := object.union(sample.need, {"state": "circular", "kind": "Service", "name": "web", "provider": [sample.need.object]})
 
 test_a_wait_for_the_own_service_is_reported if {
-	some verdict in rule.report with input as {"needs": [need]}
-	contains(verdict.message, `for Service "web", which selects only its own pods`)
+	some finding in rule.report with input as {"needs": [need]}
+	contains(finding.message, `for Service "web", which selects only its own pods`)
 }
 
 test_a_circle_is_told_step_by_step if {
 	mutual := object.union(need, {"provider": [sample.ref("Job", "seed"), need.object]})
-	some verdict in rule.report with input as {"needs": [mutual]}
-	verdict.steps == [`Deployment "web" waits for Job "seed"`, `Job "seed" waits for Deployment "web"`]
+	some finding in rule.report with input as {"needs": [mutual]}
+	finding.steps == [`Deployment "web" waits for Job "seed"`, `Job "seed" waits for Deployment "web"`]
 }
 
 test_quiet_for_a_service_that_comes_late if {

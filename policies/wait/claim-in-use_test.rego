@@ -10,9 +10,9 @@ claim := {
 }
 
 test_a_mounted_claim_does_not_go if {
-	some verdict in rule.report with input as {"claims": [claim]}
-	verdict.severity == "error"
-	contains(verdict.message, `while Deployment "web" has it mounted`)
+	some finding in rule.report with input as {"claims": [claim]}
+	finding.severity == "error"
+	contains(finding.message, `while Deployment "web" has it mounted`)
 }
 
 test_quiet_if_no_pod_has_it if {

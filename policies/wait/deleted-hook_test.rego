@@ -6,9 +6,9 @@ import data.chartguard.rules.wait["deleted-hook"] as rule
 need := object.union(sample.need, {"state": "deleted", "provider": [sample.hook("Secret", "token", "pre-install")]})
 
 test_a_deleted_hook_times_out if {
-	some verdict in rule.report with input as {"needs": [need]}
-	verdict.severity == "error"
-	contains(verdict.message, "a pre-install hook that is deleted")
+	some finding in rule.report with input as {"needs": [need]}
+	finding.severity == "error"
+	contains(finding.message, "a pre-install hook that is deleted")
 }
 
 test_quiet_if_it_is_only_late if {

@@ -12,8 +12,8 @@ pod := {
 }
 
 test_an_endless_script_times_out if {
-	some verdict in rule.report with input as {"pods": [pod]}
-	contains(verdict.message, `container "shell"`)
+	some finding in rule.report with input as {"pods": [pod]}
+	contains(finding.message, `container "shell"`)
 }
 
 test_quiet_if_nothing_waits if {

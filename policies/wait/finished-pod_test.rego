@@ -10,8 +10,8 @@ pod := {
 }
 
 test_the_legacy_wait_times_out if {
-	some verdict in rule.report with input as {"pods": [pod]}
-	contains(verdict.message, `Pod "check" has ended`)
+	some finding in rule.report with input as {"pods": [pod]}
+	contains(finding.message, `Pod "check" has ended`)
 }
 
 test_quiet_under_the_watcher if {

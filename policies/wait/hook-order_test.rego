@@ -10,9 +10,9 @@ need := object.union(sample.need, {
 })
 
 test_a_regular_object_is_too_late if {
-	some verdict in rule.report with input as {"needs": [need]}
-	verdict.severity == "error"
-	contains(verdict.message, "is applied after the hooks")
+	some finding in rule.report with input as {"needs": [need]}
+	finding.severity == "error"
+	contains(finding.message, "is applied after the hooks")
 }
 
 test_quiet_for_a_regular_workload if {

@@ -6,9 +6,9 @@ import data.chartguard.rules.wait["late-dependency"] as rule
 need := object.union(sample.need, {"state": "late", "provider": [sample.hook("Secret", "token", "post-install")]})
 
 test_a_post_install_hook_is_too_late if {
-	some verdict in rule.report with input as {"needs": [need]}
-	verdict.severity == "error"
-	contains(verdict.message, "is a post-install hook")
+	some finding in rule.report with input as {"needs": [need]}
+	finding.severity == "error"
+	contains(finding.message, "is a post-install hook")
 }
 
 test_quiet_for_a_hook if {

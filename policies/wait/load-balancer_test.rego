@@ -12,9 +12,9 @@ service := {
 }
 
 test_no_load_balancer_times_out if {
-	some verdict in rule.report with input as {"cluster": {"load_balancer": "absent"}, "services": [service]}
-	verdict.severity == "error"
-	contains(verdict.message, "--wait times out")
+	some finding in rule.report with input as {"cluster": {"load_balancer": "absent"}, "services": [service]}
+	finding.severity == "error"
+	contains(finding.message, "--wait times out")
 }
 
 test_quiet_if_nothing_suggests_bare_metal if {

@@ -15,9 +15,9 @@ claim := {
 }
 
 test_no_default_class_leaves_it_pending if {
-	some verdict in rule.report with input as {"cluster": {"storage_binding": "none"}, "claims": [claim]}
-	verdict.severity == "error"
-	contains(verdict.message, "stays Pending")
+	some finding in rule.report with input as {"cluster": {"storage_binding": "none"}, "claims": [claim]}
+	finding.severity == "error"
+	contains(finding.message, "stays Pending")
 }
 
 test_quiet_if_it_names_a_class if {

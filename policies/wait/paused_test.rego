@@ -11,8 +11,8 @@ pod := {
 }
 
 test_a_paused_deployment_is_named if {
-	some verdict in rule.report with input as {"pods": [pod]}
-	contains(verdict.message, `Deployment "web" is paused`)
+	some finding in rule.report with input as {"pods": [pod]}
+	contains(finding.message, `Deployment "web" is paused`)
 }
 
 test_quiet_without_replicas if {

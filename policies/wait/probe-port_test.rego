@@ -17,9 +17,9 @@ pod := {
 }
 
 test_an_undeclared_name_times_out if {
-	some verdict in rule.report with input as {"pods": [pod]}
-	verdict.severity == "error"
-	contains(verdict.message, `names the port "health"`)
+	some finding in rule.report with input as {"pods": [pod]}
+	finding.severity == "error"
+	contains(finding.message, `names the port "health"`)
 }
 
 test_quiet_for_a_liveness_probe if {

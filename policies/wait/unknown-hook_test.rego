@@ -6,8 +6,8 @@ import data.chartguard.rules.wait["unknown-hook"] as rule
 dropped := {"object": sample.ref("Job", "web"), "hook": "preinstall"}
 
 test_the_hook_is_named if {
-	some verdict in rule.report with input as {"dropped": [dropped]}
-	contains(verdict.message, `the hook "preinstall"`)
+	some finding in rule.report with input as {"dropped": [dropped]}
+	contains(finding.message, `the hook "preinstall"`)
 }
 
 test_quiet_for_an_event_of_helm_2 if {

@@ -15,9 +15,9 @@ claim := {
 }
 
 test_an_unknown_binding_warns if {
-	some verdict in rule.report with input as {"cluster": {"storage_binding": "unknown"}, "claims": [claim]}
-	verdict.severity == "warning"
-	contains(verdict.message, "no running pod mounts")
+	some finding in rule.report with input as {"cluster": {"storage_binding": "unknown"}, "claims": [claim]}
+	finding.severity == "warning"
+	contains(finding.message, "no running pod mounts")
 }
 
 test_quiet_if_it_binds_immediately if {

@@ -17,7 +17,7 @@ package chartguard.rules.wait.unstartable
 import data.chartguard.lib.say
 import data.chartguard.lib.stall
 
-report contains object.union(verdict(container, sprintf("has the image %q, which is not a valid name", [container.image])), {
+report contains object.union(finding(container, sprintf("has the image %q, which is not a valid name", [container.image])), {
 	"symptom": "InvalidImageName",
 	# A toggle may well want an image to go with it.
 	"declared_only": true,
@@ -26,7 +26,7 @@ report contains object.union(verdict(container, sprintf("has the image %q, which
 	container.cause == "image"
 }
 
-report contains object.union(verdict(container, "has runAsUser 0 together with runAsNonRoot"), {
+report contains object.union(finding(container, "has runAsUser 0 together with runAsNonRoot"), {
 	"symptom": "CreateContainerConfigError",
 	"fix": "Run the container as another user, or set runAsNonRoot to false in its own securityContext.",
 }) if {
@@ -34,7 +34,7 @@ report contains object.union(verdict(container, "has runAsUser 0 together with r
 	container.cause == "root"
 }
 
-report contains object.union(verdict(container, "has a memory limit of less than a mebibyte"), {
+report contains object.union(finding(container, "has a memory limit of less than a mebibyte"), {
 	"symptom": "RunContainerError; OOMKilled",
 	"fix": "Write the limit with Mi or Gi. A bare number counts bytes, and m means thousandths of one.",
 }) if {
@@ -42,7 +42,7 @@ report contains object.union(verdict(container, "has a memory limit of less than
 	container.cause == "memory"
 }
 
-verdict(container, problem) := {
+finding(container, problem) := {
 	"object": container.object,
 	"path": container.path,
 	"key": concat(" ", [container.container, container.cause]),

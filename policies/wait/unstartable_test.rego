@@ -15,13 +15,13 @@ container := {
 }
 
 test_an_empty_tag_times_out if {
-	some verdict in rule.report with input as {"unstartable": [container]}
-	verdict.severity == "error"
-	contains(verdict.message, `the image "web:"`)
+	some finding in rule.report with input as {"unstartable": [container]}
+	finding.severity == "error"
+	contains(finding.message, `the image "web:"`)
 }
 
 test_no_error_while_no_pod_is_made if {
 	other := object.union(container, {"starts": false, "cause": "root"})
-	verdicts := rule.report with input as {"unstartable": [other]}
-	{verdict.severity | some verdict in verdicts} == {"warning"}
+	findings := rule.report with input as {"unstartable": [other]}
+	{finding.severity | some finding in findings} == {"warning"}
 }

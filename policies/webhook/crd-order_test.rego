@@ -12,9 +12,9 @@ unserved := {
 }
 
 test_a_late_crd_fails if {
-	some verdict in rule.report with input as {"unserved": [unserved]}
-	verdict.severity == "error"
-	contains(verdict.message, "applied only after")
+	some finding in rule.report with input as {"unserved": [unserved]}
+	finding.severity == "error"
+	contains(finding.message, "applied only after")
 }
 
 test_quiet_if_the_case_has_no_crd if {

@@ -14,8 +14,8 @@ webhook := {
 }
 
 test_a_service_without_pods_is_named if {
-	some verdict in rule.report with input as {"webhooks": [webhook]}
-	contains(verdict.message, "has no pod behind it")
+	some finding in rule.report with input as {"webhooks": [webhook]}
+	contains(finding.message, "has no pod behind it")
 }
 
 test_quiet_if_the_webhook_may_fail if {

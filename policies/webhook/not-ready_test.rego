@@ -15,9 +15,9 @@ admission := {
 }
 
 test_an_object_of_the_same_release_fails if {
-	some verdict in rule.report with input as {"admissions": [admission]}
-	verdict.severity == "error"
-	contains(verdict.message, `before Deployment "guard" is ready`)
+	some finding in rule.report with input as {"admissions": [admission]}
+	finding.severity == "error"
+	contains(finding.message, `before Deployment "guard" is ready`)
 }
 
 test_quiet_if_the_webhook_may_fail if {

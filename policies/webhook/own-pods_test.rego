@@ -18,9 +18,9 @@ webhook := {
 }
 
 test_a_webhook_that_comes_first_fails if {
-	some verdict in rule.report with input as {"webhooks": [webhook]}
-	verdict.severity == "error"
-	contains(verdict.message, `intercepts the pods of Deployment "guard"`)
+	some finding in rule.report with input as {"webhooks": [webhook]}
+	finding.severity == "error"
+	contains(finding.message, `intercepts the pods of Deployment "guard"`)
 }
 
 test_quiet_if_its_pods_are_left_out if {
