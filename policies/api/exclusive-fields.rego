@@ -9,7 +9,9 @@
 #   severity: error
 #   symptom: >-
 #     Forbidden: may not specify more than 1
-#   fix: Remove one of the two. To remove a default of the chart, set it to null.
+#   fix: >-
+#     Remove one of the two fields. If it comes from the chart's defaults, set its key to null in
+#     your values.
 #   evidence: proved
 package chartguard.rules.api["exclusive-fields"]
 

@@ -8,7 +8,9 @@
 #   each: [violations]
 #   severity: error
 #   symptom: Required value; Invalid value
-#   fix: Give the field a valid value.
+#   fix: >-
+#     Set the field as the message says: add it if it is required, or use one of the values or the
+#     range named there.
 #   evidence: proved
 package chartguard.rules.api["invalid-value"]
 
@@ -19,7 +21,8 @@ report contains object.union(refusal.finding(violation), {"declared_only": cause
 	violation.reason == "invalid-value"
 }
 
-# A toggle may well want a value to go with it, and a value outside an enum was the user's choice.
+# Reported only for declared values: an explored toggle may need a second value to go with it,
+# and a value outside an enum is the user's mistake, not the chart's.
 caused_by_values(violation) if violation.blank
 
 else if violation.field == "spec.externalName"

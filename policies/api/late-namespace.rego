@@ -1,15 +1,18 @@
 # METADATA
-# title: The chart makes a Namespace after it is needed
+# title: The chart creates a Namespace after it is needed
 # description: >-
 #   Pre-install hooks come before all regular objects, Namespaces included, and the API server
 #   refuses an object whose namespace is not there. The release's own namespace is needed earlier
-#   still, for Helm's record. Making it beforehand does not help, since Helm does not install
-#   over an object that lacks its labels.
+#   still, for the Secret in which Helm stores the release. Creating it by hand does not help while
+#   the chart has it too, since Helm refuses to install over an object that lacks its ownership
+#   labels.
 # custom:
 #   each: [late_namespaces]
 #   severity: error
 #   symptom: namespaces not found; exists and cannot be imported into the current release
-#   fix: Take the Namespace out of the chart and make it beforehand, or move what is in it to a later phase.
+#   fix: >-
+#     Remove the Namespace from the chart and create it before the install, or make the hooks in it
+#     post-install hooks.
 #   evidence: proved
 package chartguard.rules.api["late-namespace"]
 
@@ -22,7 +25,7 @@ report contains {
 	"message": sprintf("%s: %s is applied before its %s", [say.refused(late.step), say.name(late.object), say.name(late.namespace)]),
 	"symptom": sprintf("namespaces %q not found", [late.namespace.name]),
 	"assumes": ["the namespace does not exist yet"],
-	"related": [{"object": late.namespace, "note": "comes later"}],
+	"related": [{"object": late.namespace, "note": "is applied later"}],
 } if {
 	some late in input.late_namespaces
 	late.object != late.namespace
@@ -32,9 +35,9 @@ report contains {
 	"object": late.object,
 	"path": ["metadata", "name"],
 	"severity": "warning",
-	"message": sprintf("%s: the chart makes %s, which must exist before the release can be installed into it", [say.refused(late.step), say.name(late.namespace)]),
+	"message": sprintf("%s: the chart creates %s, which must exist before the release can be installed into it", [say.refused(late.step), say.name(late.namespace)]),
 	"symptom": "exists and cannot be imported into the current release: invalid ownership metadata",
-	"assumes": ["the namespace was made without Helm's ownership labels, and --take-ownership is not given"],
+	"assumes": ["the namespace was created without Helm's ownership labels, and --take-ownership is not given"],
 	"fix": "Take the Namespace out of the chart, and install with --create-namespace.",
 } if {
 	some late in input.late_namespaces

@@ -9,7 +9,8 @@
 #   symptom: >-
 #     volumeMounts[0].name: Not found
 #   fix: >-
-#     Put the mount under the same condition as its volume, or supply an emptyDir in its place.
+#     Put the volumeMount under the same `if` as its volume, or add an emptyDir volume of that name
+#     in an `else`.
 #   evidence: proved
 package chartguard.rules.api["missing-volume"]
 

@@ -8,7 +8,7 @@
 #   each: [unserved]
 #   severity: error
 #   symptom: no matches for kind in version
-#   fix: Use an apiVersion that the cluster serves.
+#   fix: Change apiVersion to one that `kubectl api-resources` lists for the kind.
 #   evidence: proved
 package chartguard.rules.api["not-served"]
 
@@ -30,11 +30,11 @@ report contains {
 
 because(unserved) := sprintf("which Kubernetes 1.%d removed", [unserved.minor]) if unserved.reason == "removed"
 
-else := sprintf("which came only with Kubernetes 1.%d", [unserved.minor]) if {
+else := sprintf("which needs Kubernetes 1.%d or later", [unserved.minor]) if {
 	unserved.reason == "too-new"
 }
 
-else := "which a cluster serves only when told to" if {
+else := "which is disabled in a cluster by default" if {
 	unserved.reason == "opt-in"
 }
 
@@ -50,9 +50,9 @@ severity(unserved) := "warning" if unserved.reason == "opt-in"
 
 else := say.grade(unserved.step)
 
-assumes(unserved) := ["it is not switched on (say that it is with --api-versions)"] if unserved.reason == "opt-in"
+assumes(unserved) := ["the cluster has not enabled it (if it has, pass it with --api-versions)"] if unserved.reason == "opt-in"
 
-else := [sprintf("Kubernetes 1.%d (say which with --kube-version)", [input.cluster.kube_minor]) | unserved.minor > 0]
+else := [sprintf("Kubernetes 1.%d (set yours with --kube-version)", [input.cluster.kube_minor]) | unserved.minor > 0]
 
 fix(unserved) := sprintf("Use %s, and adapt the fields that changed with it.", [unserved.instead]) if unserved.instead != ""
 

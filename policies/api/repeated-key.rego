@@ -1,8 +1,8 @@
 # METADATA
 # title: A map has a key twice, and the first is lost
 # description: >-
-#   Helm's YAML reader keeps the last of two equal keys and says nothing. Whatever only the first
-#   held never reaches the cluster. Stricter readers, such as Kustomize and Flux's post-renderer,
+#   Helm's YAML reader keeps the last of two equal keys without a warning. What was only under the
+#   first never reaches the cluster. Stricter readers, such as Kustomize and Flux's post-renderer,
 #   refuse the manifest. A repeat that loses nothing, or only overrides a scalar, is a note.
 # custom:
 #   each: [violations]

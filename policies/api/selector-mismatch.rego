@@ -1,13 +1,15 @@
 # METADATA
 # title: A workload's selector does not match its own pods
 # description: >-
-#   The API server refuses a workload whose selector misses the labels of its pod template.
+#   The API server refuses a workload whose selector does not match the labels of its pod template.
 # custom:
 #   each: [violations]
 #   severity: error
 #   symptom: >-
 #     `selector` does not match template `labels`
-#   fix: Build the selector and the pod labels from one helper.
+#   fix: >-
+#     Give spec.template.metadata.labels every label of spec.selector, best by including one helper
+#     in both.
 #   evidence: proved
 package chartguard.rules.api["selector-mismatch"]
 

@@ -8,7 +8,9 @@
 #   each: [violations]
 #   severity: error
 #   symptom: field not declared in schema
-#   fix: Remove the field, or move it to where it belongs.
+#   fix: >-
+#     Correct the field's spelling or its indentation, or remove it. `kubectl explain` lists the
+#     valid fields.
 #   evidence: proved
 package chartguard.rules.api["unknown-field"]
 

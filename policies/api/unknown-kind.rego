@@ -1,5 +1,5 @@
 # METADATA
-# title: A custom resource's CRD is nowhere in the case
+# title: No checked chart has the CRD of a custom resource
 # description: >-
 #   The install fails unless the cluster already has the CRD. That is normal for a chart that
 #   builds on an operator, so this is a note.

@@ -9,7 +9,8 @@
 #   severity: error
 #   symptom: cannot unmarshal into Go struct field
 #   fix: >-
-#     Give the field its type: pass a string through `quote`, and a number through `int`.
+#     Write the type that the message names. In a template, pass a string through `quote` and a
+#     number through `int`.
 #   evidence: proved
 package chartguard.rules.api["wrong-type"]
 

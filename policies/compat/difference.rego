@@ -1,12 +1,14 @@
 # METADATA
-# title: Two Helms that you deploy with render different manifests
+# title: The Helm versions that you deploy with render different manifests
 # description: >-
-#   Helm releases differ in how they merge values, above all nulls, and in what some functions
+#   Helm versions differ in how they merge values, above all nulls, and in what some functions
 #   return. A difference that breaks nothing is a note. A null field counts as an absent one.
 # custom:
 #   each: [differences]
 #   severity: note
-#   fix: See all that differs with `chartguard render --helm A --diff B`.
+#   fix: >-
+#     Run `chartguard render --helm A --diff B` to see every difference, and set the affected keys
+#     explicitly in your values.
 package chartguard.rules.compat.difference
 
 report contains {

@@ -1,12 +1,14 @@
 # METADATA
 # title: The chart needs a Helm later than 3.2
 # description: >-
-#   A default run renders the first value set as every known release, and says from which one on
-#   that works, and why not before.
+#   A default run renders the first value set with every known Helm version. This note names the
+#   oldest version that renders the chart, and what stops the versions before it.
 # custom:
 #   each: [differences]
 #   severity: note
-#   fix: Say so in the README of the chart, or do without what needs the newer release.
+#   fix: >-
+#     State the oldest supported Helm version in the chart's README, or replace the function or
+#     syntax that the message names.
 package chartguard.rules.compat["oldest-helm"]
 
 report contains {

@@ -1,5 +1,5 @@
 # METADATA
-# title: Two Helms that you deploy with apply an object and its webhook in different orders
+# title: The Helm versions that you deploy with apply an object and its webhook in different orders
 # description: >-
 #   Helm 3 applies webhook configurations and custom resources in the alphabetical order of their
 #   kinds. Helm 4 applies the configurations first. An object that came before its webhook then
@@ -9,7 +9,8 @@
 #   each: [differences]
 #   severity: note
 #   fix: >-
-#     Make the custom resource a post-install hook if the webhook is to see it under every Helm.
+#     Annotate the custom resource with `helm.sh/hook: post-install`, so that it comes after the
+#     webhook with every Helm version.
 package chartguard.rules.compat.order
 
 report contains {

@@ -10,7 +10,8 @@
 #   symptom: >-
 #     failed to create typed patch object: duplicate entries for key
 #   fix: >-
-#     Render each item once: let the extra one replace the built-in one.
+#     Remove one of the two items. If one comes from the values, have the template leave out its own
+#     item of that name or port.
 #   evidence: proved
 package chartguard.rules.compat["repeated-item"]
 
@@ -25,7 +26,7 @@ report contains object.union(refusal.finding(violation), {"symptom": sprintf("fa
 
 report contains object.union(refusal.finding(violation), {
 	"severity": "note",
-	"message": sprintf("in %s, %s %s, which Helm 3 takes and Helm 4 refuses", [say.name(violation.object), violation.field, violation.detail]),
+	"message": sprintf("in %s, %s %s, which Helm 3 accepts and Helm 4 refuses", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": "",
 }) if {
 	some violation in input.violations

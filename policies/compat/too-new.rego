@@ -1,14 +1,16 @@
 # METADATA
-# title: A template uses what a Helm that you deploy with does not have
+# title: A template uses a function or syntax that your Helm version lacks
 # description: >-
-#   Helm parses every template, dead branches included, so one function or piece of syntax from a
-#   newer release makes the whole chart fail on an older one.
+#   Helm parses every template, even the branches that never run. So one function or piece of syntax
+#   from a newer Helm version makes the whole chart fail on an older one.
 # custom:
 #   each: [faults]
 #   severity: error
 #   symptom: >-
 #     parse error: function not defined
-#   fix: Deploy with a newer Helm, or write the template without it.
+#   fix: >-
+#     Replace the function or syntax on that line, or deploy with a Helm version that the message
+#     names.
 #   evidence: proved
 package chartguard.rules.compat["too-new"]
 
@@ -19,7 +21,7 @@ report contains {
 	"key": fault.expression,
 	"value": fault.value,
 	"severity": say.grade(fault.step),
-	"message": sprintf("the chart parses only with Helm %s; older releases stop at: %s", [fault.releases, fault.cause]),
+	"message": sprintf("the chart parses only with Helm %s; older versions stop at: %s", [fault.releases, fault.cause]),
 	"symptom": fault.symptom,
 } if {
 	some fault in input.faults

@@ -1,10 +1,10 @@
 # METADATA
-# description: Words and grades that all families of rules share.
+# description: Phrases and severities that all families of rules share.
 package chartguard.lib.say
 
 name(ref) := sprintf("%s %q", [ref.kind, ref.name])
 
-# What fails only at the upgrade that follows some day is a warning.
+# A failure that only some future upgrade would meet is a warning.
 grade(step) := "error" if step.declared
 
 else := "warning"

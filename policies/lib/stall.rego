@@ -1,5 +1,5 @@
 # METADATA
-# description: What becomes of a step when a workload's pods never get ready.
+# description: What happens to an install, an upgrade or a sync when a workload's pods never get ready.
 package chartguard.lib.stall
 
 outcome(fact) := "the sync never gets healthy" if fact.step.deployer == "argocd"
@@ -30,7 +30,7 @@ else := "" if {
 
 else := "context deadline exceeded"
 
-# Helm 3 spares one pod of a DaemonSet, so on one node it waits for none.
-assumes(fact) := ["more than one node (say how many with --nodes)"] if fact.gate == {"awaited": "some", "pods": 0}
+# Helm 3 lets one pod of a DaemonSet be unavailable, so on one node it waits for none.
+assumes(fact) := ["more than one node (set the number with --nodes)"] if fact.gate == {"awaited": "some", "pods": 0}
 
 else := []

@@ -1,5 +1,5 @@
 # METADATA
-# description: What the rules about pods that exclude each other share.
+# description: Helpers for the rules about an old and a new pod that cannot run on one node.
 package chartguard.lib.surge
 
 # A rollout is at risk if its new pod must be ready first, and this step or the next change replaces pods.
@@ -51,6 +51,6 @@ else := concat(" ", ["Use the Recreate strategy. With maxUnavailable 1, Helm 3's
 } else := "Set maxUnavailable to 1, or use the Recreate strategy if the release is new."
 
 # See rollout/to-recreate.
-before_recreate := "A release that Helm 4 has installed first needs one upgrade with rollingUpdate written out."
+before_recreate := "A release that Helm 4 has installed first needs one upgrade that sets strategy.rollingUpdate explicitly."
 
 knob := "(?i)strategy$"

@@ -9,7 +9,9 @@
 #   each: [collisions]
 #   severity: error
 #   symptom: already exists
-#   fix: Give each object a name of its own. Cut the part before the suffix, not the whole name.
+#   fix: >-
+#     Give each object a name of its own. In a template, apply `trunc` to the base name and add the
+#     suffix after that.
 #   evidence: proved
 package chartguard.rules.name.duplicate
 
@@ -60,7 +62,7 @@ else := "Keep the definition in crds/ or in templates/, not in both." if {
 	collision.other.phase == "crds"
 }
 
-else := "Helm does not take over what a hook left. Delete the object before the upgrade, or give the new one another name." if {
+else := "Helm does not adopt an object that a hook created. Delete the object before the upgrade, or give the new one another name." if {
 	collision.other.phase != "regular"
 	not collision.same_step
 }

@@ -23,7 +23,7 @@ test_quiet_if_an_equal_one_is_applied_over_it if {
 }
 
 test_the_cure_follows_from_where_the_first_came if {
-	every phase, cure in {"crds": "not in both", "pre-install": "what a hook left"} {
+	every phase, cure in {"crds": "not in both", "pre-install": "that a hook created"} {
 		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds"})
 		some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
 		contains(finding.fix, cure)

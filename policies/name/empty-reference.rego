@@ -7,7 +7,7 @@
 #   each: [violations]
 #   severity: error
 #   symptom: Required value
-#   fix: Set the value that names the object, and have the template ask for it with `required`.
+#   fix: Set the value that holds the object's name. In the template, wrap that value in `required`.
 #   evidence: proved
 package chartguard.rules.name["empty-reference"]
 

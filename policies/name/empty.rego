@@ -2,7 +2,7 @@
 # title: An object has no name
 # description: >-
 #   Helm needs metadata.name to see whether an object exists, so an empty name, or metadata that a
-#   merge left null, fails at once. generateName does not help: Helm 3 takes it only for a hook
+#   merge left null, fails at once. generateName does not help: Helm 3 accepts it only for a hook
 #   that it never has to delete, and server-side apply in Helm 4 refuses it even beside a name.
 # custom:
 #   each: [nameless]

@@ -2,8 +2,8 @@
 # title: A name, a label or a key is invalid or too long
 # description: >-
 #   Each kind has its own rule for names: at most 63 characters for a Service or a Job, 52 for a
-#   CronJob, and capitals only in a few, such as roles. Label values end at 63 characters, and
-#   port names at 15. The API server takes a StatefulSet's name of 53 to 63 characters, but then
+#   CronJob, and capitals only in a few, such as roles. A label value may have 63 characters, and a
+#   port name 15. The API server accepts a StatefulSet's name of 53 to 63 characters, but then
 #   refuses its pods whenever the revision's hash is long enough.
 # custom:
 #   each: [violations]
@@ -11,8 +11,8 @@
 #   symptom: >-
 #     is invalid: metadata.name: Invalid value
 #   fix: >-
-#     Shorten or mend the text. In a template, cut a name after its suffix is added, and cut the
-#     part before the suffix.
+#     Cut the text to the length in the message. In a template, apply `trunc` to the base name so
+#     that it still fits once the suffix is added.
 #   evidence: proved
 package chartguard.rules.name.invalid
 
@@ -30,7 +30,7 @@ report contains object.union(refusal.finding(violation), {
 	"severity": "warning",
 	"message": sprintf("%s may never get its pods: %s %s", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": concat("; ", ["context deadline exceeded", refused_part(violation)]),
-	"assumes": ["a revision hash that is too long for what is left, as most are" | violation.field == "metadata.name"],
+	"assumes": ["the name and the revision hash together exceed 63 characters, as they do with most hashes" | violation.field == "metadata.name"],
 }) if {
 	some violation in input.violations
 	violation.reason == "invalid-name"

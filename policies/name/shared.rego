@@ -9,7 +9,9 @@
 #   severity: error
 #   symptom: >-
 #     exists and cannot be imported into the current release: invalid ownership metadata
-#   fix: Put the release's name into the object's name, or let only one release make the object.
+#   fix: >-
+#     Put .Release.Name into the object's metadata.name, or disable the object in all releases but
+#     one.
 #   evidence: proved
 package chartguard.rules.name.shared
 
@@ -20,7 +22,7 @@ report contains {
 	"path": ["metadata", "name"],
 	"severity": severity(collision.step),
 	"message": sprintf("the release %q cannot be applied: %s belongs to the release %q", [collision.object.release, say.name(collision.object), collision.other.release]),
-	"related": [{"object": collision.other, "note": "is there first"}],
+	"related": [{"object": collision.other, "note": "is installed first"}],
 } if {
 	some collision in input.collisions
 	collision.object.release != collision.other.release

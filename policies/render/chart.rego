@@ -1,14 +1,16 @@
 # METADATA
 # title: Helm cannot load the chart
 # description: >-
-#   Chart.yaml is missing a field or has an invalid one, an archive is damaged, or
-#   values.schema.json is not a schema.
+#   Chart.yaml lacks a field or has an invalid one, an archive is damaged, values.schema.json is
+#   empty or is not a schema, or the chart exceeds a size limit of Helm's, such as 5 MiB for a file.
 # custom:
 #   each: [faults]
 #   severity: error
 #   symptom: >-
 #     validation: chart.metadata is invalid
-#   fix: Mend the file that the message names.
+#   fix: >-
+#     Change the file as the message says. Chart.yaml needs apiVersion, name and a version such as
+#     1.0.0.
 #   evidence: proved
 package chartguard.rules.render.chart
 

@@ -9,7 +9,9 @@
 #   severity: error
 #   symptom: >-
 #     YAML parse error: error converting YAML to JSON
-#   fix: Mend the indentation or the quoting.
+#   fix: >-
+#     On that line, indent a block with `nindent`, pass a value through `quote`, or remove the `-`
+#     that joins two lines.
 #   evidence: proved
 package chartguard.rules.render["invalid-yaml"]
 

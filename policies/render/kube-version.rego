@@ -8,7 +8,9 @@
 #   each: [faults]
 #   severity: error
 #   symptom: chart requires kubeVersion which is incompatible with Kubernetes
-#   fix: Widen kubeVersion, or say which version you run with --kube-version.
+#   fix: >-
+#     Widen kubeVersion in Chart.yaml and end each bound with -0, as in >=1.25.0-0, or set your
+#     cluster's version with --kube-version.
 #   evidence: proved
 package chartguard.rules.render["kube-version"]
 

@@ -1,15 +1,17 @@
 # METADATA
-# title: A template does not parse, or goes wrong
+# title: A template does not parse, or fails while it runs
 # description: >-
 #   Helm stops at the first template that has a syntax error or fails while it runs: a field of a
 #   value that is not set, `.Values` inside `range` or `with`, an argument of the wrong type, a
-#   missing `define`. A branch that the defaults do not take hides such a fault until somebody
-#   switches it on.
+#   missing `define`. In a branch that the default values skip, the error stays hidden until
+#   somebody enables it.
 # custom:
 #   each: [faults]
 #   severity: error
 #   symptom: nil pointer evaluating interface {}
-#   fix: Mend the template at that line.
+#   fix: >-
+#     Correct the action on that line: close each block with `end`, define what it includes, and
+#     give each function the arguments that it takes.
 #   evidence: proved
 package chartguard.rules.render.template
 
@@ -34,9 +36,9 @@ else := "fails" if fault.expression == ""
 
 else := sprintf("fails at <%s>", [fault.expression])
 
-fix(fault) := "Inside `range` or `with` the dot is the item: reach the top with `$`, as in `$.Values`." if {
+fix(fault) := "Inside `range` or `with` the dot is the current item: write `$.Values` for `.Values`, and likewise `$.Release`." if {
 	regex.match(`^\.(Values|Release|Chart|Capabilities|Files)\b`, fault.expression)
 	regex.match(`evaluate field (Values|Release|Chart|Capabilities|Files) `, fault.cause)
-} else := "Give the missing map a default in values.yaml, or test for it first. Inside `range` or `with`, reach the top with `$`." if {
+} else := "Give the missing map a default in values.yaml, or test for it with `if` first. Inside `range` or `with`, write `$.Values` for `.Values`." if {
 	contains(fault.cause, "nil pointer")
 } else := ""

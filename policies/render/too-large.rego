@@ -2,8 +2,8 @@
 # title: The release is too large for Helm to store
 # description: >-
 #   Helm keeps each release in one Secret: the manifests, and every file of the chart that
-#   .helmignore does not exclude, compressed. A Secret holds one mebibyte. An archive or an image
-#   that lies in the chart is the usual cause. A subchart's files are not stored.
+#   .helmignore does not exclude, compressed. A Secret holds 1 MiB. An archive or an image in the
+#   chart's folder is the usual cause. A subchart's files are not stored.
 # custom:
 #   each: [faults]
 #   severity: error

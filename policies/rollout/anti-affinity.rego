@@ -3,7 +3,8 @@
 # description: >-
 #   Pods with a required anti-affinity to their own labels, by host name, cannot share a node with
 #   the pods that they replace. If maxUnavailable resolves to 0, as the default does up to three
-#   replicas, the new pod stays Pending unless a node is spare. By zone, it takes a spare zone.
+#   replicas, the new pod stays Pending unless a node is spare. An anti-affinity by zone needs a
+#   spare zone.
 # custom:
 #   each: [rollouts]
 #   severity: error
@@ -22,7 +23,7 @@ report contains {
 	"object": rollout.object,
 	"path": terms[0].path,
 	"severity": surge.severity(rollout),
-	"message": sprintf("%s keeps its pods on separate nodes and the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
+	"message": sprintf("%s needs a separate node for each pod and keeps the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
 	"assumes": surge.assumes(rollout),
 	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
@@ -40,7 +41,7 @@ report contains {
 	"object": rollout.object,
 	"path": terms[0].path,
 	"severity": "warning",
-	"message": sprintf("%s keeps its %d pods in separate zones and the old pod until the new one is ready, so %s", [say.name(rollout.object), rollout.replicas, surge.stalls(rollout)]),
+	"message": sprintf("%s needs a separate zone for each of its %d pods and keeps the old pod until the new one is ready, so %s", [say.name(rollout.object), rollout.replicas, surge.stalls(rollout)]),
 	"assumes": [sprintf("the cluster has no more than %d zones", [rollout.replicas])],
 	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),

@@ -8,7 +8,9 @@
 #   each: [repulsions]
 #   severity: error
 #   symptom: context deadline exceeded; didn't match pod anti-affinity rules
-#   fix: Add a label to the term's selector that only the workload's own pods have.
+#   fix: >-
+#     Add a label that only this workload's pods have, such as app.kubernetes.io/component, to the
+#     anti-affinity's labelSelector.
 #   evidence: proved
 package chartguard.rules.rollout["broad-anti-affinity"]
 
@@ -26,7 +28,7 @@ report contains {
 
 names(refs) := concat(" and ", [say.name(ref) | some ref in refs])
 
-shortage(repulsion) := "and there are no others for it" if repulsion.cornered
+shortage(repulsion) := "and no other node is left for it" if repulsion.cornered
 
 else := sprintf("so they need %d nodes and have %d", [repulsion.nodes, input.cluster.nodes]) if {
 	input.cluster.nodes > 0

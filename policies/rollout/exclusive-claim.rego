@@ -22,7 +22,7 @@ report contains {
 	"path": mounted.path,
 	"key": mounted.mode,
 	"severity": severity(rollout, mounted.mode),
-	"message": sprintf("%s keeps the old pod, with its %s claim %q, until the new one is ready, so %s", [say.name(rollout.object), mounted.mode, mounted.claim.name, stalls(rollout, mounted.mode)]),
+	"message": sprintf("%s keeps the old pod, which mounts the %s claim %q, until the new one is ready, so %s", [say.name(rollout.object), mounted.mode, mounted.claim.name, stalls(rollout, mounted.mode)]),
 	"assumes": [assumption | mounted.mode == "ReadWriteOnce"],
 	"symptom": surge.symptom(rollout),
 	"related": [{"object": mounted.claim, "note": concat(" ", ["is", mounted.mode])}],
@@ -34,7 +34,7 @@ report contains {
 	some mounted in rollout.claims
 }
 
-assumption := "a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)"
+assumption := "a volume that attaches to one node at a time, on a cluster with several nodes (set the number with --nodes)"
 
 severity(rollout, "ReadWriteOncePod") := surge.certain(rollout)
 

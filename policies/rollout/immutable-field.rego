@@ -2,8 +2,8 @@
 # title: An upgrade changes an immutable field
 # description: >-
 #   The API server refuses a change to a workload's selector, a StatefulSet's claim templates, a
-#   Job's pod template, a Service's cluster IP and their like. Without --upgrade-from, the chart
-#   is also rendered as its own next version, which shows a version label or a random value in
+#   Job's pod template, a Service's cluster IP and similar fields. Without --upgrade-from, the chart
+#   is also rendered as its own next version, which reveals a version label or a random value in
 #   such a field.
 # custom:
 #   each: [changes]
@@ -45,10 +45,10 @@ symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other
 
 fix(change) := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
 
-else := "Of a Pod's containers only the images can change. Give the Pod a new name, or let a Deployment make it." if {
+else := "Only the images of a Pod's containers can change. Give the Pod a new name, or replace it with a Deployment." if {
 	change.object.kind == "Pod"
 }
 
-else := sprintf("Leave all that changes, such as version labels, out of %s.", [change.immutable]) if not change.step.declared
+else := sprintf("Remove what changes between upgrades, such as version labels, from %s.", [change.immutable]) if not change.step.declared
 
 else := ""

@@ -1,5 +1,5 @@
 # METADATA
-# title: Several pods mount a claim that only one pod or node may
+# title: Several pods mount a claim that is limited to one pod or one node
 # description: >-
 #   A ReadWriteOncePod claim belongs to the first pod that mounts it, so another workload, or a
 #   hook that migrates or backs up its data, stays Pending. A ReadWriteOnce claim serves the pods
@@ -27,14 +27,14 @@ report contains {
 	"message": sprintf("%s%s: %s the %s claim %q", [stall.outcome(shared), unless(shared), sharers(shared), shared.mounted.mode, shared.mounted.claim.name]),
 	"symptom": stall.symptom(shared),
 	"assumes": [assumption | shared.mounted.mode == "ReadWriteOnce"],
-	"related": [{"object": other, "note": "has the claim already"} | some other in shared.other],
+	"related": [{"object": other, "note": "already mounts the claim"} | some other in shared.other],
 } if {
 	some shared in input.shared_claims
 }
 
 assumption := "a volume that attaches to one node at a time" if input.cluster.nodes > 0
 
-else := "a volume that attaches to one node at a time, on a cluster with several (say how many with --nodes)"
+else := "a volume that attaches to one node at a time, on a cluster with several nodes (set the number with --nodes)"
 
 # The replicas of one workload that share a ReadWriteOncePod claim are a case of rollout/too-many-pods.
 severity(shared) := say.grade(shared.step) if {

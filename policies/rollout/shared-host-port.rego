@@ -1,5 +1,5 @@
 # METADATA
-# title: Two workloads want one host port
+# title: Two workloads use the same host port
 # description: >-
 #   A node gives a host port, for one protocol, to one pod. A DaemonSet takes it on every node, so
 #   no other workload with that port can run beside it. Two other workloads clash when together
@@ -8,7 +8,7 @@
 #   each: [port_clashes]
 #   severity: error
 #   symptom: context deadline exceeded; didn't have free ports for the requested pod ports
-#   fix: Give the workloads different host ports, or keep them on different nodes.
+#   fix: Change the hostPort of one workload, or give them nodeSelectors that pick different nodes.
 #   evidence: proved
 package chartguard.rules.rollout["shared-host-port"]
 
@@ -18,9 +18,9 @@ report contains {
 	"object": clash.object,
 	"path": clash.port.path,
 	"severity": severity(clash),
-	"message": sprintf("%s and %s both want host port %d/%s, so pods of one stay Pending", [say.name(clash.object), say.name(clash.other), clash.port.port, clash.port.protocol]),
-	"assumes": ["some node suits both" | clash.nodes == "unknown"],
-	"related": [{"object": clash.other, "note": "wants the same port"}],
+	"message": sprintf("%s and %s both use host port %d/%s, so pods of one stay Pending", [say.name(clash.object), say.name(clash.other), clash.port.port, clash.port.protocol]),
+	"assumes": ["both can be scheduled on the same node" | clash.nodes == "unknown"],
+	"related": [{"object": clash.other, "note": "uses the same port"}],
 } if {
 	some clash in input.port_clashes
 	crowded(clash)

@@ -2,16 +2,17 @@
 # title: Server-side apply cannot move a Deployment to Recreate
 # description: >-
 #   The API server fills in rollingUpdate for a Deployment that has none. Server-side apply, which
-#   Helm 4 uses for the releases that it installed, removes only what the chart once wrote. So those
-#   defaults stay, and are refused beside the type Recreate. Helm 3's patch clears them.
+#   Helm 4 uses for the releases that it installed, removes only the fields that the chart set
+#   before. So those defaults stay, and are refused beside the type Recreate. Helm 3's patch clears
+#   them.
 # custom:
 #   each: [recreations]
 #   severity: error
 #   symptom: >-
 #     spec.strategy.rollingUpdate: Forbidden: may not be specified when strategy `type` is 'Recreate'
 #   fix: >-
-#     Stay with a rolling update, with maxSurge 0 and maxUnavailable 1. Once a release has that
-#     written out, a later upgrade can move it to Recreate.
+#     Keep the type RollingUpdate, and set rollingUpdate to maxSurge 0 and maxUnavailable 1. Once
+#     that has been deployed, a later upgrade can change the type to Recreate.
 #   evidence: proved
 package chartguard.rules.rollout["to-recreate"]
 

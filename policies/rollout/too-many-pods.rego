@@ -8,7 +8,9 @@
 #   each: [rollouts]
 #   severity: error
 #   symptom: context deadline exceeded
-#   fix: Lower the replicas, or lift what keeps the pods apart.
+#   fix: >-
+#     Lower spec.replicas to the number that can run, or remove the hostPort, the required
+#     anti-affinity or the shared claim that the message names.
 #   evidence: proved
 package chartguard.rules.rollout["too-many-pods"]
 
@@ -38,7 +40,7 @@ room_for(rollout) := {"pods": 1, "because": sprintf("they share the ReadWriteOnc
 
 apart(rollout) := sprintf("each takes host port %d of its node", [port.port]) if port := rollout.host_ports[0]
 
-else := "each wants a node to itself" if count(rollout.anti_affinity) > 0
+else := "anti-affinity allows only one on each node" if count(rollout.anti_affinity) > 0
 
 gate(rollout, running) := rollout.gate if rollout.gate.pods > running
 

@@ -7,7 +7,9 @@
 #   each: [violations]
 #   severity: error
 #   symptom: may not be set to 'None' for LoadBalancer services
-#   fix: Fix the headless Service's type at ClusterIP.
+#   fix: >-
+#     Write `type: ClusterIP` in the headless Service's template, in place of the type from the
+#     values.
 #   evidence: proved
 package chartguard.rules.service["headless-type"]
 

@@ -1,14 +1,14 @@
 # METADATA
-# title: Load balancer annotations sit on a Service that makes no load balancer
+# title: A Service has load balancer annotations but is not a LoadBalancer
 # description: >-
-#   Cloud controllers, MetalLB and their kin read these annotations only on a Service of type
-#   LoadBalancer. On any other they create nothing and report nothing. Annotations that act on
-#   every type, or that an Ingress controller reads, are left alone, and so are those that a
-#   LoadBalancer Service of the same release also has.
+#   Load balancer controllers, such as those of the clouds and MetalLB, read these annotations only
+#   on a Service of type LoadBalancer. On any other they create nothing and report nothing.
+#   Annotations that act on every type, or that an Ingress controller reads, are not reported, nor
+#   are those that a LoadBalancer Service of the same release also has.
 # custom:
 #   each: [services]
 #   severity: warning
-#   fix: Make the Service a LoadBalancer, or move the annotations to the Service that is one.
+#   fix: Set spec.type to LoadBalancer, or move the annotations to the Service of that type.
 #   evidence: reasoned
 package chartguard.rules.service["inert-annotation"]
 

@@ -1,14 +1,16 @@
 # METADATA
-# title: An Ingress misses the Service that it was meant for
+# title: An Ingress's backend does not match the chart's Service
 # description: >-
 #   Nothing checks an Ingress's backend when it is applied, and the controller then answers its
-#   requests with an error. A Service may come from elsewhere, so this rule speaks only if the
-#   release's own Service lacks the port, or if the chart builds a name that nothing supplies and has
+#   requests with an error. A Service may come from elsewhere, so this is reported only if the
+#   release's own Service lacks the port, or if the chart builds a name that no Service has, and has
 #   a Service with that port and a similar name.
 # custom:
 #   each: [dead_ends]
 #   severity: warning
-#   fix: Build the backend and the Service from the same name and port.
+#   fix: >-
+#     Set the backend's service.name and service.port to the Service's metadata.name and one of its
+#     ports.
 #   evidence: reasoned
 package chartguard.rules.service["ingress-backend"]
 
@@ -17,7 +19,7 @@ import data.chartguard.lib.say
 report contains {
 	"object": end.object,
 	"path": end.path,
-	"message": sprintf("%s leads nowhere: %s has no port %s", [say.name(end.object), say.name(end.service), end.port]),
+	"message": sprintf("%s has no working backend: %s has no port %s", [say.name(end.object), say.name(end.service), end.port]),
 	"related": [{"object": end.service, "note": "lacks the port"}],
 } if {
 	some end in input.dead_ends
@@ -27,8 +29,8 @@ report contains {
 report contains {
 	"object": end.object,
 	"path": end.path,
-	"message": sprintf("%s leads nowhere: it names the Service %q, and the chart makes %q", [say.name(end.object), end.name, end.service.name]),
-	"assumes": ["nothing else makes that Service"],
+	"message": sprintf("%s has no working backend: it names the Service %q, and the chart creates %q", [say.name(end.object), end.name, end.service.name]),
+	"assumes": ["nothing else creates that Service"],
 	"related": [{"object": end.service, "note": "has the port and a similar name"}],
 	# A toggle may switch the Service off for one that the user brings.
 	"declared_only": true,

@@ -1,13 +1,13 @@
 # METADATA
-# title: A Service's selector misses the pods that it was meant for
+# title: A Service's selector does not match the chart's pods
 # description: >-
-#   A Service whose selector matches no pod has no endpoints, and nothing says so. Pods may come
-#   from an operator or get labels at run time, so this rule speaks only if the same chart has a
-#   workload that nearly matches and that the Service evidently belongs to.
+#   A Service whose selector matches no pod has no endpoints, and Kubernetes reports no error. Pods
+#   may come from an operator or get labels at run time, so this is reported only if the same chart
+#   has a workload that nearly matches and that the Service evidently belongs to.
 # custom:
 #   each: [services]
 #   severity: warning
-#   fix: Build the selector and the pod labels from the same values.
+#   fix: Add the label to the pod template, or correct it in the Service's spec.selector.
 #   evidence: proved
 package chartguard.rules.service["no-pods"]
 

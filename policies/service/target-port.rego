@@ -7,7 +7,7 @@
 # custom:
 #   each: [services]
 #   severity: warning
-#   fix: Declare the port under that name, or target its number.
+#   fix: Give a containerPort the name in targetPort, or set targetPort to the port's number.
 #   evidence: proved
 package chartguard.rules.service["target-port"]
 
@@ -17,7 +17,7 @@ report contains {
 	"object": service.object,
 	"path": port.path,
 	"key": port.target_name,
-	"message": sprintf("port %d of %s leads nowhere: no container of %s declares a port named %q", [port.port, say.name(service.object), say.name(backend.object), port.target_name]),
+	"message": sprintf("port %d of %s has no endpoint: no container of %s declares a port named %q", [port.port, say.name(service.object), say.name(backend.object), port.target_name]),
 	"related": [{"object": backend.object, "note": "is selected"}],
 } if {
 	some service in input.services
@@ -34,7 +34,7 @@ report contains {
 	"object": service.object,
 	"path": port.path,
 	"key": port.target_name,
-	"message": sprintf("port %d of %s leads nowhere: it is %s, and the port %q of %s is %s", [port.port, say.name(service.object), port.protocol, port.target_name, say.name(declared[0].object), declared[0].protocol]),
+	"message": sprintf("port %d of %s has no endpoint: it is %s, and the port %q of %s is %s", [port.port, say.name(service.object), port.protocol, port.target_name, say.name(declared[0].object), declared[0].protocol]),
 	"fix": "Give the Service's port and the container's the same protocol. Without one, a port is TCP.",
 	"related": [{"object": declared[0].object, "note": "is selected"}],
 } if {

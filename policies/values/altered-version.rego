@@ -1,12 +1,12 @@
 # METADATA
 # title: A version without quotes loses digits
 # description: >-
-#   YAML reads 1.10 as a number, and a template prints it as 1.1. As an image's tag that names
-#   another release, or none. Leading zeros go too, and make the number octal.
+#   YAML reads 1.10 as a number, and a template prints it as 1.1. As an image tag, that names a
+#   different image or none. A leading zero is dropped too, and makes the number octal.
 # custom:
 #   each: [settings]
 #   severity: warning
-#   fix: Quote the version in the values.
+#   fix: Put the version in quotes in the values file, as in "1.10".
 package chartguard.rules.values["altered-version"]
 
 report contains {

@@ -1,14 +1,16 @@
 # METADATA
 # title: Helm cannot read the values
 # description: >-
-#   A values file must be YAML with a map at its top. Tabs, an unquoted placeholder such as {{
-#   name }}, and for Helm 4 the UTF-16 that PowerShell writes, all stop Helm with a message that
-#   names none of them.
+#   A values file must be YAML with a map at its top. A tab, or an unquoted placeholder such as {{
+#   name }}, stops Helm with a message that does not name the cause. Helm 4 also refuses the UTF-16
+#   that PowerShell writes, and anything but a comment after --- on its line.
 # custom:
 #   each: [faults]
 #   severity: error
 #   symptom: error converting YAML to JSON
-#   fix: Mend the file at that line.
+#   fix: >-
+#     Correct that line as the message says. YAML needs spaces for indentation, and quotes around a
+#     value that starts with { or contains a colon and a space.
 #   evidence: proved
 package chartguard.rules.values["invalid-file"]
 

@@ -7,7 +7,9 @@
 # custom:
 #   each: [settings]
 #   severity: warning
-#   fix: Run the tool that fills the file in, and check its output.
+#   fix: >-
+#     Replace the placeholder with its value, or run the tool that does so and lint the file that it
+#     writes.
 package chartguard.rules.values.placeholder
 
 report contains {

@@ -7,7 +7,7 @@ setting := sample.setting("quoted-boolean", "debug", "false")
 
 test_the_text_is_named if {
 	some finding in rule.report with input as {"settings": [setting]}
-	contains(finding.message, `debug is the text "false"`)
+	contains(finding.message, `debug is the string "false"`)
 }
 
 test_quiet_for_another_problem if {

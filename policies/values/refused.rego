@@ -1,15 +1,15 @@
 # METADATA
 # title: The chart refuses the values
 # description: >-
-#   The chart's author stops the render on purpose, with `required` or `fail`. This is reported
-#   for the values that you declare. Bare defaults get placeholders instead, and exploring passes
-#   such values over. A refusal that follows a `lookup` is a warning, since a cluster may have
-#   what is looked for.
+#   The chart's author stops the render on purpose, with `required` or `fail`. This is reported for
+#   the values that you declare. When you give no values, the required keys get placeholders
+#   instead, and explored values that the chart refuses are skipped. A refusal that follows a
+#   `lookup` is a warning, since a cluster may have the object that is looked up.
 # custom:
 #   each: [faults]
 #   severity: error
 #   symptom: execution error at
-#   fix: Do what the message asks.
+#   fix: Set or change the value that the chart's message names, in your values file or with --set.
 #   evidence: proved
 package chartguard.rules.values.refused
 

@@ -1,8 +1,8 @@
 # METADATA
 # title: A values file has a key twice, and the first is lost
 # description: >-
-#   Helm keeps the last of two equal keys and does not merge them, so all that stands under the
-#   first is dropped without a word.
+#   Helm keeps the last of two equal keys and does not merge them, so everything under the first is
+#   dropped without a warning.
 # custom:
 #   each: [settings]
 #   severity: warning
@@ -13,7 +13,7 @@ report contains {
 	"place": setting.place,
 	"key": setting.key,
 	"value": setting.key,
-	"message": sprintf("%s is written twice, and what it is given on line %s is lost", [setting.key, setting.detail]),
+	"message": sprintf("%s is written twice, and its value on line %s is lost", [setting.key, setting.detail]),
 } if {
 	some setting in input.settings
 	setting.problem == "repeated"

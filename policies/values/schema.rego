@@ -7,7 +7,9 @@
 #   each: [faults]
 #   severity: error
 #   symptom: values don't meet the specifications of the schema(s)
-#   fix: Give the key a value that the schema allows.
+#   fix: >-
+#     Set the key to the type or one of the values that the message names. Remove a key that
+#     values.schema.json does not allow.
 #   evidence: proved
 package chartguard.rules.values.schema
 

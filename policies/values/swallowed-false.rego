@@ -14,7 +14,7 @@ report contains {
 	"place": setting.place,
 	"key": setting.key,
 	"value": setting.key,
-	"message": sprintf("%s is false, but the template takes that for unset and defaults to true", [setting.key]),
+	"message": sprintf("%s is false, but the template treats that as unset and defaults to true", [setting.key]),
 } if {
 	some setting in input.settings
 	setting.problem == "swallowed"

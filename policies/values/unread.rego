@@ -1,7 +1,7 @@
 # METADATA
 # title: You set a key that nothing reads
 # description: >-
-#   Helm takes any key without a word. One that no template reads, under any values, has no
+#   Helm accepts any key without a warning. One that no template reads, under any values, has no
 #   effect: it is misspelt, in the wrong letter case, written with dots in a file, at the wrong
 #   depth, or meant for a subchart. Keys below a map that a template uses whole are not reported.
 # custom:

@@ -1,7 +1,7 @@
 # METADATA
 # title: The chart's values.yaml has a key that no template reads
 # description: >-
-#   Users take values.yaml for the chart's manual, and a key in it that nothing reads promises a
+#   Users read values.yaml as the chart's manual, so a key in it that nothing reads suggests a
 #   setting that does not exist. Nothing fails until somebody sets it, so this is a note.
 # custom:
 #   each: [settings]

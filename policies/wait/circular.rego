@@ -10,8 +10,8 @@
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Leave the wait out of one workload, or point it at the Service that was meant. To wait for
-#     names under a headless Service, set its publishNotReadyAddresses.
+#     Remove the waiting init container from one workload, or correct the Service name in it. To
+#     wait for names under a headless Service, set its spec.publishNotReadyAddresses to true.
 #   evidence: reasoned
 package chartguard.rules.wait.circular
 

@@ -9,8 +9,8 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Take hook-succeeded out of the helm.sh/hook-delete-policy of what is needed, or make it a
-#     regular object.
+#     Remove hook-succeeded from the needed object's helm.sh/hook-delete-policy, or remove its
+#     helm.sh/hook to make it a regular object.
 #   evidence: proved
 package chartguard.rules.wait["deleted-hook"]
 

@@ -70,7 +70,7 @@ report contains {
 	pod.restart_policy in {"", "Always"}
 }
 
-# What asks for each sidecar, and what makes it end with the pod.
+# For each annotation or label that injects a sidecar, the annotation that lets the pod end.
 injectors := {
 	"sidecar.istio.io/inject": "sidecar.istio.io/nativeSidecar",
 	"linkerd.io/inject": "config.beta.linkerd.io/proxy-enable-native-sidecar",

@@ -1,8 +1,8 @@
 # METADATA
 # title: Helm 3's wait blocks on a Pod that ends
 # description: >-
-#   Helm 3's --wait, and --wait=legacy, want a regular Pod to be ready. One that has run to its
-#   end never is again. It is usually a test or a task whose hook annotation is missing.
+#   Helm 3's --wait, and --wait=legacy, wait for a regular Pod to be ready. One that has finished is
+#   never ready again. It is usually a test or a task whose hook annotation is missing.
 # custom:
 #   each: [pods]
 #   severity: warning
@@ -17,7 +17,7 @@ report contains {
 	"object": pod.object,
 	"path": ["spec", "restartPolicy"],
 	"message": sprintf("--wait times out once %s has ended, since a finished pod is never ready", [say.name(pod.object)]),
-	"assumes": ["the pod ends before all else is ready"],
+	"assumes": ["the pod ends before the other objects are ready"],
 } if {
 	some pod in input.pods
 	pod.object.kind == "Pod"

@@ -1,5 +1,5 @@
 # METADATA
-# title: A hook needs what is applied after it
+# title: A hook needs an object that is applied after it
 # description: >-
 #   Helm runs hooks one at a time, by weight, then by name, and waits for each Job or Pod to end,
 #   with or without --wait. Pre-install and pre-upgrade hooks all come before the regular objects.
@@ -11,8 +11,8 @@
 #   symptom: >-
 #     failed pre-install: timed out waiting for the condition
 #   fix: >-
-#     Make what is needed a hook of the same event with a lower weight, or run the hook after the
-#     install.
+#     Give the needed object the same helm.sh/hook and a lower helm.sh/hook-weight, or change the
+#     waiting hook to post-install or post-upgrade.
 #   evidence: proved
 package chartguard.rules.wait["hook-order"]
 

@@ -1,5 +1,5 @@
 # METADATA
-# title: A workload needs what comes only after the wait for it
+# title: A workload needs an object that is applied only once the workload is ready
 # description: >-
 #   With --wait, Helm runs the post-install and post-upgrade hooks, and ends, only once the
 #   workloads are ready. A pod that needs such a hook's ServiceAccount, Secret, ConfigMap, claim
@@ -9,7 +9,9 @@
 #   each: [needs]
 #   severity: error
 #   symptom: context deadline exceeded
-#   fix: Make what is needed a regular object or a pre-install hook, or deploy without --wait.
+#   fix: >-
+#     Remove helm.sh/hook from the needed object or change it to pre-install, or deploy without
+#     --wait.
 #   evidence: proved
 package chartguard.rules.wait["late-dependency"]
 

@@ -1,15 +1,17 @@
 # METADATA
 # title: The wait blocks on a LoadBalancer that gets no address
 # description: >-
-#   Helm 3's --wait, and Helm 4's --wait=legacy, hold a release until each LoadBalancer Service
-#   has an address or lists externalIPs; loadBalancerIP does not count. Without a load balancer
+#   Helm 3's --wait, and Helm 4's --wait=legacy, hold a release until each LoadBalancer Service has
+#   an address or lists externalIPs; loadBalancerIP does not count. Without a load balancer
 #   controller no address comes. Pods on host ports suggest bare metal, where there often is none.
-#   Argo CD also waits for an Ingress's address, and takes no externalIPs.
+#   Argo CD also waits for an Ingress's address, and does not count externalIPs.
 # custom:
 #   each: [services]
 #   severity: error
 #   symptom: context deadline exceeded
-#   fix: Make the Service a ClusterIP or a NodePort, or list its externalIPs.
+#   fix: >-
+#     Set the Service's spec.type to ClusterIP or NodePort, or list its addresses in
+#     spec.externalIPs.
 #   evidence: proved
 package chartguard.rules.wait["load-balancer"]
 
@@ -47,7 +49,7 @@ else := [] if {
 	input.cluster.load_balancer == "absent"
 }
 
-else := [sprintf("no load balancer, since %s runs on the host's ports (say which with --load-balancer)", [say.name(backend.object)])] if {
+else := [sprintf("no load balancer, since %s runs on the host's ports (if you have one, pass --load-balancer)", [say.name(backend.object)])] if {
 	backend := on_host(service)[0]
 }
 

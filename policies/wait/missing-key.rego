@@ -7,7 +7,9 @@
 #   each: [needs]
 #   severity: error
 #   symptom: couldn't find key
-#   fix: Add the key to the object, or make the reference optional.
+#   fix: >-
+#     Add the key to the data of the Secret or ConfigMap, correct its name in the pod, or set
+#     `optional: true` on the reference.
 #   evidence: reasoned
 package chartguard.rules.wait["missing-key"]
 

@@ -8,7 +8,9 @@
 #   severity: error
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded
-#   fix: Name a storage class that exists, or switch persistence off.
+#   fix: >-
+#     Set the claim's storageClassName to a class that `kubectl get storageclass` lists, or disable
+#     persistence in the values.
 #   evidence: proved
 package chartguard.rules.wait["no-storage-class"]
 

@@ -1,8 +1,8 @@
 # METADATA
 # title: A Deployment is paused
 # description: >-
-#   The controller makes no pods for a paused Deployment, and rolls out no change to one. Both
-#   Helms skip it when they wait, so they report success.
+#   The controller creates no pods for a paused Deployment, and rolls out no change to one. Helm 3
+#   and Helm 4 skip it when they wait, so they report success.
 # custom:
 #   each: [pods]
 #   severity: warning

@@ -1,15 +1,15 @@
 # METADATA
-# title: A probe aims at a port on which the container does not listen
+# title: A probe uses a port on which the container does not listen
 # description: >-
 #   The kubelet looks a probe's port name up among the ports of the probe's own container, and a
-#   probe whose name is not there never passes. A port number need not be declared, but one that
-#   is the Service's port, while the Service forwards to another, is almost surely the wrong one.
-#   A liveness probe does not hold the wait.
+#   probe whose name is not there never passes. A port number need not be declared, but one that is
+#   the Service's port, while the Service forwards to another, is almost surely the wrong one. A
+#   liveness probe does not delay --wait.
 # custom:
 #   each: [pods]
 #   severity: error
 #   symptom: context deadline exceeded
-#   fix: Aim the probe at a port that its own container declares.
+#   fix: Set the probe's port to the name or the containerPort of one of its own container's ports.
 #   evidence: reasoned
 package chartguard.rules.wait["probe-port"]
 
@@ -37,7 +37,7 @@ report contains {
 	"path": probe.path,
 	"key": container.name,
 	"severity": "warning",
-	"message": sprintf("%s: the %s of container %q in %s aims at %d, which is the Service's port and not the container's", [stall.outcome(pod), probe.type, container.name, say.name(pod.object), probe.port]),
+	"message": sprintf("%s: the %s of container %q in %s uses port %d, which is the Service's port and not the container's", [stall.outcome(pod), probe.type, container.name, say.name(pod.object), probe.port]),
 	"symptom": stall.symptom(pod),
 	"assumes": [sprintf("nothing in the pod listens on %d", [probe.port])],
 } if {

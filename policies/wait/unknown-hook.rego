@@ -9,8 +9,8 @@
 #   symptom: >-
 #     info: skipping unknown hook
 #   fix: >-
-#     Use only the events that Helm knows, such as pre-install and post-upgrade, with commas
-#     between them.
+#     In helm.sh/hook, list only pre-install, post-install, pre-upgrade, post-upgrade, pre-delete,
+#     post-delete, pre-rollback, post-rollback or test, with commas between them.
 #   evidence: proved
 package chartguard.rules.wait["unknown-hook"]
 

@@ -1,9 +1,10 @@
 # METADATA
 # title: The wait blocks on a claim that no running pod mounts
 # description: >-
-#   Both Helms wait until each regular claim is bound. A storage class with WaitForFirstConsumer,
-#   the default on most clusters, binds a claim only when a pod that mounts it is scheduled. A
-#   CronJob, a post-install hook and a workload with no replicas start no pod during the wait.
+#   Helm 3 and Helm 4 wait until each regular claim is bound. A storage class with
+#   WaitForFirstConsumer, the default on most clusters, binds a claim only when a pod that mounts it
+#   is scheduled. A CronJob, a post-install hook and a workload with no replicas start no pod during
+#   the wait.
 # custom:
 #   each: [claims]
 #   severity: error
@@ -31,7 +32,7 @@ report contains {
 	count(claim.running) == 0
 }
 
-assumption := "its storage class binds on the first consumer (say which with --storage-binding)"
+assumption := "its storage class binds on the first consumer (set its mode with --storage-binding)"
 
 binding(claim) := claim.binding if claim.binding != ""
 

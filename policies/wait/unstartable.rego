@@ -9,8 +9,8 @@
 #   severity: error
 #   symptom: InvalidImageName; CreateContainerConfigError
 #   fix: >-
-#     Give each part of the image's name a value. A tag can default to .Chart.AppVersion. A
-#     repository has no capitals, and a tag no +.
+#     Write the image as REPOSITORY:TAG with both parts set; the tag can default to
+#     .Chart.AppVersion. Use no capitals in the repository and no + in the tag.
 #   evidence: reasoned
 package chartguard.rules.wait.unstartable
 
@@ -34,9 +34,9 @@ report contains object.union(finding(container, "has runAsUser 0 together with r
 	container.cause == "root"
 }
 
-report contains object.union(finding(container, "has a memory limit of less than a mebibyte"), {
+report contains object.union(finding(container, "has a memory limit of less than 1 MiB"), {
 	"symptom": "RunContainerError; OOMKilled",
-	"fix": "Write the limit with Mi or Gi. A bare number counts bytes, and m means thousandths of one.",
+	"fix": "Write the limit with Mi or Gi. A bare number counts bytes, and m means thousandths of a byte.",
 }) if {
 	some container in input.unstartable
 	container.cause == "memory"

@@ -1,11 +1,11 @@
 # METADATA
 # title: An object is applied before the webhook that intercepts it can answer
 # description: >-
-#   The API server sends each matching write to the webhook's Service, and with failurePolicy
-#   Fail, the default, refuses it while that Service has no ready pod. Helm applies a release's
-#   objects without a pause, and ends at once without --wait. Helm 3 does not wait either for a
-#   server with one replica and maxUnavailable 1. For a chart on its own, a note says what has to
-#   wait for it.
+#   The API server sends each matching write to the webhook's Service, and with failurePolicy Fail,
+#   the default, refuses it while that Service has no ready pod. Helm applies a release's objects
+#   without a pause, and without --wait it returns at once. Even with --wait, Helm 3 does not wait
+#   for a server with one replica and maxUnavailable 1. For a chart on its own, a note says which
+#   writes fail until its server is ready.
 # custom:
 #   each: [admissions, webhooks]
 #   severity: error
@@ -21,7 +21,7 @@ report contains {
 	"object": admission.object,
 	"path": ["kind"],
 	"severity": severity(admission),
-	"message": sprintf("the %s fails: webhook %q is asked about %s %s", [admission.step.action, admission.webhook, subject(admission), moment(admission)]),
+	"message": sprintf("the %s fails: webhook %q is called for %s %s", [admission.step.action, admission.webhook, subject(admission), moment(admission)]),
 	"symptom": sprintf("failed calling webhook %q: no endpoints available for service %q", [admission.webhook, admission.service]),
 	"assumes": assumes(admission),
 	"fix": fix(admission),
@@ -41,7 +41,7 @@ report contains {
 	"message": sprintf("until %s is ready, webhook %q makes writes to %s fail", [say.name(server.object), webhook.name, concat(", ", array.slice(webhook.resources, 0, 6))]),
 	"symptom": sprintf("failed calling webhook %q: no endpoints available for service %q", [webhook.name, webhook.service]),
 	"fix": concat(" ", array.concat(
-		["Deploy this release with --wait before any that makes such objects."],
+		["Deploy this release with --wait before any release that creates such objects."],
 		[unawaited | server.gate.awaited == "none"; webhook.step.wait == "legacy"],
 	)),
 	"related": [{"object": server.object, "note": "answers the webhook"}],
@@ -80,13 +80,13 @@ else := ["the sync is not tried again"] if admission.step.deployer == "argocd"
 
 else := [] if admission.state == "not-applied"
 
-else := ["the server takes longer to start than what runs in between"] if admission.paused
+else := ["the server takes longer to start than the steps between it and the object"] if admission.paused
 
 else := []
 
 fix(admission) := sprintf("Make the release %q depend on %q, and wait for that.", [admission.object.release, admission.server.release]) if {
 	admission.state == "unordered"
-} else := "Roll the server with a strategy that keeps a pod ready." if {
+} else := "Give the webhook's server the RollingUpdate strategy with maxUnavailable 0, so that a pod stays ready." if {
 	admission.state == "restarting"
 } else := "Put the object into a later sync wave of the same Application, or give Applications a health check." if {
 	admission.step.deployer == "argocd"

@@ -10,7 +10,9 @@
 #   severity: error
 #   symptom: >-
 #     context deadline exceeded; FailedCreate: failed calling webhook
-#   fix: Leave the server's pods out with a namespaceSelector or an objectSelector.
+#   fix: >-
+#     Add a namespaceSelector or an objectSelector to the webhook that excludes the pods of its own
+#     server.
 #   evidence: proved
 package chartguard.rules.webhook["own-pods"]
 
