@@ -23,7 +23,7 @@ func (r Request) selection() target.Request {
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}
-	if r.WaitForJobs {
+	if r.WaitForJobs || r.NoWaitForJobs {
 		selection.WaitForJobs = &r.WaitForJobs
 	}
 	return selection

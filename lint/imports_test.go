@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/chartguard/chartguard/"
 
-// mayImport says which of its neighbours each package under lint/internal may use, besides model.
+// mayImport says which of its neighbours each package under lint/internal may use, besides model and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
 	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "",
@@ -93,7 +93,7 @@ func allowed(folder, imported string) bool {
 		return false
 	case isStage && isNeighbour:
 		may, known := mayImport[stage]
-		return known && (neighbour == "model" || slices.Contains(strings.Fields(may), neighbour))
+		return known && (neighbour == "model" || neighbour == "textfile" || slices.Contains(strings.Fields(may), neighbour))
 	case isStage:
 		return own != "lint"
 	}

@@ -322,3 +322,10 @@ func TestFluxNeedsOnlyTheNamespaceOfItsRecord(t *testing.T) {
 		want(t, len(report.Findings), findings)
 	}
 }
+
+func TestEachKubernetesVersionIsChecked(t *testing.T) {
+	const schema = "{{ if semverCompare \"<1.31\" .Capabilities.KubeVersion.Version }}\napiVersion: flowcontrol.apiserver.k8s.io/v1beta2\nkind: FlowSchema\nmetadata: {name: a}\n{{ end }}"
+	files := testfiles.Files{"templates/a.yaml": schema}
+	want(t, only(t, lintChart(t, files, Request{KubeVersion: "1.27-1.32"}), "api/not-served").When.Kube, "[1.29 1.30]")
+	want(t, only(t, lintChart(t, files, Request{KubeVersion: "1.29"}), "api/not-served").When.Kube, "[]")
+}

@@ -100,6 +100,8 @@ type Related struct {
 type When struct {
 	// Helm lists versions and ranges of them, such as "3.5.0-3.22.2".
 	Helm []string `json:"helm"`
+	// Kube lists those of the declared Kubernetes versions that show it, if several were declared.
+	Kube []string `json:"kube,omitempty"`
 	// ValueSets names the declared value sets that show it.
 	ValueSets []string `json:"valueSets"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding

@@ -25,7 +25,8 @@ type Request struct {
 	// ReleaseName is "demo" by default, and "release-name" for [Render].
 	ReleaseName string
 	Namespace   string
-	// KubeVersion is the cluster's version, such as "1.34". By default it is the newest known.
+	// KubeVersion is the cluster's version, such as "1.34", or several: "1.28,1.34" or "1.28-1.34".
+	// By default it is the newest known.
 	KubeVersion string
 	// APIVersions are served by the cluster besides those of Kubernetes itself.
 	APIVersions []string
@@ -34,6 +35,8 @@ type Request struct {
 	Wait Wait
 	// WaitForJobs is Helm's --wait-for-jobs.
 	WaitForJobs bool
+	// NoWaitForJobs is --wait-for-jobs=false: it overrides a config or a deployer that waits for Jobs.
+	NoWaitForJobs bool
 	// UpgradeFrom is the path of the chart that the checked one replaces.
 	UpgradeFrom string
 	Cluster     Cluster

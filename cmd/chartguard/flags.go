@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ func addChartFlags(cmd *cobra.Command, req *lint.Request, helmUsage string) {
 	flags.StringArrayVar(&req.Values.SetLiteral, "set-literal", nil, "set `KEY=VALUE` without reading commas or escapes")
 	flags.StringVar(&req.ReleaseName, "release-name", "", "the release's `NAME`")
 	flags.StringVarP(&req.Namespace, "namespace", "n", pluginNamespace(), "the release's `NAMESPACE`")
-	flags.StringVar(&req.KubeVersion, "kube-version", "", "Kubernetes `VERSION`, such as 1.34")
+	flags.StringVar(&req.KubeVersion, "kube-version", "", "Kubernetes `VERSION`, such as 1.34; lint also takes lists and ranges, such as 1.28-1.34")
 	flags.StringSliceVarP(&req.APIVersions, "api-versions", "a", nil, "further `API` that the cluster serves (repeatable)")
 	flags.StringSliceVar(&req.Helm, "helm", nil, helmUsage)
 	addConfigFlag(cmd, &req.Config)
@@ -52,7 +53,11 @@ func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 	wait := addChoice(cmd, &req.Wait, "wait", "", []lint.Wait{lint.WaitTrue, lint.WaitFalse, lint.WaitLegacy},
 		"how you run Helm's --wait")
 	wait.NoOptDefVal, wait.DefValue = string(lint.WaitTrue), string(lint.WaitTrue)
-	flags.BoolVar(&req.WaitForJobs, "wait-for-jobs", false, "you run Helm with --wait-for-jobs")
+	flags.BoolFunc("wait-for-jobs", "you run Helm with --wait-for-jobs", func(text string) (err error) {
+		req.WaitForJobs, err = strconv.ParseBool(text)
+		req.NoWaitForJobs = !req.WaitForJobs
+		return err
+	})
 	flags.StringVar(&req.UpgradeFrom, "upgrade-from", "", "check the upgrade from this `CHART`")
 	addFlag(cmd, &req.Cluster.Nodes, "nodes", "N", parseCount, "how many nodes the cluster has")
 	addSwitch(cmd, &req.Cluster.LoadBalancer, "load-balancer", lint.Present, lint.Absent,

@@ -11,12 +11,18 @@ package chartguard.rules.values["unused-default"]
 
 report contains {
 	"place": setting.place,
+	"value": setting.key,
+	"key": own_key(setting),
 	"message": concat("", [sprintf("no template reads %s", [setting.key]), others(setting)]),
 } if {
 	some setting in input.settings
 	setting.problem == "unread"
 	not setting.by_user
 }
+
+own_key(setting) := setting.key if setting.ignored
+
+else := ""
 
 others(setting) := sprintf(", nor %s", [setting.detail]) if setting.detail != ""
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/review"
-	"github.com/chartguard/chartguard/lint/internal/triage"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -39,6 +39,7 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		if own.Overrides, err = values.New(set.Values); err != nil {
 			return nil, err
 		}
+		l.noteIgnores(set.Values.Files...)
 		own.TakesPlaceholders = len(l.job.ValueSets) == 0 && i == 0
 		install := &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{own}, FollowUp: true, Review: review.Given}
 		if i == 0 {
@@ -100,6 +101,7 @@ func (l *loader) release(declared model.Release) (release evaluate.Release, chec
 	if declared.Deployer == model.Kubectl {
 		return release, l.holdsObjects(declared.Manifests), nil
 	}
+	l.noteIgnores(declared.Values.Files...)
 	if release.Overrides, err = values.New(declared.Values); err != nil {
 		return release, false, err
 	}
@@ -115,7 +117,7 @@ func (l *loader) release(declared model.Release) (release evaluate.Release, chec
 
 // holdsObjects reports whether a file of manifests has an object, or a document that may be meant as one.
 func (l *loader) holdsObjects(file model.File) bool {
-	l.result.Directives = append(l.result.Directives, triage.Directives(file.Path, file.Data)...)
+	l.noteIgnores(file)
 	for _, document := range evaluate.ParseManifests(l.parser, file) {
 		if document.Fault != "" || slices.ContainsFunc(document.Objects, func(o *manifest.Object) bool { return o.Kind != "" || o.APIVersion != "" }) {
 			return true
@@ -123,4 +125,17 @@ func (l *loader) holdsObjects(file model.File) bool {
 	}
 	l.result.Skip(file.Path, "it holds no Kubernetes object")
 	return false
+}
+
+// onEachVersion returns the cases on the first Kubernetes version, then on the second, and so on.
+func onEachVersion(cases []*evaluate.Case, versions []kube.Version) []*evaluate.Case {
+	var all []*evaluate.Case
+	for i, version := range versions {
+		for _, c := range cases {
+			c = c.Clone()
+			c.Kube, c.ChecksSize = version, c.ChecksSize && i == 0
+			all = append(all, c)
+		}
+	}
+	return all
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
 // Job performs a job. It calls at, from any goroutine, with each file or step that begins.
@@ -35,7 +36,8 @@ func perform(ctx context.Context, job model.Job, at func(string), result *model.
 		return printManifests(l, helms[0])
 	}
 	options := evaluate.Options{Cluster: job.Cluster, APIVersions: job.APIVersions, Parser: l.parser, At: at}
-	if options.Kube, err = kube.ParseVersion(job.KubeVersion); err != nil {
+	kubes, err := kube.ParseVersions(job.KubeVersion)
+	if err != nil {
 		return err
 	}
 	if options.Rules, err = policy.New(job.Policies, job.DisabledRules); err != nil {
@@ -45,7 +47,9 @@ func perform(ctx context.Context, job model.Job, at func(string), result *model.
 	if err != nil || len(cases) == 0 {
 		return err
 	}
-	s := &session{Evaluator: evaluate.New(ctx, options), helms: helms, result: result}
+	options.IsIgnored = func(key model.ValueSource) bool { return triage.SinglesOut(key, job.IgnoredKeys, result.Directives) }
+	cases = onEachVersion(cases, kubes)
+	s := &session{severalKubes: len(kubes) > 1, Evaluator: evaluate.New(ctx, options), helms: helms, result: result}
 	defer s.close()
 	if job.Task == model.TaskInspect {
 		return s.printInput(cases[0])

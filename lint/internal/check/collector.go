@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -22,6 +23,8 @@ type merged struct {
 	result    *evaluate.Result
 	latent    bool
 	valueSets []string
+	// kubes are the Kubernetes versions that show it, from the newest.
+	kubes []kube.Version
 	// releaseName is set if a latent finding needs that name.
 	releaseName string
 	// others are further objects with the same cause.
@@ -53,6 +56,9 @@ func (c *collector) addDeclared(r *evaluate.Result, f evaluate.Finding) *merged 
 	if !slices.Contains(m.valueSets, r.Case.ValueSet) {
 		m.valueSets = append(m.valueSets, r.Case.ValueSet)
 	}
+	if !slices.Contains(m.kubes, r.Case.Kube) {
+		m.kubes = append(m.kubes, r.Case.Kube)
+	}
 	c.index(m)
 	return m
 }
@@ -70,7 +76,7 @@ func (c *collector) isNew(f evaluate.Finding) bool {
 func (c *collector) addLatent(r *evaluate.Result, f evaluate.Finding) *merged {
 	m := c.byIdentity[f.Identity]
 	if m == nil {
-		m = &merged{latent: true, valueSets: []string{r.Case.ValueSet}}
+		m = &merged{latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 		c.findings = append(c.findings, m)
 	}
 	m.result, m.Finding = r, f

@@ -32,7 +32,7 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 	if err := p.CheckEmulator(cases[0], p.helms); err != nil {
 		return err
 	}
-	var bareDefaults *evaluate.Result
+	var bareDefaults []*evaluate.Result
 	for batch := range slices.Chunk(cases, batchSize) {
 		results := make([][]*evaluate.Result, len(batch))
 		if err := inParallel(len(batch), func(i int) (err error) {
@@ -43,15 +43,17 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 		}
 		for i := range batch {
 			if newest := results[i][len(p.helms)-1]; newest.NeedsValues() {
-				bareDefaults = newest
+				bareDefaults = append(bareDefaults, newest)
 			} else if err := p.enter(results[i]); err != nil {
 				return err
 			}
 			batch[i] = nil
 		}
 	}
-	if bareDefaults != nil {
-		return p.enterBareDefaults(bareDefaults)
+	for _, r := range bareDefaults {
+		if err := p.enterBareDefaults(r); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -31,6 +31,11 @@ func report(s *session) error {
 				return err
 			}
 		}
+		if s.severalKubes {
+			for _, version := range slices.Backward(m.kubes) {
+				finding.When.Kube = append(finding.When.Kube, version.Short())
+			}
+		}
 		// Results that share their last step share all of them.
 		last := result.Steps[len(result.Steps)-1]
 		if concealers[last] == nil {
@@ -70,7 +75,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 			key = behind
 		}
 		if m.Knob != "" {
-			if read := locate.Knob(step.Rendered, m.Item.File, m.Knob); read != "" {
+			if read := locate.KeyMatching(step.Rendered, m.Item.File, m.Knob); read != "" {
 				finding.Fix += " The chart sets that under " + read + "."
 			}
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
@@ -35,10 +36,22 @@ func (l *loader) load(path string) (evaluate.Chart, error) {
 	}
 	if l.charts[path] = loaded; loaded.Fault == nil {
 		for _, template := range loaded.Templates() {
-			l.result.Directives = append(l.result.Directives, triage.Directives(template.Path, loaded.Text(template.Path))...)
+			l.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
 		}
+		l.noteIgnores(loaded.ValuesFiles()...)
 	}
 	return loaded, nil
+}
+
+// noteIgnores collects the ignore comments of some files. Those of a file that comes again count once.
+func (l *loader) noteIgnores(files ...model.File) {
+	for _, file := range files {
+		for _, comment := range triage.Directives(file) {
+			if !slices.Contains(l.result.Directives, comment) {
+				l.result.Directives = append(l.result.Directives, comment)
+			}
+		}
+	}
 }
 
 // loadPrevious reads the chart that the job's upgrade starts from, and returns the path to report for it.

@@ -73,10 +73,11 @@ func printManifests(l *loader, helm helmver.Version) error {
 func (p printer) template(helm helmver.Version, engine render.Engine) (result printed, err error) {
 	cluster := render.Cluster{Version: kube.Version{Minor: helm.Kube}}
 	if p.job.KubeVersion != "" {
-		if cluster.Version, err = kube.ParseVersion(p.job.KubeVersion); err != nil {
+		versions, err := kube.ParseVersions(p.job.KubeVersion)
+		if err != nil {
 			return result, err
 		}
-		if helm.Has(helmver.KubeSuffixDropped) {
+		if cluster.Version = versions[0]; helm.Has(helmver.KubeSuffixDropped) {
 			cluster.Version.Suffix = ""
 		}
 	}

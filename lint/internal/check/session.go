@@ -17,9 +17,11 @@ import (
 type session struct {
 	*evaluate.Evaluator
 	// helms are the declared versions, from the oldest.
-	helms  []helmver.Version
-	found  collector
-	result *model.Result
+	helms []helmver.Version
+	// severalKubes is set if more than one Kubernetes version is declared.
+	severalKubes bool
+	found        collector
+	result       *model.Result
 }
 
 func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }

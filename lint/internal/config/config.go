@@ -5,7 +5,6 @@ package config
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -20,13 +19,13 @@ type Config struct {
 	// Path is empty if there is no file.
 	Path string
 
-	Helm        []string
-	KubeVersion string
-	APIVersions []string
-	Cluster     model.Cluster
-	Options     ReleaseOptions
-	Exploration Exploration
-	Limits      model.Limits
+	Helm         []string
+	KubeVersions []string
+	APIVersions  []string
+	Cluster      model.Cluster
+	Options      ReleaseOptions
+	Exploration  Exploration
+	Limits       model.Limits
 
 	Charts []Chart
 	Stacks []Stack
@@ -79,6 +78,8 @@ type Chart struct {
 type ValueSet struct {
 	Name   string
 	Values Values
+	// Each, if set, is a pattern. The entry then stands for one set for each file that matches it.
+	Each Path
 }
 
 // Values are the value flags of one Helm command.
@@ -98,26 +99,6 @@ type Release struct {
 	Chart   Path
 	Options ReleaseOptions
 	Values  Values
-}
-
-// Off is the level of a rule that is not evaluated.
-const Off model.Severity = "off"
-
-// Level sets the severity of a rule's findings, or turns the rule Off.
-type Level struct {
-	Rule     string
-	Severity model.Severity
-	Line     int
-}
-
-// Ignore hides the findings of a rule. An empty Chart, Kind or Name matches all.
-type Ignore struct {
-	Rule string
-	// Chart and Name are patterns of path.Match.
-	Chart      string
-	Kind, Name string
-	Reason     string
-	Line       int
 }
 
 // Load reads the config at path or, if that is empty, the nearest one from the working folder upwards.
@@ -154,20 +135,6 @@ func find(files workspace.Workspace) string {
 
 // ListsTargets tells whether the config says what a run without paths checks.
 func (c *Config) ListsTargets() bool { return len(c.Charts)+len(c.Stacks)+len(c.Files) > 0 }
-
-// CheckRules returns an error for the first rule that the config names and ids lacks.
-func (c *Config) CheckRules(ids []string) error {
-	named := slices.Clone(c.Levels)
-	for _, ignore := range c.Ignores {
-		named = append(named, Level{Rule: ignore.Rule, Line: ignore.Line})
-	}
-	for _, use := range named {
-		if !slices.Contains(ids, use.Rule) {
-			return c.Blame(use.Line, &UnknownError{What: "rule", Name: use.Rule, Valid: ids})
-		}
-	}
-	return nil
-}
 
 // Blame puts a line of the config before an error.
 func (c *Config) Blame(line int, err error) error { return fmt.Errorf("%s:%d: %w", c.Path, line, err) }

@@ -36,16 +36,16 @@ ignore:
 `
 
 var sampleConfig = &Config{
-	Path:        "ci/config.yaml",
-	Helm:        []string{"3", "3.10"},
-	KubeVersion: "1.30",
-	Cluster:     model.Cluster{Nodes: 2, LoadBalancer: model.Absent, StorageBinding: model.NoStorageClass},
-	Options:     ReleaseOptions{Wait: model.WaitLegacy},
-	Limits:      model.Limits{Timeout: 30 * time.Second, Memory: 2 << 30},
+	Path:         "ci/config.yaml",
+	Helm:         []string{"3", "3.10"},
+	KubeVersions: []string{"1.30"},
+	Cluster:      model.Cluster{Nodes: 2, LoadBalancer: model.Absent, StorageBinding: model.NoStorageClass},
+	Options:      ReleaseOptions{Wait: model.WaitLegacy},
+	Limits:       model.Limits{Timeout: 30 * time.Second, Memory: 2 << 30},
 	Charts: []Chart{{Path: Path{Name: "ci/charts/plain"}}, {
 		Path:        Path{Name: "ci/charts/edge"},
 		Exploration: Exploration{Explore: new(false)},
-		ValueSets:   []ValueSet{{"metal", Values{Files: []Path{{Name: "ci/env/metal.yaml"}}, Set: []string{"replicas=2"}}}},
+		ValueSets:   []ValueSet{{Name: "metal", Values: Values{Files: []Path{{Name: "ci/env/metal.yaml"}}, Set: []string{"replicas=2"}}}},
 	}},
 	Stacks: []Stack{{"platform", []Release{{
 		Chart:   Path{Name: "ci/charts/edge"},

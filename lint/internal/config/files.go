@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,18 +19,59 @@ func (c *Config) ReadValues(values Values, limit int64) (model.Values, error) {
 	}, err
 }
 
+// ReadValueSets reads the files of a chart's value sets. An entry with a pattern gives a set for each file
+// that matches, which is named after the file and has it on top of the entry's other files.
+func (c *Config) ReadValueSets(entries []ValueSet, limit int64) ([]model.ValueSet, error) {
+	var sets []model.ValueSet
+	for _, entry := range entries {
+		shared, err := c.ReadValues(entry.Values, limit)
+		if err != nil {
+			return nil, err
+		}
+		if entry.Each.Name == "" {
+			sets = append(sets, model.ValueSet{Name: entry.Name, Values: shared})
+			continue
+		}
+		files, err := c.readMatches(entry.Each, limit)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			set := model.ValueSet{Name: workspace.RelativeTo(filepath.Dir(c.Path), file.Path), Values: shared}
+			if entry.Name != "" {
+				set.Name = entry.Name + ":" + set.Name
+			}
+			set.Values.Files = append(slices.Clip(shared.Files), file)
+			sets = append(sets, set)
+		}
+	}
+	return sets, nil
+}
+
 // ReadFiles reads the files of manifests and of releases.
 func (c *Config) ReadFiles(limit int64) ([]model.File, error) {
-	var paths []Path
+	var files []model.File
 	for _, pattern := range c.Files {
-		matches := c.files.Glob(pattern.Name)
-		if len(matches) == 0 {
-			// Reading it either works, since its name only looks like a pattern, or says what is missing.
-			matches = []string{pattern.Name}
+		matches, err := c.readMatches(pattern, limit)
+		if err != nil {
+			return nil, err
 		}
-		for _, match := range matches {
+		files = append(files, matches...)
+	}
+	return files, nil
+}
+
+// readMatches reads the files that match a pattern. It is an error if there are none.
+func (c *Config) readMatches(pattern Path, limit int64) ([]model.File, error) {
+	var paths []Path
+	for _, match := range c.files.Glob(pattern.Name) {
+		if !c.files.IsFolder(match) {
 			paths = append(paths, Path{Name: match, Line: pattern.Line})
 		}
+	}
+	if len(paths) == 0 {
+		// Reading it either works, since its name only looks like a pattern, or says what is missing.
+		paths = []Path{pattern}
 	}
 	return c.readAll(paths, limit)
 }

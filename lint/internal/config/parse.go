@@ -13,6 +13,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -22,11 +23,7 @@ const formatVersion = "1"
 func parse(files workspace.Workspace, file string, data []byte) (*Config, error) {
 	folder := filepath.Dir(file)
 	config := &Config{Path: workspace.Display(file), files: files, repository: files.RepositoryOf(folder)}
-	text, err := workspace.Text(config.Path, data)
-	if err != nil {
-		return nil, err
-	}
-	documents, err := yamlpos.Documents(config.Path, text)
+	documents, err := yamlpos.Documents(config.Path, []byte(textfile.Decode(data)))
 	switch {
 	case err != nil:
 		return nil, err
@@ -48,7 +45,7 @@ func (r *reader) root(node *yaml.Node) {
 		"$schema":     r.scalar("text", anyText),
 		"version":     r.scalar("a number", checkVersion),
 		"helm":        r.texts(&c.Helm, checkHelm),
-		"kubeVersion": r.text(&c.KubeVersion, checkKubeVersion),
+		"kubeVersion": r.texts(&c.KubeVersions, checkKubeVersion),
 		"apiVersions": r.texts(&c.APIVersions, anyText),
 		"cluster":     r.cluster,
 		"limits":      r.limits,
@@ -77,7 +74,7 @@ func checkHelm(version string) error {
 }
 
 func checkKubeVersion(version string) error {
-	_, err := kube.ParseVersion(version)
+	_, err := kube.ParseVersions(version)
 	return err
 }
 
@@ -143,21 +140,35 @@ func (r *reader) limits(node *yaml.Node) {
 
 func (r *reader) chart(node *yaml.Node) {
 	var chart Chart
-	valueSet := func(name, node *yaml.Node) {
-		set := ValueSet{Name: name.Value}
-		r.object(node, r.values(&set.Values))
-		chart.ValueSets = append(chart.ValueSets, set)
-	}
 	if opened := r.open(node); opened != nil && opened.Kind == yaml.ScalarNode {
 		r.path(&chart.Path)(node)
 	} else {
 		r.object(node, fields{
 			"path":        r.path(&chart.Path),
 			"upgradeFrom": r.path(&chart.UpgradeFrom),
-			"valueSets":   func(node *yaml.Node) { r.entries(node, valueSet) },
+			"valueSets":   r.valueSets(&chart.ValueSets),
 		}.with(r.releaseOptions("releaseName", &chart.Options)).with(r.exploration(&chart.Exploration)), "path")
 	}
 	r.config.Charts = append(r.config.Charts, chart)
+}
+
+// valueSets reads a map of named sets, or else patterns for files that each are one.
+func (r *reader) valueSets(sets *[]ValueSet) setter {
+	return func(node *yaml.Node) {
+		if opened := r.open(node); opened != nil && opened.Kind != yaml.MappingNode {
+			var patterns []Path
+			r.paths(&patterns)(node)
+			for _, pattern := range patterns {
+				*sets = append(*sets, ValueSet{Each: pattern})
+			}
+			return
+		}
+		r.entries(node, func(name, node *yaml.Node) {
+			set := ValueSet{Name: name.Value}
+			r.object(node, r.values(&set.Values).with(fields{"each": r.path(&set.Each)}))
+			*sets = append(*sets, set)
+		})
+	}
 }
 
 func (r *reader) stack(name, node *yaml.Node) {
@@ -207,6 +218,7 @@ func (r *reader) ignore(node *yaml.Node) {
 			r.text(&ignore.Rule, anyText)(node)
 		},
 		"chart":  r.path(&chart),
+		"key":    r.text(&ignore.Key, anyText),
 		"reason": r.text(&ignore.Reason, anyText),
 		"object": r.scalar("Kind/name", func(text string) error {
 			var hasName bool

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -17,6 +18,7 @@ type Case struct {
 	// ValueSet names the declared value set, or the stack.
 	ValueSet string
 	Releases []Release
+	Kube     kube.Version
 	// Stack is set if the releases are a stack's, and Concurrent if only Release.After orders them.
 	Stack, Concurrent bool
 	// Installed counts the leading releases that are taken as running. They get no findings.

@@ -7,6 +7,7 @@ package evaluate
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -21,12 +22,13 @@ import (
 
 // Options are what all cases of an Evaluator share.
 type Options struct {
-	Kube    kube.Version
 	Cluster model.Cluster
 	// APIVersions are served besides those of Kubernetes itself.
 	APIVersions []string
 	Rules       *policy.Engine
 	Parser      *manifest.Parser
+	// IsIgnored tells whether an ignore names a key of the values, which then gets a finding of its own.
+	IsIgnored func(model.ValueSource) bool
 	// At is told each file or step that begins, from any goroutine.
 	At func(step string)
 }
@@ -38,8 +40,9 @@ type Evaluator struct {
 
 	ctx     context.Context
 	options Options
-	cluster render.Cluster
-	renders atomic.Int64
+	// clusters holds what charts are told of the cluster, by its version.
+	clusters sync.Map
+	renders  atomic.Int64
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
 	confirmed  map[confirmation]bool
@@ -47,10 +50,16 @@ type Evaluator struct {
 
 // New returns an Evaluator that stops when ctx ends.
 func New(ctx context.Context, options Options) *Evaluator {
-	return &Evaluator{
-		ctx: ctx, options: options, distrusted: map[int]string{}, confirmed: map[confirmation]bool{},
-		cluster: render.Cluster{Version: options.Kube, APIVersions: slices.Concat(kube.Served(options.Kube), options.APIVersions)},
+	return &Evaluator{ctx: ctx, options: options, distrusted: map[int]string{}, confirmed: map[confirmation]bool{}}
+}
+
+func (e *Evaluator) clusterOf(c *Case) render.Cluster {
+	known, ok := e.clusters.Load(c.Kube)
+	if !ok {
+		served := slices.Concat(kube.Served(c.Kube), e.options.APIVersions)
+		known, _ = e.clusters.LoadOrStore(c.Kube, render.Cluster{Version: c.Kube, APIVersions: served, ID: c.Kube.String()})
 	}
+	return known.(render.Cluster)
 }
 
 // Renders counts the renders so far.

@@ -14,7 +14,7 @@ import (
 
 // gather lays a rendered case on the timeline, and collects the rules' input.
 func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, withObjects bool) (*timeline.Timeline, *facts.Input) {
-	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: e.options.Kube, APIVersions: e.options.APIVersions, Concurrent: c.Concurrent}
+	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Concurrent: c.Concurrent}
 	failed := r.Failed()
 	for _, step := range r.Steps {
 		applied := step.Step
@@ -47,7 +47,7 @@ func (e *Evaluator) review(c *Case, step *Step) {
 	if step.reviewed {
 		return
 	}
-	step.reviewed, step.valueProblems = true, review.Settings(step.Rendered, step.Files, c.Review, &e.Locator)
+	step.reviewed, step.valueProblems = true, review.Values(step.Rendered, step.Files, c.Review, &e.Locator, e.options.IsIgnored)
 	if c.ChecksSize && step.Release.Deployer == model.Helm {
 		step.oversized = step.Rendered.Oversized()
 	}

@@ -15,9 +15,10 @@ import (
 
 // rendering is the steps of a case as one Helm version renders them. It holds for all versions that agree on noted.
 type rendering struct {
-	Steps []*Step
-	helm  helmver.Version
-	noted helmver.Traits
+	Steps   []*Step
+	helm    helmver.Version
+	cluster render.Cluster
+	noted   helmver.Traits
 }
 
 // Step is one install or upgrade, rendered.
@@ -100,7 +101,7 @@ func (e *Evaluator) emulate(prepared *render.Prepared, request render.Request) (
 }
 
 func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) (*rendering, error) {
-	r := &rendering{helm: helm}
+	r := &rendering{helm: helm, cluster: e.clusterOf(c)}
 	for i := range c.Releases {
 		release := &c.Releases[i]
 		step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release}
@@ -131,7 +132,7 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 
 // requestFor makes the request for a step that follows those of r.
 func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
-	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: e.cluster, At: e.options.At}
+	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: r.cluster, At: e.options.At}
 	var earlier []*timeline.Step
 	for _, before := range r.Steps {
 		earlier = append(earlier, &before.Step)

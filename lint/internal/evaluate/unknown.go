@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -37,8 +36,10 @@ func (r *Result) RestsOnUnknown(f Finding) bool {
 	}
 	path := f.FieldPath()
 	text := f.Item.Get(path...).Text()
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && f.Item.Is("Secret") && slices.Contains(path, "data") {
-		text = string(decoded)
+	for _, entry := range f.Item.Data() {
+		if !entry.Undecodable && slices.Equal(entry.Field.Path, path) {
+			text = entry.Text
+		}
 	}
 	refused := f.DeclaredOnly || slices.ContainsFunc(f.Item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, path) })
 	return refused && step.Source.hasGuess(func(a values.Assignment) bool { return text == a.Value || holdsPlaceholder(text, a) })

@@ -40,6 +40,8 @@ type ValueProblem struct {
 	Resembles string `json:"resembles"`
 	// Documented is set if the chart's values.yaml has the key.
 	Documented bool `json:"documented"`
+	// Ignored is set if an ignore names an unused default, which is then listed apart from the others.
+	Ignored bool `json:"ignored"`
 	// Detail is a few words or a number that depend on the problem. It is never a secret.
 	Detail string `json:"detail"`
 }

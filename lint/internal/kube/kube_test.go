@@ -1,27 +1,13 @@
 package kube
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/client-go/kubernetes/scheme"
 )
-
-func TestParseVersion(t *testing.T) {
-	for text, want := range map[string]string{
-		"": "v1.37.0", "1.34": "v1.34.0", "v1.27.3-gke.100": "v1.27.3-gke.100", "1.30.2+k3s1": "v1.30.2+k3s1",
-	} {
-		if got, err := ParseVersion(text); err != nil || got.String() != want {
-			t.Errorf("ParseVersion(%q) = %s, %v; want %s", text, got, err, want)
-		}
-	}
-	for _, text := range []string{"latest", "2.0", "1"} {
-		if _, err := ParseVersion(text); err == nil {
-			t.Errorf("ParseVersion(%q) gives no error", text)
-		}
-	}
-}
 
 func TestServedFollowsTheRelease(t *testing.T) {
 	for _, c := range []struct {
@@ -52,5 +38,24 @@ func TestKnownToClientIsTheLinkedLibrary(t *testing.T) {
 	slices.Sort(want)
 	if diff := cmp.Diff(want, KnownToClient(NewestMinor)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestParseVersions(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "[v1.37.0]", "1.34": "[v1.34.0]", "v1.27.3-gke.100": "[v1.27.3-gke.100]", "1.30.2+k3s1": "[v1.30.2+k3s1]", "1.30.2-0": "[v1.30.2-0]",
+		"1.28, 1.34,1.28": "[v1.34.0 v1.28.0]", "1.28-1.30": "[v1.30.0 v1.29.0 v1.28.0]", "v1.28.3 - v1.29.1,1.9": "[v1.29.1 v1.28.3 v1.9.0]",
+	} {
+		if got, err := ParseVersions(text); err != nil || fmt.Sprint(got) != want {
+			t.Errorf("ParseVersions(%q) = %s, %v; want %s", text, got, err, want)
+		}
+	}
+	if all, err := ParseVersions("all"); err != nil || all[0].Short() != "1.37" || all[len(all)-1].Short() != "1.16" {
+		t.Errorf("all is %v, %v", all, err)
+	}
+	for _, text := range []string{"latest", "2.0", "1", "1.28,", "1.34-1.28", "1.28-1.999999999"} {
+		if _, err := ParseVersions(text); err == nil {
+			t.Errorf("ParseVersions(%q) gives no error", text)
+		}
 	}
 }

@@ -126,8 +126,3 @@ func KeyMatching(rendered *render.Rendered, file *timeline.File, pattern string)
 	}
 	return found
 }
-
-// Knob is the former name of [KeyMatching].
-func Knob(rendered *render.Rendered, file *timeline.File, pattern string) string {
-	return KeyMatching(rendered, file, pattern)
-}

@@ -3,6 +3,7 @@ package locate
 import (
 	"sync"
 
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -23,7 +24,7 @@ func (l *Locator) Tree(data []byte) yamlpos.Tree {
 		if l.trees == nil {
 			l.trees = map[string]func() yamlpos.Tree{}
 		}
-		parse = sync.OnceValue(func() yamlpos.Tree { return yamlpos.Parse(yamlpos.Text(data)) })
+		parse = sync.OnceValue(func() yamlpos.Tree { return yamlpos.Parse(textfile.Decode(data)) })
 		l.trees[string(data)] = parse
 	}
 	l.mutex.Unlock()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -15,7 +16,7 @@ const longestSnippet = 200
 // Snippet returns a line of a template, a manifest or a values file, or "" if it might hold a secret.
 // It goes by the text and its indentation, because the file need not be valid YAML.
 func (s Secrets) Snippet(content []byte, line int) string {
-	text := yamlpos.Text(content)
+	text := textfile.Decode(content)
 	lines := strings.Split(text, "\n")
 	if line < 1 || line > len(lines) {
 		return ""

@@ -151,7 +151,8 @@ type Job struct {
 
 	// Helm holds versions as helmver.Parse reads them.
 	Helm []string
-	// KubeVersion is empty for the newest known or, in TaskRender, for the default of that Helm.
+	// KubeVersion holds versions as kube.ParseVersions reads them. TaskRender and TaskInspect take the newest.
+	// It is empty for the newest known or, in TaskRender, for the default of that Helm.
 	KubeVersion string
 	APIVersions []string
 	Cluster     Cluster
@@ -159,6 +160,8 @@ type Job struct {
 	Policies []File
 	// DisabledRules need not be evaluated.
 	DisabledRules []string
+	// IgnoredKeys are the patterns for keys of the values that the config's ignores name.
+	IgnoredKeys []string
 	// Limits has no zero field.
 	Limits Limits
 	Render RenderOptions
@@ -178,7 +181,7 @@ type Result struct {
 	Skipped   []Skipped
 	Summary   Summary
 	Unreached []Branch
-	// Directives are the ignore comments in the job's templates.
+	// Directives are the ignore comments in the job's templates and values files.
 	Directives []Directive
 	// Output is the text of TaskRender or TaskInspect.
 	Output []byte
@@ -202,7 +205,7 @@ type Sourced struct {
 	Template string
 }
 
-// Directive is an ignore comment in a template or a manifest.
+// Directive is an ignore comment in a template, a manifest or a values file.
 type Directive struct {
 	Rule     string
 	Reason   string

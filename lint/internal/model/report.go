@@ -90,7 +90,9 @@ type Related struct {
 // When says under which conditions a finding holds.
 type When struct {
 	// Helm lists releases and ranges of them, such as "3.5.0-3.22.2".
-	Helm      []string `json:"helm"`
+	Helm []string `json:"helm"`
+	// Kube lists those of the declared Kubernetes versions that show it, if several were declared.
+	Kube      []string `json:"kube,omitempty"`
 	ValueSets []string `json:"valueSets"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.

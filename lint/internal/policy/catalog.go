@@ -14,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/policies"
 )
 
@@ -33,8 +34,7 @@ var builtIn = sync.OnceValue(func() []*source {
 			continue
 		}
 		text, _ := fs.ReadFile(policies.Files, name)
-		// A checkout may have changed the line ends, by which a rule's section is found.
-		s := &source{path: name, text: strings.ReplaceAll(string(text), "\r\n", "\n")}
+		s := &source{path: name, text: textfile.Decode(text)}
 		if path.Dir(name) != "lib" {
 			s.id = strings.TrimSuffix(name, ".rego")
 		}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -15,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/policies"
 )
 
@@ -35,7 +35,7 @@ type ownRules struct {
 func parseOwn(files []model.File) (ownRules, error) {
 	own := ownRules{map[string]*ast.Module{}, map[string]model.Rule{}}
 	for _, file := range files {
-		module, err := parse(file.Path, strings.TrimPrefix(string(file.Data), "\uFEFF"), true)
+		module, err := parse(file.Path, textfile.Decode(file.Data), true)
 		if err != nil {
 			return own, err
 		}

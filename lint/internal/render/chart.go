@@ -22,6 +22,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/values"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -133,7 +134,7 @@ func (c *Chart) addVersionFault(trait helmver.Traits, file, key, cause string) {
 }
 
 func (c *Chart) locate(file string, key ...string) model.Location {
-	place := yamlpos.Parse(yamlpos.Text(c.texts[file])).Find(key)
+	place := yamlpos.Parse(textfile.Decode(c.texts[file])).Find(key)
 	return model.Location{File: file, Line: place.Line}
 }
 
@@ -211,6 +212,13 @@ func (c *Chart) Templates() []emulator.Template {
 	var templates []emulator.Template
 	c.root.walk(func(sc *storedChart) { templates = append(templates, sc.templates...) })
 	return templates
+}
+
+// ValuesFiles lists the values.yaml of the chart and of all its subcharts.
+func (c *Chart) ValuesFiles() []model.File {
+	var files []model.File
+	c.root.walk(func(sc *storedChart) { files = append(files, sc.values) })
+	return files
 }
 
 // Branches lists the branches of the templates that a user of the chart could reach:

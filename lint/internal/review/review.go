@@ -38,8 +38,8 @@ type reviewer struct {
 }
 
 // Values returns the problems with the values of a successful render, sorted by problem and key. files are the
-// render's parsed files.
-func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
+// render's parsed files. Unused defaults share one problem, but for those that isIgnored picks.
+func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator, isIgnored func(model.ValueSource) bool) []facts.ValueProblem {
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
 	r.checkSwallowed()
 	if scope >= Given {
@@ -53,7 +53,7 @@ func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locat
 	if own := r.prepared.DefaultsFiles()[0]; scope >= Defaults {
 		r.checkRepeated(own.File, false)
 		r.checkPrinted(r.prepared.Values, false)
-		r.checkUnusedDefaults(own)
+		r.checkUnusedDefaults(own, isIgnored)
 	}
 	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
@@ -99,9 +99,4 @@ func (r *reviewer) checkRepeated(file model.File, byUser bool) {
 			})
 		}
 	}
-}
-
-// Settings is the former name of [Values].
-func Settings(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator) []facts.ValueProblem {
-	return Values(rendered, files, scope, locator)
 }

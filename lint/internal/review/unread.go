@@ -71,13 +71,22 @@ func (r *reviewer) checkUnread() {
 }
 
 // checkUnusedDefaults reports the keys of the chart's own values.yaml that no template reads, as one problem.
-func (r *reviewer) checkUnusedDefaults(own render.DefaultsFile) {
+func (r *reviewer) checkUnusedDefaults(own render.DefaultsFile, isIgnored func(model.ValueSource) bool) {
 	if len(r.prepared.Chart.Unvendored()) > 0 {
 		return
 	}
 	unused := slices.DeleteFunc(r.unread(own.Values, nil), func(key model.Path) bool {
 		_, given := key.Lookup(r.prepared.Given)
 		return given || key[0] == "global" || r.locator.Tree(own.File.Data).Find(key).Anchored
+	})
+	// An ignore of one key must neither hide the others nor leave that key among them.
+	unused = slices.DeleteFunc(unused, func(key model.Path) bool {
+		if !isIgnored(r.locator.Value(r.prepared, key)) {
+			return false
+		}
+		problem := r.add("unread", key, "")
+		problem.Documented, problem.Ignored = true, true
+		return true
 	})
 	if len(unused) == 0 {
 		return

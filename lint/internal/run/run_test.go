@@ -99,13 +99,13 @@ func TestRequestAndConfigMakeAJob(t *testing.T) {
 		"flags win": {
 			configured,
 			target.Request{
-				Helm: []string{"4"}, ReleaseName: "flag", Wait: model.WaitLegacy, Cluster: model.Cluster{Nodes: 1}, UpgradeFrom: "./charts/c/", Limits: model.Limits{Timeout: time.Hour},
+				Helm: []string{"4"}, ReleaseName: "flag", Wait: model.WaitLegacy, WaitForJobs: new(false), Cluster: model.Cluster{Nodes: 1}, UpgradeFrom: "./charts/c/", Limits: model.Limits{Timeout: time.Hour},
 				Stdin: strings.NewReader("\ufeffpiped"), Values: target.ValueFlags{Files: []string{"./env.yaml", "-"}, SetFile: []string{"a=env.yaml,b=pod.yaml"}},
 			},
 			func(j *model.Job) {
 				applyConfig(j)
 				j.Helm, j.Cluster.Nodes, j.UpgradeFrom, j.Limits.Timeout, j.Explore = []string{"4"}, 1, "charts/c", time.Hour, false
-				j.Releases[0].Name, j.Releases[0].Wait = "flag", model.WaitLegacy
+				j.Releases[0].Name, j.Releases[0].Wait, j.Releases[0].WaitForJobs = "flag", model.WaitLegacy, false
 				j.ValueSets = []model.ValueSet{{Name: "flags", Values: model.Values{
 					Files:   []model.File{env, {Path: "stdin", Data: []byte("\ufeffpiped")}},
 					SetFile: []string{"a=env.yaml,b=pod.yaml"}, FileContents: map[string]string{"env.yaml": "env: 1", "pod.yaml": "kind: Pod"},

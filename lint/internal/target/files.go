@@ -13,7 +13,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
 
 // releaseKinds are the objects that declare releases. A deployer that has a file format of its own is in readReleases.
@@ -35,8 +35,8 @@ var (
 )
 
 func holdsReleases(file model.File) bool {
-	text, err := workspace.Text(file.Path, file.Data)
-	return err == nil && (deployer.Mentions(text, releaseKinds) || helmfile.Recognises(file.Path, text))
+	text := []byte(textfile.Decode(file.Data))
+	return deployer.Mentions(text, releaseKinds) || helmfile.Recognises(file.Path, text)
 }
 
 // ReadFiles turns files into targets. A file of manifests is one. The releases of all
@@ -45,10 +45,7 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
 	for i, file := range files {
-		var err error
-		if files[i].Data, err = workspace.Text(file.Path, file.Data); err != nil {
-			return nil, err
-		}
+		files[i].Data = []byte(textfile.Decode(file.Data))
 	}
 	r := deployer.NewReader(files, options)
 	var targets []Target

@@ -57,7 +57,7 @@ type Target struct {
 }
 
 func checkRequest(r Request) error {
-	_, err := kube.ParseVersion(r.KubeVersion)
+	_, err := kube.ParseVersions(r.KubeVersion)
 	problems := []error{err}
 	if r.ReleaseName != "" {
 		problems = append(problems, config.CheckReleaseName(r.ReleaseName))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/triage"
@@ -56,7 +57,7 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 	}
 	s.common = model.Job{
 		Task:          task,
-		KubeVersion:   cmp.Or(request.KubeVersion, c.KubeVersion),
+		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		ListUnreached: request.ListUnreached,
 		Limits:        s.limits,
@@ -66,7 +67,7 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 			StorageBinding: cmp.Or(request.Cluster.StorageBinding, c.Cluster.StorageBinding),
 		},
 	}
-	if err := s.chooseHelm(); err != nil {
+	if err := s.chooseVersions(); err != nil {
 		return nil, err
 	}
 	if task == model.TaskLint {
@@ -97,7 +98,7 @@ func firstList(lists ...[]string) []string {
 	return nil
 }
 
-func (s *Selector) chooseHelm() (err error) {
+func (s *Selector) chooseVersions() (err error) {
 	if s.task != model.TaskRender {
 		s.common.Helm = firstList(s.request.Helm, s.Config.Helm, []string{"3", "4"})
 		_, s.Notes, err = helmver.Parse(s.common.Helm)
@@ -106,6 +107,9 @@ func (s *Selector) chooseHelm() (err error) {
 	fallback := []string{"3"}
 	if len(s.Config.Helm) > 0 && CheckOneHelm(s.Config.Helm) == nil {
 		fallback = s.Config.Helm
+	}
+	if versions, _ := kube.ParseVersions(s.request.KubeVersion); len(versions) > 1 {
+		return fmt.Errorf("a render takes one Kubernetes version, but %q names %d", s.request.KubeVersion, len(versions))
 	}
 	s.common.Helm = firstList(s.request.Helm, fallback)
 	return CheckOneHelm(s.common.Helm)
@@ -124,17 +128,22 @@ func (s *Selector) chooseRules() (err error) {
 	if s.common.Policies, err = s.Config.ReadPolicies(s.limits.FileSize); err != nil {
 		return err
 	}
-	for _, level := range s.Config.Levels {
-		if level.Severity == config.Off {
-			s.common.DisabledRules = append(s.common.DisabledRules, level.Rule)
-		}
-	}
 	if len(s.Config.Levels)+len(s.Config.Ignores) == 0 {
 		return nil
 	}
 	ids, err := s.RuleIDs()
 	if err != nil {
 		return err
+	}
+	for _, id := range ids {
+		if s.Config.LevelOf(id) == config.Off {
+			s.common.DisabledRules = append(s.common.DisabledRules, id)
+		}
+	}
+	for _, ignore := range s.Config.Ignores {
+		if ignore.Key != "" {
+			s.common.IgnoredKeys = append(s.common.IgnoredKeys, ignore.Key)
+		}
 	}
 	return s.Config.CheckRules(ids)
 }
@@ -167,7 +176,7 @@ func (s *Selector) namespace() string {
 func (s *Selector) OverridesConfig() bool {
 	r := s.request
 	return s.flagValues != nil || len(r.Helm)+len(r.APIVersions) > 0 || r.Cluster != model.Cluster{} ||
-		r.ReleaseName+r.Namespace+r.KubeVersion+r.UpgradeFrom != "" || r.Wait != "" ||
+		r.ReleaseName+r.Namespace+r.KubeVersion+r.UpgradeFrom != "" || r.Wait != "" || r.WaitForJobs != nil ||
 		r.Explore != nil && !*r.Explore || r.Budget > 0
 }
 

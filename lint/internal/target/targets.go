@@ -136,15 +136,7 @@ func (s *Selector) valueSets(entry config.Chart) ([]model.ValueSet, error) {
 	if s.task == model.TaskRender {
 		return []model.ValueSet{{Name: "defaults"}}, nil
 	}
-	var sets []model.ValueSet
-	for _, set := range entry.ValueSets {
-		values, err := s.Config.ReadValues(set.Values, s.limits.FileSize)
-		if err != nil {
-			return nil, err
-		}
-		sets = append(sets, model.ValueSet{Name: set.Name, Values: values})
-	}
-	return sets, nil
+	return s.Config.ReadValueSets(entry.ValueSets, s.limits.FileSize)
 }
 
 func (s *Selector) configuredChart(path config.Path) (string, error) {

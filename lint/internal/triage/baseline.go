@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
@@ -38,9 +39,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = workspace.Text(path, data); err != nil {
-		return nil, err
-	}
+	data = []byte(textfile.Decode(data))
 	var baseline Baseline
 	if len(data) == 0 {
 		return &baseline, nil

@@ -1,11 +1,11 @@
 package triage
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
 
 const directiveMarker = "chartguard:ignore"
@@ -13,26 +13,27 @@ const directiveMarker = "chartguard:ignore"
 // directivePattern finds the marker at the start of a YAML comment or of a template comment.
 var directivePattern = regexp.MustCompile(`(?:(?:^|\s)#|(\{\{-?\s*/\*))\s*` + directiveMarker + `(-file)?(?:\s|\*/|$)`)
 
-// Directives returns the ignore comments in a template or a manifest. A comment on a line of
+// Directives returns the ignore comments in a template, a manifest or a values file. A comment on a line of
 // its own covers the next line that is not such a comment; any other covers its own line.
 // A directive may lack its rule or its reason: it then hides nothing, and is reported.
-func Directives(path string, text []byte) []model.Directive {
-	if !bytes.Contains(text, []byte(directiveMarker)) {
+func Directives(file model.File) []model.Directive {
+	text := textfile.Decode(file.Data)
+	if file.Synthetic || !strings.Contains(text, directiveMarker) {
 		return nil
 	}
 	var directives []model.Directive
 	waiting := 0
-	for index, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
+	for index, line := range strings.Split(text, "\n") {
 		directive, alone, found := readDirective(strings.TrimSpace(line))
 		if found {
-			directive.Location = model.Location{File: path, Line: index + 1}
+			directive.Location = model.Location{File: file.Path, Line: file.LineOffset + index + 1}
 			directives = append(directives, directive)
 		}
 		if alone {
 			continue
 		}
 		for ; waiting < len(directives); waiting++ {
-			directives[waiting].Covers = index + 1
+			directives[waiting].Covers = file.LineOffset + index + 1
 		}
 	}
 	return directives

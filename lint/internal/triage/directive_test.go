@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 func TestDirectives(t *testing.T) {
@@ -20,7 +22,7 @@ func TestDirectives(t *testing.T) {
 		"a: b#chartguard:ignore a/b why\n# chartguard:ignored a/b because\n": nil,
 	} {
 		var got []string
-		for _, d := range Directives("f", []byte(text)) {
+		for _, d := range Directives(model.File{Path: "f", Data: []byte(text)}) {
 			got = append(got, fmt.Sprintf("%d-%d %s %q %t", d.Location.Line, d.Covers, d.Rule, d.Reason, d.WholeFile))
 		}
 		if !slices.Equal(got, want) {

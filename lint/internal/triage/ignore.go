@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -31,7 +32,7 @@ func (f *Filter) Apply(result model.Result) []model.Finding {
 	var kept []model.Finding
 	for _, sourced := range result.Findings {
 		finding := sourced.Finding
-		if finding.Severity = f.level(finding.Rule, finding.Severity); finding.Severity == config.Off {
+		if finding.Severity = cmp.Or(f.config.LevelOf(finding.Rule), finding.Severity); finding.Severity == config.Off {
 			continue
 		}
 		if f.hides(sourced, result.Directives) {
@@ -41,13 +42,6 @@ func (f *Filter) Apply(result model.Result) []model.Finding {
 		kept = append(kept, finding)
 	}
 	return kept
-}
-
-func (f *Filter) level(rule string, given model.Severity) model.Severity {
-	if i := slices.IndexFunc(f.config.Levels, func(l config.Level) bool { return l.Rule == rule }); i >= 0 {
-		return f.config.Levels[i].Severity
-	}
-	return given
 }
 
 // hides marks every ignore that matches, so that one of two overlapping ones is not called unused.
@@ -67,7 +61,7 @@ func (f *Filter) hides(sourced model.Sourced, comments []model.Directive) (hidde
 
 func ignoreMatches(ignore config.Ignore, sourced model.Sourced) bool {
 	finding := sourced.Finding
-	if ignore.Rule != finding.Rule {
+	if !config.MatchesRule(ignore.Rule, finding.Rule) || ignore.Key != "" && !config.MatchesKey(ignore.Key, finding.Value.Key) {
 		return false
 	}
 	if ignore.Kind != "" {
@@ -88,15 +82,22 @@ var subchartArchive = regexp.MustCompile(`\bcharts/[^/]+\.tgz/`)
 func withoutArchives(file string) string { return subchartArchive.ReplaceAllString(file, "charts/") }
 
 func commentMatches(comment model.Directive, sourced model.Sourced) bool {
-	if comment.Rule != sourced.Finding.Rule || comment.Reason == "" {
+	if !config.MatchesRule(comment.Rule, sourced.Finding.Rule) || comment.Reason == "" {
 		return false
 	}
 	if comment.WholeFile && sourced.Template == comment.Location.File {
 		return true
 	}
-	covers := func(at model.Location) bool {
-		onLine := at.Line > 0 && at.Line >= comment.Location.Line && at.Line <= comment.Covers
-		return at.File == comment.Location.File && (comment.WholeFile || onLine)
-	}
-	return covers(sourced.Finding.Location) || covers(sourced.Finding.Value.Location)
+	return covers(comment, sourced.Finding.Location) || covers(comment, sourced.Finding.Value.Location)
+}
+
+func covers(comment model.Directive, at model.Location) bool {
+	onLine := at.Line > 0 && at.Line >= comment.Location.Line && at.Line <= comment.Covers
+	return at.File == comment.Location.File && (comment.WholeFile || onLine)
+}
+
+// SinglesOut tells whether an ignore is aimed at one key of the values: by a pattern, or by a comment at its line.
+func SinglesOut(key model.ValueSource, patterns []string, comments []model.Directive) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return config.MatchesKey(pattern, key.Key) }) ||
+		slices.ContainsFunc(comments, func(comment model.Directive) bool { return !comment.WholeFile && covers(comment, key.Location) })
 }

@@ -68,7 +68,7 @@ func TestIgnoreComments(t *testing.T) {
 		{ignoredPartial, "# chartguard:ignore\n", false, "names no rule"},
 	} {
 		filter := NewFilter(&config.Config{})
-		comments := Directives(test.file, []byte(test.text))
+		comments := Directives(model.File{Path: test.file, Data: []byte(test.text)})
 		kept := filter.Apply(resultToIgnore(comments...))
 		var reported string
 		for _, finding := range filter.UnusedComments("charts/shop", comments, []string{"a/b"}, Coverage{Whole: true}) {

@@ -43,12 +43,12 @@ func (f *Filter) UnusedIgnores(coverage Coverage) []model.Finding {
 	for i, ignore := range f.config.Ignores {
 		isOneChart := ignore.Chart != "" && !strings.ContainsAny(ignore.Chart, "*?[")
 		couldMatch := coverage.Whole || isOneChart && coverage.includes(ignore.Chart)
-		if f.usedIgnores[i] || !couldMatch || f.level(ignore.Rule, "") == config.Off {
+		if f.usedIgnores[i] || !couldMatch || f.config.LevelOf(ignore.Rule) == config.Off {
 			continue
 		}
 		at := model.Location{File: f.config.Path, Line: ignore.Line}
 		message := fmt.Sprintf("this ignore of %s matches no finding", ignore.Rule)
-		findings = f.report(findings, f.config.Path, at, message, ignore.Chart, ignore.Kind, ignore.Name)
+		findings = f.report(findings, f.config.Path, at, message, ignore.Chart, ignore.Kind, ignore.Name+ignore.Key)
 	}
 	return findings
 }
@@ -65,11 +65,11 @@ func (f *Filter) UnusedComments(job string, comments []model.Directive, rules []
 			continue
 		case comment.Rule == "":
 			message = "this ignore comment names no rule, so it hides nothing"
-		case !slices.Contains(rules, comment.Rule):
+		case !config.MatchesSomeRule(comment.Rule, rules):
 			message = "this ignore comment has an " + (&config.UnknownError{What: "rule", Name: comment.Rule, Valid: rules}).Error()
 		case comment.Reason == "":
 			message = fmt.Sprintf("this ignore of %s gives no reason, so it hides nothing", comment.Rule)
-		case coverage.includes(file) && f.level(comment.Rule, "") != config.Off:
+		case coverage.includes(file) && f.config.LevelOf(comment.Rule) != config.Off:
 			message = fmt.Sprintf("this ignore of %s matches no finding", comment.Rule)
 		default:
 			continue

@@ -10,6 +10,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -23,7 +24,7 @@ var unquotedPlaceholder = regexp.MustCompile(`^\s*(?:(?:-\s+)?[^#"'\s][^#"']*:\s
 // Explain says in plain words why Helm cannot read a values file, and on which line.
 // It quotes nothing from the file but a placeholder, since the file may hold secrets.
 func Explain(file model.File, err error) *model.InputError {
-	text := yamlpos.Text(file.Data)
+	text := textfile.Decode(file.Data)
 	lines := strings.Split(text, "\n")
 	at := func(line int, cause string) *model.InputError {
 		return &model.InputError{Location: Locate(file, line), Cause: cause}

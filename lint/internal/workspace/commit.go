@@ -220,11 +220,7 @@ func (c *commit) Open(path string) (fs.File, error) {
 
 // Label names a file as git does: main:charts/edge.
 func (c *commit) Label(path string) string {
-	relative, err := filepath.Rel(c.Root, Abs(path))
-	if err != nil {
-		return Display(path)
-	}
-	return c.Revision.Name + ":" + filepath.ToSlash(relative)
+	return c.Revision.Name + ":" + RelativeTo(c.Root, path)
 }
 
 type blob struct {

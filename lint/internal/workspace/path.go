@@ -44,10 +44,7 @@ func Display(path string) string {
 			path = resolved
 		}
 	}
-	if relative, err := filepath.Rel(folder, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
+	return RelativeTo(folder, path)
 }
 
 // Contains tells whether path is folder or lies in it, going by their text.
@@ -68,4 +65,12 @@ func RefuseURL(name string) error {
 		return fmt.Errorf("%s is a URL, and chartguard opens no network connection: download it and give the copy", name)
 	}
 	return nil
+}
+
+// RelativeTo writes a path slash-separated and relative to a folder.
+func RelativeTo(folder, path string) string {
+	if relative, err := filepath.Rel(Abs(folder), Abs(path)); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
 }

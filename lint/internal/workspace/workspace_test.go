@@ -7,24 +7,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-func TestText(t *testing.T) {
-	const clean = "a: é\nb: 2\n"
-	for name, data := range map[string]string{
-		"plain":                  clean,
-		"byte order mark":        "\ufeff" + clean,
-		"CRLF":                   "a: é\r\nb: 2\r\n",
-		"UTF-16":                 testfiles.UTF16(clean),
-		"UTF-16 without a mark":  testfiles.UTF16(clean)[2:],
-		"UTF-16 with high first": "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n\x00b\x00:\x00 \x002\x00\n",
-	} {
-		if text, err := Text("f", []byte(data)); err != nil || string(text) != clean {
-			t.Errorf("%s: got %q, %v", name, text, err)
-		}
-	}
-	_, err := Text("f", []byte("a: 1\nb: \xe9\n"))
-	testfiles.WantError(t, err, "f:2: not UTF-8")
-}
-
 func TestDisplay(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"a/b": "", "../alias": "-> repo"})
 	for path, want := range map[string]string{

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -60,6 +61,10 @@ var slips = []struct {
 }
 
 func explainSyntax(name string, text []byte, err error) error {
+	// The parser gives no line for bytes that are not text.
+	if at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); at >= 0 {
+		return fmt.Errorf("%s:%d: not UTF-8 text; save the file as UTF-8", name, 1+bytes.Count(text[:at], []byte("\n")))
+	}
 	blamed := 1
 	if match := yamlErrorLine.FindStringSubmatch(err.Error()); match != nil {
 		blamed, _ = strconv.Atoi(match[1])

@@ -18,6 +18,8 @@ func TestDocumentsErrors(t *testing.T) {
 		"a: 1\nb: c: d\n":      "f:2: mapping values",
 		"a:\u00a01\nb: 2\n":    "f:1: a no-break space",
 		"```yaml\na: 1\n```\n": "f:1: a Markdown fence",
+		"a: 1\nb: \xe9\n":      "f:2: not UTF-8 text",
+		"a\x00:\x00 \x001\x00": "f:1: not UTF-8 text",
 		"a: *nowhere\n":        "unknown anchor",
 		wide.String():          "too many keys",
 	} {

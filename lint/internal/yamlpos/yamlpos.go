@@ -11,20 +11,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
-
-// Text decodes a file by its byte order mark, and drops that.
-func Text(data []byte) string {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return string(data)
-	}
-	return string(decoded)
-}
 
 // Tree is the documents of a text with their positions. That of a faulty text is empty from the fault on.
 type Tree struct {

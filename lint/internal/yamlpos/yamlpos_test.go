@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
 
 const sample = `base: &base
@@ -24,7 +25,7 @@ later: 1
 
 func TestFind(t *testing.T) {
 	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), testfiles.UTF16(sample)} {
-		tree := Parse(Text([]byte(text)))
+		tree := Parse(textfile.Decode([]byte(text)))
 		for key, want := range map[string]Place{
 			"base": {1, 1, true, ""}, "web.port": {2, 2, false, "80"}, "web.hosts.1.name": {7, 4, false, "b"}, "web.absent.deeper": {3, 1, false, ""},
 			"web2": {9, 1, false, "2"}, "later": {11, 1, false, "1"}, "absent": {},

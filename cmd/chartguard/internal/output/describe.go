@@ -76,18 +76,21 @@ func conditions(when lint.When) string {
 	if when.ReleaseName != "" {
 		flags = append(flags, "--release-name", shellWord(when.ReleaseName))
 	}
-	var helm string
+	var versions string
 	if len(when.Helm) > 0 {
-		helm = "on Helm " + strings.Join(when.Helm, ", ")
+		versions = "on Helm " + strings.Join(when.Helm, ", ")
+	}
+	if len(when.Kube) > 0 {
+		versions = joined(", ", versions, "on Kubernetes "+strings.Join(when.Kube, ", "))
 	}
 	if len(flags) > 0 {
 		// No comma follows the flags: pasted along, it would become part of a value.
-		if helm != "" {
-			helm = "(" + helm + ")"
+		if versions != "" {
+			versions = "(" + versions + ")"
 		}
-		return joined("  ", strings.Join(flags, " "), helm)
+		return joined("  ", strings.Join(flags, " "), versions)
 	}
-	return joined(", ", valueSets(when.ValueSets), helm)
+	return joined(", ", valueSets(when.ValueSets), versions)
 }
 
 func valueSets(names []string) string {
