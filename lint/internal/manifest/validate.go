@@ -107,7 +107,7 @@ func isEmpty(value any) bool {
 // require reports whether the field is there.
 func (v *validator) require(field Field) bool {
 	if isEmpty(field.Value) {
-		v.add(InvalidValue, field, "is required")
+		v.add(InvalidValue, field, "is required").Fix = "Set the field. If a value fills it in, give that value a default or wrap it in `required`."
 	}
 	return !isEmpty(field.Value)
 }
@@ -137,13 +137,31 @@ func (v *validator) text(at Field, text string, valid func(string) []string) *Vi
 		return v.add(InvalidName, at, "%q is invalid: %s, and has %d", text, problem, len(text))
 	}
 	violation := v.add(InvalidName, at, "%q is invalid: %s", text, problem)
-	violation.Fix = "Change the text to the form that the field allows."
+	violation.Fix = fixForName(problem)
 	return violation
+}
+
+// fixForName says which edit satisfies one of Kubernetes' checks of a name, given that check's complaint.
+func fixForName(problem string) string {
+	switch {
+	case strings.Contains(problem, "RFC 1123 subdomain"):
+		return "Use only lower-case letters, digits, - and dots, with a letter or a digit at each end and beside each dot."
+	case strings.Contains(problem, "RFC 1123 label"), strings.Contains(problem, "must not contain dots"):
+		return "Use only lower-case letters, digits and -, with a letter or a digit at each end."
+	case strings.Contains(problem, "DNS-1035"):
+		return "Begin the name with a lower-case letter."
+	case strings.Contains(problem, "a valid label must"), strings.Contains(problem, "name part must consist"):
+		return "Use only letters, digits, -, _ and dots, with a letter or a digit at each end."
+	case strings.Contains(problem, "a valid config key"):
+		return "Use only letters, digits, -, _ and dots in the key. To mount it under a path, use the volume's items."
+	}
+	return "Edit the text so that it keeps to the rule that the message quotes."
 }
 
 func (v *validator) oneOf(field Field, allowed ...string) {
 	if text := field.Text(); text != "" && !slices.Contains(allowed, text) {
-		v.add(InvalidValue, field, "is %q, which is none of %s", text, strings.Join(allowed, ", "))
+		v.add(InvalidValue, field, "is %q, which is none of %s", text, strings.Join(allowed, ", ")).
+			Fix = "Write one of " + strings.Join(allowed, ", ") + ", with the same capitals."
 	}
 }
 

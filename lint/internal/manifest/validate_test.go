@@ -21,6 +21,14 @@ func TestAFaultIsOneViolationWithItsCure(t *testing.T) {
 	// Each text has a gap, which good fills validly and bad does not.
 	for _, c := range []struct{ text, good, bad, field, fix string }{
 		{object("batch/v1", "CronJob", "spec: {schedule: GAP, jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}}"), "'@daily'", "'0 0 * * * *'", "schedule", "five fields"},
+		{"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: GAP}", "a.b", "a_b", "metadata.name", "digits, - and dots"},
+		{"apiVersion: v1\nkind: Namespace\nmetadata: {name: GAP}", "a-b", "a.b", "metadata.name", "digits and -"},
+		{"apiVersion: v1\nkind: Namespace\nmetadata: {name: GAP}", "ab", "Ab", "metadata.name", "digits and -"},
+		{"apiVersion: v1\nkind: Service\nmetadata: {name: GAP}\nspec: {clusterIP: None}", "a1", "1a", "metadata.name", "Begin the name"},
+		{pod("nodeSelector: {a: GAP}", ""), "a_b", "a b", "nodeSelector.a", "at each end"},
+		{object("v1", "ConfigMap", "data: {GAP: a}"), "a.b", "a/b", "a/b", "volume's items"},
+		{object("v1", "Service", "spec: {type: GAP, ports: [{port: 80}]}"), "NodePort", "nodeport", "type", "NodePort, LoadBalancer"},
+		{object("v1", "Service", "spec: {ports: GAP}"), "[{port: 80}]", "[]", "ports", "`required`"},
 		{ingress("a", "GAP"), "/api", "api", "path", "Begin"},
 		{ingress("GAP", "/"), "a.example.com", "https://a.example.com", "host", "no scheme"},
 		{pod("", "ports: [{containerPort: 80, hostPort: 80}, {containerPort: 81, hostPort: GAP}]"), "81", "80", "ports[1].hostPort", "of its own"},
