@@ -67,7 +67,13 @@ func (t *Timeline) runHooks(hooks []*Item, event string) {
 	}
 	end := t.tick()
 	for _, item := range ran {
-		if item.HasDeletePolicy(manifest.OnSuccess) {
+		if !item.HasDeletePolicy(manifest.OnSuccess) {
+			continue
+		}
+		// Helm deletes by name, so what goes may be a later hook of the same name.
+		if live := t.LiveAt(item.Key(), end); live != nil {
+			live.DeletedAt = end
+		} else if item.Name == "" {
 			item.DeletedAt = end
 		}
 	}

@@ -21,3 +21,19 @@ func TestLookupReturnsASecretAsItIsStored(t *testing.T) {
 		expect(t, body+" has stringData", hasStringData, false)
 	}
 }
+
+func TestLookupFindsWhatEarlierStepsLeft(t *testing.T) {
+	steps := []*Step{
+		install(t, object("ConfigMap", "a", "data: {v: old}"), object("ConfigMap", "b, namespace: db", ""), hook("ConfigMap", "stays", "pre-install", ""),
+			hook("ConfigMap", "deleted", "pre-install", "helm.sh/hook-delete-policy: hook-succeeded"), hook("ConfigMap", "never-ran", "test", "")),
+		upgrade(t, object("ConfigMap", "a", "data: {v: new}")),
+	}
+	for name, want := range map[string]bool{"a": true, "b": false, "stays": true, "deleted": false, "never-ran": false} {
+		expect(t, name, len(Lookup(steps, "v1", "ConfigMap", "web", name)) > 0, want)
+	}
+	found := Lookup(steps, "v1", "ConfigMap", "web", "a")
+	expect(t, "the newest version, with its namespace", fmt.Sprint(found["metadata"], found["data"]), "map[name:a namespace:web] map[v:new]")
+	clear(found)
+	expect(t, "a template cannot change the object", len(Lookup(steps, "v1", "ConfigMap", "web", "a")), 4)
+	expect(t, "all namespaces", len(Lookup(steps, "v1", "ConfigMap", "", "")["items"].([]any)), 3)
+}
