@@ -30,7 +30,7 @@ var mayImport = map[string]string{
 	"check":             "analyze chart emulator evaluate explore facts helmver kube locate manifest policy render review timeline triage values workspace",
 	"values":            "helmver yamlpos",
 	"emulator":          "helmver",
-	"render":            "emulator helmver kube values yamlpos",
+	"render":            "emulator facts helmver kube values yamlpos",
 	"explore":           "analyze emulator evaluate manifest policy render review timeline values",
 	"evaluate":          "analyze emulator facts helmver kube locate manifest policy render review timeline values",
 	"manifest":          "facts helmver kube yamlpos",

@@ -70,7 +70,7 @@ func lint(s *session, job model.Job, cases []*evaluate.Case) error {
 		exploring = (&exploringPass{session: s, base: declared.base, coverage: declared.coverage}).run(job)
 	}
 	// What was found before a limit ended the exploring still counts.
-	if err := report(s); err != nil {
+	if err := report(s, declared.base); err != nil {
 		return err
 	}
 	if job.UpgradeFrom != "" && job.UpgradeRevision == nil && !declared.upgraded && declared.base != nil {

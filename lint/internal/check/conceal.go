@@ -9,6 +9,38 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
+// concealers makes one concealer for each rendered case.
+type concealers struct {
+	evaluator *evaluate.Evaluator
+	base      *evaluate.Result
+	// known is keyed on the last step: results that share it share all steps.
+	known map[*evaluate.Step]*concealer
+}
+
+func (c concealers) conceal(finding *model.Finding, m *merged) error {
+	own, err := c.of(m.result)
+	if err != nil {
+		return err
+	}
+	if own.apply(finding); !m.latent {
+		return nil
+	}
+	// What exploring tried is no secret in its own case, but may be one in the declared case.
+	base, err := c.of(c.base)
+	for i, argument := range finding.When.Set {
+		finding.When.Set[i] = base.secrets.RedactLong(argument)
+	}
+	return err
+}
+
+func (c concealers) of(r *evaluate.Result) (_ *concealer, err error) {
+	last := r.Steps[len(r.Steps)-1]
+	if c.known[last] == nil {
+		c.known[last], err = newConcealer(c.evaluator, r)
+	}
+	return c.known[last], err
+}
+
 // concealer keeps the secrets and the random names of one result out of its findings.
 type concealer struct {
 	steps   []*evaluate.Step
@@ -21,17 +53,19 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 	for _, assignment := range r.Case.Last().Assignments {
 		tried = append(tried, assignment.Value)
 	}
+	secrets := locate.SecretsOf(r.Renders(), r.Timeline.Items(), tried)
 	randomNames, err := e.RandomNames(r)
 	var pairs []string
 	for _, names := range randomNames {
 		pairs = append(pairs, names[0], mask(names[0], names[1]))
 	}
-	return &concealer{r.Steps, locate.SecretsOf(r.Renders(), r.Timeline.Items(), tried), strings.NewReplacer(pairs...)}, err
+	return &concealer{r.Steps, secrets, strings.NewReplacer(pairs...)}, err
 }
 
 // apply also adds the snippets, since it alone knows which lines may be shown.
 func (c *concealer) apply(finding *model.Finding) {
 	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
+	finding.Value.Key = c.secrets.RedactLong(finding.Value.Key)
 	names := []*string{&finding.Object.Name}
 	locations := []*model.Location{&finding.Location, &finding.Value.Location}
 	for _, list := range [][]string{finding.Assumes, finding.Steps} {
@@ -40,10 +74,10 @@ func (c *concealer) apply(finding *model.Finding) {
 		}
 	}
 	for i := range finding.Related {
-		names = append(names, &finding.Related[i].Object.Name)
+		names, texts = append(names, &finding.Related[i].Object.Name), append(texts, &finding.Related[i].Note)
 	}
 	for i := range finding.Causes {
-		locations = append(locations, &finding.Causes[i].Location)
+		locations, texts = append(locations, &finding.Causes[i].Location), append(texts, &finding.Causes[i].Message)
 	}
 	for _, text := range texts {
 		*text = c.masks.Replace(c.secrets.Redact(*text))

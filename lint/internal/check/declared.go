@@ -97,6 +97,9 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 				p.found.addDeclared(r, f)
 			}
 		}
+		if len(r.RulesLeftOut) > 0 {
+			p.result.Skip(c.Last().Label(), "these rules need every object, and were not run where a part did not render: %s", strings.Join(r.RulesLeftOut, ", "))
+		}
 		for _, step := range r.Steps {
 			if step.Rendered != nil {
 				p.noteSkipped(step, r.Helm)

@@ -13,8 +13,9 @@ import (
 )
 
 // report words the collected findings, once Helm's own engine has confirmed them.
-func report(s *session) error {
-	concealers := map[*evaluate.Step]*concealer{}
+// base is the result from which exploring started.
+func report(s *session, base *evaluate.Result) error {
+	concealers := concealers{s.Evaluator, base, map[*evaluate.Step]*concealer{}}
 	for _, m := range s.found.findings {
 		result, confirmed, err := s.Confirm(m.result, m.Finding)
 		if err != nil {
@@ -36,14 +37,9 @@ func report(s *session) error {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
 			}
 		}
-		// Results that share their last step share all of them.
-		last := result.Steps[len(result.Steps)-1]
-		if concealers[last] == nil {
-			if concealers[last], err = newConcealer(s.Evaluator, result); err != nil {
-				return err
-			}
+		if err := concealers.conceal(finding, m); err != nil {
+			return err
 		}
-		concealers[last].apply(finding)
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil

@@ -64,10 +64,8 @@ func (p *exploringPass) tryOtherVersions() error {
 		if !helm.LastPatch() || helm.Major > p.newestHelm().Major || helm.Major < p.helms[0].Major {
 			continue
 		}
-		for _, f := range results[helm].Findings {
-			if p.isNew(f) && explore.IsChartFault(explore.Variant{}, results[helm], f) {
-				p.found.addLatent(results[helm], f)
-			}
+		if err := p.enterOtherVersion(results[helm]); err != nil {
+			return err
 		}
 	}
 	if oldest <= 0 {
@@ -78,6 +76,25 @@ func (p *exploringPass) tryOtherVersions() error {
 		return err
 	}
 	return addDifference(p.session, p.base, difference, helmver.Ranges(func(helm helmver.Version) bool { return slices.Index(all, helm) < oldest }))
+}
+
+// enterOtherVersion collects the new findings of the base's install under another Helm version.
+func (p *exploringPass) enterOtherVersion(install *evaluate.Result) error {
+	enter := func(r *evaluate.Result, whole bool) {
+		for _, f := range r.Findings {
+			if f.Whole == whole && p.isNew(f) && explore.IsChartFault(explore.Variant{}, r, f) {
+				p.found.addLatent(r, f)
+			}
+		}
+	}
+	if enter(install, false); !p.HasWholeRules() {
+		return nil
+	}
+	withFollowUp, err := p.Evaluate(p.base.Case, install.Helm)
+	if err == nil {
+		enter(withFollowUp, true)
+	}
+	return err
 }
 
 func (p *exploringPass) tryBatch(variants []explore.Variant) error {
@@ -146,7 +163,9 @@ func (p *exploringPass) reduce(variant explore.Variant, r *evaluate.Result, f ev
 	reduced, again = r, f
 	explore.Reduce(variant, r, f, func(fewer []values.Assignment) bool {
 		c := p.explorer.Case(explore.Variant{Assignments: fewer})
-		c.FollowUp = f.Step > 0
+		if f.Step == 0 && !f.Whole {
+			c = c.WithoutFollowUp()
+		}
 		tried, err := p.Evaluate(c, r.Helm)
 		if failure = cmp.Or(failure, err); err != nil {
 			return false

@@ -36,6 +36,8 @@ type Case struct {
 	results    []*Result
 	// installOnly is the same case without FollowUp, once it has been asked for.
 	installOnly *Case
+	// abridged is set in that case.
+	abridged bool
 }
 
 // Release is a release with its loaded chart and its values.
@@ -69,10 +71,11 @@ func (c *Case) Clone() *Case {
 }
 
 // WithoutFollowUp returns the case without the upgrade that follows, reusing what has been rendered.
+// It is not the whole case, so the rules that see whole lists are not run on it.
 func (c *Case) WithoutFollowUp() *Case {
 	if c.installOnly == nil {
 		c.installOnly = c.Clone()
-		c.installOnly.FollowUp, c.installOnly.Releases = false, c.Releases
+		c.installOnly.FollowUp, c.installOnly.abridged, c.installOnly.Releases = false, true, c.Releases
 		for _, r := range c.renderings {
 			c.installOnly.renderings = append(c.installOnly.renderings, &rendering{helm: r.helm, noted: r.noted, Steps: r.Steps[:len(c.Releases)]})
 		}

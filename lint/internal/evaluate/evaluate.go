@@ -81,29 +81,39 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Case: c, Helm: helm, verified: verified, rendering: rendered}
-	r.Timeline, r.Facts = e.gather(c, rendered, helm, e.options.Rules.WantsObjects())
+	r.Timeline, r.Facts = e.gather(c, rendered, helm, e.options.Rules.Reads)
 	r.Noted = rendered.noted | r.Timeline.Noted
-	if e.options.Rules.WantsObjects() {
-		// A user's rule may read the version.
+	if e.options.Rules.Reads(policy.HelmVersionPart) {
 		r.Noted |= helmver.ExactVersion
 	}
-	if r.Findings, err = e.judge(r, r.Facts); err != nil {
+	if r.Findings, r.RulesLeftOut, err = e.judge(r, r.Facts, r.Facts); err != nil {
 		return nil, err
 	}
 	c.results = append(c.results, r)
 	return r, nil
 }
 
-// JudgeDifference returns the findings about a difference between a result and that of another Helm version.
+// JudgeDifference returns the findings that a difference from another Helm version adds to a result.
 func (e *Evaluator) JudgeDifference(r *Result, difference facts.Difference) ([]Finding, error) {
-	return e.judge(r, &facts.Input{Version: facts.Version, Helm: r.Facts.Helm, Cluster: r.Facts.Cluster, Differences: []facts.Difference{difference}})
+	whole := *r.Facts
+	whole.Differences = []facts.Difference{difference}
+	findings, _, err := e.judge(r, &facts.Input{Helm: whole.Helm, Cluster: whole.Cluster, Differences: whole.Differences}, &whole)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return r.Find(f.Identity) != nil }), err
 }
 
-func (e *Evaluator) judge(r *Result, input *facts.Input) ([]Finding, error) {
+// judge runs the rules that judge single items on items, and the others on whole.
+func (e *Evaluator) judge(r *Result, items, whole *facts.Input) (findings []Finding, leftOut []string, err error) {
 	e.options.At("the rules")
-	reported, err := e.options.Rules.Judge(e.ctx, input)
-	return r.attach(reported), err
+	reported, err := e.options.Rules.JudgeItems(e.ctx, items)
+	if err != nil || r.Case.abridged {
+		return r.attach(reported), nil, err
+	}
+	more, leftOut, err := e.options.Rules.JudgeWhole(e.ctx, whole, r.LacksObjects())
+	return r.attach(append(reported, more...)), leftOut, err
 }
+
+// HasWholeRules reports whether a case [Case.WithoutFollowUp] may lack findings about its install.
+func (e *Evaluator) HasWholeRules() bool { return e.options.Rules.HasWholeRules() }
 
 // Input returns all that a rule could read of a case or, if Helm would refuse a release, that release's step.
 func (e *Evaluator) Input(c *Case, helm helmver.Version) (input *facts.Input, refused *Step, err error) {
@@ -116,6 +126,6 @@ func (e *Evaluator) Input(c *Case, helm helmver.Version) (input *facts.Input, re
 			return nil, step, nil
 		}
 	}
-	_, input = e.gather(c, rendered, helm, true)
+	_, input = e.gather(c, rendered, helm, func(string) bool { return true })
 	return input, nil, nil
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/review"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// gather lays a rendered case on the timeline, and collects the rules' input.
-func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, withObjects bool) (*timeline.Timeline, *facts.Input) {
+// gather lays a rendered case on the timeline, and collects the rules' input. It may leave out the parts that are not wanted.
+func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*timeline.Timeline, *facts.Input) {
 	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Concurrent: c.Concurrent}
 	failed := r.Failed()
 	for _, step := range r.Steps {
@@ -27,8 +28,11 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, withObje
 	}
 	laidOut := timeline.Build(described)
 	input := analyze.Facts(laidOut)
-	if withObjects {
+	if wanted(policy.ObjectsPart) {
 		input.Objects = analyze.Objects(laidOut)
+	}
+	if wanted(policy.ReleasesPart) {
+		input.Releases = releaseFacts(r.Steps, helm)
 	}
 	for _, step := range r.Steps[c.Installed:] {
 		if step.Declared && step.Rendered != nil && len(step.Rendered.Faults) == 0 {
@@ -40,6 +44,19 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, withObje
 		input.Settings = append(input.Settings, step.valueProblems...)
 	}
 	return laidOut, &input
+}
+
+func releaseFacts(steps []*Step, helm helmver.Version) []facts.Release {
+	var releases []facts.Release
+	for _, step := range steps {
+		if step.Declared && step.Rendered != nil {
+			releases = append(releases, facts.Release{
+				Name: step.Release.Name, Namespace: step.Release.Namespace, Step: timeline.StepFacts(&step.Step, helm),
+				Chart: step.Source.Loaded.Describe(), Values: step.Values,
+			})
+		}
+	}
+	return releases
 }
 
 // review looks at a step's values and at its size, once for all Helm versions that share the step.

@@ -22,6 +22,8 @@ type Result struct {
 	Timeline *timeline.Timeline
 	Facts    *facts.Input
 	Findings []Finding
+	// RulesLeftOut names the rules that were not run, since they could fire for lack of what did not render.
+	RulesLeftOut []string
 
 	// verified is set if Helm's own engine had the last word on every render.
 	verified bool
@@ -46,6 +48,11 @@ func (r *Result) Find(identity model.Identity) *Finding {
 		}
 	}
 	return gravest
+}
+
+// LacksObjects reports whether a release, or a part of one, did not render.
+func (r *Result) LacksObjects() bool {
+	return slices.ContainsFunc(r.Steps, func(step *Step) bool { return step.Declared && (len(step.Faults) > 0 || step.Partial) })
 }
 
 // SharesRender reports whether two results come from the very same rendered text.

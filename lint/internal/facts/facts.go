@@ -9,6 +9,8 @@ type Input struct {
 	Helm    Helm    `json:"helm"`
 	Cluster Cluster `json:"cluster"`
 
+	// Releases holds each release of a chart, with its metadata and its values.
+	Releases []Release `json:"releases"`
 	// Objects holds each object that a step applies, in the order of applying.
 	Objects []Object `json:"objects"`
 	// Faults are the reasons for which Helm would stop before it applies anything.

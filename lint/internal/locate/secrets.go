@@ -178,3 +178,11 @@ func (s Secrets) Redact(text string) string {
 	}
 	return text
 }
+
+// RedactLong is Redact for a key or a --set argument, in which a short secret, such as "redis" or "true",
+// is more likely a word of the chart's own. Blanking that out would spoil a reproducer.
+func (s Secrets) RedactLong(text string) string {
+	long := Secrets{texts: maps.Clone(s.texts)}
+	maps.DeleteFunc(long.texts, func(secret string, _ bool) bool { return len(secret) < 3*shortestSecret })
+	return long.Redact(text)
+}

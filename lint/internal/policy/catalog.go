@@ -1,54 +1,18 @@
 // Package policy compiles the Rego rules and evaluates them. It is the only importer of OPA.
+// It gets the user's files read, and a rule can reach neither the disk nor the network.
 package policy
 
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/textfile"
-	"github.com/chartguard/chartguard/policies"
 )
-
-// source is a built-in Rego file.
-type source struct {
-	// id is empty for a file of lib/.
-	id, path, text string
-	describe       func() (model.Rule, error)
-}
-
-var builtIn = sync.OnceValue(func() []*source {
-	// The pattern is valid and the files are embedded, so neither call can fail.
-	paths, _ := fs.Glob(policies.Files, "*/*.rego")
-	var sources []*source
-	for _, name := range paths {
-		if strings.HasSuffix(name, "_test.rego") {
-			continue
-		}
-		text, _ := fs.ReadFile(policies.Files, name)
-		s := &source{path: name, text: textfile.Decode(text)}
-		if path.Dir(name) != "lib" {
-			s.id = strings.TrimSuffix(name, ".rego")
-		}
-		s.describe = sync.OnceValues(func() (model.Rule, error) {
-			module, err := parse(s.path, s.text, true)
-			if err != nil {
-				return model.Rule{}, err
-			}
-			return describe(module)
-		})
-		sources = append(sources, s)
-	}
-	return sources
-})
 
 func parse(name, text string, withMetadata bool) (*ast.Module, error) {
 	return ast.ParseModuleWithOpts(name, text, ast.ParserOptions{ProcessAnnotation: withMetadata, Capabilities: capabilities()})
@@ -100,7 +64,7 @@ func IDs(files []model.File) ([]string, error) {
 		return nil, err
 	}
 	ids := slices.Collect(maps.Keys(own.rules))
-	for _, s := range builtIn() {
+	for _, s := range builtIn().sources {
 		if s.id != "" {
 			ids = append(ids, s.id)
 		}
@@ -116,7 +80,7 @@ func Catalog(files []model.File) ([]model.Rule, error) {
 		return nil, err
 	}
 	rules := slices.Collect(maps.Values(own.rules))
-	for _, s := range builtIn() {
+	for _, s := range builtIn().sources {
 		if s.id == "" {
 			continue
 		}

@@ -47,7 +47,7 @@ func parseOwn(files []model.File) (ownRules, error) {
 			return own, fmt.Errorf("%s:%d: a rule's package must be chartguard.rules.FAMILY.NAME, or it is never run", at.File, at.Row)
 		case id == "":
 			continue
-		case taken || slices.ContainsFunc(builtIn(), func(s *source) bool { return s.id == id }):
+		case taken || builtIn().find(id) != nil:
 			return own, fmt.Errorf("%s:%d: there is already a rule %s", at.File, at.Row, id)
 		}
 		if own.rules[id], err = describe(module); err != nil {
@@ -60,8 +60,8 @@ func parseOwn(files []model.File) (ownRules, error) {
 // program is some compiled rules.
 type program struct {
 	compiler *ast.Compiler
-	// queries holds the reference to each rule's report, by the rule's ID.
-	queries map[string]ast.Body
+	// reports holds the reference to each rule's report, by the rule's ID.
+	reports map[string]ast.Ref
 	// files holds each rule's file.
 	files map[string]string
 }
@@ -90,12 +90,11 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors
 	}
-	p := &program{compiler, map[string]ast.Body{}, map[string]string{}}
+	p := &program{compiler, map[string]ast.Ref{}, map[string]string{}}
 	for file, module := range modules {
 		if id := idOf(module); id != "" {
 			p.files[id] = file
-			report := ast.NewTerm(module.Package.Path.Append(ast.StringTerm("report")))
-			p.queries[id] = ast.NewBody(ast.Equality.Expr(report, ast.NewTerm(reportVar)))
+			p.reports[id] = module.Package.Path.Append(ast.StringTerm("report"))
 		}
 	}
 	return p, nil
@@ -105,8 +104,10 @@ const reportVar = ast.Var("report")
 
 var noData = inmem.New()
 
-// run returns what the rules report of an input, in a stable order.
-func (p *program) run(ctx context.Context, input ast.Value) ([]Finding, error) {
+func (p *program) ids() []string { return slices.Sorted(maps.Keys(p.reports)) }
+
+// run returns what some of the rules report of an input, in a stable order.
+func (p *program) run(ctx context.Context, ids []string, input ast.Value) ([]Finding, error) {
 	transaction, err := noData.NewTransaction(ctx)
 	if err != nil {
 		return nil, err
@@ -115,8 +116,9 @@ func (p *program) run(ctx context.Context, input ast.Value) ([]Finding, error) {
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
 	var findings []Finding
-	for _, id := range slices.Sorted(maps.Keys(p.queries)) {
-		results, err := topdown.NewQuery(p.queries[id]).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
+	for _, id := range ids {
+		query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(p.reports[id]), ast.NewTerm(reportVar)))
+		results, err := topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
 			WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"path"
+	"maps"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/ast"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -19,108 +17,92 @@ import (
 
 // Engine judges facts. It is safe for concurrent use.
 //
-// A built-in rule judges each fact of a list by itself, given only the Helm's behaviour and the
-// cluster. So it is compiled when its list first has a fact, and run once for each distinct fact.
-// The user's rules get the whole input every time.
+// Most built-in rules judge each item of a list by itself, given only Helm's behaviour and the cluster.
+// Such a rule is compiled when its list first has an item, and run once for each distinct item.
+// The other rules, which include all of the user's, get every part of the input that they read.
 type Engine struct {
+	library  *library
 	disabled []string
-	own      *program
-	rules    map[string]model.Rule
-	// judged holds the findings for each fact, by its key.
+	own      map[string]model.Rule
+	whole    []wholeRule
+	// judged holds the findings for each item, by its key.
 	judged sync.Map
+	bodies bodyCache
 }
 
-// section is one list of the input with the built-in rules that read it.
-type section struct {
-	field   int
-	name    *ast.Term
+// wholeRule is a rule that sees whole lists.
+type wholeRule struct {
+	id      string
 	program func() (*program, error)
-}
-
-var sections = sync.OnceValue(func() []section {
-	var all []section
-	for field := range reflect.TypeFor[facts.Input]().Fields() {
-		name := field.Tag.Get("json")
-		reads := func(s *source) bool { return s.id != "" && strings.Contains(s.text, " in input."+name+"\n") }
-		if field.Type.Kind() == reflect.Slice && slices.ContainsFunc(builtIn(), reads) {
-			all = append(all, section{field.Index[0], ast.StringTerm(name), sync.OnceValues(func() (*program, error) {
-				return compileBuiltIn(reads, false)
-			})})
-		}
-	}
-	return all
-})
-
-var comment = regexp.MustCompile(`(?m)^#.*$`)
-
-func compileBuiltIn(wanted func(*source) bool, strict bool) (*program, error) {
-	modules := map[string]*ast.Module{}
-	var imports strings.Builder
-	add := func(s *source) (err error) {
-		imports.WriteString(s.text)
-		modules[s.path], err = parse(s.path, comment.ReplaceAllString(s.text, ""), false)
-		return err
-	}
-	for _, s := range builtIn() {
-		if s.id != "" && wanted(s) {
-			if err := add(s); err != nil {
-				return nil, err
-			}
-		}
-	}
-	for _, s := range builtIn() {
-		if name := strings.TrimSuffix(path.Base(s.path), ".rego"); s.id == "" && strings.Contains(imports.String(), "import data.chartguard.lib."+name+"\n") {
-			if err := add(s); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return compile(modules, strict)
+	reads   parts
+	// kinds, if there are any, are the only ones that it gets in objects.
+	kinds []string
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
 func New(files []model.File, disabled []string) (*Engine, error) {
+	return newEngine(builtIn(), files, disabled)
+}
+
+func newEngine(l *library, files []model.File, disabled []string) (*Engine, error) {
 	own, err := parseOwn(files)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{disabled: disabled, rules: own.rules}
+	e := &Engine{library: l, disabled: disabled, own: own.rules, whole: slices.Clone(l.whole)}
 	if len(own.rules) > 0 {
-		if e.own, err = compile(own.modules, true); err != nil {
+		compiled, err := compile(own.modules, true)
+		if err != nil {
 			return nil, err
 		}
-		for _, id := range disabled {
-			delete(e.own.queries, id)
+		for _, id := range slices.Sorted(maps.Keys(own.rules)) {
+			e.whole = append(e.whole, wholeRule{id: id, reads: compiled.usageOf(id).parts, program: func() (*program, error) { return compiled, nil }})
 		}
 	}
+	e.whole = slices.DeleteFunc(e.whole, func(rule wholeRule) bool { return slices.Contains(disabled, rule.id) })
 	return e, nil
 }
 
-// WantsObjects reports whether a rule may read the objects' bodies.
-func (e *Engine) WantsObjects() bool { return e.own != nil }
+// Reads reports whether a rule may read a part of the input, such as "objects" or "helm.version".
+// A part that none reads need not be filled in.
+func (e *Engine) Reads(part string) bool {
+	return slices.ContainsFunc(e.whole, func(rule wholeRule) bool { return rule.reads.has(part) }) ||
+		slices.ContainsFunc(e.library.groups, func(group itemRules) bool { return group.list == part })
+}
 
-// Judge returns the findings of all rules in a stable order.
-func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Finding, error) {
+// HasWholeRules reports whether a rule sees whole lists, so that leaving out a step could change what it finds.
+func (e *Engine) HasWholeRules() bool { return len(e.whole) > 0 }
+
+// JudgeItems returns the findings of the rules that judge each item by itself, in a stable order.
+// They hold whatever else the case has.
+func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding, error) {
 	var findings []Finding
-	// The version is left out of the key: built-in rules test behaviour alone.
-	setting := struct {
+	// The version is left out of the key: these rules test behaviour alone.
+	shared := struct {
 		Helm    facts.Helm    `json:"helm"`
 		Cluster facts.Cluster `json:"cluster"`
 	}{facts.Helm{ServerSideApply: input.Helm.ServerSideApply}, input.Cluster}
-	prefix := appendKey(make([]byte, 0, 1024), reflect.ValueOf(setting))
-	for _, s := range sections() {
-		list := reflect.ValueOf(input).Elem().Field(s.field)
+	prefix := appendKey(make([]byte, 0, 1024), reflect.ValueOf(shared))
+	for g, group := range e.library.groups {
+		list := reflect.ValueOf(input).Elem().Field(group.field)
 		for i := range list.Len() {
-			key := appendKey(append(prefix, byte(s.field)), list.Index(i))
+			key, item := append(prefix, byte(g)), list.Index(i)
+			if group.list != ObjectsPart {
+				key = appendKey(key, item)
+			} else if isOfKinds(input.Objects[i], group.kinds) {
+				key = appendObjectKey(key, input.Objects[i])
+			} else {
+				continue
+			}
 			known, ok := e.judged.Load(string(key))
 			if !ok {
-				alone := toAST(reflect.ValueOf(setting)).Value.(ast.Object)
-				alone.Insert(s.name, ast.ArrayTerm(toAST(list.Index(i))))
-				compiled, err := s.program()
+				alone := toAST(reflect.ValueOf(shared)).Value.(ast.Object)
+				alone.Insert(ast.StringTerm(group.list), ast.ArrayTerm(e.bodies.convert(item)))
+				compiled, err := group.program()
 				if err != nil {
 					return nil, err
 				}
-				if known, err = e.run(ctx, compiled, alone); err != nil {
+				if known, err = e.run(ctx, compiled, compiled.ids(), alone); err != nil {
 					return nil, err
 				}
 				e.judged.Store(string(key), known)
@@ -128,26 +110,62 @@ func (e *Engine) Judge(ctx context.Context, input *facts.Input) ([]Finding, erro
 			findings = append(findings, known.([]Finding)...)
 		}
 	}
-	if e.own == nil {
-		return findings, nil
-	}
-	own, err := e.run(ctx, e.own, toAST(reflect.ValueOf(*input)).Value)
-	return append(findings, own...), err
+	return findings, nil
 }
 
-// run evaluates a program, and fills each finding in from its rule's METADATA.
-func (e *Engine) run(ctx context.Context, p *program, input ast.Value) ([]Finding, error) {
-	findings, err := p.run(ctx, input)
+// JudgeWhole returns the findings of the rules that see whole lists. If objects are missing from
+// the input, it leaves out the rules that could fire because of that, and returns their IDs.
+func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObjects bool) (findings []Finding, leftOut []string, err error) {
+	for _, rule := range e.whole {
+		compiled, err := rule.program()
+		if err != nil {
+			return nil, nil, err
+		}
+		if lacksObjects && compiled.usageOf(rule.id).seesAbsence {
+			leftOut = append(leftOut, rule.id)
+			continue
+		}
+		found, err := e.run(ctx, compiled, []string{rule.id}, e.inputFor(rule, *input))
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, finding := range found {
+			finding.Whole = true
+			findings = append(findings, finding)
+		}
+	}
+	return findings, leftOut, nil
+}
+
+// inputFor converts the parts of the input that a rule reads.
+func (e *Engine) inputFor(rule wholeRule, input facts.Input) ast.Object {
+	if len(rule.kinds) > 0 {
+		input.Objects = slices.DeleteFunc(slices.Clone(input.Objects), func(o facts.Object) bool { return !isOfKinds(o, rule.kinds) })
+	}
+	converted := ast.NewObject()
+	for field, value := range reflect.ValueOf(input).Fields() {
+		if name := field.Tag.Get("json"); value.Kind() != reflect.Slice || rule.reads.has(name) {
+			converted.Insert(ast.StringTerm(name), e.bodies.convert(value))
+		}
+	}
+	return converted
+}
+
+func isOfKinds(object facts.Object, kinds []string) bool {
+	return len(kinds) == 0 || slices.Contains(kinds, object.Object.Kind)
+}
+
+// run evaluates some rules of a program, and fills each finding in from its rule's METADATA.
+func (e *Engine) run(ctx context.Context, p *program, ids []string, input ast.Value) ([]Finding, error) {
+	findings, err := p.run(ctx, slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(e.disabled, id) }), input)
 	if err != nil {
 		return nil, err
 	}
-	findings = slices.DeleteFunc(findings, func(v Finding) bool { return slices.Contains(e.disabled, v.Rule) })
 	for i := range findings {
 		finding := &findings[i]
-		rule, isOwn := e.rules[finding.Rule]
+		rule, isOwn := e.own[finding.Rule]
 		if !isOwn {
-			at := slices.IndexFunc(builtIn(), func(s *source) bool { return s.id == finding.Rule })
-			if rule, err = builtIn()[at].describe(); err != nil {
+			if rule, err = e.library.find(finding.Rule).describe(); err != nil {
 				return nil, err
 			}
 		}

@@ -3,7 +3,6 @@ package policy
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
@@ -19,22 +18,12 @@ import (
 func everyRule(*source) bool { return true }
 
 func TestBuiltInRulesFitTheSchemaAndTheirNames(t *testing.T) {
-	compiled, err := compileBuiltIn(everyRule, true)
+	compiled, err := builtIn().compile(everyRule, true)
 	testfiles.Must(t, err)
 	ids, err := IDs(nil)
 	testfiles.Must(t, err)
-	if packages := slices.Sorted(maps.Keys(compiled.queries)); !slices.Equal(packages, ids) {
+	if packages := compiled.ids(); !slices.Equal(packages, ids) {
 		t.Errorf("the packages %v are not the files %v", packages, ids)
-	}
-}
-
-// The engine's shortcuts rest on this form.
-func TestBuiltInRulesReadOneFactAtATime(t *testing.T) {
-	allowed := regexp.MustCompile(`\tsome \w+ in input\.\w+\n|input\.cluster\.\w+|input\.helm\.server_side_apply`)
-	for _, s := range builtIn() {
-		if rest := allowed.ReplaceAllString(comment.ReplaceAllString(s.text, ""), ""); strings.Contains(rest, "input.") {
-			t.Errorf("%s reads the input other than by `some fact in input.LIST`, the cluster or the Helm's behaviour", s.path)
-		}
 	}
 }
 
@@ -42,7 +31,7 @@ func TestBuiltInRulesReadOneFactAtATime(t *testing.T) {
 func words() []string {
 	quoted := regexp.MustCompile(`"[A-Za-z-]*"`)
 	var found []string
-	for _, s := range builtIn() {
+	for _, s := range builtIn().sources {
 		for line := range strings.Lines(comment.ReplaceAllString(s.text, "")) {
 			if strings.Contains(line, "==") || strings.Contains(line, " in {") {
 				found = append(found, quoted.FindAllString(line, -1)...)
@@ -73,7 +62,7 @@ func randomize(value reflect.Value, random *rand.Rand, words []string, listLengt
 }
 
 func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
-	whole, err := compileBuiltIn(everyRule, false)
+	whole, err := builtIn().compile(func(s *source) bool { return len(s.each) > 0 }, false)
 	testfiles.Must(t, err)
 	engine, err := New(nil, nil)
 	testfiles.Must(t, err)
@@ -89,11 +78,11 @@ func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
 	for range 20 {
 		var input facts.Input
 		randomize(reflect.ValueOf(&input).Elem(), random, words, 30)
-		want, err := whole.run(t.Context(), toAST(reflect.ValueOf(input)).Value)
+		want, err := whole.run(t.Context(), whole.ids(), toAST(reflect.ValueOf(input)).Value)
 		testfiles.Must(t, err)
 		// The second time, every fact is known.
 		for range 2 {
-			got, err := engine.Judge(t.Context(), &input)
+			got, err := engine.JudgeItems(t.Context(), &input)
 			testfiles.Must(t, err)
 			if !slices.Equal(spell(got), spell(want)) {
 				t.Fatalf("got %v, want %v", spell(got), spell(want))
@@ -115,7 +104,7 @@ func TestAUsersRuleGetsTheWholeInput(t *testing.T) {
 	for disabled, want := range map[string]string{"": "[team/own warning x data[0] text Mend it.]", "team/own": "[]"} {
 		engine, err := New(files, []string{disabled})
 		testfiles.Must(t, err)
-		findings, err := engine.Judge(t.Context(), &input)
+		findings, _, err := engine.JudgeWhole(t.Context(), &input, false)
 		testfiles.Must(t, err)
 		var got []string
 		for _, v := range findings {
@@ -152,7 +141,7 @@ func TestAUsersReportIsChecked(t *testing.T) {
 	} {
 		engine, err := New(ownRule(ownHeader+"report contains "+report), nil)
 		testfiles.Must(t, err)
-		_, err = engine.Judge(t.Context(), &facts.Input{})
+		_, _, err = engine.JudgeWhole(t.Context(), &facts.Input{}, false)
 		testfiles.WantError(t, err, "own.rego")
 		testfiles.WantError(t, err, want)
 	}
@@ -167,6 +156,6 @@ func TestCancellingEndsARuleThatNeverWould(t *testing.T) {
 	testfiles.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err = engine.Judge(ctx, &facts.Input{})
+	_, _, err = engine.JudgeWhole(ctx, &facts.Input{}, false)
 	testfiles.WantError(t, err, "cancel")
 }

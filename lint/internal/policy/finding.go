@@ -14,7 +14,9 @@ import (
 
 // Finding is one element of a rule's report. It points at an object and a field, or else at a place.
 type Finding struct {
-	Rule   string    `json:"-"`
+	Rule string `json:"-"`
+	// Whole is set if the rule sees whole lists, so that only the whole case can repeat the finding.
+	Whole  bool      `json:"-"`
 	Object facts.Ref `json:"object"`
 	// Steps of Path may be written as strings or as numbers.
 	Path  []Key       `json:"path"`

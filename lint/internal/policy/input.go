@@ -2,18 +2,24 @@ package policy
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
 )
 
 // toAST converts facts for Rego. A list that is nil becomes an empty one.
 func toAST(value reflect.Value) *ast.Term {
 	switch value.Kind() {
 	case reflect.String:
+		if value.Type() == reflect.TypeFor[json.Number]() {
+			return ast.NumberTerm(json.Number(value.String()))
+		}
 		return ast.StringTerm(value.String())
 	case reflect.Bool:
 		return ast.InternedTerm(value.Bool())
@@ -58,6 +64,44 @@ func fieldNames(t reflect.Type) []*ast.Term {
 	}
 	knownFieldNames.Store(t, names)
 	return names
+}
+
+// bodyCache converts each object's body once. Cases that render an object alike share its body.
+type bodyCache struct{ terms sync.Map }
+
+// convertedBody holds on to the body, so that no other can get its address.
+type convertedBody struct {
+	body map[string]any
+	term *ast.Term
+}
+
+// convert is toAST for a part of the input, or for an item of one.
+func (c *bodyCache) convert(value reflect.Value) *ast.Term {
+	switch typed := value.Interface().(type) {
+	case []facts.Object:
+		items := make([]*ast.Term, len(typed))
+		for i := range items {
+			items[i] = c.convert(value.Index(i))
+		}
+		return ast.ArrayTerm(items...)
+	case facts.Object:
+		body := reflect.ValueOf(typed.Body)
+		known, ok := c.terms.Load(body.Pointer())
+		if !ok {
+			known, _ = c.terms.LoadOrStore(body.Pointer(), convertedBody{typed.Body, toAST(body)})
+		}
+		return ast.ObjectTerm(
+			ast.Item(ast.InternedTerm("object"), toAST(reflect.ValueOf(typed.Object))),
+			ast.Item(ast.InternedTerm("step"), toAST(reflect.ValueOf(typed.Step))),
+			ast.Item(ast.InternedTerm("body"), known.(convertedBody).term))
+	}
+	return toAST(value)
+}
+
+// appendObjectKey is appendKey for an object, whose body it knows by its address.
+func appendObjectKey(key []byte, object facts.Object) []byte {
+	key = appendKey(appendKey(key, reflect.ValueOf(object.Object)), reflect.ValueOf(object.Step))
+	return binary.AppendUvarint(key, uint64(reflect.ValueOf(object.Body).Pointer()))
 }
 
 // appendKey spells a fact out, so that equal facts, and only those, have equal keys.

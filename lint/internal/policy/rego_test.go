@@ -55,7 +55,7 @@ func TestRego(t *testing.T) {
 			t.Errorf("%s: %s", result.Location, result)
 		}
 	}
-	for _, s := range builtIn() {
+	for _, s := range builtIn().sources {
 		if name := strings.TrimSuffix(s.path, ".rego") + "_test.rego"; passed[name] < 2 {
 			t.Errorf("%s needs a test that fires and one that does not, and has %d that pass", name, passed[name])
 		}

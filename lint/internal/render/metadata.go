@@ -14,6 +14,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -146,4 +147,23 @@ func asNextVersion(metadata *chart.Metadata) *chart.Metadata {
 	next := *metadata
 	next.Version, next.AppVersion = nextVersion(strings.TrimSpace(next.Version)), nextVersion(next.AppVersion)
 	return &next
+}
+
+// Describe returns the chart's Chart.yaml for the rules.
+func (c *Chart) Describe() facts.Chart {
+	m := c.root.chart.Metadata
+	described := facts.Chart{
+		Place: facts.Place{File: c.pathOf("Chart.yaml")}, APIVersion: m.APIVersion, Name: m.Name, Version: m.Version, AppVersion: m.AppVersion,
+		KubeVersion: m.KubeVersion, Type: m.Type, Description: m.Description, Home: m.Home, Icon: m.Icon, Deprecated: m.Deprecated,
+		Keywords: m.Keywords, Sources: m.Sources, Annotations: m.Annotations,
+	}
+	for _, maintainer := range m.Maintainers {
+		described.Maintainers = append(described.Maintainers, facts.Maintainer(*maintainer))
+	}
+	for _, d := range m.Dependencies {
+		described.Dependencies = append(described.Dependencies, facts.Dependency{
+			Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Tags: d.Tags,
+		})
+	}
+	return described
 }

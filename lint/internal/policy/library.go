@@ -1,0 +1,137 @@
+package policy
+
+import (
+	"io/fs"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
+	"github.com/chartguard/chartguard/policies"
+)
+
+// library is the built-in rules. Their METADATA says how each is run, so that none is parsed before it is needed:
+// `each: [LIST]` for a rule that judges each item by itself, or `reads: [PART]` for one that sees whole lists.
+// With `kinds: [KIND]`, it gets only those objects.
+type library struct {
+	sources []*source
+	groups  []itemRules
+	whole   []wholeRule
+}
+
+// source is a built-in Rego file.
+type source struct {
+	// id is empty for a file of lib/.
+	id, path, text     string
+	each, reads, kinds []string
+	describe           func() (model.Rule, error)
+}
+
+// itemRules are the rules that judge each item of one list.
+type itemRules struct {
+	list string
+	// field is the list's index in facts.Input.
+	field   int
+	kinds   []string
+	program func() (*program, error)
+}
+
+var builtIn = sync.OnceValue(func() *library { return newLibrary(policies.Files) })
+
+func newLibrary(files fs.FS) *library {
+	l := &library{}
+	// The pattern is valid and the files are embedded, so neither call can fail.
+	paths, _ := fs.Glob(files, "*/*.rego")
+	for _, name := range paths {
+		if !strings.HasSuffix(name, "_test.rego") {
+			data, _ := fs.ReadFile(files, name)
+			l.sources = append(l.sources, newSource(name, textfile.Decode(data)))
+		}
+	}
+	for field := range reflect.TypeFor[facts.Input]().Fields() {
+		l.addGroups(field.Tag.Get("json"), field.Index[0])
+	}
+	for _, s := range l.sources {
+		if len(s.reads) > 0 {
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, program: l.compileLater(func(other *source) bool { return other == s })})
+		}
+	}
+	return l
+}
+
+func newSource(name, text string) *source {
+	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds")}
+	if path.Dir(name) != "lib" {
+		s.id = strings.TrimSuffix(name, ".rego")
+	}
+	s.describe = sync.OnceValues(func() (model.Rule, error) {
+		module, err := parse(s.path, s.text, true)
+		if err != nil {
+			return model.Rule{}, err
+		}
+		return describe(module)
+	})
+	return s
+}
+
+// metadataList reads a list under custom that is written on one line.
+func metadataList(text, key string) []string {
+	_, rest, _ := strings.Cut(text, "\n#   "+key+": [")
+	list, _, _ := strings.Cut(rest, "]")
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// addGroups adds the rules that judge each item of a list, in one group for each choice of kinds.
+func (l *library) addGroups(list string, field int) {
+	for _, s := range l.sources {
+		isListed := func(group itemRules) bool { return group.list == list && slices.Equal(group.kinds, s.kinds) }
+		if slices.Contains(s.each, list) && !slices.ContainsFunc(l.groups, isListed) {
+			l.groups = append(l.groups, itemRules{list, field, s.kinds, l.compileLater(func(other *source) bool {
+				return slices.Contains(other.each, list) && slices.Equal(other.kinds, s.kinds)
+			})})
+		}
+	}
+}
+
+// find returns a rule's file, or nil.
+func (l *library) find(id string) *source {
+	if at := slices.IndexFunc(l.sources, func(s *source) bool { return s.id == id }); at >= 0 {
+		return l.sources[at]
+	}
+	return nil
+}
+
+func (l *library) compileLater(wanted func(*source) bool) func() (*program, error) {
+	return sync.OnceValues(func() (*program, error) { return l.compile(wanted, false) })
+}
+
+var comment = regexp.MustCompile(`(?m)^#.*$`)
+
+// compile compiles the wanted rules with the files of lib/ that they import.
+func (l *library) compile(wanted func(*source) bool, strict bool) (*program, error) {
+	modules := map[string]*ast.Module{}
+	pending := slices.DeleteFunc(slices.Clone(l.sources), func(s *source) bool { return s.id == "" || !wanted(s) })
+	for ; len(pending) > 0; pending = pending[1:] {
+		s := pending[0]
+		if modules[s.path] != nil {
+			continue
+		}
+		var err error
+		if modules[s.path], err = parse(s.path, comment.ReplaceAllString(s.text, ""), false); err != nil {
+			return nil, err
+		}
+		for _, lib := range l.sources {
+			if lib.id == "" && strings.Contains(s.text, "import data.chartguard.lib."+strings.TrimSuffix(path.Base(lib.path), ".rego")+"\n") {
+				pending = append(pending, lib)
+			}
+		}
+	}
+	return compile(modules, strict)
+}
