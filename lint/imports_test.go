@@ -48,12 +48,13 @@ var confined = map[string]string{
 	"github.com/open-policy-agent/opa": "policy",
 	"helm.sh/helm":                     "chart emulator render target values",
 	"net/http":                         "",
+	"os":                               "workspace fixture cmd/chartguard cmd/chartguard/internal/output cmd/chartguard/internal/worker",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {
 	checked := 0
 	testfiles.Must(t, filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.Contains(path, "testdata") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
@@ -80,7 +81,7 @@ func allowed(folder, imported string) bool {
 		return true
 	}
 	for library, users := range confined {
-		if strings.HasPrefix(imported, library) {
+		if imported == library || strings.HasPrefix(imported, library+"/") {
 			return slices.Contains(strings.Fields(users), stage)
 		}
 	}

@@ -19,16 +19,12 @@ type concealers struct {
 
 func (c concealers) conceal(finding *model.Finding, m *merged) error {
 	own, err := c.of(m.result)
-	if err != nil {
-		return err
+	declared := own
+	if m.latent && err == nil {
+		declared, err = c.of(c.base)
 	}
-	if own.apply(finding); !m.latent {
-		return nil
-	}
-	// What exploring tried is no secret in its own case, but may be one in the declared case.
-	base, err := c.of(c.base)
-	for i, argument := range finding.When.Set {
-		finding.When.Set[i] = base.secrets.RedactLong(argument)
+	if err == nil {
+		own.apply(finding, declared.secrets)
 	}
 	return err
 }
@@ -62,10 +58,14 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 	return &concealer{r.Steps, secrets, strings.NewReplacer(pairs...)}, err
 }
 
-// apply also adds the snippets, since it alone knows which lines may be shown.
-func (c *concealer) apply(finding *model.Finding) {
+// apply also adds the snippets, since it alone knows which lines may be shown. The secrets of the declared
+// case count too: an explored one may not render the Secret, and takes what it tried for public.
+func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
 	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
-	finding.Value.Key = c.secrets.RedactLong(finding.Value.Key)
+	finding.Value.Key = declared.RedactLong(finding.Value.Key)
+	for i, argument := range finding.When.Set {
+		finding.When.Set[i] = declared.RedactLong(argument)
+	}
 	names := []*string{&finding.Object.Name}
 	locations := []*model.Location{&finding.Location, &finding.Value.Location}
 	for _, list := range [][]string{finding.Assumes, finding.Steps} {
@@ -80,14 +80,16 @@ func (c *concealer) apply(finding *model.Finding) {
 		locations, texts = append(locations, &finding.Causes[i].Location), append(texts, &finding.Causes[i].Message)
 	}
 	for _, text := range texts {
-		*text = c.masks.Replace(c.secrets.Redact(*text))
+		*text = c.masks.Replace(declared.RedactLong(c.secrets.Redact(*text)))
 	}
 	for _, name := range names {
 		*name = c.masks.Replace(*name)
 	}
 	for _, location := range locations {
 		if content, offset := c.text(location.File, location.Line); content != nil {
-			location.Snippet = c.secrets.Snippet(content, location.Line-offset)
+			if snippet := c.secrets.Snippet(content, location.Line-offset); declared.RedactLong(snippet) == snippet {
+				location.Snippet = snippet
+			}
 		}
 	}
 }

@@ -79,6 +79,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	newest := results[len(results)-1]
 	c, installs := newest.Case, len(newest.Steps[0].Faults) == 0
 	if c.Installed > 0 && !installs {
+		p.result.Partial = true
 		p.result.Skip(c.Last().Label(), "the upgrade was not checked with the values %s, since %s does not render with them", c.ValueSet, c.Releases[0].Label())
 		return nil
 	}
@@ -97,6 +98,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 				p.found.addDeclared(r, f)
 			}
 		}
+		p.result.Partial = p.result.Partial || r.LacksObjects()
 		if len(r.RulesLeftOut) > 0 {
 			p.result.Skip(c.Last().Label(), "these rules need every object, and were not run where a part did not render: %s", strings.Join(r.RulesLeftOut, ", "))
 		}

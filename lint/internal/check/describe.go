@@ -91,7 +91,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	for _, other := range m.others {
 		relate(other.Item, other.FieldPath(), triage.SameFault)
 	}
-	return model.Sourced{Finding: finding, Template: template}
+	return model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
 }
 
 func objectOf(item *timeline.Item) model.Object {

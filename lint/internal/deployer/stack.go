@@ -14,7 +14,8 @@ const maxStack = 2000
 
 // Stack is the releases of one deployer on one cluster.
 type Stack struct {
-	Name string
+	// Name is for people, and has File in it: that of its first release.
+	Name, File string
 	// Releases holds those that can be checked, each after those that it needs.
 	Releases []model.Release
 	Skipped  []model.Skipped
@@ -35,7 +36,7 @@ func (r *Reader) Stacks() ([]Stack, error) {
 			return nil, &model.LimitError{File: first.At.File, Limit: fmt.Sprintf("%d releases in one stack", maxStack)}
 		}
 		s := &sorter{
-			stack:    Stack{Name: name},
+			stack:    Stack{Name: name, File: first.At.File},
 			releases: releases,
 			ended:    map[*Release]map[int]bool{},
 		}

@@ -69,7 +69,7 @@ func (r *Result) attach(reported []policy.Finding) []Finding {
 			f.Step = r.stepOf(f.Place)
 		}
 		if f.Step >= r.Case.Installed {
-			f.Identity = r.Case.identify(f, r.Steps[f.Step].Source)
+			f.Identity = r.identify(f)
 			findings = append(findings, f)
 		}
 	}
@@ -96,24 +96,32 @@ func (r *Result) stepOf(place facts.Place) int {
 	return r.Case.Installed
 }
 
-func (c *Case) identify(f Finding, release *Release) model.Identity {
-	identity := model.Identity{Rule: f.Rule, Chart: release.Label(), Key: f.Key}
-	if slices.ContainsFunc(c.Releases, func(other Release) bool {
-		return other.Label() == release.Label() && (other.Name != release.Name || other.Namespace != release.Namespace)
-	}) {
-		identity.Release = release.Namespace + "/" + release.Name
-	}
+// FullIdentity is a finding's identity with the names of its object and its release, whether it needs them or not.
+func (r *Result) FullIdentity(f Finding) model.Identity {
+	release := r.Steps[f.Step].Source
+	identity := model.Identity{Rule: f.Rule, Chart: release.Label(), Key: f.Key, Release: release.Namespace + "/" + release.Name}
 	switch {
 	case f.ChartWide:
 	case f.Item == nil:
-		identity.File = f.Place.File
+		identity.Path = f.Place.File
 	case release.Deployer == model.Kubectl:
-		identity.File, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, f.Item.Object.Namespace+"/"+f.Item.Name
+		identity.Path, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, f.Item.Object.Namespace+"/"+f.Item.Name
 	default:
-		identity.File, identity.Kind = f.Item.File.Name, f.Item.Kind
-		if f.Item.Siblings() > 0 {
-			identity.Name = strings.Replace(f.Item.Name, release.Name, "", 1)
-		}
+		identity.Template, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, strings.Replace(f.Item.Name, release.Name, "", 1)
+	}
+	return identity
+}
+
+// identify keeps only the names that tell a finding from another, so that it survives a renaming.
+func (r *Result) identify(f Finding) model.Identity {
+	identity, release := r.FullIdentity(f), r.Steps[f.Step].Source
+	if !slices.ContainsFunc(r.Case.Releases, func(other Release) bool {
+		return other.Label() == release.Label() && (other.Name != release.Name || other.Namespace != release.Namespace)
+	}) {
+		identity.Release = ""
+	}
+	if identity.Template != "" && f.Item.Siblings() == 0 {
+		identity.Name = ""
 	}
 	return identity
 }

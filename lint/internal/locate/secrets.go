@@ -167,22 +167,28 @@ func secretData(text string) string {
 	return data.String()
 }
 
-// Redact replaces each secret that stands in a text as a word.
-func (s Secrets) Redact(text string) string {
-	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-	for _, secret := range slices.SortedFunc(maps.Keys(s.texts), longestFirst) {
-		// A short one may be a part of an innocent name; a long one is not there by chance.
-		if manifest.HasWord(text, secret) || len(secret) >= 3*shortestSecret {
+// longSecret is the length from which a secret does not stand in a text by chance.
+const longSecret = 3 * shortestSecret
+
+// Redact replaces each long secret in a text, and each short one that stands there as a word.
+func (s Secrets) Redact(text string) string { return s.redact(text, true) }
+
+// RedactLong is for a key or a --set argument, in which a short secret, such as "redis" or "true",
+// is more likely a word of the chart's own. Blanking that out would spoil a reproducer.
+func (s Secrets) RedactLong(text string) string { return s.redact(text, false) }
+
+func (s Secrets) redact(text string, shortToo bool) string {
+	var present []string
+	for secret := range s.texts {
+		if strings.Contains(text, secret) {
+			present = append(present, secret)
+		}
+	}
+	slices.SortFunc(present, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, secret := range present {
+		if len(secret) >= longSecret || shortToo && manifest.HasWord(text, secret) {
 			text = strings.ReplaceAll(text, secret, "[redacted]")
 		}
 	}
 	return text
-}
-
-// RedactLong is Redact for a key or a --set argument, in which a short secret, such as "redis" or "true",
-// is more likely a word of the chart's own. Blanking that out would spoil a reproducer.
-func (s Secrets) RedactLong(text string) string {
-	long := Secrets{texts: maps.Clone(s.texts)}
-	maps.DeleteFunc(long.texts, func(secret string, _ bool) bool { return len(secret) < 3*shortestSecret })
-	return long.Redact(text)
 }

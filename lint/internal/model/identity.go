@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
@@ -11,8 +12,9 @@ import (
 // so a finding keeps its fingerprint while the chart around it changes.
 type Identity struct {
 	Rule, Chart string
-	// File is the template that wrote the object or, with no object, the file at fault.
-	File, Kind string
+	// Template is Helm's name for the template that wrote the object. Without one, Path is the file at fault.
+	Template, Path string
+	Kind           string
 	// Name is empty unless the file has several objects of the kind.
 	Name string
 	// Key tells apart the causes that one rule finds in one object.
@@ -31,7 +33,7 @@ var archiveVersion = regexp.MustCompile(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
 
 // Fingerprint is the identity's digest.
 func (i Identity) Fingerprint() string {
-	parts := strings.Join([]string{i.Rule, i.Chart, i.File, i.Kind, i.Name, i.Key}, "\x00")
+	parts := strings.Join([]string{i.Rule, i.Chart, cmp.Or(i.Template, i.Path), i.Kind, i.Name, i.Key}, "\x00")
 	if i.Release != "" {
 		parts += "\x00" + i.Release
 	}

@@ -57,6 +57,9 @@ type Limits struct {
 	RenderedSize int64
 }
 
+// StdinName stands for the standard input where a file's path is reported.
+const StdinName = "stdin"
+
 // File is a file that has been read. Path is the one to report: relative to the working folder.
 type File struct {
 	Path string
@@ -183,6 +186,8 @@ type Result struct {
 	Unreached []Branch
 	// Directives are the ignore comments in the job's templates and values files.
 	Directives []Directive
+	// Partial is set if a declared release, or a part of one, did not render. Its findings are then not all known.
+	Partial bool
 	// Output is the text of TaskRender or TaskInspect.
 	Output []byte
 	// Refusal is Helm's error, if it would refuse the chart of TaskRender or TaskInspect.
@@ -203,6 +208,8 @@ func (r *Result) Skip(chart, format string, args ...any) {
 type Sourced struct {
 	Finding  Finding
 	Template string
+	// Identity is what the fingerprint is made of. FullIdentity always has the object's name and the release's too.
+	Identity, FullIdentity Identity
 }
 
 // Directive is an ignore comment in a template, a manifest or a values file.

@@ -3,7 +3,6 @@ package run
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -33,16 +32,20 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	}
 
 	filter := triage.NewFilter(r.Config)
-	kept := make([][]model.Finding, len(results))
+	kept := make([][]model.Sourced, len(results))
 	for i, result := range results {
 		kept[i] = filter.Apply(result)
 	}
 	if baseline != nil && r.updatesBaseline {
-		problems = append(problems, r.updateBaseline(baseline, targets, results, kept))
+		problems = append(problems, baseline.Update(describeRun(r.Selector, targets, results, kept)))
 	}
-	findings := slices.Concat(kept...)
+	shown := slices.Concat(kept...)
 	if baseline != nil {
-		findings = baseline.Hide(findings, filter.Hidden)
+		shown = baseline.Hide(shown, filter.Hidden)
+	}
+	var findings []model.Finding
+	for _, sourced := range shown {
+		findings = append(findings, sourced.Finding)
 	}
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	if report.Summary.Charts == 0 && foundNothing && !r.IsPartial() {
@@ -115,7 +118,7 @@ func (r *reporter) unusedIgnores(filter *triage.Filter, targets []target.Target,
 
 // coverage says which ignores this run could have used.
 func (r *reporter) coverage(targets []target.Target, results []model.Result) (coverage triage.Coverage) {
-	if r.OverridesConfig() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" }) {
+	if r.FlagsDigest() != "" || r.SkipsExploring() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" }) {
 		return coverage
 	}
 	coverage.Whole = r.IsWhole()
@@ -129,39 +132,4 @@ func (r *reporter) coverage(targets []target.Target, results []model.Result) (co
 		}
 	}
 	return coverage
-}
-
-// readBaseline returns nil if the run has none.
-func (r *reporter) readBaseline() (*triage.Baseline, error) {
-	path := r.BaselinePath()
-	if path == "" {
-		if r.updatesBaseline {
-			return nil, errors.New("there is no baseline to update: name one with --baseline or in the config")
-		}
-		return nil, nil
-	}
-	baseline, err := triage.ReadBaseline(path)
-	switch {
-	case !errors.Is(err, fs.ErrNotExist):
-		return baseline, err
-	case r.updatesBaseline:
-		return &triage.Baseline{}, nil
-	}
-	return nil, fmt.Errorf("the baseline %s does not exist: --update-baseline writes it", path)
-}
-
-// updateBaseline replaces the entries of the targets that were completed.
-// Only a whole run can tell that a target is gone, and drop its entries.
-func (r *reporter) updateBaseline(baseline *triage.Baseline, targets []target.Target, results []model.Result, kept [][]model.Finding) error {
-	checked, failed := map[string]bool{}, map[string]bool{}
-	for i, target := range targets {
-		checked[target.Job.Name] = true
-		failed[target.Job.Name] = failed[target.Job.Name] || results[i].Failure != ""
-	}
-	whole := r.IsWhole()
-	baseline.Forget(func(target string) bool { return (whole || checked[target]) && !failed[target] })
-	for i, target := range targets {
-		baseline.Add(target.Job.Name, kept[i])
-	}
-	return baseline.Write(r.BaselinePath())
 }

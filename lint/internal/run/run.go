@@ -32,7 +32,7 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 		return nil, err
 	}
 	r := &reporter{Selector: selector, updatesBaseline: options.UpdateBaseline}
-	baseline, err := r.readBaseline()
+	baseline, err := readBaseline(selector, options.UpdateBaseline)
 	if err != nil {
 		return nil, err
 	}

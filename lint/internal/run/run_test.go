@@ -47,7 +47,7 @@ func (r *jobRecorder) work(_ context.Context, task []byte, _ model.Limits) ([]by
 
 func oneFault(job model.Job) model.Result {
 	finding := model.Finding{Rule: "name/empty", Severity: model.Error, Chart: job.Name, Fingerprint: job.Name}
-	return model.Result{Findings: []model.Sourced{{Finding: finding}}, Summary: model.Summary{Charts: 1, Renders: 2}}
+	return model.Result{Findings: []model.Sourced{{Finding: finding, Identity: model.Identity{Chart: job.Name}}}, Summary: model.Summary{Charts: 1, Renders: 2}}
 }
 
 func (r *jobRecorder) run(t *testing.T, request target.Request) (*model.Report, error) {

@@ -66,13 +66,13 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	stacks, err := r.Stacks()
 	for _, stack := range stacks {
 		job := model.Job{Name: stack.Name, Releases: stack.Releases, Stack: true, Concurrent: true}
-		targets = append(targets, Target{Job: job, Skipped: stack.Skipped, Inputs: stack.Inputs})
+		targets = append(targets, Target{Job: job, Path: stack.File, Skipped: stack.Skipped, Inputs: stack.Inputs})
 	}
 	return targets, err
 }
 
 func manifestTarget(file model.File) (Target, error) {
-	target := Target{Job: model.Job{Name: file.Path}, Inputs: []string{file.Path}}
+	target := Target{Job: model.Job{Name: file.Path}, Path: file.Path, Inputs: []string{file.Path}}
 	switch {
 	case kustomize.Match(file.Data) || path.Base(file.Path) == "kustomization.yaml":
 		target.Skipped = []model.Skipped{{

@@ -52,6 +52,10 @@ type Target struct {
 	// Job has no releases if all of them were skipped.
 	Job     model.Job
 	Skipped []model.Skipped
+	// Path is the chart or the file that the job is named after. It is empty for a stack of the config.
+	Path string
+	// SharesName is set if another shard has a target of the same name.
+	SharesName bool
 	// Inputs are the files that it was read from, besides its charts and values files.
 	Inputs []string
 }

@@ -122,10 +122,16 @@ func shard(targets []Target, number, parts int) []Target {
 		return targets
 	}
 	var part []Target
+	elsewhere := map[string]bool{}
 	for i, target := range targets {
 		if i%parts == number-1 {
 			part = append(part, target)
+		} else {
+			elsewhere[target.Job.Name] = true
 		}
+	}
+	for i := range part {
+		part[i].SharesName = elsewhere[part[i].Job.Name]
 	}
 	return part
 }

@@ -172,13 +172,8 @@ func (s *Selector) namespace() string {
 	return cmp.Or(s.request.Namespace, s.Config.Options.Namespace, defaultNamespace)
 }
 
-// OverridesConfig tells whether flags make the run differ from the one that the config describes.
-func (s *Selector) OverridesConfig() bool {
-	r := s.request
-	return s.flagValues != nil || len(r.Helm)+len(r.APIVersions) > 0 || r.Cluster != model.Cluster{} ||
-		r.ReleaseName+r.Namespace+r.KubeVersion+r.UpgradeFrom != "" || r.Wait != "" || r.WaitForJobs != nil ||
-		r.Explore != nil && !*r.Explore || r.Budget > 0
-}
-
 // BaselinePath is empty if the run has no baseline.
 func (s *Selector) BaselinePath() string { return cmp.Or(s.request.Baseline, s.Config.Baseline.Name) }
+
+// DisabledRules lists the rules that the config turns off.
+func (s *Selector) DisabledRules() []string { return s.common.DisabledRules }

@@ -66,7 +66,7 @@ func (s *Selector) targets(charts []string, stacks []config.Stack, files []model
 			if err != nil {
 				return nil, err
 			}
-			targets = append(targets, Target{Job: job})
+			targets = append(targets, Target{Job: job, Path: chart})
 		}
 	}
 	firstOther := len(targets)

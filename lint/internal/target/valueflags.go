@@ -11,9 +11,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// stdinName stands for the standard input where a file's path is reported.
-const stdinName = "stdin"
-
 // stdin can be read once.
 type stdin struct {
 	stream io.Reader
@@ -29,8 +26,8 @@ func (in *stdin) read() (model.File, error) {
 		return model.File{}, errors.New(`"-" is given twice, but the standard input can be read only once`)
 	}
 	in.taken = true
-	data, err := workspace.ReadAll(stdinName, in.stream, in.limit)
-	return model.File{Path: stdinName, Data: data}, err
+	data, err := workspace.ReadAll(model.StdinName, in.stream, in.limit)
+	return model.File{Path: model.StdinName, Data: data}, err
 }
 
 // readValueFlags returns nil if there are none.

@@ -16,6 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // Files maps paths to their text. The text "-> target" stands for a link.
@@ -128,4 +130,15 @@ func Holds(t *testing.T, parts, texts []string) {
 	if !slices.EqualFunc(texts, parts, strings.Contains) {
 		t.Errorf("got %q, want texts with %q", texts, parts)
 	}
+}
+
+// Loaded returns the files of the chart c as if they had been read. It adds a Chart.yaml if there is none.
+func Loaded(files Files) *model.Chart {
+	all := Files{"Chart.yaml": Chart("c")}
+	maps.Copy(all, files)
+	loaded := &model.Chart{Path: "c"}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		loaded.Files = append(loaded.Files, model.ChartFile{Name: name, Path: "c/" + name, Data: []byte(all[name])})
+	}
+	return loaded
 }

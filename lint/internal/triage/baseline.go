@@ -1,105 +1,109 @@
 package triage
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-const (
-	baselineVersion = 1
-	maxBaselineSize = 64 << 20
-)
-
-// Baseline is a list of findings that are known, and hidden until they get worse.
+// Baseline hides the findings that a file lists, until they get worse.
 type Baseline struct {
-	Version  int             `json:"version"`
-	Findings []baselineEntry `json:"findings"`
+	path string
+	// folder is the one that the file's paths start from.
+	folder string
+	// oldFolders are those from which a run that wrote version 1 may have started.
+	oldFolders []string
+	file       baselineFile
 }
 
-// baselineEntry holds no line and no message, so that the file changes only when a finding does.
-type baselineEntry struct {
-	// Target is the chart, stack or file whose check found it.
-	Target      string         `json:"target"`
-	Rule        string         `json:"rule"`
-	Object      string         `json:"object,omitempty"`
-	Severity    model.Severity `json:"severity"`
-	Latent      bool           `json:"latent,omitempty"`
-	Fingerprint string         `json:"fingerprint"`
+// NewBaseline returns an empty baseline that is kept at path. config is the config file's path, if there is one.
+func NewBaseline(path, config string) *Baseline {
+	folder := workspace.Disk.Real(filepath.Dir(path))
+	oldFolders := []string{workspace.Abs("."), folder, workspace.Disk.Real(filepath.Dir(config)), workspace.Disk.RepositoryOf(folder).Root}
+	slices.Sort(oldFolders)
+	return &Baseline{path: path, folder: folder, oldFolders: slices.Compact(oldFolders)}
 }
 
-// ReadBaseline reads a file that Write wrote.
-func ReadBaseline(path string) (*Baseline, error) {
-	data, err := workspace.Disk.ReadRegular(path, maxBaselineSize)
-	if err != nil {
-		return nil, err
+// Read reads the file.
+func (b *Baseline) Read() error {
+	data, err := workspace.Disk.ReadRegular(b.path, maxBaselineSize)
+	if err == nil {
+		b.file, err = parseBaseline(b.path, data)
 	}
-	data = []byte(textfile.Decode(data))
-	var baseline Baseline
-	if len(data) == 0 {
-		return &baseline, nil
-	}
-	if err := json.Unmarshal(data, &baseline); err != nil {
-		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
-	}
-	if baseline.Version != baselineVersion {
-		return nil, fmt.Errorf("%s: this chartguard reads version %d of the baseline, not %d", path, baselineVersion, baseline.Version)
-	}
-	if slices.ContainsFunc(baseline.Findings, func(e baselineEntry) bool { return e.Target == "" || e.Fingerprint == "" }) {
-		return nil, fmt.Errorf("%s: not a baseline: an entry lacks its target or its fingerprint", path)
-	}
-	return &baseline, nil
-}
-
-// Forget removes the findings of the targets for which checked is true.
-func (b *Baseline) Forget(checked func(target string) bool) {
-	b.Findings = slices.DeleteFunc(b.Findings, func(entry baselineEntry) bool { return checked(entry.Target) })
-}
-
-// Add records the findings of a target.
-func (b *Baseline) Add(target string, findings []model.Finding) {
-	for _, f := range findings {
-		entry := baselineEntry{Target: target, Rule: f.Rule, Severity: f.Severity, Latent: f.Latent, Fingerprint: f.Fingerprint}
-		if f.Object.Kind != "" {
-			entry.Object = f.Object.Kind + "/" + f.Object.Name
-		}
-		b.Findings = append(b.Findings, entry)
-	}
-}
-
-// Write saves the baseline, in an order that keeps its diffs small.
-func (b *Baseline) Write(path string) error {
-	entries := append([]baselineEntry{}, b.Findings...)
-	slices.SortStableFunc(entries, func(x, y baselineEntry) int {
-		return cmp.Or(cmp.Compare(x.Target, y.Target), cmp.Compare(x.Rule, y.Rule),
-			cmp.Compare(x.Object, y.Object), cmp.Compare(x.Fingerprint, y.Fingerprint))
-	})
-	data, err := json.MarshalIndent(Baseline{Version: baselineVersion, Findings: slices.Compact(entries)}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return workspace.WriteFile(path, append(data, '\n'))
+	return err
 }
 
 // Hide removes the known findings, and adds their fingerprints to hidden. A finding
 // that has become graver, or declared where it was latent, is not known.
-func (b *Baseline) Hide(findings []model.Finding, hidden map[string]bool) []model.Finding {
-	known := map[string][]baselineEntry{}
-	for _, entry := range b.Findings {
-		known[entry.Fingerprint] = append(known[entry.Fingerprint], entry)
-	}
-	return slices.DeleteFunc(findings, func(f model.Finding) bool {
-		isKnown := slices.ContainsFunc(known[f.Fingerprint], func(entry baselineEntry) bool {
-			return (f.Latent || !entry.Latent) && f.Severity.Rank() <= entry.Severity.Rank()
-		})
+func (b *Baseline) Hide(findings []model.Sourced, hidden map[string]bool) []model.Sourced {
+	current, old := indexOf(b.file.Findings), indexOf(b.file.FromVersion1)
+	return slices.DeleteFunc(findings, func(f model.Sourced) bool {
+		isKnown := current.covers(f, b.folder) || slices.ContainsFunc(b.oldFolders, func(folder string) bool { return old.covers(f, folder) })
 		if isKnown {
-			hidden[f.Fingerprint] = true
+			hidden[f.Finding.Fingerprint] = true
 		}
 		return isKnown
 	})
+}
+
+// entryIndex holds entries by their fingerprint.
+type entryIndex map[string][]baselineEntry
+
+func indexOf(entries []baselineEntry) entryIndex {
+	index := entryIndex{}
+	for _, entry := range entries {
+		index[entry.Fingerprint] = append(index[entry.Fingerprint], entry)
+	}
+	return index
+}
+
+// covers reports whether an entry, with paths from folder, hides a finding. A fingerprint has the object's name only
+// while its template writes several of the kind, and the release's only while a stack has several of the chart.
+// Those others may have come or gone since, so the finding is looked for in each form.
+func (index entryIndex) covers(f model.Sourced, folder string) bool {
+	if len(index) == 0 {
+		return false
+	}
+	identity := relativeIdentity(f.Identity, folder)
+	for _, name := range []string{"", f.FullIdentity.Name} {
+		for _, release := range []string{"", f.FullIdentity.Release} {
+			identity.Name, identity.Release = name, release
+			// An entry that does not tell the others apart must not hide them all.
+			isVaguer := name == "" && f.Identity.Name != "" || release == "" && f.Identity.Release != ""
+			if slices.ContainsFunc(index[identity.Fingerprint()], func(entry baselineEntry) bool {
+				return (f.Finding.Latent || !entry.Latent) && f.Finding.Severity.Rank() <= entry.Severity.Rank() &&
+					(!isVaguer || entry.Object == objectName(f.Finding))
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func relativeIdentity(identity model.Identity, folder string) model.Identity {
+	identity.Chart, identity.Path = relativePath(identity.Chart, folder), relativePath(identity.Path, folder)
+	return identity
+}
+
+// relativePath writes a path of the report from another folder than the working one.
+func relativePath(path, folder string) string {
+	if !isOnDisk(path) {
+		return path
+	}
+	return workspace.RelativeTo(folder, path)
+}
+
+func isOnDisk(path string) bool {
+	return path != "" && path != model.StdinName && !strings.Contains(path, "://")
+}
+
+func objectName(f model.Finding) string {
+	if f.Object.Kind == "" {
+		return ""
+	}
+	return f.Object.Kind + "/" + f.Object.Name
 }

@@ -7,42 +7,42 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-func TestBaselineHidesAFindingUntilItGetsWorse(t *testing.T) {
-	testfiles.Enter(t, nil)
-	var written Baseline
-	written.Add("chart", []model.Finding{
-		{Fingerprint: "declared", Severity: model.Warning}, {Fingerprint: "latent", Severity: model.Error, Latent: true},
-	})
-	testfiles.Must(t, written.Write("b.json"))
-	baseline, err := ReadBaseline("b.json")
-	testfiles.Must(t, err)
-	for _, test := range []struct {
-		finding model.Finding
-		hidden  bool
-	}{
-		{model.Finding{Fingerprint: "declared", Severity: model.Warning, Location: model.Location{Line: 7}}, true},
-		{model.Finding{Fingerprint: "declared", Severity: model.Note, Latent: true}, true},
-		{model.Finding{Fingerprint: "declared", Severity: model.Error}, false},
-		{model.Finding{Fingerprint: "latent", Severity: model.Error, Latent: true}, true},
-		{model.Finding{Fingerprint: "latent", Severity: model.Error}, false},
-		{model.Finding{Fingerprint: "new", Severity: model.Note}, false},
-	} {
-		hidden := map[string]bool{}
-		kept := baseline.Hide([]model.Finding{test.finding}, hidden)
-		if (len(kept) == 0) != test.hidden || hidden[test.finding.Fingerprint] != test.hidden {
-			t.Errorf("%+v: kept %d", test.finding, len(kept))
-		}
-	}
-}
-
 func TestReadBaselineRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"<<<<<<< HEAD":   "b.json: not a baseline",
-		`{"version": 2}`: "reads version 1 of the baseline, not 2",
+		`{"version": 3}`: "reads versions 1 to 2 of the baseline, not 3",
 		`{"version": 1, "findings": [{"rule": "a/b", "fingerprint": "of a report"}]}`: "lacks its target",
 	} {
 		testfiles.Enter(t, testfiles.Files{"b.json": text})
-		_, err := ReadBaseline("b.json")
-		testfiles.WantError(t, err, want)
+		testfiles.WantError(t, NewBaseline("b.json", "").Read(), want)
+	}
+}
+
+func sourced(key string, severity model.Severity, latent bool) model.Sourced {
+	return model.Sourced{Identity: model.Identity{Key: key}, Finding: model.Finding{Fingerprint: key, Severity: severity, Latent: latent}}
+}
+
+func TestBaselineHidesAFindingUntilItGetsWorse(t *testing.T) {
+	testfiles.Enter(t, nil)
+	known := []model.Sourced{sourced("declared", model.Warning, false), sourced("latent", model.Error, true)}
+	testfiles.Must(t, NewBaseline("b.json", "").Update(Run{Targets: []CheckedTarget{{Name: "chart", Findings: known}}}))
+	baseline := NewBaseline("b.json", "")
+	testfiles.Must(t, baseline.Read())
+	for _, test := range []struct {
+		finding model.Sourced
+		hidden  bool
+	}{
+		{sourced("declared", model.Warning, false), true},
+		{sourced("declared", model.Note, true), true},
+		{sourced("declared", model.Error, false), false},
+		{sourced("latent", model.Error, true), true},
+		{sourced("latent", model.Error, false), false},
+		{sourced("new", model.Note, false), false},
+	} {
+		hidden := map[string]bool{}
+		kept := baseline.Hide([]model.Sourced{test.finding}, hidden)
+		if (len(kept) == 0) != test.hidden || hidden[test.finding.Finding.Fingerprint] != test.hidden {
+			t.Errorf("%+v: kept %d", test.finding, len(kept))
+		}
 	}
 }

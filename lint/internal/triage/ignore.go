@@ -28,10 +28,10 @@ func NewFilter(c *config.Config) *Filter {
 }
 
 // Apply returns the findings of one job that remain, at their configured levels.
-func (f *Filter) Apply(result model.Result) []model.Finding {
-	var kept []model.Finding
+func (f *Filter) Apply(result model.Result) []model.Sourced {
+	var kept []model.Sourced
 	for _, sourced := range result.Findings {
-		finding := sourced.Finding
+		finding := &sourced.Finding
 		if finding.Severity = cmp.Or(f.config.LevelOf(finding.Rule), finding.Severity); finding.Severity == config.Off {
 			continue
 		}
@@ -39,7 +39,7 @@ func (f *Filter) Apply(result model.Result) []model.Finding {
 			f.Hidden[finding.Fingerprint] = true
 			continue
 		}
-		kept = append(kept, finding)
+		kept = append(kept, sourced)
 	}
 	return kept
 }

@@ -23,7 +23,7 @@ func resultToIgnore(comments ...model.Directive) model.Result {
 func TestLevels(t *testing.T) {
 	for level, want := range map[model.Severity]int{model.Error: 1, model.Note: 1, config.Off: 0} {
 		kept := NewFilter(&config.Config{Levels: []config.Level{{Rule: "a/b", Severity: level}}}).Apply(resultToIgnore())
-		if len(kept) != want || want > 0 && kept[0].Severity != level {
+		if len(kept) != want || want > 0 && kept[0].Finding.Severity != level {
 			t.Errorf("%s: got %+v", level, kept)
 		}
 	}

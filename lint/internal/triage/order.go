@@ -1,4 +1,5 @@
 // Package triage decides which findings are shown, at what level and in what order.
+// It reads and writes the baseline through workspace, and opens no other file.
 package triage
 
 import (

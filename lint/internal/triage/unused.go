@@ -87,5 +87,8 @@ func (f *Filter) report(findings []model.Finding, chart string, at model.Locatio
 		Rule: UnusedIgnore.ID, Severity: UnusedIgnore.Severity, Message: message, Fix: UnusedIgnore.Fix,
 		Chart: chart, Location: at, Fingerprint: hex.EncodeToString(sum[:16]),
 	}
-	return append(findings, f.Apply(model.Result{Findings: []model.Sourced{{Finding: finding}}})...)
+	for _, kept := range f.Apply(model.Result{Findings: []model.Sourced{{Finding: finding}}}) {
+		findings = append(findings, kept.Finding)
+	}
+	return findings
 }

@@ -1,0 +1,95 @@
+package evaluate
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\n"
+
+func newEvaluator(t *testing.T) *Evaluator {
+	t.Helper()
+	rules, err := policy.New(nil, nil)
+	testfiles.Must(t, err)
+	return New(t.Context(), Options{Rules: rules, Parser: new(manifest.Parser), At: func(string) {}, IsIgnored: func(model.ValueSource) bool { return false }})
+}
+
+// releaseOf returns the release demo of a chart with one template.
+func releaseOf(t *testing.T, template string) Release {
+	t.Helper()
+	overrides, err := values.New(model.Values{})
+	testfiles.Must(t, err)
+	loaded, refused := render.Load(testfiles.Loaded(testfiles.Files{"templates/a.yaml": template}), model.Limits{}.WithDefaults(), false)
+	if refused != nil {
+		t.Fatal(refused)
+	}
+	return Release{Release: model.Release{Name: "demo", Namespace: "default", Chart: "c"}, Loaded: Chart{Chart: loaded}, Overrides: overrides}
+}
+
+func caseOf(releases ...Release) *Case {
+	return &Case{Releases: releases, Kube: kube.Version{Minor: kube.NewestMinor}}
+}
+
+// findingsOf gives the rule and the step of each finding under the newest Helm 3.
+func findingsOf(t *testing.T, e *Evaluator, c *Case) (found []string) {
+	t.Helper()
+	r, err := e.Evaluate(c, helmver.Newest(3))
+	testfiles.Must(t, err)
+	for _, f := range r.Findings {
+		if !r.RestsOnUnknown(f) {
+			found = append(found, fmt.Sprint(f.Rule, " ", f.Step))
+		}
+	}
+	return found
+}
+
+func TestVersionsThatBehaveAlikeShareARender(t *testing.T) {
+	for template, renders := range map[string]int{fmt.Sprintf(configMap, "a"): 1, fmt.Sprintf(configMap, `{{ dig "a" "b" dict }}`): 2} {
+		e, c := newEvaluator(t), caseOf(releaseOf(t, template))
+		for _, helm := range helmver.All() {
+			r, err := e.Evaluate(c, helm)
+			testfiles.Must(t, err)
+			testfiles.Equal(t, []bool{true, renders > 1 && !helm.Has(helmver.FuncsDig)}, []bool{r.Helm == helm, r.Failed()})
+		}
+		if e.Renders() > 2*renders {
+			t.Errorf("%d renders of %q", e.Renders(), template)
+		}
+	}
+}
+
+func TestTheFollowUpIsAnUpgrade(t *testing.T) {
+	e, c := newEvaluator(t), caseOf(releaseOf(t, fmt.Sprintf(configMap, `{{ ternary "BAD" "good" .Release.IsUpgrade }}`)))
+	c.FollowUp = true
+	testfiles.Equal(t, []string{"name/invalid 1"}, findingsOf(t, e, c))
+	renders := e.Renders()
+	testfiles.Equal(t, nil, findingsOf(t, e, c.WithoutFollowUp()))
+	testfiles.Equal(t, renders, e.Renders())
+}
+
+func TestAnInstalledReleaseGetsNoFindings(t *testing.T) {
+	c := caseOf(releaseOf(t, fmt.Sprintf(configMap, "OLD")), releaseOf(t, fmt.Sprintf(configMap, "NEW")))
+	c.Installed = 1
+	testfiles.Equal(t, []string{"name/invalid 1"}, findingsOf(t, newEvaluator(t), c))
+}
+
+func TestAPlaceholderCausesNoFinding(t *testing.T) {
+	release := releaseOf(t, fmt.Sprintf(configMap, `{{ required "give a name" .Values.name }}_`))
+	release.TakesPlaceholders = true
+	e, c := newEvaluator(t), caseOf(release)
+	testfiles.Must(t, e.SupplyPlaceholders(c, helmver.Newest(3)))
+	testfiles.Equal(t, []string{"name=placeholder"}, values.Arguments(c.Last().Assignments))
+	testfiles.Equal(t, nil, findingsOf(t, e, c))
+
+	given := c.Clone()
+	given.Last().Assignments = []values.Assignment{{Key: "name", Value: "placeholder"}}
+	testfiles.Equal(t, []string{"name/invalid 0"}, findingsOf(t, e, given))
+}

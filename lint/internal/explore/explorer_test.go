@@ -1,0 +1,73 @@
+package explore
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// exploreAll returns the arguments of each variant that a chart leads to, in the order in which they are tried.
+func exploreAll(t *testing.T, defaults, template string) (tried []string) {
+	t.Helper()
+	rules, err := policy.New(nil, nil)
+	testfiles.Must(t, err)
+	overrides, err := values.New(model.Values{})
+	testfiles.Must(t, err)
+	loaded, _ := render.Load(testfiles.Loaded(testfiles.Files{"values.yaml": defaults, "templates/a.yaml": template}), model.Limits{}.WithDefaults(), false)
+	evaluator := evaluate.New(t.Context(), evaluate.Options{Rules: rules, Parser: new(manifest.Parser), At: func(string) {}})
+	run := func(c *evaluate.Case) *evaluate.Result {
+		result, err := evaluator.Evaluate(c, helmver.Newest(3))
+		testfiles.Must(t, err)
+		return result
+	}
+	release := evaluate.Release{Release: model.Release{Name: "demo", Chart: "c"}, Loaded: evaluate.Chart{Chart: loaded}, Overrides: overrides}
+	explorer := New(run(&evaluate.Case{Releases: []evaluate.Release{release}}), emulator.NewCoverage())
+	for next := explorer.Next(1); len(next) > 0; next = explorer.Next(1) {
+		explorer.Observe(next[0], run(explorer.Case(next[0])))
+		if next[0].ReleaseName == "" {
+			tried = append(tried, strings.Join(values.Arguments(next[0].Assignments), " "))
+		}
+	}
+	return tried
+}
+
+func TestWhatIsTried(t *testing.T) {
+	for name, test := range map[string]struct {
+		defaults, template string
+		want               []string
+	}{
+		"a toggle inside a toggle": {"{a: false, b: false}", "{{ if .Values.a }}{{ if .Values.b }}{{ end }}{{ end }}", []string{"a=true", "a=true b=true"}},
+		"a compared text":          {"{mode: one}", `{{ if eq .Values.mode "two" }}{{ else if eq .Values.mode "none" }}{{ end }}`, []string{"mode=two"}},
+		"a key that nothing reads": {"{a: false}", "# nothing", nil},
+		"the user's own object":    {"{existingClaim: false}", "{{ if .Values.existingClaim }}{{ end }}", nil},
+	} {
+		t.Run(name, func(t *testing.T) { testfiles.Equal(t, test.want, exploreAll(t, test.defaults, test.template)) })
+	}
+}
+
+func TestShortestKeepsExactlyWhatIsNeeded(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 200 {
+		var all, needed []values.Assignment
+		for i := range 1 + random.IntN(20) {
+			if all = append(all, values.Assignment{Key: fmt.Sprint("k", i)}); i == 0 || random.IntN(4) == 0 {
+				needed = append(needed, all[i])
+			}
+		}
+		testfiles.Equal(t, needed, shortest(all, func(kept []values.Assignment) bool {
+			return !slices.ContainsFunc(needed, func(a values.Assignment) bool { return !slices.Contains(kept, a) })
+		}))
+	}
+}

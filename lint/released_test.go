@@ -1,0 +1,86 @@
+package lint
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+)
+
+// The files in testdata/released were stored with, or written against, the first release. They never change.
+
+// enterReleased makes a copy of those files the working folder.
+func enterReleased(t *testing.T) {
+	t.Helper()
+	stored, err := filepath.Abs("testdata/released/stored")
+	testfiles.Must(t, err)
+	testfiles.Enter(t, nil)
+	testfiles.Must(t, os.CopyFS(".", os.DirFS(stored)))
+}
+
+func failing(report *Report) (rules []string) {
+	for _, f := range report.Findings {
+		if f.Severity != Note {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules
+}
+
+func TestAConfigAndARuleOfVersion1GiveTheReportOfVersion1(t *testing.T) {
+	data, err := os.ReadFile("testdata/released/report.json")
+	testfiles.Must(t, err)
+	var released Report
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	testfiles.Must(t, decoder.Decode(&released))
+	enterReleased(t)
+	testfiles.Write(t, testfiles.Files{"baseline.json": ""})
+	report, err := Run(t.Context(), Request{})
+	testfiles.Must(t, err)
+	for _, old := range released.Findings {
+		if !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fingerprint == old.Fingerprint && f.Location == old.Location }) {
+			t.Errorf("no longer found: %s in %s", old.Rule, old.Chart)
+		}
+	}
+	want(t, hasRule(report, "team/owner"), "true")
+}
+
+func TestABaselineOfVersion1KeepsHiding(t *testing.T) {
+	enterReleased(t)
+	// The update of one chart leaves the entries of the others in their old form.
+	for _, step := range []struct {
+		folder  string
+		request Request
+		hasOld  bool
+	}{
+		{".", Request{}, false},
+		{"charts/edge", Request{}, false},
+		{"charts", Request{Paths: []string{"doors"}, UpdateBaseline: true}, true},
+		{".", Request{}, true},
+	} {
+		t.Run(step.folder, func(t *testing.T) {
+			t.Chdir(step.folder)
+			report, err := Run(t.Context(), step.request)
+			testfiles.Must(t, err)
+			want(t, failing(report), "[]")
+		})
+		data, err := os.ReadFile("baseline.json")
+		testfiles.Must(t, err)
+		want(t, bytes.Contains(data, []byte("fromVersion1")), strconv.FormatBool(step.hasOld))
+	}
+}
+
+func TestAClientOfTheReleasedAPIBuildsAndRuns(t *testing.T) {
+	output, err := exec.CommandContext(t.Context(), "go", "run", "./testdata/released/client", "testdata/released/stored/charts/merged").CombinedOutput()
+	if err != nil || !strings.Contains(string(output), "name/empty true") {
+		t.Errorf("got %v: %s", err, output)
+	}
+}
