@@ -51,7 +51,7 @@ func compareManifests(s *session, from, to *evaluate.Result) error {
 	}
 	difference := facts.Difference{
 		Kind: "manifest", Object: []facts.Ref{item.Ref()}, Path: path, From: from.Helm.String(), To: to.Helm.String(),
-		Detail: fmt.Sprintf("%s %q", item.Kind, item.Name), Cause: "the chart depends on the release's version, or on several changes at once",
+		Detail: fmt.Sprintf("%s %q", item.Kind, item.Name), Cause: "the chart depends on Helm's version, or on several changes at once",
 	}
 	if len(path) > 0 {
 		difference.Detail = path.Field() + " of " + difference.Detail

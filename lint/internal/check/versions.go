@@ -49,7 +49,7 @@ func decidingTrait(e *evaluate.Evaluator, from, to *evaluate.Result, test func(*
 func causeOf(trait helmver.Traits, file string, renders ...*render.Rendered) model.Cause {
 	change := helmver.Describe(trait)
 	cause := model.Cause{Message: fmt.Sprintf("on Helm %s %s; on %s %s",
-		helmver.SpanOf(trait, true), change.With, strings.Replace(helmver.SpanOf(trait, false), "up to", "releases up to", 1), change.Without)}
+		helmver.SpanOf(trait, true), change.With, strings.Replace(helmver.SpanOf(trait, false), "up to", "versions up to", 1), change.Without)}
 	for _, rendered := range renders {
 		if rendered == nil {
 			continue

@@ -53,7 +53,7 @@ type Finding struct {
 	Value   ValueSource `json:"value,omitzero"`
 	Related []Related   `json:"related,omitempty"`
 	When    When        `json:"when"`
-	// Causes say what changed between the Helm releases that have the finding and those that do not.
+	// Causes say what changed between the Helm versions that have the finding and those that do not.
 	Causes      []Cause `json:"causes,omitempty"`
 	Fingerprint string  `json:"fingerprint"`
 }
