@@ -1,0 +1,114 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/registry"
+	"oras.land/oras-go/v2/registry/remote/auth"
+)
+
+const userAgent = "chartguard"
+
+// place is a repository or a registry as a ref names it.
+type place struct {
+	url       string
+	plainHTTP bool
+}
+
+// source is a repository or a registry, with all that it takes to talk to it.
+type source struct {
+	// address has no login.
+	address   *url.URL
+	plainHTTP bool
+	settings  helmRepository
+	// own shows the client certificate, and foreign does not.
+	own, foreign http.RoundTripper
+	tokens       auth.Cache
+	// storedLogin is asked only once a registry wants a login, since it may run a credential helper.
+	storedLogin func() (auth.Credential, error)
+}
+
+func (f *fetcher) source(ctx context.Context, at place) (*source, error) {
+	at.url = strings.TrimRight(at.url, "/")
+	return f.sources.do(ctx, at, func() (*source, error) {
+		address, err := url.Parse(at.url)
+		if err != nil || !isFetchable(address) {
+			return nil, errors.New("the repository is no http, https or oci URL, and Helm's plugins are not run; vendor the chart with Helm")
+		}
+		entries, err := f.repositories()
+		if err != nil {
+			return nil, err
+		}
+		from := &source{address: address, plainHTTP: at.plainHTTP, settings: settingsFor(address, entries), tokens: auth.NewCache()}
+		address.User = nil
+		config, err := from.settings.tlsConfig()
+		if err != nil {
+			return nil, err
+		}
+		anonymous := config.Clone()
+		anonymous.Certificates = nil
+		from.own, from.foreign = newTransport(ctx, config, f.limits), newTransport(ctx, anonymous, f.limits)
+		from.storedLogin = sync.OnceValues(func() (auth.Credential, error) { return registryLogin(ctx, address.Host) })
+		return from, nil
+	})
+}
+
+func isFetchable(address *url.URL) bool {
+	return address.Host != "" && slices.Contains([]string{"http", "https", registry.OCIScheme}, address.Scheme)
+}
+
+func (s *source) isRegistry() bool { return s.address.Scheme == registry.OCIScheme }
+
+// origin is the scheme, host and port of a URL: what a credential belongs to.
+func origin(address *url.URL) string {
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port
+}
+
+// client returns a client that shows the source's credentials to these URLs' origins alone.
+func (s *source) client(trusted ...*url.URL) *http.Client {
+	return &http.Client{Transport: doorman{s, trusted}, CheckRedirect: checkRedirect}
+}
+
+// doorman decides anew for each request, and so for each redirect, whether it gets the credentials.
+type doorman struct {
+	source  *source
+	trusted []*url.URL
+}
+
+func (d doorman) RoundTrip(request *http.Request) (*http.Response, error) {
+	if !slices.ContainsFunc(d.trusted, func(address *url.URL) bool { return origin(address) == origin(request.URL) }) {
+		return d.source.foreign.RoundTrip(request)
+	}
+	// A registry says first how it wants its login, and ORAS answers that.
+	if settings := d.source.settings; settings.hasLogin() && !d.source.isRegistry() {
+		request = request.Clone(request.Context())
+		request.SetBasicAuth(settings.Username, settings.Password)
+	}
+	return d.source.own.RoundTrip(request)
+}
+
+// checkRedirect is stricter than Go, which passes a login on to other ports and to subdomains.
+func checkRedirect(request *http.Request, earlier []*http.Request) error {
+	const most = 10
+	if len(earlier) > most {
+		return plainf("the server redirects more than %d times; check the URL", most)
+	}
+	// It would hold the query of the URL before, which may be a token.
+	request.Header.Del("Referer")
+	if origin(request.URL) == origin(earlier[0].URL) {
+		return nil
+	}
+	if request.Method == http.MethodPost {
+		return plainf("%s redirects the login to %s, which may not have it; tell the registry's owner", earlier[0].URL.Host, request.URL.Host)
+	}
+	request.Header.Del("Authorization")
+	return nil
+}
