@@ -82,7 +82,7 @@ func TestANarrowOrIncompleteRunDropsNoEntry(t *testing.T) {
 			testfiles.Write(t, badNames("d"))
 			shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
 			testfiles.Write(t, test.files)
-			test.request.Baseline, test.request.UpdateBaseline = "b.json", true
+			test.request.Baseline, test.request.UpdateBaseline, test.request.AllowIncomplete = "b.json", true, new(true)
 			shown(t, test.request)
 			for file := range test.files {
 				testfiles.Must(t, os.Remove(file))

@@ -13,6 +13,7 @@ import (
 func (r Request) selection() target.Request {
 	selection := target.Request{
 		Paths: r.Paths, Stdin: r.Stdin, Config: r.Config,
+		Repo: r.Repo, Version: r.Version, UpgradeFromVersion: r.UpgradeFromVersion, PlainHTTP: r.PlainHTTP,
 		Values: target.ValueFlags(r.Values), ReleaseName: r.ReleaseName, Namespace: r.Namespace,
 		KubeVersion: r.KubeVersion, APIVersions: r.APIVersions, Helm: r.Helm, Wait: model.Wait(r.Wait), UpgradeFrom: r.UpgradeFrom,
 		Cluster: model.Cluster{
@@ -30,13 +31,20 @@ func (r Request) selection() target.Request {
 }
 
 func (r Request) options() run.Options {
-	options := run.Options{UpdateBaseline: r.UpdateBaseline, Progress: r.Progress}
+	options := run.Options{
+		Fetch: r.Fetch, UpdateBaseline: r.UpdateBaseline, AllowIncomplete: r.AllowIncomplete, FailCriteria: r.FailCriteria.internal(),
+		Progress: r.Progress, FetchProgress: r.FetchProgress,
+	}
 	if r.Worker != nil {
 		options.Worker = func(ctx context.Context, task []byte, limits model.Limits) ([]byte, error) {
 			return r.Worker(ctx, task, Limits(limits))
 		}
 	}
 	return options
+}
+
+func (c FailCriteria) internal() model.FailCriteria {
+	return model.FailCriteria{FailOn: model.Severity(c.FailOn), Strict: c.Strict}
 }
 
 // each converts a list. An empty list stays empty and a nil one nil, since JSON tells them apart.
@@ -54,7 +62,10 @@ func each[From, To any](list []From, convert func(From) To) []To {
 func publicReport(r *model.Report) *Report {
 	return &Report{
 		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary),
-		Skipped:   each(r.Skipped, func(s model.Skipped) Skipped { return Skipped(s) }),
+		Skipped: each(r.Skipped, func(s model.Skipped) Skipped { return Skipped{s.Chart, s.Reason, string(s.Code)} }),
+		Releases: each(r.Releases, func(s model.ReleaseStatus) Release {
+			return Release{s.Name, s.Namespace, s.Chart, s.Version, s.Deployer, s.Cluster, Location(s.Location), s.Checked}
+		}),
 		Unreached: each(r.Unreached, func(b model.Branch) Branch { return Branch{Location(b.Location), b.Side} }),
 	}
 }

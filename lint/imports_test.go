@@ -26,7 +26,8 @@ var mayImport = map[string]string{
 	"deployer/argo":     "chart deployer workspace",
 	"deployer/helmfile": "chart deployer workspace yamlpos",
 	"target":            "chart config deployer deployer/argo deployer/flux deployer/helmfile helmver kube policy triage workspace",
-	"run":               "check config policy target triage workspace",
+	"run":               "check config fetch policy target triage workspace",
+	"fetch":             "chart workspace",
 	"check":             "analyze chart emulator evaluate explore facts helmver kube locate manifest policy render review timeline triage values workspace",
 	"values":            "helmver yamlpos",
 	"emulator":          "helmver",
@@ -46,9 +47,9 @@ var mayImport = map[string]string{
 // confined holds the libraries that only some packages may import.
 var confined = map[string]string{
 	"github.com/open-policy-agent/opa": "policy",
-	"helm.sh/helm":                     "chart emulator render target values",
-	"net/http":                         "",
-	"os":                               "workspace fixture cmd/chartguard cmd/chartguard/internal/output cmd/chartguard/internal/worker",
+	"helm.sh/helm":                     "chart emulator fetch render target values workspace",
+	"net/http":                         "fetch",
+	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/output cmd/chartguard/internal/worker",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {

@@ -1,6 +1,6 @@
 // Package lint tells, without a cluster, that installing or upgrading a Helm chart will hang or fail.
 //
-// Nothing here opens a network connection or writes into a chart.
+// Nothing here writes into a chart. Only [Fetch], Request.Fetch and a remote chart in Request.Paths use the network.
 //
 // Helm's libraries write warnings, which may quote values, to the default loggers of log and log/slog.
 //
@@ -21,6 +21,10 @@ import (
 // ErrRefused marks an error as Helm's refusal of a chart or of its values.
 var ErrRefused = run.ErrRefused
 
+// ErrIncomplete marks the error of a run that has no failing finding, but did not check enough to pass:
+// a chart's own templates, any of the releases, or what a change touches. Request.AllowIncomplete turns it off.
+var ErrIncomplete = run.ErrIncomplete
+
 // Run checks all that the request names and returns the findings in a stable order.
 // A chart that Helm would refuse is a finding. An error means that the run could not be made or
 // completed; the report is then nil, or holds the findings of the charts that were completed.
@@ -31,6 +35,12 @@ func Run(ctx context.Context, request Request) (*Report, error) {
 		return nil, err
 	}
 	return publicReport(report), err
+}
+
+// Fetch puts into the cache each dependency and each release's chart that [Run] would need for the request,
+// and that is not among the user's own files. It names those that are now there, also if others failed.
+func Fetch(ctx context.Context, request Request) (charts []string, err error) {
+	return run.Fetch(ctx, request.selection(), request.options())
 }
 
 // RenderOptions are the choices of [Render].

@@ -286,7 +286,7 @@ func TestSubchartsAreSwitchedNamedAndLocated(t *testing.T) {
 		"values.yaml":         "store:\n  enabled: false\n  name: Bad",
 		"charts/db-1.0.0.tgz": testfiles.Archive(t, sub),
 	}
-	report := lintChart(t, files, Request{})
+	report := lintChart(t, files, Request{AllowIncomplete: new(true)})
 	finding := only(t, report, "name/invalid")
 	want(t, []any{finding.When.Set, placeOf(finding.Location), finding.Value.Key, placeOf(finding.Value.Location)},
 		"[[store.enabled=true] c/charts/db-1.0.0.tgz/db/templates/a.yaml:4 store.name c/values.yaml:3]")

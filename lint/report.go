@@ -9,6 +9,8 @@ type Report struct {
 	// Findings has the declared ones first, each group by chart, file and line.
 	Findings []Finding `json:"findings"`
 	Skipped  []Skipped `json:"skipped"`
+	// Releases lists each release of a stack or a deployer, checked or not.
+	Releases []Release `json:"releases"`
 	// Unreached lists the branches that no render took, if Request.ListUnreached asks for them.
 	Unreached []Branch `json:"unreached,omitempty"`
 	Summary   Summary  `json:"summary"`
@@ -122,6 +124,8 @@ type Skipped struct {
 	// Chart is the path of a chart or a file. It is empty for what concerns the whole run.
 	Chart  string `json:"chart"`
 	Reason string `json:"reason"`
+	// Code says for programs what kind of thing it is, such as "missing-dependency". More may be added.
+	Code string `json:"code"`
 }
 
 // Branch is one side of an if, with or range in a template.
@@ -133,7 +137,13 @@ type Branch struct {
 
 // Summary counts what was checked.
 type Summary struct {
-	// Charts counts the charts and the files of manifests.
+	// Verdict is "passed", "failed" or "incomplete".
+	Verdict string `json:"verdict"`
+	// Releases counts those of the stacks and deployers.
+	Releases int `json:"releases"`
+	// ReleasesChecked counts those of them that were checked.
+	ReleasesChecked int `json:"releasesChecked"`
+	// Charts counts the charts that were rendered, and the files of manifests.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
 	ValueSets int `json:"valueSets"`
@@ -144,4 +154,21 @@ type Summary struct {
 	BranchesReached int `json:"branchesReached,omitempty"`
 	// Ignored counts the findings that an ignore or the baseline hides.
 	Ignored int `json:"ignored,omitempty"`
+}
+
+// Release is a release of a stack or of a deployer, on one cluster.
+type Release struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	// Chart is the chart's own name.
+	Chart string `json:"chart"`
+	// Version is that of the chart that was loaded or, if none was, the one that the release asks for.
+	Version string `json:"version"`
+	// Deployer is "flux", "argocd", "helmfile" or, for a stack of the config, "helm".
+	Deployer string `json:"deployer"`
+	// Cluster is empty if the release names none.
+	Cluster  string   `json:"cluster"`
+	Location Location `json:"location"`
+	// Checked is set if the chart's own templates were rendered and judged.
+	Checked bool `json:"checked"`
 }

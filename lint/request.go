@@ -13,12 +13,26 @@ type Request struct {
 	// Paths are charts, files inside charts, folders to search, files of manifests or of
 	// Flux, Argo CD or helmfile releases, or "-". With none, the config's charts and stacks
 	// are checked, or else the working folder is searched.
+	//
+	// A path may also be oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of `helm repo add`.
+	// Such a chart is fetched.
 	Paths []string
 	// Stdin is what "-" reads, as a path or as a values file.
 	Stdin io.Reader
 	// Config is the path of the config file. If empty, .chartguard.yaml is looked for
 	// from the working folder upwards.
 	Config string
+
+	// Repo is the URL of a chart repository. Paths are then the names of charts in it, which are fetched.
+	Repo string
+	// Version is the version or the range of a remote chart. By default it is the newest.
+	Version string
+	// UpgradeFromVersion is the version of that chart which the checked one replaces.
+	UpgradeFromVersion string
+	// PlainHTTP reaches registries without TLS.
+	PlainHTTP bool
+	// Fetch first puts the dependencies and the releases' charts that are not at hand into the cache.
+	Fetch bool
 
 	// Values, if any are given, replace the declared value sets of each chart.
 	Values Values
@@ -61,11 +75,18 @@ type Request struct {
 	Baseline       string
 	UpdateBaseline bool
 
+	// FailCriteria decide the verdict in the report's summary.
+	FailCriteria FailCriteria
+	// AllowIncomplete lets a run pass that did not check enough for that. If nil, the config decides.
+	AllowIncomplete *bool
+
 	Limits Limits
 	// Worker runs each chart or stack. If nil, that is done in this process.
 	Worker Worker
 	// Progress, if set, is told how many of the charts and stacks are done. Calls do not overlap.
 	Progress func(done, total int)
+	// FetchProgress is the same for the charts that are fetched before that.
+	FetchProgress func(done, total int)
 }
 
 // Values are Helm's value flags, which apply with Helm's precedence.
@@ -77,6 +98,22 @@ type Values struct {
 	SetJSON    []string
 	SetFile    []string
 	SetLiteral []string
+}
+
+// FailCriteria say which findings fail a run.
+type FailCriteria struct {
+	// FailOn is the least severity that does, or [Never]. By default it is [Warning].
+	FailOn Severity
+	// Strict counts latent findings too.
+	Strict bool
+}
+
+// Never is a FailCriteria.FailOn that no finding reaches.
+const Never Severity = "never"
+
+// Fails reports whether a finding fails the run.
+func (c FailCriteria) Fails(f Finding) bool {
+	return c.internal().Fails(model.Severity(f.Severity), f.Latent)
 }
 
 // Wait says how a release is awaited, in the words of Helm's --wait flag.

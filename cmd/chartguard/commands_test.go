@@ -45,6 +45,10 @@ func (c *fakeLinter) execute(t *testing.T, line string) result {
 			c.request = req
 			return []byte(`{"a":1}`), c.err
 		},
+		fetch: func(_ context.Context, req lint.Request) ([]string, error) {
+			c.request = req
+			return []string{"db 1.0.0"}, c.err
+		},
 		rules: func(string) ([]lint.Rule, error) {
 			return []lint.Rule{{ID: "rollout/host-port", Title: "A rollout stalls", Severity: lint.Error, Fix: "Use Recreate."}}, nil
 		},
@@ -79,18 +83,21 @@ func TestFlagsFillTheRequest(t *testing.T) {
 		"lint --nodes 1 --load-balancer=false --storage-binding none": {
 			Cluster: lint.Cluster{Nodes: 1, LoadBalancer: lint.Absent, StorageBinding: lint.NoStorageClass},
 		},
-		"lint --budget 9 --unreached --upgrade-from old":         {Budget: 9, ListUnreached: true, UpgradeFrom: "old"},
-		"lint --changed-files --changed-since main --shard 2/3":  {ChangedFiles: true, ChangedSince: "main", Shard: 2, Shards: 3},
-		"lint --baseline b --update-baseline":                    {Baseline: "b", UpdateBaseline: true},
-		"inspect a --load-balancer --timeout 1m":                 {Paths: []string{"a"}, Cluster: lint.Cluster{LoadBalancer: lint.Present}, Limits: lint.Limits{Timeout: time.Minute}},
-		"render a --max-memory 2Gi --max-file-size 1Ki":          {Paths: []string{"a"}, Limits: lint.Limits{Memory: 2 << 30, FileSize: 1024}},
-		"render a --max-chart-size 1Mi --max-rendered-size 1000": {Paths: []string{"a"}, Limits: lint.Limits{ChartSize: 1 << 20, RenderedSize: 1000}},
+		"lint --budget 9 --unreached --upgrade-from old":                     {Budget: 9, ListUnreached: true, UpgradeFrom: "old"},
+		"lint --changed-files --changed-since main --shard 2/3":              {ChangedFiles: true, ChangedSince: "main", Shard: 2, Shards: 3},
+		"lint --fetch --allow-incomplete --fail-on error --strict":           {Fetch: true, AllowIncomplete: new(true), FailCriteria: lint.FailCriteria{FailOn: lint.Error, Strict: true}},
+		"lint db --repo r --version 2 --upgrade-from-version 1 --plain-http": {Paths: []string{"db"}, Repo: "r", Version: "2", UpgradeFromVersion: "1", PlainHTTP: true},
+		"fetch a --changed-since main":                                       {Paths: []string{"a"}, ChangedSince: "main"},
+		"lint --baseline b --update-baseline":                                {Baseline: "b", UpdateBaseline: true},
+		"inspect a --load-balancer --timeout 1m":                             {Paths: []string{"a"}, Cluster: lint.Cluster{LoadBalancer: lint.Present}, Limits: lint.Limits{Timeout: time.Minute}},
+		"render a --max-memory 2Gi --max-file-size 1Ki":                      {Paths: []string{"a"}, Limits: lint.Limits{Memory: 2 << 30, FileSize: 1024}},
+		"render a --max-chart-size 1Mi --max-rendered-size 1000":             {Paths: []string{"a"}, Limits: lint.Limits{ChartSize: 1 << 20, RenderedSize: 1000}},
 	} {
 		c := fakeLinter{report: reportOf()}
 		if got := c.execute(t, line); got.status != exitPassed {
 			t.Errorf("%s: %+v", line, got)
 		}
-		if diff := cmp.Diff(want, c.request, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(want, "Stdin", "Progress")); diff != "" {
+		if diff := cmp.Diff(want, c.request, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(want, "Stdin", "Progress", "FetchProgress")); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", line, diff)
 		}
 	}

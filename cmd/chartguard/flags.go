@@ -24,6 +24,8 @@ func addChartFlags(cmd *cobra.Command, req *lint.Request, helmUsage string) {
 	flags.StringVar(&req.KubeVersion, "kube-version", "", "Kubernetes `VERSION`, such as 1.34; lint also takes lists and ranges, such as 1.28-1.34")
 	flags.StringSliceVarP(&req.APIVersions, "api-versions", "a", nil, "further `API` that the cluster serves (repeatable)")
 	flags.StringSliceVar(&req.Helm, "helm", nil, helmUsage)
+	addRemoteFlags(cmd, req)
+	flags.BoolVar(&req.Fetch, "fetch", false, "first download the dependencies and charts that are not at hand")
 	addConfigFlag(cmd, &req.Config)
 
 	for _, name := range []string{"set", "set-string", "set-json", "set-literal", "release-name", "namespace", "kube-version", "api-versions"} {
@@ -31,6 +33,16 @@ func addChartFlags(cmd *cobra.Command, req *lint.Request, helmUsage string) {
 	}
 	complete(cmd, "helm", "3", "4", "all")
 	cobra.CheckErr(cmd.MarkFlagFilename("values", "yaml", "yml", "json"))
+}
+
+// addRemoteFlags declares Helm's flags for a chart in a repository or a registry.
+func addRemoteFlags(cmd *cobra.Command, req *lint.Request) {
+	flags := cmd.Flags()
+	flags.StringVar(&req.Repo, "repo", "", "the `URL` of the repository that has the named chart")
+	flags.StringVar(&req.Version, "version", "", "the `VERSION` or range of a remote chart (default the newest)")
+	flags.BoolVar(&req.PlainHTTP, "plain-http", false, "reach OCI registries without TLS")
+	complete(cmd, "repo")
+	complete(cmd, "version")
 }
 
 // pluginNamespace recovers the --namespace that Helm takes off a plugin's command line.
@@ -59,6 +71,8 @@ func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 		return err
 	})
 	flags.StringVar(&req.UpgradeFrom, "upgrade-from", "", "check the upgrade from this `CHART`")
+	flags.StringVar(&req.UpgradeFromVersion, "upgrade-from-version", "", "check the upgrade from this `VERSION` of the remote chart")
+	complete(cmd, "upgrade-from-version")
 	addFlag(cmd, &req.Cluster.Nodes, "nodes", "N", parseCount, "how many nodes the cluster has")
 	addSwitch(cmd, &req.Cluster.LoadBalancer, "load-balancer", lint.Present, lint.Absent,
 		"whether LoadBalancer Services get an address")

@@ -11,15 +11,14 @@ import (
 )
 
 type lintOptions struct {
-	request  lint.Request
-	shard    shard
-	criteria output.FailCriteria
-	format   output.Format
-	files    reportFiles
+	request lint.Request
+	shard   shard
+	format  output.Format
+	files   reportFiles
 }
 
 func newLintCommand(l linter) *cobra.Command {
-	options := &lintOptions{criteria: output.FailCriteria{FailOn: output.OnWarning}, format: output.Text}
+	options := &lintOptions{format: output.Text}
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
 		Short: "Check charts for what would hang or fail",
@@ -29,12 +28,19 @@ A PATH is a chart's folder or archive, a file inside a chart, a folder to search
 manifests or -, or a file of Flux, Argo CD or helmfile releases. With none, what the config
 file lists is checked, or else the working folder is searched.
 
-Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be completed.`,
+A chart may be remote, as in Helm: oci://HOST/PATH/CHART, CHART --repo URL, or ALIAS/CHART.
+Only that, --fetch and the fetch command use the network.
+
+Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be completed,
+or checked too little to pass.`,
 		Example: `  # The defaults, the ci/ values, and whatever toggles break the chart
   chartguard lint charts/edge
 
   # Exactly what you deploy, on the cluster that you have
   chartguard lint charts/edge -f prod.yaml --helm 3.19 --nodes 1 --load-balancer=false
+
+  # A third party's chart with your values, before you bump it
+  chartguard lint oci://example.com/charts/db --version 2.0.0 --upgrade-from-version 1.4.0 -f prod.yaml
 
   # What a pull request changes, each chart also as an upgrade
   chartguard lint --changed-since origin/main --output sarif=chartguard.sarif
@@ -65,9 +71,11 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
 
-	addChoice(cmd, &o.criteria.FailOn, "fail-on", "LEVEL", []output.Threshold{output.OnError, output.OnWarning, output.Never},
-		"the least severity that fails the run")
-	flags.BoolVar(&o.criteria.Strict, "strict", false, "let latent findings fail the run too")
+	addChoice(cmd, &req.FailCriteria.FailOn, "fail-on", "LEVEL", []lint.Severity{lint.Error, lint.Warning, lint.Never},
+		"the least severity that fails the run").DefValue = string(lint.Warning)
+	flags.BoolVar(&req.FailCriteria.Strict, "strict", false, "let latent findings fail the run too")
+	addSwitch(cmd, &req.AllowIncomplete, "allow-incomplete", new(true), new(false),
+		"pass also if a chart's own templates, or all releases, were not checked")
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	o.files.addFlag(cmd)
 	addLimitFlags(cmd, &req.Limits)
@@ -86,14 +94,14 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	}
 
 	progress := output.StartProgress(cmd.ErrOrStderr())
-	req.Progress = progress.Update
+	req.Progress, req.FetchProgress = progress.Update, progress.UpdateFetching
 	report, runErr := l.run(cmd.Context(), req)
 	progress.Stop()
 	if report == nil || cmd.Context().Err() != nil {
 		return runErr
 	}
 
-	outcome := output.Outcome{Report: report, Failure: runErr, FailCriteria: o.criteria, Version: currentVersion()}
+	outcome := output.Outcome{Report: report, Failure: runErr, FailCriteria: req.FailCriteria, Version: currentVersion()}
 	var rulesErr error
 	if o.format == output.SARIF || o.files.has(output.SARIF) {
 		outcome.Rules, rulesErr = l.rules(req.Config)
@@ -102,7 +110,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
 		return reportedError{err}
 	}
-	if slices.ContainsFunc(report.Findings, o.criteria.Fails) {
+	if slices.ContainsFunc(report.Findings, req.FailCriteria.Fails) {
 		return errFindings
 	}
 	return nil

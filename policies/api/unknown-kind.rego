@@ -5,6 +5,7 @@
 #   builds on an operator, so this is a note.
 # custom:
 #   each: [unserved]
+#   absence: cluster
 #   severity: note
 #   symptom: no matches for kind; ensure CRDs are installed first
 #   fix: >-

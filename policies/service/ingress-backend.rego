@@ -7,6 +7,7 @@
 #   a Service with that port and a similar name.
 # custom:
 #   each: [dead_ends]
+#   absence: namespace
 #   severity: warning
 #   fix: >-
 #     Set the backend's service.name and service.port to the Service's metadata.name and one of its

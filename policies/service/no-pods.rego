@@ -6,6 +6,7 @@
 #   has a workload that nearly matches and that the Service evidently belongs to.
 # custom:
 #   each: [services]
+#   absence: namespace
 #   severity: warning
 #   fix: Add the label to the pod template, or correct it in the Service's spec.selector.
 #   evidence: proved

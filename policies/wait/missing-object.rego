@@ -6,6 +6,7 @@
 #   object that you supply, and if none of the checked releases seems to create it at run time.
 # custom:
 #   each: [needs]
+#   absence: namespace
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: >-

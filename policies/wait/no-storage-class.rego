@@ -5,6 +5,7 @@
 #   Pending, and so does every pod that mounts it.
 # custom:
 #   each: [claims]
+#   absence: cluster
 #   severity: error
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded

@@ -7,6 +7,7 @@
 #   the wait.
 # custom:
 #   each: [claims]
+#   absence: namespace
 #   severity: error
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded

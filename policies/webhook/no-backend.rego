@@ -5,6 +5,7 @@
 #   makes every matching write in the cluster fail, for as long as its configuration exists.
 # custom:
 #   each: [webhooks]
+#   absence: namespace
 #   severity: warning
 #   symptom: >-
 #     failed calling webhook: no endpoints available for service

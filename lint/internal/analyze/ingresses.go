@@ -16,7 +16,7 @@ const actionPort = "use-annotation"
 // addBrokenBackends adds the backends of an Ingress that name a missing port of a Service, or just miss a Service's
 // name.
 func (a *analyzer) addBrokenBackends(ingress *timeline.Item) {
-	if ingress.Run.Partial || ingress.Phase != timeline.PhaseRegular {
+	if ingress.Phase != timeline.PhaseRegular {
 		return
 	}
 	backends := []manifest.Field{ingress.Get("spec", "defaultBackend", "service")}

@@ -84,7 +84,7 @@ func (a *analyzer) addService(item *timeline.Item) {
 			service.Backends = append(service.Backends, backendOf(workload))
 		}
 	}
-	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 && !item.Run.Partial {
+	if len(service.Backends) == 0 && service.Type != "ExternalName" && len(selectorOf(item)) > 0 {
 		service.NearMisses = a.nearMisses(item, service.Ports)
 	}
 	if service.Type != "LoadBalancer" && len(service.Annotations) > 0 {

@@ -2,17 +2,15 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
-	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 const localScheme = "file://"
@@ -20,9 +18,17 @@ const localScheme = "file://"
 // dependencyFiles are where a chart lists its dependencies: the second is that of apiVersion v1.
 var dependencyFiles = []string{chartFile, "requirements.yaml"}
 
+// lockFiles are where `helm dependency update` writes the versions that it chose.
+var lockFiles = []string{"Chart.lock", "requirements.lock"}
+
 type dependency struct {
+	Version    string `yaml:"version"`
 	Name       string `yaml:"name"`
 	Repository string `yaml:"repository"`
+	// stale lists the versions of it in charts/ that are not wanted.
+	stale []string
+	// at is where it is listed.
+	at model.Location
 }
 
 // folder returns the real path of a file:// dependency of the chart in chartFolder.
@@ -36,44 +42,38 @@ func (d dependency) folder(files workspace.Workspace, chartFolder string) string
 
 func (d dependency) isLocal() bool { return strings.HasPrefix(d.Repository, localScheme) }
 
-// dependencies returns those that a Chart.yaml lists. A file that does not parse
-// has none: Helm's loader will say what is wrong with it.
-func dependencies(data []byte) []dependency {
-	var metadata struct {
-		Dependencies []dependency `yaml:"dependencies"`
-	}
-	documents, err := yamlpos.Documents(chartFile, data)
-	if err != nil || len(documents) == 0 || documents[0].Decode(&metadata) != nil {
-		return nil
-	}
-	return metadata.Dependencies
-}
-
 func localDependencies(data []byte) []dependency {
 	if !bytes.Contains(data, []byte(localScheme)) {
 		return nil
 	}
-	return slices.DeleteFunc(dependencies(data), func(d dependency) bool { return !d.isLocal() })
+	return slices.DeleteFunc(parseInfo(data).Dependencies, func(d dependency) bool { return !d.isLocal() })
 }
 
-// addLocalDependencies does in memory what `helm dependency build` does for file:// dependencies.
+// addDependencies does in memory what `helm dependency build` does.
 // The chart is the one in folder, whose files have names that begin with prefix.
-func (l *loader) addLocalDependencies(
+func (l *loader) addDependencies(
 	files []model.ChartFile, prefix string, folder place, dependents []string,
 ) ([]model.ChartFile, error) {
 	var wanted []dependency
 	for _, file := range files {
 		if name, ok := strings.CutPrefix(file.Name, prefix); ok && slices.Contains(dependencyFiles, name) {
-			wanted = append(wanted, localDependencies(file.Data)...)
+			for _, d := range localDependencies(file.Data) {
+				before, _, _ := bytes.Cut(file.Data, []byte(d.Repository))
+				d.at = model.Location{File: file.Path, Line: 1 + bytes.Count(before, []byte("\n"))}
+				wanted = append(wanted, d)
+			}
 		}
 	}
-	if len(wanted) == 0 {
+	if len(wanted) == 0 && !slices.ContainsFunc(l.resolved, func(d model.Dependency) bool { return d.Of == folder.real }) {
 		return files, nil
 	}
 	if dependents = append(dependents, folder.real); len(dependents) > maxDepth {
 		return nil, tooDeep(folder.label)
 	}
-	vendored := vendoredFolders(files, prefix)
+	vendored := map[string]string{}
+	for name, chart := range vendoredCharts(files, prefix) {
+		vendored[chart.Name] = name
+	}
 	seen := map[string]bool{}
 	for _, d := range wanted {
 		target := place{real: d.folder(l.files, folder.real)}
@@ -88,13 +88,13 @@ func (l *loader) addLocalDependencies(
 			files, err = l.addLocalDependency(files, prefix, d, target, dependents)
 		case l.files.Real(folder.child(copied).real) == target.real:
 			// The source itself lies in charts/, and may lack dependencies of its own.
-			files, err = l.addLocalDependencies(files, prefix+copied+"/", target, dependents)
+			files, err = l.addDependencies(files, prefix+copied+"/", target, dependents)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return files, nil
+	return l.addResolved(files, prefix, folder, dependents)
 }
 
 func (l *loader) addLocalDependency(
@@ -107,7 +107,8 @@ func (l *loader) addLocalDependency(
 	case slices.Contains(dependents, target.real):
 		obstacle = "depends on itself"
 	case !IsFolder(l.files, target.real):
-		obstacle = "is not a chart's folder"
+		cause := fmt.Sprintf("its dependency %q is at %s, but there is no chart in %s; correct the path, or check out what should be there", d.Name, d.Repository, target.label)
+		return nil, &model.InputError{Location: d.at, Cause: cause}
 	}
 	if obstacle != "" {
 		l.leaveOut(fmt.Sprintf("dependency %q at %s %s", d.Name, d.Repository, obstacle))
@@ -117,28 +118,22 @@ func (l *loader) addLocalDependency(
 	if err != nil {
 		return nil, err
 	}
-	name := strings.TrimLeft(path.Base("/"+d.Name), "/._")
-	if name == "" {
-		name = "dependency"
-	}
-	return addSubchart(files, prefix+subchartsFolder+name, subchart), nil
+	return addSubchart(files, prefix+subchartsFolder+folderNameOf(d.Name), subchart), nil
 }
 
-// vendoredFolders maps the name of each chart in charts/ to its folder, such as "charts/db-1.0.0".
-func vendoredFolders(files []model.ChartFile, prefix string) map[string]string {
-	folders := map[string]string{}
+// folderNameOf makes a name for a dependency's folder that Helm does not pass over.
+func folderNameOf(dependency string) string {
+	return cmp.Or(strings.TrimLeft(path.Base("/"+dependency), "/._"), "dependency")
+}
+
+// vendoredCharts holds each chart in charts/ by its folder, such as "charts/db-1.0.0".
+func vendoredCharts(files []model.ChartFile, prefix string) map[string]info {
+	charts := map[string]info{}
 	for _, file := range files {
 		rest, inCharts := strings.CutPrefix(file.Name, prefix+subchartsFolder)
-		folder, name, _ := strings.Cut(rest, "/")
-		if !inCharts || name != chartFile || isHiddenSubchart(folder) {
-			continue
-		}
-		var metadata struct {
-			Name string `yaml:"name"`
-		}
-		if yaml.Unmarshal(file.Data, &metadata) == nil {
-			folders[metadata.Name] = subchartsFolder + folder
+		if folder, name, _ := strings.Cut(rest, "/"); inCharts && name == chartFile && !isHiddenSubchart(folder) {
+			charts[subchartsFolder+folder] = parseInfo(file.Data)
 		}
 	}
-	return folders
+	return charts
 }

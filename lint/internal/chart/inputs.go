@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -46,29 +45,4 @@ func Inputs(files workspace.Workspace, chart string, fileSize int64) []string {
 	}
 	visit(inputs[0], fs.ModeDir)
 	return inputs
-}
-
-// ArchivesToBorrow returns the downloaded dependencies on disk that an earlier state of a chart needs,
-// if git kept none of its own.
-func ArchivesToBorrow(earlier workspace.Workspace, chart string, fileSize int64) []string {
-	chart = workspace.Disk.Real(chart)
-	folder := filepath.Join(chart, subchartsFolder)
-	isArchive := func(entry fs.DirEntry) bool { return entry.Type().IsRegular() && IsArchiveName(entry.Name()) }
-	if kept, _ := earlier.ReadDir(folder); slices.ContainsFunc(kept, isArchive) || !workspace.Disk.RepositoryOf(chart).Holds(folder) {
-		return nil
-	}
-	var declared []dependency
-	for _, name := range dependencyFiles {
-		data, _ := earlier.ReadRegular(filepath.Join(chart, name), fileSize)
-		declared = append(declared, dependencies(data)...)
-	}
-	var archives []string
-	entries, _ := workspace.Disk.ReadDir(folder)
-	for _, entry := range entries {
-		isWanted := func(d dependency) bool { return !d.isLocal() && strings.HasPrefix(entry.Name(), d.Name+"-") }
-		if isArchive(entry) && slices.ContainsFunc(declared, isWanted) {
-			archives = append(archives, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return archives
 }

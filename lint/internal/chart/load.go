@@ -1,4 +1,4 @@
-// Package chart reads the files of a chart and of its dependencies, within limits and without
+// Package chart finds a chart and its dependencies without the network, and reads their files within limits and without
 // leaving the repository. It reads only through a workspace, and never writes.
 package chart
 
@@ -23,20 +23,26 @@ const (
 	maxDepth = 16
 )
 
-// Load reads the files that Helm would read from a chart's folder or archive.
-// It returns a *model.InputError if Helm would refuse them, and a *model.LimitError if they
-// exceed a limit.
-func Load(files workspace.Workspace, chartPath string, limits model.Limits) (*model.Chart, error) {
-	label := files.Label(chartPath)
+// Load reads the files that Helm would read from a chart's folder or archive, and adds those of the
+// resolved dependencies. It returns a *model.InputError if Helm would refuse them, and a
+// *model.LimitError if they exceed a limit.
+func Load(files workspace.Workspace, chartPath string, limits model.Limits, resolved ...model.Dependency) (*model.Chart, error) {
+	return load(files, chartPath, files.Label(chartPath), limits, resolved)
+}
+
+// LoadCached is Load for an archive in a cache, which reports call label.
+func LoadCached(archive, label string, limits model.Limits) (*model.Chart, error) {
+	return load(workspace.Disk, archive, label, limits, nil)
+}
+
+func load(files workspace.Workspace, chartPath, label string, limits model.Limits, resolved []model.Dependency) (*model.Chart, error) {
 	info, err := files.Stat(chartPath)
 	if err != nil {
 		return nil, workspace.Explain(label, err)
 	}
 	l := &loader{
-		chart:      &model.Chart{Path: label},
-		files:      files,
-		repository: files.RepositoryOf(chartPath),
-		limits:     limits.WithDefaults(),
+		chart: &model.Chart{Path: label}, files: files, repository: files.RepositoryOf(chartPath),
+		resolved: resolved, limits: limits.WithDefaults(),
 	}
 	if info.IsDir() {
 		err = l.loadFolder(place{real: files.Real(chartPath), label: label})
@@ -54,6 +60,7 @@ type loader struct {
 	chart      *model.Chart
 	files      workspace.Workspace
 	repository workspace.Repository
+	resolved   []model.Dependency
 	limits     model.Limits
 	bytes      int64
 	entries    int
@@ -66,15 +73,8 @@ func (l *loader) loadFolder(folder place) (err error) {
 	return l.readCIValues(folder)
 }
 
-func (l *loader) loadArchive(archive string) error {
-	data, err := l.files.ReadRegular(archive, l.limits.ChartSize)
-	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
-		return chartTooLarge(l.chart.Path, l.limits)
-	}
-	if err != nil {
-		return err
-	}
-	if l.chart.Files, err = l.unpack(l.chart.Path, data, 1); err != nil {
+func (l *loader) loadArchive(archive string) (err error) {
+	if l.chart.Files, err = l.readArchive(l.files, archive, l.chart.Path); err != nil {
 		return err
 	}
 	for _, file := range l.chart.Files {
@@ -83,6 +83,17 @@ func (l *loader) loadArchive(archive string) error {
 		}
 	}
 	return nil
+}
+
+func (l *loader) readArchive(files workspace.Workspace, archive, label string) ([]model.ChartFile, error) {
+	data, err := files.ReadRegular(archive, l.limits.ChartSize)
+	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
+		return nil, chartTooLarge(label, l.limits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.unpack(label, data, 1)
 }
 
 func (l *loader) readCIValues(chart place) error {

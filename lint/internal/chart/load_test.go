@@ -65,8 +65,8 @@ func TestLoad(t *testing.T) {
 			want:  []string{"charts/a/Chart.yaml c/charts/a/Chart.yaml", "charts/a/charts/b/Chart.yaml b/Chart.yaml"},
 		},
 		"dependencies out of reach": {
-			files:   files{"c/Chart.yaml": chartYAML("c", "../../out", "../absent"), "../out/Chart.yaml": chartYAML("out")},
-			skipped: []string{"outside the repository", "is not a chart's folder"},
+			files:   files{"c/Chart.yaml": chartYAML("c", "../../out"), "../out/Chart.yaml": chartYAML("out")},
+			skipped: []string{"outside the repository"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -157,4 +157,10 @@ func TestEntriesAreCountedAcrossArchives(t *testing.T) {
 	l := &loader{limits: model.Limits{}.WithDefaults(), entries: maxEntries - 1}
 	_, err := l.unpack("a.tgz", []byte(testfiles.Archive(t, files{"a/1": "", "a/2": ""})), 1)
 	testfiles.WantError(t, err, "files and folders in one chart")
+}
+
+func TestAFileDependencyThatDoesNotExistIsRefused(t *testing.T) {
+	testfiles.Enter(t, files{"c/Chart.yaml": chartYAML("c", "../absent")})
+	_, err := Load(workspace.Disk, "c", model.Limits{})
+	testfiles.WantError(t, err, `c/Chart.yaml:5: its dependency "absent" is at file://../absent, but there is no chart in absent`)
 }

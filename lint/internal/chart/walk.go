@@ -47,7 +47,7 @@ func (l *loader) readChartFolder(folder place, dependents []string) ([]model.Cha
 	if err != nil {
 		return nil, err
 	}
-	return l.addLocalDependencies(files, "", folder, dependents)
+	return l.addDependencies(files, "", folder, dependents)
 }
 
 func (l *loader) readIgnoreRules(file place) (*ignore.Rules, error) {

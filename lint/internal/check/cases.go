@@ -20,11 +20,10 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 	if l.job.Stack || l.job.Releases[0].Deployer == model.Kubectl {
 		return l.stackCase()
 	}
-	own, checkable, err := l.release(l.job.Releases[0])
+	own, checkable, err := l.release(0)
 	if err != nil || !checkable {
 		return nil, err
 	}
-	l.result.Summary.Charts = 1
 	if own.Loaded.Fault != nil {
 		return []*evaluate.Case{{ValueSet: defaultsName, Releases: []evaluate.Release{own}}}, nil
 	}
@@ -68,12 +67,15 @@ func valueSets(given []model.ValueSet, ciValues []model.File) []model.ValueSet {
 }
 
 func (l *loader) stackCase() ([]*evaluate.Case, error) {
-	stack := &evaluate.Case{ValueSet: l.job.Name, Stack: l.job.Stack, Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
-	charts := map[string]bool{}
+	stack := &evaluate.Case{ValueSet: l.job.Name, Unseen: slices.Clone(l.job.Unseen), Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
 	// positions maps the job's index of each release that can be checked to its index in the case.
 	positions := map[int]int{}
 	for index, declared := range l.job.Releases {
-		release, checkable, err := l.release(declared)
+		if declared.LeftOut {
+			stack.Unseen = append(stack.Unseen, declared.Namespace)
+			continue
+		}
+		release, checkable, err := l.release(index)
 		if err != nil {
 			return nil, err
 		}
@@ -86,18 +88,19 @@ func (l *loader) stackCase() ([]*evaluate.Case, error) {
 				release.After = append(release.After, position)
 			}
 		}
-		positions[index], charts[release.Label()] = len(stack.Releases), true
+		positions[index] = len(stack.Releases)
 		stack.Releases = append(stack.Releases, release)
 	}
 	if len(stack.Releases) == 0 {
 		return nil, nil
 	}
-	l.result.Summary.Charts, l.result.Summary.ValueSets = len(charts), 1
+	l.result.Summary.ValueSets = 1
 	return []*evaluate.Case{stack}, nil
 }
 
-func (l *loader) release(declared model.Release) (release evaluate.Release, checkable bool, err error) {
-	release = evaluate.Release{Release: declared, TakesPlaceholders: declared.PartialValues}
+func (l *loader) release(index int) (release evaluate.Release, checkable bool, err error) {
+	declared := l.job.Releases[index]
+	release = evaluate.Release{Release: declared, Index: index, TakesPlaceholders: declared.PartialValues}
 	if declared.Deployer == model.Kubectl {
 		return release, l.holdsObjects(declared.Manifests), nil
 	}
@@ -108,8 +111,12 @@ func (l *loader) release(declared model.Release) (release evaluate.Release, chec
 	if release.Loaded, err = l.load(declared.Chart); err != nil {
 		return release, false, err
 	}
-	if release.Loaded.Fault == nil && release.Loaded.IsLibrary() {
-		l.result.Skip(release.Label(), "%s is a library chart, which renders nothing by itself", release.Loaded.Name())
+	if release.Loaded.Fault != nil {
+		return release, true, nil
+	}
+	described := release.Loaded.Describe()
+	if l.result.Releases[index] = (model.ReleaseStatus{Chart: described.Name, Version: described.Version}); release.Loaded.IsLibrary() {
+		l.result.Skip(model.SkipNothingToCheck, release.Label(), "%s is a library chart, which renders nothing by itself", release.Loaded.Name())
 		return release, false, nil
 	}
 	return release, true, nil
@@ -123,7 +130,7 @@ func (l *loader) holdsObjects(file model.File) bool {
 			return true
 		}
 	}
-	l.result.Skip(file.Path, "it holds no Kubernetes object")
+	l.result.Skip(model.SkipNothingToCheck, file.Path, "it holds no Kubernetes object")
 	return false
 }
 

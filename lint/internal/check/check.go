@@ -31,6 +31,7 @@ func perform(ctx context.Context, job model.Job, at func(string), result *model.
 	if err != nil {
 		return err
 	}
+	result.Releases = make([]model.ReleaseStatus, len(job.Releases))
 	l := &loader{ctx: ctx, job: job, at: at, result: result, parser: new(manifest.Parser), charts: map[string]evaluate.Chart{}}
 	if job.Task == model.TaskRender {
 		return printManifests(l, helms[0])
@@ -58,13 +59,14 @@ func perform(ctx context.Context, job model.Job, at func(string), result *model.
 }
 
 func lint(s *session, job model.Job, cases []*evaluate.Case) error {
-	declared := &declaredPass{session: s}
+	declared := &declaredPass{session: s, releases: make([]releaseState, len(job.Releases)), dropped: map[model.Identity]bool{}, listedSkipped: map[string]bool{}}
 	if job.Explore {
 		declared.coverage = emulator.NewCoverage()
 	}
 	if err := declared.run(cases); err != nil {
 		return err
 	}
+	declared.reportGaps(job)
 	var exploring error
 	if job.Explore && !job.Stack && declared.base != nil {
 		exploring = (&exploringPass{session: s, base: declared.base, coverage: declared.coverage}).run(job)
@@ -73,7 +75,12 @@ func lint(s *session, job model.Job, cases []*evaluate.Case) error {
 	if err := report(s, declared.base); err != nil {
 		return err
 	}
-	if job.UpgradeFrom != "" && job.UpgradeRevision == nil && !declared.upgraded && declared.base != nil {
+	switch {
+	case job.UpgradeFrom == "" || declared.upgraded || declared.base == nil:
+	case declared.previousLacksInput:
+		s.result.LeaveIncomplete(model.SkipUpgrade, job.Name, "the upgrade was not checked, since the chart before it lacks a dependency or a value; %s", dependencyCure(job, job.Name))
+	case job.UpgradeRevision == nil:
+		// An earlier commit's chart may well be broken, and then nobody has it installed.
 		return fmt.Errorf("the upgrade was not checked: %s does not render with any of the value sets; lint it to see why", job.UpgradeFrom)
 	}
 	return exploring

@@ -6,8 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/helmver"
-	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -20,6 +19,14 @@ type declaredPass struct {
 	base *evaluate.Result
 	// upgraded is set once an upgrade from a previous chart has been checked.
 	upgraded bool
+	// previousLacksInput is set if that chart did not render for lack of a dependency or a value.
+	previousLacksInput bool
+	// releases has an entry for each of the job's.
+	releases []releaseState
+	// dropped holds the findings that may be due to what was not seen.
+	dropped map[model.Identity]bool
+	// listedSkipped holds the charts whose skipped templates have been listed.
+	listedSkipped map[string]bool
 }
 
 // run clears each case from the list once it is done, which frees its renders.
@@ -61,7 +68,7 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 // enterBareDefaults passes over defaults that need values, if another value set has checked the chart.
 func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 	if step := r.Steps[0]; p.base != nil {
-		p.result.Skip(step.Source.Label(), "its bare defaults were not checked, since the chart wants values at %s", step.Faults[0].Location.File)
+		p.result.Skip(model.SkipUnknownValues, step.Source.Label(), "its bare defaults were not checked, since the chart wants values at %s", step.Faults[0].Location.File)
 		return nil
 	}
 	// Nothing else was checked, so the chart's refusal is the finding, as it reads without placeholders.
@@ -78,9 +85,13 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 func (p *declaredPass) enter(results []*evaluate.Result) error {
 	newest := results[len(results)-1]
 	c, installs := newest.Case, len(newest.Steps[0].Faults) == 0
-	if c.Installed > 0 && !installs {
+	if c.Installed > 0 && !isJudged(newest.Steps[0]) {
 		p.result.Partial = true
-		p.result.Skip(c.Last().Label(), "the upgrade was not checked with the values %s, since %s does not render with them", c.ValueSet, c.Releases[0].Label())
+		if previous := newest.Steps[0]; len(previous.Faults) == 0 || previous.FailsOnUnknownValue() {
+			p.previousLacksInput = true
+		} else {
+			p.result.Skip(model.SkipUpgrade, c.Last().Label(), "the upgrade was not checked with the values %s, since %s does not render with them", c.ValueSet, c.Releases[0].Label())
+		}
 		return nil
 	}
 	p.upgraded = p.upgraded || c.Installed > 0
@@ -89,18 +100,21 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	}
 	for _, release := range c.Releases {
 		if len(release.Assignments) > 0 {
-			p.result.Skip(release.Label(), "the chart needs values that were not given, and was checked with placeholders: --set %s", strings.Join(values.Arguments(release.Assignments), ","))
+			p.result.Skip(model.SkipUnknownValues, release.Label(), "the chart needs values that were not given, and was checked with placeholders: --set %s", strings.Join(values.Arguments(release.Assignments), ","))
 		}
 	}
 	for _, r := range results {
 		for _, f := range r.Findings {
-			if !r.RestsOnUnknown(f) {
+			if f.Unknown {
+				p.dropped[f.Identity] = true
+			} else {
 				p.found.addDeclared(r, f)
 			}
 		}
+		p.noteRendered(r)
 		p.result.Partial = p.result.Partial || r.LacksObjects()
 		if len(r.RulesLeftOut) > 0 {
-			p.result.Skip(c.Last().Label(), "these rules need every object, and were not run where a part did not render: %s", strings.Join(r.RulesLeftOut, ", "))
+			p.result.Skip(model.SkipDroppedFindings, c.Last().Label(), "these rules need every object, and were not run where a part did not render: %s", strings.Join(r.RulesLeftOut, ", "))
 		}
 		for _, step := range r.Steps {
 			if step.Rendered != nil {
@@ -118,25 +132,5 @@ func (p *declaredPass) noteBranches(step *evaluate.Step) {
 	}
 	for _, output := range step.Rendered.Outputs {
 		p.coverage.Add(output)
-	}
-}
-
-// noteSkipped lists what a step could not check.
-func (p *declaredPass) noteSkipped(step *evaluate.Step, helm helmver.Version) {
-	chart := step.Source.Label()
-	for _, reason := range step.Rendered.Prepared.Unchecked {
-		p.result.Skip(chart, "%s", reason)
-	}
-	if skipped := step.Rendered.Skipped; len(skipped) > 0 {
-		const listed = 5
-		p.result.Skip(chart, "%d templates need a dependency that is not vendored, and were not checked: %s", len(skipped), strings.Join(skipped[:min(len(skipped), listed)], ", "))
-	}
-	if step.RefusesForLackOfInput() {
-		p.result.Skip(chart, "the %s was not checked: the chart refuses it at %s, and that may depend on what only the cluster has", timeline.StepFacts(&step.Step, helm).Action, step.Faults[0].Location.File)
-	}
-	for trait := range (step.Rendered.Noted & (helm.Traits ^ helmver.Newest(helm.Major).Traits)).Each() {
-		if change := helmver.Describe(trait); change.Inexact {
-			p.result.Skip(chart, "the emulation of Helm %s is not exact for this chart, which depends on whether %s", helm, change.With)
-		}
 	}
 }

@@ -30,7 +30,7 @@ func (l *loader) load(path string) (evaluate.Chart, error) {
 	if known, ok := l.charts[path]; ok {
 		return known, nil
 	}
-	loaded, err := l.read(workspace.Disk, path)
+	loaded, err := l.read(workspace.Disk, path, l.job.Dependencies)
 	if err != nil {
 		return loaded, err
 	}
@@ -65,14 +65,21 @@ func (l *loader) loadPrevious() (label string, loaded evaluate.Chart, err error)
 		return "", loaded, err
 	}
 	defer earlier.Close()
-	loaded, err = l.read(earlier, l.job.UpgradeFrom)
+	loaded, err = l.read(earlier, l.job.UpgradeFrom, l.job.UpgradeDependencies)
 	return earlier.Label(l.job.UpgradeFrom), loaded, err
 }
 
-func (l *loader) read(files workspace.Workspace, path string) (loaded evaluate.Chart, err error) {
-	label := files.Label(path)
-	l.at(label)
-	stored, err := chart.Load(files, path, l.job.Limits)
+func (l *loader) read(files workspace.Workspace, path string, resolved []model.Dependency) (loaded evaluate.Chart, err error) {
+	var stored *model.Chart
+	label := path
+	if archive := l.job.Archives[path]; archive != "" {
+		l.at(label)
+		stored, err = chart.LoadCached(archive, label, l.job.Limits)
+	} else {
+		label = files.Label(path)
+		l.at(label)
+		stored, err = chart.Load(files, path, l.job.Limits, resolved...)
+	}
 	refused, isRefusal := errors.AsType[*model.InputError](err)
 	if err != nil && !isRefusal {
 		return loaded, err
@@ -81,13 +88,41 @@ func (l *loader) read(files workspace.Workspace, path string) (loaded evaluate.C
 		realRandom := l.job.Task == model.TaskRender && l.job.Render.Diff == ""
 		loaded.Chart, refused = render.Load(stored, l.job.Limits, realRandom)
 		for _, reason := range stored.Skipped {
-			l.result.Skip(label, "%s", reason)
+			l.result.Skip(model.SkipNotModelled, label, "%s", reason)
 		}
 	}
 	if refused != nil {
 		loaded.Fault = new(render.FaultOf(refused))
-	} else if missing := loaded.Unvendored(); len(missing) > 0 {
-		l.result.Skip(label, "the dependencies %s are not vendored, and so not checked; fetch them with: helm dependency build %s", strings.Join(missing, ", "), label)
+	} else {
+		l.noteDependencies(loaded.Chart, stored.Resolved)
 	}
 	return loaded, nil
+}
+
+// noteDependencies says which dependencies of a chart are missing or stale, and why.
+func (l *loader) noteDependencies(loaded *render.Chart, resolved []model.Dependency) {
+	label, unexplained := loaded.Path, loaded.Unvendored()
+	for _, d := range resolved {
+		switch {
+		case d.Path == "" && slices.Contains(loaded.Unvendored(), d.Name):
+			unexplained = slices.DeleteFunc(unexplained, func(name string) bool { return name == d.Name })
+			cure := ""
+			if d.CanFetch && !d.Tried {
+				cure = "; get it with --fetch"
+			}
+			l.result.Skip(model.SkipMissingDependency, label, "the dependency %s was not checked: %s%s", d.Title, d.Problem, cure)
+		case d.Path != "" && d.Problem != "":
+			l.result.Skip(model.SkipFetchFailed, label, "%s %s is from the cache, and there may be a newer one: %s", d.Name, d.Version, d.Problem)
+		}
+		if d.Path != "" && len(d.Replaces) > 0 {
+			l.result.Skip(model.SkipStaleDependency, label, "charts/ holds version %s of %s, which Helm would use, but %s was checked as the chart asks; run: helm dependency update %s",
+				strings.Join(d.Replaces, ", "), d.Name, d.Version, label)
+		}
+	}
+	if len(unexplained) > 0 {
+		l.result.Skip(model.SkipMissingDependency, label, "dependencies that are not vendored were not checked: %s", strings.Join(unexplained, ", "))
+	}
+	for _, stale := range loaded.StaleDependencies() {
+		l.result.Skip(model.SkipStaleDependency, label, "%s, so that version was not checked; run: helm dependency update %s", stale, label)
+	}
 }

@@ -49,7 +49,7 @@ func printManifests(l *loader, helm helmver.Version) error {
 		l.result.Refusal = "library charts are not installable"
 		return nil
 	case chart.MissingDependencyError() != nil:
-		l.result.Refusal = chart.MissingDependencyError().Error() + "; fetch them with: helm dependency build " + chart.Path
+		l.result.Refusal = chart.MissingDependencyError().Error() + "; " + dependencyCure(l.job, chart.Path)
 		return nil
 	}
 	overrides, err := values.New(l.job.ValueSets[0].Values)

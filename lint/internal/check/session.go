@@ -43,7 +43,7 @@ func (s *session) close() {
 	s.result.Summary.Renders = s.Renders()
 	distrusted := s.Distrusted()
 	for _, major := range slices.Sorted(maps.Keys(distrusted)) {
-		s.result.Skip(distrusted[major], "Helm %d's engine renders the chart differently from the emulator, so it was used in its place; results for older versions may be inexact", major)
+		s.result.Skip(model.SkipNotModelled, distrusted[major], "Helm %d's engine renders the chart differently from the emulator, so it was used in its place; results for older versions may be inexact", major)
 	}
 }
 

@@ -36,10 +36,11 @@ type Config struct {
 	// LocalCharts maps remote charts to the paths of their copies.
 	LocalCharts map[string]string
 
-	Levels   []Level
-	Ignores  []Ignore
-	Baseline Path
-	Policies []Path
+	AllowIncomplete *bool
+	Levels          []Level
+	Ignores         []Ignore
+	Baseline        Path
+	Policies        []Path
 
 	files      workspace.Workspace
 	repository workspace.Repository

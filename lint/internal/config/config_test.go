@@ -109,7 +109,7 @@ var faults = map[string]string{
 	"ignore:\n- {rule: a/b, object: x}":             "expected Kind/name",
 	"charts:\n-\n- a":                               `key "path" is required`,
 	"charts: [{path: a, valueSets: {s: {set: a}}}]": "expected key=value",
-	"charts: ['oci://example.com/a']":               "opens no network connection",
+	"charts: ['oci://example.com/a']":               "cannot make chartguard use the network",
 	"stacks: {a: []}":                               `stack "a" has no releases`,
 	"stacks: {a: [{chart: c}]}":                     `key "release" is required`,
 	"localCharts: {a: }":                            "needs the path",

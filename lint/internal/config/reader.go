@@ -242,7 +242,7 @@ func (r *reader) path(target *Path) setter {
 	return func(node *yaml.Node) {
 		r.scalar("a path", func(name string) (err error) {
 			if strings.Contains(name, "://") {
-				return fmt.Errorf("%s is a URL, and chartguard opens no network connection: give a local copy", name)
+				return fmt.Errorf("%s is a URL, and a config cannot make chartguard use the network: give a local copy", name)
 			}
 			target.Line = node.Line
 			// A config written on Windows must work in CI too.

@@ -5,33 +5,36 @@ import (
 	"path/filepath"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// UseLocalCopy sets the chart to the copy that the config gives for one of its names.
-func (r *Reader) UseLocalCopy(d *Release, version string, names ...string) bool {
-	for _, name := range names {
-		for _, key := range []string{name + "@" + version, name} {
-			if local, ok := r.LocalCharts[key]; ok {
-				d.Chart = local
-				return true
-			}
+// UseRemoteChart sets the chart to one that is in a repository or a registry, if it is at hand in the wanted
+// version. ref has no Repository if that is not known. names are further keys for it in the config's localCharts.
+func (r *Reader) UseRemoteChart(d *Release, ref model.ChartRef, names ...string) {
+	found := r.Charts.Find(ref, filepath.Dir(d.At.File), names...)
+	d.Wants, d.wanted, d.Chart = ref, found.Wanted, found.Path
+	switch {
+	case found.Path == "" && found.Wanted != nil && !found.Tried:
+		d.lackChart("its chart %s: %s; get it with --fetch, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
+	case found.Path == "" && found.Wanted != nil:
+		d.lackChart("%s", found.Problem)
+	case found.Path == "" && ref.Repository == "":
+		d.lackChart("its chart %s: %s; give the file of its source too, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
+	case found.Path == "":
+		d.lackChart("its chart %s: %s, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
+	case found.Cached:
+		if d.Chart = r.Charts.Label(ref, found); found.Problem != "" {
+			d.note(model.SkipFetchFailed, "version %s is from the cache, and there may be a newer one: %s", found.Version, found.Problem)
 		}
-	}
-	return false
-}
-
-// UseRemoteChart is UseLocalCopy for a chart that can be nowhere else.
-func (r *Reader) UseRemoteChart(d *Release, version string, names ...string) {
-	if !r.UseLocalCopy(d, version, names...) {
-		d.Omit("its chart is remote; map %q to a copy under localCharts in the config", names[0])
 	}
 }
 
 // UseChartInGit sets the chart to one that is named from the root of a git repository, and
 // returns that root. It is looked for above the release's file, from the top.
 func (r *Reader) UseChartInGit(d *Release, name, source string) (root string) {
-	if r.UseLocalCopy(d, "", source+"/"+path.Clean(name), path.Clean(name)) {
+	d.Wants.Name = path.Base(name)
+	if d.Chart, _ = r.Charts.LocalCopy("", source+"/"+path.Clean(name), path.Clean(name)); d.Chart != "" {
 		return r.Files.RepositoryOf(d.Chart).Root
 	}
 	for _, root := range r.GitRoots(d.At.File) {
@@ -40,7 +43,7 @@ func (r *Reader) UseChartInGit(d *Release, name, source string) (root string) {
 			return root
 		}
 	}
-	d.Omit("there is no chart at %s in this repository; if it is in another, map %q to a copy under localCharts in the config",
+	d.lackChart("there is no chart at %s in this repository; if it is in another, map %q to a copy under localCharts in the config",
 		name, source+"/"+path.Clean(name))
 	return ""
 }

@@ -27,9 +27,15 @@ func Mentions(text []byte, kinds []Kind) bool {
 }
 
 // supportingKinds go with releases, and nothing in them can hang.
-var supportingKinds = []string{
-	"Namespace", "ConfigMap", "Secret", "AppProject",
-	"GitRepository", "HelmRepository", "OCIRepository", "HelmChart", "Bucket",
+var supportingKinds = slices.Concat(sourceKinds, []string{"Namespace", "ConfigMap", "Secret"})
+
+// sourceKinds are the deployers' own objects that only tell them where charts are.
+var sourceKinds = []string{"AppProject", "GitRepository", "HelmRepository", "OCIRepository", "HelmChart", "Bucket"}
+
+// HoldsOnlySources reports whether a file is there for releases to refer to, and has nothing to check itself.
+func (r *Reader) HoldsOnlySources(file model.File) bool {
+	objects, err := r.objects(file)
+	return err == nil && len(objects) > 0 && !slices.ContainsFunc(objects, func(o Object) bool { return !slices.Contains(sourceKinds, o.Kind) })
 }
 
 // ReadObjects adds the releases that the objects of some kinds declare in a file of manifests.

@@ -27,7 +27,7 @@ type Object struct {
 }
 
 // Declare returns a release that a tool makes of the object. namespace stands in if the object names none.
-func (o Object) Declare(tool, namespace string) *Release {
+func (o Object) Declare(tool Tool, namespace string) *Release {
 	return &Release{
 		Tool:           tool,
 		ID:             cmp.Or(o.Metadata.Namespace, namespace) + "/" + o.Metadata.Name,

@@ -6,15 +6,15 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Options guide the reading of files of releases.
 type Options struct {
-	Files workspace.Workspace
-	// LocalCharts maps the names of remote charts to the paths of their copies.
-	LocalCharts map[string]string
+	Files  workspace.Workspace
+	Charts *chart.Resolver
 	// Namespace is that of a release that names none.
 	Namespace string
 	// FileSize bounds each file that a release names.

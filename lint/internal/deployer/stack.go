@@ -18,8 +18,22 @@ type Stack struct {
 	Name, File string
 	// Releases holds those that can be checked, each after those that it needs.
 	Releases []model.Release
-	Skipped  []model.Skipped
+	// Declared holds all of its releases, checked or not.
+	Declared []Declared
+	// Wants lists the charts of those that could be fetched.
+	Wants   []model.ChartRef
+	Skipped []model.Skipped
 	// Inputs are the files that it was read from, besides its charts.
+	Inputs []string
+}
+
+// Declared is a release as the report lists it.
+type Declared struct {
+	model.ReleaseStatus
+	// Index is its place among the stack's Releases or, with a Reason for which it is not there, -1.
+	Index  int
+	Reason string
+	// Inputs are the files that declare it, its values and its source.
 	Inputs []string
 }
 
@@ -28,7 +42,7 @@ func (r *Reader) Stacks() ([]Stack, error) {
 	var stacks []Stack
 	for _, releases := range group(r.releases) {
 		first := releases[0]
-		name := fmt.Sprintf("%s releases in %s", first.Tool, first.At.File)
+		name := fmt.Sprintf("%s releases in %s", first.Tool.Name, first.At.File)
 		if first.Cluster != "" {
 			name += " for " + first.Cluster
 		}
@@ -54,7 +68,8 @@ func (r *Reader) Stacks() ([]Stack, error) {
 // taken for another environment, and goes to another stack.
 func group(releases []*Release) [][]*Release {
 	type destination struct {
-		tool, cluster, file string
+		tool          Tool
+		cluster, file string
 	}
 	var order []destination
 	batches := map[destination][]*Release{}
@@ -120,6 +135,7 @@ func (s *sorter) place(d *Release, waiting []*Release) error {
 	if !d.Omitted && slices.ContainsFunc(s.stack.Releases, isNamesake) {
 		d.Omit("another release in its namespace is also named %q", d.Name)
 	}
+	s.list(d)
 	if !d.Omitted {
 		d.After = slices.Sorted(maps.Keys(ended))
 		ended[len(s.stack.Releases)] = true
@@ -127,9 +143,25 @@ func (s *sorter) place(d *Release, waiting []*Release) error {
 	}
 	s.stack.Inputs = append(append(s.stack.Inputs, d.At.File), d.inputs...)
 	for _, note := range d.notes {
-		s.stack.Skipped = append(s.stack.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note})
+		s.stack.Skipped = append(s.stack.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
 	}
 	return nil
+}
+
+// list enters a release for the report, before it is added to those that are checked.
+func (s *sorter) list(d *Release) {
+	if d.Name == "" || d.NotInstalled {
+		return
+	}
+	declared := Declared{Index: len(s.stack.Releases), Inputs: append([]string{d.At.File}, d.inputs...), ReleaseStatus: model.ReleaseStatus{
+		Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: d.Tool.ID, Cluster: d.Cluster, Location: d.At,
+	}}
+	if d.Omitted {
+		declared.Index, declared.Reason = -1, strings.TrimPrefix(d.notes[0].Reason, notChecked)
+	}
+	if s.stack.Declared = append(s.stack.Declared, declared); d.wanted != nil {
+		s.stack.Wants = append(s.stack.Wants, *d.wanted)
+	}
 }
 
 // before returns the releases that d needs, and those of the wave before its own.

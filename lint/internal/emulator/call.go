@@ -99,7 +99,7 @@ func (m *machine) apply(name string, f *function, node parse.Node, base int) any
 			m.source = source
 		}
 		if !f.tracks {
-			m.recordFullRead(argument)
+			m.readArgument(name, argument)
 		}
 	}
 	result := f.run(m, arguments)

@@ -302,7 +302,7 @@ func (m *machine) recordWrite(entries map[string]any, key string) {
 		return
 	}
 	m.takeOwnership(entries[key], false, 0)
-	m.output.Writes = true
+	m.output.Writes, m.hasWritten = true, true
 	m.writeTick = ticks.Add(1)
 	switch {
 	case at == readWithParent:

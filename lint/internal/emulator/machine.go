@@ -25,6 +25,8 @@ type machine struct {
 	render, writeTick, fileTick uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
+	// hasWritten is set once a template has written to an input.
+	hasWritten bool
 
 	output *Output
 	reads  []read

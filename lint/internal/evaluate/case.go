@@ -19,8 +19,10 @@ type Case struct {
 	ValueSet string
 	Releases []Release
 	Kube     kube.Version
-	// Stack is set if the releases are a stack's, and Concurrent if only Release.After orders them.
-	Stack, Concurrent bool
+	// Concurrent is set if only Release.After orders the releases.
+	Concurrent bool
+	// Unseen holds the namespace of each further release on the cluster, of which nothing is known.
+	Unseen []string
 	// Installed counts the leading releases that are taken as running. They get no findings.
 	Installed int
 	// FollowUp adds an upgrade of the last release with the same values, as is bound to come some day.
@@ -43,6 +45,8 @@ type Case struct {
 // Release is a release with its loaded chart and its values.
 type Release struct {
 	model.Release
+	// Index is its place among the job's releases.
+	Index     int
 	Loaded    Chart
 	Overrides *values.Overrides
 	// Assignments come on top of Overrides: placeholders, and what the caller tries.

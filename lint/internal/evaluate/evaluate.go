@@ -106,10 +106,10 @@ func (e *Evaluator) judge(r *Result, items, whole *facts.Input) (findings []Find
 	e.options.At("the rules")
 	reported, err := e.options.Rules.JudgeItems(e.ctx, items)
 	if err != nil || r.Case.abridged {
-		return r.attach(reported), nil, err
+		return e.attach(r, reported), nil, err
 	}
 	more, leftOut, err := e.options.Rules.JudgeWhole(e.ctx, whole, r.LacksObjects())
-	return r.attach(append(reported, more...)), leftOut, err
+	return e.attach(r, append(reported, more...)), leftOut, err
 }
 
 // HasWholeRules reports whether a case [Case.WithoutFollowUp] may lack findings about its install.

@@ -45,7 +45,7 @@ func findingsOf(t *testing.T, e *Evaluator, c *Case) (found []string) {
 	r, err := e.Evaluate(c, helmver.Newest(3))
 	testfiles.Must(t, err)
 	for _, f := range r.Findings {
-		if !r.RestsOnUnknown(f) {
+		if !f.Unknown {
 			found = append(found, fmt.Sprint(f.Rule, " ", f.Step))
 		}
 	}

@@ -16,11 +16,8 @@ import (
 // gather lays a rendered case on the timeline, and collects the rules' input. It may leave out the parts that are not wanted.
 func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*timeline.Timeline, *facts.Input) {
 	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Concurrent: c.Concurrent}
-	failed := r.Failed()
 	for _, step := range r.Steps {
 		applied := step.Step
-		// A release that does not render might have supplied what the others lack.
-		applied.Partial = applied.Partial || failed && step.Declared && c.Stack
 		if len(step.Faults) > 0 && step.Release.Deployer != model.Kubectl {
 			applied.Files, applied.CRDs = nil, nil
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -105,4 +106,28 @@ func ReadBy(assignments []values.Assignment, outputs []*emulator.Output) []value
 		}
 		return !asked
 	})
+}
+
+// restsOnGuess reports whether a finding is about a value that was made up.
+func (s *Step) restsOnGuess(f Finding) bool {
+	if !s.Source.hasGuesses() {
+		return false
+	}
+	if f.Item == nil {
+		return s.Source.hasGuess(func(a values.Assignment) bool { return a.Key == f.Value || holdsPlaceholder(f.Message, a) })
+	}
+	path := f.FieldPath()
+	text := f.Item.Get(path...).Text()
+	for _, entry := range f.Item.Data() {
+		if !entry.Undecodable && slices.Equal(entry.Field.Path, path) {
+			text = entry.Text
+		}
+	}
+	refused := f.DeclaredOnly || slices.ContainsFunc(f.Item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, path) })
+	return refused && s.Source.hasGuess(func(a values.Assignment) bool { return text == a.Value || holdsPlaceholder(text, a) })
+}
+
+// holdsPlaceholder leaves out short placeholders, such as numbers, which may stand in a text by chance.
+func holdsPlaceholder(text string, placeholder values.Assignment) bool {
+	return len(placeholder.Value) > len("65535") && strings.Contains(text, placeholder.Value)
 }

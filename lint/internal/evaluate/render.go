@@ -34,6 +34,8 @@ type Step struct {
 	allFaults []render.Fault
 	// nextVersion is the render of the chart's next version, if that could change an immutable field.
 	nextVersion *render.Rendered
+	// unknown is nil if all of its values were seen.
+	unknown *unknownValues
 	// reviewed is set once valueProblems and oversized have been looked for.
 	reviewed      bool
 	valueProblems []facts.ValueProblem
@@ -114,7 +116,7 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 		default:
 			e.options.At(release.Label())
 			prepared := release.Loaded.Prepare(release.Overrides.With(values.Arguments(release.Assignments)...), helm)
-			step.allFaults = prepared.Faults
+			step.allFaults, step.unknown = prepared.Faults, unknownValuesOf(release, prepared)
 			if release.TakesPlaceholders {
 				prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), release.toleratesSchemaFault)
 			}
@@ -133,6 +135,9 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 // requestFor makes the request for a step that follows those of r.
 func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: r.cluster, At: e.options.At}
+	if step.unknown != nil {
+		request.ReadsUnknown = step.unknown.readBy
+	}
 	var earlier []*timeline.Step
 	for _, before := range r.Steps {
 		earlier = append(earlier, &before.Step)
@@ -161,7 +166,8 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	r.noted |= step.Rendered.Noted
 	step.Faults, step.allFaults = step.Rendered.Faults, slices.Concat(step.allFaults, step.Rendered.Faults)
 	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
-	step.Partial = len(step.Rendered.Skipped) > 0 || len(prepared.Chart.Unvendored()) > 0
+	step.Partial = len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
+		slices.ContainsFunc(prepared.MissingDependencies(), func(missing render.Subchart) bool { return missing.Enabled })
 	for _, file := range step.Rendered.CRDs {
 		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.Outline(file.Text)})
 	}

@@ -37,13 +37,15 @@ type Finding struct {
 	Item *timeline.Item
 	// Step is an index into the result's Steps.
 	Step int
+	// Unknown is set if it may be due to what was not seen, or to a placeholder. It must then not be reported.
+	Unknown bool
 }
 
 // Find returns the gravest finding with an identity, or nil.
 func (r *Result) Find(identity model.Identity) *Finding {
 	var gravest *Finding
 	for i, f := range r.Findings {
-		if f.Identity == identity && (gravest == nil || f.Severity.Rank() > gravest.Severity.Rank()) {
+		if f.Identity == identity && !f.Unknown && (gravest == nil || f.Severity.Rank() > gravest.Severity.Rank()) {
 			gravest = &r.Findings[i]
 		}
 	}
@@ -52,14 +54,14 @@ func (r *Result) Find(identity model.Identity) *Finding {
 
 // LacksObjects reports whether a release, or a part of one, did not render.
 func (r *Result) LacksObjects() bool {
-	return slices.ContainsFunc(r.Steps, func(step *Step) bool { return step.Declared && (len(step.Faults) > 0 || step.Partial) })
+	return len(r.Case.Unseen) > 0 || slices.ContainsFunc(r.Steps, func(step *Step) bool { return step.Declared && step.lacksObjects() })
 }
 
 // SharesRender reports whether two results come from the very same rendered text.
 func (r *Result) SharesRender(other *Result) bool { return r.rendering == other.rendering }
 
 // attach finds the object and the step of what the rules reported. It drops what is about an installed release.
-func (r *Result) attach(reported []policy.Finding) []Finding {
+func (e *Evaluator) attach(r *Result, reported []policy.Finding) []Finding {
 	var findings []Finding
 	for i := range reported {
 		f := Finding{Finding: &reported[i], Item: r.Timeline.Item(reported[i].Object.ID)}
@@ -69,7 +71,7 @@ func (r *Result) attach(reported []policy.Finding) []Finding {
 			f.Step = r.stepOf(f.Place)
 		}
 		if f.Step >= r.Case.Installed {
-			f.Identity = r.identify(f)
+			f.Identity, f.Unknown = r.identify(f), e.restsOnUnknown(r, f)
 			findings = append(findings, f)
 		}
 	}

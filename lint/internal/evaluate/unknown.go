@@ -1,51 +1,149 @@
 package evaluate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/policy"
+	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
-// RefusesForLackOfInput reports whether the chart stops on purpose because of something that the case
-// cannot give it: an object that it looks up, or a value that its deployer keeps elsewhere.
-func (s *Step) RefusesForLackOfInput() bool {
-	if len(s.Faults) == 0 || s.Faults[0].Kind != model.FaultFail && s.Faults[0].Kind != model.FaultRequired {
+// unknownValues tells which keys of a release's values may be other than they seem.
+type unknownValues struct {
+	values map[string]any
+	// prefixes are the keys of the missing dependencies, whose defaults were not seen.
+	prefixes []model.Path
+	// anyUnset is set if values that were not seen could give any key that is now unset.
+	anyUnset bool
+	// encrypted is set if some given value is ciphertext, or a reference to a secret store.
+	encrypted bool
+}
+
+// unknownValuesOf returns nil if all is known.
+func unknownValuesOf(release *Release, prepared *render.Prepared) *unknownValues {
+	u := &unknownValues{values: prepared.Values, anyUnset: release.PartialValues}
+	for _, missing := range prepared.MissingDependencies() {
+		u.prefixes, u.anyUnset = append(u.prefixes, missing.Prefix), u.anyUnset || missing.Imported && missing.Enabled
+	}
+	model.Walk(prepared.Given, func(_ model.Path, value any) { u.encrypted = u.encrypted || isEncrypted(value) })
+	if len(u.prefixes) == 0 && !u.anyUnset && !u.encrypted {
+		return nil
+	}
+	return u
+}
+
+// isEncrypted recognises a value of a SOPS file, and a reference that vals resolves.
+func isEncrypted(value any) bool {
+	text, _ := value.(string)
+	return strings.HasPrefix(text, "ENC[") || strings.HasPrefix(text, "ref+") && strings.Contains(text, "://")
+}
+
+// has reports whether a key is unknown. If whole is set, all that lies below it counts too.
+func (u *unknownValues) has(key model.Path, whole bool) bool {
+	if u == nil || len(key) == 0 {
 		return false
 	}
-	return s.Release.PartialValues || s.failsAfterLookup()
+	value, found := key.Lookup(u.values)
+	_, isMap := value.(map[string]any)
+	if u.anyUnset && (value == nil || value == "") || isEncrypted(value) || u.encrypted && key[0] == "sops" {
+		return true
+	}
+	return (!found || isMap && whole) && slices.ContainsFunc(u.prefixes, func(prefix model.Path) bool {
+		_, below := key.Below(prefix)
+		return below
+	})
+}
+
+// readBy reports whether a template has read an unknown key.
+func (u *unknownValues) readBy(output *emulator.Output) (found bool) {
+	if u != nil {
+		output.Reads(func(read emulator.Read) { found = found || u.has(read.Path, read.Whole) })
+	}
+	return found
+}
+
+// readsUnknown reports whether the template at a path has read an unknown key.
+func (s *Step) readsUnknown(path string) bool {
+	return s.unknown != nil && slices.ContainsFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Outputs), func(output *emulator.Output) bool {
+		return output.Path == path && s.unknown.readBy(output)
+	})
+}
+
+// mayHideObjects reports whether a template wrote nothing after it had read an unknown key, which may be its switch.
+func (s *Step) mayHideObjects() bool {
+	return s.unknown != nil && slices.ContainsFunc(s.Rendered.Outputs, func(output *emulator.Output) bool {
+		return strings.TrimSpace(output.Text) == "" && s.unknown.readBy(output)
+	})
+}
+
+// FailsForLackOfInput reports whether the chart may stop only because of something that the case cannot
+// give it: an object that it looks up, or a value that was not seen.
+func (s *Step) FailsForLackOfInput() bool {
+	return len(s.Faults) > 0 && (s.failsAfterLookup() && s.Faults[0].Kind.Deliberate() || s.FailsOnUnknownValue())
+}
+
+// FailsOnUnknownValue reports whether each of the step's faults may come from a value that was not seen.
+func (s *Step) FailsOnUnknownValue() bool {
+	return len(s.Faults) > 0 && !slices.ContainsFunc(s.Faults, func(fault render.Fault) bool { return !s.isUnknownFault(fault) })
+}
+
+func (s *Step) isUnknownFault(fault render.Fault) bool {
+	switch fault.Kind {
+	case model.FaultRequired, model.FaultFail:
+		return s.Release.PartialValues || s.readsUnknown(fault.Template)
+	case model.FaultExecution, model.FaultYAML:
+		return s.readsUnknown(fault.Template)
+	case model.FaultSchema:
+		return s.unknown.has(fault.Value, true)
+	}
+	return false
 }
 
 func (s *Step) failsAfterLookup() bool {
 	return s.Rendered != nil && len(s.Rendered.Failed) > 0 && s.Rendered.Failed[0].LooksUp() && !s.Faults[0].Unset
 }
 
-// RestsOnUnknown reports whether a finding may come only from a placeholder, or from the missing cluster.
-func (r *Result) RestsOnUnknown(f Finding) bool {
+// restsOnUnknown reports whether a finding may be due to what was not seen. It is the one place that
+// decides so, for every rule: by the values that the faulty line read, and by what the rule says is absent.
+func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 	step := r.Steps[f.Step]
-	if f.Item == nil && step.RefusesForLackOfInput() {
-		return !step.Declared || step.Release.PartialValues
-	}
-	if !step.Source.hasGuesses() {
-		return false
+	if r.maySupply(f) || step.restsOnGuess(f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
+		return true
 	}
 	if f.Item == nil {
-		return step.Source.hasGuess(func(a values.Assignment) bool { return a.Key == f.Value || holdsPlaceholder(f.Message, a) })
-	}
-	path := f.FieldPath()
-	text := f.Item.Get(path...).Text()
-	for _, entry := range f.Item.Data() {
-		if !entry.Undecodable && slices.Equal(entry.Field.Path, path) {
-			text = entry.Text
+		if step.FailsForLackOfInput() && !step.Declared {
+			return true
 		}
+		return slices.ContainsFunc(step.Faults, func(fault render.Fault) bool {
+			return fault.Location.File == f.Place.File && fault.Location.Line == f.Place.Line && step.isUnknownFault(fault)
+		})
 	}
-	refused := f.DeclaredOnly || slices.ContainsFunc(f.Item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, path) })
-	return refused && step.Source.hasGuess(func(a values.Assignment) bool { return text == a.Value || holdsPlaceholder(text, a) })
+	if step.unknown == nil {
+		return false
+	}
+	keys, isWritten := e.Locator.KeysBehind(step.Rendered, f.Item, f.FieldPath())
+	if !isWritten {
+		// Any condition in the file may be the one that would have written the field.
+		return step.readsUnknown(f.Item.File.Path)
+	}
+	return isEncrypted(f.Item.Get(f.FieldPath()...).Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
 }
 
-// holdsPlaceholder leaves out short placeholders, such as numbers, which may stand in a text by chance.
-func holdsPlaceholder(text string, placeholder values.Assignment) bool {
-	return len(placeholder.Value) > len("65535") && strings.Contains(text, placeholder.Value)
+// maySupply reports whether a release that was not seen whole may have what a finding says is absent.
+func (r *Result) maySupply(f Finding) bool {
+	if f.Absence == "" {
+		return false
+	}
+	namespace := r.Steps[f.Step].Release.Namespace
+	if f.Item != nil {
+		namespace = cmp.Or(f.Item.Namespace, namespace)
+	}
+	reaches := func(other string) bool { return f.Absence == policy.AbsentFromCluster || other == namespace }
+	return r.Steps[f.Step].lacksObjects() || slices.ContainsFunc(r.Case.Unseen, reaches) ||
+		slices.ContainsFunc(r.Steps, func(step *Step) bool { return step.Declared && step.lacksObjects() && reaches(step.Release.Namespace) })
 }
+
+func (s *Step) lacksObjects() bool { return len(s.Faults) > 0 || s.Partial }

@@ -38,7 +38,7 @@ func (e *Explorer) sameAsBase(file string, object *manifest.Object) bool {
 
 // IsChartFault reports whether a finding under a variant is the chart's fault, and not that of the values tried.
 func IsChartFault(variant Variant, r *evaluate.Result, f evaluate.Finding) bool {
-	if f.Severity == model.Note || r.RestsOnUnknown(f) {
+	if f.Severity == model.Note || f.Unknown {
 		return false
 	}
 	if faults := r.Steps[f.Step].Faults; f.Item == nil && len(faults) > 0 {

@@ -32,6 +32,18 @@ func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path mod
 	return location, key
 }
 
+// KeysBehind returns the keys of the values that the line of a field read, with those of the conditions around it.
+// isWritten is false if the object lacks the field, or its line cannot be traced.
+func (l *Locator) KeysBehind(rendered *render.Rendered, item *timeline.Item, path model.Path) (keys []model.Path, isWritten bool) {
+	whole := slices.Concat(item.Prefix, path)
+	place := l.Tree([]byte(item.Document.Text)).Find(whole)
+	if place.Depth < len(whole) || place.Line == 0 {
+		return nil, false
+	}
+	_, origin := l.Line(rendered, item.File, item.Document.Offset+place.Line)
+	return slices.Concat(origin.Values, origin.Guards), origin.Site.Line > 0
+}
+
 // Line finds what wrote a line of a rendered file.
 func (l *Locator) Line(rendered *render.Rendered, file *timeline.File, line int) (model.Location, emulator.Origin) {
 	if rendered == nil || slices.ContainsFunc(rendered.CRDs, func(crd render.File) bool { return crd.Name == file.Name }) {

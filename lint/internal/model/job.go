@@ -2,8 +2,6 @@
 package model
 
 import (
-	"fmt"
-	"slices"
 	"time"
 )
 
@@ -114,6 +112,8 @@ type Release struct {
 	// PartialValues is set if some of the values are not known, such as those in a Secret
 	// that was not given. A missing required value is then no finding.
 	PartialValues bool
+	// LeftOut is set if it hits a limit. It then counts as a release that was not seen.
+	LeftOut bool
 	// After lists the earlier releases of a concurrent stack that end before this one starts.
 	After []int
 }
@@ -146,7 +146,13 @@ type Job struct {
 	UpgradeFrom string
 	// UpgradeRevision is set if that chart is an earlier commit's, which may well be broken.
 	UpgradeRevision *Revision
-	Explore         bool
+	// Dependencies are those that the job's charts lack, and UpgradeDependencies those that the chart in UpgradeRevision does.
+	Dependencies, UpgradeDependencies []Dependency
+	// Archives holds the file of each of the job's charts that is in a cache, by the path to report.
+	Archives map[string]string
+	// Unseen holds the namespace of each release of the stack whose chart is not at hand.
+	Unseen  []string
+	Explore bool
 	// Budget is the number of renders that exploring may spend; 0 stands for the default.
 	Budget int
 	// ListUnreached asks for the template branches that no render took.
@@ -184,6 +190,8 @@ type Result struct {
 	Skipped   []Skipped
 	Summary   Summary
 	Unreached []Branch
+	// Releases has the chart, the version and the state of each of the job's releases.
+	Releases []ReleaseStatus
 	// Directives are the ignore comments in the job's templates and values files.
 	Directives []Directive
 	// Partial is set if a declared release, or a part of one, did not render. Its findings are then not all known.
@@ -194,13 +202,6 @@ type Result struct {
 	Refusal string
 	// Failure says why the job could not be completed: a limit, a bad flag or a faulty policy.
 	Failure string
-}
-
-// Skip lists something that was not checked, once.
-func (r *Result) Skip(chart, format string, args ...any) {
-	if skipped := (Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.Skipped, skipped) {
-		r.Skipped = append(r.Skipped, skipped)
-	}
 }
 
 // Sourced is a finding with the template that wrote its object. That differs from
@@ -232,6 +233,8 @@ type Chart struct {
 	Files []ChartFile
 	// CIValues are the ci/*values.yaml files, which .helmignore does not hide.
 	CIValues []File
+	// Resolved holds the dependencies that had to be looked for elsewhere, found or not.
+	Resolved []Dependency
 	// Skipped lists what was left out, such as a link that leaves the repository.
 	Skipped []string
 }
@@ -252,6 +255,4 @@ type Revision struct {
 	Name, Commit string
 	// Root is the real path of the repository's top folder.
 	Root string
-	// Borrowed holds the real paths of files on disk that count as a part of the commit.
-	Borrowed []string
 }

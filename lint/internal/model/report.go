@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Severity says how sure and how soon a failure is.
 type Severity string
 
@@ -25,11 +27,13 @@ func (s Severity) Rank() int {
 
 // Report is the outcome of a run. Its JSON form is the documented report.
 type Report struct {
-	Version   int       `json:"version"`
-	Findings  []Finding `json:"findings"`
-	Skipped   []Skipped `json:"skipped"`
-	Unreached []Branch  `json:"unreached,omitempty"`
-	Summary   Summary   `json:"summary"`
+	Version  int       `json:"version"`
+	Findings []Finding `json:"findings"`
+	Skipped  []Skipped `json:"skipped"`
+	// Releases lists each release of a stack or a deployer, checked or not.
+	Releases  []ReleaseStatus `json:"releases"`
+	Unreached []Branch        `json:"unreached,omitempty"`
+	Summary   Summary         `json:"summary"`
 }
 
 // Finding is one cause of a failure, however many cases show it.
@@ -106,12 +110,6 @@ type Cause struct {
 	Location Location `json:"location,omitzero"`
 }
 
-// Skipped is something that was not checked.
-type Skipped struct {
-	Chart  string `json:"chart"`
-	Reason string `json:"reason"`
-}
-
 // Branch is one side of an if, with or range in a template.
 type Branch struct {
 	Location Location `json:"location"`
@@ -121,7 +119,13 @@ type Branch struct {
 
 // Summary counts what was checked.
 type Summary struct {
-	// Charts counts the charts and the files of manifests.
+	// Verdict is "passed", "failed" or "incomplete".
+	Verdict string `json:"verdict"`
+	// Releases counts those of the stacks and deployers.
+	Releases int `json:"releases"`
+	// ReleasesChecked counts those of them that were checked.
+	ReleasesChecked int `json:"releasesChecked"`
+	// Charts counts the charts that were rendered, and the files of manifests.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
 	ValueSets int `json:"valueSets"`
@@ -149,4 +153,44 @@ type Rule struct {
 	// Example is text that fails. Cure is the same mended or, for a built-in rule, the lines that change.
 	Example string `json:"example,omitempty"`
 	Cure    string `json:"cure,omitempty"`
+	// Absence is the default of its findings' field of that name.
+	Absence string `json:"-"`
+}
+
+// ReleaseStatus is a release of a stack or of a deployer, on one cluster.
+type ReleaseStatus struct {
+	Name      string `json:"name"`
+	Namespace string `json:"namespace"`
+	// Chart is the chart's own name.
+	Chart string `json:"chart"`
+	// Version is that of the chart that was loaded or, if none was, the one that the release asks for.
+	Version string `json:"version"`
+	// Deployer is "flux", "argocd", "helmfile" or, for a stack of the config, "helm".
+	Deployer string `json:"deployer"`
+	// Cluster is empty if the release names none.
+	Cluster  string   `json:"cluster"`
+	Location Location `json:"location"`
+	// Checked is set if the chart's own templates were rendered and judged.
+	Checked bool `json:"checked"`
+}
+
+// The verdicts of a run.
+const (
+	VerdictPassed     = "passed"
+	VerdictFailed     = "failed"
+	VerdictIncomplete = "incomplete"
+)
+
+// Never is a FailOn that no finding reaches.
+const Never Severity = "never"
+
+// FailCriteria say which findings fail a run. They are documented as lint.FailCriteria.
+type FailCriteria struct {
+	FailOn Severity
+	Strict bool
+}
+
+// Fails reports whether a finding of some severity fails the run.
+func (c FailCriteria) Fails(severity Severity, latent bool) bool {
+	return c.FailOn != Never && (c.Strict || !latent) && severity.Rank() >= cmp.Or(c.FailOn, Warning).Rank()
 }

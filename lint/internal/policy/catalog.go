@@ -44,13 +44,15 @@ func describe(module *ast.Module) (model.Rule, error) {
 		rule.Title, rule.Description = metadata.Title, strings.TrimSpace(metadata.Description)
 		rule.Severity = model.Severity(cmp.Or(custom("severity"), string(model.Warning)))
 		rule.Symptom, rule.Fix, rule.Evidence = custom("symptom"), custom("fix"), custom("evidence")
-		rule.Example, rule.Cure = custom("example"), custom("cure")
+		rule.Example, rule.Cure, rule.Absence = custom("example"), custom("cure"), custom("absence")
 	}
 	switch at := module.Package.Location; {
 	case rule.Title == "":
 		return rule, fmt.Errorf("%s:%d: the rule %s needs a METADATA comment with a title above its package", at.File, at.Row, rule.ID)
 	case rule.Severity.Rank() == 0:
 		return rule, fmt.Errorf("%s:%d: the severity %q is none of error, warning and note", at.File, at.Row, rule.Severity)
+	case checkAbsence(rule.Absence) != nil:
+		return rule, fmt.Errorf("%s:%d: %w", at.File, at.Row, checkAbsence(rule.Absence))
 	case !slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return r.Head.Ref().String() == "report" && r.Head.Key != nil }):
 		return rule, fmt.Errorf("%s:%d: the rule %s has no `report contains ...`, so it could find nothing", at.File, at.Row, rule.ID)
 	}

@@ -170,6 +170,7 @@ func (e *Engine) run(ctx context.Context, p *program, ids []string, input ast.Va
 			}
 		}
 		finding.Severity, finding.Fix = cmp.Or(finding.Severity, rule.Severity), cmp.Or(finding.Fix, rule.Fix)
+		finding.Absence = cmp.Or(finding.Absence, rule.Absence)
 		if finding.Symptom == nil {
 			finding.Symptom = &rule.Symptom
 		}

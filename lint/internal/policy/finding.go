@@ -28,7 +28,11 @@ type Finding struct {
 	// DeclaredOnly is set if a setting that exploring tries could rightly cause it, as "bring your own" does.
 	DeclaredOnly bool `json:"declared_only"`
 
-	// Severity, Fix and Symptom default to those of the rule's METADATA.
+	// Absence is set if the finding says that an object is not there, and tells where it would have to be.
+	// The finding is dropped if a release that was not seen whole could have it.
+	Absence string `json:"absence"`
+
+	// Absence, Severity, Fix and Symptom default to those of the rule's METADATA.
 	Severity model.Severity `json:"severity"`
 	Message  string         `json:"message"`
 	Fix      string         `json:"fix"`
@@ -40,6 +44,19 @@ type Finding struct {
 	Value string `json:"value"`
 	// Knob is a regular expression for the name of a key that the fix should mention, if the template reads one.
 	Knob string `json:"knob"`
+}
+
+// The values of Finding.Absence.
+const (
+	AbsentFromNamespace = "namespace"
+	AbsentFromCluster   = "cluster"
+)
+
+func checkAbsence(absence string) error {
+	if absence != "" && absence != AbsentFromNamespace && absence != AbsentFromCluster {
+		return fmt.Errorf("the absence %q is neither namespace nor cluster", absence)
+	}
+	return nil
 }
 
 // Related is another object with a part in a finding.
@@ -94,6 +111,9 @@ func decodeFindings(rule string, report ast.Value) ([]Finding, error) {
 			return nil, errors.New("its report has no message")
 		case finding.Severity != "" && finding.Severity.Rank() == 0:
 			return nil, fmt.Errorf("the severity %q is none of error, warning and note", finding.Severity)
+		}
+		if err := checkAbsence(finding.Absence); err != nil {
+			return nil, err
 		}
 		finding.Rule = rule
 	}

@@ -232,29 +232,3 @@ func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
 	})
 	return branches
 }
-
-// Unvendored names the dependencies that the chart or a subchart lists but does not hold.
-func (c *Chart) Unvendored() []string {
-	var missing []string
-	c.root.walk(func(sc *storedChart) { missing = append(missing, sc.unvendored()...) })
-	slices.Sort(missing)
-	return slices.Compact(missing)
-}
-
-func (sc *storedChart) unvendored() []string {
-	var missing []string
-	for _, dependency := range sc.chart.Metadata.Dependencies {
-		if !slices.ContainsFunc(sc.children, func(child *storedChart) bool { return child.chart.Name() == dependency.Name }) {
-			missing = append(missing, dependency.Name)
-		}
-	}
-	return missing
-}
-
-// MissingDependencyError is Helm's refusal of a chart whose own dependencies are not all vendored, or nil.
-func (c *Chart) MissingDependencyError() error {
-	if missing := c.root.unvendored(); len(missing) > 0 {
-		return fmt.Errorf("found in Chart.yaml, but missing in charts/ directory: %s", strings.Join(missing, ", "))
-	}
-	return nil
-}

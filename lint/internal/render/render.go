@@ -37,6 +37,8 @@ type Request struct {
 	NextVersion bool
 	// Only, if set, names the files that are wanted. Others may be returned too.
 	Only map[string]bool
+	// ReadsUnknown, if set, tells whether a template has read a value that was not seen. If it then goes wrong, it is skipped.
+	ReadsUnknown func(*emulator.Output) bool
 	// LeaveOut holds the paths of templates that are known to need a dependency which is not vendored.
 	LeaveOut []string
 	// MaxFaults, if set, is the number of failing templates after which no more are looked for.
@@ -107,7 +109,7 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 			}
 			return r, err
 		}
-		if failure.Kind == emulator.Execution && failure.Template != "" && !leftOut[failure.Template] && p.Chart.isCausedByMissingDependency(failure) {
+		if failure.Kind == emulator.Execution && failure.Template != "" && !leftOut[failure.Template] && r.lacksInputFor(failure) {
 			leftOut[failure.Template] = true
 			r.Skipped = append(r.Skipped, failure.Template)
 			continue
@@ -119,7 +121,7 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 		if !slices.ContainsFunc(r.Faults, func(known Fault) bool {
 			return known.Location == fault.Location || isMissingDefine(known.Cause) && isMissingDefine(fault.Cause)
 		}) {
-			r.Faults = append(r.Faults, fault)
+			r.Faults = append(r.Faults, p.Chart.blameStaleDependency(fault, failure))
 		}
 		if failure.Kind != emulator.Execution || failure.Template == "" || leftOut[failure.Template] {
 			break
@@ -133,25 +135,6 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 // isMissingDefine reports whether a fault is a missing define. One missing file causes many, so only the first is reported.
 func isMissingDefine(cause string) bool {
 	return strings.Contains(cause, "no template ") || strings.HasPrefix(cause, "template ") && strings.HasSuffix(cause, "not defined")
-}
-
-// isCausedByMissingDependency reports whether a fault is what an unvendored dependency would cause.
-func (c *Chart) isCausedByMissingDependency(failure *emulator.Error) bool {
-	missing := c.Unvendored()
-	return len(missing) > 0 && (isMissingDefine(failure.Cause) || strings.Contains(failure.Expression, "Subcharts") || strings.Contains(failure.Expression, ".global") ||
-		slices.ContainsFunc(c.unvendoredKeys(), func(key string) bool { return strings.Contains(failure.Expression, key) }))
-}
-
-func (c *Chart) unvendoredKeys() []string {
-	var keys []string
-	c.root.walk(func(sc *storedChart) {
-		for _, entry := range sc.chart.Metadata.Dependencies {
-			if slices.Contains(sc.unvendored(), entry.Name) {
-				keys = append(keys, cmp.Or(entry.Alias, entry.Name))
-			}
-		}
-	})
-	return keys
 }
 
 func manifestsOf(files []File) []File {

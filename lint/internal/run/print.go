@@ -17,7 +17,7 @@ import (
 // Render returns what `helm template` prints for the request's one chart and one Helm version.
 // If Helm would refuse the chart, the error wraps [ErrRefused].
 func Render(ctx context.Context, request target.Request, rendering model.RenderOptions, options Options) ([]byte, error) {
-	job, err := onlyJob(request, model.TaskRender)
+	job, err := onlyJob(ctx, request, options, model.TaskRender)
 	if err != nil {
 		return nil, err
 	}
@@ -36,19 +36,19 @@ func Render(ctx context.Context, request target.Request, rendering model.RenderO
 // Inspect returns, as JSON, the input that the rules get for the request's one chart,
 // file of manifests or stack. If Helm would refuse a chart, the error wraps [ErrRefused].
 func Inspect(ctx context.Context, request target.Request, options Options) ([]byte, error) {
-	job, err := onlyJob(request, model.TaskInspect)
+	job, err := onlyJob(ctx, request, options, model.TaskInspect)
 	if err != nil {
 		return nil, err
 	}
 	return output(ctx, job, options.Worker)
 }
 
-func onlyJob(request target.Request, task model.Task) (model.Job, error) {
+func onlyJob(ctx context.Context, request target.Request, options Options, task model.Task) (model.Job, error) {
 	s, err := target.New(workspace.Disk, request, task)
 	if err != nil {
 		return model.Job{}, err
 	}
-	targets, err := s.Named()
+	targets, err := selectTargets(ctx, s, options.Fetch, options, s.Named)
 	if err != nil {
 		return model.Job{}, err
 	}

@@ -15,7 +15,7 @@ const reportVersion = 1
 // reporter joins the results of a run.
 type reporter struct {
 	*target.Selector
-	updatesBaseline bool
+	options Options
 }
 
 // report joins the results of all targets. baseline may be nil.
@@ -31,12 +31,14 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		}
 	}
 
+	gaps := listReleases(report, targets, results)
+
 	filter := triage.NewFilter(r.Config)
 	kept := make([][]model.Sourced, len(results))
 	for i, result := range results {
 		kept[i] = filter.Apply(result)
 	}
-	if baseline != nil && r.updatesBaseline {
+	if baseline != nil && r.options.UpdateBaseline {
 		problems = append(problems, baseline.Update(describeRun(r.Selector, targets, results, kept)))
 	}
 	shown := slices.Concat(kept...)
@@ -48,7 +50,8 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		findings = append(findings, sourced.Finding)
 	}
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
-	if report.Summary.Charts == 0 && foundNothing && !r.IsPartial() {
+	isExplained := len(gaps) > 0 || slices.ContainsFunc(report.Skipped, func(s model.Skipped) bool { return s.Incomplete })
+	if report.Summary.Charts == 0 && foundNothing && !isExplained && !r.IsPartial() {
 		problems = append(problems, nothingChecked(report.Skipped))
 	} else {
 		unused, err := r.unusedIgnores(filter, targets, results)
@@ -63,9 +66,9 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	}
 	report.Findings, report.Summary.Ignored = triage.Join(report.Findings), len(filter.Hidden)
 	for _, note := range r.Notes {
-		report.Skipped = append(report.Skipped, model.Skipped{Reason: note})
+		report.Skipped = append(report.Skipped, model.Skipped{Reason: note, Code: model.SkipNotModelled})
 	}
-	return report, errors.Join(problems...)
+	return report, r.conclude(report, gaps, errors.Join(problems...))
 }
 
 func appendNew(list, more []model.Skipped) []model.Skipped {
@@ -118,7 +121,7 @@ func (r *reporter) unusedIgnores(filter *triage.Filter, targets []target.Target,
 
 // coverage says which ignores this run could have used.
 func (r *reporter) coverage(targets []target.Target, results []model.Result) (coverage triage.Coverage) {
-	if r.FlagsDigest() != "" || r.SkipsExploring() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" }) {
+	if r.FlagsDigest() != "" || r.SkipsExploring() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" || result.Partial }) {
 		return coverage
 	}
 	coverage.Whole = r.IsWhole()

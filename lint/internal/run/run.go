@@ -1,5 +1,6 @@
 // Package run takes a request from start to end: it has package target choose the jobs, hands each to
-// a worker, and joins the results into one report. It reads and writes only through a workspace.
+// a worker, and joins the results into one report. It reads and writes only through a workspace,
+// and has package fetch use the network only if the request asks for that.
 package run
 
 import (
@@ -17,9 +18,11 @@ import (
 
 // Options say how a run is carried out. The fields are documented in lint.Request.
 type Options struct {
-	UpdateBaseline bool
-	Worker         Worker
-	Progress       func(done, total int)
+	Fetch, UpdateBaseline   bool
+	AllowIncomplete         *bool
+	FailCriteria            model.FailCriteria
+	Worker                  Worker
+	Progress, FetchProgress func(done, total int)
 }
 
 // ErrRefused marks an error as Helm's refusal of a chart or of its values.
@@ -31,12 +34,12 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 	if err != nil {
 		return nil, err
 	}
-	r := &reporter{Selector: selector, updatesBaseline: options.UpdateBaseline}
+	r := &reporter{Selector: selector, options: options}
 	baseline, err := readBaseline(selector, options.UpdateBaseline)
 	if err != nil {
 		return nil, err
 	}
-	targets, err := selector.Targets(ctx)
+	targets, err := selectTargets(ctx, selector, options.Fetch, options, func() ([]target.Target, error) { return selector.Targets(ctx) })
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +71,7 @@ func performAll(ctx context.Context, targets []target.Target, options Options) [
 				if err := ctx.Err(); err != nil {
 					results[i].Failure = err.Error()
 				} else if len(targets[i].Job.Releases) > 0 {
-					results[i] = dispatch(ctx, targets[i].Job, options.Worker)
+					results[i] = perform(ctx, targets[i], options.Worker)
 				}
 				tell(1)
 			}

@@ -194,7 +194,7 @@ func TestBadRequestsRunNothing(t *testing.T) {
 		"but 3 are checked":                   {"", target.Request{UpgradeFrom: "charts/a"}},
 		"neither a folder with a Chart.yaml":  {"", target.Request{UpgradeFrom: "charts"}},
 		"reading values: absent.yaml":         {"", target.Request{Values: target.ValueFlags{Files: []string{"absent.yaml"}}}},
-		"opens no network connection":         {"", target.Request{Values: target.ValueFlags{Files: []string{"https://example.com/v.yaml"}}}},
+		"is a URL: download it":               {"", target.Request{Values: target.ValueFlags{Files: []string{"https://example.com/v.yaml"}}}},
 		"--set-file a=absent":                 {"", target.Request{Values: target.ValueFlags{SetFile: []string{"a=absent"}}}},
 		"env.yaml hit the limit":              {"", target.Request{Values: target.ValueFlags{Files: []string{"env.yaml"}}, Limits: model.Limits{FileSize: 2}}},
 		"can be read only once":               {"", target.Request{Paths: []string{"-"}, Values: target.ValueFlags{Files: []string{"-"}}, Stdin: strings.NewReader("")}},
@@ -229,7 +229,7 @@ func TestAFailedJobCostsNoOtherItsFindings(t *testing.T) {
 	recorder.options.Progress = func(done, total int) { progress = append(progress, fmt.Sprint(done, total)) }
 	report, err := recorder.run(t, target.Request{})
 	testfiles.WantError(t, err, "charts/b: out of memory")
-	testfiles.Equal(t, model.Summary{Charts: 2, Renders: 4}, report.Summary)
+	testfiles.Equal(t, model.Summary{Verdict: "incomplete", Charts: 2, Renders: 4}, report.Summary)
 	testfiles.Equal(t, []string{"0 3", "1 3", "2 3", "3 3"}, progress)
 	text, err := json.Marshal(report)
 	testfiles.Must(t, err)
@@ -246,7 +246,7 @@ func TestARunThatChecksNothingFails(t *testing.T) {
 	_, err := recorder.run(t, target.Request{})
 	testfiles.WantError(t, err, "nothing was checked: charts/a: a library chart")
 	_, err = recorder.run(t, target.Request{Paths: []string{"-"}, Stdin: strings.NewReader("releases: [{name: r, chart: far/away}]")})
-	testfiles.WantError(t, err, "its chart is remote")
+	testfiles.WantError(t, err, "0 of 1 releases were checked")
 }
 
 func TestACancelledRunSaysSo(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -59,13 +60,23 @@ func (c *changes) affect(target Target) bool {
 	}
 	job := target.Job
 	return c.touch(target.Inputs...) || c.affectChart(job.UpgradeFrom) ||
+		slices.ContainsFunc(job.Dependencies, func(d model.Dependency) bool { return !d.Cached && c.affectChart(d.Path) }) ||
 		slices.ContainsFunc(job.ValueSets, func(set model.ValueSet) bool { return values(set.Values) }) ||
 		slices.ContainsFunc(job.Releases, func(r model.Release) bool { return values(r.Values) || c.affectChart(r.Chart) })
 }
 
+// markReleases marks the releases whose own files have changed.
+func (c *changes) markReleases(targets []Target) {
+	for _, t := range targets {
+		for i := range t.Releases {
+			t.Releases[i].Changed = c.touch(t.Releases[i].Inputs...)
+		}
+	}
+}
+
 func (c *changes) affectChart(name string) bool {
 	affected, known := c.affected[name]
-	if !known && name != "" {
+	if !known && name != "" && !strings.HasPrefix(name, model.CachePrefix) {
 		affected = c.touch(name) || c.touch(chart.Inputs(workspace.Disk, name, c.fileSize)...)
 		c.affected[name] = affected
 	}

@@ -2,6 +2,7 @@ package target
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -45,16 +46,22 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
 	for i, file := range files {
-		files[i].Data = []byte(textfile.Decode(file.Data))
+		files[i].Data = separateJSON([]byte(textfile.Decode(file.Data)))
 	}
 	r := deployer.NewReader(files, options)
-	var targets []Target
+	var others []model.File
 	for _, file := range files {
 		before := r.Count()
 		if err := readReleases(r, file); err != nil {
 			return nil, err
 		}
-		if r.Count() > before {
+		if r.Count() == before {
+			others = append(others, file)
+		}
+	}
+	var targets []Target
+	for _, file := range others {
+		if r.Count() > 0 && r.HoldsOnlySources(file) {
 			continue
 		}
 		target, err := manifestTarget(file)
@@ -66,7 +73,13 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	stacks, err := r.Stacks()
 	for _, stack := range stacks {
 		job := model.Job{Name: stack.Name, Releases: stack.Releases, Stack: true, Concurrent: true}
-		targets = append(targets, Target{Job: job, Path: stack.File, Skipped: stack.Skipped, Inputs: stack.Inputs})
+		t := Target{Job: job, Path: stack.File, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants}
+		for _, declared := range stack.Declared {
+			if t.Releases = append(t.Releases, Release{Declared: declared}); declared.Index < 0 {
+				t.Job.Unseen = append(t.Job.Unseen, declared.Namespace)
+			}
+		}
+		targets = append(targets, t)
 	}
 	return targets, err
 }
@@ -76,7 +89,7 @@ func manifestTarget(file model.File) (Target, error) {
 	switch {
 	case kustomize.Match(file.Data) || path.Base(file.Path) == "kustomization.yaml":
 		target.Skipped = []model.Skipped{{
-			Chart:  file.Path,
+			Chart: file.Path, Code: model.SkipNotModelled,
 			Reason: "Kustomize is not run; check its output with `kustomize build | chartguard lint -`",
 		}}
 	case len(bytes.TrimSpace(file.Data)) == 0:
@@ -87,4 +100,27 @@ func manifestTarget(file model.File) (Target, error) {
 		target.Job.Releases = []model.Release{{Manifests: file, Deployer: model.Kubectl}}
 	}
 	return target, nil
+}
+
+// separateJSON makes a YAML document of each of several JSON objects in a row, which kubectl takes and jq prints.
+// Objects that begin on lines of their own keep their lines.
+func separateJSON(text []byte) []byte {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return text
+	}
+	var separated []byte
+	for decoder, done := json.NewDecoder(bytes.NewReader(text)), int64(0); decoder.More(); done = decoder.InputOffset() {
+		var object json.RawMessage
+		if decoder.Decode(&object) != nil {
+			return text
+		}
+		lineBreaks := bytes.Count(text[done:decoder.InputOffset()], []byte("\n")) - bytes.Count(object, []byte("\n"))
+		if done == 0 {
+			separated = bytes.Repeat([]byte("\n"), lineBreaks)
+		} else {
+			separated = append(append(separated, bytes.Repeat([]byte("\n"), max(lineBreaks, 1))...), "--- "...)
+		}
+		separated = append(separated, object...)
+	}
+	return append(separated, '\n')
 }

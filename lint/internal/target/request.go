@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -17,6 +18,9 @@ type Request struct {
 	Paths  []string
 	Stdin  io.Reader
 	Config string
+
+	Repo, Version, UpgradeFromVersion string
+	PlainHTTP                         bool
 
 	Values      ValueFlags
 	ReleaseName string
@@ -56,8 +60,19 @@ type Target struct {
 	Path string
 	// SharesName is set if another shard has a target of the same name.
 	SharesName bool
+	// Releases lists those of a stack, checked or not.
+	Releases []Release
+	// Wants lists the charts and dependencies that it takes, or would take, from the cache.
+	Wants []model.ChartRef
 	// Inputs are the files that it was read from, besides its charts and values files.
 	Inputs []string
+}
+
+// Release is a release of a stack.
+type Release struct {
+	deployer.Declared
+	// Changed is set if the run is limited to changes, and they touch this release.
+	Changed bool
 }
 
 func checkRequest(r Request) error {
@@ -91,5 +106,6 @@ func checkRequest(r Request) error {
 		fmt.Sprintf("there is no shard %d of %d: shards are counted from 1", r.Shard, r.Shards))
 	refuse(r.ChangedFiles && r.ChangedSince != "", "--changed-files and --changed-since each say what changed: give one")
 	refuse(r.UpgradeFrom != "" && r.ChangedSince != "", "--upgrade-from and --changed-since each say what is upgraded: give one")
+	refuse(r.UpgradeFromVersion != "" && r.UpgradeFrom+r.ChangedSince != "", "--upgrade-from-version says what is upgraded, and so do --upgrade-from and --changed-since: give one")
 	return errors.Join(problems...)
 }

@@ -44,11 +44,14 @@ func (s *Selector) addUpgrades(ctx context.Context, targets []Target, revision m
 		return err
 	}
 	defer earlier.Close()
-	for i, target := range targets {
-		if path := s.files.Real(target.Job.Name); isChart(target) && chart.IsAt(earlier, path) {
-			own := revision
-			own.Borrowed = chart.ArchivesToBorrow(earlier, path, s.limits.FileSize)
-			targets[i].Job.UpgradeFrom, targets[i].Job.UpgradeRevision = path, &own
+	resolver := chart.NewResolver(earlier, s.Config.LocalCharts, s.Caches)
+	for i := range targets {
+		t := &targets[i]
+		if path := s.files.Real(t.Job.Name); isChart(*t) && chart.IsAt(earlier, path) {
+			var wanted []model.ChartRef
+			t.Job.UpgradeFrom, t.Job.UpgradeRevision = path, &revision
+			t.Job.UpgradeDependencies, wanted = resolver.Dependencies(path)
+			t.Wants = append(t.Wants, wanted...)
 		}
 	}
 	return nil
@@ -84,6 +87,7 @@ func (s *Selector) targetsSince(ctx context.Context, revision model.Revision) ([
 	if err != nil || s.changesAll(changes) {
 		return targets, err
 	}
+	changes.markReleases(targets)
 	return slices.DeleteFunc(targets, func(target Target) bool { return !changes.affect(target) }), nil
 }
 
@@ -97,6 +101,7 @@ func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
 	if err != nil {
 		return nil, err
 	}
+	changes.markReleases(targets)
 	changesAll := s.changesAll(changes)
 	return slices.DeleteFunc(targets, func(target Target) bool {
 		return (!changesAll || !s.isCheckedByDefault(target)) && !changes.affect(target)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -26,14 +27,20 @@ const (
 type Selector struct {
 	Config *config.Config
 	// Notes are what the run as a whole skips.
-	Notes []string
+	Notes  []string
+	Caches *chart.Caches
 
-	files   workspace.Workspace
-	request Request
-	task    model.Task
-	limits  model.Limits
-	finder  finder
-	stdin   stdin
+	files    workspace.Workspace
+	request  Request
+	task     model.Task
+	limits   model.Limits
+	finder   finder
+	stdin    stdin
+	resolver *chart.Resolver
+	// given holds the files that the request's paths name. A pipe can be read only once, and targets may be chosen twice.
+	given map[string]*model.File
+	// previousOf holds, for a remote chart, the version that it is upgraded from.
+	previousOf map[string]string
 	// common holds what all jobs share.
 	common model.Job
 	// flagValues is nil without value flags.
@@ -50,6 +57,8 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 		return nil, err
 	}
 	s := &Selector{request: request, Config: c, files: files, task: task, limits: mergeLimits(request.Limits, c.Limits)}
+	s.Caches, s.given, s.previousOf = chart.NewCaches(), map[string]*model.File{}, map[string]string{}
+	s.resolver = chart.NewResolver(files, c.LocalCharts, s.Caches)
 	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}
 	s.finder = finder{files: files, fileSize: s.limits.FileSize, lenient: request.ChangedFiles || request.ChangedSince != ""}
 	for _, pattern := range c.Exclude {

@@ -3,6 +3,7 @@ package target
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
@@ -32,12 +33,19 @@ func (s *Selector) Named() ([]Target, error) {
 	return s.targets(charts, nil, files)
 }
 
-func (s *Selector) resolve(path string) ([]string, *model.File, error) {
-	if path != "-" {
-		return s.finder.resolve(path)
+func (s *Selector) resolve(path string) (charts []string, file *model.File, err error) {
+	switch ref, isRemote := s.remoteChart(path); {
+	case isRemote:
+		label, err := s.addRemote(ref)
+		return []string{label}, nil, err
+	case s.given[path] != nil:
+	case path == "-":
+		s.given[path] = new(model.File)
+		*s.given[path], err = s.stdin.read()
+	default:
+		charts, s.given[path], err = s.finder.resolve(path)
 	}
-	file, err := s.stdin.read()
-	return nil, &file, err
+	return charts, s.given[path], err
 }
 
 // listedTargets returns what the config lists, and some more charts.
@@ -75,7 +83,13 @@ func (s *Selector) targets(charts []string, stacks []config.Stack, files []model
 		if err != nil {
 			return nil, err
 		}
-		targets = append(targets, Target{Job: job})
+		t := Target{Job: job}
+		for i, release := range job.Releases {
+			at := model.Location{File: s.Config.Path, Line: stack.Releases[i].Chart.Line}
+			status := model.ReleaseStatus{Name: release.Name, Namespace: release.Namespace, Chart: filepath.Base(release.Chart), Deployer: "helm", Location: at}
+			t.Releases = append(t.Releases, Release{Declared: deployer.Declared{ReleaseStatus: status, Index: i}})
+		}
+		targets = append(targets, t)
 	}
 	fromFiles, err := s.fileTargets(files)
 	if err != nil {
@@ -84,9 +98,12 @@ func (s *Selector) targets(charts []string, stacks []config.Stack, files []model
 	targets = append(targets, fromFiles...)
 	for i := firstOther; i < len(targets) && (s.flagValues != nil || s.request.UpgradeFrom != ""); i++ {
 		targets[i].Skipped = append(targets[i].Skipped, model.Skipped{
-			Chart:  targets[i].Job.Name,
+			Chart: targets[i].Job.Name, Code: model.SkipNotModelled,
 			Reason: "value flags and --upgrade-from apply to single charts, and were not used here",
 		})
+	}
+	for i := range targets {
+		s.addDependencies(&targets[i])
 	}
 	return targets, nil
 }
@@ -97,6 +114,7 @@ func (s *Selector) entriesFor(path string) []config.Chart {
 	var nearest config.Chart
 	for _, entry := range s.Config.Charts {
 		switch name := entry.Path.Name; {
+		case s.Caches.Archives[path] != "":
 		case name == path:
 			own = append(own, entry)
 		case workspace.Matches(name, path) && len(name) >= len(nearest.Path.Name) && !chart.IsAt(s.files, name):
@@ -115,12 +133,16 @@ func (s *Selector) chartJob(path string, entry config.Chart) (job model.Job, err
 	job.Releases = []model.Release{s.withOptions(model.Release{Chart: path}, entry.Options)}
 	job.Budget = cmp.Or(s.request.Budget, entry.Exploration.Budget, s.Config.Exploration.Budget)
 	configured := *cmp.Or(entry.Exploration.Explore, s.Config.Exploration.Explore, new(true))
-	job.Explore = s.task == model.TaskLint && *cmp.Or(s.request.Explore, new(configured && s.flagValues == nil))
+	// Someone who checks a third party's chart asks about their own values, and not about its other toggles.
+	isOwn := s.Caches.Archives[path] == ""
+	job.Explore = s.task == model.TaskLint && *cmp.Or(s.request.Explore, new(configured && s.flagValues == nil && isOwn))
 	if job.ValueSets, err = s.valueSets(entry); err != nil {
 		return job, err
 	}
 	switch {
 	case s.task == model.TaskRender:
+	case s.previousOf[path] != "":
+		job.UpgradeFrom = s.previousOf[path]
 	case s.request.UpgradeFrom != "":
 		job.UpgradeFrom, err = chart.At(s.files, s.request.UpgradeFrom)
 	case entry.UpgradeFrom.Name != "":
@@ -166,18 +188,18 @@ func (s *Selector) stackJob(stack config.Stack) (job model.Job, err error) {
 }
 
 func (s *Selector) fileTargets(files []model.File) ([]Target, error) {
-	options := deployer.Options{Files: s.files, LocalCharts: s.Config.LocalCharts, Namespace: s.namespace(), FileSize: s.limits.FileSize}
+	options := deployer.Options{Files: s.files, Charts: s.resolver, Namespace: s.namespace(), FileSize: s.limits.FileSize}
 	targets, err := ReadFiles(files, options)
 	if err != nil {
 		return nil, err
 	}
 	for i, target := range targets {
 		job := s.common
-		job.Name, job.Stack, job.Concurrent = target.Job.Name, target.Job.Stack, target.Job.Concurrent
+		job.Name, job.Stack, job.Concurrent, job.Unseen = target.Job.Name, target.Job.Stack, target.Job.Concurrent, target.Job.Unseen
 		for _, release := range target.Job.Releases {
 			if release.Deployer == model.Kubectl {
 				release = s.withOptions(release, config.ReleaseOptions{})
-			} else if _, err := chart.At(s.files, release.Chart); err != nil {
+			} else if _, err := chart.At(s.files, release.Chart); err != nil && s.Caches.Archives[release.Chart] == "" {
 				return nil, fmt.Errorf("%s: %w", job.Name, err)
 			}
 			release.Wait = cmp.Or(s.request.Wait, release.Wait)

@@ -29,6 +29,10 @@ func Enter(t *testing.T, files Files) {
 	root := filepath.Join(t.TempDir(), "repo")
 	Must(t, os.MkdirAll(filepath.Join(root, ".git"), 0o755))
 	t.Chdir(root)
+	// No test may see, or fill, the caches of whoever runs it.
+	for _, name := range []string{"CHARTGUARD_CACHE", "HELM_REPOSITORY_CACHE", "HELM_CONTENT_CACHE", "HELM_REPOSITORY_CONFIG"} {
+		t.Setenv(name, filepath.Join(filepath.Dir(root), name))
+	}
 	Write(t, files)
 }
 

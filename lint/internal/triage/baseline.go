@@ -98,7 +98,7 @@ func relativePath(path, folder string) string {
 }
 
 func isOnDisk(path string) bool {
-	return path != "" && path != model.StdinName && !strings.Contains(path, "://")
+	return path != "" && path != model.StdinName && !strings.HasPrefix(path, model.CachePrefix)
 }
 
 func objectName(f model.Finding) string {

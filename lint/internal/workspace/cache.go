@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"helm.sh/helm/v3/pkg/helmpath"
 )
 
 // CacheFolder returns the folder of chartguard's cache, which need not exist.
@@ -36,4 +39,19 @@ func Store(path string, data []byte) error {
 		return errors.Join(err, os.Remove(partial.Name()))
 	}
 	return nil
+}
+
+// HelmRepositoryCache returns the folder in which Helm 3 keeps the charts that it downloads.
+func HelmRepositoryCache() string {
+	return cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository"))
+}
+
+// HelmContentCache returns the folder in which Helm 4 keeps the charts that it downloads.
+func HelmContentCache() string {
+	return cmp.Or(os.Getenv("HELM_CONTENT_CACHE"), helmpath.CachePath("content"))
+}
+
+// HelmRepositoryConfig returns the file that `helm repo add` writes.
+func HelmRepositoryConfig() string {
+	return cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
 }

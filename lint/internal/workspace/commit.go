@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ type commit struct {
 type entry struct {
 	path string
 	mode fs.FileMode
-	// id is empty for what git has no object for: a borrowed file, or a folder with nothing else in it.
+	// id is empty for the folders that git has no object for: .git, and those above the repository.
 	id       string
 	children func() (map[string]*entry, error)
 }
@@ -73,15 +72,6 @@ func (c *commit) list(folder *entry) (map[string]*entry, error) {
 	if folder == c.top {
 		// It marks the top of the repository, which links may not leave.
 		add(".git", fs.ModeDir, "")
-	}
-	for _, borrowed := range c.Borrowed {
-		if rest, inside := strings.CutPrefix(borrowed, folder.path+string(filepath.Separator)); inside {
-			if name, _, deeper := strings.Cut(rest, string(filepath.Separator)); deeper {
-				add(name, fs.ModeDir, "")
-			} else {
-				add(name, 0, "")
-			}
-		}
 	}
 	if folder.id == "" {
 		return children, nil
@@ -208,8 +198,6 @@ func (c *commit) Open(path string) (fs.File, error) {
 		return nil, err
 	case found.IsDir():
 		return nil, syscall.EISDIR
-	case found.id == "":
-		return os.Open(found.path)
 	}
 	stream, err := c.open(found.id)
 	if err != nil {

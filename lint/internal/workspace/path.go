@@ -62,7 +62,7 @@ func (w Workspace) RealParent(file string) string {
 // RefuseURL returns an error if name is a URL.
 func RefuseURL(name string) error {
 	if strings.Contains(name, "://") {
-		return fmt.Errorf("%s is a URL, and chartguard opens no network connection: download it and give the copy", name)
+		return fmt.Errorf("%s is a URL: download it and give the copy or, for a chart in a repository, give its name with --repo", name)
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ func inARepository(t *testing.T) {
 
 func TestJSONKeepsEveryCharacter(t *testing.T) {
 	o := saying("##[a] \x1b\u009b\u202e\U000e0041 <é>\n\\##[")
+	o.Report.Releases = []lint.Release{}
 	equal(t, decoded[lint.Report](t, JSON, o), *o.Report)
 }
 
@@ -49,7 +50,7 @@ func TestGitHubGetsTenAnnotationsOfALevel(t *testing.T) {
 
 func TestCounts(t *testing.T) {
 	equal(t, written(t, "counts", outcomeOf(warning(), warning(), latentError())),
-		"errors=0\nwarnings=2\nnotes=0\nlatent=1\nskipped=0\ncharts=1\n")
+		"errors=0\nwarnings=2\nnotes=0\nlatent=1\nskipped=0\ncharts=1\nreleases=0\nreleases-checked=0\n")
 }
 
 func TestSARIF(t *testing.T) {
@@ -162,4 +163,18 @@ func TestPathsAreGivenFromTheRepositorysRoot(t *testing.T) {
 	} {
 		equal(t, findRepository().locate(lint.Location{File: file, Line: 5}), want)
 	}
+}
+
+func TestEveryFormatSaysWhatWasSkipped(t *testing.T) {
+	o := outcomeOf()
+	o.Report.Skipped = []lint.Skipped{{Chart: "app", Reason: "the library is missing", Code: "missing-dependency"}}
+	o.Report.Summary.Releases, o.Report.Summary.ReleasesChecked = 69, 39
+	for _, format := range Formats() {
+		want := "the library is missing"
+		if format == "counts" {
+			want = "skipped=1\n"
+		}
+		contains(t, written(t, format, o), want)
+	}
+	contains(t, written(t, Text, o), "; 39 of 69 releases checked; 1 thing skipped.\n")
 }

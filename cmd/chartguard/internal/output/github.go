@@ -36,6 +36,9 @@ func writeGitHub(w io.Writer, o Outcome) error {
 	if o.Failure != nil {
 		annotate("error", "title=chartguard could not complete the run", failureText(o.Failure))
 	}
+	if len(o.Report.Skipped) > 0 {
+		annotate("notice", "title=chartguard did not check everything", o.checked()+" The log lists them.")
+	}
 	repo := findRepository()
 	for _, f := range o.mostSevereFirst() {
 		at, message := repo.locate(site(f)), plainText(f)
@@ -45,7 +48,7 @@ func writeGitHub(w io.Writer, o Outcome) error {
 		} else {
 			message += "\nin: " + place(site(f))
 		}
-		annotate(annotationLevel(o.FailCriteria.level(f)), properties+",title="+annotationProperty.Replace(OneLine(f.Rule)), message)
+		annotate(annotationLevel(o.level(f)), properties+",title="+annotationProperty.Replace(OneLine(f.Rule)), message)
 	}
 	if omitted > 0 {
 		p.line(fmt.Sprintf("GitHub shows %d annotations of each level; the log above has %d more.", maxAnnotations, omitted))
@@ -63,7 +66,7 @@ func annotationLevel(severity lint.Severity) string {
 // writeCounts writes NAME=NUMBER lines, as $GITHUB_OUTPUT and GitLab's dotenv reports take them.
 func writeCounts(w io.Writer, o Outcome) error {
 	t := o.tally()
-	_, err := fmt.Fprintf(w, "errors=%d\nwarnings=%d\nnotes=%d\nlatent=%d\nskipped=%d\ncharts=%d\n",
-		t.errors, t.warnings, t.notes, t.latent, len(o.Report.Skipped), o.Report.Summary.Charts)
+	_, err := fmt.Fprintf(w, "errors=%d\nwarnings=%d\nnotes=%d\nlatent=%d\nskipped=%d\ncharts=%d\nreleases=%d\nreleases-checked=%d\n",
+		t.errors, t.warnings, t.notes, t.latent, len(o.Report.Skipped), o.Report.Summary.Charts, o.Report.Summary.Releases, o.Report.Summary.ReleasesChecked)
 	return err
 }

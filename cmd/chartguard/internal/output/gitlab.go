@@ -1,6 +1,9 @@
 package output
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"io"
 
 	"github.com/chartguard/chartguard/lint"
@@ -35,9 +38,19 @@ func writeGitLab(w io.Writer, o Outcome) error {
 			Description: webSyntax.Replace(joined(" ", description, remark)),
 			CheckName:   f.Rule,
 			Fingerprint: fingerprints.name(f.Fingerprint),
-			Severity:    codeQualitySeverity[o.FailCriteria.level(f)],
+			Severity:    codeQualitySeverity[o.level(f)],
 		}
 		issue.Location.Path, issue.Location.Lines.Begin = at.File, at.Line
+		issues = append(issues, issue)
+	}
+	// The format has no place for what was not checked but an item of the mildest kind.
+	for _, skipped := range o.Report.Skipped {
+		digest := sha256.Sum256([]byte(skippedLine(skipped)))
+		issue := codeQualityIssue{
+			Description: webSyntax.Replace("Skipped " + skippedLine(skipped)), CheckName: "skipped/" + skipped.Code,
+			Fingerprint: fingerprints.name(hex.EncodeToString(digest[:10])), Severity: codeQualitySeverity[lint.Note],
+		}
+		issue.Location.Path, issue.Location.Lines.Begin = OneLine(repo.locate(lint.Location{File: cmp.Or(skipped.Chart, ".")}).File), 1
 		issues = append(issues, issue)
 	}
 	return writeJSON(w, list(issues))

@@ -12,7 +12,7 @@ import (
 
 func writeReportJSON(w io.Writer, o Outcome) error {
 	report := *o.Report
-	report.Findings, report.Skipped = list(report.Findings), list(report.Skipped)
+	report.Findings, report.Skipped, report.Releases = list(report.Findings), list(report.Skipped), list(report.Releases)
 	return writeJSON(w, report)
 }
 

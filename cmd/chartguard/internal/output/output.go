@@ -52,7 +52,7 @@ type Outcome struct {
 	Report *lint.Report
 	// Failure is why the run was not completed, if it was not.
 	Failure      error
-	FailCriteria FailCriteria
+	FailCriteria lint.FailCriteria
 	// Rules and Version describe the tool in SARIF.
 	Rules   []lint.Rule
 	Version string

@@ -17,7 +17,7 @@ import (
 	"github.com/chartguard/chartguard/lint"
 )
 
-var defaultCriteria = FailCriteria{FailOn: OnWarning}
+var defaultCriteria = lint.FailCriteria{FailOn: lint.Warning}
 
 func warning() lint.Finding {
 	return lint.Finding{
@@ -141,7 +141,7 @@ func TestAChartsTextIsNeverObeyed(t *testing.T) {
 		Failure(&stderr, errors.New(text))
 		lines := map[Format]string{"stderr": obeyed(stderr.String(), 0)}
 		for _, format := range Formats() {
-			lines[format] = obeyed(written(t, format, saying(text)), map[Format]int{"github": 3}[format])
+			lines[format] = obeyed(written(t, format, saying(text)), map[Format]int{"github": 4}[format])
 		}
 		for format, line := range lines {
 			if line != "" {
@@ -172,7 +172,7 @@ func TestOverlongTextIsCutOutsideJSON(t *testing.T) {
 
 func TestFailCriteria(t *testing.T) {
 	for _, test := range []struct {
-		criteria FailCriteria
+		criteria lint.FailCriteria
 		finding  lint.Finding
 		fails    bool
 	}{
@@ -180,11 +180,11 @@ func TestFailCriteria(t *testing.T) {
 		{defaultCriteria, lint.Finding{Severity: lint.Warning}, true},
 		{defaultCriteria, lint.Finding{Severity: lint.Note}, false},
 		{defaultCriteria, lint.Finding{Severity: lint.Error, Latent: true}, false},
-		{FailCriteria{FailOn: OnError}, lint.Finding{Severity: lint.Warning}, false},
-		{FailCriteria{FailOn: OnError}, lint.Finding{Severity: lint.Error}, true},
-		{FailCriteria{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Warning, Latent: true}, true},
-		{FailCriteria{FailOn: OnWarning, Strict: true}, lint.Finding{Severity: lint.Note, Latent: true}, false},
-		{FailCriteria{FailOn: Never, Strict: true}, lint.Finding{Severity: lint.Error}, false},
+		{lint.FailCriteria{FailOn: lint.Error}, lint.Finding{Severity: lint.Warning}, false},
+		{lint.FailCriteria{FailOn: lint.Error}, lint.Finding{Severity: lint.Error}, true},
+		{lint.FailCriteria{FailOn: lint.Warning, Strict: true}, lint.Finding{Severity: lint.Warning, Latent: true}, true},
+		{lint.FailCriteria{FailOn: lint.Warning, Strict: true}, lint.Finding{Severity: lint.Note, Latent: true}, false},
+		{lint.FailCriteria{FailOn: lint.Never, Strict: true}, lint.Finding{Severity: lint.Error}, false},
 	} {
 		if got := test.criteria.Fails(test.finding); got != test.fails {
 			t.Errorf("%+v on %s, latent %t: fails = %t", test.criteria, test.finding.Severity, test.finding.Latent, got)

@@ -11,6 +11,7 @@ import (
 // Progress is one line on a terminal that shows how far a slow run has come.
 type Progress struct {
 	done, total atomic.Int64
+	fetching    atomic.Bool
 	// stop is nil if nothing is shown.
 	stop chan struct{}
 }
@@ -37,7 +38,11 @@ func (p *Progress) show(w io.Writer, interval time.Duration) {
 	for {
 		select {
 		case <-ticker.C:
-			line := fmt.Sprintf("Checking, %s", time.Since(start).Round(time.Second))
+			activity := "Checking"
+			if p.fetching.Load() {
+				activity = "Fetching"
+			}
+			line := fmt.Sprintf("%s, %s", activity, time.Since(start).Round(time.Second))
 			if total := p.total.Load(); total > 1 {
 				line += fmt.Sprintf(": %d of %d done", p.done.Load(), total)
 			}
@@ -53,7 +58,13 @@ func (p *Progress) show(w io.Writer, interval time.Duration) {
 }
 
 // Update says how many of the charts and stacks are done.
-func (p *Progress) Update(done, total int) {
+func (p *Progress) Update(done, total int) { p.set(false, done, total) }
+
+// UpdateFetching says how many of the charts have been fetched.
+func (p *Progress) UpdateFetching(done, total int) { p.set(true, done, total) }
+
+func (p *Progress) set(fetching bool, done, total int) {
+	p.fetching.Store(fetching)
 	p.done.Store(int64(done))
 	p.total.Store(int64(total))
 }

@@ -34,7 +34,7 @@ func writeSARIF(w io.Writer, o Outcome) error {
 		if size += len(result.Message.Text); size > maxSARIFText {
 			break
 		}
-		result.Level = o.FailCriteria.level(f)
+		result.Level = o.level(f)
 		result.RuleIndex = slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Rule })
 		if result.RuleIndex < 0 {
 			result.RuleIndex = len(driver.Rules)

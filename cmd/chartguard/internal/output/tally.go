@@ -47,7 +47,7 @@ func (o Outcome) split() (declared, latent []lint.Finding) {
 func (o Outcome) mostSevereFirst() []lint.Finding {
 	declared, latent := o.split()
 	findings := slices.Concat(declared, latent)
-	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.FailCriteria.level(b).Rank() - o.FailCriteria.level(a).Rank() })
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return o.level(b).Rank() - o.level(a).Rank() })
 	return findings
 }
 
@@ -88,15 +88,20 @@ func (o Outcome) found() string {
 	return text
 }
 
-// checked says how much was looked at.
+// checked says how much was looked at, and counts what was not.
 func (o Outcome) checked() string {
-	s := o.Report.Summary
-	if s.Charts == 0 {
-		return "No chart was checked."
+	s, text := o.Report.Summary, "No chart was checked"
+	if s.Charts > 0 {
+		text = fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
 	}
-	text := fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
-	if s.Branches > 0 {
+	if s.Charts > 0 && s.Branches > 0 {
 		text += fmt.Sprintf(", reaching %d of %d template branches (%d%%)", s.BranchesReached, s.Branches, 100*s.BranchesReached/s.Branches)
+	}
+	if s.Releases > 0 {
+		text += fmt.Sprintf("; %d of %s checked", s.ReleasesChecked, count(s.Releases, "release"))
+	}
+	if skipped := len(o.Report.Skipped); skipped > 0 {
+		text += fmt.Sprintf("; %s skipped", count(skipped, "thing"))
 	}
 	return text + "."
 }

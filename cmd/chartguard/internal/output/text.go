@@ -54,7 +54,7 @@ func (p *page) report(o Outcome) {
 	p.line(p.paint(o.checked(), color.Faint))
 }
 
-func latentHeading(criteria FailCriteria) string {
+func latentHeading(criteria lint.FailCriteria) string {
 	if criteria.Strict {
 		return "Latent, with other values, release names or Helm versions:"
 	}

@@ -41,7 +41,7 @@ Branches that no render took:
   edge/templates/map.yaml:4: else
 
 Failed: 1 warning, 1 latent finding (2 ignored).
-Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%).
+Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%); 1 thing skipped.
 `)
 }
 

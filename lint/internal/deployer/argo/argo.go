@@ -22,6 +22,8 @@ var Kinds = []deployer.Kind{
 	{Group: group, Name: "ApplicationSet", Read: omitApplicationSet},
 }
 
+var tool = deployer.Tool{ID: "argocd", Name: "Argo CD"}
+
 // reader adds this deployer's own steps to those that all share.
 type reader struct{ *deployer.Reader }
 
@@ -33,7 +35,6 @@ func omitApplicationSet(r *deployer.Reader, o deployer.Object) error {
 }
 
 const (
-	tool              = "Argo CD"
 	group             = "argoproj.io"
 	syncWave          = "argocd.argoproj.io/sync-wave"
 	applicationHealth = "resource.customizations.health.argoproj.io_Application"
@@ -130,10 +131,17 @@ func (r reader) readSource(d *deployer.Release, o deployer.Object, source applic
 	case source.Plugin != nil:
 		d.Omit("plugins are not run")
 	case source.Chart != "":
-		r.UseRemoteChart(d, source.TargetRevision, repository+"/"+source.Chart, source.Chart)
+		wanted := model.ChartRef{Repository: repository, Name: source.Chart, Version: source.TargetRevision}
+		// Argo CD takes a repository without a scheme for a registry.
+		if repository != "" && !strings.Contains(repository, "://") {
+			wanted.Repository = "oci://" + repository
+		}
+		r.UseRemoteChart(d, wanted, repository+"/"+source.Chart)
 		root = d.Chart
 	case strings.HasPrefix(repository, "oci://"):
-		r.UseRemoteChart(d, source.TargetRevision, repository)
+		wanted := model.OCIChart(repository)
+		wanted.Version = cmp.Or(source.TargetRevision, wanted.Version)
+		r.UseRemoteChart(d, wanted)
 		root = d.Chart
 	case source.Path == "":
 		d.Omit("it names no chart and no path")

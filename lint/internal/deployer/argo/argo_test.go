@@ -41,7 +41,7 @@ func TestArgoCD(t *testing.T) {
 				"  - {repoURL: 'https://example.com', chart: cache, helm: {valueFiles: [$env/env/prod.yaml]}}"},
 			Releases: []string{"vendor/db wait=false jobs=false after=[] env/prod.yaml+0"},
 		},
-		"a remote chart": {Texts: []string{deployertest.ArgoApplication("a", "", "repoURL: r, chart: c")}, Skipped: []string{`map "r/c"`}},
+		"a remote chart": {Texts: []string{deployertest.ArgoApplication("a", "", "repoURL: r, chart: c")}, Skipped: []string{`its chart c (newest) from oci://r`}},
 		"no chart":       {Texts: []string{deployertest.ArgoApplication("a", "", "path: env")}, Skipped: []string{"there is no chart at env"}},
 		"a plugin":       {Texts: []string{deployertest.ArgoApplication("a", "", "path: charts/a, plugin: {name: p}")}, Skipped: []string{"plugins are not run"}},
 		"a set":          {Texts: []string{"apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet"}, Skipped: []string{"generators are not run"}},

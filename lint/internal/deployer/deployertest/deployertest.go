@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
@@ -29,7 +30,7 @@ func ReadTexts(texts ...string) ([]target.Target, error) {
 		given = append(given, model.File{Path: fmt.Sprintf("%d.yaml", i), Data: []byte(text)})
 	}
 	local := map[string]string{"repo/db@1.0.0": "vendor/db", "https://example.com/cache": "vendor/db"}
-	return target.ReadFiles(given, deployer.Options{Files: workspace.Disk, LocalCharts: local, Namespace: "default", FileSize: 1000})
+	return target.ReadFiles(given, deployer.Options{Files: workspace.Disk, Charts: chart.NewResolver(workspace.Disk, local, chart.NewCaches()), Namespace: "default", FileSize: 1000})
 }
 
 // Case gives files, and what is wanted of their stacks.

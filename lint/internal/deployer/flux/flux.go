@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -75,7 +74,7 @@ func (r reader) readHelmRelease(o deployer.Object) error {
 	if err != nil {
 		return err
 	}
-	d := o.Declare("Flux", r.Namespace)
+	d := o.Declare(deployer.Tool{ID: "flux", Name: "Flux"}, r.Namespace)
 	r.Add(d)
 	namespace := cmp.Or(o.Metadata.Namespace, r.Namespace)
 	d.Name = releaseName(o.Metadata.Name, spec)
@@ -141,26 +140,22 @@ func (r reader) useChart(d *deployer.Release, o deployer.Object, spec helmReleas
 	case chart.Chart == "" && ref.Name == "":
 		d.Omit("it names no chart; if it is a patch, check the output of `kustomize build`")
 	case chart.Chart == "":
-		r.UseRemoteChart(d, "", r.sourceNames(d, o, ref, "")...)
+		return r.useOCIRepository(d, o, ref)
 	case source.Kind == "GitRepository" || source.Kind == "Bucket":
 		root = r.UseChartInGit(d, chart.Chart, source.Name)
 	default:
-		r.UseRemoteChart(d, chart.Version, append(r.sourceNames(d, o, source, "/"+chart.Chart), chart.Chart)...)
+		repository, err := r.findSource(d, o, source)
+		if err != nil {
+			return err
+		}
+		wanted := model.ChartRef{Repository: repository.URL, Name: chart.Chart, Version: chart.Version, PlainHTTP: repository.Insecure}
+		r.UseRemoteChart(d, wanted, source.Name+"/"+chart.Chart)
 		root = d.Chart
 	}
 	if d.Omitted {
 		return nil
 	}
 	return r.addChartValuesFiles(d, chart, root)
-}
-
-// sourceNames returns a source's name and, if it is among the files, its URL, each with a suffix.
-func (r reader) sourceNames(d *deployer.Release, o deployer.Object, ref reference, suffix string) []string {
-	names := []string{ref.Name + suffix}
-	if source, ok := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Metadata.Namespace), ref.Name); ok {
-		names = append(names, strings.TrimSuffix(deployer.Field(source.Root, "spec", "url").Value, "/")+suffix)
-	}
-	return names
 }
 
 // addChartValuesFiles adds the files that Flux packs into the chart in place of its values.yaml.

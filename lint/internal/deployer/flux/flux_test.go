@@ -38,7 +38,7 @@ func TestFlux(t *testing.T) {
 			Releases: []string{"default/b", "after=[0]"},
 		},
 
-		"remote chart":  {Texts: edited(inGit, "chart: db, version: 2.0.0, sourceRef: {kind: HelmRepository"), Skipped: []string{`map "repo/db" to a copy`}},
+		"remote chart":  {Texts: edited(inGit, "chart: db, version: 2.0.0, sourceRef: {kind: HelmRepository"), Skipped: []string{`map "db"`}},
 		"local copy":    {Texts: edited(inGit, "chart: db, version: 1.0.0, sourceRef: {kind: HelmRepository"), Releases: []string{"vendor/db"}},
 		"missing chart": {Texts: edited("./charts/a", "charts/absent"), Skipped: []string{"there is no chart at charts/absent"}},
 		"copy by URL": {

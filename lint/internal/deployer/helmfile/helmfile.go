@@ -20,7 +20,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-const tool = "helmfile"
+var tool = deployer.Tool{ID: "helmfile", Name: "helmfile"}
 
 // reader adds this deployer's own steps to those that all share.
 type reader struct{ *deployer.Reader }
@@ -67,8 +67,10 @@ type stateFile struct {
 	Bases        []yaml.Node    `yaml:"bases"`
 	Helmfiles    []yaml.Node    `yaml:"helmfiles"`
 	Repositories []struct {
-		Name string `yaml:"name"`
-		URL  string `yaml:"url"`
+		Name      string `yaml:"name"`
+		URL       string `yaml:"url"`
+		OCI       bool   `yaml:"oci"`
+		PlainHTTP bool   `yaml:"plainHttp"`
 	} `yaml:"repositories"`
 	// Only the output of `helmfile build` has these.
 	Filepath       string    `yaml:"filepath"`
@@ -88,6 +90,7 @@ type releaseSpec struct {
 	Installed *bool          `yaml:"installed"`
 	Condition string         `yaml:"condition"`
 	Values    []yaml.Node    `yaml:"values"`
+	Secrets   []yaml.Node    `yaml:"secrets"`
 	Set       []assignment   `yaml:"set"`
 	SetString []assignment   `yaml:"setString"`
 	// MissingFileHandler makes a missing values file no error, unless it is "Error".
@@ -204,6 +207,7 @@ func (r reader) readRelease(d *deployer.Release, state stateFile, release releas
 	enabled := deployer.Field(&state.RenderedValues, strings.Split(release.Condition, ".")...).Value
 	switch {
 	case release.Installed != nil && !*release.Installed, release.Condition != "" && enabled == "false":
+		d.NotInstalled = true
 		d.Omit("it is not installed")
 	case release.Condition != "" && enabled != "true":
 		d.Omit("its condition depends on the environment; %s", buildHint)
@@ -222,7 +226,7 @@ func (r reader) readRelease(d *deployer.Release, state stateFile, release releas
 			d.Note("its %s were not applied", key)
 		}
 	}
-	for _, key := range []string{"secrets", "valuesTemplate", "setTemplate", "setStringTemplate"} {
+	for _, key := range []string{"valuesTemplate", "setTemplate", "setStringTemplate"} {
 		if has(key) {
 			d.LackValues("its %s; %s", key, buildHint)
 		}
@@ -231,23 +235,39 @@ func (r reader) readRelease(d *deployer.Release, state stateFile, release releas
 }
 
 func (r reader) useChart(d *deployer.Release, state stateFile, release releaseSpec) {
-	names := []string{release.Chart}
-	repository, name, _ := strings.Cut(release.Chart, "/")
-	for _, known := range state.Repositories {
-		if known.Name == repository {
-			names = append(names, strings.TrimSuffix(known.URL, "/")+"/"+name)
-		}
-	}
 	local := r.resolve(state, release.Chart)
+	d.Wants.Name = path.Base(release.Chart)
 	switch {
 	case chart.IsAt(r.Files, local) && r.MayRead(d, local):
 		d.Chart = workspace.Display(local)
-	case r.UseLocalCopy(d, release.Version, names...):
-	case strings.HasPrefix(release.Chart, ".") || filepath.IsAbs(release.Chart):
-		d.Omit("there is no chart at %s in this repository", release.Chart)
+	case !strings.HasPrefix(release.Chart, ".") && !filepath.IsAbs(release.Chart):
+		r.UseRemoteChart(d, state.remoteChart(release), release.Chart)
 	default:
-		r.UseRemoteChart(d, release.Version, append(names, path.Base(release.Chart))...)
+		if d.Chart, _ = r.Charts.LocalCopy(release.Version, release.Chart); d.Chart == "" {
+			d.Omit("there is no chart at %s in this repository", release.Chart)
+		}
 	}
+}
+
+// remoteChart reads oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of the file or of Helm.
+func (s stateFile) remoteChart(release releaseSpec) model.ChartRef {
+	alias, name, _ := strings.Cut(release.Chart, "/")
+	wanted := model.ChartRef{Repository: "@" + alias, Name: cmp.Or(name, alias)}
+	if alias == "oci:" {
+		wanted = model.OCIChart(release.Chart)
+	}
+	for _, known := range s.Repositories {
+		switch {
+		case known.Name != alias:
+		case known.OCI || strings.HasPrefix(known.URL, "oci://"):
+			wanted = model.OCIChart("oci://" + strings.TrimSuffix(strings.TrimPrefix(known.URL, "oci://"), "/") + "/" + name)
+			wanted.PlainHTTP = known.PlainHTTP
+		default:
+			wanted.Repository = known.URL
+		}
+	}
+	wanted.Version = cmp.Or(release.Version, wanted.Version)
+	return wanted
 }
 
 func (r reader) resolve(s stateFile, name string) string {

@@ -47,7 +47,7 @@ func TestHelmfile(t *testing.T) {
 		"no releases":      {Texts: []string{"releases: []"}, Err: "holds no releases"},
 		"remote charts": {
 			Texts:    []string{"repositories: [{name: r, url: 'https://example.com'}]\nreleases: [{name: a, chart: r/cache}, {name: b, chart: r/other}]"},
-			Releases: []string{"vendor/db"}, Skipped: []string{`map "r/other"`},
+			Releases: []string{"vendor/db"}, Skipped: []string{`its chart other (newest) from https://example.com`},
 		},
 	})
 }

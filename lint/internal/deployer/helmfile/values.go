@@ -1,6 +1,7 @@
 package helmfile
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -30,6 +31,16 @@ func (r reader) addValues(d *deployer.Release, state stateFile, release releaseS
 		if err != nil {
 			return err
 		}
+	}
+	for _, node := range release.Secrets {
+		// A SOPS file shows its keys, so that only their values are unknown.
+		file, err := r.ReadNamed(d, r.resolve(state, node.Value))
+		if err != nil || !bytes.Contains(file.Data, []byte("ENC[")) {
+			d.LackValues("its secrets in %s, which cannot be read here", cmp.Or(node.Value, "the release"))
+			continue
+		}
+		d.Values.Files = append(d.Values.Files, file)
+		d.NoteEncrypted(file.Path)
 	}
 	if err := r.addAssignments(d, state, release.Set, &d.Values.Set); err != nil {
 		return err

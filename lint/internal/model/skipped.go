@@ -1,0 +1,49 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Skipped is something that was not checked.
+type Skipped struct {
+	Chart  string   `json:"chart"`
+	Reason string   `json:"reason"`
+	Code   SkipCode `json:"code"`
+	// Incomplete is set if it keeps the run from passing.
+	Incomplete bool `json:"-"`
+}
+
+// SkipCode says, for programs, what kind of thing was not checked.
+type SkipCode string
+
+// The codes. docs/cli.md says what each means.
+const (
+	SkipMissingDependency SkipCode = "missing-dependency"
+	SkipStaleDependency   SkipCode = "stale-dependency"
+	SkipMissingChart      SkipCode = "missing-chart"
+	SkipFetchFailed       SkipCode = "fetch-failed"
+	SkipNotRendered       SkipCode = "not-rendered"
+	SkipUnknownValues     SkipCode = "unknown-values"
+	SkipDroppedFindings   SkipCode = "dropped-findings"
+	SkipUpgrade           SkipCode = "upgrade"
+	SkipLimit             SkipCode = "limit"
+	SkipNothingToCheck    SkipCode = "nothing-to-check"
+	SkipNotModelled       SkipCode = "not-modelled"
+)
+
+// Skip lists something that was not checked, once.
+func (r *Result) Skip(code SkipCode, chart, format string, args ...any) {
+	r.addSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code})
+}
+
+// LeaveIncomplete is Skip for what keeps the run from passing. The reason should end with the cure.
+func (r *Result) LeaveIncomplete(code SkipCode, chart, format string, args ...any) {
+	r.addSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code, Incomplete: true})
+}
+
+func (r *Result) addSkipped(skipped Skipped) {
+	if !slices.Contains(r.Skipped, skipped) {
+		r.Skipped = append(r.Skipped, skipped)
+	}
+}

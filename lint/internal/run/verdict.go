@@ -1,0 +1,82 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/target"
+)
+
+// ErrIncomplete marks the error of a run that found nothing to fail on, but did not check enough to pass.
+var ErrIncomplete = errors.New("the run is incomplete")
+
+// listReleases enters the releases of all stacks into the report. It returns why they keep the run from passing.
+func listReleases(report *model.Report, targets []target.Target, results []model.Result) (gaps []string) {
+	report.Releases = []model.ReleaseStatus{}
+	var unchecked []target.Release
+	for i, t := range targets {
+		for _, release := range t.Releases {
+			status := release.ReleaseStatus
+			if release.Index >= 0 && release.Index < len(results[i].Releases) {
+				loaded := results[i].Releases[release.Index]
+				status.Chart, status.Version, status.Checked = cmp.Or(loaded.Chart, status.Chart), cmp.Or(loaded.Version, status.Version), loaded.Checked
+			}
+			if report.Releases = append(report.Releases, status); status.Checked {
+				report.Summary.ReleasesChecked++
+			} else if unchecked = append(unchecked, release); release.Changed {
+				gaps = append(gaps, fmt.Sprintf("the changed release %q was not checked%s", status.Name, reasonOf(release)))
+			}
+		}
+	}
+	if report.Summary.Releases = len(report.Releases); len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && len(gaps) == 0 {
+		gaps = append(gaps, fmt.Sprintf("0 of %d releases were checked; for %q%s", len(unchecked), unchecked[0].Name, reasonOf(unchecked[0])))
+	}
+	return gaps
+}
+
+func reasonOf(release target.Release) string {
+	return ": " + cmp.Or(release.Reason, "its chart did not render whole, as listed under skipped")
+}
+
+// conclude gives the report its verdict. It returns failure or, for a run that would pass but for some gaps, those.
+func (r *reporter) conclude(report *model.Report, gaps []string, failure error) error {
+	// Someone who fails on no finding is told of a chart that does not render by that finding.
+	isTold := func(skipped model.Skipped) bool {
+		return skipped.Code == model.SkipNotRendered && r.options.FailCriteria.FailOn == model.Never &&
+			slices.ContainsFunc(report.Findings, func(f model.Finding) bool {
+				return f.Chart == skipped.Chart && f.Severity == model.Error && f.Object.Kind == ""
+			})
+	}
+	var causes []string
+	for _, skipped := range report.Skipped {
+		if skipped.Incomplete && !isTold(skipped) {
+			causes = append(causes, skipped.Chart+": "+skipped.Reason)
+		}
+	}
+	causes = append(causes, gaps...)
+	switch {
+	case failure != nil:
+		report.Summary.Verdict = model.VerdictIncomplete
+	case slices.ContainsFunc(report.Findings, func(f model.Finding) bool { return r.options.FailCriteria.Fails(f.Severity, f.Latent) }):
+		report.Summary.Verdict = model.VerdictFailed
+	case len(causes) > 0 && !*cmp.Or(r.options.AllowIncomplete, r.Config.AllowIncomplete, new(false)):
+		report.Summary.Verdict = model.VerdictIncomplete
+		return incompleteError(causes)
+	default:
+		report.Summary.Verdict = model.VerdictPassed
+	}
+	return failure
+}
+
+func incompleteError(causes []string) error {
+	const listed = 3
+	text := strings.Join(causes[:min(len(causes), listed)], "\n")
+	if len(causes) > listed {
+		text += fmt.Sprintf("\n... and %d more, listed under skipped", len(causes)-listed)
+	}
+	return fmt.Errorf("%w:\n%s\n(--allow-incomplete lets it pass as it is)", ErrIncomplete, text)
+}
