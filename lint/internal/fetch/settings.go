@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/helmpath"
 	"helm.sh/helm/v3/pkg/registry"
+	oras "oras.land/oras-go/v2/registry"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
 
@@ -106,6 +107,8 @@ func (r helmRepository) tlsConfig() (*tls.Config, error) {
 // registryLogin looks in Helm's registry config and then in Docker's. Their errors may quote a password, and are dropped.
 func registryLogin(ctx context.Context, host string) (auth.Credential, error) {
 	path := cmp.Or(os.Getenv("HELM_REGISTRY_CONFIG"), helmpath.ConfigPath(registry.CredentialsFileBasename))
+	// The login for docker.io is filed under another host.
+	host = oras.Reference{Registry: host}.Host()
 	var stores []credentials.Store
 	if helm, err := credentials.NewStore(path, credentials.StoreOptions{}); err == nil {
 		stores = append(stores, helm)
