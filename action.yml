@@ -35,6 +35,11 @@ inputs:
     description: A git revision. Checks the charts that changed since then, each also as an upgrade.
   shard:
     description: I/N, to check part I of N.
+  fetch:
+    description: If true, downloads missing dependencies and releases' charts, and keeps them in the Actions cache.
+    default: "false"
+  allow-incomplete:
+    description: If true, a run that could not check a chart or its releases may pass.
   sarif-file:
     description: A file to write SARIF to.
   args:
@@ -71,6 +76,22 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: cache
+      if: inputs.fetch == 'true'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh" cache
+    - id: restore
+      if: inputs.fetch == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.cache.outputs.folder }}
+        # No entry has this key, so the newest that starts with it is restored.
+        key: chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
+        restore-keys: |
+          chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
+          chartguard-${{ runner.os }}-
+
     - id: lint
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -92,6 +113,20 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
         INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_ALLOW_INCOMPLETE: ${{ inputs.allow-incomplete }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BINARY: ${{ inputs.binary }}
+
+    # Saving is a step of its own, since actions/cache saves nothing in a job that fails for its findings.
+    - id: fetched
+      if: ${{ !cancelled() && inputs.fetch == 'true' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh" cache
+    - if: ${{ !cancelled() && steps.fetched.outputs.contents && !endsWith(steps.restore.outputs.cache-matched-key, steps.fetched.outputs.contents) }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.cache.outputs.folder }}
+        key: chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-${{ steps.fetched.outputs.contents }}

@@ -38,8 +38,9 @@ jobs:
           test "$WARNINGS" -ge 1
           grep -q rollout/host-port chartguard.sarif
 
-      - name: Let the warning pass
+      - name: Let the warning pass, with fetching on
         uses: ./
         with:
           paths: charts-fixtures/rollout/host-port
           fail-on: error
+          fetch: true

@@ -71,6 +71,44 @@ func TestTheActionPassesInputsAsTheyAre(t *testing.T) {
 	}
 }
 
+func TestTheActionFetchesOnlyWhenAsked(t *testing.T) {
+	program := fakeProgram(t, "chartguard", `shift 4; echo "$* in $CHARTGUARD_CACHE"`)
+	for inputs, want := range map[string]string{
+		"INPUT_FETCH=false":                     "-- in ",
+		"INPUT_FETCH=true":                      "--fetch -- in temp/chartguard-cache",
+		"INPUT_FETCH=True CHARTGUARD_CACHE=own": "--fetch -- in own",
+		"INPUT_ALLOW_INCOMPLETE=true":           "--allow-incomplete=true -- in ",
+	} {
+		env := []string{"INPUT_BINARY=" + program, "GITHUB_OUTPUT=" + os.DevNull, "GITHUB_STEP_SUMMARY=summary", "RUNNER_TEMP=temp", "CHARTGUARD_CACHE="}
+		if got := runScript(t, append(env, strings.Fields(inputs)...), "scripts/action.sh"); got.stdout != want+"\n" {
+			t.Errorf("%s: got %+v, want %q", inputs, got, want)
+		}
+	}
+}
+
+func TestTheActionsCacheKeyFollowsTheDownloads(t *testing.T) {
+	cache := filepath.Join(t.TempDir(), "a cache")
+	describe := func() string {
+		outputs := filepath.Join(t.TempDir(), "outputs")
+		runScript(t, []string{"CHARTGUARD_CACHE=" + cache, "GITHUB_OUTPUT=" + outputs}, "scripts/action.sh", "cache")
+		return readFile(t, outputs)
+	}
+	seen := []string{describe()}
+	if seen[0] != "folder="+cache+"\n" {
+		t.Errorf("got %q for an empty cache", seen[0])
+	}
+	for _, download := range [][2]string{{"1.0.0.tgz", "one"}, {"latest.tgz", "one"}, {"latest.tgz", "two"}} {
+		if err := os.WriteFile(filepath.Join(cache, download[0]), []byte(download[1]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		got := describe()
+		if slices.Contains(seen, got) || got != describe() {
+			t.Errorf("after %q: got %q, and before that %q", download, got, seen)
+		}
+		seen = append(seen, got)
+	}
+}
+
 func TestTheActionAfterARunThatCannotStart(t *testing.T) {
 	folder := t.TempDir()
 	outputs, summary, sarif := filepath.Join(folder, "outputs"), filepath.Join(folder, "summary"), filepath.Join(folder, "old.sarif")

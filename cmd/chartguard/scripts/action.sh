@@ -1,6 +1,28 @@
 #!/bin/sh
-# The step of action.yml. Inputs come in INPUT_* variables, so that none is read as script.
+# The steps of action.yml. Inputs come in INPUT_* variables, so that none is read as script.
 set -eu
+
+cache=${CHARTGUARD_CACHE:-${RUNNER_TEMP:-}/chartguard-cache}
+
+# `action.sh cache` tells the cache's folder and, unless it is empty, a key that changes with its contents.
+if [ "${1:-}" = cache ]; then
+	mkdir -p "$cache"
+	cd "$cache"
+	# The shell on Windows has paths of its own, and -W gives the system's.
+	echo "folder=$(pwd -W 2>/dev/null || pwd)" >>"$GITHUB_OUTPUT"
+	files=$(find . -name '*.tgz' -exec cksum {} + | LC_ALL=C sort)
+	if [ -n "$files" ]; then
+		echo "contents=$(printf '%s\n' "$files" | cksum | tr ' ' -)" >>"$GITHUB_OUTPUT"
+	fi
+	exit
+fi
+
+# As in the conditions of action.yml, case does not matter.
+case ${INPUT_FETCH:-} in
+[Tt][Rr][Uu][Ee]) fetch=--fetch && export CHARTGUARD_CACHE="$cache" ;;
+[Ff][Aa][Ll][Ss][Ee] | '') fetch= ;;
+*) fetch=--fetch=$INPUT_FETCH ;;
+esac
 
 program=${INPUT_BINARY:-}
 if [ -z "$program" ]; then
@@ -28,6 +50,8 @@ arguments=$(
 	each --baseline= "${INPUT_BASELINE:-}"
 	each --changed-since= "${INPUT_CHANGED_SINCE:-}"
 	each --shard= "${INPUT_SHARD:-}"
+	each '' "$fetch"
+	each --allow-incomplete= "${INPUT_ALLOW_INCOMPLETE:-}"
 	each --output=sarif= "${INPUT_SARIF_FILE:-}"
 	each '' "${INPUT_ARGS:-}"
 	echo --
