@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -77,21 +78,56 @@ func TestRegistryConfigs(t *testing.T) {
 	}
 }
 
-func TestARegistrysTokenService(t *testing.T) {
-	d, s := newDesk(t), newRegistry(t, "1.0.0")
-	tokens := unstarted(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"token": "granted"}`) }))
-	tokens.Start()
-	tokens.on("/", needsLogin)
-	s.on("/", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+func needsToken(tokens *server) fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.Header.Get("Authorization") == "Bearer granted" {
 			next.ServeHTTP(w, r)
 			return
 		}
 		w.Header().Set("WWW-Authenticate", fmt.Sprintf(`Bearer realm="%s/token",service="store"`, tokens.URL))
 		w.WriteHeader(http.StatusUnauthorized)
-	})
+	}
+}
+
+func TestARegistrysTokenService(t *testing.T) {
+	d, s := newDesk(t), newRegistry(t, "1.0.0")
+	tokens := unstarted(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"token": "granted"}`) }))
+	tokens.Start()
+	tokens.on("/", needsLogin)
+	s.on("/", needsToken(tokens))
 	d.fails(s.ref(""), "helm registry login "+s.host())
 	d.gets(withLogin(s.ref(""), password), "1.0.0", shop)
+
+	// An identity token travels in the body, which a redirect would send again.
+	other := newRepository(t)
+	tokens.on("/", redirectTo(other))
+	d.write("docker/config.json", fmt.Sprintf(`{"auths": {%q: {"identitytoken": %q}}}`, s.host(), password))
+	if d.fails(s.ref(""), "another origin"); len(other.asked("")) > 0 {
+		t.Error("the token followed a redirect")
+	}
+}
+
+func TestACredentialHelper(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the helper is a shell script")
+	}
+	d, s := newDesk(t), newRegistry(t, "1.0.0")
+	t.Setenv("PATH", d.home)
+	d.write("docker/config.json", `{"credsStore": "made-up"}`)
+	s.on("/", needsLogin)
+	d.fails(s.ref(""), "credential helper")
+	helper := d.write("docker-credential-made-up", fmt.Sprintf("#!/bin/sh\necho '{\"Username\": %q, \"Secret\": %q}'\n", user, password))
+	testfiles.Must(t, os.Chmod(helper, 0o700))
+	d.gets(s.ref(""), "1.0.0", shop)
+}
+
+func TestAPublicChartBehindATokenNeedsNoHelper(t *testing.T) {
+	d, s := newDesk(t), newRegistry(t, "1.0.0")
+	t.Setenv("PATH", d.home)
+	d.write("docker/config.json", `{"credsStore": "made-up"}`)
+	s.on("/token", answer([]byte(`{"token": "granted"}`)))
+	s.on("/v2/", needsToken(s))
+	d.gets(s.ref(""), "1.0.0", shop)
 }
 
 func TestALoginDoesNotFollowARedirect(t *testing.T) {

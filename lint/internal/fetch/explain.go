@@ -39,17 +39,21 @@ type statusError struct {
 	what, login string
 }
 
+func (e statusError) isRefusal() bool {
+	return e.code == http.StatusUnauthorized || e.code == http.StatusForbidden
+}
+
 func (e statusError) Error() string {
 	text := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", e.host, e.code, http.StatusText(e.code)))
 	if e.what != "" {
 		text += " for " + e.what
 	}
-	switch e.code {
-	case http.StatusUnauthorized, http.StatusForbidden:
+	switch {
+	case e.isRefusal():
 		return text + "; check the address and the login, which " + e.login + " sets"
-	case http.StatusNotFound:
+	case e.code == http.StatusNotFound:
 		return text + "; check the URL and the chart's name"
-	case http.StatusProxyAuthRequired:
+	case e.code == http.StatusProxyAuthRequired:
 		return text + "; check the login in HTTP_PROXY"
 	}
 	return text + "; try again later"
@@ -81,6 +85,9 @@ func (s *source) explain(err error) error {
 		return plain
 	}
 	if status, ok := s.statusOf(err); ok {
+		if failure := s.loginFailure.Load(); failure != nil && status.isRefusal() {
+			return plainf("%s answered %d %s, and %v", status.host, status.code, http.StatusText(status.code), *failure)
+		}
 		status.login = "`helm repo add --username`"
 		if s.isRegistry() {
 			status.login = "`helm registry login " + s.address.Host + "`"

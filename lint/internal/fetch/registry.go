@@ -174,7 +174,12 @@ func (c chartAt) repository() (*remote.Repository, error) {
 		case from.settings.hasLogin():
 			return auth.Credential{Username: from.settings.Username, Password: from.settings.Password}, nil
 		}
-		return from.storedLogin()
+		// Public charts need a token too, so a login that cannot be read counts only once the registry refuses.
+		login, err := from.storedLogin()
+		if err != nil {
+			from.loginFailure.Store(&err)
+		}
+		return login, nil
 	}
 	repository.Client, repository.PlainHTTP = client, from.plainHTTP
 	return repository, nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"helm.sh/helm/v3/pkg/registry"
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -32,7 +33,8 @@ type source struct {
 	own, foreign http.RoundTripper
 	tokens       auth.Cache
 	// storedLogin is asked only once a registry wants a login, since it may run a credential helper.
-	storedLogin func() (auth.Credential, error)
+	storedLogin  func() (auth.Credential, error)
+	loginFailure atomic.Pointer[error]
 }
 
 func (f *fetcher) source(ctx context.Context, at place) (*source, error) {
@@ -103,12 +105,8 @@ func checkRedirect(request *http.Request, earlier []*http.Request) error {
 	}
 	// It would hold the query of the URL before, which may be a token.
 	request.Header.Del("Referer")
-	if origin(request.URL) == origin(earlier[0].URL) {
-		return nil
+	if origin(request.URL) != origin(earlier[0].URL) {
+		request.Header.Del("Authorization")
 	}
-	if request.Method == http.MethodPost {
-		return plainf("%s redirects the login to %s, which may not have it; tell the registry's owner", earlier[0].URL.Host, request.URL.Host)
-	}
-	request.Header.Del("Authorization")
 	return nil
 }
