@@ -135,7 +135,7 @@ func TestALoginDoesNotFollowARedirect(t *testing.T) {
 		other := newRepository(d.T)
 		other.on("/", answer(shop))
 		s.on("/", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-			if strings.Contains(r.URL.Path, s.archives()) {
+			if isFor(r, s.archives()) {
 				next = http.RedirectHandler(other.URL, http.StatusFound)
 			}
 			needsLogin(w, r, next)
@@ -176,6 +176,21 @@ func TestATokenInTheQuery(t *testing.T) {
 	if asked := s.asked(s.archives()); len(asked) != 1 || asked[0].URL.Query().Get("token") != password {
 		t.Errorf("the archive was asked for with %v", asked)
 	}
+}
+
+func TestATokenInTheQueryStaysWithItsHost(t *testing.T) {
+	d, s, other := newDesk(t), newRepository(t), newRepository(t, "1.0.0")
+	s.lists("//"+other.host()+"/team/shop-1.0.0.tgz", "")
+	ref := s.ref("")
+	ref.Repository += "?token=" + password
+	d.gets(ref, "1.0.0", shop)
+	sawNoSecret(d, other)
+}
+
+func TestABrokenRegistryConfigLeavesPublicCharts(t *testing.T) {
+	d, s := newDesk(t), newRegistry(t, "1.0.0")
+	d.write("helm/registry/config.json", "not JSON")
+	d.gets(s.ref(""), "1.0.0", shop)
 }
 
 func TestCertificates(t *testing.T) {

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
 	"testing/fstest"
 	"time"
 
+	"github.com/opencontainers/go-digest"
+	oci "github.com/opencontainers/image-spec/specs-go/v1"
 	"helm.sh/helm/v3/pkg/registry"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -138,6 +141,15 @@ func TestSizesAreCapped(t *testing.T) {
 	for _, inject := range []fault{answer(zeros), answer(zip(zeros), "Content-Encoding", "gzip"), answer(nil, "Content-Length", "2000000")} {
 		s.on(s.list(), inject)
 		d.fails(s.ref(""), "index.yaml is larger")
+	}
+}
+
+func TestALargeConfigIsNotAskedFor(t *testing.T) {
+	d, s := newDesk(t), newRegistry(t)
+	manifest := fmt.Appendf(nil, `{"config": {"mediaType": %q, "digest": %q, "size": %d}}`, registry.ConfigMediaType, digest.FromString("large"), metadataSize+1)
+	s.on("/manifests/", answer(manifest, "Content-Type", oci.MediaTypeImageManifest))
+	if d.fails(s.ref("1.0.0"), "metadata is larger"); len(s.asked("/blobs/")) > 0 {
+		t.Error("the config was asked for")
 	}
 }
 

@@ -3,8 +3,8 @@
 // It is the only user of the network, and never runs in a worker. It reads Helm's and Docker's settings, runs the
 // credential helpers that those name, and writes only to the cache.
 //
-// It does without Helm's getter and repo packages, which link kubectl and Kustomize, and without Helm's registry
-// client, in favor of the ORAS client below it. None of the three can be canceled or bounds what it reads.
+// Helm's getter, repo and registry packages do the work. They cannot be canceled and do not bound what they read, so
+// the limits are in the transports below them.
 package fetch
 
 import (
@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"helm.sh/helm/v3/pkg/repo"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -49,12 +51,12 @@ type fetcher struct {
 	limits
 	slots        chan struct{}
 	pause        func(context.Context, time.Duration)
-	repositories func() ([]helmRepository, error)
+	repositories func() ([]*repo.Entry, error)
 	// parsing lets one index be parsed at a time, since that takes many times its size in memory.
 	parsing sync.Mutex
 
 	sources  once[place, *source]
-	indexes  once[*source, index]
+	indexes  once[*source, *repo.IndexFile]
 	tagLists once[chartAt, []string]
 	archives once[versionAt, string]
 }

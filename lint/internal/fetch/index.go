@@ -7,57 +7,58 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/agnivade/levenshtein"
-	"go.yaml.in/yaml/v2"
+	"helm.sh/helm/v3/pkg/repo"
+	"sigs.k8s.io/yaml"
 )
 
-// index is the part of a repository's index.yaml that leads to the archives.
-type index struct {
-	APIVersion string                  `json:"apiVersion" yaml:"apiVersion"`
-	Entries    map[string][]indexEntry `json:"entries" yaml:"entries"`
-}
-
-type indexEntry struct {
-	Version string   `json:"version" yaml:"version"`
-	Digest  string   `json:"digest" yaml:"digest"`
-	URLs    []string `json:"urls" yaml:"urls"`
-}
-
-func parseIndex(data []byte) (index, error) {
-	var parsed index
-	if json.Unmarshal(data, &parsed) != nil {
-		parsed = index{}
-		// An entry of the wrong shape leaves the others usable.
-		err := yaml.Unmarshal(data, &parsed)
-		if _, partly := errors.AsType[*yaml.TypeError](err); err != nil && !partly {
-			parsed = index{}
-		}
+// parseIndex stands in for repo.LoadIndexFile, which needs a file and logs to standard error.
+func parseIndex(data []byte) (*repo.IndexFile, error) {
+	var index repo.IndexFile
+	var err error
+	if json.Valid(data) {
+		err = json.Unmarshal(data, &index)
+	} else {
+		err = yaml.Unmarshal(data, &index)
 	}
-	if parsed.APIVersion == "" {
-		return parsed, plainf("its index.yaml is not the index of a chart repository; check the URL and the login")
+	// An entry of the wrong shape leaves the others usable.
+	if _, partly := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !partly || index.APIVersion == "" {
+		return nil, plainf("its index.yaml is not the index of a chart repository; check the URL and the login")
 	}
-	return parsed, nil
+	for name, entries := range index.Entries {
+		index.Entries[name] = slices.DeleteFunc(entries, isUnusable)
+	}
+	index.SortEntries()
+	return &index, nil
 }
 
-func (i index) find(name, wanted string) (indexEntry, error) {
-	entries, known := i.Entries[name]
-	if !known {
-		return indexEntry{}, i.unknownChart(name)
+func isUnusable(entry *repo.ChartVersion) bool {
+	if entry == nil || entry.Metadata == nil || len(entry.URLs) == 0 {
+		return true
+	}
+	_, err := semver.NewVersion(entry.Version)
+	return err != nil
+}
+
+func findEntry(index *repo.IndexFile, name, wanted string) (*repo.ChartVersion, error) {
+	entry, err := index.Get(name, wanted)
+	if err == nil {
+		return entry, nil
+	}
+	if errors.Is(err, repo.ErrNoChartName) {
+		return nil, unknownChart(index, name)
 	}
 	var versions []string
-	byVersion := map[string]indexEntry{}
-	for _, entry := range entries {
-		if _, seen := byVersion[entry.Version]; !seen && len(entry.URLs) > 0 {
-			versions, byVersion[entry.Version] = append(versions, entry.Version), entry
-		}
+	for _, other := range index.Entries[name] {
+		versions = append(versions, other.Version)
 	}
-	version, err := choose(newestFirst(versions), wanted)
-	return byVersion[version], err
+	return nil, unknownVersion(slices.Compact(versions))
 }
 
-func (i index) unknownChart(name string) error {
+func unknownChart(index *repo.IndexFile, name string) error {
 	const typos = 2
-	for _, other := range slices.Sorted(maps.Keys(i.Entries)) {
+	for _, other := range slices.Sorted(maps.Keys(index.Entries)) {
 		if levenshtein.ComputeDistance(name, other) <= typos {
 			return fmt.Errorf("the repository has no such chart; did you mean %q?", other)
 		}

@@ -2,24 +2,21 @@ package fetch
 
 import (
 	"context"
-	"encoding/json"
+	"net/http"
 	"net/url"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	"github.com/opencontainers/go-digest"
-	oci "github.com/opencontainers/image-spec/specs-go/v1"
 	"helm.sh/helm/v3/pkg/registry"
-	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
-
-const manifestSize = 4 << 20
 
 func (f *fetcher) fromRegistry(ctx context.Context, from *source, ref model.ChartRef) (string, error) {
 	at := chartAt{from, ref.Name}
@@ -67,13 +64,14 @@ func (f *fetcher) pullIntoCache(ctx context.Context, at chartAt, ref model.Chart
 	})
 }
 
-// listVersions returns the tags that are versions, newest first.
+// listVersions returns the tags that are versions, newest first. Helm's Tags would drop those with a v.
 func (f *fetcher) listVersions(ctx context.Context, at chartAt) ([]string, error) {
 	repository, err := at.repository()
 	if err != nil {
 		return nil, err
 	}
 	return retry(ctx, f, at.source, func(ctx context.Context) ([]string, error) {
+		repository.Client = at.source.authorizer(repository, at.source.door(ctx, repository))
 		var versions []string
 		pages, size := 0, int64(0)
 		err := repository.Tags(ctx, "", func(tags []string) error {
@@ -113,45 +111,32 @@ func (f *fetcher) pull(ctx context.Context, at chartAt, version, name string) (a
 		return artifact{}, plainf("%q is no version, range, tag or digest; correct it", version)
 	}
 	return retry(ctx, f, at.source, func(ctx context.Context) (artifact, error) {
-		manifest, layer, err := chartLayer(ctx, repository, reference.Reference)
+		guard := &manifestGuard{next: at.source.door(ctx, repository), archiveSize: f.archiveSize}
+		pulled, err := helmPull(reference.String(), at.source.authorizer(repository, guard), repository.PlainHTTP)
 		if err != nil {
 			return artifact{}, err
 		}
-		if layer.Size > f.archiveSize {
-			return artifact{}, tooLarge("the archive", f.archiveSize)
-		}
-		archive, err := content.FetchAll(ctx, repository.Blobs(), layer)
-		if err != nil {
-			return artifact{}, err
-		}
-		_, err = f.checkArchive(archive, name)
-		return artifact{archive, manifest.Digest, layer.Digest}, err
+		_, err = f.checkArchive(pulled.Chart.Data, name)
+		return artifact{pulled.Chart.Data, digest.Digest(pulled.Manifest.Digest), digest.Digest(pulled.Chart.Digest)}, err
 	})
 }
 
-func chartLayer(ctx context.Context, repository *remote.Repository, reference string) (manifest, layer oci.Descriptor, err error) {
-	manifest, body, err := repository.FetchReference(ctx, reference)
+func helmPull(reference string, authorizer *auth.Client, plainHTTP bool) (*registry.PullResult, error) {
+	// The authorizer has the logins. Helm would still read its config, and fail a public chart over a broken one.
+	options := []registry.ClientOption{registry.ClientOptAuthorizer(*authorizer), registry.ClientOptCredentialsFile(os.DevNull)}
+	if plainHTTP {
+		options = append(options, registry.ClientOptPlainHTTP())
+	}
+	helm, err := registry.NewClient(options...)
 	if err != nil {
-		return manifest, layer, err
+		return nil, err
 	}
-	defer body.Close()
-	if manifest.Size > manifestSize {
-		return manifest, layer, tooLarge("the manifest", manifestSize)
+	pulled, err := helm.Pull(reference)
+	// Helm has no types for these errors.
+	if err != nil && (strings.HasPrefix(err.Error(), "manifest does not contain") || strings.HasPrefix(err.Error(), "could not load config")) {
+		return nil, plainf("it is an image or another artifact, and no Helm chart; check the URL")
 	}
-	data, err := content.ReadAll(body, manifest)
-	if err != nil {
-		return manifest, layer, err
-	}
-	var parsed oci.Manifest
-	if err := json.Unmarshal(data, &parsed); err != nil {
-		return manifest, layer, err
-	}
-	for _, layer := range parsed.Layers {
-		if layer.MediaType == registry.ChartLayerMediaType || layer.MediaType == registry.LegacyChartLayerMediaType {
-			return manifest, layer, layer.Digest.Validate()
-		}
-	}
-	return manifest, layer, plainf("it is an image or another artifact, and no Helm chart; check the URL")
+	return pulled, err
 }
 
 func (c chartAt) repository() (*remote.Repository, error) {
@@ -160,27 +145,37 @@ func (c chartAt) repository() (*remote.Repository, error) {
 	if err != nil || repository.Reference.Reference != "" {
 		return nil, plainf("that is no valid name in a registry; write it in lower case, with the version apart")
 	}
+	repository.PlainHTTP = from.plainHTTP
+	return repository, nil
+}
+
+// door returns the transport for one attempt at a registry.
+func (s *source) door(ctx context.Context, repository *remote.Repository) doorman {
 	// It differs from the URL's host for Docker Hub.
 	home := &url.URL{Scheme: "https", Host: repository.Reference.Host()}
-	if from.plainHTTP {
+	if s.plainHTTP {
 		home.Scheme = "http"
 	}
-	client := &auth.Client{Client: from.client(home), Cache: from.tokens}
+	return doorman{ctx, s, []*url.URL{home}}
+}
+
+// authorizer answers a registry's demand for a login. Helm's own gives up when a credential helper fails.
+func (s *source) authorizer(repository *remote.Repository, next http.RoundTripper) *auth.Client {
+	client := &auth.Client{Client: &http.Client{Transport: next, CheckRedirect: checkRedirect}, Cache: s.tokens}
 	client.SetUserAgent(userAgent)
 	client.Credential = func(_ context.Context, host string) (auth.Credential, error) {
 		switch {
-		case host != home.Host:
+		case host != repository.Reference.Host():
 			return auth.EmptyCredential, nil
-		case from.settings.hasLogin():
-			return auth.Credential{Username: from.settings.Username, Password: from.settings.Password}, nil
+		case hasLogin(s.settings):
+			return auth.Credential{Username: s.settings.Username, Password: s.settings.Password}, nil
 		}
 		// Public charts need a token too, so a login that cannot be read counts only once the registry refuses.
-		login, err := from.storedLogin()
+		login, err := s.storedLogin()
 		if err != nil {
-			from.loginFailure.Store(&err)
+			s.loginFailure.Store(&err)
 		}
 		return login, nil
 	}
-	repository.Client, repository.PlainHTTP = client, from.plainHTTP
-	return repository, nil
+	return client
 }

@@ -1,11 +1,8 @@
 package fetch
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
-	"io"
-	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -13,20 +10,24 @@ import (
 
 	"github.com/opencontainers/go-digest"
 	"helm.sh/helm/v3/pkg/registry"
+	"helm.sh/helm/v3/pkg/repo"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 func (f *fetcher) fromRepository(ctx context.Context, from *source, ref model.ChartRef) (string, error) {
-	listed, err := f.indexes.do(ctx, from, func() (index, error) {
-		return retry(ctx, f, from, func(ctx context.Context) (index, error) { return f.readIndex(ctx, from) })
+	listed, err := f.indexes.do(ctx, from, func() (*repo.IndexFile, error) {
+		return retry(ctx, f, from, func(ctx context.Context) (*repo.IndexFile, error) { return f.readIndex(ctx, from) })
 	})
 	if err != nil {
 		return "", err
 	}
-	entry, err := listed.find(ref.Name, ref.Version)
-	if err != nil || isCached(ref, entry.Version) {
-		return entry.Version, err
+	entry, err := findEntry(listed, ref.Name, ref.Version)
+	if err != nil {
+		return "", err
+	}
+	if isCached(ref, entry.Version) {
+		return entry.Version, nil
 	}
 	return f.archives.do(ctx, versionAt{chartAt{from, ref.Name}, entry.Version}, func() (string, error) {
 		archive, err := f.download(ctx, from, ref.Name, entry)
@@ -37,17 +38,17 @@ func (f *fetcher) fromRepository(ctx context.Context, from *source, ref model.Ch
 	})
 }
 
-func (f *fetcher) readIndex(ctx context.Context, from *source) (index, error) {
-	data, err := get(ctx, from.client(from.address), from.address.JoinPath("index.yaml"), wish{"index.yaml", f.indexSize, true})
+func (f *fetcher) readIndex(ctx context.Context, from *source) (*repo.IndexFile, error) {
+	data, err := get(doorman{ctx, from, []*url.URL{from.address}}, from.address.JoinPath("index.yaml"), wish{"index.yaml", f.indexSize, true})
 	if err != nil {
-		return index{}, err
+		return nil, err
 	}
 	f.parsing.Lock()
 	defer f.parsing.Unlock()
 	return parseIndex(data)
 }
 
-func (f *fetcher) download(ctx context.Context, from *source, name string, entry indexEntry) ([]byte, error) {
+func (f *fetcher) download(ctx context.Context, from *source, name string, entry *repo.ChartVersion) ([]byte, error) {
 	address, err := archiveURL(from.address, entry.URLs[0])
 	if err != nil {
 		return nil, err
@@ -55,12 +56,12 @@ func (f *fetcher) download(ctx context.Context, from *source, name string, entry
 	if address.Scheme == registry.OCIScheme {
 		return f.pullListed(ctx, place{plainHTTP: from.plainHTTP}, address, name, entry)
 	}
-	client := from.client(from.address)
+	trusted := []*url.URL{from.address}
 	if from.settings.PassCredentialsAll {
-		client = from.client(from.address, address)
+		trusted = append(trusted, address)
 	}
 	return retry(ctx, f, from, func(ctx context.Context) ([]byte, error) {
-		archive, err := get(ctx, client, address, wish{"the archive", f.archiveSize, false})
+		archive, err := get(doorman{ctx, from, trusted}, address, wish{"the archive", f.archiveSize, false})
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +69,7 @@ func (f *fetcher) download(ctx context.Context, from *source, name string, entry
 		switch {
 		case err != nil:
 			return nil, err
-		case !entry.accepts(digest.FromBytes(archive)):
+		case !accepts(entry, digest.FromBytes(archive)):
 			return nil, errDigest
 		case entry.Digest == "" && !sameVersion(found.Version, entry.Version):
 			return nil, plainf("the archive holds version %.100q; tell the repository's owner", found.Version)
@@ -78,7 +79,7 @@ func (f *fetcher) download(ctx context.Context, from *source, name string, entry
 }
 
 // pullListed follows an index entry that points into a registry, which has its own login.
-func (f *fetcher) pullListed(ctx context.Context, at place, address *url.URL, name string, entry indexEntry) ([]byte, error) {
+func (f *fetcher) pullListed(ctx context.Context, at place, address *url.URL, name string, entry *repo.ChartVersion) ([]byte, error) {
 	folder, last := path.Split(address.Path)
 	repository, reference := last, entry.Version
 	if end := strings.IndexAny(last, ":@"); end >= 0 {
@@ -90,71 +91,31 @@ func (f *fetcher) pullListed(ctx context.Context, at place, address *url.URL, na
 		return nil, err
 	}
 	pulled, err := f.pull(ctx, chartAt{from, repository}, reference, name)
-	if err == nil && !entry.accepts(pulled.layer, pulled.manifest) {
+	if err == nil && !accepts(entry, pulled.layer, pulled.manifest) {
 		return nil, errDigest
 	}
 	return pulled.archive, err
 }
 
 // accepts tells whether the entry has one of these digests, or none at all.
-func (e indexEntry) accepts(digests ...digest.Digest) bool {
+func accepts(e *repo.ChartVersion, digests ...digest.Digest) bool {
 	wanted := digest.NewDigestFromEncoded(digest.SHA256, strings.TrimPrefix(strings.ToLower(e.Digest), "sha256:"))
 	return e.Digest == "" || slices.Contains(digests, wanted)
 }
 
 // archiveURL resolves a URL of the index. As in Helm, a relative one gets the repository's query, which may be a token.
 func archiveURL(repository *url.URL, listed string) (*url.URL, error) {
-	relative, err := url.Parse(listed)
-	if err != nil {
+	resolved, unresolved := repo.ResolveReferenceURL(repository.String(), listed)
+	address, invalid := url.Parse(resolved)
+	if unresolved != nil || invalid != nil {
 		return nil, errors.New("the index has an invalid URL for it; tell the repository's owner")
 	}
-	address := repository.JoinPath("/").ResolveReference(relative)
-	if !relative.IsAbs() && origin(address) == origin(repository) && repository.RawQuery != "" {
-		address.RawQuery = repository.RawQuery
+	// Helm replaces the listed query even with none, and also hands the token to a //host/path elsewhere.
+	if own, err := url.Parse(listed); err == nil && (repository.RawQuery == "" || origin(address) != origin(repository)) {
+		address.RawQuery = own.RawQuery
 	}
 	if !isFetchable(address) {
 		return nil, errors.New("the index has no http, https or oci URL for it, and Helm's plugins are not run; vendor the chart with Helm")
 	}
 	return address, nil
-}
-
-// wish says what a request is for.
-type wish struct {
-	what     string
-	limit    int64
-	compress bool
-}
-
-func get(ctx context.Context, client *http.Client, address *url.URL, wanted wish) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", userAgent)
-	if wanted.compress {
-		request.Header.Set("Accept-Encoding", "gzip")
-	} else {
-		// Some hosts answer with a description of the file otherwise.
-		request.Header.Set("Accept", "application/gzip,application/octet-stream,*/*;q=0.1")
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, statusError{host: response.Request.URL.Host, code: response.StatusCode, what: wanted.what}
-	}
-	if response.ContentLength > wanted.limit {
-		return nil, tooLarge(wanted.what, wanted.limit)
-	}
-	body := capped(response.Body, wanted.what, wanted.limit)
-	if wanted.compress && response.Header.Get("Content-Encoding") == "gzip" {
-		unzipped, err := gzip.NewReader(body)
-		if err != nil {
-			return nil, err
-		}
-		body = capped(unzipped, wanted.what, wanted.limit)
-	}
-	return io.ReadAll(body)
 }

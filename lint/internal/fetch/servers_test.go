@@ -158,7 +158,7 @@ func unstarted(t *testing.T, handler http.Handler) *server {
 		s.lock.Lock()
 		s.requests = append(s.requests, r.Clone(r.Context()))
 		for part, fault := range s.faults {
-			if strings.Contains(r.URL.Path, part) {
+			if isFor(r, part) {
 				serve = fault
 			}
 		}
@@ -169,6 +169,14 @@ func unstarted(t *testing.T, handler http.Handler) *server {
 	t.Cleanup(s.Close)
 	return s
 }
+
+// isFor tells whether a request's path holds part. A chart's config is a blob too, but no archive.
+func isFor(r *http.Request, part string) bool {
+	isConfig := strings.HasSuffix(r.URL.Path, digest.FromString(emptyConfig).String())
+	return strings.Contains(r.URL.Path, part) && (part != "/blobs/" || !isConfig)
+}
+
+const emptyConfig = "{}"
 
 // on injects a fault for the paths that hold part.
 func (s *server) on(part string, fault fault) {
@@ -181,7 +189,7 @@ func (s *server) asked(part string) (requests []*http.Request) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	for _, request := range s.requests {
-		if strings.Contains(request.URL.Path, part) {
+		if isFor(request, part) {
 			requests = append(requests, request)
 		}
 	}
@@ -253,7 +261,7 @@ func (s *server) push(t *testing.T, tag, mediaType string, archive []byte) diges
 		send(http.MethodPost, "blobs/uploads/?digest="+digest.FromBytes(data).String(), data)
 		return oci.Descriptor{MediaType: mediaType, Digest: digest.FromBytes(data), Size: int64(len(data))}
 	}
-	manifest, err := json.Marshal(oci.Manifest{Config: blob(registry.ConfigMediaType, []byte("{}")), Layers: []oci.Descriptor{blob(mediaType, archive)}})
+	manifest, err := json.Marshal(oci.Manifest{Config: blob(registry.ConfigMediaType, []byte(emptyConfig)), Layers: []oci.Descriptor{blob(mediaType, archive)}})
 	testfiles.Must(t, err)
 	send(http.MethodPut, "manifests/"+tag, manifest)
 	s.lock.Lock()

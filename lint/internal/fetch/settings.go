@@ -11,11 +11,12 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/helmpath"
 	"helm.sh/helm/v3/pkg/registry"
+	"helm.sh/helm/v3/pkg/repo"
 	oras "oras.land/oras-go/v2/registry"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
@@ -23,53 +24,38 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-const settingsSize = 16 << 20
+const authoritiesSize = 16 << 20
 
-// helmRepository is an entry of Helm's repositories.yaml.
-type helmRepository struct {
-	URL                string `yaml:"url"`
-	Username           string `yaml:"username"`
-	Password           string `yaml:"password"`
-	CAFile             string `yaml:"caFile"`
-	CertFile           string `yaml:"certFile"`
-	KeyFile            string `yaml:"keyFile"`
-	SkipTLSVerify      bool   `yaml:"insecure_skip_tls_verify"`
-	PassCredentialsAll bool   `yaml:"pass_credentials_all"`
-}
-
-func readHelmRepositories() ([]helmRepository, error) {
+func readHelmRepositories() ([]*repo.Entry, error) {
 	path := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
-	data, err := workspace.Disk.Read(path, settingsSize)
+	file, err := repo.LoadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err != nil {
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return nil, err
 	}
-	var file struct {
-		Repositories []helmRepository `yaml:"repositories"`
-	}
-	if yaml.Unmarshal(data, &file) != nil {
+	if err != nil {
 		// The parser's message may quote a password.
 		return nil, fmt.Errorf("%s is not a valid list of repositories; `helm repo list` shows what to mend", path)
 	}
-	return file.Repositories, nil
+	return slices.DeleteFunc(file.Repositories, func(entry *repo.Entry) bool { return entry == nil }), nil
 }
 
 // settingsFor returns the first entry for a URL, with the URL's own login if it has one.
-func settingsFor(address *url.URL, entries []helmRepository) helmRepository {
-	var settings helmRepository
+func settingsFor(address *url.URL, entries []*repo.Entry) repo.Entry {
+	var settings repo.Entry
 	for _, entry := range entries {
 		known, err := url.Parse(entry.URL)
 		if err == nil && origin(known) == origin(address) && strings.TrimRight(known.Path, "/") == strings.TrimRight(address.Path, "/") {
-			settings = entry.withLogin(known.User)
+			settings = withUser(*entry, known.User)
 			break
 		}
 	}
-	return settings.withLogin(address.User)
+	return withUser(settings, address.User)
 }
 
-func (r helmRepository) withLogin(user *url.Userinfo) helmRepository {
+func withUser(r repo.Entry, user *url.Userinfo) repo.Entry {
 	if user != nil {
 		r.Username = user.Username()
 		r.Password, _ = user.Password()
@@ -77,12 +63,13 @@ func (r helmRepository) withLogin(user *url.Userinfo) helmRepository {
 	return r
 }
 
-func (r helmRepository) hasLogin() bool { return r.Username != "" || r.Password != "" }
+func hasLogin(r repo.Entry) bool { return r.Username != "" || r.Password != "" }
 
-func (r helmRepository) tlsConfig() (*tls.Config, error) {
-	config := &tls.Config{InsecureSkipVerify: r.SkipTLSVerify}
+// tlsConfig is needed since Helm's getter ignores its TLS options once it is given a transport.
+func tlsConfig(r repo.Entry) (*tls.Config, error) {
+	config := &tls.Config{InsecureSkipVerify: r.InsecureSkipTLSverify}
 	if r.CAFile != "" {
-		authorities, err := workspace.Disk.Read(r.CAFile, settingsSize)
+		authorities, err := workspace.Disk.Read(r.CAFile, authoritiesSize)
 		if err != nil {
 			return nil, fmt.Errorf("the caFile in Helm's repositories.yaml cannot be read: %w", err)
 		}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"helm.sh/helm/v3/pkg/registry"
+	"helm.sh/helm/v3/pkg/repo"
 	"oras.land/oras-go/v2/registry/remote/auth"
 )
 
@@ -28,7 +29,7 @@ type source struct {
 	// address has no login.
 	address   *url.URL
 	plainHTTP bool
-	settings  helmRepository
+	settings  repo.Entry
 	// own shows the client certificate, and foreign does not.
 	own, foreign http.RoundTripper
 	tokens       auth.Cache
@@ -50,7 +51,7 @@ func (f *fetcher) source(ctx context.Context, at place) (*source, error) {
 		}
 		from := &source{address: address, plainHTTP: at.plainHTTP, settings: settingsFor(address, entries), tokens: auth.NewCache()}
 		address.User = nil
-		config, err := from.settings.tlsConfig()
+		config, err := tlsConfig(from.settings)
 		if err != nil {
 			return nil, err
 		}
@@ -74,24 +75,23 @@ func origin(address *url.URL) string {
 	return address.Scheme + "://" + strings.ToLower(address.Hostname()) + ":" + port
 }
 
-// client returns a client that shows the source's credentials to these URLs' origins alone.
-func (s *source) client(trusted ...*url.URL) *http.Client {
-	return &http.Client{Transport: doorman{s, trusted}, CheckRedirect: checkRedirect}
-}
-
 // doorman decides anew for each request, and so for each redirect, whether it gets the credentials.
+// It also adds the attempt's context, which Helm's requests lack.
 type doorman struct {
+	ctx     context.Context
 	source  *source
 	trusted []*url.URL
 }
 
 func (d doorman) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(d.ctx)
+	// It would hold the query of the URL before, which may be a token.
+	request.Header.Del("Referer")
 	if !slices.ContainsFunc(d.trusted, func(address *url.URL) bool { return origin(address) == origin(request.URL) }) {
 		return d.source.foreign.RoundTrip(request)
 	}
 	// A registry says first how it wants its login, and ORAS answers that.
-	if settings := d.source.settings; settings.hasLogin() && !d.source.isRegistry() {
-		request = request.Clone(request.Context())
+	if settings := d.source.settings; hasLogin(settings) && !d.source.isRegistry() {
 		request.SetBasicAuth(settings.Username, settings.Password)
 	}
 	return d.source.own.RoundTrip(request)
@@ -99,12 +99,11 @@ func (d doorman) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // checkRedirect is stricter than Go, which passes a login on to other ports and to subdomains.
 func checkRedirect(request *http.Request, earlier []*http.Request) error {
-	const most = 10
+	// Helm's getter has the same bound.
+	const most = 9
 	if len(earlier) > most {
 		return plainf("the server redirects more than %d times; check the URL", most)
 	}
-	// It would hold the query of the URL before, which may be a token.
-	request.Header.Del("Referer")
 	if origin(request.URL) != origin(earlier[0].URL) {
 		request.Header.Del("Authorization")
 	}
