@@ -20,7 +20,7 @@ func (r Request) selection() target.Request {
 			Nodes: r.Cluster.Nodes, LoadBalancer: model.Presence(r.Cluster.LoadBalancer),
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
-		Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
+		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}

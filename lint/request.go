@@ -54,6 +54,9 @@ type Request struct {
 	// UpgradeFrom is the path of the chart that the checked one replaces.
 	UpgradeFrom string
 	Cluster     Cluster
+	// Existing holds paths that stand for what the cluster has already: files as `kubectl get -o yaml` prints
+	// them, or charts, which count with their defaults.
+	Existing []string
 
 	// Explore turns the search for latent findings on or off. If nil, it is on unless Values are given.
 	Explore *bool

@@ -79,6 +79,7 @@ func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 	addChoice(cmd, &req.Cluster.StorageBinding, "storage-binding", "MODE",
 		[]lint.StorageBinding{lint.BindImmediately, lint.BindOnFirstConsumer, lint.NoStorageClass},
 		"the default storage class's mode")
+	flags.StringArrayVar(&req.Existing, "existing", nil, "what the cluster has already: the `PATH` of kubectl's YAML, or of a chart (repeatable)")
 }
 
 func addLimitFlags(cmd *cobra.Command, limits *lint.Limits) {

@@ -3,7 +3,8 @@
 # description: >-
 #   The API server refuses an object that lacks a required field, or has a value that its
 #   validation does not allow: an unknown policy, a port of 0, a request above its limit, a name
-#   that must be unique and is not.
+#   that must be unique and is not. A custom resource must also fit its CRD's schema and CEL rules.
+#   A pod is checked more strictly than its template, and Helm then waits for it in vain.
 # custom:
 #   each: [violations]
 #   severity: error
@@ -27,6 +28,6 @@ caused_by_values(violation) if violation.blank
 
 else if violation.field == "spec.externalName"
 
-else if contains(violation.detail, "which is none of")
+else if violation.unlisted
 
 else := false

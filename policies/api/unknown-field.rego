@@ -2,8 +2,8 @@
 # title: A field does not exist
 # description: >-
 #   A misspelt or misplaced field does nothing. With Helm 3 the API server drops it and sends a
-#   warning. Helm 4 applies server-side, which refuses the whole object, and so does kubectl's
-#   strict validation.
+#   warning. Helm 4 applies server-side, which refuses the whole object. So do kubectl, Helm up to
+#   3.8, and any Helm on Kubernetes before 1.25.
 # custom:
 #   each: [violations]
 #   severity: error
@@ -20,7 +20,7 @@ import data.chartguard.lib.say
 report contains object.union(refusal.finding(violation), {"symptom": sprintf("failed to create typed patch object: %s: field not declared in schema", [violation.field])}) if {
 	some violation in input.violations
 	violation.reason == "unknown-field"
-	strict(violation.step)
+	strict(violation)
 }
 
 report contains object.union(refusal.finding(violation), {
@@ -30,12 +30,14 @@ report contains object.union(refusal.finding(violation), {
 }) if {
 	some violation in input.violations
 	violation.reason == "unknown-field"
-	not strict(violation.step)
+	not strict(violation)
 }
 
-strict(step) if {
+strict(violation) if {
 	input.helm.server_side_apply
-	step.deployer == "helm"
+	violation.step.deployer == "helm"
 }
 
-strict(step) if step.deployer == "kubectl"
+strict(violation) if violation.step.deployer == "kubectl"
+
+strict(violation) if violation.refused_by_client

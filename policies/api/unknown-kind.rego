@@ -9,8 +9,8 @@
 #   severity: note
 #   symptom: no matches for kind; ensure CRDs are installed first
 #   fix: >-
-#     Install the CRD first. To say that the cluster has it, pass its apiVersion with
-#     --api-versions.
+#     Install the CRD first. If the cluster has it, pass it or its chart with --existing, and the
+#     resource is checked against it.
 #   evidence: proved
 package chartguard.rules.api["unknown-kind"]
 

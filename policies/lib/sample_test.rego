@@ -22,8 +22,13 @@ violation(reason, field, detail) := {
 	"field": field,
 	"detail": detail,
 	"fix": "",
+	"blank": false,
 	"tolerated": false,
 	"until_minor": 0,
+	"assumes": [],
+	"gate": awaited,
+	"starts": true,
+	"by": [],
 }
 
 fault(kind, cause) := {

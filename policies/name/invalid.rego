@@ -22,7 +22,7 @@ import data.chartguard.lib.say
 report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "invalid-name"
-	not violation.tolerated
+	not in_doubt(violation)
 	in_force(violation)
 }
 
@@ -34,7 +34,13 @@ report contains object.union(refusal.finding(violation), {
 }) if {
 	some violation in input.violations
 	violation.reason == "invalid-name"
+	in_doubt(violation)
+}
+
+# A StatefulSet's own name, or the metadata of its claim templates.
+in_doubt(violation) if {
 	violation.tolerated
+	"metadata" in violation.path
 }
 
 refused_part(violation) := "FailedCreate: metadata.labels: must be no more than 63 characters" if {

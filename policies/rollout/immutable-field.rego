@@ -21,13 +21,17 @@ report contains {
 	"path": change.path,
 	"key": change.immutable,
 	"severity": severity(change),
-	"message": sprintf("%s: %s changes %s of %s, and %s is immutable", [say.refused(change.step), cause(change.step), change.field, say.name(change.object), change.immutable]),
+	"message": sprintf("%s: %s changes %s of %s%s", [say.refused(change.step), cause(change.step), change.field, say.name(change.object), verdict(change)]),
 	"symptom": symptom(change),
 	"fix": fix(change),
 	"assumes": ["the Job has not yet been removed by ttlSecondsAfterFinished" | change.expires],
 } if {
 	some change in input.changes
 }
+
+verdict(change) := sprintf(": %s", [change.detail]) if change.detail != ""
+
+else := sprintf(", and %s is immutable", [change.immutable])
 
 severity(change) := "warning" if change.expires
 

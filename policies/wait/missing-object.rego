@@ -11,7 +11,8 @@
 #   symptom: context deadline exceeded
 #   fix: >-
 #     Render the object with this name and namespace, under the same condition as the pod and also
-#     on a first install, or change the reference to an object that exists.
+#     on a first install, or change the reference to an object that exists. If the cluster has it,
+#     pass it with --existing.
 #   evidence: proved
 package chartguard.rules.wait["missing-object"]
 

@@ -12,6 +12,15 @@ fails:
     severity: error
     outcome: refused
     cause: must be less than or equal to memory limit of 0
+  - name: two containers of a hostNetwork pod declare one port, which only the pod's own validation refuses
+    values: "memory: 512Mi"
+    edit:
+      - old: "      containers:\n"
+        new: "      hostNetwork: true\n      containers:\n        - {name: a, image: a, ports: [{containerPort: 80}]}\n        - {name: b, image: b, ports: [{containerPort: 80}]}\n"
+      - {old: "  selector:", new: "  strategy: {type: Recreate}\n  selector:"}
+    severity: error
+    outcome: timeout
+    cause: "hostPort: Duplicate value"
 nearMisses:
   - name: the limit in another unit
     values: "memory: 1024Mi"

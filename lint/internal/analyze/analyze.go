@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -12,7 +13,8 @@ import (
 // analyzer gathers the facts about one timeline.
 type analyzer struct {
 	*timeline.Timeline
-	found facts.Input
+	server *apiserver.Server
+	found  facts.Input
 	// withAntiAffinity holds the workloads with a required anti-affinity.
 	withAntiAffinity []*timeline.Item
 	// byPodLabel holds the workloads by each label of their pods.
@@ -20,13 +22,14 @@ type analyzer struct {
 	// selectedBy holds, for a workload, the Services of its step that select it.
 	selectedBy map[*timeline.Item][]*timeline.Item
 	// waiting caches waitingContainers, which the search for cycles asks for many times.
-	waiting map[*timeline.Item][]waitingContainer
+	waiting    map[*timeline.Item][]waitingContainer
+	admissions map[*timeline.Item]apiserver.Admission
 }
 
 func newAnalyzer(t *timeline.Timeline) *analyzer {
 	a := &analyzer{
 		Timeline: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
-		waiting: map[*timeline.Item][]waitingContainer{},
+		waiting: map[*timeline.Item][]waitingContainer{}, admissions: map[*timeline.Item]apiserver.Admission{},
 	}
 	for _, item := range t.Workloads() {
 		if len(antiAffinityOf(item)) > 0 {
@@ -41,8 +44,9 @@ func newAnalyzer(t *timeline.Timeline) *analyzer {
 }
 
 // Facts returns the rules' input, without the objects themselves and without the facts about rendering and values.
-func Facts(t *timeline.Timeline) facts.Input {
+func Facts(t *timeline.Timeline, server *apiserver.Server) facts.Input {
 	a := newAnalyzer(t)
+	a.server = server
 	a.found = facts.Input{
 		Version: facts.Version,
 		Helm:    facts.Helm{Version: t.Helm.String(), ServerSideApply: t.Helm.Has(helmver.ServerSideApply)},
@@ -64,15 +68,22 @@ func Facts(t *timeline.Timeline) facts.Input {
 	for _, item := range t.Items() {
 		a.addItemFacts(item)
 	}
+	for _, hook := range t.OtherHooks {
+		a.addValidity(hook)
+	}
 	a.addWebhooks()
 	return a.found
 }
 
-// Objects returns every applied object with its body, in the order of applying.
-func Objects(t *timeline.Timeline) []facts.Object {
+// Objects returns some items with their bodies.
+func Objects(items []*timeline.Item) []facts.Object {
 	var objects []facts.Object
-	for _, item := range t.Items() {
-		objects = append(objects, facts.Object{Object: item.Ref(), Step: item.Run.Info, Body: item.Body})
+	for _, item := range items {
+		body := item.Body
+		if item.Phase == timeline.PhaseCRDs {
+			body = item.WithoutSchemas()
+		}
+		objects = append(objects, facts.Object{Object: item.Ref(), Step: item.StepFacts(), Body: body})
 	}
 	return objects
 }
@@ -82,7 +93,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	if item.Run.Declared && item.Workload != nil {
 		a.addRollout(item)
 	}
-	a.addImmutableChanges(item)
+	a.addRefusedUpdate(item)
 	if item.Unchanged() {
 		return
 	}

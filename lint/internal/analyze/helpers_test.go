@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -63,7 +64,9 @@ func build(helm helmver.Version, steps ...*timeline.Step) *timeline.Timeline {
 	return timeline.Build(timeline.Case{Helm: helm, Kube: kube.Version{Minor: 34}, Steps: steps})
 }
 
-func factsOf(steps ...*timeline.Step) facts.Input { return Facts(build(helmver.Newest(3), steps...)) }
+func factsOf(steps ...*timeline.Step) facts.Input {
+	return Facts(build(helmver.Newest(3), steps...), server)
+}
 
 // describe joins a line for each fact of a list.
 func describe[T any](list []T, line func(T) string) string {
@@ -86,3 +89,5 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
+
+var server = apiserver.New(kube.Version{Minor: 34})

@@ -48,6 +48,9 @@ func perform(ctx context.Context, job model.Job, at func(string), result *model.
 	if err != nil || len(cases) == 0 {
 		return err
 	}
+	if options.Existing, err = l.existing(options, kubes[0]); err != nil {
+		return err
+	}
 	options.IsIgnored = func(key model.ValueSource) bool { return triage.SinglesOut(key, job.IgnoredKeys, result.Directives) }
 	cases = onEachVersion(cases, kubes)
 	s := &session{severalKubes: len(kubes) > 1, Evaluator: evaluate.New(ctx, options), helms: helms, result: result}

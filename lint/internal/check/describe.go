@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/locate"
@@ -80,7 +81,12 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		finding.Value = locator.Value(step.Rendered.Prepared, key)
 	}
 	relate := func(item *timeline.Item, path model.Path, note string) {
-		location, _ := locator.Field(m.result.Steps[item.Step].Rendered, item, path)
+		location := model.Location{File: item.File.Path}
+		if item.Phase != timeline.PhaseExisting {
+			location, _ = locator.Field(m.result.Steps[item.Step].Rendered, item, path)
+		} else if isPlain := item.File.Name == item.File.Path; isPlain && !strings.Contains(item.File.Path, "/templates/") {
+			location, _ = locator.Field(nil, item, path)
+		}
 		finding.Related = append(finding.Related, model.Related{Object: objectOf(item), Location: location, Note: note})
 	}
 	for _, related := range m.Related {

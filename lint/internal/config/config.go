@@ -23,9 +23,11 @@ type Config struct {
 	KubeVersions []string
 	APIVersions  []string
 	Cluster      model.Cluster
-	Options      ReleaseOptions
-	Exploration  Exploration
-	Limits       model.Limits
+	// Existing are the files and charts that stand for what the cluster has already.
+	Existing    []Path
+	Options     ReleaseOptions
+	Exploration Exploration
+	Limits      model.Limits
 
 	Charts []Chart
 	Stacks []Stack

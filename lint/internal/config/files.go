@@ -110,6 +110,15 @@ func (c *Config) regoFiles(root Path) ([]Path, error) {
 	return found, err
 }
 
+// Read reads a file that the config names.
+func (c *Config) Read(path Path, limit int64) (model.File, error) {
+	files, err := c.readAll([]Path{path}, limit)
+	if err != nil {
+		return model.File{}, err
+	}
+	return files[0], nil
+}
+
 func (c *Config) readAll(paths []Path, limit int64) ([]model.File, error) {
 	var files []model.File
 	for _, path := range paths {

@@ -119,6 +119,7 @@ func (r *reader) cluster(node *yaml.Node) {
 	cluster := &r.config.Cluster
 	r.object(node, fields{
 		"nodes":          r.count(&cluster.Nodes),
+		"existing":       r.paths(&r.config.Existing),
 		"storageBinding": choice(r, "storage binding", &cluster.StorageBinding, Bindings),
 		"loadBalancer": r.truth(func(present bool) {
 			if cluster.LoadBalancer = model.Absent; present {

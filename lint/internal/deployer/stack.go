@@ -99,7 +99,7 @@ func group(releases []*Release) [][]*Release {
 }
 
 func (d *Release) collides(other *Release) bool {
-	return !d.Omitted && !other.Omitted && d.Name == other.Name && d.Namespace == other.Namespace
+	return !d.Omitted && !other.Omitted && d.Name != "" && d.Name == other.Name && d.Namespace == other.Namespace
 }
 
 // sorter orders releases so that each comes after those that it needs.
@@ -132,7 +132,7 @@ func (s *sorter) place(d *Release, waiting []*Release) error {
 	s.ended[d] = ended
 
 	isNamesake := func(other model.Release) bool { return other.Name == d.Name && other.Namespace == d.Namespace }
-	if !d.Omitted && slices.ContainsFunc(s.stack.Releases, isNamesake) {
+	if !d.Omitted && d.Name != "" && slices.ContainsFunc(s.stack.Releases, isNamesake) {
 		d.Omit("another release in its namespace is also named %q", d.Name)
 	}
 	s.list(d)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -18,6 +19,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // Options are what all cases of an Evaluator share.
@@ -25,8 +27,10 @@ type Options struct {
 	Cluster model.Cluster
 	// APIVersions are served besides those of Kubernetes itself.
 	APIVersions []string
-	Rules       *policy.Engine
-	Parser      *manifest.Parser
+	// Existing holds the objects that the cluster has already.
+	Existing []timeline.File
+	Rules    *policy.Engine
+	Parser   *manifest.Parser
 	// IsIgnored tells whether an ignore names a key of the values, which then gets a finding of its own.
 	IsIgnored func(model.ValueSource) bool
 	// At is told each file or step that begins, from any goroutine.
@@ -40,9 +44,9 @@ type Evaluator struct {
 
 	ctx     context.Context
 	options Options
-	// clusters holds what charts are told of the cluster, by its version.
-	clusters sync.Map
-	renders  atomic.Int64
+	// clusters holds what charts are told of the cluster, and servers its API server, by its version.
+	clusters, servers sync.Map
+	renders           atomic.Int64
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
 	confirmed  map[confirmation]bool
@@ -60,6 +64,11 @@ func (e *Evaluator) clusterOf(c *Case) render.Cluster {
 		known, _ = e.clusters.LoadOrStore(c.Kube, render.Cluster{Version: c.Kube, APIVersions: served, ID: c.Kube.String()})
 	}
 	return known.(render.Cluster)
+}
+
+func (e *Evaluator) serverOf(c *Case) *apiserver.Server {
+	known, _ := e.servers.LoadOrStore(c.Kube.Minor, apiserver.New(c.Kube))
+	return known.(*apiserver.Server)
 }
 
 // Renders counts the renders so far.

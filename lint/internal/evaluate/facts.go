@@ -15,7 +15,7 @@ import (
 
 // gather lays a rendered case on the timeline, and collects the rules' input. It may leave out the parts that are not wanted.
 func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*timeline.Timeline, *facts.Input) {
-	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Concurrent: c.Concurrent}
+	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Existing: e.options.Existing, Concurrent: c.Concurrent}
 	for _, step := range r.Steps {
 		applied := step.Step
 		if len(step.Faults) > 0 && step.Release.Deployer != model.Kubectl {
@@ -24,9 +24,12 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted f
 		described.Steps = append(described.Steps, &applied)
 	}
 	laidOut := timeline.Build(described)
-	input := analyze.Facts(laidOut)
+	input := analyze.Facts(laidOut, e.serverOf(c))
 	if wanted(policy.ObjectsPart) {
-		input.Objects = analyze.Objects(laidOut)
+		input.Objects = analyze.Objects(laidOut.Items())
+	}
+	if wanted(policy.OtherHooksPart) {
+		input.OtherHooks = analyze.Objects(laidOut.OtherHooks)
 	}
 	if wanted(policy.ReleasesPart) {
 		input.Releases = releaseFacts(r.Steps, helm)

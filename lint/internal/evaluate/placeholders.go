@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -109,7 +109,7 @@ func ReadBy(assignments []values.Assignment, outputs []*emulator.Output) []value
 }
 
 // restsOnGuess reports whether a finding is about a value that was made up.
-func (s *Step) restsOnGuess(f Finding) bool {
+func (s *Step) restsOnGuess(f Finding, violations []facts.Violation) bool {
 	if !s.Source.hasGuesses() {
 		return false
 	}
@@ -123,7 +123,7 @@ func (s *Step) restsOnGuess(f Finding) bool {
 			text = entry.Text
 		}
 	}
-	refused := f.DeclaredOnly || slices.ContainsFunc(f.Item.Violations(), func(v manifest.Violation) bool { return slices.Equal(v.Path, path) })
+	refused := f.DeclaredOnly || slices.ContainsFunc(violations, func(v facts.Violation) bool { return v.Object.ID == f.Object.ID && slices.Equal(v.Path, path) })
 	return refused && s.Source.hasGuess(func(a values.Assignment) bool { return text == a.Value || holdsPlaceholder(text, a) })
 }
 

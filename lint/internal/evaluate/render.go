@@ -66,9 +66,34 @@ func (e *Evaluator) Faults(c *Case, helm helmver.Version) ([]render.Fault, error
 	return r.Steps[0].Faults, nil
 }
 
+// Install renders the first release of a case, with the placeholders that it takes, and runs no rules.
+func (e *Evaluator) Install(c *Case, helm helmver.Version) (*Step, error) {
+	if err := e.SupplyPlaceholders(c, helm); err != nil {
+		return nil, err
+	}
+	r, err := e.render(c, helm)
+	if err != nil {
+		return nil, err
+	}
+	return r.Steps[0], nil
+}
+
 // ParseManifests returns the documents of a file of plain manifests.
 func ParseManifests(parser *manifest.Parser, file model.File) []manifest.Document {
 	documents, _ := parser.Parse(string(file.Data), helmver.Newest(4))
+	return documents
+}
+
+// ofKinds leaves the objects of other kinds out of some documents. With no kinds it keeps all.
+func ofKinds(documents []manifest.Document, kinds []string) []manifest.Document {
+	if len(kinds) == 0 {
+		return documents
+	}
+	documents = slices.Clone(documents)
+	for i, document := range documents {
+		documents[i].Content = new(*document.Content)
+		documents[i].Objects = slices.DeleteFunc(slices.Clone(document.Objects), func(o *manifest.Object) bool { return !slices.Contains(kinds, o.Kind) })
+	}
 	return documents
 }
 
@@ -109,7 +134,7 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 		step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release}
 		switch {
 		case release.Deployer == model.Kubectl:
-			step.Files = []timeline.File{{Name: release.Label(), Path: release.Label(), Documents: ParseManifests(e.options.Parser, release.Manifests)}}
+			step.Files = []timeline.File{{Name: release.Label(), Path: release.Label(), Documents: ofKinds(ParseManifests(e.options.Parser, release.Manifests), release.Kinds)}}
 			e.addYAMLFaults(step)
 		case release.Loaded.Fault != nil:
 			step.Faults = []render.Fault{*release.Loaded.Fault}
@@ -139,6 +164,9 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 		request.ReadsUnknown = step.unknown.readBy
 	}
 	var earlier []*timeline.Step
+	if len(e.options.Existing) > 0 {
+		earlier = append(earlier, &timeline.Step{Release: model.Release{Namespace: request.Namespace}, Files: e.options.Existing})
+	}
 	for _, before := range r.Steps {
 		earlier = append(earlier, &before.Step)
 		if before.Release.Name == request.Name && before.Release.Namespace == request.Namespace && len(before.Faults) == 0 {
@@ -169,7 +197,7 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	step.Partial = len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
 		slices.ContainsFunc(prepared.MissingDependencies(), func(missing render.Subchart) bool { return missing.Enabled })
 	for _, file := range step.Rendered.CRDs {
-		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.Outline(file.Text)})
+		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.ParseCRDs(file.Text)})
 	}
 	e.addYAMLFaults(step)
 	return nil
@@ -183,24 +211,4 @@ func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeli
 		r.noted |= noted
 	}
 	return files
-}
-
-func (e *Evaluator) addYAMLFaults(step *Step) {
-	for _, files := range [][]timeline.File{step.CRDs, step.Files} {
-		for i, file := range files {
-			for _, document := range file.Documents {
-				if document.Fault == "" {
-					continue
-				}
-				location := model.Location{File: file.Path}
-				if document.FaultLine > 0 {
-					location, _ = e.Locator.Line(step.Rendered, &files[i], document.Offset+document.FaultLine)
-				}
-				step.Faults = append(slices.Clip(step.Faults), render.Fault{
-					Kind: model.FaultYAML, Location: location, Template: file.Path, Cause: document.Fault,
-					Symptom: "YAML parse error on " + file.Name + ": " + document.Fault,
-				})
-			}
-		}
-	}
 }

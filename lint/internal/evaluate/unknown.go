@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // unknownValues tells which keys of a release's values may be other than they seem.
@@ -110,7 +111,7 @@ func (s *Step) failsAfterLookup() bool {
 // decides so, for every rule: by the values that the faulty line read, and by what the rule says is absent.
 func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 	step := r.Steps[f.Step]
-	if r.maySupply(f) || step.restsOnGuess(f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
+	if r.maySupply(f) || step.restsOnGuess(f, r.Facts.Violations) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
 		return true
 	}
 	if f.Item == nil {
@@ -121,6 +122,9 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 			return fault.Location.File == f.Place.File && fault.Location.Line == f.Place.Line && step.isUnknownFault(fault)
 		})
 	}
+	if step.Release.Deployer == model.Kubectl {
+		return isFilledInLater(f.Item, f.FieldPath())
+	}
 	if step.unknown == nil {
 		return false
 	}
@@ -130,6 +134,14 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 		return step.readsUnknown(f.Item.File.Path)
 	}
 	return isEncrypted(f.Item.Get(f.FieldPath()...).Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
+}
+
+// isFilledInLater reports whether a field of a plain manifest is encrypted with SOPS, or has a variable for a tool
+// to replace.
+func isFilledInLater(item *timeline.Item, path model.Path) bool {
+	field := item.Get(path...)
+	isSealed := item.Get("sops").Set() && len(path) > 0 && slices.Contains([]string{"sops", "type", "data", "stringData"}, path[0])
+	return isSealed || isEncrypted(field.Value) || strings.Contains(field.Text(), "${")
 }
 
 // maySupply reports whether a release that was not seen whole may have what a finding says is absent.

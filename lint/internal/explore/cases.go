@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/analyze"
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -31,7 +31,7 @@ func (e *Explorer) sameAsBase(file string, object *manifest.Object) bool {
 	at, found := slices.BinarySearchFunc(files, file, func(f timeline.File, name string) int { return strings.Compare(f.Name, name) })
 	return found && slices.ContainsFunc(files[at].Documents, func(document manifest.Document) bool {
 		return slices.ContainsFunc(document.Objects, func(other *manifest.Object) bool {
-			return other.Kind == object.Kind && other.Name == object.Name && analyze.SameImmutableFields(other, object)
+			return other.Kind == object.Kind && other.Name == object.Name && !apiserver.MayRefuseUpdate(other, object)
 		})
 	})
 }

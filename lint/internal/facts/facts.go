@@ -13,6 +13,8 @@ type Input struct {
 	Releases []Release `json:"releases"`
 	// Objects holds each object that a step applies, in the order of applying.
 	Objects []Object `json:"objects"`
+	// OtherHooks holds the hooks that no install or upgrade runs: those for tests, for deleting and for rolling back.
+	OtherHooks []Object `json:"other_hooks"`
 	// Faults are the reasons for which Helm would stop before it applies anything.
 	Faults []Fault `json:"faults"`
 	// Settings are the keys of the values that do not have the effect that they seem to have.
@@ -85,13 +87,13 @@ type Ref struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Release   string `json:"release"`
-	// Phase is "crds", "regular" or a hook's event, such as "pre-install".
+	// Phase is "crds", "regular" or a hook's event, such as "pre-install". It is "existing" for what the cluster has already.
 	Phase string `json:"phase"`
 }
 
 // Step is one install or upgrade.
 type Step struct {
-	// Action is "install" or "upgrade".
+	// Action is "install" or "upgrade". For one of the other hooks it is "test", "uninstall" or "rollback".
 	Action string `json:"action"`
 	// Declared is true for a step that the user asked for, and false for the later upgrade that chartguard adds.
 	Declared bool `json:"declared"`

@@ -12,7 +12,9 @@ type Violation struct {
 	Object Ref  `json:"object"`
 	Step   Step `json:"step"`
 	// Reason is "wrong-type", "unknown-field", "repeated-key", "repeated-item", "invalid-name",
-	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type" or "invalid-value".
+	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type", "invalid-value",
+	// "null-field", "leftover-field" or "template-action". From admission it is "pod-security",
+	// "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own.
 	Reason string   `json:"reason"`
 	Path   []string `json:"path"`
 	// Field is Path as Kubernetes writes it.
@@ -27,6 +29,17 @@ type Violation struct {
 	Tolerated bool `json:"tolerated"`
 	// UntilMinor is the minor version of Kubernetes that lifts the restriction, or 0.
 	UntilMinor int `json:"until_minor"`
+	// Unlisted is set if the field takes one of a few values, and has another.
+	Unlisted bool `json:"unlisted"`
+	// RefusedByClient is set for an unknown field if Helm itself checks the object against the cluster's schema.
+	RefusedByClient bool `json:"refused_by_client"`
+	// Assumes lists what must hold for the cluster to agree.
+	Assumes []string `json:"assumes"`
+	// AwaitedPods and Starts are those of the workload, as in Pod, if the server refuses only its pods or claims.
+	AwaitedPods AwaitedPods `json:"gate"`
+	Starts      bool        `json:"starts"`
+	// By holds the Namespace, the LimitRange or the ResourceQuota for which admission refuses it.
+	By []Ref `json:"by"`
 }
 
 // Nameless is an object whose name is missing or in doubt.
@@ -91,6 +104,8 @@ type Change struct {
 	Field     string `json:"field"`
 	// Expires is set for a Job that is removed some time after it ends.
 	Expires bool `json:"expires"`
+	// Detail has the server's words, if they say more than that the field is immutable.
+	Detail string `json:"detail"`
 }
 
 // SwitchToRecreate is a Deployment whose strategy becomes Recreate.

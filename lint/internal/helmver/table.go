@@ -9,7 +9,7 @@ type row struct {
 }
 
 var table = []row{
-	{3, 2, 0, 4, 16, 18, ExportsWin, 0},
+	{3, 2, 0, 4, 16, 18, ExportsWin | ValidatesOnClient, 0},
 	{3, 3, 0, 4, 18, 18, HelmVersionField, 0},
 	{3, 4, 0, 2, 18, 19, 0, 0},
 	{3, 5, 0, 1, 20, 20, NullOverwrites | YamlUnfolded | FuncsDig | WaitsForJobs, 0},
@@ -20,7 +20,7 @@ var table = []row{
 	{3, 8, 0, 0, 23, 23, EqMissing, 0},
 	{3, 8, 1, 1, 23, 23, IngressClassOrdered, 0},
 	{3, 8, 2, 2, 23, 23, 0, ExportsWin},
-	{3, 9, 0, 4, 24, 24, 0, 0},
+	{3, 9, 0, 4, 24, 24, 0, ValidatesOnClient},
 	{3, 10, 0, 3, 25, 25, ShortCircuit | BreakContinue, 0},
 	{3, 11, 0, 1, 26, 26, SemverZeroFixed, 0},
 	{3, 11, 2, 3, 26, 26, DecimalInts | CamelKeepsInnerCapitals | CamelKeepsUpperWords, 0},

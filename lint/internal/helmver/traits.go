@@ -70,6 +70,7 @@ const (
 	IngressClassOrdered
 	PriorityClassFirst
 	WebhooksBeforeCustomKinds
+	ValidatesOnClient
 	ServerSideApply
 	StatusWatcher
 	WaitsForJobs
@@ -179,6 +180,7 @@ var Changes = []Change{
 	{IngressClassOrdered, "an IngressClass is applied before an Ingress", "an IngressClass is applied after an Ingress", Rebuilds, false},
 	{PriorityClassFirst, "a PriorityClass is applied first", "a PriorityClass is applied after the workloads", Rebuilds, false},
 	{WebhooksBeforeCustomKinds, "webhook configurations are applied before custom resources", "webhook configurations and custom resources are applied in the alphabetical order of their kinds", Binaries, false},
+	{ValidatesOnClient, "the client checks objects against the cluster's schema, and refuses unknown fields", "the client leaves that check to a cluster that can make it", Source, false},
 	{ServerSideApply, "objects are applied server-side, which refuses unknown fields and repeated list keys", "objects are created and patched by the client", Binaries, false},
 	{StatusWatcher, "`--wait` awaits every pod but no load balancer address", "`--wait` awaits load balancer addresses, and pods only up to `maxUnavailable`", Binaries, false},
 	{WaitsForJobs, "`--wait-for-jobs` exists", "`--wait-for-jobs` does not exist", Source, false},

@@ -18,6 +18,7 @@ type api struct {
 	kinds string
 }
 
+// catalog lists the versions of a kind in the order of preference.
 var catalog = []api{
 	{"v1", 0, never, false, "Binding *ComponentStatus ConfigMap Endpoints Event LimitRange *Namespace *Node PersistentVolumeClaim *PersistentVolume Pod PodTemplate ReplicationController ResourceQuota Secret ServiceAccount Service"},
 	{"admissionregistration.k8s.io/v1", 16, never, false, "*MutatingWebhookConfiguration *ValidatingWebhookConfiguration"},
@@ -38,15 +39,16 @@ var catalog = []api{
 	{"authentication.k8s.io/v1beta1", 4, 22, false, "*TokenReview"},
 	{"authorization.k8s.io/v1", 6, never, false, "LocalSubjectAccessReview *SelfSubjectAccessReview *SelfSubjectRulesReview *SubjectAccessReview"},
 	{"authorization.k8s.io/v1beta1", 3, 22, false, "LocalSubjectAccessReview *SelfSubjectAccessReview *SelfSubjectRulesReview *SubjectAccessReview"},
-	{"autoscaling/v1", 2, never, false, "HorizontalPodAutoscaler"},
 	{"autoscaling/v2", 23, never, false, "HorizontalPodAutoscaler"},
-	{"autoscaling/v2beta1", 8, 25, false, "HorizontalPodAutoscaler"},
 	{"autoscaling/v2beta2", 12, 26, false, "HorizontalPodAutoscaler"},
+	{"autoscaling/v2beta1", 8, 25, false, "HorizontalPodAutoscaler"},
+	{"autoscaling/v1", 2, never, false, "HorizontalPodAutoscaler"},
 	{"batch/v1", 2, never, false, "Job"},
 	{"batch/v1", 21, never, false, "CronJob"},
 	{"batch/v1beta1", 8, 25, false, "CronJob"},
 	{"batch/v2alpha1", 5, 21, true, "CronJob"},
 	{"certificates.k8s.io/v1", 19, never, false, "*CertificateSigningRequest"},
+	{"certificates.k8s.io/v1", 37, never, false, "*ClusterTrustBundle PodCertificateRequest"},
 	{"certificates.k8s.io/v1beta1", 6, 22, false, "*CertificateSigningRequest"},
 	{"coordination.k8s.io/v1", 14, never, false, "Lease"},
 	{"coordination.k8s.io/v1beta1", 12, 22, false, "Lease"},
@@ -73,6 +75,7 @@ var catalog = []api{
 	{"rbac.authorization.k8s.io/v1beta1", 6, 22, false, "*ClusterRole *ClusterRoleBinding Role RoleBinding"},
 	{"rbac.authorization.k8s.io/v1alpha1", 3, 23, true, "*ClusterRole *ClusterRoleBinding Role RoleBinding"},
 	{"resource.k8s.io/v1", 34, never, false, "*DeviceClass ResourceClaim ResourceClaimTemplate *ResourceSlice"},
+	{"resource.k8s.io/v1", 37, never, false, "*DeviceTaintRule"},
 	{"scheduling.k8s.io/v1", 14, never, false, "*PriorityClass"},
 	{"scheduling.k8s.io/v1beta1", 11, 22, false, "*PriorityClass"},
 	{"scheduling.k8s.io/v1alpha1", 8, 23, true, "*PriorityClass"},
@@ -85,6 +88,7 @@ var catalog = []api{
 	{"storage.k8s.io/v1beta1", 4, 22, false, "*CSIDriver *CSINode *StorageClass *VolumeAttachment"},
 	{"storage.k8s.io/v1beta1", 21, 27, false, "CSIStorageCapacity"},
 	{"storage.k8s.io/v1beta1", 31, 37, true, "*VolumeAttributesClass"},
+	{"storagemigration.k8s.io/v1", 37, never, false, "*StorageVersionMigration"},
 }
 
 // Lifetime says which releases have a built-in kind in one group version.

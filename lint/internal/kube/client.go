@@ -35,7 +35,6 @@ var clientSpans = map[string][2]int{
 	"internal.apiserver.k8s.io/v1alpha1":    {20, never},
 	"lifecycle.k8s.io/v1alpha1":             {37, never},
 	"scheduling.k8s.io/v1alpha3":            {37, never},
-	"storagemigration.k8s.io/v1":            {37, never},
 	"networking.k8s.io/v1alpha1":            {25, 33},
 	"node.k8s.io/v1alpha1":                  {14, never},
 	"resource.k8s.io/v1alpha1":              {26, 26},

@@ -70,20 +70,3 @@ func compareWithTypedSecret(t *testing.T, object *Object) {
 		t.Errorf("got %v, and Kubernetes' type has %q", object.Data(), want)
 	}
 }
-
-func TestARegistryLoginIsReadFromTheEntryThatWins(t *testing.T) {
-	for body, want := range map[string]string{
-		"data: {.dockerconfigjson: e30=}":                                        "",
-		"data: {.dockerconfigjson: aGk=}":                                        "data",
-		"data: {.dockerconfigjson: aGk=}\nstringData: {.dockerconfigjson: '{}'}": "",
-		"data: {.dockerconfigjson: e30=}\nstringData: {.dockerconfigjson: null}": "stringData",
-	} {
-		got := ""
-		for _, violation := range parseOne(t, "apiVersion: v1\nkind: Secret\ntype: kubernetes.io/dockerconfigjson\n"+body).Objects[0].Violations() {
-			got += violation.Path[0]
-		}
-		if got != want {
-			t.Errorf("%s: got a violation under %q, want %q", body, got, want)
-		}
-	}
-}

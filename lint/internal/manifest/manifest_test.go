@@ -40,7 +40,7 @@ func FuzzSplitAsHelmDoes(f *testing.F) {
 	})
 }
 
-func FuzzAnyTextParsesAndValidates(f *testing.F) {
+func FuzzAnyTextParses(f *testing.F) {
 	f.Add("apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec: {selector: 1, template: {spec: {containers: [1, {ports: [[]]}]}}}")
 	f.Add("kind: List\nitems: [1, {kind: Service, apiVersion: v1, spec: {ports: {a: 1}}}]\nkind: List")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -48,13 +48,6 @@ func FuzzAnyTextParsesAndValidates(f *testing.F) {
 		for _, document := range documents {
 			if lines := strings.Count(document.Text, "\n") + 1; document.FaultLine > lines {
 				t.Errorf("a fault on line %d of %d", document.FaultLine, lines)
-			}
-			for _, object := range document.Objects {
-				for _, violation := range object.Violations() {
-					if violation.Detail == "" {
-						t.Errorf("%+v says nothing", violation)
-					}
-				}
 			}
 		}
 	})
@@ -93,7 +86,7 @@ func TestHookAnnotations(t *testing.T) {
 	}
 }
 
-func TestOutlineKeepsAllButTheSchema(t *testing.T) {
+func TestACRDWithoutSchemasKeepsAllElse(t *testing.T) {
 	const definition = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 spec:
@@ -108,10 +101,10 @@ spec:
     served: true
   group: example.com
 `
-	object := new(Parser).Outline(definition)[0].Objects[0]
+	object := Field{Value: new(Parser).ParseCRDs(definition)[0].Objects[0].WithoutSchemas()}
 	version := object.Get("spec", "versions", "0")
 	if version.Get("schema", "openAPIV3Schema").Set() || !version.Get("served").True() || object.Get("spec", "group").Text() != "example.com" {
-		t.Errorf("got %v", object.Body)
+		t.Errorf("got %v", object.Value)
 	}
 }
 

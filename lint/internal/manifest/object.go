@@ -20,10 +20,12 @@ type Object struct {
 	Prefix model.Path
 	// Workload is nil unless the object makes pods.
 	Workload *Workload
-	// Violations lists what the API server would not take as it stands.
-	Violations func() []Violation
+	// Repeats are the keys that the object's document writes twice.
+	Repeats []yamlpos.Repeat
 	// Words holds every name-like word in the object's strings, except those in its own name and labels.
 	Words func() map[string]bool
+	// WithoutSchemas returns the body with a null for each of a CRD's schemas, which can be megabytes.
+	WithoutSchemas func() map[string]any
 
 	data func() map[string]Entry
 }
@@ -35,7 +37,7 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 		APIVersion: root.Get("apiVersion").Text(), Kind: root.Get("kind").Text(),
 		Namespace: metadata.Get("namespace").Text(), Name: metadata.Get("name").Text(),
 		Labels: metadata.Get("labels").Texts(), Annotations: metadata.Get("annotations").Texts(),
-		Body: body, Prefix: prefix,
+		Body: body, Prefix: prefix, Repeats: repeats,
 	}
 	o.Group = kube.Group(o.APIVersion)
 	if o.BuiltIn() {
@@ -44,7 +46,7 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 	if o.Is("Secret") || o.Is("ConfigMap") {
 		o.data = sync.OnceValue(func() map[string]Entry { return dataOf(o) })
 	}
-	o.Violations = sync.OnceValue(func() []Violation { return validate(o, repeats) })
+	o.WithoutSchemas = sync.OnceValue(func() map[string]any { return withoutSchemas(body).(map[string]any) })
 	o.Words = sync.OnceValue(func() map[string]bool { return wordsOf(o) })
 	return o
 }
@@ -66,3 +68,23 @@ func (o *Object) Is(kind string) bool { return o.Kind == kind && o.BuiltIn() }
 
 // Get returns a field of the object.
 func (o *Object) Get(path ...string) Field { return Field{Value: o.Body}.Get(path...) }
+
+func withoutSchemas(tree any) any {
+	switch tree := tree.(type) {
+	case map[string]any:
+		kept := make(map[string]any, len(tree))
+		for key, item := range tree {
+			if kept[key] = nil; key != "openAPIV3Schema" {
+				kept[key] = withoutSchemas(item)
+			}
+		}
+		return kept
+	case []any:
+		kept := make([]any, len(tree))
+		for i, item := range tree {
+			kept[i] = withoutSchemas(item)
+		}
+		return kept
+	}
+	return tree
+}

@@ -41,21 +41,20 @@ type Content struct {
 }
 
 type fileKey struct {
-	text    string
-	traits  helmver.Traits
-	outline bool
+	text   string
+	traits helmver.Traits
 }
 
 const splitTraits = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparator
 
 // Parse returns the documents of a rendered file, and the traits of Helm on which the result depends.
 func (p *Parser) Parse(text string, helm helmver.Version) ([]Document, helmver.Traits) {
-	return p.parse(fileKey{text, helm.Traits & splitTraits, false})
+	return p.parse(fileKey{text, helm.Traits & splitTraits})
 }
 
-// Outline is Parse for a file under crds/. It skips the OpenAPI schemas, which can be megabytes.
-func (p *Parser) Outline(text string) []Document {
-	documents, _ := p.parse(fileKey{text, helmver.KeepsSpaceBeforeSeparator, true})
+// ParseCRDs is Parse for a file under crds/, which every Helm reads alike.
+func (p *Parser) ParseCRDs(text string) []Document {
+	documents, _ := p.parse(fileKey{text, helmver.KeepsSpaceBeforeSeparator})
 	return documents
 }
 
@@ -69,9 +68,6 @@ func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
 	}
 	var file parsed
 	text := key.text
-	if key.outline {
-		text = withoutSchemas(text)
-	}
 	// Space at a document's end counts only in a block scalar that keeps it.
 	if strings.Contains(text, "|+") || strings.Contains(text, ">+") {
 		file.noted = splitTraits
@@ -85,25 +81,6 @@ func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
 	}
 	p.files.Store(key, file)
 	return file.documents, file.noted
-}
-
-// withoutSchemas blanks the lines below each openAPIV3Schema, and so keeps the others' numbers.
-func withoutSchemas(text string) string {
-	var kept strings.Builder
-	schemaIndent := -1
-	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, " ")
-		indent := len(line) - len(content)
-		if schemaIndent >= 0 && (indent > schemaIndent || strings.TrimSpace(content) == "" || content[0] == '#') {
-			kept.WriteByte('\n')
-			continue
-		}
-		if schemaIndent = -1; strings.TrimSpace(content) == "openAPIV3Schema:" {
-			schemaIndent = indent
-		}
-		kept.WriteString(line)
-	}
-	return kept.String()
 }
 
 func parseContent(text string) *Content {

@@ -103,8 +103,10 @@ type Release struct {
 	// RecordNamespace is where Helm keeps its record of the release, if that is not Namespace.
 	RecordNamespace string
 	// Chart is the path of a chart's folder or archive. For Kubectl it is empty, and Manifests is set.
-	Chart       string
-	Manifests   File
+	Chart     string
+	Manifests File
+	// Kinds, if set, limits Manifests to the objects of these kinds.
+	Kinds       []string
 	Values      Values
 	Wait        Wait
 	WaitForJobs bool
@@ -165,6 +167,8 @@ type Job struct {
 	KubeVersion string
 	APIVersions []string
 	Cluster     Cluster
+	// Existing stands for what the cluster has already: files of objects, as Kubectl releases, and charts.
+	Existing []Release
 	// Policies are the user's Rego files.
 	Policies []File
 	// DisabledRules need not be evaluated.

@@ -9,6 +9,7 @@ import (
 // The parts of the input that cost time to fill in, or that keep Helm versions from sharing a result.
 const (
 	ObjectsPart     = "objects"
+	OtherHooksPart  = "other_hooks"
 	ReleasesPart    = "releases"
 	HelmVersionPart = "helm.version"
 )

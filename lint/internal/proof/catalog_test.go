@@ -21,9 +21,9 @@ func serverVersion(t *testing.T) kube.Version {
 	if got := info.Major + "." + info.Minor; got != fixture.KubeVersion {
 		t.Fatalf("the API server is %s, and the cases are for %s", got, fixture.KubeVersion)
 	}
-	version, err := kube.ParseVersion(fixture.KubeVersion)
+	versions, err := kube.ParseVersions(fixture.KubeVersion)
 	must(t, err)
-	return version
+	return versions[0]
 }
 
 func TestCatalog(t *testing.T) {

@@ -14,8 +14,9 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartguard/chartguard/lint/internal/analyze"
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -80,7 +81,7 @@ func TestValidation(t *testing.T) {
 
 // TestImmutables wants the linter to refuse exactly those updates that a dry run refuses.
 func TestImmutables(t *testing.T) {
-	all, server := readVariations(t), newAPIServer(t)
+	all, server, minor := readVariations(t), newAPIServer(t), serverVersion(t).Minor
 	for _, group := range all.Updates {
 		for _, place := range group.In {
 			for _, from := range group.Changes {
@@ -89,7 +90,7 @@ func TestImmutables(t *testing.T) {
 					server.store(t, before)
 					for _, to := range group.Changes {
 						after := all.document(t, place, to)
-						if refusal := server.try(t, after, true); (refusal == nil) != analyze.SameImmutableFields(parse(before), parse(after)) {
+						if refusal := server.try(t, after, true); (refusal == nil) != takesUpdate(before, after, minor) {
 							t.Errorf("to %s: the API server says %v, and the linter the opposite", describe(t, to), refusal)
 						}
 					}
@@ -130,9 +131,11 @@ func parse(document []byte) *manifest.Object {
 	return documents[0].Objects[0]
 }
 
-func refusingViolations(document []byte, serverSide bool, minor int) []manifest.Violation {
-	return slices.DeleteFunc(parse(document).Violations(), func(v manifest.Violation) bool {
-		onlyServerSide := v.Reason == manifest.UnknownField || v.Reason == manifest.RepeatedItem
-		return v.Tolerated || onlyServerSide && !serverSide || v.UntilMinor != 0 && minor >= v.UntilMinor
-	})
+func refusingViolations(document []byte, serverSide bool, minor int) []apiserver.Violation {
+	return slices.DeleteFunc(apiserver.New(kube.Version{Minor: minor}).Create(parse(document), nil), func(v apiserver.Violation) bool { return !v.Refuses(serverSide) })
+}
+
+func takesUpdate(before, after []byte, minor int) bool {
+	refusal := apiserver.New(kube.Version{Minor: minor}).Update(parse(before), parse(after), nil, apiserver.Apply)
+	return len(refusal.Changes)+len(refusal.Leftovers) == 0
 }

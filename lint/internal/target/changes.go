@@ -59,7 +59,8 @@ func (c *changes) affect(target Target) bool {
 		return slices.ContainsFunc(v.Files, func(file model.File) bool { return c.touch(file.Path) })
 	}
 	job := target.Job
-	return c.touch(target.Inputs...) || c.affectChart(job.UpgradeFrom) ||
+	return c.touch(target.Inputs...) || slices.ContainsFunc(job.Existing, func(r model.Release) bool { return c.touch(r.Manifests.Path) || c.affectChart(r.Chart) }) ||
+		c.affectChart(job.UpgradeFrom) ||
 		slices.ContainsFunc(job.Dependencies, func(d model.Dependency) bool { return !d.Cached && c.affectChart(d.Path) }) ||
 		slices.ContainsFunc(job.ValueSets, func(set model.ValueSet) bool { return values(set.Values) }) ||
 		slices.ContainsFunc(job.Releases, func(r model.Release) bool { return values(r.Values) || c.affectChart(r.Chart) })

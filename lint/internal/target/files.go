@@ -61,7 +61,7 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	}
 	var targets []Target
 	for _, file := range others {
-		if r.Count() > 0 && r.HoldsOnlySources(file) {
+		if r.Count() > 0 && (r.HoldsOnlySources(file) || !kustomize.Match(file.Data) && r.AddBeside(file)) {
 			continue
 		}
 		target, err := manifestTarget(file)

@@ -27,6 +27,9 @@ func (s *Selector) FlagsDigest() string {
 	for _, file := range r.Values.Files {
 		add("values", relative(file))
 	}
+	for _, path := range r.Existing {
+		add("existing", relative(path))
+	}
 	add("set", slices.Concat(r.Values.Set, r.Values.SetString, r.Values.SetJSON, r.Values.SetFile, r.Values.SetLiteral)...)
 	add("helm", r.Helm...)
 	add("api-versions", r.APIVersions...)

@@ -69,7 +69,7 @@ func (s *Selector) addRemote(ref model.ChartRef) (label string, err error) {
 // addDependencies finds the dependencies that a target's charts lack, and the archives of its cached charts.
 func (s *Selector) addDependencies(t *Target) {
 	charts := []string{t.Job.UpgradeFrom}
-	for _, release := range t.Job.Releases {
+	for _, release := range slices.Concat(t.Job.Releases, t.Job.Existing) {
 		charts = append(charts, release.Chart)
 	}
 	slices.Sort(charts)

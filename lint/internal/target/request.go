@@ -33,6 +33,7 @@ type Request struct {
 	WaitForJobs *bool
 	UpgradeFrom string
 	Cluster     model.Cluster
+	Existing    []string
 
 	Explore       *bool
 	Budget        int

@@ -84,6 +84,11 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 			return nil, err
 		}
 	}
+	if task != model.TaskRender {
+		if s.common.Existing, err = s.readExisting(); err != nil {
+			return nil, err
+		}
+	}
 	s.flagValues, err = s.readValueFlags()
 	return s, err
 }

@@ -197,9 +197,9 @@ func (s *Selector) fileTargets(files []model.File) ([]Target, error) {
 		job := s.common
 		job.Name, job.Stack, job.Concurrent, job.Unseen = target.Job.Name, target.Job.Stack, target.Job.Concurrent, target.Job.Unseen
 		for _, release := range target.Job.Releases {
-			if release.Deployer == model.Kubectl {
+			if !job.Stack {
 				release = s.withOptions(release, config.ReleaseOptions{})
-			} else if _, err := chart.At(s.files, release.Chart); err != nil && s.Caches.Archives[release.Chart] == "" {
+			} else if _, err := chart.At(s.files, release.Chart); err != nil && release.Deployer != model.Kubectl && s.Caches.Archives[release.Chart] == "" {
 				return nil, fmt.Errorf("%s: %w", job.Name, err)
 			}
 			release.Wait = cmp.Or(s.request.Wait, release.Wait)

@@ -17,7 +17,9 @@ type Case struct {
 	Kube    kube.Version
 	// APIVersions are served besides those of Kubernetes itself.
 	APIVersions []string
-	Steps       []*Step
+	// Existing holds the objects that the cluster has before the first step.
+	Existing []File
+	Steps    []*Step
 	// Concurrent says that only Release.After orders the steps.
 	Concurrent bool
 }

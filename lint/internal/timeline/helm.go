@@ -44,6 +44,24 @@ func (t *Timeline) layOutHelm(run *Run) {
 		t.await(regular, true)
 	}
 	t.runHooks(hooks, "post-"+run.Info.Action)
+	for _, hook := range hooks {
+		if events := hook.Document.Hook.Events; run.Declared && !slices.ContainsFunc(events, func(event string) bool { return otherActions[event] == "" }) {
+			hook.Phase, hook.AppliedAt = events[0], t.now+1
+			t.OtherHooks = append(t.OtherHooks, hook)
+		}
+	}
+}
+
+// otherActions holds the command that runs each event, other than an install or an upgrade.
+var otherActions = map[string]string{
+	"test": "test", "test-success": "test", "pre-delete": "uninstall", "post-delete": "uninstall", "pre-rollback": "rollback", "post-rollback": "rollback",
+}
+
+// StepFacts describes the command that applies the item.
+func (i *Item) StepFacts() facts.Step {
+	step := i.Run.Info
+	step.Action = cmp.Or(otherActions[i.Phase], step.Action)
+	return step
 }
 
 // runHooks applies the hooks of one event one at a time. Those to be deleted on success stay until the last has run.

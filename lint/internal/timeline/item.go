@@ -12,7 +12,7 @@ import (
 // Item is an object at one step.
 type Item struct {
 	*manifest.Object
-	// Step is the index of the item's step in Case.Steps.
+	// Step is the index of the item's step in Case.Steps, or -1 in PhaseExisting.
 	Step     int
 	File     *File
 	Document *manifest.Document
@@ -40,6 +40,8 @@ type Item struct {
 const (
 	PhaseCRDs    = "crds"
 	PhaseRegular = "regular"
+	// PhaseExisting is that of an object which the cluster has before the first step.
+	PhaseExisting = "existing"
 )
 
 // ObjectKey identifies an object in the cluster. Group is empty for Kubernetes' own kinds.
@@ -65,7 +67,11 @@ func (i *Item) Ref() facts.Ref {
 		i.id = strconv.Itoa(i.Step) + " " + i.Phase + " " + i.File.Name + " " + strconv.Itoa(i.ordinal)
 		i.Run.timeline.byID[i.id] = i
 	}
-	return facts.Ref{ID: i.id, Kind: i.Kind, Namespace: i.Namespace, Name: i.Name, Release: i.Run.Release.Name, Phase: i.Phase}
+	release := i.Run.Release.Name
+	if i.Phase == PhaseExisting {
+		release = i.Annotations[releaseNameAnnotation]
+	}
+	return facts.Ref{ID: i.id, Kind: i.Kind, Namespace: i.Namespace, Name: i.Name, Release: release, Phase: i.Phase}
 }
 
 // Unchanged reports whether the item updates its object with exactly the manifest that its release applied before.

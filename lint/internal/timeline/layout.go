@@ -50,14 +50,17 @@ func (t *Timeline) inKindOrder(items []*Item) []*Item {
 // apply places an item on the timeline at the next moment.
 func (t *Timeline) apply(item *Item) {
 	item.AppliedAt = t.tick()
-	if item.Name != "" {
-		id := item.Key()
-		if live := t.LiveAt(id, item.AppliedAt); live != nil {
-			t.applyOver(item, live)
-		}
-		t.versions[id] = append(t.versions[id], item)
+	if live := t.LiveAt(item.Key(), item.AppliedAt); live != nil {
+		t.applyOver(item, live)
 	}
 	t.items, item.Run.Items = append(t.items, item), append(item.Run.Items, item)
+	t.index(item)
+}
+
+func (t *Timeline) index(item *Item) {
+	if item.Name != "" {
+		t.versions[item.Key()] = append(t.versions[item.Key()], item)
+	}
 	if item.Workload != nil {
 		t.workloads = append(t.workloads, item)
 	}
@@ -71,7 +74,7 @@ func (t *Timeline) apply(item *Item) {
 func (t *Timeline) applyOver(item, live *Item) {
 	live.Next = item
 	own := item.Run.SameRelease(live.Run)
-	if own && live.Run != item.Run && item.Phase == PhaseRegular && live.Phase == PhaseRegular {
+	if item.Phase == PhaseRegular && (own && live.Run != item.Run && live.Phase == PhaseRegular || live.Phase == PhaseExisting && item.Run.adopts(live.Object)) {
 		item.Previous = live
 		return
 	}

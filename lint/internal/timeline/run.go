@@ -28,7 +28,7 @@ type Run struct {
 }
 
 func (t *Timeline) addRun(index int, given *Step) {
-	run := &Run{Step: given, timeline: t, Index: index, Info: StepFacts(given, t.Helm), after: map[int]bool{}}
+	run := &Run{Step: given, timeline: t, Index: index, Info: StepFacts(given, t.Helm), after: map[int]bool{-1: true}}
 	for _, earlier := range t.runs {
 		if !t.Concurrent || slices.Contains(given.Release.After, earlier.Index) {
 			run.after[earlier.Index] = true
@@ -37,9 +37,13 @@ func (t *Timeline) addRun(index int, given *Step) {
 	}
 	t.runs = append(t.runs, run)
 	for _, item := range slices.Concat(run.NewItems(given.CRDs, PhaseCRDs, isCRD), run.NewItems(given.Files, PhaseRegular, isCRD)) {
-		key := [2]string{item.Get("spec", "group").Text(), item.Get("spec", "names", "kind").Text()}
-		t.definitions[key] = append(t.definitions[key], item)
+		t.define(item)
 	}
+}
+
+func (t *Timeline) define(crd *Item) {
+	key := [2]string{crd.Get("spec", "group").Text(), crd.Get("spec", "names", "kind").Text()}
+	t.definitions[key] = append(t.definitions[key], crd)
 }
 
 // OfKind returns the items of a built-in kind that the step applies.

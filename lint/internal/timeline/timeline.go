@@ -16,6 +16,9 @@ type Timeline struct {
 	Noted helmver.Traits
 	// DroppedHooks are the objects of declared steps that Helm leaves out, because it does not know their hook's event.
 	DroppedHooks []*Item
+	// OtherHooks are the hooks of declared steps that only a test, an uninstall or a rollback runs. Their Phase is their
+	// first event, and they are applied when their step ends.
+	OtherHooks []*Item
 	// Collisions are in the order in which they happen.
 	Collisions []Collision
 
@@ -48,6 +51,7 @@ func Build(c Case) *Timeline {
 		Case: c, Noted: helmver.ServerSideApply | helmver.StatusWatcher,
 		versions: map[ObjectKey][]*Item{}, byID: map[string]*Item{}, byKind: map[string][]*Item{}, definitions: map[[2]string][]*Item{},
 	}
+	t.layOutExisting()
 	for index, given := range c.Steps {
 		t.addRun(index, given)
 	}

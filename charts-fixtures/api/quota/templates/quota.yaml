@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: cap
+spec:
+  hard:
+    limits.memory: 1Gi

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: template-in-crds
+version: 1.0.0

@@ -1,0 +1,108 @@
+package analyze
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// addValidity adds the reasons for which the API server would refuse the object: no name, an unserved kind, invalid
+// fields.
+func (a *analyzer) addValidity(item *timeline.Item) {
+	if a.isRepeatedHook(item) {
+		return
+	}
+	if generated := item.Get("metadata", "generateName").Text() != ""; item.Kind != "" && (item.Name == "" || generated) {
+		nameless := facts.Nameless{Object: item.Ref(), Step: item.StepFacts(), HasMetadata: item.Get("metadata").Set(), GenerateName: generated}
+		if hook := item.Document.Hook; hook != nil {
+			nameless.DeletePolicies = hook.DeletePolicies
+		}
+		a.found.Nameless = append(a.found.Nameless, nameless)
+	}
+	if unserved := a.unserved(item); unserved.Reason != "" {
+		unserved.Object, unserved.Step, unserved.APIVersion = item.Ref(), item.StepFacts(), item.APIVersion
+		a.found.Unserved = append(a.found.Unserved, unserved)
+		if item.BuiltIn() {
+			return
+		}
+	}
+	violations := a.server.Create(item.Object, a.definitionOf(item))
+	for _, v := range violations {
+		a.addViolation(item, v)
+	}
+	if item.Phase == timeline.PhaseCRDs {
+		a.addTemplateActions(item, violations)
+	}
+	if !slices.ContainsFunc(violations, func(v apiserver.Violation) bool {
+		return v.Refuses(false) || v.Tolerated && v.Reason != apiserver.RepeatedKey
+	}) {
+		a.addDenials(item)
+	}
+}
+
+// schemaCheckMinor is the first version of Kubernetes that checks for unknown fields. Before it, every Helm does.
+const schemaCheckMinor = 25
+
+// addViolation returns the fact that it adds, for the caller to complete.
+func (a *analyzer) addViolation(item *timeline.Item, v apiserver.Violation) *facts.Violation {
+	fact := facts.Violation{
+		Object: item.Ref(), Step: item.StepFacts(), Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
+		Detail: v.Detail, Fix: v.Fix, Blank: v.Blank, Unlisted: v.Unlisted, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
+	}
+	if v.Assumes != "" {
+		fact.Assumes = []string{v.Assumes}
+	}
+	if v.Tolerated && item.Workload != nil {
+		fact.AwaitedPods, fact.Starts = item.AwaitedPods(), item.StartsPods()
+	}
+	// Helm sends the files of crds/ as they are.
+	if v.Reason == apiserver.UnknownField && item.Run.Release.Deployer == model.Helm && item.Phase != timeline.PhaseCRDs {
+		a.Noted |= helmver.ValidatesOnClient
+		fact.RefusedByClient = a.Helm.Has(helmver.ValidatesOnClient) || a.Kube.Minor < schemaCheckMinor
+	}
+	a.found.Violations = append(a.found.Violations, fact)
+	return &a.found.Violations[len(a.found.Violations)-1]
+}
+
+// definitionOf returns the CRD against which the server checks a custom resource, or nil if the case does not have it.
+func (a *analyzer) definitionOf(item *timeline.Item) *manifest.Object {
+	definitions := a.CRDs(item.Group, item.Kind)
+	if len(definitions) == 0 {
+		return nil
+	}
+	// If it comes too late or in no set order, that is a fault of its own, and the object must fit it all the same.
+	return cmp.Or(a.LiveAt(definitions[0].Key(), item.AppliedAt), definitions[0]).Object
+}
+
+// chartAction matches an action that only Helm would run. Other programs have templates too.
+var chartAction = regexp.MustCompile(`\{\{[^}]*(\.Values|\.Release\.|\.Chart\.|(include|template) ")[^}]*\}\}`)
+
+// addTemplateActions adds the template actions in a file of crds/, where they stay text.
+func (a *analyzer) addTemplateActions(item *timeline.Item, known []apiserver.Violation) {
+	var found []apiserver.Violation
+	model.Walk(item.WithoutSchemas(), func(path model.Path, value any) {
+		text, _ := value.(string)
+		if strings.Contains(text, "{{") && chartAction.MatchString(text) && !slices.ContainsFunc(known, func(v apiserver.Violation) bool { return slices.Equal(v.Path, path) }) {
+			found = append(found, apiserver.Violation{Reason: "template-action", Path: slices.Clone(path), Detail: "holds a template action", Tolerated: true})
+		}
+	})
+	if len(found) > 0 {
+		a.addViolation(item, slices.MinFunc(found, func(a, b apiserver.Violation) int { return slices.Compare(a.Path, b.Path) }))
+	}
+}
+
+// isRepeatedHook reports whether the added upgrade runs a hook that an earlier step ran unchanged, so that its facts
+// are known.
+func (a *analyzer) isRepeatedHook(item *timeline.Item) bool {
+	return !item.Run.Declared && slices.ContainsFunc(a.Versions(item.Key()), func(earlier *timeline.Item) bool {
+		return earlier.AppliedAt < item.AppliedAt && earlier.Object == item.Object
+	})
+}

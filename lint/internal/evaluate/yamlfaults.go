@@ -1,0 +1,47 @@
+package evaluate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// addYAMLFaults adds the documents that are no manifests, and the files of crds/ that Helm would not install.
+func (e *Evaluator) addYAMLFaults(step *Step) {
+	// An upgrade does not read crds/, but the chart's next user installs it.
+	for i, file := range step.CRDs {
+		e.addFaultsOf(step, &step.CRDs[i], true)
+		if step.Release.Deployer == model.Helm && !step.Upgrade && !slices.ContainsFunc(file.Documents, func(d manifest.Document) bool { return d.Fault != "" || len(d.Objects) > 0 }) {
+			step.Faults = append(slices.Clip(step.Faults), render.Fault{
+				Kind: model.FaultChart, Location: model.Location{File: file.Path}, Template: file.Path,
+				Cause: "this file of crds/ holds no object", Symptom: "failed to install CRD: no objects visited",
+			})
+		}
+	}
+	for i := range step.Files {
+		e.addFaultsOf(step, &step.Files[i], false)
+	}
+}
+
+func (e *Evaluator) addFaultsOf(step *Step, file *timeline.File, inCRDs bool) {
+	for _, document := range file.Documents {
+		if document.Fault == "" {
+			continue
+		}
+		fault := render.Fault{
+			Kind: model.FaultYAML, Location: model.Location{File: file.Path}, Template: file.Path, Cause: document.Fault,
+			Symptom: "YAML parse error on " + file.Name + ": " + document.Fault,
+		}
+		if document.FaultLine > 0 {
+			fault.Location, _ = e.Locator.Line(step.Rendered, file, document.Offset+document.FaultLine)
+		}
+		if inCRDs && strings.Contains(document.Text, "{{") {
+			fault.Cause += "; Helm runs no template actions in crds/"
+		}
+		step.Faults = append(slices.Clip(step.Faults), fault)
+	}
+}
