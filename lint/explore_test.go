@@ -86,3 +86,12 @@ func TestTheBudgetBoundsExploring(t *testing.T) {
 	full := lintChart(t, files, Request{ListUnreached: true})
 	want(t, []any{full.Summary.BranchesReached, full.Unreached}, "[30 [{{c/templates/a.yaml 1 } then}]]")
 }
+
+func TestFalseThatStandsForUnsetIsNoToggle(t *testing.T) {
+	explore := func(field string) *Report {
+		template := proxy + "{{- with .Values.setting }}\n          " + field + "\n{{- end }}\n"
+		return lintChart(t, testfiles.Files{"values.yaml": "setting: false", "templates/a.yaml": template}, Request{})
+	}
+	wantNoFailure(t, explore("workingDir: {{ . }}"))
+	only(t, explore("env: [{name: ON_OFF, value: {{ . }} }]"), "api/wrong-type")
+}

@@ -34,6 +34,7 @@ func (s *Server) Create(o, crd *manifest.Object) []Violation {
 			v.checkTypeMeta()
 		case crd != nil:
 			v.checkCustom(crd)
+		case o.Is("CustomResourceDefinition") && s.acceptsDefinition(o):
 		case o.BuiltIn():
 			v.checkBuiltIn()
 		default:

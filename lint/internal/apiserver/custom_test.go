@@ -65,3 +65,26 @@ func TestPublishersNameTheRequiredReleases(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatedPartOfASchemaIsJudgedAsInItsPlace(t *testing.T) {
+	const (
+		good = "{type: object, properties: {name: {type: string}}}"
+		bad  = "{type: object, properties: {name: {type: text}}}"
+	)
+	twice := func(first, second string) string {
+		return "{type: object, properties: {a: " + first + ", b: " + second + "}}"
+	}
+	around := func(more string) string { return "{type: object, properties: {part: " + good + "}, " + more + "}" }
+	for schema, valid := range map[string]bool{
+		twice(good, good): true,
+		twice(good, bad):  false,
+		twice(bad, bad):   false,
+		twice(good, around("x-kubernetes-validations: [{rule: has(self.part.name)}]")):                                                       true,
+		twice(good, around("default: {part: {name: 1}}")):                                                                                    false,
+		twice(good, "{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [part], items: "+around("required: [part]")+"}"): false,
+	} {
+		if violations := server.Create(parse(t, widgetCRD(schema)), nil); (len(violations) == 0) != valid {
+			t.Errorf("%s: got %+v", schema, violations)
+		}
+	}
+}

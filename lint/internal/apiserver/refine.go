@@ -14,7 +14,9 @@ import (
 func refine(v *Violation, e serverError) {
 	switch {
 	case e.Type == field.ErrorTypeTypeInvalid:
-		v.Reason = WrongType
+		// The schema's validator gives the type that it found as the bad value.
+		wanted, _, _ := strings.Cut(e.detail(), ":")
+		v.Reason, v.Detail = WrongType, wanted+", and is "+describe(e.at.Value)
 	case refineName(v, e), !e.object.BuiltIn():
 	case isEmpty(e.at.Value) && e.isAt(references...):
 		v.Reason, v.Detail, v.Fix = EmptyReference, "is empty", ""

@@ -23,6 +23,8 @@ type Server struct {
 	creations   memo[creation, []Violation]
 	updates     memo[update, Refusal]
 	definitions memo[customKind, *definition]
+	// validParts holds the digests of the parts of CRDs' schemas that are known to be valid.
+	validParts sync.Map
 }
 
 // New returns the server of a Kubernetes version.

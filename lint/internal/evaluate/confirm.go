@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
@@ -68,9 +69,10 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 }
 
 // Confirm has Helm's engine repeat the renders behind a finding. If they come out otherwise, it evaluates
-// the case again. It returns the result that stands, and the finding in it or nil.
+// the case again. It returns the result that stands, and the finding in it or nil. A note fails no run,
+// and is not worth that time.
 func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
-	if !r.Helm.Current() || r.verified {
+	if !r.Helm.Current() || r.verified || f.Severity == model.Note {
 		return r, &f, nil
 	}
 	for index, step := range r.Steps[:f.Step+1] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
@@ -130,4 +131,26 @@ func (s *Step) restsOnGuess(f Finding, violations []facts.Violation) bool {
 // holdsPlaceholder leaves out short placeholders, such as numbers, which may stand in a text by chance.
 func holdsPlaceholder(text string, placeholder values.Assignment) bool {
 	return len(placeholder.Value) > len("65535") && strings.Contains(text, placeholder.Value)
+}
+
+// textLists holds the maps and lists whose items are texts, into which a chart may well mean to print a boolean.
+var textLists = []string{"annotations", "labels", "data", "stringData", "args", "command"}
+
+// restsOnMistakenToggle reports whether a value was tried as true that is no toggle: its default is false only to say
+// that it is unset, and it fills a field of another type.
+func (e *Evaluator) restsOnMistakenToggle(r *Result, f Finding) bool {
+	step, path := r.Steps[f.Step], f.FieldPath()
+	if len(step.Source.Assignments) == 0 || f.Item == nil || len(path) < 2 || !f.Item.Get(path...).True() ||
+		path[len(path)-1] == "value" || slices.Contains(textLists, path[len(path)-2]) {
+		return false
+	}
+	if !slices.ContainsFunc(r.Facts.Violations, func(v facts.Violation) bool {
+		return v.Reason == string(apiserver.WrongType) && v.Object.ID == f.Object.ID && slices.Equal(v.Path, path)
+	}) {
+		return false
+	}
+	keys, _ := e.Locator.KeysBehind(step.Rendered, f.Item, path)
+	return slices.ContainsFunc(keys, func(key model.Path) bool {
+		return slices.Contains(step.Source.Assignments, values.Assignment{Key: key.Key(), Value: "true"})
+	})
 }

@@ -1,0 +1,107 @@
+package apiserver
+
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+)
+
+// An operator's CRDs run to megabytes, mostly the same parts of a pod's spec over and over. Such a part is valid or
+// not wherever it stands, so it is validated once. The exceptions are a part with CEL rules, whose cost depends on
+// the lists around it, and a part below one of these keys, which may refer to its fields.
+var contextKeys = []string{celRules, "default", "enum", "allOf", "anyOf", "oneOf", "not", "x-kubernetes-embedded-resource"}
+
+const celRules = "x-kubernetes-validations"
+
+// thinning takes the known parts out of one CRD.
+type thinning struct {
+	// valid holds the digests of the parts of all CRDs that the server has taken, and seen those of this one.
+	valid *sync.Map
+	seen  map[uint64]bool
+}
+
+// acceptsDefinition is a quick test of a CRD. If it fails, the whole CRD must be validated to learn why.
+func (s *Server) acceptsDefinition(crd *manifest.Object) bool {
+	t, body := thinning{&s.validParts, map[uint64]bool{}}, crd.Body
+	for _, version := range crd.Get("spec", "versions").Items() {
+		root := version.Get("schema", "openAPIV3Schema")
+		if spec := root.Get("properties", "spec"); spec.Set() && !hasContext(root.Value) {
+			body = withField(body, spec.Path, t.thin(spec.Value, digestOf(spec.Value))).(map[string]any)
+		}
+	}
+	v := &validator{Server: s, object: &manifest.Object{APIVersion: crd.APIVersion, Group: crd.Group, Kind: crd.Kind, Name: crd.Name, Body: body}}
+	if v.checkBuiltIn(); len(v.found) > 0 {
+		return false
+	}
+	for digest := range t.seen {
+		s.validParts.Store(digest, true)
+	}
+	return true
+}
+
+func hasContext(schema any) bool {
+	entries, _ := schema.(map[string]any)
+	return slices.ContainsFunc(contextKeys, func(key string) bool { return entries[key] != nil })
+}
+
+// thin returns a schema in which each known property with fields of its own is a bare object.
+func (t thinning) thin(schema any, digests *digestTree) any {
+	entries, isMap := schema.(map[string]any)
+	if !isMap || hasContext(schema) {
+		return schema
+	}
+	thinned := maps.Clone(entries)
+	if items := entries["items"]; items != nil {
+		thinned["items"] = t.thin(items, digests.children["items"])
+	}
+	if properties, has := entries["properties"].(map[string]any); has {
+		kept := make(map[string]any, len(properties))
+		for name, property := range properties {
+			part := digests.children["properties"].children[name]
+			if _, valid := t.valid.Load(part.digest); valid || t.seen[part.digest] {
+				kept[name] = map[string]any{"type": "object"}
+				continue
+			}
+			if kept[name] = t.thin(property, part); !part.hasRules && (part.children["properties"] != nil || part.children["items"] != nil) {
+				t.seen[part.digest] = true
+			}
+		}
+		thinned["properties"] = kept
+	}
+	return thinned
+}
+
+// digestTree holds a digest of a value, and of each map in it.
+type digestTree struct {
+	digest   uint64
+	hasRules bool
+	children map[string]*digestTree
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf(value any) *digestTree {
+	tree := &digestTree{}
+	switch value := value.(type) {
+	case map[string]any:
+		tree.children = make(map[string]*digestTree, len(value))
+		for key, item := range value {
+			child := digestOf(item)
+			tree.children[key], tree.hasRules = child, tree.hasRules || child.hasRules || key == celRules
+			// A sum does not depend on the order of the keys.
+			tree.digest += maphash.Comparable(digestSeed, [2]uint64{maphash.String(digestSeed, key), child.digest})
+		}
+	case []any:
+		tree.digest = 1
+		for _, item := range value {
+			child := digestOf(item)
+			tree.digest, tree.hasRules = maphash.Comparable(digestSeed, [2]uint64{tree.digest, child.digest}), tree.hasRules || child.hasRules
+		}
+	default:
+		tree.digest = maphash.Comparable(digestSeed, value)
+	}
+	return tree
+}
