@@ -51,7 +51,7 @@ var confined = map[string]string{
 	"helm.sh/helm":                     "chart emulator fetch render target values workspace",
 	"k8s.io/kubernetes":                "apiserver",
 	"net/http":                         "fetch",
-	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/output cmd/chartguard/internal/worker",
+	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/worker",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {

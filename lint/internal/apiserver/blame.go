@@ -59,7 +59,8 @@ func blame(o *manifest.Object, stored, updated map[string]any, errs field.ErrorL
 	if o.Is("CustomResourceDefinition") && len(changes) > 0 && changes[0].Field.Field() == "spec.versions" {
 		changes[0].Detail = place(o, errs[0]).detail()
 	}
-	return changes
+	// The server stores a Service's address in two fields.
+	return slices.CompactFunc(changes, func(a, b Change) bool { return slices.Equal(a.At, b.At) })
 }
 
 // groupsFields reports whether a field only groups others, of which each is a change of its own.

@@ -118,7 +118,7 @@ func (e serverError) faultyField() manifest.Field {
 		return o.Get("metadata", "name")
 	case e.isAt("spec.strategy", "spec.updateStrategy") && e.at.Get("type").Set():
 		return e.at.Get("type")
-	case e.isAt("accessModes") && e.Type == field.ErrorTypeNotSupported:
+	case e.isAt("accessModes", "spec.os") && e.Type == field.ErrorTypeNotSupported:
 		return narrowed(e.at, e.value)
 	case e.isAt("envFrom"):
 		return firstOr(e.at.Items(), e.at, func(from manifest.Field) bool { return from.Get("secretRef").Set() == from.Get("configMapRef").Set() })

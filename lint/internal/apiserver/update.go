@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -191,7 +192,8 @@ func (s *Server) updateBuiltIn(u update) Refusal {
 	invalid := stored.strategy.Validate(requestFor(stored.kind), updated)
 	var changed, leftovers field.ErrorList
 	for _, err := range errs {
-		if !hasLike(invalid, err) {
+		// No manifest writes the status, so what conflicts with it is a change.
+		if !hasLike(invalid, err) || strings.HasPrefix(err.Field, "status.") {
 			changed = append(changed, err)
 		} else if u.method != Adopt {
 			leftovers = append(leftovers, err)

@@ -16,6 +16,7 @@ func (s *Selector) readExisting() ([]model.Release, error) {
 		} else {
 			source.Deployer = model.Kubectl
 			source.Manifests, err = read()
+			source.Manifests = asYAML(source.Manifests)
 		}
 		sources = append(sources, source)
 		return err

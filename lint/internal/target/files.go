@@ -46,7 +46,7 @@ func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
 	for i, file := range files {
-		files[i].Data = separateJSON([]byte(textfile.Decode(file.Data)))
+		files[i] = asYAML(file)
 	}
 	r := deployer.NewReader(files, options)
 	var others []model.File
@@ -100,6 +100,12 @@ func manifestTarget(file model.File) (Target, error) {
 		target.Job.Releases = []model.Release{{Manifests: file, Deployer: model.Kubectl}}
 	}
 	return target, nil
+}
+
+// asYAML returns a file of manifests as plain YAML text.
+func asYAML(file model.File) model.File {
+	file.Data = separateJSON([]byte(textfile.Decode(file.Data)))
+	return file
 }
 
 // separateJSON makes a YAML document of each of several JSON objects in a row, which kubectl takes and jq prints.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/chartguard/chartguard/cmd/chartguard/internal/memcap"
 )
 
 // A worker collects no garbage below smallHeap, which most charts never fill, and rarely below comfortableHeap.
@@ -28,7 +30,7 @@ func (g *memoryGuard) setLimit(limit int64) {
 		// The target alone starts a collection.
 		debug.SetGCPercent(-1)
 		// The backstop is far above the limit, since it also counts what is reserved and not used.
-		capAllocations(2*limit + 1<<30)
+		memcap.Set(2*limit + 1<<30)
 	}
 }
 

@@ -73,7 +73,9 @@ func Run(t *testing.T, tests map[string]Case) {
 			var releases, skipped []string
 			for _, target := range targets {
 				for _, release := range target.Job.Releases {
-					releases = append(releases, describe(target.Job, release))
+					if release.Deployer != model.Kubectl {
+						releases = append(releases, describe(target.Job, release))
+					}
 				}
 				for _, item := range target.Skipped {
 					skipped = append(skipped, item.Reason)

@@ -1,4 +1,4 @@
-package worker
+package memcap
 
 import (
 	"math"
@@ -17,9 +17,9 @@ var job = sync.OnceValues(func() (windows.Handle, error) {
 	return handle, windows.AssignProcessToJobObject(handle, windows.CurrentProcess())
 })
 
-// capAllocations has the system refuse to commit more than size to the process, which
+// Set has the system refuse to commit more than size to the process, which
 // stops one huge allocation before it is filled. If that fails, the watchdog remains.
-func capAllocations(size int64) {
+func Set(size int64) {
 	handle, err := job()
 	if err != nil {
 		return

@@ -1,4 +1,4 @@
-package worker
+package memcap
 
 import (
 	"fmt"
@@ -20,9 +20,9 @@ var addressSpace = sync.OnceValues(func() (mapped uint64, allowed syscall.Rlimit
 	return pages * uint64(os.Getpagesize()), allowed
 })
 
-// capAllocations has the system refuse to let the process grow by more than size, which
+// Set has the system refuse to let the process grow by more than size, which
 // stops one huge allocation before it is filled. If that fails, the watchdog remains.
-func capAllocations(size int64) {
+func Set(size int64) {
 	if mapped, limit := addressSpace(); mapped > 0 {
 		limit.Cur = min(limit.Cur, mapped+uint64(size))
 		_ = syscall.Setrlimit(syscall.RLIMIT_AS, &limit)

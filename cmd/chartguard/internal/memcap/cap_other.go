@@ -1,0 +1,6 @@
+//go:build !linux && !windows
+
+package memcap
+
+// Set does nothing: macOS has no dependable limit on a process's memory, so the watchdog stands alone.
+func Set(int64) {}
