@@ -76,10 +76,10 @@ func TestExistingObjectsThatCannotBeReadEndTheRun(t *testing.T) {
 func TestAPodFindsAnExistingSecret(t *testing.T) {
 	files := testfiles.Files{
 		"templates/a.yaml": proxy + "          envFrom: [{secretRef: {name: demo-db}}]\n",
-		"../secret.yaml":   object("v1", "Secret", "demo-db", ""),
+		"secret.yaml":      object("v1", "Secret", "demo-db", ""),
 	}
 	only(t, lintChart(t, files, Request{}), "wait/missing-object")
-	wantNoFailure(t, lintChart(t, files, Request{Existing: []string{"secret.yaml"}}))
+	wantNoFailure(t, lintChart(t, files, Request{Existing: []string{"c/secret.yaml"}}))
 }
 
 func TestHooksOfOtherCommandsAreValidated(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 func TestReadFiles(t *testing.T) {
 	a, b := deployertest.FluxRelease("a", ""), deployertest.FluxRelease("b", "dependsOn: [{name: a}]")
 	deployertest.Run(t, map[string]deployertest.Case{
-		"manifests": {Texts: []string{"kind: Pod"}, Releases: []string{"deployer=kubectl"}},
+		"manifests": {Texts: []string{"kind: Pod"}, Plain: []string{"0.yaml"}},
 		"another group's Application": {
-			Texts:    []string{"apiVersion: app.k8s.io/v1beta1\nkind: Application\nspec: {of: argoproj.io/v1alpha1}"},
-			Releases: []string{"deployer=kubectl"},
+			Texts: []string{"apiVersion: app.k8s.io/v1beta1\nkind: Application\nspec: {of: argoproj.io/v1alpha1}"},
+			Plain: []string{"0.yaml"},
 		},
 		"empty":         {Texts: []string{"\n"}, Err: "0.yaml is empty"},
 		"values":        {Texts: []string{"replicas: 2"}, Err: "a values file goes after -f"},
@@ -35,7 +35,7 @@ func TestReadFiles(t *testing.T) {
 		},
 		"a stack for each environment": {Texts: []string{a, b, a, b}, Releases: []string{"0.yaml: apps/a", "0.yaml: apps/b", "2.yaml: apps/a", "2.yaml: apps/b"}},
 		"one name twice":               {Texts: []string{a + deployertest.FluxRelease("b", "releaseName: a")}, Releases: []string{"apps/a"}, Skipped: []string{`also named "a"`}},
-		"other objects":                {Texts: []string{a + "---\nkind: Pod\n---\nkind: Namespace"}, Releases: []string{"apps/a"}, Skipped: []string{"other objects (Pod)"}},
+		"other objects":                {Texts: []string{a + "---\nkind: Pod\n---\nkind: Namespace"}, Releases: []string{"apps/a"}, Plain: []string{"0.yaml"}},
 		"a cycle":                      {Texts: []string{deployertest.FluxRelease("a", "dependsOn: [{name: b}]") + b}, Err: "apps/a needs apps/b needs apps/a"},
 		"bad YAML":                     {Texts: []string{a + "\tvalues: {}"}, Err: "0.yaml:8: YAML is indented with spaces"},
 		"a wrong type":                 {Texts: []string{deployertest.FluxRelease("a", "dependsOn: b")}, Err: "0.yaml:7: this value has the wrong type"},

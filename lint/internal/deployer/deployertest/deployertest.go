@@ -3,6 +3,7 @@ package deployertest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,9 @@ type Case struct {
 	Texts []string
 	// Releases holds a part of what describe says of each release, and Skipped a part of each reason.
 	Releases, Skipped []string
-	Err               string
+	// Plain, if set, holds the path of each file whose other objects are applied as they are.
+	Plain []string
+	Err   string
 }
 
 func describe(job model.Job, r model.Release) string {
@@ -70,11 +73,13 @@ func Run(t *testing.T, tests map[string]Case) {
 				return
 			}
 			testfiles.Must(t, err)
-			var releases, skipped []string
+			var releases, plain, skipped []string
 			for _, target := range targets {
 				for _, release := range target.Job.Releases {
 					if release.Deployer != model.Kubectl {
 						releases = append(releases, describe(target.Job, release))
+					} else {
+						plain = append(plain, release.Manifests.Path)
 					}
 				}
 				for _, item := range target.Skipped {
@@ -83,6 +88,9 @@ func Run(t *testing.T, tests map[string]Case) {
 			}
 			testfiles.Holds(t, test.Releases, releases)
 			testfiles.Holds(t, test.Skipped, skipped)
+			if test.Plain != nil {
+				testfiles.Holds(t, test.Plain, slices.Compact(plain))
+			}
 		})
 	}
 }

@@ -67,7 +67,7 @@ func TestFlux(t *testing.T) {
 		},
 		"a ConfigMap in another file": {
 			Texts:    append(with("valuesFrom: [{kind: ConfigMap, name: v}]"), configMap),
-			Releases: []string{"deployer=kubectl", "1.yaml+5(from: map)"},
+			Releases: []string{"after=[0] 1.yaml+5(from: map)"},
 		},
 		"target paths": {
 			Texts: with("valuesFrom:\n- {kind: ConfigMap, name: v, valuesKey: count, targetPath: n}\n- {kind: ConfigMap, name: v, valuesKey: word, targetPath: w}\n"+
