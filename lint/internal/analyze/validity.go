@@ -83,7 +83,7 @@ func (a *analyzer) definitionOf(item *timeline.Item) *manifest.Object {
 }
 
 // chartAction matches an action that only Helm would run. Other programs have templates too.
-var chartAction = regexp.MustCompile(`\{\{[^}]*(\.Values|\.Release\.|\.Chart\.|(include|template) ")[^}]*\}\}`)
+var chartAction = regexp.MustCompile(`\{\{[^}]*(\.Values\b|\.Release\.|\.Chart\.|\b(include|template) ")[^}]*\}\}`)
 
 // addTemplateActions adds the template actions in a file of crds/, where they stay text.
 func (a *analyzer) addTemplateActions(item *timeline.Item, known []apiserver.Violation) {

@@ -99,7 +99,7 @@ func (v *validator) checkBuiltIn() {
 		return
 	}
 	created, errs := create(strategy, versioned)
-	if v.addErrors(v.withoutNewer(errs)); !v.isRefused() {
+	if v.addErrors(v.withoutNewer(atWrittenVolumes(v.object, errs))); !v.isRefused() {
 		v.checkMade(created)
 	}
 }

@@ -65,7 +65,12 @@ func TestOneMistakeIsOneViolationAtItsField(t *testing.T) {
 	claims := func(template string) string {
 		return workload("StatefulSet", "volumeClaimTemplates: [{"+template+", spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]")
 	}
+	besideClaim := func(volumes string) string {
+		return strings.Replace(claims("metadata: {name: data}"), "containers:", "volumes: ["+volumes+"], containers:", 1)
+	}
 	for text, want := range map[string]string{
+		besideClaim("{name: a, secret: {}}, {name: b, emptyDir: {}}"):                                                                          "empty-reference spec.template.spec.volumes[0].secret.secretName",
+		besideClaim("{name: a, emptyDir: {}}, {name: data, emptyDir: {}}, {name: b, secret: {}}"):                                              "empty-reference spec.template.spec.volumes[2].secret.secretName",
 		podWith("volumes: [{name: v, secret: {}}]", "volumeMounts: [{name: v, mountPath: /v}]"):                                                "empty-reference spec.volumes[0].secret.secretName",
 		podWith("", "volumeMounts: [{name: v, mountPath: /v}]"):                                                                                "missing-volume spec.containers[0].volumeMounts[0].name",
 		podWith("volumes: [{name: v}]", "volumeMounts: [{name: v, mountPath: /u}, {name: v, mountPath: /v, subPath: /w}]"):                     "invalid-value spec.containers[0].volumeMounts[1].subPath",

@@ -3,6 +3,7 @@ package apiserver
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -125,6 +126,34 @@ func (m made) inTemplate(o *manifest.Object, errs field.ErrorList) field.ErrorLi
 			err.Field = fmt.Sprintf("spec.volumeClaimTemplates[%d].metadata.name", claim)
 		default:
 			err.Field = m.template.Field() + "." + err.Field
+		}
+	}
+	return errs
+}
+
+// atWrittenVolumes gives the errors in a StatefulSet's volumes the indexes of its manifest. The server puts a volume
+// for each claim template first, and drops those of the same names. The former get indexes past the manifest's.
+func atWrittenVolumes(o *manifest.Object, errs field.ErrorList) field.ErrorList {
+	if !o.Is("StatefulSet") || len(errs) == 0 {
+		return errs
+	}
+	volumes, claims := o.Workload.Spec.Get("volumes").Items(), map[string]bool{}
+	var written []int
+	for _, claim := range o.Get("spec", "volumeClaimTemplates").Items() {
+		if name := claim.Get("metadata", "name").Text(); !claims[name] {
+			claims[name], written = true, append(written, len(volumes)+len(written))
+		}
+	}
+	for i, volume := range volumes {
+		if !claims[volume.Get("name").Text()] {
+			written = append(written, i)
+		}
+	}
+	const format = "spec.template.spec.volumes[%d]"
+	for _, err := range errs {
+		var index int
+		if _, other := fmt.Sscanf(err.Field, format, &index); other == nil && index < len(written) {
+			err.Field = strings.Replace(err.Field, fmt.Sprintf(format, index), fmt.Sprintf(format, written[index]), 1)
 		}
 	}
 	return errs

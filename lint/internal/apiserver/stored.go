@@ -23,7 +23,7 @@ func beforeCreate(object runtime.Object) field.ErrorList {
 	switch o := object.(type) {
 	case *core.Pod:
 		o.Spec.ServiceAccountName = cmp.Or(o.Spec.ServiceAccountName, "default")
-		o.Spec.DeprecatedServiceAccount = o.Spec.ServiceAccountName
+		o.Spec.DeprecatedServiceAccount = o.Spec.ServiceAccountName //nolint:staticcheck // Validation wants the two to agree.
 	case *core.Service:
 		return allocate(o)
 	}

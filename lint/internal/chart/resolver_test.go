@@ -13,8 +13,8 @@ import (
 
 const store = "https://charts.example.com"
 
-func packed(t *testing.T, name, version string) string {
-	return testfiles.Archive(t, files{name + "/Chart.yaml": "{apiVersion: v2, name: " + name + ", version: " + version + "}"})
+func packedKit(t *testing.T, version string) string {
+	return testfiles.Archive(t, files{"kit/Chart.yaml": "{apiVersion: v2, name: kit, version: " + version + "}"})
 }
 
 func dependingOn(entries ...string) string {
@@ -46,16 +46,16 @@ func TestADependencyIsLookedForInOrder(t *testing.T) {
 	testfiles.Must(t, err)
 	elsewhere, err := CachePath(model.ChartRef{Repository: "https://other.example.com", Name: "kit"}, "1.9.0")
 	testfiles.Must(t, err)
-	testfiles.Write(t, files{elsewhere: packed(t, "kit", "1.9.0"), "old/Chart.yaml": "{name: kit, version: 0.9.0}"})
+	testfiles.Write(t, files{elsewhere: packedKit(t, "1.9.0"), "old/Chart.yaml": "{name: kit, version: 0.9.0}"})
 	testfiles.Holds(t, []string{"it is not in this repository or in a cache (old is version 0.9.0)"}, resolved(t, nil))
 	// Each place wins over those before it, although it has an older version.
 	for _, place := range []struct{ file, text, want string }{
-		{workspace.HelmContentCache() + "/ab/abcd.chart", packed(t, "kit", "1.5.0"), "app/charts/kit-1.5.0.tgz/kit 1.5.0"},
-		{workspace.HelmRepositoryCache() + "/kit-1.4.0.tgz", packed(t, "kit", "1.4.0"), "app/charts/kit-1.4.0.tgz/kit 1.4.0"},
-		{cached, packed(t, "kit", "1.3.0"), "app/charts/kit-1.3.0.tgz/kit 1.3.0"},
+		{workspace.HelmContentCache() + "/ab/abcd.chart", packedKit(t, "1.5.0"), "app/charts/kit-1.5.0.tgz/kit 1.5.0"},
+		{workspace.HelmRepositoryCache() + "/kit-1.4.0.tgz", packedKit(t, "1.4.0"), "app/charts/kit-1.4.0.tgz/kit 1.4.0"},
+		{cached, packedKit(t, "1.3.0"), "app/charts/kit-1.3.0.tgz/kit 1.3.0"},
 		{"libs/kit/Chart.yaml", "{name: kit, version: 1.2.0}", "libs/kit 1.2.0"},
 		{"../copy/Chart.yaml", "{name: kit, version: 1.1.0}", "../copy 1.1.0"},
-		{"app/charts/kit.tgz", packed(t, "kit", "1.0.0"), "app/charts/kit.tgz/kit 1.0.0"},
+		{"app/charts/kit.tgz", packedKit(t, "1.0.0"), "app/charts/kit.tgz/kit 1.0.0"},
 	} {
 		testfiles.Write(t, files{place.file: place.text})
 		var local map[string]string
@@ -76,7 +76,7 @@ func TestWhichVersionIsTaken(t *testing.T) {
 		"the locked one":          {files{"app/Chart.yaml": dependingOn(ranged), "app/Chart.lock": "dependencies: [{name: kit, version: 1.0.0}]"}, []string{"a 1.0.0"}},
 		"a lock out of step":      {files{"app/Chart.yaml": dependingOn(ranged), "app/Chart.lock": "dependencies: [{name: kit, version: 2.0.0}]"}, []string{"b 1.1.0"}},
 		"one for each alias":      {files{"app/Chart.yaml": dependingOn(ranged+", alias: x", ranged+", alias: y", "name: kit, version: 2.0.0")}, []string{"b 1.1.0", "c 2.0.0"}},
-		"in place of a stale one": {files{"app/Chart.yaml": dependingOn(ranged), "app/charts/kit-0.1.0.tgz": packed(t, "kit", "0.1.0")}, []string{"b 1.1.0"}},
+		"in place of a stale one": {files{"app/Chart.yaml": dependingOn(ranged), "app/charts/kit-0.1.0.tgz": packedKit(t, "0.1.0")}, []string{"b 1.1.0"}},
 		"never a wrapper": {
 			files{"app/Chart.yaml": dependingOn("name: kit, version: 3.0.0"), "d/Chart.yaml": "{name: kit, version: 3.0.0, dependencies: [{name: kit}]}"},
 			[]string{"it is not in this repository"},

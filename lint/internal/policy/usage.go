@@ -3,7 +3,7 @@ package policy
 import (
 	"slices"
 
-	"github.com/open-policy-agent/opa/ast"
+	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 // The parts of the input that cost time to fill in, or that keep Helm versions from sharing a result.

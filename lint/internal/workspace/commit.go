@@ -208,7 +208,7 @@ func (c *commit) Open(path string) (fs.File, error) {
 
 // Label names a file as git does: main:charts/edge.
 func (c *commit) Label(path string) string {
-	return c.Revision.Name + ":" + RelativeTo(c.Root, path)
+	return c.Name + ":" + RelativeTo(c.Root, path)
 }
 
 type blob struct {
