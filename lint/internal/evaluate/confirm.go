@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -50,6 +51,27 @@ type confirmation struct {
 	major    int
 }
 
+type confirmedOutput struct {
+	output *emulator.Output
+	major  int
+}
+
+// withoutConfirmed narrows a render to the files that it does not share with one that Helm's engine has agreed with.
+func (e *Evaluator) withoutConfirmed(rendered *render.Rendered) *render.Rendered {
+	only, narrows := map[string]bool{}, false
+	for _, output := range rendered.Outputs {
+		only[output.Name] = !e.confirmedOutputs[confirmedOutput{output, rendered.Request.Helm.Major}] || output.Writes
+		narrows = narrows || !only[output.Name]
+	}
+	if !narrows || len(rendered.Faults) > 0 {
+		return rendered
+	}
+	narrowed := *rendered
+	narrowed.Request.Only = only
+	narrowed.Files = slices.DeleteFunc(slices.Clone(rendered.Files), func(file render.File) bool { return !only[file.Name] })
+	return &narrowed
+}
+
 // confirmRender reports whether Helm's engine agrees with a render.
 func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Version, chart string) (agreed bool, err error) {
 	key := confirmation{rendered, helm.Major}
@@ -59,8 +81,11 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	// A render may have been made for another version that agrees with this one.
 	own := *rendered
 	own.Request.Helm = helm
-	if _, agreed, err = e.verify(&own); err != nil {
+	if _, agreed, err = e.verify(e.withoutConfirmed(&own)); err != nil {
 		return false, err
+	}
+	for _, output := range rendered.Outputs {
+		e.confirmedOutputs[confirmedOutput{output, helm.Major}] = agreed && len(rendered.Faults) == 0
 	}
 	if e.confirmed[key] = agreed; !agreed {
 		e.distrusted[helm.Major] = cmp.Or(e.distrusted[helm.Major], chart)

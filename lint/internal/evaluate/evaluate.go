@@ -49,12 +49,14 @@ type Evaluator struct {
 	renders           atomic.Int64
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
-	confirmed  map[confirmation]bool
+	// confirmed and confirmedOutputs say whether Helm's engine has agreed with a render, and with a file of one.
+	confirmed        map[confirmation]bool
+	confirmedOutputs map[confirmedOutput]bool
 }
 
 // New returns an Evaluator that stops when ctx ends.
 func New(ctx context.Context, options Options) *Evaluator {
-	return &Evaluator{ctx: ctx, options: options, distrusted: map[int]string{}, confirmed: map[confirmation]bool{}}
+	return &Evaluator{ctx: ctx, options: options, distrusted: map[int]string{}, confirmed: map[confirmation]bool{}, confirmedOutputs: map[confirmedOutput]bool{}}
 }
 
 func (e *Evaluator) clusterOf(c *Case) render.Cluster {

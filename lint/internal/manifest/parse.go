@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unsafe"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 
@@ -40,8 +41,10 @@ type Content struct {
 	FaultLine int
 }
 
+// fileKey knows a text by its address. Renders share the texts that did not change, which can be megabytes to hash.
 type fileKey struct {
-	text   string
+	text   *byte
+	length int
 	traits helmver.Traits
 }
 
@@ -49,16 +52,17 @@ const splitTraits = helmver.KeepsTrailingSpace | helmver.KeepsSpaceBeforeSeparat
 
 // Parse returns the documents of a rendered file, and the traits of Helm on which the result depends.
 func (p *Parser) Parse(text string, helm helmver.Version) ([]Document, helmver.Traits) {
-	return p.parse(fileKey{text, helm.Traits & splitTraits})
+	return p.parse(text, helm.Traits&splitTraits)
 }
 
 // ParseCRDs is Parse for a file under crds/, which every Helm reads alike.
 func (p *Parser) ParseCRDs(text string) []Document {
-	documents, _ := p.parse(fileKey{text, helmver.KeepsSpaceBeforeSeparator})
+	documents, _ := p.parse(text, helmver.KeepsSpaceBeforeSeparator)
 	return documents
 }
 
-func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
+func (p *Parser) parse(text string, traits helmver.Traits) ([]Document, helmver.Traits) {
+	key := fileKey{unsafe.StringData(text), len(text), traits}
 	type parsed struct {
 		documents []Document
 		noted     helmver.Traits
@@ -67,12 +71,11 @@ func (p *Parser) parse(key fileKey) ([]Document, helmver.Traits) {
 		return known.(parsed).documents, known.(parsed).noted
 	}
 	var file parsed
-	text := key.text
 	// Space at a document's end counts only in a block scalar that keeps it.
 	if strings.Contains(text, "|+") || strings.Contains(text, ">+") {
 		file.noted = splitTraits
 	}
-	for _, piece := range Split(text, helmver.Version{Traits: key.traits}) {
+	for _, piece := range Split(text, helmver.Version{Traits: traits}) {
 		if file.noted == 0 {
 			piece.Text = strings.TrimSpace(piece.Text)
 		}

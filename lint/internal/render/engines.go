@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -29,17 +31,18 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 }
 
 // CheckWithHelm returns an Engine that repeats a render as RunHelm does, but without the seconds that
-// generating keys can take. Those fields hold stand-ins.
+// generating keys can take. Those fields hold stand-ins. It may skip the files that the request does not want.
 func CheckWithHelm(emulated *Rendered) Engine {
 	return func(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		replaced := false
-		files, err := runHelm(r, templateEdits{leftOut, func(text string) string {
+		changes := templateEdits{leftOut: leftOut, unwanted: r.unwanted(), rewrite: func(text string) string {
 			cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
 			replaced = replaced || cheap != text
 			return cheap
-		}})
-		if err != nil && replaced && !emulated.failedWith(err) {
-			// A template may have looked into a stand-in.
+		}}
+		files, err := runHelm(r, changes)
+		if err != nil && (replaced || len(changes.unwanted) > 0) && !emulated.failedWith(err) {
+			// A template may have looked into a stand-in, or included a file that was skipped.
 			return RunHelm(r, leftOut)
 		}
 		return files, err
@@ -55,8 +58,41 @@ func (r *Rendered) failedWith(err error) bool {
 
 // templateEdits are what is changed in the templates before Helm gets them.
 type templateEdits struct {
-	leftOut map[string]bool
-	rewrite func(text string) string
+	// leftOut and unwanted hold paths. The first are not run, and the second not even parsed unless others need them.
+	leftOut, unwanted map[string]bool
+	rewrite           func(text string) string
+}
+
+// unwanted returns the paths of the templates that the request has no use for. A subchart with aliases has each
+// template under several names.
+func (r *Rendered) unwanted() map[string]bool {
+	if r.Request.Only == nil {
+		return nil
+	}
+	paths := map[string]bool{}
+	for name, path := range r.Prepared.set.paths {
+		unwanted, seen := paths[path]
+		paths[path] = !r.Request.Only[name] && (unwanted || !seen)
+	}
+	return paths
+}
+
+// isShared reports whether other templates may need one: for its defines, or because they include it by its name.
+func isShared(template *chart.File, includingLines []byte) bool {
+	name := path.Base(template.Name)
+	return strings.HasPrefix(name, "_") || bytes.Contains(template.Data, []byte("define")) || bytes.Contains(includingLines, []byte(name))
+}
+
+// includingLines returns the lines of a chart's templates that build the name of another.
+func (sc *storedChart) includingLines() (lines []byte) {
+	for _, template := range sc.chart.Templates {
+		for line := range bytes.Lines(template.Data) {
+			if bytes.Contains(line, []byte("BasePath")) {
+				lines = append(lines, line...)
+			}
+		}
+	}
+	return lines
 }
 
 func runHelm(r *Rendered, changes templateEdits) ([]File, error) {
@@ -137,7 +173,11 @@ func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.
 		}
 	}
 	copied := &chart.Chart{Metadata: &metadata, Values: sc.chart.Values, Files: sc.chart.Files}
+	including := sync.OnceValue(sc.includingLines)
 	for _, template := range sc.chart.Templates {
+		if changes.unwanted[sc.paths[template.Name]] && !isShared(template, including()) {
+			continue
+		}
 		if changes.rewrite != nil {
 			template = &chart.File{Name: template.Name, Data: []byte(changes.rewrite(string(template.Data)))}
 		}
