@@ -79,8 +79,13 @@ func (s sandbox) observeObstacles(ctx context.Context, o *observation) error {
 	pods, podsErr := core.Pods(string(s)).List(ctx, everything)
 	claims, claimsErr := core.PersistentVolumeClaims(string(s)).List(ctx, everything)
 	events, eventsErr := core.Events(string(s)).List(ctx, everything)
-	if err := errors.Join(podsErr, claimsErr, eventsErr); err != nil {
+	// A fixture that needs a Namespace of its own gives it this name.
+	refusals, refusalsErr := core.Events(string(s)+"-apps").List(ctx, metav1.ListOptions{FieldSelector: "reason=FailedCreate"})
+	if err := errors.Join(podsErr, claimsErr, eventsErr, refusalsErr); err != nil {
 		return err
+	}
+	for _, event := range refusals.Items {
+		o.remark("%s %s: %s", event.InvolvedObject.Kind, event.InvolvedObject.Name, event.Message)
 	}
 	for _, pod := range pods.Items {
 		for _, condition := range pod.Status.Conditions {

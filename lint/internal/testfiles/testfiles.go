@@ -42,7 +42,7 @@ func Write(t *testing.T, files Files) {
 	for name, text := range files {
 		Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		if target, isLink := strings.CutPrefix(text, "-> "); !isLink {
-			Must(t, os.WriteFile(name, []byte(text), 0o644))
+			Must(t, os.WriteFile(filepath.Clean(name), []byte(text), 0o644))
 		} else if err := os.Symlink(target, name); err != nil {
 			t.Skipf("links cannot be made here: %v", err)
 		}
