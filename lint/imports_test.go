@@ -18,7 +18,7 @@ const module = "github.com/chartguard/chartguard/"
 // mayImport says which of its neighbours each package under lint/internal may use, besides model and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "",
+	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "script": "",
 	"config":            "helmver kube workspace yamlpos",
 	"chart":             "workspace yamlpos",
 	"deployer":          "chart kube workspace yamlpos",
@@ -33,11 +33,12 @@ var mayImport = map[string]string{
 	"emulator":          "helmver",
 	"render":            "emulator facts helmver kube values yamlpos",
 	"explore":           "analyze apiserver emulator evaluate manifest policy render review timeline values",
-	"evaluate":          "analyze apiserver emulator facts helmver kube locate manifest policy render review timeline values",
+	"evaluate":          "analyze apiserver cluster emulator facts helmver kube locate manifest policy render review timeline values",
 	"manifest":          "facts helmver kube yamlpos",
 	"timeline":          "facts helmver kube manifest",
 	"apiserver":         "kube manifest",
-	"analyze":           "apiserver facts helmver kube manifest timeline",
+	"cluster":           "apiserver kube manifest script timeline",
+	"analyze":           "apiserver cluster facts helmver kube manifest script timeline",
 	"locate":            "emulator manifest render timeline values yamlpos",
 	"review":            "emulator facts locate render timeline values",
 	"policy":            "facts",
@@ -49,6 +50,7 @@ var mayImport = map[string]string{
 var confined = map[string]string{
 	"github.com/open-policy-agent/opa": "policy",
 	"helm.sh/helm":                     "chart emulator fetch render target values workspace",
+	"mvdan.cc/sh":                      "script",
 	"k8s.io/kubernetes":                "apiserver",
 	"net/http":                         "fetch",
 	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/worker",

@@ -13,6 +13,7 @@
 #   fix: >-
 #     Remove the Namespace from the chart and create it before the install, or make the hooks in it
 #     post-install hooks.
+#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 #   evidence: proved
 package chartguard.rules.api["late-namespace"]
 

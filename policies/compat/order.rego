@@ -11,6 +11,7 @@
 #   fix: >-
 #     Annotate the custom resource with `helm.sh/hook: post-install`, so that it comes after the
 #     webhook with every Helm version.
+#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 package chartguard.rules.compat.order
 
 report contains {

@@ -2,8 +2,8 @@
 # title: A list repeats an item's key, which server-side apply refuses
 # description: >-
 #   Server-side apply tells the items of a list apart by a key: variables by name, ports by number
-#   and protocol. Helm 3 lets a repeated one through, and the last wins. Helm 4 refuses the
-#   object.
+#   and protocol. Helm 3 lets a repeated one through, and the last wins, though an upgrade that
+#   changes such a list may fail to make its patch. Helm 4 refuses the object.
 # custom:
 #   each: [violations]
 #   severity: error
@@ -32,6 +32,11 @@ report contains object.union(refusal.finding(violation), {
 	some violation in input.violations
 	violation.reason == "repeated-item"
 	not strict(violation.step)
+}
+
+report contains object.union(refusal.finding(violation), {"symptom": "The order in patch list doesn't match $setElementOrder list"}) if {
+	some violation in input.violations
+	violation.reason == "unpatchable-item"
 }
 
 strict(step) if {

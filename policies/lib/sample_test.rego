@@ -72,5 +72,35 @@ need := {
 	"name": "token",
 	"key": "",
 	"provider": [],
+	"detail": "",
+	"running": false,
 	"inferred": "",
+}
+
+pod := {"object": ref("Job", "task"), "step": object.union(install, {"wait": "watcher"}), "gate": {"awaited": "none", "pods": 0}, "starts": true}
+
+deletion := {
+	"object": ref("PersistentVolumeClaim", "data"),
+	"step": upgrade,
+	"deleted": ref("PersistentVolumeClaim", "data"),
+	"cause": "upgrade",
+	"replaced": false,
+	"awaited": false,
+	"holders": [],
+	"contents": [],
+	"retained": false,
+	"needed": false,
+}
+
+call := {
+	"object": ref("ValidatingWebhookConfiguration", "check"),
+	"step": install,
+	"path": [],
+	"webhook": "check.example.com",
+	"resources": ["widgets"],
+	"fails_closed": true,
+	"service": "hook",
+	"namespace": "default",
+	"port": 443,
+	"by": [],
 }

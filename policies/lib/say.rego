@@ -6,7 +6,7 @@ name(ref) := sprintf("%s %q", [ref.kind, ref.name]) if ref.kind != ""
 
 else := "a document without a kind"
 
-# A failure that only a test, a rollback or some future upgrade would meet is a warning.
+# A failure that only a test, a rollback, an uninstall or some future upgrade would meet is a warning.
 grade(step) := "error" if {
 	step.declared
 	not step.action in {"test", "rollback"}
@@ -16,6 +16,19 @@ else := "warning"
 
 refused(step) := sprintf("the %s fails", [step.action]) if step.declared
 
-else := "the next upgrade fails"
+else := sprintf("%s fails", [command(step)])
+
+command(step) := "the next upgrade" if {
+	step.action == "upgrade"
+	not step.declared
+} else := sprintf("the %s", [step.action])
 
 quoted(texts) := concat(", ", [sprintf("%q", [text]) | some text in texts])
+
+adoption := concat(" ", [
+	"First give the object the label app.kubernetes.io/managed-by=Helm and the annotations meta.helm.sh/release-name",
+	"and meta.helm.sh/release-namespace, or pass --take-ownership. Both keep its content.",
+])
+
+# For advice that takes an object out of the regular ones.
+keep_first := "Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it."

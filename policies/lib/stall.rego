@@ -34,3 +34,6 @@ else := "context deadline exceeded"
 assumes(fact) := ["more than one node (set the number with --nodes)"] if fact.gate == {"awaited": "some", "pods": 0}
 
 else := []
+
+# A need that was read from a script, or guessed, rests on that reading.
+inferred(need) := [sprintf("%s %q is needed: %s", [need.kind, need.name, need.inferred]) | need.inferred != ""]

@@ -4,7 +4,8 @@
 #   Helm 3 creates each object, so the second of a name fails the install, even if both are equal
 #   or the first is a hook that is kept. Helm 4 applies the second over the first and reports
 #   success, with one object fewer. Names that are cut to 63 characters after their suffix is
-#   added are the usual cause.
+#   added are the usual cause. Both Helms refuse a regular object that crds/ or an earlier
+#   revision's hook has made, since it is not marked as the release's.
 # custom:
 #   each: [collisions]
 #   severity: error
@@ -22,12 +23,12 @@ report contains {
 	"path": ["metadata", "name"],
 	"severity": say.grade(collision.step),
 	"message": sprintf("%s: %s %s", [say.refused(collision.step), say.name(collision.object), clash(collision)]),
-	"symptom": sprintf("%q already exists", [collision.object.name]),
+	"symptom": symptom(collision),
 	"fix": fix(collision),
 	"related": [{"object": collision.other, "note": "has the same name"} | collision.same_step],
 } if {
 	some collision in input.collisions
-	collision.object.release == collision.other.release
+	collision.owner == "own"
 	creates(collision)
 }
 
@@ -46,25 +47,34 @@ report contains {
 	collision.object.phase == collision.other.phase
 }
 
+creates(collision) if collision.refused
+
 creates(collision) if {
 	collision.step.deployer == "helm"
 	not input.helm.server_side_apply
 	not collision.existed
 }
 
-clash(collision) := "is created twice" if collision.same_step
+symptom(collision) := "exists and cannot be imported into the current release: invalid ownership metadata" if collision.refused
+
+else := sprintf("%q already exists", [collision.object.name])
+
+clash(collision) := sprintf("comes from the %s phase too, and Helm does not adopt it", [collision.other.phase]) if collision.refused
+
+else := "is created twice" if collision.same_step
 
 else := sprintf("is left over from the %s phase, and is created again", [collision.other.phase])
 
-fix(collision) := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if collision.object.phase != "regular"
-
-else := "Keep the definition in crds/ or in templates/, not in both." if {
-	collision.other.phase == "crds"
-}
-
-else := "Helm does not adopt an object that a hook created. Delete the object before the upgrade, or give the new one another name." if {
-	collision.other.phase != "regular"
+# Deleting a claim or a Namespace to make room would lose what is in it.
+fix(collision) := "Set the hook's helm.sh/hook to pre-install alone." if {
+	collision.object.phase != "regular"
+	collision.object.kind in {"PersistentVolumeClaim", "Namespace"}
 	not collision.same_step
-}
-
-else := ""
+} else := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if {
+	collision.object.phase != "regular"
+} else := concat(" ", ["Keep the definition in crds/ or in templates/, not in both.", say.keep_first]) if {
+	collision.other.phase == "crds"
+	collision.same_step
+} else := say.adoption if {
+	collision.refused
+} else := ""

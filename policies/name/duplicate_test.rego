@@ -10,6 +10,7 @@ collision := {
 	"same_step": true,
 	"identical": true,
 	"existed": false,
+	"owner": "own",
 }
 
 test_helm_3_creates_it_twice if {
@@ -23,8 +24,8 @@ test_quiet_if_an_equal_one_is_applied_over_it if {
 }
 
 test_the_cure_follows_from_where_the_first_came if {
-	every phase, cure in {"crds": "not in both", "pre-install": "that a hook created"} {
-		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds"})
+	every phase, cure in {"crds": "not in both", "pre-install": "--take-ownership"} {
+		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds", "refused": true})
 		some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
 		contains(finding.fix, cure)
 	}

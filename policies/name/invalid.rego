@@ -12,7 +12,8 @@
 #     is invalid: metadata.name: Invalid value
 #   fix: >-
 #     Cut the text to the length in the message. In a template, apply `trunc` to the base name so
-#     that it still fits once the suffix is added.
+#     that it still fits once the suffix is added. Leave the names of claims and StatefulSets that
+#     are installed as they are: a new name loses their data.
 #   evidence: proved
 package chartguard.rules.name.invalid
 

@@ -12,6 +12,7 @@
 #   fix: >-
 #     Put .Release.Name into the object's metadata.name, or disable the object in all releases but
 #     one.
+#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 #   evidence: proved
 package chartguard.rules.name.shared
 
@@ -21,13 +22,28 @@ report contains {
 	"object": collision.object,
 	"path": ["metadata", "name"],
 	"severity": severity(collision.step),
-	"message": sprintf("the release %q cannot be applied: %s belongs to the release %q", [collision.object.release, say.name(collision.object), collision.other.release]),
+	"message": sprintf("the release %q cannot be applied: %s %s", [collision.object.release, say.name(collision.object), owner(collision)]),
+	"fix": fix(collision),
 	"related": [{"object": collision.other, "note": "is installed first"}],
 } if {
 	some collision in input.collisions
-	collision.object.release != collision.other.release
+	collision.owner != "own"
 	collision.object.phase == "regular"
 }
+
+owner(collision) := "exists, and belongs to no release" if collision.owner == "none"
+
+else := sprintf("belongs to the release of the same name in %q", [collision.owner_namespace]) if {
+	collision.object.release == collision.other.release
+}
+
+else := sprintf("belongs to the release %q", [collision.other.release])
+
+fix(collision) := say.adoption if collision.owner == "none"
+
+else := "Put .Release.Namespace into the object's metadata.name too." if collision.object.release == collision.other.release
+
+else := ""
 
 # Argo CD only warns, and the two Applications then overwrite each other.
 severity(step) := "warning" if step.deployer == "argocd"

@@ -7,6 +7,7 @@ collision := {
 	"object": sample.ref("ClusterRole", "web"),
 	"other": object.union(sample.ref("ClusterRole", "web"), {"release": "blue"}),
 	"step": sample.install,
+	"owner": "other",
 }
 
 test_another_owner_fails if {
@@ -16,6 +17,6 @@ test_another_owner_fails if {
 }
 
 test_quiet_within_one_release if {
-	other := object.union(collision, {"other": {"release": "demo"}})
+	other := object.union(collision, {"owner": "own"})
 	count(rule.report) == 0 with input as {"collisions": [other]}
 }

@@ -10,7 +10,7 @@
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: field is immutable
-#   fix: Keep the field as it is, or give the object a new name.
+#   fix: Keep the field as it is. To change it, delete the object before the upgrade, which interrupts what it does.
 #   evidence: proved
 package chartguard.rules.rollout["immutable-field"]
 
@@ -54,5 +54,13 @@ else := "Only the images of a Pod's containers can change. Give the Pod a new na
 }
 
 else := sprintf("Remove what changes between upgrades, such as version labels, from %s.", [change.immutable]) if not change.step.declared
+
+else := "Keep the field as it is. Deleting or renaming the object loses its data: make a second one, and move the data first." if {
+	change.object.kind in {"PersistentVolumeClaim", "PersistentVolume", "CustomResourceDefinition"}
+}
+
+else := "Keep the field as it is, or first delete the StatefulSet with --cascade=orphan, which keeps its pods and claims. A new name would start with empty claims." if {
+	change.object.kind == "StatefulSet"
+}
 
 else := ""

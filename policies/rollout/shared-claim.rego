@@ -12,6 +12,7 @@
 #   fix: >-
 #     Give each pod a claim of its own, use ReadWriteMany, or use ReadWriteOnce with a required
 #     podAffinity that keeps the pods on one node.
+#     A claim that exists cannot change its mode: copy its data to a new one.
 #   evidence: proved
 package chartguard.rules.rollout["shared-claim"]
 

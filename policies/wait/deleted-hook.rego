@@ -29,6 +29,7 @@ report contains {
 } if {
 	some need in input.needs
 	need.state == "deleted"
+	not need.detail in {"upgrade", "uninstall", "script"}
 	some provider in need.provider
 }
 

@@ -94,19 +94,12 @@ job_or_hook(ref) if ref.kind == "Job"
 
 job_or_hook(ref) if ref.phase != "regular"
 
-idles(container) if regex.match(`(sleep (infinity|inf)|tail -f /dev/null)[\s;"']*$`, container.script)
-
-idles(container) if {
-	regex.match(`(^|[;\n]|-c)\s*while (true|:)\s*[;\n]`, container.script)
-	not regex.match(`\b(break|exit|return|exec|kill|timeout|trap|if)\b|[&|]|\s-[a-z]*e[a-z]*\s|errexit`, container.script)
-}
-
-fix(container) := "Let the script end when its work is done." if idles(container)
+fix(container) := "Let the script end when its work is done." if container.endless
 
 else := ""
 
 reason(container, pod) := "its script runs for ever" if {
-	idles(container)
+	container.endless
 } else := sprintf("%q is a server, and nothing tells it to stop", [container.image]) if {
 	regex.match(server, concat(" ", [container.name, container.image]))
 	not regex.match(`^(/\S*/)?(ba|a|da)?sh\b|--once|exit-after`, container.script)

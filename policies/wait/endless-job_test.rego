@@ -8,7 +8,7 @@ pod := {
 	"step": sample.install,
 	"gate": sample.awaited,
 	"restart_policy": "Never",
-	"containers": [{"path": [], "name": "shell", "image": "shell", "script": "sleep infinity"}],
+	"containers": [{"path": [], "name": "shell", "image": "shell", "script": "sleep infinity", "endless": true}],
 }
 
 test_an_endless_script_times_out if {

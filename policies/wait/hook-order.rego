@@ -12,7 +12,8 @@
 #     failed pre-install: timed out waiting for the condition
 #   fix: >-
 #     Give the needed object the same helm.sh/hook and a lower helm.sh/hook-weight, or change the
-#     waiting hook to post-install or post-upgrade.
+#     waiting hook to post-install or post-upgrade. An installed object that becomes a hook also
+#     needs helm.sh/resource-policy: keep.
 #   evidence: proved
 package chartguard.rules.wait["hook-order"]
 
@@ -59,4 +60,6 @@ else := sprintf("comes from a %s hook", [provider.phase])
 
 fix(need, provider) := sprintf("Give %s a lower helm.sh/hook-weight than %s.", [say.name(provider), say.name(need.object)]) if {
 	provider.phase == need.object.phase
+} else := "Change the waiting hook to post-install or post-upgrade. As a hook, the claim would be deleted with its data." if {
+	provider.kind == "PersistentVolumeClaim"
 } else := ""

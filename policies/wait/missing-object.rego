@@ -2,8 +2,9 @@
 # title: A pod needs an object that the chart names but does not create
 # description: >-
 #   A pod cannot start without its ServiceAccount, its claims and the Secrets and ConfigMaps that
-#   are not optional. This is reported only if a template builds the name, so that it is not an
-#   object that you supply, and if none of the checked releases seems to create it at run time.
+#   are not optional, nor get past a script that waits for a Service or a workload. This is reported
+#   only if a template builds the name, so that it is not an object that you supply, or makes the
+#   object in another namespace; and if none of the checked releases seems to create it at run time.
 # custom:
 #   each: [needs]
 #   absence: namespace
@@ -23,13 +24,35 @@ report contains {
 	"object": need.object,
 	"path": need.path,
 	"key": need.kind,
-	"declared_only": true,
-	"message": sprintf("%s: %s needs %s, which the chart has not made by then", [stall.outcome(need), say.name(need.object), say.name(need)]),
+	"declared_only": count(need.provider) == 0,
+	"message": sprintf("%s: %s needs %s", [stall.outcome(need), say.name(need.object), lacking(need)]),
 	"symptom": stall.symptom(need),
-	"assumes": [sprintf("nothing else creates %s", [say.name(need)])],
+	"assumes": array.concat([sprintf("nothing else creates %s", [wanted(need)])], stall.inferred(need)),
+	"fix": fix(need),
+	"related": [{"object": other, "note": "is in another namespace"} | some other in need.provider],
 } if {
 	some need in input.needs
 	need.state == "absent"
-	need.own_name
+	is_the_charts(need)
 	not need.delegated
 }
+
+is_the_charts(need) if need.own_name
+
+is_the_charts(need) if count(need.provider) > 0
+
+wanted(need) := sprintf("a %s with the labels %s", [need.kind, need.name]) if need.detail == "selector"
+
+else := say.name(need)
+
+lacking(need) := sprintf("%s in the namespace %q, while the chart makes it in %q", [wanted(need), need.object.namespace, need.provider[0].namespace]) if {
+	count(need.provider) > 0
+} else := sprintf("%s, which the chart has not made by then", [wanted(need)])
+
+fix(need) := "Build metadata.namespace of both objects with one helper." if count(need.provider) > 0
+
+else := "Select the labels that the chart gives its own workload." if {
+	need.detail == "selector"
+}
+
+else := ""

@@ -13,7 +13,8 @@
 #     PVC is not Bound. phase: Pending; context deadline exceeded
 #   fix: >-
 #     Use a storage class that binds immediately, mount the claim from a running pod, or make the
-#     claim a hook.
+#     claim a hook of pre-install alone.
+#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 #   evidence: proved
 package chartguard.rules.wait["unmounted-claim"]
 

@@ -2,8 +2,9 @@
 # title: The kubelet refuses to start a container
 # description: >-
 #   The API server does not check the form of an image's name, whether runAsUser agrees with
-#   runAsNonRoot, or whether a process fits into its memory limit. On the node, the container then
-#   never starts. An image with nothing after its colon, because no tag was given, is the usual cause.
+#   runAsNonRoot, whether a process fits into its memory limit, that a command names a program, or
+#   the variables of a subPathExpr. On the node, the container then never starts.
+#   An image with nothing after its colon, because no tag was given, is the usual cause.
 # custom:
 #   each: [unstartable]
 #   severity: error
@@ -40,6 +41,22 @@ report contains object.union(finding(container, "has a memory limit of less than
 }) if {
 	some container in input.unstartable
 	container.cause == "memory"
+}
+
+report contains object.union(finding(container, "has a whole command line where the program's name belongs"), {
+	"symptom": "RunContainerError: executable file not found",
+	"fix": "Write the program and each of its arguments as an item of its own, or run the line with [sh, -c].",
+}) if {
+	some container in input.unstartable
+	container.cause == "command"
+}
+
+report contains object.union(finding(container, "has a subPathExpr with a variable that it does not define"), {
+	"symptom": "CreateContainerConfigError: missing value",
+	"fix": "Define the variable in this container's env.",
+}) if {
+	some container in input.unstartable
+	container.cause == "sub-path"
 }
 
 finding(container, problem) := {

@@ -9,7 +9,9 @@
 #   each: [unserved]
 #   severity: error
 #   symptom: no matches for kind; ensure CRDs are installed first
-#   fix: Move the CRD to crds/, or make the custom resource a post-install hook.
+#   fix: >-
+#     Move the CRD to crds/, or make the custom resource a post-install hook.
+#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 #   evidence: proved
 package chartguard.rules.webhook["crd-order"]
 

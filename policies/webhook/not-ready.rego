@@ -32,6 +32,7 @@ report contains {
 } if {
 	some admission in input.admissions
 	admission.fails_closed
+	admission.state != "uninstalled"
 }
 
 report contains {
@@ -92,7 +93,7 @@ fix(admission) := sprintf("Make the release %q depend on %q, and wait for that."
 	admission.step.deployer == "argocd"
 } else := "Apply the webhook's configuration as a regular object, after its server." if {
 	admission.state == "not-applied"
-} else := "Make the object a post-install hook and deploy with --wait, or move it to a later release." if {
+} else := concat(" ", ["Make the object a post-install hook and deploy with --wait, or move it to a later release.", say.keep_first]) if {
 	admission.object.phase == "regular"
 	not admission.paused
 } else := sprintf("Deploy the release %q with --wait.", [admission.server.release]) if {

@@ -11,6 +11,14 @@ fails:
         edit:
           - {old: "            - {name: LOG_LEVEL, value: info}\n", new: ""}
           - {old: ":= .Values.extraEnv", new: ':= merge .Values.extraEnv (dict "LOG_LEVEL" "info")'}
+  - name: an upgrade repeats it, and changes what lies between
+    helm: ["3"]
+    steps:
+      - {edit: [{old: "value: info}\n", new: "value: info}\n            - {name: MODE, value: a}\n"}]}
+      - {edit: [{old: "value: info}\n", new: "value: warn}\n            - {name: MODE, value: b}\n            - {name: LOG_LEVEL, value: debug}\n"}]}
+    severity: error
+    outcome: refused
+    cause: doesn't match \$setElementOrder
 nearMisses:
   - name: another variable
     values: "extraEnv: {LOG_FORMAT: json}"

@@ -31,6 +31,22 @@ fails:
     cures:
       - name: the revision in its name
         edit: [{old: "  name: migrate\n", new: "  name: migrate-{{ .Release.Revision }}\n"}]
+  - name: a CRD drops the version in which its objects are stored
+    edit:
+      - file: templates/deployment.yaml
+        new: |
+          apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          metadata: {name: widgets.example.com}
+          spec:
+            group: example.com
+            scope: Namespaced
+            names: {kind: Widget, plural: widgets}
+            versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    steps: [{}, {edit: [{old: v1alpha1, new: v1}]}]
+    severity: error
+    outcome: refused
+    cause: was previously a storage version
 nearMisses:
   - name: the name of the chart, which stays
     edit: [{old: .Chart.Version, new: .Chart.Name}]

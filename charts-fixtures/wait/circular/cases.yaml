@@ -3,7 +3,7 @@ fails:
     severity: warning
     cures:
       - name: waiting for another
-        edit: [{old: nc -z web, new: nc -z web-db}]
+        edit: [{old: nc -z web, new: nc -z database}]
   - name: it waits for a Job that polls it
     edit:
       - {old: "until nc -z web 80; do sleep 1; done", new: "kubectl wait --for=condition=complete job/seed"}

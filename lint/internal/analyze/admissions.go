@@ -2,8 +2,12 @@ package analyze
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/script"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -25,14 +29,9 @@ func (a *analyzer) addWebhook(w *webhook) {
 	configuration := w.configuration
 	described := facts.Webhook{
 		Object: configuration.Ref(), Step: configuration.Run.Info, Path: w.Path, Name: w.Get("name").Text(),
-		FailsClosed: w.failsClosed, Conditional: w.conditional(), Service: w.service.Name, Backend: a.backendState(w),
+		FailsClosed: w.failsClosed, Conditional: w.conditional(), Service: w.service.Name, Backend: a.backendState(w), Resources: w.resources(),
 		Alone: !slices.ContainsFunc(a.Runs(), func(s *timeline.Run) bool { return !s.SameRelease(configuration.Run) }),
 	}
-	for _, rule := range w.rules {
-		described.Resources = append(described.Resources, rule.resources...)
-	}
-	slices.Sort(described.Resources)
-	described.Resources = slices.Compact(described.Resources)
 	for _, server := range w.servers {
 		if server.Outlasts(configuration.Run) {
 			registered := a.LiveAt(configuration.Key(), server.AppliedAt) != nil
@@ -47,25 +46,14 @@ func (a *analyzer) addWebhook(w *webhook) {
 
 // backendState says whether a webhook's Service, its port and its pods exist, as a value of facts.Webhook.Backend.
 func (a *analyzer) backendState(w *webhook) string {
-	s, services := w.configuration.Run, a.Versions(w.service)
-	if len(services) == 0 {
-		if w.service.Namespace == s.Release.Namespace && !s.Partial && isChartMadeName(w.configuration, w.service.Name) {
-			return "no-service"
-		}
-		return "unknown"
-	}
-	service, port := services[len(services)-1], w.Get("clientConfig", "service", "port").Int(443)
-	switch {
-	case typeOf(service) == "ExternalName" || len(selectorOf(service)) == 0:
-		return "unknown"
-	case !slices.ContainsFunc(portsOf(service), func(offered facts.ServicePort) bool { return offered.Port == port }):
-		return "no-port"
-	case slices.ContainsFunc(w.servers, (*timeline.Item).StartsPods):
+	switch problem, _ := a.routeProblem(w.configuration, w.Get("clientConfig")); problem {
+	case "", "blocked":
 		return "found"
-	case len(w.servers) == 0 && s.Partial:
-		return "unknown"
+	case "other-namespace":
+		return "no-service"
+	default:
+		return problem
 	}
-	return "no-pods"
 }
 
 // addAdmissions finds the requests that reach a webhook while it may have no endpoint.
@@ -91,13 +79,47 @@ func (a *analyzer) addAdmissions(w *webhook) {
 		forPods := !intercepted && item.Workload != nil && item.ReadyBy != 0 && item.ReadyBy < server.AppliedAt && !unordered &&
 			a.intercepts(w, podRequest(item))
 		if intercepted || forPods {
-			a.found.Admissions = append(a.found.Admissions, facts.Admission{
-				Object: item.Ref(), Step: item.Run.Info, Operation: r.operation, ForPods: forPods,
-				Configuration: w.configuration.Ref(), Webhook: w.Get("name").Text(), FailsClosed: w.failsClosed,
-				Conditional: w.conditional(), Service: w.service.Name,
-				Server: server.Ref(), ServerStep: server.Run.Info, ServerAwaitedPods: server.AwaitedPods(), State: state,
-				Paused: a.PausesBetween(server.AppliedAt, item.AppliedAt),
-			})
+			r.forPods = forPods
+			a.addAdmission(w, r, item.Run, server, state)
+		}
+	}
+}
+
+func (a *analyzer) addAdmission(w *webhook, r request, run *timeline.Run, server *timeline.Item, state string) {
+	a.found.Admissions = append(a.found.Admissions, facts.Admission{
+		Object: r.item.Ref(), Step: run.Info, Operation: r.operation, ForPods: r.forPods,
+		Configuration: w.configuration.Ref(), Webhook: w.Get("name").Text(), FailsClosed: w.failsClosed,
+		Conditional: w.conditional(), Service: w.service.Name,
+		Server: server.Ref(), ServerStep: server.Run.Info, ServerAwaitedPods: server.AwaitedPods(), State: state,
+		Paused: a.PausesBetween(server.AppliedAt, r.at),
+	})
+}
+
+// addUninstallAdmissions adds, for each webhook, the first request of an uninstall that reaches it after its Service is gone.
+func (a *analyzer) addUninstallAdmissions(run *timeline.Run, deletions []timeline.Deletion) {
+	for _, configuration := range a.webhookConfigurations() {
+		if !configuration.IsLiveAt(run.Begin) || !configuration.Run.SameRelease(run) {
+			continue
+		}
+		for _, w := range a.webhooksOf(configuration) {
+			if len(w.servers) == 0 || a.LiveAt(w.service, run.Begin) == nil {
+				continue
+			}
+			reaches := func(item *timeline.Item, operation string, at timeline.Moment) bool {
+				if !w.watchesGroup(item.Group) || !configuration.IsLiveAt(at) || a.LiveAt(w.service, at) != nil {
+					return false
+				}
+				r, _ := a.objectRequest(item)
+				r.operation, r.at = operation, at
+				if isWebhookConfiguration(item) || !a.intercepts(w, r) {
+					return false
+				}
+				r.item = run.Mention(item)
+				a.addAdmission(w, r, run, w.servers[0], "uninstalled")
+				return true
+			}
+			_ = slices.ContainsFunc(deletions, func(d timeline.Deletion) bool { return reaches(d.Item, "DELETE", d.At) }) ||
+				slices.ContainsFunc(run.Items, func(hook *timeline.Item) bool { return reaches(hook, "CREATE", hook.AppliedAt) })
 		}
 	}
 }
@@ -128,8 +150,8 @@ func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timelin
 func (a *analyzer) awaitedByHook(w *webhook, server, item *timeline.Item) bool {
 	for _, job := range a.Workloads() {
 		if job.Workload.RunsToCompletion && server.AppliedAt < job.ReadyBy && job.ReadyBy < item.AppliedAt {
-			for _, script := range job.Workload.Scripts {
-				if mayWait(script.Command) && (script.Mentions(server.Name) || script.Mentions(w.service.Name)) {
+			for i := range job.Workload.Containers {
+				if slices.ContainsFunc(a.Process(job, i).Calls, func(call *script.Call) bool { return mayWaitFor(call, server.Name, w.service.Name) }) {
 					return true
 				}
 			}
@@ -138,9 +160,20 @@ func (a *analyzer) awaitedByHook(w *webhook, server, item *timeline.Item) bool {
 	return false
 }
 
-// NewlyIntercepted compares the timelines of one case under two versions of Helm. It returns an item of to, and the
+// mayWaitFor reports whether a call is a wait that may be for an object of one of some names.
+func mayWaitFor(call *script.Call, names ...string) bool {
+	waits := call.Repeated || strings.Contains(call.ID, "--retry") || slices.ContainsFunc(call.Connections, func(c script.Connection) bool { return c.Guessed })
+	for _, request := range call.Requests {
+		if waits = waits || request.Command == "wait" || request.Command == "rollout status"; waits && (request.Name == "" || !script.IsKnown(request.Name)) {
+			return true
+		}
+	}
+	return waits && slices.ContainsFunc(names, func(name string) bool { return manifest.HasWord(call.ID, name) })
+}
+
+// NewlyIntercepted compares one case under two versions of Helm. It returns an item of to, and the
 // configuration of a webhook that intercepts it, if from applies the item before that configuration and to after it.
-func NewlyIntercepted(from, to *timeline.Timeline) (item, configuration *timeline.Item) {
+func NewlyIntercepted(from, to *cluster.State) (item, configuration *timeline.Item) {
 	other := newAnalyzer(to)
 	for _, configuration := range other.webhookConfigurations() {
 		if !configuration.Run.Declared || configuration.Previous != nil {

@@ -3,33 +3,34 @@ package analyze
 import (
 	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// analyzer gathers the facts about one timeline.
+// analyzer gathers the facts about one case.
 type analyzer struct {
-	*timeline.Timeline
-	server *apiserver.Server
-	found  facts.Input
+	*cluster.State
+	found facts.Input
 	// withAntiAffinity holds the workloads with a required anti-affinity.
 	withAntiAffinity []*timeline.Item
 	// byPodLabel holds the workloads by each label of their pods.
 	byPodLabel map[podLabel][]*timeline.Item
 	// selectedBy holds, for a workload, the Services of its step that select it.
 	selectedBy map[*timeline.Item][]*timeline.Item
-	// waiting caches waitingContainers, which the search for cycles asks for many times.
-	waiting    map[*timeline.Item][]waitingContainer
+	// waits caches blockers, which the search for cycles asks for many times.
+	waits      map[*timeline.Item][]blocker
 	admissions map[*timeline.Item]apiserver.Admission
 }
 
-func newAnalyzer(t *timeline.Timeline) *analyzer {
+func newAnalyzer(t *cluster.State) *analyzer {
 	a := &analyzer{
-		Timeline: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
-		waiting: map[*timeline.Item][]waitingContainer{}, admissions: map[*timeline.Item]apiserver.Admission{},
+		State: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
+		waits: map[*timeline.Item][]blocker{}, admissions: map[*timeline.Item]apiserver.Admission{},
 	}
 	for _, item := range t.Workloads() {
 		if len(antiAffinityOf(item)) > 0 {
@@ -44,9 +45,8 @@ func newAnalyzer(t *timeline.Timeline) *analyzer {
 }
 
 // Facts returns the rules' input, without the objects themselves and without the facts about rendering and values.
-func Facts(t *timeline.Timeline, server *apiserver.Server) facts.Input {
+func Facts(t *cluster.State) facts.Input {
 	a := newAnalyzer(t)
-	a.server = server
 	a.found = facts.Input{
 		Version: facts.Version,
 		Helm:    facts.Helm{Version: t.Helm.String(), ServerSideApply: t.Helm.Has(helmver.ServerSideApply)},
@@ -59,11 +59,8 @@ func Facts(t *timeline.Timeline, server *apiserver.Server) facts.Input {
 	for _, item := range t.DroppedHooks {
 		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Hook: *item.Document.Hook.Unknown})
 	}
-	for _, c := range t.Collisions {
-		a.found.Collisions = append(a.found.Collisions, facts.Collision{
-			Object: c.Item.Ref(), Step: c.Item.Run.Info, Other: c.Existing.Ref(), SameStep: c.Existing.Run == c.Item.Run,
-			Identical: reflect.DeepEqual(c.Item.Body, c.Existing.Body), Existed: c.InEarlierRevision,
-		})
+	for _, collision := range t.Collisions {
+		a.addCollision(collision)
 	}
 	for _, item := range t.Items() {
 		a.addItemFacts(item)
@@ -72,7 +69,56 @@ func Facts(t *timeline.Timeline, server *apiserver.Server) facts.Input {
 		a.addValidity(hook)
 	}
 	a.addWebhooks()
+	for _, deletion := range t.Deletions {
+		a.addDeletion(deletion)
+	}
+	for run := range t.Uninstalls() {
+		a.addUninstall(run)
+	}
 	return a.found
+}
+
+// addUninstall adds what its hooks lack, and what keeps its objects from going.
+func (a *analyzer) addUninstall(run *timeline.Run) {
+	for _, hook := range run.Items {
+		if hook.Workload != nil {
+			a.addPod(hook)
+			a.addUnstartable(hook)
+			a.addNeeds(hook)
+		}
+	}
+	deletions := slices.DeleteFunc(slices.Clone(a.Deletions), func(d timeline.Deletion) bool { return d.Run != run })
+	for _, deletion := range deletions {
+		a.addDeletion(deletion)
+	}
+	a.addUninstallAdmissions(run, deletions)
+}
+
+func (a *analyzer) addCollision(c cluster.Collision) {
+	collision := facts.Collision{
+		Object: c.Item.Ref(), Step: c.Item.Run.Info, Other: c.Existing.Ref(), SameStep: c.Existing.Run == c.Item.Run,
+		Identical: reflect.DeepEqual(c.Item.Body, c.Existing.Body), Existed: c.InEarlierRevision, Refused: c.Refused,
+		Owner: "other", OwnerNamespace: c.Existing.Run.Release.Namespace,
+	}
+	if owner := cluster.OwnerOf(c.Existing); c.Existing.Phase != timeline.PhaseExisting && c.Item.Run.SameRelease(c.Existing.Run) {
+		collision.Owner = "own"
+	} else if c.Existing.Phase == timeline.PhaseExisting {
+		if collision.OwnerNamespace = owner.Namespace; owner.Name == "" {
+			collision.Owner = "none"
+		}
+	}
+	a.found.Collisions = append(a.found.Collisions, collision)
+}
+
+// refs names some items, and leaves out those that are nil.
+func refs(items ...*timeline.Item) []facts.Ref {
+	var named []facts.Ref
+	for _, item := range items {
+		if item != nil {
+			named = append(named, item.Ref())
+		}
+	}
+	return named
 }
 
 // Objects returns some items with their bodies.
@@ -94,7 +140,10 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 		a.addRollout(item)
 	}
 	a.addRefusedUpdate(item)
+	a.addConflicts(item)
+	a.addBrokenCalls(item)
 	if item.Unchanged() {
+		a.addPrunedNeeds(item)
 		return
 	}
 	a.addValidity(item)
@@ -107,6 +156,11 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 		a.addNeeds(item)
 		a.addContention(item)
 		a.addClaimTemplates(item)
+		a.addUnmounted(item)
+	case !item.BuiltIn():
+		a.addControllerNeed(item)
+	case item.Is("Secret"):
+		a.addChangedSecrets(item)
 	case item.Is("Service"), item.Is("Ingress"):
 		a.addService(item)
 	case item.Is("PersistentVolumeClaim"):

@@ -12,7 +12,7 @@ import (
 
 func TestObjectsAreListedApartFromTheFacts(t *testing.T) {
 	laidOut := build(helmver.Newest(3), install(t, service("api"), object("v1", "Secret", "s"+preInstall, "")))
-	expect(t, "objects among the facts", len(Facts(laidOut, server).Objects), 0)
+	expect(t, "objects among the facts", len(Facts(laidOut).Objects), 0)
 	expect(t, "objects", describe(Objects(laidOut.Items()), func(o facts.Object) string { return fmt.Sprint(o.Body["kind"], " ", o.Object.Phase) }), "Secret pre-install; Service regular")
 }
 
@@ -64,16 +64,6 @@ func TestWhoShouldSupplyAMissingObject(t *testing.T) {
 		step.Values = c.values
 		need := factsOf(step).Needs[0]
 		expect(t, name, [2]bool{need.ChartMadeName, need.SuppliedElsewhere}, [2]bool{c.chartMade, c.elsewhere})
-	}
-}
-
-func TestHostsInACommand(t *testing.T) {
-	for text, want := range map[string]string{
-		"pg://user:pw@db.web:5432/shop": "[[db web] [5432]]",
-		"psql -h db -U admin -d shop":   "[[psql] [h] [db]]",
-		"app:pw@tcp(db)/shop":           "[[tcp] [db]]",
-	} {
-		expect(t, text, fmt.Sprint(hostsIn(text)), want)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -13,7 +14,7 @@ import (
 func (a *analyzer) workloadsMounting(claim *timeline.Item) []*timeline.Item {
 	var workloads []*timeline.Item
 	for _, workload := range a.Workloads() {
-		if workload.Namespace == claim.Namespace && refersTo(workload, manifest.Reference{Kind: claim.Kind, Name: claim.Name}) {
+		if workload.Namespace == claim.Namespace && workload.Workload.Refers(claim.Kind, claim.Name) {
 			workloads = append(workloads, workload)
 		}
 	}
@@ -36,7 +37,11 @@ func (a *analyzer) addClaim(item *timeline.Item) {
 			claim.Idle = append(claim.Idle, workload.Ref())
 		}
 	}
-	claim.InUseBy = a.usersAtDeletion(item)
+	for _, deletion := range a.Deletions {
+		if deletion.By == item && deletion.Cause == timeline.BeforeHookCreation && item.Run.Release.Deployer == model.Helm {
+			claim.InUseBy = refs(a.Holders(deletion)...)
+		}
+	}
 	// An operator's pods mount the claims that its custom resource names.
 	for _, other := range item.Run.Items {
 		if len(claim.Running) == 0 && !other.BuiltIn() && other.Words()[item.Name] {
@@ -44,24 +49,6 @@ func (a *analyzer) addClaim(item *timeline.Item) {
 		}
 	}
 	a.found.Claims = append(a.found.Claims, claim)
-}
-
-// usersAtDeletion returns the workloads that have a claim mounted when Helm deletes it to create it again as a hook.
-func (a *analyzer) usersAtDeletion(claim *timeline.Item) []facts.Ref {
-	if claim.Phase == timeline.PhaseRegular || claim.Run.Info.Deployer != "helm" || !claim.HasDeletePolicy(manifest.BeforeCreation) {
-		return nil
-	}
-	// The deletion has the moment just before the creation.
-	if a.LiveAt(claim.Key(), claim.AppliedAt-1) == nil {
-		return nil
-	}
-	var users []facts.Ref
-	for _, workload := range a.workloadsMounting(claim) {
-		if !workload.Workload.RunsToCompletion && workload.StartsPods() && workload.IsLiveAt(claim.AppliedAt) {
-			users = append(users, workload.Ref())
-		}
-	}
-	return users
 }
 
 func (a *analyzer) addClaimTemplates(item *timeline.Item) {

@@ -1,53 +1,10 @@
 package analyze
 
 import (
-	"regexp"
-
 	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/script"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
-
-var (
-	pollLoop      = regexp.MustCompile(`(\buntil|\bwhile !)[^\n;]*(\b(nc|curl|wget)\b|_isready)[^\n;]*`)
-	loopCanGiveUp = regexp.MustCompile(`\bbreak\b|\bexit 0\b|(\buntil|\bwhile !)[^\n;]*(\|\| *\[|&& *\[)`)
-)
-
-// polledServices returns the Services that a script asks again and again until they answer.
-func (a *analyzer) polledServices(item *timeline.Item, script manifest.Script) []*timeline.Item {
-	if !mayWait(script.Command) || loopCanGiveUp.MatchString(script.Command) {
-		return nil
-	}
-	var services []*timeline.Item
-	for _, poll := range pollLoop.FindAllString(script.Command, -1) {
-		for _, host := range hostsIn(poll) {
-			if service := a.LiveAt(timeline.BuiltInKey("Service", item.Namespace, host[0]), item.Run.End); service != nil && answersTo(service, host) {
-				services = append(services, service)
-			}
-		}
-	}
-	return services
-}
-
-var (
-	dnsLoop   = regexp.MustCompile(`(?:\buntil|\bwhile !) +(?:nslookup|getent a?hosts|host|ping -c ?1) +["']?(?:[a-z][-a-z0-9]*-\d+\.)?([a-z][-a-z0-9]*)`)
-	branching = regexp.MustCompile(`\b(if|case|exit|break|timeout)\b|&&|\|\|`)
-)
-
-// awaitedOwnDNSName returns the item's own headless Service, if a script waits unconditionally for its DNS name or
-// for a pod's name under it. Such names are published only for ready pods, so the wait never ends.
-func (a *analyzer) awaitedOwnDNSName(item *timeline.Item, script manifest.Script) *timeline.Item {
-	for _, match := range dnsLoop.FindAllStringSubmatch(script.Command, -1) {
-		for _, service := range a.selectedBy[item] {
-			spec := service.Get("spec")
-			if service.Name == match[1] && spec.Get("clusterIP").Text() == "None" && !spec.Get("publishNotReadyAddresses").True() &&
-				a.onlyBackend(service) == item && !branching.MatchString(script.Command) {
-				return service
-			}
-		}
-	}
-	return nil
-}
 
 // blocker is a container that holds its pod back until a workload is ready or complete.
 type blocker struct {
@@ -56,33 +13,70 @@ type blocker struct {
 	through, workload *timeline.Item
 }
 
-// blockers lists the waits that a workload's first pods must get past to become ready or complete.
+// blockers lists the waits that a workload's first pod must get past to become ready or complete.
 func (a *analyzer) blockers(item *timeline.Item) []blocker {
-	if item.Previous != nil || !item.StartsPods() {
-		return nil
+	found, known := a.waits[item]
+	if known || item.Previous != nil || !item.StartsPods() {
+		return found
 	}
-	var found []blocker
-	for _, waiting := range a.waitingContainers(item) {
-		if !mayWait(waiting.text) {
+	for _, w := range a.waitingContainers(item) {
+		for _, call := range w.process.Calls {
+			awaited, status := a.awaitedBy(item, w, call)
+			if awaited.workload != nil && w.failsIf(map[string]script.Status{call.ID: status}) {
+				found = append(found, awaited)
+			}
+		}
+		for _, versions := range a.listedJobs(item, w) {
+			if len(versions) > 0 && versions[0] != item {
+				found = append(found, blocker{w.Container, versions[0], versions[0]})
+			}
+		}
+	}
+	a.waits[item] = found
+	return found
+}
+
+// awaitedBy returns the workload on which a call depends, if there is one, and how it turns out until that is ready.
+func (a *analyzer) awaitedBy(item *timeline.Item, w waitingContainer, call *script.Call) (blocker, script.Status) {
+	for _, connection := range w.connections(call) {
+		service := a.InTimeFor(item, a.serviceAt(connection.Host, item.Namespace))
+		if service == nil || connection.Guessed && !call.Repeated {
 			continue
 		}
-		container, script := waiting.Container, waiting.script
-		for _, service := range a.polledServices(item, script) {
-			// A Job may call a container beside it, and a StatefulSet's later pods may wait for its first.
-			if server := a.onlyBackend(service); server != nil && (server != item || container.Init && item.Kind != "StatefulSet") {
-				found = append(found, blocker{container, service, server})
-			}
-		}
-		if service := a.awaitedOwnDNSName(item, script); service != nil && container.Init {
-			found = append(found, blocker{container, service, item})
-		}
-		for _, versions := range a.awaitedByName(item, waiting.text) {
-			if first := versions[0]; first != item && first.Workload != nil {
-				found = append(found, blocker{container, first, first})
-			}
+		if server := a.onlyBackend(service); server != nil && needsReadyPod(item, w, service, server, connection) {
+			return blocker{w.Container, service, server}, script.Fails
 		}
 	}
-	return found
+	for _, request := range call.Requests {
+		subjects, _ := a.Subjects(a.Resolve(item, request))
+		if len(subjects) == 0 || subjects[0].Workload == nil || subjects[0] == item || subjects[0].Key() != subjects[len(subjects)-1].Key() {
+			continue
+		}
+		switch awaited := (blocker{w.Container, subjects[0], subjects[0]}); {
+		case request.Command == "rollout status", request.Command == "wait" && !request.AbsenceIsFine:
+			return awaited, script.Fails
+		case request.Command == "get" && call.Repeated:
+			// A loop that needs the output, and not just the object, is about its status.
+			return awaited, script.FindsNothing
+		}
+	}
+	return blocker{}, script.Undecided
+}
+
+// needsReadyPod reports whether a connection through a Service succeeds only once a server has got past its own waits.
+func needsReadyPod(item *timeline.Item, w waitingContainer, service, server *timeline.Item, connection script.Connection) bool {
+	publishesAll := service.Get("spec", "publishNotReadyAddresses").True() || service.Annotations["service.alpha.kubernetes.io/tolerate-unready-endpoints"] == "true"
+	// The pods of a StatefulSet that start together may wait for one of them that does not.
+	mayHavePeers := server == item && item.Kind == "StatefulSet" && item.Replicas() > 1 && item.Get("spec", "podManagementPolicy").Text() == "Parallel"
+	switch {
+	case connection.LookupOnly:
+		// Names under a headless Service exist only for ready pods.
+		return isHeadless(service) && !publishesAll && (server != item || w.Init || !w.mustExit)
+	case server == item:
+		// A Job may call a container beside it.
+		return !mayHavePeers && (w.Init || !w.mustExit && !publishesAll)
+	}
+	return !publishesAll
 }
 
 // circularNeed looks for workloads that wait for each other in a cycle. To report a cycle once, the need has a State

@@ -24,11 +24,14 @@ func (a *analyzer) addDenials(item *timeline.Item) {
 	if len(quotas)+len(namespace.LimitRanges) == 0 && (item.Workload == nil || !apiserver.EnforcesPodSecurity(namespace.Labels)) {
 		return
 	}
-	admission := a.server.Admit(item.Object, namespace)
+	admission := a.Server.Admit(item.Object, namespace)
 	for _, denial := range admission.Denials {
-		by := a.LiveAt(timeline.BuiltInKey("Namespace", "", item.Namespace), item.AppliedAt)
+		_, by := a.NamespaceLabels(item.Namespace, item.AppliedAt)
 		if denial.By != nil {
 			by = a.LiveAt(timeline.BuiltInKey(denial.By.Kind, item.Namespace, denial.By.Name), item.AppliedAt)
+		}
+		if by.Workload != nil {
+			denial.Assumes = fmt.Sprintf("%s %q has labelled the namespace, and no one has since", by.Kind, by.Name)
 		}
 		a.addViolation(item, denial.Violation).By = []facts.Ref{by.Ref()}
 	}
@@ -51,9 +54,7 @@ func (a *analyzer) liveIn(item *timeline.Item, kind string) []*timeline.Item {
 }
 
 func (a *analyzer) namespaceAt(item *timeline.Item) (namespace apiserver.Namespace) {
-	if live := a.LiveAt(timeline.BuiltInKey("Namespace", "", item.Namespace), item.AppliedAt); live != nil {
-		namespace.Labels = live.Labels
-	}
+	namespace.Labels, _ = a.NamespaceLabels(item.Namespace, item.AppliedAt)
 	for _, limits := range a.liveIn(item, "LimitRange") {
 		namespace.LimitRanges = append(namespace.LimitRanges, limits.Object)
 	}
@@ -63,7 +64,7 @@ func (a *analyzer) namespaceAt(item *timeline.Item) (namespace apiserver.Namespa
 // addQuotaDenial reports whether a quota refuses the item. It counts only what is sure to be there, so the real usage
 // can only be higher.
 func (a *analyzer) addQuotaDenial(item *timeline.Item, admission apiserver.Admission, quota *timeline.Item) bool {
-	budget := a.server.NewBudget(quota.Object)
+	budget := a.Server.NewBudget(quota.Object)
 	for _, other := range a.Items() {
 		if other.AppliedAt >= item.AppliedAt {
 			break
@@ -102,7 +103,7 @@ func (a *analyzer) addQuotaDenial(item *timeline.Item, admission apiserver.Admis
 func (a *analyzer) admitted(item *timeline.Item) apiserver.Admission {
 	admission, known := a.admissions[item]
 	if !known {
-		admission = a.server.Admit(item.Object, a.namespaceAt(item))
+		admission = a.Server.Admit(item.Object, a.namespaceAt(item))
 		a.admissions[item] = admission
 	}
 	return admission

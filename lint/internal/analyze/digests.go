@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 )
 
 // FileDigests summarises, for each file of the first step that has a workload or a Service, the properties that
 // decide whether a rollout hangs. Values that change the same file's digest are worth trying together.
-func FileDigests(t *timeline.Timeline) map[string]string {
-	a := &analyzer{Timeline: t}
+func FileDigests(t *cluster.State) map[string]string {
+	a := &analyzer{State: t}
 	digests := map[string]string{}
 	for _, item := range a.Runs()[0].Items {
 		var digest strings.Builder

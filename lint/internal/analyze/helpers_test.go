@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -60,12 +61,14 @@ func install(t *testing.T, documents ...string) *timeline.Step {
 	}
 }
 
-func build(helm helmver.Version, steps ...*timeline.Step) *timeline.Timeline {
-	return timeline.Build(timeline.Case{Helm: helm, Kube: kube.Version{Minor: 34}, Steps: steps})
+func build(helm helmver.Version, steps ...*timeline.Step) *cluster.State {
+	state := cluster.New(timeline.Case{Helm: helm, Kube: kube.Version{Minor: 34}}, server, new(cluster.Scripts))
+	state.Play(steps...)
+	return state
 }
 
 func factsOf(steps ...*timeline.Step) facts.Input {
-	return Facts(build(helmver.Newest(3), steps...), server)
+	return Facts(build(helmver.Newest(3), steps...))
 }
 
 // describe joins a line for each fact of a list.

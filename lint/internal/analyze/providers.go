@@ -11,12 +11,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-func refersTo(workload *timeline.Item, reference manifest.Reference) bool {
-	return slices.ContainsFunc(workload.Workload.References, func(r manifest.Reference) bool {
-		return r.Kind == reference.Kind && r.Name == reference.Name
-	})
-}
-
 var hostInText = regexp.MustCompile(`://[^/\s]+|[\w.-]+:\d{2,5}\b`)
 
 // namesObject reports whether a text has a name other than as a host, since a Service often shares the name.
@@ -27,7 +21,7 @@ func namesObject(text, name string) bool {
 // mayCreate reports whether a workload's command or variables name an object that its pod spec does not depend on.
 // Such a workload may be what creates the object.
 func mayCreate(workload *timeline.Item, reference manifest.Reference) bool {
-	return !refersTo(workload, reference) && slices.ContainsFunc(workload.Workload.Scripts, func(s manifest.Script) bool {
+	return !workload.Workload.Refers(reference.Kind, reference.Name) && slices.ContainsFunc(workload.Workload.Scripts, func(s manifest.Script) bool {
 		return namesObject(s.Command, reference.Name) ||
 			slices.ContainsFunc(s.Env, func(variable [2]string) bool { return namesObject(variable[1], reference.Name) })
 	})
@@ -61,12 +55,12 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 	return nil
 }
 
-// isChartMadeName reports whether a name is built from the release's or the item's name, and no value spells it out.
+// isChartMadeName reports whether a name is built from that of the release, the item or its namespace, and no value spells it out.
 // The chart should then create that object itself.
 func isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
-		name == item.Name || strings.HasPrefix(name, item.Name+"-")
+		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
 	return built && item.Run.Values != nil && !anyValue(item.Run.Values, nil, func(path []string, value any) bool {
 		text, isText := value.(string)
 		// A value may build the name with tpl. Only the text after its last action can then be compared.
@@ -131,12 +125,28 @@ func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Ref
 		case other.Is("ConfigMap"):
 			return other != provider && reference.Kind == "Secret" && other.Words()[reference.Name] &&
 				slices.ContainsFunc(slices.Collect(maps.Values(other.Get("data").Texts())), func(text string) bool { return namesObject(text, reference.Name) })
-		case other.BuiltIn() || passiveKinds.MatchString(other.Kind) || secretCreatedBy(other) != "":
-			return false
 		}
-		// An operator names what it makes after the resource that asks for it.
-		return strings.HasPrefix(reference.Name+"-", other.Name+"-") || strings.Contains(reference.Name, "."+other.Name+".") || other.Words()[reference.Name]
+		return mayAskFor(other, reference.Name)
 	})
+}
+
+// mayAskFor reports whether an item is a custom resource whose operator may make an object of a name.
+func mayAskFor(item *timeline.Item, name string) bool {
+	if item.BuiltIn() || passiveKinds.MatchString(item.Kind) || secretCreatedBy(item) != "" {
+		return false
+	}
+	// An operator names what it makes after the resource that asks for it.
+	return strings.HasPrefix(name+"-", item.Name+"-") || strings.Contains(name, "."+item.Name+".") || item.Words()[name]
+}
+
+// namesake returns an object of the item's release that has a kind and a name, but in another namespace, or nil.
+func (a *analyzer) namesake(item *timeline.Item, key timeline.ObjectKey) *timeline.Item {
+	for _, other := range a.OfKind(key.Kind) {
+		if other.Name == key.Name && other.Namespace != key.Namespace && other.Phase != timeline.PhaseExisting && other.Run.SameRelease(item.Run) {
+			return other
+		}
+	}
+	return nil
 }
 
 // anyValue reports whether some scalar of the values passes a test. The test must not keep the path.

@@ -51,7 +51,7 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 		applied := a.LiveAt(definition.Key(), needed)
 		switch {
 		case applied != nil && !applied.Run.UnorderedWith(item.Run):
-			if served := servedVersions(applied); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
+			if served := applied.ServedVersions(); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
 				if skipped := skippedDefinition(item, definitions); skipped != nil {
 					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
 				}
@@ -72,19 +72,9 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 // skippedDefinition returns the CRD in the crds/ of an upgrade that would serve the item, if Helm applied it.
 func skippedDefinition(item *timeline.Item, definitions []*timeline.Item) *timeline.Item {
 	for _, definition := range definitions {
-		if item.Run.Upgrade && definition.Run == item.Run && definition.Phase == timeline.PhaseCRDs && slices.Contains(servedVersions(definition), item.APIVersion) {
+		if item.Run.Upgrade && definition.Run == item.Run && definition.Phase == timeline.PhaseCRDs && slices.Contains(definition.ServedVersions(), item.APIVersion) {
 			return definition
 		}
 	}
 	return nil
-}
-
-func servedVersions(definition *timeline.Item) []string {
-	var served []string
-	for _, version := range definition.Get("spec", "versions").Items() {
-		if version.Get("served").True() {
-			served = append(served, definition.Get("spec", "group").Text()+"/"+version.Get("name").Text())
-		}
-	}
-	return served
 }

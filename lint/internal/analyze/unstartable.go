@@ -4,6 +4,7 @@ import (
 	// An image's digest parses only if its algorithm is linked.
 	_ "crypto/sha256"
 	_ "crypto/sha512"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,14 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 		if user := securityContextField(spec, container, "runAsUser"); user.Value == int64(0) && securityContextField(spec, container, "runAsNonRoot").True() {
 			add("root", user)
 		}
+		if program := container.Get("command", "0"); commandLine.MatchString(program.Text()) {
+			add("command", program)
+		}
+		for _, mount := range container.Get("volumeMounts").Items() {
+			if expression := mount.Get("subPathExpr"); lacksVariable(container, expression.Text()) {
+				add("sub-path", expression)
+			}
+		}
 	}
 }
 
@@ -61,4 +70,18 @@ func securityContextField(pod, container manifest.Field, name string) manifest.F
 		return own
 	}
 	return pod.Get("securityContext", name)
+}
+
+var (
+	// commandLine matches a program with its arguments. The path of a Windows program may hold spaces, and has backslashes.
+	commandLine       = regexp.MustCompile(`^[-\w./]+ +\S[^\\]*$`)
+	variableReference = regexp.MustCompile(`\$\((\w+)\)`)
+)
+
+// lacksVariable reports whether a text refers to a variable that a container is sure not to have.
+func lacksVariable(container manifest.Field, text string) bool {
+	return text != "" && len(container.Get("envFrom").Items()) == 0 && slices.ContainsFunc(variableReference.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return !strings.Contains(match[1], "_SERVICE_") &&
+			!slices.ContainsFunc(container.Get("env").Items(), func(variable manifest.Field) bool { return variable.Get("name").Text() == match[1] })
+	})
 }

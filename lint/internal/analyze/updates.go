@@ -25,10 +25,11 @@ func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
 		return
 	}
 	updated := nextVersionOf(item)
-	if updated == nil || updated == item.Previous.Object {
+	// A hook may delete the object first, which is the usual way around an immutable field.
+	if updated == nil || updated == item.Previous.Object || a.MayHave(item.Key(), item.Run.Begin, item.AppliedAt, "delete", "replace") {
 		return
 	}
-	refusal := a.server.Update(item.Previous.Object, updated, a.definitionOf(item), a.updateMethod(item))
+	refusal := a.Server.Update(item.Previous.Object, updated, a.definitionOf(item), a.updateMethod(item))
 	for _, c := range refusal.Changes {
 		a.found.Changes = append(a.found.Changes, facts.Change{
 			Object: item.Ref(), Step: item.Run.Info, Path: c.At, Immutable: c.Field.Field(), Field: c.At.Field(), Detail: c.Detail,
@@ -45,7 +46,7 @@ func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
 
 func (a *analyzer) updateMethod(item *timeline.Item) apiserver.Method {
 	switch {
-	case item.Previous.Phase == timeline.PhaseExisting:
+	case item.Previous.Phase != timeline.PhaseRegular, item.Phase == timeline.PhaseCRDs:
 		return apiserver.Adopt
 	// In what the added upgrade can change the two ways agree, and a patch is cheaper to work out.
 	case item.Run.Declared && item.Run.Release.Deployer == model.Helm && a.Helm.Has(helmver.ServerSideApply):
@@ -68,4 +69,16 @@ func nextVersionOf(item *timeline.Item) *manifest.Object {
 		return nil
 	}
 	return next[0].Object
+}
+
+// addConflicts adds the fields for which a server-side apply is refused, since another manager has them.
+func (a *analyzer) addConflicts(item *timeline.Item) {
+	if release := item.Run.Release; item.Phase != timeline.PhaseRegular || release.Deployer != model.Helm || release.ForcesConflicts || !a.Helm.Has(helmver.ServerSideApply) {
+		return
+	}
+	for _, taken := range a.TakenFields(item) {
+		a.found.Conflicts = append(a.found.Conflicts, facts.Conflict{
+			Object: item.Ref(), Step: item.Run.Info, Path: taken.Path, Field: taken.Path.Field(), Manager: taken.Manager, By: refs(taken.By), Certain: taken.Certain,
+		})
+	}
 }

@@ -34,7 +34,7 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 			return
 		}
 	}
-	violations := a.server.Create(item.Object, a.definitionOf(item))
+	violations := a.Server.Create(item.Object, a.definitionOf(item))
 	for _, v := range violations {
 		a.addViolation(item, v)
 	}

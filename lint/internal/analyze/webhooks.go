@@ -2,16 +2,13 @@ package analyze
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -38,10 +35,10 @@ type request struct {
 	operation, group, version, resource string
 	// namespace is empty for a cluster-scoped object.
 	namespace string
-	labels    map[string]string
-	// item is the object itself, or nil for the pods of a workload.
-	item *timeline.Item
-	at   timeline.Moment
+	// item is the object itself, or the workload if forPods is set.
+	item    *timeline.Item
+	forPods bool
+	at      timeline.Moment
 }
 
 func isWebhookConfiguration(item *timeline.Item) bool {
@@ -56,15 +53,14 @@ func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 	var webhooks []*webhook
 	beta := strings.HasSuffix(configuration.APIVersion, "v1beta1")
 	for _, entry := range configuration.Get("webhooks").Items() {
-		service := entry.Get("clientConfig", "service")
-		if !service.Set() {
+		if !entry.Get("clientConfig", "service").Set() {
 			continue
 		}
 		policy, match := entry.Get("failurePolicy").Text(), entry.Get("matchPolicy").Text()
 		w := &webhook{
 			Field: entry, configuration: configuration,
 			failsClosed: policy == "Fail" || policy == "" && !beta, exact: match == "Exact" || match == "" && beta,
-			service: timeline.BuiltInKey("Service", service.Get("namespace").Text(), service.Get("name").Text()),
+			service: calledService(entry.Get("clientConfig")),
 		}
 		for _, rule := range entry.Get("rules").Items() {
 			w.rules = append(w.rules, webhookRule{
@@ -72,12 +68,7 @@ func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 				rule.Get("resources").List(), cmp.Or(rule.Get("scope").Text(), "*"),
 			})
 		}
-		for _, workload := range a.Workloads() {
-			selected := slices.ContainsFunc(a.Versions(w.service), func(service *timeline.Item) bool { return selects(service, workload) })
-			if selected && !workload.Workload.RunsToCompletion {
-				w.servers = append(w.servers, workload)
-			}
-		}
+		w.servers = a.serversOf(w.service)
 		webhooks = append(webhooks, w)
 	}
 	return webhooks
@@ -87,19 +78,48 @@ func (w *webhook) conditional() bool { return len(w.Get("matchConditions").Items
 
 // intercepts reports whether the API server would send a request to a webhook. It ignores matchConditions.
 func (a *analyzer) intercepts(w *webhook, r request) bool {
-	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, w.exact) }) {
+	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, a.equivalentVersions(w, r)) }) {
 		return false
 	}
-	selected := manifest.Selector(w.Get("objectSelector"))
-	wasSelected := r.item != nil && r.item.Previous != nil && selected.Matches(labels.Set(r.item.Previous.Labels))
-	if !selected.Matches(labels.Set(r.labels)) && !wasSelected {
+	selected, own := manifest.Selector(w.Get("objectSelector")), cluster.Labels(r.item)
+	if r.forPods {
+		own = r.item.Workload.Labels
+	}
+	wasSelected := r.operation == "UPDATE" && selected.Matches(cluster.Labels(r.item.Previous))
+	if !selected.Matches(own) && !wasSelected {
 		return false
 	}
 	namespace := r.namespace
 	if r.resource == "namespaces" {
 		namespace = r.item.Name
 	}
-	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(a.namespaceLabels(namespace, r.at))
+	set, _ := a.NamespaceLabels(namespace, r.at+1)
+	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(set)
+}
+
+// equivalentVersions returns the versions of which a webhook must list one to get a request, or nil if any will do.
+func (a *analyzer) equivalentVersions(w *webhook, r request) (versions []string) {
+	if w.exact {
+		return []string{r.version}
+	}
+	if r.forPods || r.item.BuiltIn() {
+		return nil
+	}
+	if crd := a.definitionOf(r.item); crd != nil {
+		for _, served := range crd.ServedVersions() {
+			versions = append(versions, path.Base(served))
+		}
+	}
+	return versions
+}
+
+func (w *webhook) resources() []string {
+	var resources []string
+	for _, rule := range w.rules {
+		resources = append(resources, rule.resources...)
+	}
+	slices.Sort(resources)
+	return slices.Compact(resources)
 }
 
 func matchesOrWildcard(allowed []string, value string) bool {
@@ -110,37 +130,26 @@ func (w *webhook) watchesGroup(group string) bool {
 	return slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return matchesOrWildcard(rule.groups, group) })
 }
 
-func (rule webhookRule) covers(r request, exact bool) bool {
+func (rule webhookRule) covers(r request, versions []string) bool {
 	scope := "Namespaced"
 	if r.namespace == "" {
 		scope = "Cluster"
 	}
-	return matchesOrWildcard(rule.operations, r.operation) && matchesOrWildcard(rule.groups, r.group) && (!exact || matchesOrWildcard(rule.versions, r.version)) &&
+	hasVersion := versions == nil || slices.ContainsFunc(versions, func(version string) bool { return matchesOrWildcard(rule.versions, version) })
+	return matchesOrWildcard(rule.operations, r.operation) && matchesOrWildcard(rule.groups, r.group) && hasVersion &&
 		(matchesOrWildcard(rule.resources, r.resource) || slices.Contains(rule.resources, "*/*") || slices.Contains(rule.resources, r.resource+"/*")) &&
 		(rule.scope == "*" || rule.scope == scope)
 }
 
-// namespaceLabels returns the labels that the case gives a namespace, and the one that the API server adds.
-func (a *analyzer) namespaceLabels(name string, when timeline.Moment) labels.Set {
-	set := labels.Set{"kubernetes.io/metadata.name": name}
-	if namespace := a.LiveAt(timeline.BuiltInKey("Namespace", "", name), when+1); namespace != nil {
-		maps.Copy(set, namespace.Labels)
-	}
-	return set
-}
-
 func podRequest(workload *timeline.Item) request {
-	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, labels: workload.Workload.Labels, at: workload.AppliedAt}
+	return request{operation: "CREATE", version: "v1", resource: "pods", namespace: workload.Namespace, item: workload, forPods: true, at: workload.AppliedAt}
 }
 
 // objectRequest returns the request that applies an item, and whether webhooks can see it at all.
 func (a *analyzer) objectRequest(item *timeline.Item) (request, bool) {
 	r := request{
 		operation: "CREATE", group: item.Group, version: strings.TrimPrefix(item.APIVersion, item.Group+"/"),
-		resource: a.resource(item), namespace: item.Namespace, labels: maps.Clone(item.Labels), item: item, at: item.AppliedAt,
-	}
-	if item.Phase == timeline.PhaseRegular && item.Run.Info.Deployer == "helm" {
-		r.labels["app.kubernetes.io/managed-by"] = "Helm"
+		resource: a.resource(item), namespace: item.Namespace, item: item, at: item.AppliedAt,
 	}
 	if item.Previous != nil {
 		r.operation = "UPDATE"
@@ -154,12 +163,5 @@ func (a *analyzer) resource(item *timeline.Item) string {
 	if known := a.CRDs(item.Group, item.Kind); len(known) > 0 {
 		return known[0].Get("spec", "names", "plural").Text()
 	}
-	if vowelThenY.MatchString(item.Kind) {
-		return strings.ToLower(item.Kind) + "s"
-	}
-	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: item.Kind})
-	return plural.Resource
+	return kube.Plural(item.Kind)
 }
-
-// vowelThenY matches the kinds, such as Gateway, for which Kubernetes' guess at the plural is wrong.
-var vowelThenY = regexp.MustCompile(`[aeou]y$`)

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/applyconfigurations"
 
-	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -42,7 +41,7 @@ var fieldTypes = sync.OnceValue(func() managedfields.TypeConverter { return appl
 // applied returns a live object after a server-side apply by the manager that applied the manifest before.
 func applied(kind schema.GroupVersionKind, before, after, live map[string]any) (map[string]any, error) {
 	// The client library has no schema for a CRD or an APIService, in which the two ways hardly differ.
-	if kube.GoType(kind.GroupVersion().String(), kind.Kind) == nil {
+	if kind.Kind == "CustomResourceDefinition" || kind.Kind == "APIService" {
 		return patched(kind, before, after, live)
 	}
 	manager, err := managedfields.NewDefaultFieldManager(fieldTypes(), scheme(), noDefaults{}, scheme(), kind, kind.GroupVersion(), "", nil)

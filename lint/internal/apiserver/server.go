@@ -22,6 +22,7 @@ type Server struct {
 	minor       int
 	creations   memo[creation, []Violation]
 	updates     memo[update, Refusal]
+	bodies      memo[*manifest.Object, map[string]any]
 	definitions memo[customKind, *definition]
 	// validParts holds the digests of the parts of CRDs' schemas that are known to be valid.
 	validParts sync.Map

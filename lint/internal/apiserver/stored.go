@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -92,4 +93,15 @@ func beforeUpdate(object, stored runtime.Object) {
 		service.Spec.ClusterIPs = nil
 	}
 	allocate(service)
+}
+
+// Stored returns a built-in object as the server would once it has taken it, or nil if the library cannot say.
+func (s *Server) Stored(o *manifest.Object) map[string]any {
+	return s.bodies.get(o, func() map[string]any {
+		defer s.holdGates()()
+		if stored := store(o, nil); stored != nil {
+			return stored.body
+		}
+		return nil
+	})
 }

@@ -37,6 +37,7 @@ type update struct {
 type Refusal struct {
 	Changes []Change
 	// Leftovers are the fields that stay from before, such as defaults, and do not go with the new ones.
+	// A repeated item that keeps a list from being patched is one too.
 	Leftovers []Violation
 }
 
@@ -44,7 +45,9 @@ type Refusal struct {
 // What it would refuse of either manifest alone is left out. crd is as for [Server.Create].
 func (s *Server) Update(before, after, crd *manifest.Object, method Method) Refusal {
 	refuses := func(v Violation) bool { return v.Refuses(method == Apply) }
-	if !MayRefuseUpdate(before, after) || slices.ContainsFunc(s.Create(after, crd), refuses) || method != Adopt && slices.ContainsFunc(s.Create(before, crd), refuses) {
+	// A list with a repeated key can keep a patch from being made, whatever it changes.
+	mayRefuse := MayRefuseUpdate(before, after) || method == Patch && before != after && len(s.repeatedItems(after, crd)) > 0
+	if !mayRefuse || slices.ContainsFunc(s.Create(after, crd), refuses) || method != Adopt && slices.ContainsFunc(s.Create(before, crd), refuses) {
 		return Refusal{}
 	}
 	u := update{before, after, crd, method}
@@ -55,6 +58,15 @@ func (s *Server) Update(before, after, crd *manifest.Object, method Method) Refu
 		}
 		return s.updateBuiltIn(u)
 	})
+}
+
+func (s *Server) repeatedItems(o, crd *manifest.Object) (repeated []Violation) {
+	for _, v := range s.Create(o, crd) {
+		if v.Reason == RepeatedItem {
+			repeated = append(repeated, v)
+		}
+	}
+	return repeated
 }
 
 // MayRefuseUpdate is a quick test that is false for most updates: those that change only what may always change.
@@ -181,8 +193,12 @@ func (s *Server) updateBuiltIn(u update) Refusal {
 	}
 	merged, err := merge(stored.kind, before, u.after.Body, stored.body)
 	if err != nil {
-		// Only lists with repeated keys cannot be merged, and those have a violation of their own.
-		return Refusal{}
+		// Only lists with repeated keys cannot be merged.
+		repeated := s.repeatedItems(u.after, nil)
+		for i := range repeated {
+			repeated[i].Reason = UnpatchableItem
+		}
+		return Refusal{Leftovers: repeated[:min(len(repeated), 1)]}
 	}
 	updated, errs := stored.replace(merged)
 	if len(errs) == 0 {

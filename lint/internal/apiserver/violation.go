@@ -17,6 +17,7 @@ const (
 	UnknownField     Reason = "unknown-field"
 	RepeatedKey      Reason = "repeated-key"
 	RepeatedItem     Reason = "repeated-item"
+	UnpatchableItem  Reason = "unpatchable-item"
 	NullField        Reason = "null-field"
 	InvalidName      Reason = "invalid-name"
 	EmptyReference   Reason = "empty-reference"

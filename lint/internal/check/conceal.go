@@ -49,7 +49,7 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 	for _, assignment := range r.Case.Last().Assignments {
 		tried = append(tried, assignment.Value)
 	}
-	secrets := locate.SecretsOf(r.Renders(), r.Timeline.Items(), tried)
+	secrets := locate.SecretsOf(r.Renders(), r.Cluster.Items(), tried)
 	randomNames, err := e.RandomNames(r)
 	var pairs []string
 	for _, names := range randomNames {

@@ -67,6 +67,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	}
 	if m.Item != nil {
 		var behind model.Path
+		step = m.result.Steps[m.Item.RenderedAt]
 		template, finding.Object = m.Item.File.Path, objectOf(m.Item)
 		if finding.Location, behind = locator.Field(step.Rendered, m.Item, m.FieldPath()); key == nil {
 			key = behind
@@ -83,14 +84,14 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	relate := func(item *timeline.Item, path model.Path, note string) {
 		location := model.Location{File: item.File.Path}
 		if item.Phase != timeline.PhaseExisting {
-			location, _ = locator.Field(m.result.Steps[item.Step].Rendered, item, path)
+			location, _ = locator.Field(m.result.Steps[item.RenderedAt].Rendered, item, path)
 		} else if isPlain := item.File.Name == item.File.Path; isPlain && !strings.Contains(item.File.Path, "/templates/") {
 			location, _ = locator.Field(nil, item, path)
 		}
 		finding.Related = append(finding.Related, model.Related{Object: objectOf(item), Location: location, Note: note})
 	}
 	for _, related := range m.Related {
-		if item := m.result.Timeline.Item(related.Object.ID); item != nil {
+		if item := m.result.Cluster.Item(related.Object.ID); item != nil {
 			relate(item, model.Path{"kind"}, related.Note)
 		}
 	}

@@ -18,13 +18,13 @@ import (
 func compareDeclaredVersions(s *session, results []*evaluate.Result) error {
 	for i := 1; i < len(results); i++ {
 		from, to := results[i-1], results[i]
-		if from.Timeline == to.Timeline || from.Failed() || to.Failed() {
+		if from.Cluster == to.Cluster || from.Failed() || to.Failed() {
 			continue
 		}
 		if err := compareManifests(s, from, to); err != nil {
 			return err
 		}
-		if item, configuration := analyze.NewlyIntercepted(from.Timeline, to.Timeline); item != nil {
+		if item, configuration := analyze.NewlyIntercepted(from.Cluster, to.Cluster); item != nil {
 			difference := facts.Difference{
 				Kind: "order", Object: []facts.Ref{item.Ref()}, Path: model.Path{"kind"}, From: from.Helm.String(), To: to.Helm.String(),
 				Detail: fmt.Sprintf("%s %q is applied before %s %q, which intercepts it,", item.Kind, item.Name, configuration.Kind, configuration.Name),
@@ -60,7 +60,7 @@ func compareManifests(s *session, from, to *evaluate.Result) error {
 	if trait != 0 {
 		difference.Cause, ranges = causeOf(trait, "").Message, rangesWith(trait, to.Helm)
 	}
-	if to.Timeline.Item(item.Ref().ID) != item {
+	if to.Cluster.Item(item.Ref().ID) != item {
 		to = from
 	}
 	return addDifference(s, to, difference, ranges)
@@ -101,7 +101,10 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 		return nil, nil
 	}
 	declared := func(r *evaluate.Result) []*timeline.Item {
-		return slices.DeleteFunc(slices.Clone(r.Timeline.Items()), func(item *timeline.Item) bool { return !r.Steps[item.Step].Declared })
+		return slices.DeleteFunc(slices.Clone(r.Cluster.Items()), func(item *timeline.Item) bool {
+			// Helm versions differ in whether they apply a file of crds/ again, but not in its text.
+			return !r.Steps[item.Step].Declared || item.Phase == timeline.PhaseCRDs
+		})
 	}
 	type place struct {
 		step             int

@@ -11,13 +11,8 @@ const cacheSize = 12
 // outputCache holds earlier outputs of one file.
 type outputCache struct {
 	mutex sync.Mutex
-	// outputs is replaced, never changed, so it can be read without the lock.
-	outputs map[cacheKey][]*Output
-}
-
-type cacheKey struct {
-	variant string
-	seed    uint64
+	// outputs holds a list for each variant. A list is replaced, never changed, so it can be read without the lock.
+	outputs map[string][]*Output
 }
 
 type lookupRead struct {
@@ -28,7 +23,7 @@ type lookupRead struct {
 // find returns an earlier output whose reads all give the same answers now.
 func (c *outputCache) find(m *machine) (found *Output) {
 	c.mutex.Lock()
-	outputs := c.outputs[cacheKey{m.request.Variant, m.request.Seed}]
+	outputs := c.outputs[m.request.Variant]
 	c.mutex.Unlock()
 	// Hashing can hit a limit; running the file then hits it too, and says so.
 	defer func() {
@@ -48,9 +43,9 @@ func (c *outputCache) add(m *machine, output *Output) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.outputs == nil {
-		c.outputs = map[cacheKey][]*Output{}
+		c.outputs = map[string][]*Output{}
 	}
-	key := cacheKey{m.request.Variant, m.request.Seed}
+	key := m.request.Variant
 	kept := c.outputs[key]
 	// The first stays in front: it is the one for the declared values, which most renders share.
 	first := min(len(kept), 1)
@@ -58,7 +53,7 @@ func (c *outputCache) add(m *machine, output *Output) {
 }
 
 func (m *machine) canReuse(output *Output) bool {
-	if !m.request.Helm.Agrees(output.helm, output.Noted) {
+	if !m.request.Helm.Agrees(output.helm, output.Noted) || output.Random && output.seed != m.request.Seed || !output.HoldsWith(m.request.CustomAPIs) {
 		return false
 	}
 	for _, r := range output.reads {
@@ -83,4 +78,12 @@ func (m *machine) lookup(query Query) map[string]any {
 		return map[string]any{}
 	}
 	return m.request.Lookup(query)
+}
+
+// HoldsWith reports whether the file would learn the same of .Capabilities.APIVersions with other CustomAPIs.
+func (o *Output) HoldsWith(customAPIs []string) bool {
+	if o.readsAllAPIs {
+		return slices.Equal(o.customAPIs, customAPIs)
+	}
+	return !slices.ContainsFunc(o.askedAPIs, func(api string) bool { return slices.Contains(o.customAPIs, api) != slices.Contains(customAPIs, api) })
 }

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"reflect"
+	"slices"
 	"text/template/parse"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -102,6 +103,16 @@ func (f *field) ofOther(m *machine, receiver any) any {
 		if f.name == "HelmVersion" {
 			m.has(helmver.HelmVersionField)
 			m.has(helmver.ExactVersion)
+		}
+		m.output.readsAllAPIs = m.output.readsAllAPIs || f.name == "APIVersions" && f.next != "Has"
+	case APIVersions:
+		if f.name == "Has" {
+			return m.invoke(adapt(f.name, reflect.ValueOf(func(api string) bool {
+				if !slices.Contains(m.output.askedAPIs, api) {
+					m.output.askedAPIs = append(m.output.askedAPIs, api)
+				}
+				return receiver.Has(api)
+			})), f)
 		}
 	case Files:
 		if f.name == "Lines" && f.call != nil {

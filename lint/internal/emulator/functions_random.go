@@ -1,17 +1,10 @@
 package emulator
 
 import (
-	"crypto/ed25519"
-	"crypto/x509"
 	"encoding/base64"
-	"encoding/pem"
-	"errors"
 	"fmt"
 	"hash/fnv"
-	"math/big"
 	"math/rand/v2"
-	"net"
-	"reflect"
 	"strings"
 	"time"
 )
@@ -20,9 +13,6 @@ const (
 	digits  = "0123456789"
 	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 )
-
-// certificate has the fields of what sprig's certificate functions return.
-type certificate struct{ Cert, Key string }
 
 // makeRepeatable replaces the random, clock and key functions with cheap ones
 // whose results have the right form and depend only on the seed and the file.
@@ -68,32 +58,6 @@ func (t functionTable) makeRepeatable() {
 	t.makeKeysRepeatable()
 }
 
-func (t functionTable) makeKeysRepeatable() {
-	t["genPrivateKey"].run = func(m *machine, _ []any) any { return m.randomCertificate().Key }
-	sprigCertificate := t["genSignedCert"].parameters[4]
-	for name := range strings.FieldsSeq("genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey") {
-		for i, parameter := range t[name].parameters {
-			if parameter == sprigCertificate {
-				t[name].parameters[i] = reflect.TypeFor[certificate]()
-			}
-		}
-		t[name].run = func(m *machine, a []any) any {
-			if !strings.HasPrefix(name, "genCA") {
-				checkCertificateNames(a[1], a[2])
-			}
-			return m.randomCertificate()
-		}
-	}
-	t["buildCustomCert"].run = func(_ *machine, a []any) any {
-		cert, certErr := base64.StdEncoding.DecodeString(a[0].(string))
-		key, keyErr := base64.StdEncoding.DecodeString(a[1].(string))
-		if block, _ := pem.Decode(cert); block == nil || certErr != nil || keyErr != nil {
-			panic(errors.New("unable to decode certificate"))
-		}
-		return certificate{string(cert), string(key)}
-	}
-}
-
 func (m *machine) rand() *rand.Rand {
 	if m.random == nil {
 		name := fnv.New64a()
@@ -115,40 +79,4 @@ func (m *machine) randomText(alphabet string, length int) string {
 		text[0] = letters[m.rand().IntN(26)]
 	}
 	return string(text)
-}
-
-// checkCertificateNames refuses the addresses and host names that sprig does.
-func checkCertificateNames(addresses, hosts any) {
-	list, _ := addresses.([]any)
-	for _, address := range list {
-		if text, _ := address.(string); net.ParseIP(text) == nil {
-			panic(fmt.Errorf("error parsing ip: %v", address))
-		}
-	}
-	list, _ = hosts.([]any)
-	for _, host := range list {
-		if _, isText := host.(string); !isText {
-			panic(fmt.Errorf("error processing alternate dns name: %v is not a string", host))
-		}
-	}
-}
-
-// randomCertificate is a real one, since an upgrade may hand it to Helm's own functions.
-// Ed25519 needs no entropy beyond its seed, and a thousandth of RSA's time.
-func (m *machine) randomCertificate() certificate {
-	type keySeed string
-	seed := m.randomText(letters, ed25519.SeedSize)
-	return m.cachedResult(keySeed(seed), func() any {
-		key := ed25519.NewKeyFromSeed([]byte(seed))
-		template := &x509.Certificate{SerialNumber: big.NewInt(1), IsCA: true, BasicConstraintsValid: true}
-		cert, certErr := x509.CreateCertificate(nil, template, template, key.Public(), key)
-		private, keyErr := x509.MarshalPKCS8PrivateKey(key)
-		if err := errors.Join(certErr, keyErr); err != nil {
-			panic(err)
-		}
-		encode := func(kind string, data []byte) string {
-			return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}))
-		}
-		return certificate{encode("CERTIFICATE", cert), encode("PRIVATE KEY", private)}
-	}).(certificate)
 }

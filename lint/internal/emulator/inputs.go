@@ -155,7 +155,7 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 	if at.context {
 		switch key {
 		case "Chart", "Files", "Capabilities", "Template":
-			// These are the same in all renders that share a cacheKey.
+			// These are the same in all renders that share a variant.
 			if chart, ok := value.(map[string]any); ok {
 				m.tracked[identity(chart)] = readWithParent
 			}
@@ -223,6 +223,7 @@ func (m *machine) recordFullReadAt(value any, nesting int) {
 		return
 	case *capabilities, *earlyCapabilities:
 		if nesting == 0 {
+			m.output.readsAllAPIs = true
 			m.has(helmver.ExactVersion)
 		}
 		return

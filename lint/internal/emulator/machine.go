@@ -76,7 +76,7 @@ var machines = sync.Pool{New: func() any {
 func newMachine(set *Set, request Request) *machine {
 	m := machines.Get().(*machine)
 	*m = machine{
-		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm),
+		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm, request.CustomAPIs),
 		steps: maxSteps(set.library.limits), render: ticks.Add(1), writeTick: ticks.Add(1),
 		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, out: m.out,
 		frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
@@ -91,7 +91,7 @@ func (m *machine) returnToPool() {
 }
 
 func (m *machine) begin(f *file, traced bool) *Output {
-	m.output = &Output{Name: f.name, Path: f.path, helm: m.request.Helm}
+	m.output = &Output{Name: f.name, Path: f.path, helm: m.request.Helm, seed: m.request.Seed, customAPIs: m.request.CustomAPIs}
 	m.fileTick, m.aliased, m.random, m.trace = ticks.Add(1), false, nil, nil
 	m.reads, m.out, m.frames, m.slots = m.reads[:0], m.out[:0], m.frames[:0], m.slots[:0]
 	m.stack, m.sources = m.stack[:0], m.sources[:0]

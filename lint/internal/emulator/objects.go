@@ -51,7 +51,8 @@ type helmVersion struct {
 	GoVersion    string `json:"go_version,omitempty"`
 }
 
-func (c Capabilities) forHelm(helm helmver.Version) any {
+func (c Capabilities) forHelm(helm helmver.Version, customAPIs []string) any {
+	c.APIVersions = append(slices.Clip(c.APIVersions), customAPIs...)
 	if !helm.Has(helmver.HelmVersionField) {
 		return (*earlyCapabilities)(&c)
 	}

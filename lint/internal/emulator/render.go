@@ -18,6 +18,8 @@ type Request struct {
 	Values       map[string]any
 	Release      map[string]any
 	Capabilities Capabilities
+	// CustomAPIs come after Capabilities.APIVersions. They may differ within a variant.
+	CustomAPIs []string
 	// Chart returns what a scope's templates see as .Chart.
 	Chart func(*Scope) any
 	// Variant must differ between requests whose Capabilities or Chart differ other than by Helm.
@@ -56,6 +58,10 @@ type Output struct {
 	lookups  []lookupRead
 	branches []branch
 	helm     helmver.Version
+	seed     uint64
+	// askedAPIs are the arguments of .Capabilities.APIVersions.Has, and readsAllAPIs is set for any other use of that list.
+	customAPIs, askedAPIs []string
+	readsAllAPIs          bool
 }
 
 // LooksUp reports whether the file asked the cluster for an object.

@@ -81,7 +81,7 @@ func (c *Case) WithoutFollowUp() *Case {
 		c.installOnly = c.Clone()
 		c.installOnly.FollowUp, c.installOnly.abridged, c.installOnly.Releases = false, true, c.Releases
 		for _, r := range c.renderings {
-			c.installOnly.renderings = append(c.installOnly.renderings, &rendering{helm: r.helm, noted: r.noted, Steps: r.Steps[:len(c.Releases)]})
+			c.installOnly.renderings = append(c.installOnly.renderings, &rendering{helm: r.helm, source: c, noted: r.noted, Steps: r.Steps[:len(c.Releases)]})
 		}
 	}
 	return c.installOnly

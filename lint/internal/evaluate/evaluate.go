@@ -1,5 +1,5 @@
 // Package evaluate takes one case and one Helm version, and returns the findings: it renders the
-// releases, lays them on the timeline, gathers the facts and runs the rules.
+// releases, plays them on a cluster, gathers the facts and runs the rules.
 //
 // It gets its charts loaded and opens no file. It knows nothing of other cases, of exploring or of the report.
 package evaluate
@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -46,6 +47,7 @@ type Evaluator struct {
 	options Options
 	// clusters holds what charts are told of the cluster, and servers its API server, by its version.
 	clusters, servers sync.Map
+	scripts           cluster.Scripts
 	renders           atomic.Int64
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
@@ -92,8 +94,8 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Case: c, Helm: helm, verified: verified, rendering: rendered}
-	r.Timeline, r.Facts = e.gather(c, rendered, helm, e.options.Rules.Reads)
-	r.Noted = rendered.noted | r.Timeline.Noted
+	r.Cluster, r.Facts = e.gather(c, rendered, helm, e.options.Rules.Reads)
+	r.Noted = rendered.noted | r.Cluster.Noted
 	if e.options.Rules.Reads(policy.HelmVersionPart) {
 		r.Noted |= helmver.ExactVersion
 	}

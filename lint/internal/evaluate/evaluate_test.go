@@ -93,3 +93,21 @@ func TestAPlaceholderCausesNoFinding(t *testing.T) {
 	given.Last().Assignments = []values.Assignment{{Key: "name", Value: "placeholder"}}
 	testfiles.Equal(t, []string{"name/invalid 0"}, findingsOf(t, e, given))
 }
+
+func TestHelmRepeatsOnlyTheFilesThatAreNew(t *testing.T) {
+	e, release := newEvaluator(t), releaseOf(t, "")
+	release.Loaded.Chart, _ = render.Load(testfiles.Loaded(testfiles.Files{
+		"templates/same.yaml":     fmt.Sprintf(configMap, "same"),
+		"templates/included.yaml": fmt.Sprintf(configMap, "included"),
+		"templates/new.yaml":      fmt.Sprintf(configMap, `{{ .Release.Name }}-{{ include (print .Template.BasePath "/incl" "uded.yaml") . | len }}`),
+	}), model.Limits{}.WithDefaults(), false)
+	helm := helmver.Newest(3)
+	testfiles.Must(t, e.CheckEmulator(caseOf(release), []helmver.Version{helm}))
+	release.Name = "other"
+	r, err := e.render(caseOf(release), helm)
+	testfiles.Must(t, err)
+	testfiles.Equal(t, 1, len(e.withoutConfirmed(r.Steps[0].Rendered).Files))
+	agreed, err := e.confirmRender(r.Steps[0].Rendered, helm, "c")
+	testfiles.Must(t, err)
+	testfiles.Equal(t, true, agreed)
+}

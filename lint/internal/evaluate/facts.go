@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/analyze"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -13,23 +14,20 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// gather lays a rendered case on the timeline, and collects the rules' input. It may leave out the parts that are not wanted.
-func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*timeline.Timeline, *facts.Input) {
-	described := timeline.Case{Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions, Existing: e.options.Existing, Concurrent: c.Concurrent}
-	for _, step := range r.Steps {
-		applied := step.Step
-		if len(step.Faults) > 0 && step.Release.Deployer != model.Kubectl {
-			applied.Files, applied.CRDs = nil, nil
-		}
-		described.Steps = append(described.Steps, &applied)
+// gather plays a rendered case on a cluster, and collects the rules' input. It may leave out the parts that are not wanted.
+func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*cluster.State, *facts.Input) {
+	steps := make([]*timeline.Step, len(r.Steps))
+	for i, step := range r.Steps {
+		steps[i] = step.applied()
 	}
-	laidOut := timeline.Build(described)
-	input := analyze.Facts(laidOut, e.serverOf(c))
+	state := e.newState(c, helm)
+	state.Play(steps...)
+	input := analyze.Facts(state)
 	if wanted(policy.ObjectsPart) {
-		input.Objects = analyze.Objects(laidOut.Items())
+		input.Objects = analyze.Objects(state.Items())
 	}
 	if wanted(policy.OtherHooksPart) {
-		input.OtherHooks = analyze.Objects(laidOut.OtherHooks)
+		input.OtherHooks = analyze.Objects(state.OtherHooks)
 	}
 	if wanted(policy.ReleasesPart) {
 		input.Releases = releaseFacts(r.Steps, helm)
@@ -43,7 +41,7 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted f
 		}
 		input.Settings = append(input.Settings, step.valueProblems...)
 	}
-	return laidOut, &input
+	return state, &input
 }
 
 func releaseFacts(steps []*Step, helm helmver.Version) []facts.Release {

@@ -10,7 +10,7 @@ func (e *Evaluator) addFollowUp(c *Case, r *rendering, engine renderer) (err err
 	install := r.Steps[len(r.Steps)-1]
 	step := &Step{Step: timeline.Step{Release: install.Release}, Source: install.Source, unknown: install.unknown}
 	prepared, request := install.Rendered.Prepared, e.requestFor(r, step)
-	if install.Rendered.DependsOnHistory() {
+	if install.Rendered.DependsOnHistory(request.CustomAPIs) {
 		if err := e.renderStep(r, step, prepared, engine); err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (e *Evaluator) addFollowUp(c *Case, r *rendering, engine renderer) (err err
 	return nil
 }
 
-// nextVersionSeed differs from the usual one, since each upgrade draws its random values anew.
+// nextVersionSeed differs from those of the install and of the upgrade.
 const nextVersionSeed = 2
 
 // filesWithImmutableVersion names the files in whose immutable fields the next version could differ.

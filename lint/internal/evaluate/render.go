@@ -3,7 +3,7 @@ package evaluate
 import (
 	"slices"
 
-	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -15,10 +15,12 @@ import (
 
 // rendering is the steps of a case as one Helm version renders them. It holds for all versions that agree on noted.
 type rendering struct {
-	Steps   []*Step
-	helm    helmver.Version
-	cluster render.Cluster
-	noted   helmver.Traits
+	Steps  []*Step
+	helm   helmver.Version
+	source *Case
+	noted  helmver.Traits
+	// state has played the first steps, if a template has looked something up.
+	state *cluster.State
 }
 
 // Step is one install or upgrade, rendered.
@@ -128,7 +130,7 @@ func (e *Evaluator) emulate(prepared *render.Prepared, request render.Request) (
 }
 
 func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) (*rendering, error) {
-	r := &rendering{helm: helm, cluster: e.clusterOf(c)}
+	r := &rendering{helm: helm, source: c}
 	for i := range c.Releases {
 		release := &c.Releases[i]
 		step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release}
@@ -157,37 +159,10 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 	return r, nil
 }
 
-// requestFor makes the request for a step that follows those of r.
-func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
-	request := render.Request{Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: r.cluster, At: e.options.At}
-	if step.unknown != nil {
-		request.ReadsUnknown = step.unknown.readBy
-	}
-	var earlier []*timeline.Step
-	if len(e.options.Existing) > 0 {
-		earlier = append(earlier, &timeline.Step{Release: model.Release{Namespace: request.Namespace}, Files: e.options.Existing})
-	}
-	for _, before := range r.Steps {
-		earlier = append(earlier, &before.Step)
-		if before.Release.Name == request.Name && before.Release.Namespace == request.Namespace && len(before.Faults) == 0 {
-			step.Upgrade = true
-			request.Revision++
-		}
-	}
-	// Argo CD runs `helm template`, which knows of no cluster and no history.
-	if step.Release.Deployer == model.ArgoCD {
-		request.Revision = 1
-		return request
-	}
-	if request.IsUpgrade = step.Upgrade; len(earlier) > 0 {
-		request.Lookup = func(q emulator.Query) map[string]any {
-			return timeline.Lookup(earlier, q.APIVersion, q.Kind, q.Namespace, q.Name)
-		}
-	}
-	return request
-}
-
 func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepared, engine renderer) (err error) {
+	for _, file := range prepared.CRDs() {
+		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.ParseCRDs(file.Text)})
+	}
 	if step.Rendered, err = engine(prepared, e.requestFor(r, step)); err != nil {
 		return err
 	}
@@ -196,8 +171,8 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
 	step.Partial = len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
 		slices.ContainsFunc(prepared.MissingDependencies(), func(missing render.Subchart) bool { return missing.Enabled })
-	for _, file := range step.Rendered.CRDs {
-		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.ParseCRDs(file.Text)})
+	if step.Rendered.CRDs == nil {
+		step.CRDs = nil
 	}
 	e.addYAMLFaults(step)
 	return nil
@@ -209,6 +184,14 @@ func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeli
 		documents, noted := e.options.Parser.Parse(file.Text, r.helm)
 		files[i] = timeline.File{Name: file.Name, Path: file.Path, Documents: documents}
 		r.noted |= noted
+	}
+	for _, output := range rendered.Outputs {
+		if !output.Random && !output.LooksUp() {
+			continue
+		}
+		if at := slices.IndexFunc(files, func(file timeline.File) bool { return file.Name == output.Name }); at >= 0 {
+			files[at].Random, files[at].LooksUp = output.Random, output.LooksUp()
+		}
 	}
 	return files
 }

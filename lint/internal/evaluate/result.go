@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -19,7 +20,7 @@ type Result struct {
 	// Noted are the traits on which it depends. It holds for all versions that agree on those.
 	Noted helmver.Traits
 	*rendering
-	Timeline *timeline.Timeline
+	Cluster  *cluster.State
 	Facts    *facts.Input
 	Findings []Finding
 	// RulesLeftOut names the rules that were not run, since they could fire for lack of what did not render.
@@ -64,7 +65,7 @@ func (r *Result) SharesRender(other *Result) bool { return r.rendering == other.
 func (e *Evaluator) attach(r *Result, reported []policy.Finding) []Finding {
 	var findings []Finding
 	for i := range reported {
-		f := Finding{Finding: &reported[i], Item: r.Timeline.Item(reported[i].Object.ID)}
+		f := Finding{Finding: &reported[i], Item: r.Cluster.Item(reported[i].Object.ID)}
 		if f.Item != nil {
 			f.Step = f.Item.Step
 		} else {

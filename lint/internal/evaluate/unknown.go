@@ -125,7 +125,7 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 	if step.Release.Deployer == model.Kubectl {
 		return isFilledInLater(f.Item, f.FieldPath())
 	}
-	if step.unknown == nil {
+	if step.unknown == nil || f.Item.RenderedAt != f.Step {
 		return false
 	}
 	keys, isWritten := e.Locator.KeysBehind(step.Rendered, f.Item, f.FieldPath())

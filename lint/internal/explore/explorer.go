@@ -52,7 +52,7 @@ type Explorer struct {
 func New(base *evaluate.Result, coverage *emulator.Coverage) *Explorer {
 	const first = 100
 	e := &Explorer{
-		base: base, digests: analyze.FileDigests(base.Timeline), coverage: coverage,
+		base: base, digests: analyze.FileDigests(base.Cluster), coverage: coverage,
 		queue: []Variant{{ReleaseName: longReleaseName, score: first}},
 		known: map[values.Assignment]bool{}, scanned: map[*emulator.Output]bool{}, byChangedFile: map[string][]Variant{}, paired: map[string]bool{},
 	}
@@ -78,7 +78,7 @@ func (e *Explorer) Observe(variant Variant, result *evaluate.Result) {
 	if len(rendered.Faults) > 0 || variant.ReleaseName != "" || variant.onlySamples {
 		return
 	}
-	changedFiles := e.changedFiles(analyze.FileDigests(result.Timeline))
+	changedFiles := e.changedFiles(analyze.FileDigests(result.Cluster))
 	bonus := -3
 	if len(changedFiles) > 0 {
 		bonus = 0

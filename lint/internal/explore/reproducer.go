@@ -42,7 +42,7 @@ func outputsBehind(r *evaluate.Result, f evaluate.Finding) []*emulator.Output {
 		paths = append(paths, fault.Template)
 	}
 	for _, related := range append(slices.Clone(f.Related), policy.Related{Object: f.Object}) {
-		if item := r.Timeline.Item(related.Object.ID); item != nil {
+		if item := r.Cluster.Item(related.Object.ID); item != nil {
 			paths = append(paths, item.File.Path)
 		}
 	}

@@ -57,6 +57,14 @@ type Input struct {
 	Webhooks []Webhook `json:"webhooks"`
 	// Admissions are the requests that reach a webhook before it is known to answer.
 	Admissions []Admission `json:"admissions"`
+	// Deletions are the claims, CRDs and Namespaces that a step deletes, and the hooks that an upgrade deletes by mistake.
+	Deletions []Deletion `json:"deletions"`
+	// Conflicts are the fields that a server-side apply states while another manager has them.
+	Conflicts []Conflict `json:"conflicts"`
+	// ChangedSecrets are the values of Secrets that an upgrade changes by itself.
+	ChangedSecrets []ChangedSecret `json:"changed_secrets"`
+	// BrokenCalls are the Services that the API server is told to call, and cannot.
+	BrokenCalls []BrokenCall `json:"broken_calls"`
 	// Differences are what one version of Helm does with the case and another does not.
 	Differences []Difference `json:"differences"`
 }
@@ -91,11 +99,11 @@ type Ref struct {
 	Phase string `json:"phase"`
 }
 
-// Step is one install or upgrade.
+// Step is one command.
 type Step struct {
-	// Action is "install" or "upgrade". For one of the other hooks it is "test", "uninstall" or "rollback".
+	// Action is "install", "upgrade" or "uninstall". For one of the other hooks it may also be "test" or "rollback".
 	Action string `json:"action"`
-	// Declared is true for a step that the user asked for, and false for the later upgrade that chartguard adds.
+	// Declared is true for a step that the user asked for, and false for the later upgrade and the uninstall that chartguard adds.
 	Declared bool `json:"declared"`
 	// Deployer is "helm", "argocd" or "kubectl".
 	Deployer string `json:"deployer"`

@@ -13,7 +13,7 @@ type Violation struct {
 	Step   Step `json:"step"`
 	// Reason is "wrong-type", "unknown-field", "repeated-key", "repeated-item", "invalid-name",
 	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type", "invalid-value",
-	// "null-field", "leftover-field" or "template-action". From admission it is "pod-security",
+	// "null-field", "leftover-field", "unpatchable-item" or "template-action". From admission it is "pod-security",
 	// "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own.
 	Reason string   `json:"reason"`
 	Path   []string `json:"path"`
@@ -78,6 +78,12 @@ type Collision struct {
 	Identical bool `json:"identical"`
 	// Existed is set if the release already had an object of this name, which is then patched.
 	Existed bool `json:"existed"`
+	// Refused is set if Helm stops before it applies anything, because the other is not marked as this release's.
+	Refused bool `json:"refused"`
+	// Owner is "own" if the other comes from this release, "none" if it was there and belongs to no release, or "other".
+	Owner string `json:"owner"`
+	// OwnerNamespace is the namespace of the other's release.
+	OwnerNamespace string `json:"owner_namespace"`
 }
 
 // LateNamespace is a Namespace that comes after its first use.

@@ -14,8 +14,16 @@ type Pod struct {
 	Step        Step        `json:"step"`
 	AwaitedPods AwaitedPods `json:"gate"`
 	// Starts is false for a CronJob and for 0 replicas.
-	Starts        bool        `json:"starts"`
-	Paused        bool        `json:"paused"`
+	Starts bool `json:"starts"`
+	Paused bool `json:"paused"`
+	// Suspended is set for a Job with spec.suspend, and ExpiresAfter is its ttlSecondsAfterFinished, or -1.
+	Suspended    bool `json:"suspended"`
+	ExpiresAfter int  `json:"expires_after"`
+	// AwaitsOthers is set if the step also waits for the pods of another workload.
+	AwaitsOthers bool `json:"awaits_others"`
+	// Strategy is the type of its update strategy, and Replaced is set if an upgrade changes the pod template.
+	Strategy      string      `json:"strategy"`
+	Replaced      bool        `json:"replaced"`
 	RestartPolicy string      `json:"restart_policy"`
 	SharesPIDs    bool        `json:"shares_pids"`
 	Containers    []Container `json:"containers"`
@@ -40,9 +48,11 @@ type Container struct {
 	// Image is the last part of the image's name, without its tag.
 	Image string `json:"image"`
 	// Script is the command, its arguments and the scripts of ConfigMaps that they name, for a pod that runs to completion.
-	Script string          `json:"script"`
-	Ports  []ContainerPort `json:"ports"`
-	Probes []Probe         `json:"probes"`
+	Script string `json:"script"`
+	// Endless is set if its script cannot succeed and may run for ever, in a pod that runs to completion.
+	Endless bool            `json:"endless"`
+	Ports   []ContainerPort `json:"ports"`
+	Probes  []Probe         `json:"probes"`
 	// Numbers holds those of the probes' port numbers that also appear in the container's arguments or variables.
 	Numbers []int `json:"numbers"`
 }
@@ -73,7 +83,8 @@ type Unstartable struct {
 	Starts    bool   `json:"starts"`
 	Container string `json:"container"`
 	// Cause is "image" if the image's name does not parse, "root" if it must and must not run as root,
-	// or "memory" if its limit is less than a mebibyte.
+	// "memory" if its limit is less than a mebibyte, "command" if the program's name holds its arguments too,
+	// or "sub-path" if a subPathExpr has a variable that is not set.
 	Cause string `json:"cause"`
 	Image string `json:"image"`
 }
@@ -89,10 +100,17 @@ type Need struct {
 	Name string `json:"name"`
 	Key  string `json:"key"`
 	// State is "late" if it comes only after the wait for the pod, "deleted" if it is gone by then,
-	// "circular" if it waits for the pod in turn, "no-key" or "absent".
+	// "circular" if it waits for the pod in turn, "no-key" or "absent". A script may also find it "blocked" by a
+	// NetworkPolicy, a Service with "no-port", a request "forbidden", "no-token" for one, or that what it creates "exists".
 	State string `json:"state"`
-	// Provider holds the object or the Job that makes it, unless it is absent. For "circular" it holds the
-	// workloads that wait for each other in order, of which the pod's own is the last.
+	// Detail is the cause for "deleted", as in a deletion; the port for "no-port" and "blocked"; and the verb and the
+	// resource for "forbidden".
+	Detail string `json:"detail"`
+	// Running is set if the pods run already and are not replaced, so that only the next one needs it.
+	Running bool `json:"running"`
+	// Provider holds the object or the Job that makes it. For "absent" that is one of its name in another namespace, if
+	// any, and for "blocked" the policy. For "circular" it holds the workloads that wait for each other in order, of which
+	// the pod's own is the last.
 	Provider []Ref `json:"provider"`
 	// Inferred says from what the need or its provider was guessed. It is empty for a plain reference.
 	Inferred string `json:"inferred"`

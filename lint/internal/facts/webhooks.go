@@ -34,7 +34,7 @@ type Server struct {
 type Admission struct {
 	Object Ref  `json:"object"`
 	Step   Step `json:"step"`
-	// Operation is "CREATE" or "UPDATE". ForPods is set if it is the object's pods that are intercepted.
+	// Operation is "CREATE", "UPDATE" or "DELETE". ForPods is set if it is the object's pods that are intercepted.
 	Operation     string `json:"operation"`
 	ForPods       bool   `json:"for_pods"`
 	Configuration Ref    `json:"configuration"`
@@ -46,8 +46,28 @@ type Admission struct {
 	// ServerStep and ServerAwaitedPods say how the server was applied and awaited.
 	ServerStep        Step        `json:"server_step"`
 	ServerAwaitedPods AwaitedPods `json:"server_gate"`
-	// State is "not-applied", "starting", "restarting" or "unordered".
+	// State is "not-applied", "starting", "restarting", "unordered" or "uninstalled".
 	State string `json:"state"`
 	// Paused is set if the deployer waited for something else, or began a new command, since the server was applied.
 	Paused bool `json:"paused"`
+}
+
+// BrokenCall is a Service that a webhook, an APIService or a CRD's conversion names, and that the API server cannot call.
+type BrokenCall struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Path   []string `json:"path"`
+	// Webhook is the name of an admission webhook, and Resources are those that it intercepts. Both are empty for the others.
+	Webhook   string   `json:"webhook"`
+	Resources []string `json:"resources"`
+	// FailsClosed is set if a request fails when the call does.
+	FailsClosed bool   `json:"fails_closed"`
+	Service     string `json:"service"`
+	Namespace   string `json:"namespace"`
+	Port        int    `json:"port"`
+	// Problem is "no-service", "other-namespace", "no-port", "no-pods", "blocked" by a NetworkPolicy, "wrong-name" if
+	// the server's certificate is for other hosts, or "untrusted" if it is not from the CA in caBundle.
+	Problem string `json:"problem"`
+	// By holds the Service, the NetworkPolicy, the Certificate or the Secret that shows it.
+	By []Ref `json:"by"`
 }

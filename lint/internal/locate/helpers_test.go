@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -53,7 +54,9 @@ func valuesFile(text string) model.Values {
 
 func itemsOf(files []timeline.File) []*timeline.Item {
 	step := &timeline.Step{Release: model.Release{Name: "demo", Namespace: "web"}, Declared: true, Files: files}
-	return timeline.Build(timeline.Case{Helm: helmver.Newest(3), Steps: []*timeline.Step{step}}).Items()
+	state := cluster.New(timeline.Case{Helm: helmver.Newest(3)}, nil, new(cluster.Scripts))
+	state.Play(step)
+	return state.Items()
 }
 
 func secretsOf(t *testing.T, texts chart, given string) Secrets {

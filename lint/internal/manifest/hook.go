@@ -52,3 +52,10 @@ func CommaList(text string) []string {
 	}
 	return words
 }
+
+// The metadata by which Helm knows an object's release.
+const (
+	ReleaseNameAnnotation      = "meta.helm.sh/release-name"
+	ReleaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
+	ManagedByLabel             = "app.kubernetes.io/managed-by"
+)

@@ -69,6 +69,17 @@ func (o *Object) Is(kind string) bool { return o.Kind == kind && o.BuiltIn() }
 // Get returns a field of the object.
 func (o *Object) Get(path ...string) Field { return Field{Value: o.Body}.Get(path...) }
 
+// ServedVersions returns the apiVersions that a CRD serves.
+func (o *Object) ServedVersions() []string {
+	var served []string
+	for _, version := range o.Get("spec", "versions").Items() {
+		if version.Get("served").True() {
+			served = append(served, o.Get("spec", "group").Text()+"/"+version.Get("name").Text())
+		}
+	}
+	return served
+}
+
 func withoutSchemas(tree any) any {
 	switch tree := tree.(type) {
 	case map[string]any:

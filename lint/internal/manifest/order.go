@@ -50,3 +50,16 @@ func RankOf(kind string, helm helmver.Version) Rank {
 func (r Rank) Compare(other Rank) int {
 	return cmp.Or(cmp.Compare(r.position, other.position), strings.Compare(r.kind, other.kind))
 }
+
+// UninstallRankOf returns the place of a kind when Helm uninstalls. That is the reverse order, except that Services go
+// before their workloads, and kinds without a place still go last.
+func UninstallRankOf(kind string, helm helmver.Version) Rank {
+	rank := RankOf(kind, helm)
+	switch {
+	case kind == "Service":
+		rank.position = 1 - 2*ranks["IngressClass"]
+	case rank.position < len(ranks):
+		rank.position *= -2
+	}
+	return rank
+}

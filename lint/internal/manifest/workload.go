@@ -24,6 +24,8 @@ type Workload struct {
 	Containers       []facts.Container
 	HostPorts        []facts.HostPort
 	References       []Reference
+	// ClaimTemplates names those of a StatefulSet.
+	ClaimTemplates []string
 	// Scripts holds each container's command and environment, at the same index as in Containers.
 	Scripts []Script
 }
@@ -64,6 +66,9 @@ func workloadOf(o *Object) *Workload {
 	}
 	for _, container := range w.Spec.Get("containers").Items() {
 		w.addContainer(container, false)
+	}
+	for _, claim := range o.Get("spec", "volumeClaimTemplates").Items() {
+		w.ClaimTemplates = append(w.ClaimTemplates, claim.Get("metadata", "name").Text())
 	}
 	w.addReferences()
 	return w
@@ -161,6 +166,10 @@ func (w *Workload) addReferences() {
 		}
 	}
 	for _, volume := range w.Spec.Get("volumes").Items() {
+		// A claim template replaces the volume of its name.
+		if slices.Contains(w.ClaimTemplates, volume.Get("name").Text()) {
+			continue
+		}
 		// The scheduler wants every claim, but the kubelet sets up only the volumes that are mounted.
 		need("PersistentVolumeClaim", volume.Get("persistentVolumeClaim"), "claimName")
 		if !mounted[volume.Get("name").Text()] {
@@ -173,6 +182,26 @@ func (w *Workload) addReferences() {
 			need("ConfigMap", source.Get("configMap"), "name", itemKeys(source.Get("configMap"))...)
 		}
 	}
+}
+
+// Refers reports whether the pods cannot start without an object.
+func (w *Workload) Refers(kind, name string) bool {
+	return slices.ContainsFunc(w.References, func(r Reference) bool { return r.Kind == kind && r.Name == name })
+}
+
+// Account is the name of the pods' ServiceAccount.
+func (w *Workload) Account() string {
+	return cmp.Or(w.Spec.Get("serviceAccountName").Text(), w.Spec.Get("serviceAccount").Text(), "default")
+}
+
+// Volume returns the pods' volume of a name. It is unset if there is none, or a claim template replaces it.
+func (w *Workload) Volume(name string) Field {
+	for _, volume := range w.Spec.Get("volumes").Items() {
+		if volume.Get("name").Text() == name && !slices.Contains(w.ClaimTemplates, name) {
+			return volume
+		}
+	}
+	return Field{}
 }
 
 // Selector parses a label selector. A missing one selects everything, and an invalid one nothing.

@@ -111,6 +111,8 @@ type Release struct {
 	Wait        Wait
 	WaitForJobs bool
 	Deployer    Deployer
+	// TakesOwnership and ForcesConflicts stand for Helm's --take-ownership and --force-conflicts.
+	TakesOwnership, ForcesConflicts bool
 	// PartialValues is set if some of the values are not known, such as those in a Secret
 	// that was not given. A missing required value is then no finding.
 	PartialValues bool

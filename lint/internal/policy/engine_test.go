@@ -38,7 +38,8 @@ func words() []string {
 			}
 		}
 	}
-	return strings.Split(strings.ReplaceAll(strings.Join(found, ","), `"`, ""), ",")
+	// An empty cause would be an empty message, which is an error.
+	return strings.FieldsFunc(strings.Join(found, ""), func(r rune) bool { return r == '"' })
 }
 
 func randomize(value reflect.Value, random *rand.Rand, words []string, listLength int) {

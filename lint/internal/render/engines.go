@@ -133,7 +133,7 @@ func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 	}
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = chartutil.KubeVersion(r.kubeVersion())
-	capabilities.APIVersions = r.Request.Cluster.APIVersions
+	capabilities.APIVersions = slices.Concat(r.Request.Cluster.APIVersions, r.Request.CustomAPIs)
 	capabilities.HelmVersion.Version = "v" + r.Request.Helm.String()
 	top := chartutil.Values{"Values": coalesced, "Release": r.Request.release(), "Capabilities": capabilities}
 	return engine.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})
@@ -154,7 +154,7 @@ func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 	}
 	version, capabilities := r.kubeVersion(), commonv4.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = commonv4.KubeVersion{Version: version.Version, Major: version.Major, Minor: version.Minor}
-	capabilities.APIVersions = r.Request.Cluster.APIVersions
+	capabilities.APIVersions = slices.Concat(r.Request.Cluster.APIVersions, r.Request.CustomAPIs)
 	capabilities.HelmVersion.Version = "v" + r.Request.Helm.String()
 	top := commonv4.Values{"Values": coalesced, "Release": r.Request.release(), "Capabilities": capabilities}
 	return enginev4.RenderWithClientProvider(root, top, lookupClient{answer: r.Request.Lookup})

@@ -32,7 +32,9 @@ type Request struct {
 	Revision  int
 	IsUpgrade bool
 	Cluster   Cluster
-	Lookup    func(emulator.Query) map[string]any
+	// CustomAPIs are those that CRDs add to the cluster's.
+	CustomAPIs []string
+	Lookup     func(emulator.Query) map[string]any
 	// NextVersion renders the chart as if its version and appVersion had been raised.
 	NextVersion bool
 	// Only, if set, names the files that are wanted. Others may be returned too.
@@ -184,7 +186,7 @@ func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	emulated := emulator.Request{
 		Helm: request.Helm, Values: r.Prepared.Values, Release: request.release(),
 		Capabilities: emulator.Capabilities{KubeVersion: r.kubeVersion(), APIVersions: request.Cluster.APIVersions},
-		Variant:      request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
+		CustomAPIs:   request.CustomAPIs, Variant: request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
 		Trace: request.Trace, At: request.At,
 		Chart: func(scope *emulator.Scope) any {
 			metadata := set.metadata[scope]
@@ -212,11 +214,19 @@ func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 	return files, err
 }
 
-// DependsOnHistory reports whether an upgrade might render differently from an install.
-func (r *Rendered) DependsOnHistory() bool {
+// DependsOnHistory reports whether an upgrade, for which CRDs add some APIs, might render differently from an install.
+func (r *Rendered) DependsOnHistory(customAPIs []string) bool {
 	return r.Outputs == nil || slices.ContainsFunc(r.Outputs, func(o *emulator.Output) bool {
-		return o.LooksUp() || o.ReadsRelease("IsInstall", "IsUpgrade", "Revision")
+		return o.Random || o.LooksUp() || o.ReadsRelease("IsInstall", "IsUpgrade", "Revision") || !o.HoldsWith(customAPIs)
 	})
+}
+
+// CRDs returns the files under crds/ of the chart and of its enabled subcharts.
+func (p *Prepared) CRDs() []File {
+	if len(p.Faults) > 0 {
+		return nil
+	}
+	return p.set.crds
 }
 
 // DrawsAtRandom reports whether two renders might differ.

@@ -179,6 +179,9 @@ func (r *runner) program(s *state, name string, args []string) endings {
 	call, output := &Call{ID: name + " " + strings.Join(args, " ")}, Unknown
 	switch {
 	case !slices.Contains(kubectls, name):
+		if !slices.Contains(r.programs, call.ID) {
+			r.programs = append(r.programs, call.ID)
+		}
 		call.Connections, call.Requests = connectionsOf(name, args, s), awaitedBy(name, args)
 	case !IsKnown(s.get("KUBECONFIG")):
 		call.Requests, output = kubectl(args, func(file string) string {

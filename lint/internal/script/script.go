@@ -56,7 +56,9 @@ const (
 // Outcome is what may happen when a container runs.
 type Outcome struct {
 	// Calls are those that may run, in order. They may hold a Secret's data: never put their text into a fact.
-	Calls      []*Call
+	Calls []*Call
+	// Programs are the command lines that may run, other than those of the shell, its usual tools and kubectl.
+	Programs   []string
 	MaySucceed bool
 	// Endless is set if it cannot succeed, and may run for ever.
 	Endless bool
@@ -69,13 +71,13 @@ func (c *Container) Run(statusOf func(*Call) Status) Outcome {
 	r := &runner{container: c, statusOf: statusOf}
 	ends := r.command(&state{vars: maps.Clone(c.Env), in: Unknown}, c.commandLine()).asProcess()
 	if r.lost {
-		return Outcome{Calls: r.calls, MaySucceed: true}
+		return Outcome{Calls: r.calls, Programs: r.programs, MaySucceed: true}
 	}
 	success := ends[succeeded]
 	for i, call := range r.calls {
 		call.Certain = success != nil && success.ran&bit(i) != 0
 	}
-	return Outcome{Calls: r.calls, MaySucceed: success != nil, Endless: success == nil && r.hangs, Background: r.background}
+	return Outcome{Calls: r.calls, Programs: r.programs, MaySucceed: success != nil, Endless: success == nil && r.hangs, Background: r.background}
 }
 
 var variableReference = regexp.MustCompile(`\$\$|\$\(([-.\w]+)\)`)

@@ -20,6 +20,7 @@ type runner struct {
 	container *Container
 	statusOf  func(*Call) Status
 	calls     []*Call
+	programs  []string
 	functions map[string]*syntax.Stmt
 	// locals are the variables that the running function has declared as its own.
 	locals []string

@@ -51,10 +51,12 @@ func (t *Timeline) layOutSync(run *Run) {
 	waves := slices.SortedFunc(maps.Keys(members), func(a, b wave) int { return cmp.Or(a.phase-b.phase, cmp.Compare(a.number, b.number)) })
 	for i, w := range waves {
 		for _, item := range members[w] {
-			if live := t.LiveAt(item.Key(), t.now+1); live != nil && item.Phase != PhaseRegular {
-				live.DeletedAt = t.tick()
+			if live := t.live(item.Key()); live != nil && item.IsHook() {
+				t.cluster.Delete(Deletion{Item: live, Run: run, At: t.Tick(), Cause: BeforeHookCreation, By: item, Awaited: true})
 			}
-			t.apply(item)
+			if t.apply(item); item.IsHook() && (item.Is("Job") || item.Is("Pod")) {
+				t.cluster.Execute(item)
+			}
 		}
 		t.await(members[w], i+1 < len(waves) || run.Release.Wait != model.WaitFalse)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Case is a list of installs and upgrades that one version of Helm applies to one cluster.
+// Case is the version of Helm and the cluster for some installs and upgrades.
 type Case struct {
 	Helm    helmver.Version
 	Cluster model.Cluster
@@ -19,7 +19,8 @@ type Case struct {
 	APIVersions []string
 	// Existing holds the objects that the cluster has before the first step.
 	Existing []File
-	Steps    []*Step
+	// Namespace is that of an existing object which names none.
+	Namespace string
 	// Concurrent says that only Release.After orders the steps.
 	Concurrent bool
 }
@@ -36,6 +37,8 @@ type Step struct {
 	Next []File
 	// Partial is set if some of the chart could not be rendered.
 	Partial bool
+	// Failed is set if Helm refuses the step before it changes anything.
+	Failed bool
 	// Values are the coalesced values.
 	Values map[string]any
 }
@@ -45,6 +48,8 @@ type File struct {
 	// Name is Helm's name for it, and Path the one to report.
 	Name, Path string
 	Documents  []manifest.Document
+	// Random is set if its template drew a random value or read the clock, and LooksUp if it called lookup.
+	Random, LooksUp bool
 }
 
 // The values of facts.Step.Wait.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
@@ -14,13 +15,13 @@ import (
 func (t *Timeline) layOutHelm(run *Run) {
 	if !run.Upgrade {
 		for _, item := range run.NewItems(run.CRDs, PhaseCRDs, anyObject) {
-			// Helm leaves an object from crds/ alone if it exists.
-			if t.LiveAt(item.Key(), t.now+1) == nil {
+			// Helm 3 leaves an object from crds/ alone if it exists.
+			if t.live(item.Key()) == nil || t.Helm.Has(helmver.ServerSideApply) {
 				t.apply(item)
 			}
 		}
 	}
-	run.KindsResolvedAt = t.tick()
+	run.KindsResolvedAt = t.Tick()
 	var regular, hooks []*Item
 	for _, item := range t.inKindOrder(run.NewItems(run.Files, PhaseRegular, anyObject)) {
 		switch hook := item.Document.Hook; {
@@ -32,14 +33,13 @@ func (t *Timeline) layOutHelm(run *Run) {
 			t.DroppedHooks = append(t.DroppedHooks, item)
 		}
 	}
-	slices.SortStableFunc(hooks, func(a, b *Item) int {
-		return cmp.Or(cmp.Compare(a.Document.Hook.Weight, b.Document.Hook.Weight), strings.Compare(a.Document.Name, b.Document.Name))
-	})
+	sortHooks(hooks)
 	t.runHooks(hooks, "pre-"+run.Info.Action)
 	for _, item := range regular {
 		t.apply(item)
 	}
 	t.prune(run)
+	run.prunedAt = t.now
 	if run.Info.Wait != WaitNone {
 		t.await(regular, true)
 	}
@@ -50,6 +50,12 @@ func (t *Timeline) layOutHelm(run *Run) {
 			t.OtherHooks = append(t.OtherHooks, hook)
 		}
 	}
+}
+
+func sortHooks(hooks []*Item) {
+	slices.SortStableFunc(hooks, func(a, b *Item) int {
+		return cmp.Or(cmp.Compare(a.Document.Hook.Weight, b.Document.Hook.Weight), strings.Compare(a.Document.Name, b.Document.Name))
+	})
 }
 
 // otherActions holds the command that runs each event, other than an install or an upgrade.
@@ -73,28 +79,32 @@ func (t *Timeline) runHooks(hooks []*Item, event string) {
 		}
 		item := new(*hook)
 		item.Phase = event
-		if live := t.LiveAt(item.Key(), t.now+1); live != nil && item.HasDeletePolicy(manifest.BeforeCreation) {
-			live.DeletedAt = t.tick()
+		if live := t.live(item.Key()); live != nil && item.HasDeletePolicy(manifest.BeforeCreation) {
+			t.deleteHook(live, item, BeforeHookCreation)
 		}
 		t.apply(item)
 		if item.Is("Job") || item.Is("Pod") {
-			item.ReadyBy, item.awaited = t.tick(), facts.AwaitedPods{Awaited: awaitedAll, Pods: 1}
+			t.cluster.Execute(item)
+			item.ReadyBy, item.awaited = t.Tick(), facts.AwaitedPods{Awaited: awaitedAll, Pods: 1}
 			t.pauses = append(t.pauses, item.ReadyBy)
 		}
 		ran = append(ran, item)
 	}
-	end := t.tick()
-	for _, item := range ran {
+	for _, item := range slices.Backward(ran) {
 		if !item.HasDeletePolicy(manifest.OnSuccess) {
 			continue
 		}
 		// Helm deletes by name, so what goes may be a later hook of the same name.
-		if live := t.LiveAt(item.Key(), end); live != nil {
-			live.DeletedAt = end
-		} else if item.Name == "" {
-			item.DeletedAt = end
+		if live := t.live(item.Key()); live != nil || item.Name == "" {
+			t.deleteHook(cmp.Or(live, item), item, HookSucceeded)
 		}
 	}
+}
+
+// deleteHook deletes the object that has a hook's name. Helm 4 waits for that only with --wait.
+func (t *Timeline) deleteHook(live, hook *Item, cause Cause) {
+	awaited := hook.Run.Info.Wait != WaitNone || !t.Helm.Has(helmver.StatusWatcher)
+	t.cluster.Delete(Deletion{Item: live, Run: hook.Run, At: t.Tick(), Cause: cause, By: hook, Awaited: awaited})
 }
 
 // HasDeletePolicy reports whether Helm acts on a delete policy of a hook. Helm never deletes a CRD.

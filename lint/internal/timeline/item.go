@@ -12,10 +12,10 @@ import (
 // Item is an object at one step.
 type Item struct {
 	*manifest.Object
-	// Step is the index of the item's step in Case.Steps, or -1 in PhaseExisting.
-	Step     int
-	File     *File
-	Document *manifest.Document
+	// Step is the index of the item's step, or -1 in PhaseExisting. RenderedAt differs from it only after [Run.Mention].
+	Step, RenderedAt int
+	File             *File
+	Document         *manifest.Document
 	// Namespace is where the object ends up; empty if it is cluster-scoped.
 	Namespace string
 
@@ -27,6 +27,8 @@ type Item struct {
 	Phase string
 	// AppliedAt is the moment at which it is applied, and DeletedAt that at which it is deleted, or 0.
 	AppliedAt, DeletedAt Moment
+	// DeletedFor says why, if it is deleted.
+	DeletedFor Cause
 	// ReadyBy is the moment that the deployer does not pass until the item is ready, or 0 if nothing waits for it.
 	ReadyBy Moment
 	// awaited says how much of a workload must be ready.
@@ -69,7 +71,7 @@ func (i *Item) Ref() facts.Ref {
 	}
 	release := i.Run.Release.Name
 	if i.Phase == PhaseExisting {
-		release = i.Annotations[releaseNameAnnotation]
+		release = i.Annotations[manifest.ReleaseNameAnnotation]
 	}
 	return facts.Ref{ID: i.id, Kind: i.Kind, Namespace: i.Namespace, Name: i.Name, Release: release, Phase: i.Phase}
 }
@@ -106,7 +108,21 @@ func (i *Item) GetsInTime(provider *Item) bool {
 		return true
 	}
 	replaced := provider.Next != nil && provider.Next.AppliedAt < i.AppliedAt
-	return provider.AppliedAt < i.Deadline() && !replaced && (provider.DeletedAt == 0 || provider.DeletedAt > i.AppliedAt)
+	return provider.AppliedAt < i.Deadline() && !replaced && (provider.DeletedAt == 0 || provider.DeletedAt > i.PodsStartAt())
+}
+
+// PodsStartAt is the moment from which a workload's pods use what they need. Helm has applied and deleted all regular
+// objects before the first pod starts.
+func (i *Item) PodsStartAt() Moment {
+	if i.Phase == PhaseRegular {
+		return max(i.AppliedAt, i.Run.prunedAt)
+	}
+	return i.AppliedAt
+}
+
+// IsHook reports whether the item is applied as a hook, of Helm or of Argo CD.
+func (i *Item) IsHook() bool {
+	return i.Phase != PhaseRegular && i.Phase != PhaseCRDs && i.Phase != PhaseExisting
 }
 
 // Outlasts reports whether the item exists when a run ends, or is first created by a later declared step.

@@ -3,18 +3,13 @@ package timeline
 import (
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// tick advances the clock, and returns the new moment.
-func (t *Timeline) tick() Moment {
-	t.now++
-	return t.now
-}
-
 func (t *Timeline) layOut(run *Run) {
-	run.Begin = t.tick()
+	run.Begin = t.Tick()
 	t.pauses = append(t.pauses, run.Begin)
 	switch run.Release.Deployer {
 	case model.ArgoCD:
@@ -26,11 +21,15 @@ func (t *Timeline) layOut(run *Run) {
 	default:
 		t.layOutHelm(run)
 	}
-	run.End = t.tick()
+	run.End = t.Tick()
+	t.items = append(t.items, run.Items...)
 }
 
-// inKindOrder sorts items into Helm's install order, and keeps the order within a kind.
-func (t *Timeline) inKindOrder(items []*Item) []*Item {
+// inKindOrder sorts items into Helm's install order.
+func (t *Timeline) inKindOrder(items []*Item) []*Item { return t.sorted(items, manifest.RankOf) }
+
+// sorted sorts items by their kinds, and keeps the order within a kind.
+func (t *Timeline) sorted(items []*Item, rankOf func(kind string, helm helmver.Version) manifest.Rank) []*Item {
 	type ranked struct {
 		rank manifest.Rank
 		item *Item
@@ -38,7 +37,7 @@ func (t *Timeline) inKindOrder(items []*Item) []*Item {
 	sorted := make([]ranked, len(items))
 	for i, item := range items {
 		t.Noted |= manifest.OrderedSince[item.Document.Kind]
-		sorted[i] = ranked{manifest.RankOf(item.Document.Kind, t.Helm), item}
+		sorted[i] = ranked{rankOf(item.Document.Kind, t.Helm), item}
 	}
 	slices.SortStableFunc(sorted, func(a, b ranked) int { return a.rank.Compare(b.rank) })
 	for i := range sorted {
@@ -47,62 +46,43 @@ func (t *Timeline) inKindOrder(items []*Item) []*Item {
 	return items
 }
 
+// live returns the object that has a key now, or nil.
+func (t *Timeline) live(key ObjectKey) *Item { return t.cluster.LiveAt(key, t.now+1) }
+
 // apply places an item on the timeline at the next moment.
 func (t *Timeline) apply(item *Item) {
-	item.AppliedAt = t.tick()
-	if live := t.LiveAt(item.Key(), item.AppliedAt); live != nil {
-		t.applyOver(item, live)
-	}
-	t.items, item.Run.Items = append(t.items, item), append(item.Run.Items, item)
-	t.index(item)
-}
-
-func (t *Timeline) index(item *Item) {
-	if item.Name != "" {
-		t.versions[item.Key()] = append(t.versions[item.Key()], item)
-	}
-	if item.Workload != nil {
-		t.workloads = append(t.workloads, item)
+	run := item.Run
+	item.AppliedAt, run.Items = t.Tick(), append(run.Items, item)
+	if run.byKind == nil {
+		run.byKind = map[string][]*Item{}
 	}
 	if item.BuiltIn() {
-		t.byKind[item.Kind] = append(t.byKind[item.Kind], item)
+		run.byKind[item.Kind] = append(run.byKind[item.Kind], item)
 	}
+	t.cluster.Apply(item)
 }
 
-// applyOver records that an item is applied while its object exists: as an update if both are regular objects of
-// successive steps of one release, and otherwise as a collision.
-func (t *Timeline) applyOver(item, live *Item) {
-	live.Next = item
-	own := item.Run.SameRelease(live.Run)
-	if item.Phase == PhaseRegular && (own && live.Run != item.Run && live.Phase == PhaseRegular || live.Phase == PhaseExisting && item.Run.adopts(live.Object)) {
-		item.Previous = live
+// prune deletes the regular objects of the release's last manifest that this one lacks. It goes by name, so what it
+// deletes may be a hook that has just taken that name.
+func (t *Timeline) prune(run *Run) {
+	if run.Earlier == nil || run.Failed || run.Partial {
 		return
 	}
-	existed := false
-	for _, earlier := range t.versions[item.Key()] {
-		existed = existed || earlier.Run != item.Run && earlier.Phase == PhaseRegular && item.Run.SameRelease(earlier.Run)
-	}
-	t.Collisions = append(t.Collisions, Collision{Item: item, Existing: live, InEarlierRevision: existed && item.Phase == PhaseRegular})
-}
-
-// prune deletes what the release's earlier steps applied and this one does not.
-func (t *Timeline) prune(run *Run) {
-	now := t.tick()
-	for _, earlier := range t.runs[:run.Index] {
-		if !earlier.SameRelease(run) {
+	for _, item := range run.Earlier.Items {
+		if item.Phase != PhaseRegular || item.Next != nil && item.Next.Run == run && item.Next.Phase == PhaseRegular {
 			continue
 		}
-		for _, item := range earlier.Items {
-			if item.Phase == PhaseRegular && item.IsLiveAt(now) && item.Annotations["helm.sh/resource-policy"] != "keep" {
-				item.DeletedAt = now
-			}
+		if live := t.live(item.Key()); live != nil && live.Run.SameRelease(run) && (live.Run != run || live.Phase != PhaseRegular) && !isKept(live) {
+			t.cluster.Delete(Deletion{Item: live, Run: run, At: t.Tick(), Cause: LeftManifest})
 		}
 	}
 }
+
+func isKept(item *Item) bool { return item.Annotations["helm.sh/resource-policy"] == "keep" }
 
 // await records a wait for items to become ready. If blocks is false the deployer only watches them, and goes on.
 func (t *Timeline) await(items []*Item, blocks bool) {
-	readyBy := t.tick()
+	readyBy := t.Tick()
 	for _, item := range items {
 		if item.Workload != nil {
 			if item.awaited = t.awaitedPods(item); item.awaited.Awaited == awaitedNone {

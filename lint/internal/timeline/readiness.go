@@ -50,7 +50,8 @@ func (i *Item) strategy() manifest.Field {
 	return i.Get("spec", "updateStrategy")
 }
 
-func (i *Item) strategyType() string { return cmp.Or(i.strategy().Get("type").Text(), "RollingUpdate") }
+// StrategyType says how a workload replaces its pods.
+func (i *Item) StrategyType() string { return cmp.Or(i.strategy().Get("type").Text(), "RollingUpdate") }
 
 // maxUnavailable is the number of a Deployment's pods that a rolling update may take away first.
 // A percentage rounds down, but the controller allows one if it may not surge either.
@@ -65,7 +66,7 @@ func (i *Item) maxUnavailable() int {
 
 // Surges reports whether a rolling update needs a new pod to be ready before it deletes any old one.
 func (i *Item) Surges() bool {
-	if i.strategyType() != "RollingUpdate" || i.Replicas() == 0 {
+	if i.StrategyType() != "RollingUpdate" || i.Replicas() == 0 {
 		return false
 	}
 	switch i.Kind {
@@ -89,11 +90,11 @@ func (i *Item) ReplacesPods() bool {
 
 // HasDowntime reports whether applying the item leaves the workload without a ready pod for a while.
 func (i *Item) HasDowntime() bool {
-	if !i.ReplacesPods() || i.strategyType() == "OnDelete" {
+	if !i.ReplacesPods() || i.StrategyType() == "OnDelete" {
 		return false
 	}
 	if i.Kind == "Deployment" {
-		return i.strategyType() == "Recreate" || i.maxUnavailable() == i.Replicas()
+		return i.StrategyType() == "Recreate" || i.maxUnavailable() == i.Replicas()
 	}
 	return i.Kind == "StatefulSet" && i.Replicas() == 1
 }
@@ -104,7 +105,7 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 	if item.Kind == "DaemonSet" {
 		wanted = t.Cluster.Nodes
 	}
-	mayBeUnready, onDelete := 0, item.strategyType() == "OnDelete"
+	mayBeUnready, onDelete := 0, item.StrategyType() == "OnDelete"
 	switch {
 	case item.Replicas() == 0, item.Paused(), onDelete && (item.Kind == "StatefulSet" || wait != WaitWatcher):
 		return facts.AwaitedPods{Awaited: awaitedNone}
@@ -112,11 +113,13 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 		if item.Run.Release.WaitForJobs {
 			t.Noted |= helmver.WaitsForJobs
 		}
-		if !item.Run.Release.WaitForJobs || !t.Helm.Has(helmver.WaitsForJobs) {
+		// The server defaults completions only if parallelism is unset too, and without them Helm 3 sees nothing to wait for.
+		isOpenEnded := wait == WaitLegacy && item.Get("spec", "parallelism").Set() && !item.Get("spec", "completions").Set()
+		if !item.Run.Release.WaitForJobs || !t.Helm.Has(helmver.WaitsForJobs) || isOpenEnded {
 			return facts.AwaitedPods{Awaited: awaitedNone}
 		}
 	case wait != WaitLegacy:
-	case item.Kind == "Deployment" && item.strategyType() == "RollingUpdate":
+	case item.Kind == "Deployment" && item.StrategyType() == "RollingUpdate":
 		mayBeUnready = item.maxUnavailable()
 	case item.Kind == "DaemonSet":
 		unavailable := item.strategy().Get("rollingUpdate", "maxUnavailable")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sort"
+	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -16,20 +16,30 @@ type Run struct {
 	*Step
 	timeline *Timeline
 	Index    int
+	// Earlier is the release's last run before this one that Helm did not refuse, or nil.
+	Earlier *Run
+	// step is the index of the Step. An uninstall has that of the release's last declared one.
+	step int
 	// Info describes the step to the rules.
 	Info facts.Step
 	// Begin and End enclose all of the run's moments. At KindsResolvedAt, Helm looks up the kinds of all regular objects,
 	// so their CRDs must exist by then.
 	Begin, KindsResolvedAt, End Moment
 	// Items are in the order of applying.
-	Items []*Item
+	Items  []*Item
+	byKind map[string][]*Item
+	// prunedAt is the moment by which Helm has deleted what left the manifest.
+	prunedAt Moment
 	// after holds the indexes of all steps that end before this one begins.
 	after map[int]bool
 }
 
-func (t *Timeline) addRun(index int, given *Step) {
-	run := &Run{Step: given, timeline: t, Index: index, Info: StepFacts(given, t.Helm), after: map[int]bool{-1: true}}
+func (t *Timeline) addRun(given *Step) {
+	run := &Run{Step: given, timeline: t, Index: len(t.runs), step: len(t.runs), Info: StepFacts(given, t.Helm), after: map[int]bool{-1: true}}
 	for _, earlier := range t.runs {
+		if earlier.SameRelease(run) && !earlier.Failed {
+			run.Earlier = earlier
+		}
 		if !t.Concurrent || slices.Contains(given.Release.After, earlier.Index) {
 			run.after[earlier.Index] = true
 			maps.Copy(run.after, earlier.after)
@@ -47,11 +57,7 @@ func (t *Timeline) define(crd *Item) {
 }
 
 // OfKind returns the items of a built-in kind that the step applies.
-func (run *Run) OfKind(kind string) []*Item {
-	all := run.timeline.byKind[kind]
-	from := sort.Search(len(all), func(i int) bool { return all[i].Step >= run.Index })
-	return all[from:sort.Search(len(all), func(i int) bool { return all[i].Step > run.Index })]
-}
+func (run *Run) OfKind(kind string) []*Item { return run.byKind[kind] }
 
 // UnorderedWith reports whether the two runs may happen in either order.
 func (run *Run) UnorderedWith(other *Run) bool {
@@ -72,7 +78,7 @@ func (run *Run) NewItems(files []File, phase string, wanted func(*manifest.Objec
 			for _, object := range files[f].Documents[d].Objects {
 				if ordinal++; wanted(object) {
 					items = append(items, &Item{
-						Object: object, Step: run.Index, File: &files[f], Document: &files[f].Documents[d],
+						Object: object, Step: run.step, RenderedAt: run.step, File: &files[f], Document: &files[f].Documents[d],
 						Namespace: run.namespaceOf(object), Run: run, ordinal: ordinal, Phase: phase,
 					})
 				}
@@ -80,6 +86,14 @@ func (run *Run) NewItems(files []File, phase string, wanted func(*manifest.Objec
 		}
 	}
 	return items
+}
+
+// Mention returns an item of an earlier step as a part of this one, so that a finding about it counts for this step.
+func (run *Run) Mention(item *Item) *Item {
+	mentioned := new(*item)
+	mentioned.Step, mentioned.id = run.step, item.Ref().ID+" at "+strconv.Itoa(run.step)
+	run.timeline.byID[mentioned.id] = mentioned
+	return mentioned
 }
 
 // namespaceOf returns the namespace in which an object ends up, or "" if its kind is cluster-scoped.

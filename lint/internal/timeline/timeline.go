@@ -9,6 +9,40 @@ import (
 // Moment is a position on the timeline. It counts from 1, so 0 can mean "never".
 type Moment int
 
+// Cluster is what the deployer acts on.
+type Cluster interface {
+	// LiveAt returns the version of an object that exists just before a moment, or nil.
+	LiveAt(ObjectKey, Moment) *Item
+	Apply(*Item)
+	Delete(Deletion)
+	// Execute runs the containers of a hook to their end.
+	Execute(hook *Item)
+}
+
+// Deletion is a request to delete an object.
+type Deletion struct {
+	Item  *Item
+	Run   *Run
+	At    Moment
+	Cause Cause
+	// By is the hook that takes the object's place, or whose script deletes it.
+	By *Item
+	// Awaited is set if the run goes on only once the object has gone.
+	Awaited bool
+}
+
+// Cause says why an object is deleted.
+type Cause string
+
+// The causes. Two are named after a hook's delete policies.
+const (
+	BeforeHookCreation Cause = "before-hook-creation"
+	HookSucceeded      Cause = "hook-succeeded"
+	LeftManifest       Cause = "upgrade"
+	Uninstalled        Cause = "uninstall"
+	Scripted           Cause = "script"
+)
+
 // Timeline is a Case laid out in time. It is not safe for concurrent use, because [Item.Ref] records the IDs it gives
 // out.
 type Timeline struct {
@@ -19,18 +53,13 @@ type Timeline struct {
 	// OtherHooks are the hooks of declared steps that only a test, an uninstall or a rollback runs. Their Phase is their
 	// first event, and they are applied when their step ends.
 	OtherHooks []*Item
-	// Collisions are in the order in which they happen.
-	Collisions []Collision
 
 	Case
-	runs []*Run
-	// items are in the order of applying, and workloads are those of them that make pods.
-	items, workloads []*Item
-	// versions holds each object's items, in the order of applying.
-	versions map[ObjectKey][]*Item
-	// byKind holds the built-in items by their kind.
-	byKind map[string][]*Item
-	byID   map[string]*Item
+	cluster Cluster
+	runs    []*Run
+	// items are in the order of applying.
+	items []*Item
+	byID  map[string]*Item
 	// definitions holds the CRDs by group and kind, with those that are never applied.
 	definitions map[[2]string][]*Item
 	// pauses are the moments at which the deployer waited for pods, or began a command.
@@ -38,40 +67,36 @@ type Timeline struct {
 	now    Moment
 }
 
-// Collision is an object that is applied while one of its name exists, and that is no update of it by the same release.
-type Collision struct {
-	Item, Existing *Item
-	// InEarlierRevision is set if Item is no hook, and an earlier step of its release has applied the object too.
-	InEarlierRevision bool
+// New returns the timeline of a case before its first step.
+func New(c Case, cluster Cluster) *Timeline {
+	return &Timeline{
+		Case: c, cluster: cluster, Noted: helmver.ServerSideApply | helmver.StatusWatcher,
+		byID: map[string]*Item{}, definitions: map[[2]string][]*Item{},
+	}
 }
 
-// Build lays out the steps of a case, in their order.
-func Build(c Case) *Timeline {
-	t := &Timeline{
-		Case: c, Noted: helmver.ServerSideApply | helmver.StatusWatcher,
-		versions: map[ObjectKey][]*Item{}, byID: map[string]*Item{}, byKind: map[string][]*Item{}, definitions: map[[2]string][]*Item{},
+// Play lays out more steps, in their order.
+func (t *Timeline) Play(steps ...*Step) {
+	played := len(t.runs)
+	if t.now == 0 {
+		t.layOutExisting()
 	}
-	t.layOutExisting()
-	for index, given := range c.Steps {
-		t.addRun(index, given)
+	for _, step := range steps {
+		t.addRun(step)
 	}
-	for _, run := range t.runs {
+	for _, run := range t.runs[played:] {
 		t.layOut(run)
 	}
-	return t
 }
 
-// Runs returns one Run for each of the case's steps, in their order.
+// Tick advances the clock, and returns the new moment.
+func (t *Timeline) Tick() Moment {
+	t.now++
+	return t.now
+}
+
+// Runs returns one Run for each step, in their order.
 func (t *Timeline) Runs() []*Run { return t.runs }
-
-// Workloads returns the items that make pods, in the order of applying.
-func (t *Timeline) Workloads() []*Item { return t.workloads }
-
-// OfKind returns the items of a built-in kind, in the order of applying.
-func (t *Timeline) OfKind(kind string) []*Item { return t.byKind[kind] }
-
-// Versions returns each item that applies an object, in the order of applying.
-func (t *Timeline) Versions(key ObjectKey) []*Item { return t.versions[key] }
 
 // CRDs returns the definitions of a custom kind, including those that are never applied.
 func (t *Timeline) CRDs(group, kind string) []*Item { return t.definitions[[2]string{group, kind}] }
@@ -84,18 +109,5 @@ func (t *Timeline) PausesBetween(from, to Moment) bool {
 // Item returns the item that a Ref's ID names, or nil.
 func (t *Timeline) Item(id string) *Item { return t.byID[id] }
 
-// Items returns the items in the order of applying.
+// Items returns what the steps apply, in that order.
 func (t *Timeline) Items() []*Item { return t.items }
-
-// LiveAt returns the version of an object that exists just before a moment, or nil.
-func (t *Timeline) LiveAt(id ObjectKey, when Moment) *Item {
-	for _, item := range slices.Backward(t.versions[id]) {
-		if item.AppliedAt < when {
-			if item.DeletedAt != 0 && item.DeletedAt < when {
-				return nil
-			}
-			return item
-		}
-	}
-	return nil
-}

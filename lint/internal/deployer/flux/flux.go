@@ -51,11 +51,12 @@ type helmRelease struct {
 	StorageNamespace string      `yaml:"storageNamespace"`
 	DependsOn        []reference `yaml:"dependsOn"`
 	Install          struct {
-		DisableWait        bool   `yaml:"disableWait"`
-		DisableWaitForJobs bool   `yaml:"disableWaitForJobs"`
-		DisableHooks       bool   `yaml:"disableHooks"`
-		SkipCRDs           bool   `yaml:"skipCRDs"`
-		CRDs               string `yaml:"crds"`
+		DisableWait          bool   `yaml:"disableWait"`
+		DisableWaitForJobs   bool   `yaml:"disableWaitForJobs"`
+		DisableTakeOwnership bool   `yaml:"disableTakeOwnership"`
+		DisableHooks         bool   `yaml:"disableHooks"`
+		SkipCRDs             bool   `yaml:"skipCRDs"`
+		CRDs                 string `yaml:"crds"`
 	} `yaml:"install"`
 	WaitStrategy struct {
 		Name string `yaml:"name"`
@@ -92,6 +93,7 @@ func (r reader) readHelmRelease(o deployer.Object) error {
 		d.Wait = model.WaitTrue
 	}
 	d.WaitForJobs = !spec.Install.DisableWait && !spec.Install.DisableWaitForJobs
+	d.TakesOwnership, d.ForcesConflicts = !spec.Install.DisableTakeOwnership, true
 
 	if err := r.useChart(d, o, spec); err != nil {
 		return d.Blame(err)

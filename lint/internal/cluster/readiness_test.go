@@ -1,4 +1,4 @@
-package timeline
+package cluster
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 func TestHowManyPodsEachHelmWaitsFor(t *testing.T) {
@@ -26,7 +27,7 @@ func TestHowManyPodsEachHelmWaitsFor(t *testing.T) {
 		{"CronJob", "", "{none 0}", "{none 0}"},
 	} {
 		for helm, want := range map[helmver.Version]string{helm3: c.helm3, helm4: c.helm4} {
-			item := Build(Case{Helm: helm, Cluster: model.Cluster{Nodes: 3}, Steps: []*Step{install(t, object(c.kind, "a", "spec: {"+c.spec+"}"))}}).Items()[0]
+			item := play(timeline.Case{Helm: helm, Cluster: model.Cluster{Nodes: 3}}, install(t, object(c.kind, "a", "spec: {"+c.spec+"}"))).Items()[0]
 			what := fmt.Sprintf("Helm %s, %s {%s}", helm, c.kind, c.spec)
 			expect(t, what, fmt.Sprint(item.AwaitedPods()), want)
 			expect(t, what+" is waited for", item.ReadyBy != 0, want != "{none 0}")
@@ -37,9 +38,9 @@ func TestHowManyPodsEachHelmWaitsFor(t *testing.T) {
 func TestWaitForJobs(t *testing.T) {
 	step := install(t, object("Job", "a", ""))
 	step.Release.WaitForJobs = true
-	timeline := build(step)
-	expect(t, "awaited", fmt.Sprint(timeline.Items()[0].AwaitedPods()), "{all 1}")
-	expect(t, "the trait is noted", timeline.Noted&helmver.WaitsForJobs != 0, true)
+	state := build(step)
+	expect(t, "awaited", fmt.Sprint(state.Items()[0].AwaitedPods()), "{all 1}")
+	expect(t, "the trait is noted", state.Noted&helmver.WaitsForJobs != 0, true)
 }
 
 func TestAnAutoscalerGivesTheReplicasThatAreUnset(t *testing.T) {

@@ -1,13 +1,16 @@
-package timeline
+package cluster
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 var (
@@ -34,7 +37,7 @@ func object(kind, metadata, rest string) string {
 	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s}\n%s\n", apiVersion, kind, metadata, rest)
 }
 
-func files(t *testing.T, documents ...string) []File {
+func files(t *testing.T, documents ...string) []timeline.File {
 	t.Helper()
 	parsed, _ := parser.Parse(strings.Join(documents, "---\n"), helm3)
 	for _, document := range parsed {
@@ -42,13 +45,13 @@ func files(t *testing.T, documents ...string) []File {
 			t.Fatalf("%s in\n%s", document.Fault, document.Text)
 		}
 	}
-	return []File{{Name: "c/templates/all.yaml", Documents: parsed}}
+	return []timeline.File{{Name: "c/templates/all.yaml", Documents: parsed}}
 }
 
 // install is a step of Helm that installs the release "demo" into the namespace "web", and waits.
-func install(t *testing.T, documents ...string) *Step {
+func install(t *testing.T, documents ...string) *timeline.Step {
 	t.Helper()
-	return &Step{Release: model.Release{Name: "demo", Namespace: "web", Deployer: model.Helm}, Declared: true, Files: files(t, documents...)}
+	return &timeline.Step{Release: model.Release{Name: "demo", Namespace: "web", Deployer: model.Helm}, Declared: true, Files: files(t, documents...)}
 }
 
 func expect[T comparable](t *testing.T, what string, got, want T) {
@@ -57,3 +60,13 @@ func expect[T comparable](t *testing.T, what string, got, want T) {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
+
+var server = apiserver.New(kube.Version{Minor: 34})
+
+func play(c timeline.Case, steps ...*timeline.Step) *State {
+	state := New(c, server, new(Scripts))
+	state.Play(steps...)
+	return state
+}
+
+func build(steps ...*timeline.Step) *State { return play(timeline.Case{Helm: helm3}, steps...) }

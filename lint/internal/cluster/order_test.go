@@ -1,4 +1,4 @@
-package timeline
+package cluster
 
 import (
 	"cmp"
@@ -10,22 +10,21 @@ import (
 	"testing/quick"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 func hook(kind, name, event, more string) string {
 	return object(kind, fmt.Sprintf("%s, annotations: {helm.sh/hook: '%s', %s}", name, event, more), "")
 }
 
-func upgrade(t *testing.T, documents ...string) *Step {
+func upgrade(t *testing.T, documents ...string) *timeline.Step {
 	t.Helper()
 	step := install(t, documents...)
 	step.Upgrade = true
 	return step
 }
 
-func build(steps ...*Step) *Timeline { return Build(Case{Helm: helm3, Steps: steps}) }
-
-func names(items []*Item) string {
+func names(items []*timeline.Item) string {
 	var all []string
 	for _, item := range items {
 		all = append(all, item.Name)
@@ -34,14 +33,14 @@ func names(items []*Item) string {
 }
 
 // named returns the first item of a name.
-func named(timeline *Timeline, name string) *Item {
-	return timeline.Items()[slices.IndexFunc(timeline.Items(), func(item *Item) bool { return item.Name == name })]
+func named(state *State, name string) *timeline.Item {
+	return state.Items()[slices.IndexFunc(state.Items(), func(item *timeline.Item) bool { return item.Name == name })]
 }
 
 // liveAtEnd names the objects that exist when the last step has ended.
-func liveAtEnd(timeline *Timeline) string {
-	end := timeline.Runs()[len(timeline.Runs())-1].End
-	return names(slices.DeleteFunc(slices.Clone(timeline.Items()), func(item *Item) bool { return !item.IsLiveAt(end) }))
+func liveAtEnd(state *State) string {
+	end := state.Runs()[len(state.Runs())-1].End
+	return names(slices.DeleteFunc(slices.Clone(state.Items()), func(item *timeline.Item) bool { return !item.IsLiveAt(end) }))
 }
 
 func TestHelmAppliesCRDsThenHooksThenKindsInOrder(t *testing.T) {
@@ -53,18 +52,18 @@ func TestHelmAppliesCRDsThenHooksThenKindsInOrder(t *testing.T) {
 	first, second := install(t, documents...), upgrade(t, documents...)
 	first.CRDs = files(t, object("CustomResourceDefinition", "crd", ""))
 	second.CRDs, second.Declared = files(t, object("CustomResourceDefinition", "new-crd", "")), false
-	timeline := build(first, second)
-	expect(t, "the install", names(timeline.Runs()[0].Items), "crd before secret service api widget after")
-	expect(t, "the upgrade", names(timeline.Runs()[1].Items), "secret service api widget after")
-	expect(t, "dropped hooks", names(timeline.DroppedHooks), "typo")
+	state := build(first, second)
+	expect(t, "the install", names(state.Runs()[0].Items), "crd before secret service api widget after")
+	expect(t, "the upgrade", names(state.Runs()[1].Items), "secret service api widget after")
+	expect(t, "dropped hooks", names(state.DroppedHooks), "typo")
 }
 
 func TestKubectlKeepsTheFilesOrderAndWaitsForNothing(t *testing.T) {
 	step := install(t, object("Deployment", "api", ""), hook("Job", "job", "pre-install", ""), object("Secret", "secret", ""))
 	step.Release.Deployer = model.Kubectl
-	timeline := build(step)
-	expect(t, "order", names(timeline.Items()), "api job secret")
-	expect(t, "the wait for the Job", named(timeline, "job").ReadyBy, 0)
+	state := build(step)
+	expect(t, "order", names(state.Items()), "api job secret")
+	expect(t, "the wait for the Job", named(state, "job").ReadyBy, 0)
 }
 
 func TestArgoCDWaitsForEachWave(t *testing.T) {
@@ -74,12 +73,12 @@ func TestArgoCDWaitsForEachWave(t *testing.T) {
 	step := install(t, inWave("Secret", "late", "1"), object("Deployment", "api", ""), object("Secret", "secret", ""), inWave("Deployment", "db", "-1"),
 		hook("Job", "migrate", "pre-install,pre-upgrade", ""), hook("Job", "notify", "post-install", "helm.sh/hook-weight: '-9'"), hook("Job", "cleanup", "pre-delete", ""))
 	step.Release.Deployer = model.ArgoCD
-	timeline := build(step)
-	expect(t, "order", names(timeline.Items()), "migrate db secret api late notify")
-	expect(t, "the phase of a pre-install hook", named(timeline, "migrate").Phase, "PreSync")
-	api := named(timeline, "api")
-	expect(t, "a Secret of the same wave is in time", api.GetsInTime(named(timeline, "secret")), true)
-	expect(t, "a Secret of the next wave is in time", api.GetsInTime(named(timeline, "late")), false)
+	state := build(step)
+	expect(t, "order", names(state.Items()), "migrate db secret api late notify")
+	expect(t, "the phase of a pre-install hook", named(state, "migrate").Phase, "PreSync")
+	api := named(state, "api")
+	expect(t, "a Secret of the same wave is in time", api.GetsInTime(named(state, "secret")), true)
+	expect(t, "a Secret of the next wave is in time", api.GetsInTime(named(state, "late")), false)
 }
 
 func TestWhatAWorkloadGetsInTime(t *testing.T) {
@@ -98,8 +97,8 @@ func TestWhatAWorkloadGetsInTime(t *testing.T) {
 	} {
 		step := install(t, documents...)
 		step.Release.Wait = c.wait
-		timeline := build(step)
-		inTime := slices.DeleteFunc(slices.Clone(timeline.OfKind("Secret")), func(secret *Item) bool { return !named(timeline, c.workload).GetsInTime(secret) })
+		state := build(step)
+		inTime := slices.DeleteFunc(slices.Clone(state.OfKind("Secret")), func(secret *timeline.Item) bool { return !named(state, c.workload).GetsInTime(secret) })
 		expect(t, fmt.Sprintf("%s with the wait %v", c.workload, c.wait), names(inTime), c.want)
 	}
 }
@@ -108,11 +107,11 @@ func TestAnUpgradeDeletesWhatItNoLongerRenders(t *testing.T) {
 	same := object("Secret", "same", "")
 	other := install(t, object("Secret", "foreign", ""))
 	other.Release.Name = "other"
-	timeline := build(other,
+	state := build(other,
 		install(t, same, object("Secret", "dropped", ""), object("Secret", "kept, annotations: {helm.sh/resource-policy: keep}", ""), hook("Secret", "hook", "pre-install", "")),
 		upgrade(t, same))
-	expect(t, "what is left", liveAtEnd(timeline), "foreign hook kept same")
-	versions := timeline.Versions(BuiltInKey("Secret", "web", "same"))
+	expect(t, "what is left", liveAtEnd(state), "foreign hook kept same")
+	versions := state.Versions(timeline.BuiltInKey("Secret", "web", "same"))
 	expect(t, "the update's previous version", versions[1].Previous, versions[0])
 	expect(t, "the update is unchanged", versions[1].Unchanged(), true)
 }
@@ -120,9 +119,9 @@ func TestAnUpgradeDeletesWhatItNoLongerRenders(t *testing.T) {
 func TestASucceededHookIsDeletedByName(t *testing.T) {
 	first := hook("Secret", "s", "pre-install", "helm.sh/hook-delete-policy: hook-succeeded")
 	second := hook("Secret", "s", "pre-install", "helm.sh/hook-weight: '1'")
-	timeline := build(install(t, first, second))
-	expect(t, "the first is gone before the second", timeline.Items()[0].IsLiveAt(timeline.Items()[1].AppliedAt), false)
-	expect(t, "what is left", liveAtEnd(timeline), "")
+	state := build(install(t, first, second))
+	expect(t, "the first is gone before the second", state.Items()[0].IsLiveAt(state.Items()[1].AppliedAt), false)
+	expect(t, "what is left", liveAtEnd(state), "")
 }
 
 func TestCollisions(t *testing.T) {
@@ -131,26 +130,26 @@ func TestCollisions(t *testing.T) {
 	other := install(t, regular)
 	other.Release.Name = "other"
 	for name, c := range map[string]struct {
-		steps []*Step
+		steps []*timeline.Step
 		want  int
 	}{
-		"an update":                    {[]*Step{install(t, regular), upgrade(t, regular)}, 0},
-		"rendered twice":               {[]*Step{install(t, regular, regular)}, 1},
-		"in two namespaces":            {[]*Step{install(t, regular, object("Secret", "s, namespace: db", ""))}, 0},
-		"cluster-scoped":               {[]*Step{install(t, object("Namespace", "n1", ""), object("Namespace", "n1, namespace: db", ""))}, 1},
-		"in two releases":              {[]*Step{install(t, regular), other}, 1},
-		"a hook that is deleted first": {[]*Step{install(t, replaced), upgrade(t, replaced)}, 0},
-		"a hook that is left":          {[]*Step{install(t, left), upgrade(t, left)}, 1},
-		"a hook that becomes no hook":  {[]*Step{install(t, replaced), upgrade(t, regular)}, 1},
+		"an update":                    {[]*timeline.Step{install(t, regular), upgrade(t, regular)}, 0},
+		"rendered twice":               {[]*timeline.Step{install(t, regular, regular)}, 1},
+		"in two namespaces":            {[]*timeline.Step{install(t, regular, object("Secret", "s, namespace: db", ""))}, 0},
+		"cluster-scoped":               {[]*timeline.Step{install(t, object("Namespace", "n1", ""), object("Namespace", "n1, namespace: db", ""))}, 1},
+		"in two releases":              {[]*timeline.Step{install(t, regular), other}, 1},
+		"a hook that is deleted first": {[]*timeline.Step{install(t, replaced), upgrade(t, replaced)}, 0},
+		"a hook that is left":          {[]*timeline.Step{install(t, left), upgrade(t, left)}, 1},
+		"a hook that becomes no hook":  {[]*timeline.Step{install(t, replaced), upgrade(t, regular)}, 1},
 	} {
 		expect(t, name, len(build(c.steps...).Collisions), c.want)
 	}
 }
 
 func TestOnlyAfterOrdersConcurrentSteps(t *testing.T) {
-	steps := []*Step{install(t), install(t), install(t), install(t)}
+	steps := []*timeline.Step{install(t), install(t), install(t), install(t)}
 	steps[1].Release.After, steps[2].Release.After = []int{0}, []int{1}
-	runs := Build(Case{Helm: helm3, Steps: steps, Concurrent: true}).Runs()
+	runs := play(timeline.Case{Helm: helm3, Concurrent: true}, steps...).Runs()
 	expect(t, "through another step", runs[0].UnorderedWith(runs[2]), false)
 	expect(t, "with no dependency", runs[0].UnorderedWith(runs[3]), true)
 	runs = build(steps...).Runs()
@@ -159,14 +158,14 @@ func TestOnlyAfterOrdersConcurrentSteps(t *testing.T) {
 
 func TestAnItemIsFoundByItsRef(t *testing.T) {
 	both := hook("Job", "job", "pre-install,post-install", "")
-	timeline := build(install(t, both, object("Secret", "s", "")), upgrade(t, object("Secret", "s", "")))
-	expect(t, "items", names(timeline.Items()), "job s job s")
+	state := build(install(t, both, object("Secret", "s", "")), upgrade(t, object("Secret", "s", "")))
+	expect(t, "items", names(state.Items()), "job s job s")
 	var ids []string
-	for _, item := range timeline.Items() {
+	for _, item := range state.Items() {
 		ids = append(ids, item.Ref().ID)
 	}
 	for i, id := range ids {
-		expect(t, id, timeline.Item(id), timeline.Items()[i])
+		expect(t, id, state.Item(id), state.Items()[i])
 	}
 }
 
@@ -200,7 +199,7 @@ func TestHooksRunOneAtATimeByWeightThenName(t *testing.T) {
 
 func TestAtMostOneVersionOfAnObjectIsLive(t *testing.T) {
 	checkProperty(t, func(random *rand.Rand) bool {
-		var steps []*Step
+		var steps []*timeline.Step
 		for i := range 3 {
 			var documents []string
 			for range random.IntN(5) {
@@ -212,10 +211,10 @@ func TestAtMostOneVersionOfAnObjectIsLive(t *testing.T) {
 			steps = append(steps, install(t, documents...))
 			steps[i].Upgrade = i > 0
 		}
-		timeline := build(steps...)
-		for when := range timeline.Runs()[2].End + 2 {
-			for _, item := range timeline.Items() {
-				if item.IsLiveAt(when) != (timeline.LiveAt(item.Key(), when) == item) {
+		state := build(steps...)
+		for when := range state.Runs()[2].End + 2 {
+			for _, item := range state.Items() {
+				if item.IsLiveAt(when) != (state.LiveAt(item.Key(), when) == item) {
 					return false
 				}
 			}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: field-conflict
+version: 1.0.0

@@ -1,0 +1,27 @@
+fails:
+  - name: the claim gets a new name
+    steps: [{}, {edit: [{old: ": data", new: ": web-data"}]}]
+    severity: warning
+    cause: &deleted '(?i)deleting (PersistentVolumeClaim "data"|resource.*name=data)'
+    cures:
+      - name: keeping the name
+        steps: [{}, {}]
+  - name: the claim is rendered only on install
+    edit:
+      - {file: templates/deployment.yaml, new: ""}
+      - {file: templates/claim.yaml, old: apiVersion, new: "{{- if .Release.IsInstall }}\napiVersion"}
+      - {file: templates/claim.yaml, old: "1Gi}\n", new: "1Gi}\n{{- end }}\n"}
+    wait: false
+    steps: [{}, {untold: true}]
+    severity: warning
+    cause: *deleted
+    cures:
+      - name: the policy to keep it
+        edit: [{old: "  name: data\n", new: "  name: data\n  annotations: {helm.sh/resource-policy: keep}\n"}]
+  - name: an emptyDir in its place
+    steps: [{}, {wait: false, edit: [{old: "persistentVolumeClaim: {claimName: data}", new: "emptyDir: {}"}]}]
+    severity: warning
+    unproved: only the application sees that its data is gone
+nearMisses:
+  - name: a new image
+    steps: [{}, {edit: [{old: "web:1.0", new: "web:1.1"}]}]

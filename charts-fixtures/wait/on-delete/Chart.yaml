@@ -1,0 +1,3 @@
+apiVersion: v2
+name: on-delete
+version: 1.0.0

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: suspended-job
+version: 1.0.0

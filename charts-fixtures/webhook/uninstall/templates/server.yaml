@@ -1,0 +1,22 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: check
+spec:
+  selector:
+    matchLabels: {app: check}
+  template:
+    metadata:
+      labels: {app: check}
+    spec:
+      containers:
+        - name: check
+          image: check:1.0
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: check
+spec:
+  selector: {app: check}
+  ports: [{port: 443}]

@@ -1,0 +1,84 @@
+package cluster
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+)
+
+// Delete removes an object. If something holds it, it counts as gone all the same: see [State.Holders].
+func (s *State) Delete(d timeline.Deletion) {
+	d.Item.DeletedAt, d.Item.DeletedFor = d.At, d.Cause
+	s.Deletions = append(s.Deletions, d)
+}
+
+// Holders returns the workloads whose pods keep a deleted claim from going. A pod that has ended does so too.
+func (s *State) Holders(d timeline.Deletion) []*timeline.Item {
+	if !d.Item.Is("PersistentVolumeClaim") {
+		return nil
+	}
+	until := d.At + 1
+	switch {
+	case d.Cause == timeline.LeftManifest, d.Cause == timeline.Uninstalled:
+		until = d.Run.End
+	case d.Cause == timeline.Scripted && !d.Awaited:
+		until = max(until, d.By.ReadyBy)
+	}
+	var holders []*timeline.Item
+	for _, workload := range s.workloads {
+		if workload.Namespace == d.Item.Namespace && workload.AppliedAt < until && workload.IsLiveAt(until) && workload.StartsPods() &&
+			workload.Workload.Refers(d.Item.Kind, d.Item.Name) && !workload.Get("spec", "ttlSecondsAfterFinished").Set() && !s.mayHaveStopped(workload, until) {
+			holders = append(holders, workload)
+		}
+	}
+	return holders
+}
+
+// Contents returns what goes with a deleted Namespace or CRD, as far as the case has it.
+func (s *State) Contents(d timeline.Deletion) []*timeline.Item {
+	var contents []*timeline.Item
+	group, kind := d.Item.Get("spec", "group").Text(), d.Item.Get("spec", "names", "kind").Text()
+	for _, item := range s.Items() {
+		if item.IsLiveAt(d.At) && (d.Item.Is("Namespace") && item.Namespace == d.Item.Name ||
+			d.Item.Is("CustomResourceDefinition") && item.Group == group && item.Kind == kind) {
+			contents = append(contents, item)
+		}
+	}
+	return contents
+}
+
+// Uninstalls uninstalls each release of Helm in turn, and puts it back before the next. While a run is yielded, the
+// state includes it.
+func (s *State) Uninstalls() iter.Seq[*timeline.Run] {
+	return func(yield func(*timeline.Run) bool) {
+		for i, last := range s.Runs() {
+			if last.Release.Deployer != model.Helm || last.Failed || slices.ContainsFunc(s.Runs()[i+1:], last.SameRelease) {
+				continue
+			}
+			before := *s
+			run := s.Uninstall(last)
+			goesOn := yield(run)
+			if s.undo(run, &before); !goesOn {
+				return
+			}
+		}
+	}
+}
+
+// undo takes back the last run.
+func (s *State) undo(run *timeline.Run, before *State) {
+	for _, d := range s.Deletions[len(before.Deletions):] {
+		d.Item.DeletedAt, d.Item.DeletedFor = 0, ""
+	}
+	for _, collision := range s.Collisions[len(before.Collisions):] {
+		collision.Existing.Next = nil
+	}
+	isOfRun := func(item *timeline.Item) bool { return item.Run == run }
+	for _, item := range run.Items {
+		s.versions[item.Key()] = slices.DeleteFunc(s.versions[item.Key()], isOfRun)
+		s.byKind[item.Kind] = slices.DeleteFunc(s.byKind[item.Kind], isOfRun)
+	}
+	*s = *before
+}

@@ -1,0 +1,57 @@
+package facts
+
+// Deletion is an object that a step deletes, or a volume that it stops using.
+type Deletion struct {
+	// Object is where to report it: what replaces the deleted object, the hook that deletes it, or else itself.
+	Object  Ref  `json:"object"`
+	Step    Step `json:"step"`
+	Deleted Ref  `json:"deleted"`
+	// Cause is "upgrade" if it left the manifest, "uninstall", "script", a hook's delete policy, or "unmounted" for a
+	// claim, or a StatefulSet's claims, that the new pods do not get.
+	Cause string `json:"cause"`
+	// Replaced is set if Object is new, and takes its place.
+	Replaced bool `json:"replaced"`
+	// Awaited is set if the step goes on only once it has gone.
+	Awaited bool `json:"awaited"`
+	// Holders are the workloads whose pods keep a claim from going, even if they have ended.
+	Holders []Ref `json:"holders"`
+	// Contents are the objects of the case that go with a Namespace or a CRD.
+	Contents []Ref `json:"contents"`
+	// Retained is set if the claim's volume is known to outlast it.
+	Retained bool `json:"retained"`
+	// Needed is set if a pod of the step needs it, which is then among the needs.
+	Needed bool `json:"needed"`
+}
+
+// Conflict is a field that the manifest states, and that another manager has changed since the last step.
+type Conflict struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Path   []string `json:"path"`
+	// Field is Path as Kubernetes writes it.
+	Field string `json:"field"`
+	// Manager is "autoscaler", "aggregation", "injector" or "script". By holds the object behind it, if there is one.
+	Manager string `json:"manager"`
+	By      []Ref  `json:"by"`
+	// Certain is false if the manager only may have changed it.
+	Certain bool `json:"certain"`
+}
+
+// ChangedSecret is a key of a Secret whose value an upgrade changes, though no one asked for that.
+type ChangedSecret struct {
+	Object Ref      `json:"object"`
+	Step   Step     `json:"step"`
+	Path   []string `json:"path"`
+	Key    string   `json:"key"`
+	// Change is "random" if it is drawn again, or "encoded" if the new value is the old one in base64.
+	Change string `json:"change"`
+	// Keepers are the workloads that get it and have a volume that outlasts their pods.
+	Keepers []Keeper `json:"keepers"`
+}
+
+// Keeper is a workload that may have stored what it made of a secret.
+type Keeper struct {
+	Object Ref `json:"object"`
+	// Name is that of the variable or the file as which it gets the value.
+	Name string `json:"name"`
+}

@@ -1,0 +1,71 @@
+# METADATA
+# title: An upgrade deletes data, and reports success
+# description: >-
+#   An upgrade deletes each object that has left the manifest, which includes one whose name has
+#   changed. A claim takes its volume with it, a CRD all objects of its kind, and a Namespace all
+#   that is in it. A workload that gets another volume, or a renamed StatefulSet, starts with an
+#   empty one.
+# custom:
+#   each: [deletions]
+#   severity: warning
+#   symptom: Helm reports success, and the data is gone
+#   fix: >-
+#     Keep the object under its old name. If it has to go, first release it with the annotation
+#     helm.sh/resource-policy: keep, and move the data.
+#   evidence: proved
+package chartguard.rules.rollout["data-loss"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": deletion.object,
+	"path": ["metadata", "name"],
+	"key": deletion.deleted.kind,
+	"message": sprintf("%s %s", [say.command(deletion.step), loss(deletion)]),
+	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause == "upgrade"],
+	"fix": fix(deletion),
+	"related": array.concat(
+		[{"object": deletion.deleted, "note": "was there before"} | deletion.replaced],
+		[{"object": lost, "note": "goes with it"} | some lost in array.slice(deletion.contents, 0, 3)],
+	),
+} if {
+	some deletion in input.deletions
+	not deletion.retained
+	not deletion.needed
+}
+
+contents := {
+	"PersistentVolumeClaim": "its data",
+	"CustomResourceDefinition": "all objects of its kind in the cluster",
+	"Namespace": "all that is in it",
+}
+
+loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted), contents[deletion.deleted.kind], why(deletion)]) if {
+	deletion.cause == "upgrade"
+} else := sprintf("deletes %s with all that is in it, to create it again as a hook", [say.name(deletion.deleted)]) if {
+	deletion.cause == "before-hook-creation"
+	deletion.deleted.kind == "Namespace"
+} else := sprintf("replaces %s by %s, which starts with empty claims and leaves the old ones behind", [say.name(deletion.deleted), say.name(deletion.object)]) if {
+	deletion.cause == "unmounted"
+	deletion.replaced
+} else := sprintf("gives %s an empty volume in place of %s", [say.name(deletion.object), say.name(deletion.deleted)]) if {
+	deletion.cause == "unmounted"
+}
+
+why(deletion) := "since it has moved from templates/ to crds/" if deletion.object.phase == "crds"
+
+else := sprintf("and makes %s in its place", [say.name(deletion.object)]) if deletion.replaced
+
+else := "since it has become a hook" if {
+	deletion.deleted.phase != "regular"
+}
+
+else := "since it is no longer rendered"
+
+fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its helm.sh/hook-delete-policy to hook-failed." if {
+	deletion.cause == "before-hook-creation"
+} else := "Keep the names that lead to the old claims, or copy the data before the upgrade." if {
+	deletion.cause == "unmounted"
+} else := "Render the object on upgrades too, under the same name." if {
+	not deletion.step.declared
+} else := ""
