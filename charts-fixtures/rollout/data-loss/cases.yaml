@@ -2,7 +2,7 @@ fails:
   - name: the claim gets a new name
     steps: [{}, {edit: [{old: ": data", new: ": web-data"}]}]
     severity: warning
-    cause: &deleted '(?i)deleting (PersistentVolumeClaim "data"|resource.*name=data)'
+    cause: &deleted 'the claims are \[(web-data)?\]'
     cures:
       - name: keeping the name
         steps: [{}, {}]

@@ -87,6 +87,13 @@ func (s sandbox) observeObstacles(ctx context.Context, o *observation) error {
 	for _, event := range refusals.Items {
 		o.remark("%s %s: %s", event.InvolvedObject.Kind, event.InvolvedObject.Name, event.Message)
 	}
+	var kept []string
+	for _, claim := range claims.Items {
+		if claim.DeletionTimestamp == nil {
+			kept = append(kept, claim.Name)
+		}
+	}
+	o.remark("the claims are %v", kept)
 	for _, pod := range pods.Items {
 		for _, condition := range pod.Status.Conditions {
 			if condition.Reason == corev1.PodReasonUnschedulable {

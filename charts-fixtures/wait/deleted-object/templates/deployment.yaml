@@ -3,6 +3,7 @@ kind: Deployment
 metadata:
   name: web
 spec:
+  strategy: {type: Recreate}
   selector:
     matchLabels: {app: web}
   template:
