@@ -95,35 +95,6 @@ func (a *analyzer) addAdmission(w *webhook, r request, run *timeline.Run, server
 	})
 }
 
-// addUninstallAdmissions adds, for each webhook, the first request of an uninstall that reaches it after its Service is gone.
-func (a *analyzer) addUninstallAdmissions(run *timeline.Run, deletions []timeline.Deletion) {
-	for _, configuration := range a.webhookConfigurations() {
-		if !configuration.IsLiveAt(run.Begin) || !configuration.Run.SameRelease(run) {
-			continue
-		}
-		for _, w := range a.webhooksOf(configuration) {
-			if len(w.servers) == 0 || a.LiveAt(w.service, run.Begin) == nil {
-				continue
-			}
-			reaches := func(item *timeline.Item, operation string, at timeline.Moment) bool {
-				if !w.watchesGroup(item.Group) || !configuration.IsLiveAt(at) || a.LiveAt(w.service, at) != nil {
-					return false
-				}
-				r, _ := a.objectRequest(item)
-				r.operation, r.at = operation, at
-				if isWebhookConfiguration(item) || !a.intercepts(w, r) {
-					return false
-				}
-				r.item = run.Mention(item)
-				a.addAdmission(w, r, run, w.servers[0], "uninstalled")
-				return true
-			}
-			_ = slices.ContainsFunc(deletions, func(d timeline.Deletion) bool { return reaches(d.Item, "DELETE", d.At) }) ||
-				slices.ContainsFunc(run.Items, func(hook *timeline.Item) bool { return reaches(hook, "CREATE", hook.AppliedAt) })
-		}
-	}
-}
-
 // serverState says why no workload behind a webhook is known to be ready when an item is applied, as a value of
 // facts.Admission.State. The state is empty if one is ready.
 func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timeline.Item, state string) {

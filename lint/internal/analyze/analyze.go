@@ -3,7 +3,6 @@ package analyze
 import (
 	"cmp"
 	"reflect"
-	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/cluster"
@@ -72,26 +71,12 @@ func Facts(t *cluster.State) facts.Input {
 	for _, deletion := range t.Deletions {
 		a.addDeletion(deletion)
 	}
-	for run := range t.Uninstalls() {
-		a.addUninstall(run)
-	}
-	return a.found
-}
-
-// addUninstall adds what its hooks lack, and what keeps its objects from going.
-func (a *analyzer) addUninstall(run *timeline.Run) {
-	for _, hook := range run.Items {
-		if hook.Workload != nil {
-			a.addPod(hook)
-			a.addUnstartable(hook)
-			a.addNeeds(hook)
+	if a.uninstallMayFail() {
+		for run := range t.Uninstalls() {
+			a.addUninstall(run)
 		}
 	}
-	deletions := slices.DeleteFunc(slices.Clone(a.Deletions), func(d timeline.Deletion) bool { return d.Run != run })
-	for _, deletion := range deletions {
-		a.addDeletion(deletion)
-	}
-	a.addUninstallAdmissions(run, deletions)
+	return a.found
 }
 
 func (a *analyzer) addCollision(c cluster.Collision) {

@@ -12,6 +12,10 @@ import (
 
 // addBrokenCalls adds the Services that an object tells the API server to call, and that it cannot once the step has ended.
 func (a *analyzer) addBrokenCalls(item *timeline.Item) {
+	// An upgrade that renders nothing anew has the install's calls.
+	if earlier := item.Run.Earlier; earlier != nil && len(earlier.Files) > 0 && len(item.Run.Files) > 0 && &earlier.Files[0] == &item.Run.Files[0] {
+		return
+	}
 	for _, config := range cluster.ClientConfigs(item) {
 		service := config.Get("service")
 		if !service.Set() || !item.IsLiveAt(item.Run.End) {

@@ -32,7 +32,10 @@ func (a *analyzer) certificateProblem(item *timeline.Item, config manifest.Field
 	}
 	bundle, _ := base64.StdEncoding.DecodeString(config.Get("caBundle").Text())
 	authorities, err := cert.ParseCertsPEM(bundle)
-	if _, overwritten := a.BundleWriter(item); err != nil || overwritten {
+	if err != nil {
+		return "", nil
+	}
+	if _, overwritten := a.BundleWriter(item); overwritten {
 		return "", nil
 	}
 	for _, secret := range a.OfKind("Secret") {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/distribution/reference"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -60,9 +61,16 @@ func isInvalidImage(name string) bool {
 	if strings.TrimSpace(name) == "" || strings.Contains(name, "${") || strings.Contains(name, "{{") || strings.HasPrefix(name, "ko://") {
 		return false
 	}
-	_, err := reference.ParseNormalizedNamed(name)
-	return err != nil
+	invalid, known := invalidImages.Load(name)
+	if !known {
+		_, err := reference.ParseNormalizedNamed(name)
+		invalid, _ = invalidImages.LoadOrStore(name, err != nil)
+	}
+	return invalid.(bool)
 }
+
+// invalidImages remembers the answers, since the parser's pattern is slow.
+var invalidImages sync.Map
 
 // securityContextField returns a field of the container's securityContext, or else of its pod's.
 func securityContextField(pod, container manifest.Field, name string) manifest.Field {

@@ -78,7 +78,9 @@ func (w *webhook) conditional() bool { return len(w.Get("matchConditions").Items
 
 // intercepts reports whether the API server would send a request to a webhook. It ignores matchConditions.
 func (a *analyzer) intercepts(w *webhook, r request) bool {
-	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return rule.covers(r, a.equivalentVersions(w, r)) }) {
+	if !slices.ContainsFunc(w.rules, func(rule webhookRule) bool {
+		return rule.covers(r) && rule.coversVersion(a.equivalentVersions(w, r))
+	}) {
 		return false
 	}
 	selected, own := manifest.Selector(w.Get("objectSelector")), cluster.Labels(r.item)
@@ -130,15 +132,18 @@ func (w *webhook) watchesGroup(group string) bool {
 	return slices.ContainsFunc(w.rules, func(rule webhookRule) bool { return matchesOrWildcard(rule.groups, group) })
 }
 
-func (rule webhookRule) covers(r request, versions []string) bool {
+func (rule webhookRule) covers(r request) bool {
 	scope := "Namespaced"
 	if r.namespace == "" {
 		scope = "Cluster"
 	}
-	hasVersion := versions == nil || slices.ContainsFunc(versions, func(version string) bool { return matchesOrWildcard(rule.versions, version) })
-	return matchesOrWildcard(rule.operations, r.operation) && matchesOrWildcard(rule.groups, r.group) && hasVersion &&
+	return matchesOrWildcard(rule.operations, r.operation) && matchesOrWildcard(rule.groups, r.group) &&
 		(matchesOrWildcard(rule.resources, r.resource) || slices.Contains(rule.resources, "*/*") || slices.Contains(rule.resources, r.resource+"/*")) &&
 		(rule.scope == "*" || rule.scope == scope)
+}
+
+func (rule webhookRule) coversVersion(versions []string) bool {
+	return versions == nil || slices.ContainsFunc(versions, func(version string) bool { return matchesOrWildcard(rule.versions, version) })
 }
 
 func podRequest(workload *timeline.Item) request {

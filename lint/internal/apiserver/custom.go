@@ -46,7 +46,11 @@ func (c customKind) compile() *definition {
 	}
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var internal apiextensions.CustomResourceDefinitionVersion
+	schemaPath := model.Path{"schema", "openAPIV3Schema"}
 	written, _ := versions[at].Value.(map[string]any)
+	if schema, has := schemaPath.Lookup(written); has {
+		written = withField(written, schemaPath, withoutDescriptions(schema)).(map[string]any)
+	}
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(written, &version) != nil || scheme().Convert(&version, &internal, nil) != nil ||
 		internal.Schema == nil || internal.Schema.OpenAPIV3Schema == nil {
 		return nil

@@ -51,9 +51,9 @@ func hasContext(schema any) bool {
 func (t thinning) thin(schema any, digests *digestTree) any {
 	entries, isMap := schema.(map[string]any)
 	if !isMap || hasContext(schema) {
-		return schema
+		return withoutDescriptions(schema)
 	}
-	thinned := maps.Clone(entries)
+	thinned := withoutDescription(entries)
 	if items := entries["items"]; items != nil {
 		thinned["items"] = t.thin(items, digests.children["items"])
 	}
@@ -72,6 +72,36 @@ func (t thinning) thin(schema any, digests *digestTree) any {
 		thinned["properties"] = kept
 	}
 	return thinned
+}
+
+// withoutDescriptions returns a schema without the prose that is most of its size, and that decoding reads again at
+// each level of lists.
+func withoutDescriptions(schema any) any {
+	entries, isMap := schema.(map[string]any)
+	if !isMap {
+		return schema
+	}
+	entries = withoutDescription(entries)
+	if items, has := entries["items"]; has {
+		entries["items"] = withoutDescriptions(items)
+	}
+	if properties, has := entries["properties"].(map[string]any); has {
+		bare := make(map[string]any, len(properties))
+		for name, property := range properties {
+			bare[name] = withoutDescriptions(property)
+		}
+		entries["properties"] = bare
+	}
+	return entries
+}
+
+// withoutDescription copies the top of a schema. A description stays as a word, since it is not allowed everywhere.
+func withoutDescription(schema map[string]any) map[string]any {
+	schema = maps.Clone(schema)
+	if text, _ := schema["description"].(string); text != "" {
+		schema["description"] = "cut"
+	}
+	return schema
 }
 
 // digestTree holds a digest of a value, and of each map in it.

@@ -40,9 +40,13 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 		return err
 	}
 	var bareDefaults []*evaluate.Result
-	for batch := range slices.Chunk(cases, batchSize) {
+	// The first goes alone, so that the others can build on it.
+	for _, batch := range slices.AppendSeq([][]*evaluate.Case{cases[:1]}, slices.Chunk(cases[1:], batchSize)) {
 		results := make([][]*evaluate.Result, len(batch))
 		if err := inParallel(len(batch), func(i int) (err error) {
+			if p.base != nil && len(p.base.Facts.Changes) == 0 {
+				batch[i].SkipsNextVersion = p.base.HasImmutablesOf
+			}
 			results[i], err = p.evaluateAll(batch[i])
 			return err
 		}); err != nil {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -22,7 +23,12 @@ type Process struct {
 }
 
 // Scripts follows each container's script once for all cases that render it alike. It is safe for concurrent use.
-type Scripts struct{ processes sync.Map }
+type Scripts struct {
+	// processes holds each by its processKey, and outcomes each script's by its digest.
+	processes, outcomes sync.Map
+}
+
+var digestSeed = maphash.MakeSeed()
 
 type processKey struct {
 	workload  *manifest.Object
@@ -48,7 +54,8 @@ func (s *State) Process(item *timeline.Item, container int) *Process {
 		process := &Process{Container: script.Container{
 			Image: described.Image, Command: spec.Get("command").List(), Args: spec.Get("args").List(), Env: s.env(item, spec), Files: s.files(item, spec),
 		}}
-		process.Outcome = process.Run(nil)
+		outcome, _ := s.scripts.outcomes.LoadOrStore(process.Digest(digestSeed), sync.OnceValue(func() script.Outcome { return process.Run(nil) }))
+		process.Outcome = outcome.(func() script.Outcome)()
 		known, _ = s.scripts.processes.LoadOrStore(key, process)
 	}
 	return known.(*Process)

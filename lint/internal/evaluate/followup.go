@@ -1,7 +1,12 @@
 package evaluate
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/chartguard/chartguard/lint/internal/analyze"
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -50,4 +55,16 @@ func filesWithImmutableVersion(c *Case, step *Step) map[string]bool {
 		}
 	}
 	return names
+}
+
+// HasImmutablesOf reports whether a result's install has an object in the same file, with the same immutable fields.
+// What the chart's next version does to those is then known already.
+func (r *Result) HasImmutablesOf(file string, object *manifest.Object) bool {
+	files := r.Steps[0].Files
+	at, found := slices.BinarySearchFunc(files, file, func(f timeline.File, name string) int { return strings.Compare(f.Name, name) })
+	return found && slices.ContainsFunc(files[at].Documents, func(document manifest.Document) bool {
+		return slices.ContainsFunc(document.Objects, func(other *manifest.Object) bool {
+			return other.Kind == object.Kind && other.Name == object.Name && !apiserver.MayRefuseUpdate(other, object)
+		})
+	})
 }

@@ -3,37 +3,21 @@ package explore
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/review"
-	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // Case returns the case that tries a variant.
 func (e *Explorer) Case(variant Variant) *evaluate.Case {
 	c := e.base.Case.Clone()
-	c.Review, c.ChecksSize, c.SkipsNextVersion = review.Templates, false, e.sameAsBase
+	c.Review, c.ChecksSize, c.SkipsNextVersion = review.Templates, false, e.base.HasImmutablesOf
 	release := c.Last()
 	release.Assignments, release.Name = slices.Concat(release.Assignments, variant.Assignments), cmp.Or(variant.ReleaseName, release.Name)
 	return c
-}
-
-// sameAsBase reports whether the base has the object in the same file, with the same immutable fields.
-// What the chart's next version does to those is then known already.
-func (e *Explorer) sameAsBase(file string, object *manifest.Object) bool {
-	files := e.base.Steps[0].Files
-	at, found := slices.BinarySearchFunc(files, file, func(f timeline.File, name string) int { return strings.Compare(f.Name, name) })
-	return found && slices.ContainsFunc(files[at].Documents, func(document manifest.Document) bool {
-		return slices.ContainsFunc(document.Objects, func(other *manifest.Object) bool {
-			return other.Kind == object.Kind && other.Name == object.Name && !apiserver.MayRefuseUpdate(other, object)
-		})
-	})
 }
 
 // IsChartFault reports whether a finding under a variant is the chart's fault, and not that of the values tried.

@@ -31,7 +31,9 @@ type source struct {
 	// id is empty for a file of lib/.
 	id, path, text     string
 	each, reads, kinds []string
-	describe           func() (model.Rule, error)
+	// module is the file without its comments, parsed. The compiler works on a copy.
+	module   func() (*ast.Module, error)
+	describe func() (model.Rule, error)
 }
 
 // itemRules are the rules that judge each item of one list.
@@ -71,6 +73,7 @@ func newSource(name, text string) *source {
 	if path.Dir(name) != "lib" {
 		s.id = strings.TrimSuffix(name, ".rego")
 	}
+	s.module = sync.OnceValues(func() (*ast.Module, error) { return parse(s.path, comment.ReplaceAllString(s.text, ""), false) })
 	s.describe = sync.OnceValues(func() (model.Rule, error) {
 		module, err := parse(s.path, s.text, true)
 		if err != nil {
@@ -124,7 +127,7 @@ func (l *library) compile(wanted func(*source) bool, strict bool) (*program, err
 			continue
 		}
 		var err error
-		if modules[s.path], err = parse(s.path, comment.ReplaceAllString(s.text, ""), false); err != nil {
+		if modules[s.path], err = s.module(); err != nil {
 			return nil, err
 		}
 		for _, lib := range l.sources {

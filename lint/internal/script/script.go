@@ -7,6 +7,8 @@
 package script
 
 import (
+	"fmt"
+	"hash/maphash"
 	"maps"
 	"path"
 	"regexp"
@@ -122,4 +124,33 @@ func (c *Container) commandLine() []string {
 		return append([]string{"kubectl"}, line...)
 	}
 	return append([]string{c.Image}, line...)
+}
+
+// Digest is the same for containers whose scripts run alike. It leaves out the variables and files that a command
+// cannot be using, since a chart's settings change those far more often than the command.
+func (c *Container) Digest(seed maphash.Seed) uint64 {
+	text := c.Image + strings.Join(slices.Concat([]string{fmt.Sprint(len(c.Command))}, c.Command, c.Args), "\x00")
+	used := text + " KUBECONFIG PGHOST MYSQL_HOST"
+	for name, value := range c.Env {
+		if strings.Contains(text, name) {
+			used += " " + value
+		}
+	}
+	readsFiles := false
+	for name := range c.Files {
+		readsFiles = readsFiles || strings.Contains(used, path.Base(name)) || strings.Contains(used, path.Dir(name)+"/")
+	}
+	// A sum does not depend on the order of the entries.
+	digest := maphash.String(seed, text)
+	for name, value := range c.Env {
+		if readsFiles || strings.Contains(used, name) {
+			digest += maphash.Comparable(seed, [2]string{name, value})
+		}
+	}
+	for name, content := range c.Files {
+		if readsFiles {
+			digest += maphash.Comparable(seed, [2]string{name, content})
+		}
+	}
+	return digest
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 	"testing"
@@ -181,4 +182,23 @@ func FuzzKnowledgeAddsNoPath(f *testing.F) {
 			t.Error("it succeeds only once its calls are known to")
 		}
 	})
+}
+
+func TestADigestCoversWhatAScriptCanUse(t *testing.T) {
+	seed := maphash.MakeSeed()
+	for _, c := range []struct {
+		script, variable string
+		matters          bool
+	}{
+		{"nc $HOST 80", "HOST", true}, {"nc $HOST 80", "LEVEL", false}, {"psql", "PGHOST", true},
+		{`eval "$RUN"`, "HOST", true}, {"sh /s/run.sh", "HOST", true},
+	} {
+		digest := func(value string) uint64 {
+			env := map[string]string{"RUN": "nc $HOST 80", c.variable: value}
+			return (&Container{Command: []string{"sh", "-c", c.script}, Env: env, Files: map[string]string{"/s/run.sh": "nc $HOST 80"}}).Digest(seed)
+		}
+		if differs := digest("a") != digest("b"); differs != c.matters {
+			t.Errorf("%s: %s matters: %v", c.script, c.variable, differs)
+		}
+	}
 }

@@ -29,6 +29,7 @@ func (t *Timeline) layOutHelm(run *Run) {
 			regular = append(regular, item)
 		case hook.Unknown == nil:
 			hooks = append(hooks, item)
+			run.HasDeleteHooks = run.HasDeleteHooks || isDeleteHook(item.Object)
 		case run.Declared:
 			t.DroppedHooks = append(t.DroppedHooks, item)
 		}

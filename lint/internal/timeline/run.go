@@ -28,6 +28,8 @@ type Run struct {
 	// Items are in the order of applying.
 	Items  []*Item
 	byKind map[string][]*Item
+	// HasDeleteHooks is set if an uninstall would run one of its hooks.
+	HasDeleteHooks bool
 	// prunedAt is the moment by which Helm has deleted what left the manifest.
 	prunedAt Moment
 	// after holds the indexes of all steps that end before this one begins.

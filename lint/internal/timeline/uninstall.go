@@ -22,7 +22,7 @@ func (t *Timeline) Uninstall(last *Run) *Run {
 		run.after[earlier.Index] = true
 	}
 	run.Info.Action, run.Begin = "uninstall", t.Tick()
-	hooks := run.NewItems(run.Files, PhaseRegular, func(o *manifest.Object) bool { return strings.Contains(o.Annotations["helm.sh/hook"], "-delete") })
+	hooks := run.NewItems(run.Files, PhaseRegular, isDeleteHook)
 	hooks = t.inKindOrder(slices.DeleteFunc(hooks, func(hook *Item) bool { return hook.Document.Hook == nil || hook.Document.Hook.Unknown != nil }))
 	sortHooks(hooks)
 	t.runHooks(hooks, "pre-delete")
@@ -37,4 +37,8 @@ func (t *Timeline) Uninstall(last *Run) *Run {
 	t.runHooks(hooks, "post-delete")
 	run.End = t.Tick()
 	return run
+}
+
+func isDeleteHook(o *manifest.Object) bool {
+	return strings.Contains(o.Annotations["helm.sh/hook"], "-delete")
 }
