@@ -1,7 +1,9 @@
 package apiserver
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -24,6 +26,8 @@ import (
 type customKind struct {
 	crd  *manifest.Object
 	kind schema.GroupVersionKind
+	// unused holds the properties of spec that are left out, with a line break between them.
+	unused string
 }
 
 // definition is a customKind with its schema and its CEL rules compiled.
@@ -32,25 +36,44 @@ type definition struct {
 	schema *structuralschema.Structural
 }
 
-// definitionOf returns nil if the CRD has no usable schema for the object's version. That is the CRD's fault, or an old beta.
-func (s *Server) definitionOf(o, crd *manifest.Object) *definition {
-	key := customKind{crd, kindOf(o)}
+// definitionOf returns what judges some versions of one object. It is nil if the CRD has no usable schema for their
+// version. That is the CRD's fault, or an old beta.
+func (s *Server) definitionOf(crd *manifest.Object, objects ...*manifest.Object) *definition {
+	key := customKind{crd: crd, kind: kindOf(objects[0])}
+	key.unused = strings.Join(unusedParts(key.version().Get(schemaPath...), objects...), "\n")
 	return s.definitions.get(key, key.compile)
 }
 
+var schemaPath = model.Path{"schema", "openAPIV3Schema"}
+
+// version returns the CRD's entry for the version, which is unset if it has none.
+func (c customKind) version() manifest.Field {
+	for _, version := range c.crd.Get("spec", "versions").Items() {
+		if version.Get("name").Text() == c.kind.Version {
+			return version
+		}
+	}
+	return manifest.Field{}
+}
+
 func (c customKind) compile() *definition {
-	versions := c.crd.Get("spec", "versions").Items()
-	at := slices.IndexFunc(versions, func(version manifest.Field) bool { return version.Get("name").Text() == c.kind.Version })
-	if at < 0 || kindOf(c.crd).Version != "v1" {
+	written, _ := c.version().Value.(map[string]any)
+	if written == nil || kindOf(c.crd).Version != "v1" {
 		return nil
 	}
-	var version apiextensionsv1.CustomResourceDefinitionVersion
-	var internal apiextensions.CustomResourceDefinitionVersion
-	schemaPath := model.Path{"schema", "openAPIV3Schema"}
-	written, _ := versions[at].Value.(map[string]any)
+	propertiesPath := schemaPath.With("properties", "spec", "properties")
+	if properties, _ := propertiesPath.Lookup(written); c.unused != "" {
+		used := maps.Clone(properties.(map[string]any))
+		for name := range strings.SplitSeq(c.unused, "\n") {
+			delete(used, name)
+		}
+		written = withField(written, propertiesPath, used).(map[string]any)
+	}
 	if schema, has := schemaPath.Lookup(written); has {
 		written = withField(written, schemaPath, withoutDescriptions(schema)).(map[string]any)
 	}
+	var version apiextensionsv1.CustomResourceDefinitionVersion
+	var internal apiextensions.CustomResourceDefinitionVersion
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(written, &version) != nil || scheme().Convert(&version, &internal, nil) != nil ||
 		internal.Schema == nil || internal.Schema.OpenAPIV3Schema == nil {
 		return nil
@@ -96,7 +119,7 @@ func (d *definition) create(object *unstructured.Unstructured) field.ErrorList {
 }
 
 func (v *validator) checkCustom(crd *manifest.Object) {
-	d := v.definitionOf(v.object, crd)
+	d := v.definitionOf(crd, v.object)
 	if v.checkTypesAndMetadata(nil); d == nil {
 		return
 	}

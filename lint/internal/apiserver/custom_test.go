@@ -88,3 +88,19 @@ func TestARepeatedPartOfASchemaIsJudgedAsInItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnusedPartStillCountsWhereItMatters(t *testing.T) {
+	const part = "{type: object, properties: {size: {type: integer}}"
+	for spec, refused := range map[string]bool{
+		"properties: {disk: " + part + "}}":                                                        false,
+		"required: [disk], properties: {disk: " + part + "}}":                                      true,
+		"x-kubernetes-validations: [{rule: has(self.disk)}], properties: {disk: " + part + "}}":    true,
+		"x-kubernetes-validations: [{rule: '!has(self.disk)'}], properties: {disk: " + part + "}}": false,
+		"required: [disk], properties: {disk: " + part + ", default: {size: 1}}}":                  false,
+	} {
+		crd := parse(t, widgetCRD("{type: object, "+spec+"}"))
+		if found := server.Create(parse(t, object("example.com/v1", "Widget", "spec: {}")), crd); len(found) > 0 != refused {
+			t.Errorf("%s: got %+v", spec, found)
+		}
+	}
+}

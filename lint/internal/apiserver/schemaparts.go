@@ -1,18 +1,21 @@
 package apiserver
 
 import (
+	"fmt"
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // An operator's CRDs run to megabytes, mostly the same parts of a pod's spec over and over. Such a part is valid or
 // not wherever it stands, so it is validated once. The exceptions are a part with CEL rules, whose cost depends on
-// the lists around it, and a part below one of these keys, which may refer to its fields.
-var contextKeys = []string{celRules, "default", "enum", "allOf", "anyOf", "oneOf", "not", "x-kubernetes-embedded-resource"}
+// the lists around it, a part that a rule names, and a part below one of these keys, which may refer to its fields.
+var contextKeys = []string{"default", "enum", "allOf", "anyOf", "oneOf", "not", "x-kubernetes-embedded-resource"}
 
 const celRules = "x-kubernetes-validations"
 
@@ -28,7 +31,7 @@ func (s *Server) acceptsDefinition(crd *manifest.Object) bool {
 	t, body := thinning{&s.validParts, map[uint64]bool{}}, crd.Body
 	for _, version := range crd.Get("spec", "versions").Items() {
 		root := version.Get("schema", "openAPIV3Schema")
-		if spec := root.Get("properties", "spec"); spec.Set() && !hasContext(root.Value) {
+		if spec := root.Get("properties", "spec"); spec.Set() && !hasContext(root.Value) && !root.Get(celRules).Set() {
 			body = withField(body, spec.Path, t.thin(spec.Value, digestOf(spec.Value))).(map[string]any)
 		}
 	}
@@ -47,10 +50,47 @@ func hasContext(schema any) bool {
 	return slices.ContainsFunc(contextKeys, func(key string) bool { return entries[key] != nil })
 }
 
+// rulesOf returns the text of a schema's own CEL rules.
+func rulesOf(schema any) string {
+	if rules := (manifest.Field{Value: schema}).Get(celRules); rules.Set() {
+		return fmt.Sprint(rules.Value)
+	}
+	return ""
+}
+
+// mayRead reports whether some CEL rules may depend on a property. CEL spells some names in another way, with "__".
+func mayRead(rules, property string) bool {
+	return strings.Contains(rules, property) || strings.Contains(rules, "__") || strings.Contains(rules, "oldSelf")
+}
+
+// unusedParts names the properties of a custom resource's spec that have fields of their own, and that can have no
+// bearing on some objects. Without them a schema is far quicker to compile.
+func unusedParts(root manifest.Field, objects ...*manifest.Object) (unused []string) {
+	spec := root.Get("properties", "spec")
+	if hasContext(root.Value) || root.Get(celRules).Set() || hasContext(spec.Value) {
+		return nil
+	}
+	properties, _ := spec.Get("properties").Value.(map[string]any)
+	rules := rulesOf(spec.Value)
+	for name, property := range properties {
+		entries, _ := property.(map[string]any)
+		isUsed := slices.ContainsFunc(objects, func(o *manifest.Object) bool {
+			_, has := model.Path{"spec", name}.Lookup(o.Body)
+			return has
+		})
+		if !isUsed && (entries["properties"] != nil || entries["items"] != nil) && entries["default"] == nil && !mayRead(rules, name) {
+			unused = append(unused, name)
+		}
+	}
+	slices.Sort(unused)
+	return unused
+}
+
 // thin returns a schema in which each known property with fields of its own is a bare object.
 func (t thinning) thin(schema any, digests *digestTree) any {
 	entries, isMap := schema.(map[string]any)
-	if !isMap || hasContext(schema) {
+	rules := rulesOf(schema)
+	if !isMap || hasContext(schema) || rules != "" && entries["properties"] == nil {
 		return withoutDescriptions(schema)
 	}
 	thinned := withoutDescription(entries)
@@ -60,6 +100,10 @@ func (t thinning) thin(schema any, digests *digestTree) any {
 	if properties, has := entries["properties"].(map[string]any); has {
 		kept := make(map[string]any, len(properties))
 		for name, property := range properties {
+			if mayRead(rules, name) {
+				kept[name] = withoutDescriptions(property)
+				continue
+			}
 			part := digests.children["properties"].children[name]
 			if _, valid := t.valid.Load(part.digest); valid || t.seen[part.digest] {
 				kept[name] = map[string]any{"type": "object"}

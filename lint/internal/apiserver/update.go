@@ -233,7 +233,7 @@ func hasLike(errs field.ErrorList, err *field.Error) bool {
 
 // updateCustom finds the CEL rules that compare a field with its old value, and fail.
 func (s *Server) updateCustom(u update) Refusal {
-	d := s.definitionOf(u.after, u.crd)
+	d := s.definitionOf(u.crd, u.after, u.before)
 	if d == nil || u.before.APIVersion != u.after.APIVersion || u.method == Adopt {
 		return Refusal{}
 	}
