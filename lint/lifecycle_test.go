@@ -91,6 +91,13 @@ func TestAnInjectedBundleConflicts(t *testing.T) {
 	wantFailing(t, "an empty one", configuration(injected, "caBundle: ''"), "compat/field-conflict")
 	wantFailing(t, "none", configuration(injected, ""), "")
 	wantFailing(t, "no injector", configuration("", "caBundle: ''"), "")
+
+	const rbac = "rbac.authorization.k8s.io/v1"
+	patched := configuration("", "caBundle: ''")
+	patched["templates/b.yaml"] = fmt.Sprintf(hookJob, "post-install", "args: [patch, --webhook-name=check]") +
+		object(rbac, "ClusterRole", "r", "rules: [{apiGroups: ['*'], resources: [validatingwebhookconfigurations], verbs: [update]}]") +
+		object(rbac, "ClusterRoleBinding", "b", "roleRef: {kind: ClusterRole, name: r}\nsubjects: [{kind: ServiceAccount, name: default, namespace: default}]")
+	wantFailing(t, "a hook", patched, "compat/field-conflict")
 }
 
 func TestWhatElseTheKubeletRefuses(t *testing.T) {

@@ -97,6 +97,8 @@ func TestAHookCallsOnlySomeAddresses(t *testing.T) {
 		"env: [{name: DB_URL, value: 'proxy://db.example'}]":            "",
 		"args: ['pg_isready -h db -U proxy -d proxy']":                  "",
 		"args: ['curl https://proxy.example.com']":                      "",
+		"args: [create, '--host=proxy,proxy.default.svc']":              "",
+		"args: [seed, --db-host=proxy]":                                 "hook-order",
 		"args: ['curl http://proxy']":                                   "hook-order",
 		"args: ['curl http://other -d redirect=http://proxy']":          "",
 	} {

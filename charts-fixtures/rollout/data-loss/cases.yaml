@@ -22,6 +22,21 @@ fails:
     steps: [{}, {wait: false, edit: [{old: "persistentVolumeClaim: {claimName: data}", new: "emptyDir: {}"}]}]
     severity: warning
     unproved: only the application sees that its data is gone
+  - name: a CRD moves to crds/
+    edit:
+      - file: templates/crd.yaml
+        new: |
+          apiVersion: apiextensions.k8s.io/v1
+          kind: CustomResourceDefinition
+          metadata: {name: widgets.example.com}
+          spec:
+            group: example.com
+            scope: Namespaced
+            names: {kind: Widget, plural: widgets}
+            versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+    steps: [{}, {edit: [{file: templates/crd.yaml, moveTo: crds/crd.yaml}]}]
+    severity: warning
+    cause: (?i)deleting.*CustomResourceDefinition
 nearMisses:
   - name: a new image
     steps: [{}, {edit: [{old: "web:1.0", new: "web:1.1"}]}]

@@ -48,6 +48,18 @@ fails:
     outcome: refused
     cause: was previously a storage version
 nearMisses:
+  - name: a hook deletes the object first
+    unproved: the simulated kubelet runs no script
+    edit:
+      - file: templates/hook.yaml
+        new: |
+          apiVersion: batch/v1
+          kind: Job
+          metadata: {name: make-room, annotations: {helm.sh/hook: pre-upgrade}}
+          spec:
+            template:
+              spec: {restartPolicy: Never, containers: [{name: kubectl, image: "kubectl:1.34", args: [delete, deployment, web]}]}
+    steps: [{}, {edit: *newVersion}]
   - name: the name of the chart, which stays
     edit: [{old: .Chart.Version, new: .Chart.Name}]
     steps: [{}, {edit: *newVersion}]

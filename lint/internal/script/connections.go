@@ -153,7 +153,9 @@ func connectionsOf(program string, args []string, s *state) (found []Connection)
 		if arg == "--" && isWaiter(program) {
 			break
 		}
-		named := NamesAddress(name) || isWaiter(program) && (name == "-h" || strings.Contains(value, ":") || name == "" && len(args) <= 2)
+		// A bare --host without a port is as often a name to listen on, or to put into a certificate.
+		isVague := strings.HasPrefix(strings.TrimLeft(name, "-"), "host") && !strings.Contains(value, ":") && !isWaiter(program)
+		named := NamesAddress(name) && !isVague || isWaiter(program) && (name == "-h" || strings.Contains(value, ":") || name == "" && len(args) <= 2)
 		if named || urlStart.MatchString(value) && !advertised.MatchString(name) {
 			found = append(found, ConnectionsIn(value)...)
 		}
