@@ -9,24 +9,9 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-const gadgetCRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: gadgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {plural: gadgets, kind: Gadget}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            status: {type: object, default: {observedGeneration: -1}, properties: {observedGeneration: {type: integer}}}
-`
+// reconciledCRD starts each object with a status that its controller has yet to write.
+const reconciledCRD = widgetCRD +
+	"            status: {type: object, default: {observedGeneration: -1}, properties: {observedGeneration: {type: integer}}}\n"
 
 // wantFailing checks the rules of a chart's errors and warnings, as an install with the upgrade and the uninstall after it.
 func wantFailing(t *testing.T, name string, files testfiles.Files, rules string) {
@@ -44,12 +29,12 @@ func wantFailing(t *testing.T, name string, files testfiles.Files, rules string)
 }
 
 func TestTemplatesSeeTheCluster(t *testing.T) {
-	const has = `.Capabilities.APIVersions.Has "example.com/v1/Gadget"`
+	const has = `.Capabilities.APIVersions.Has "example.com/v1/Widget"`
 	demands := "{{ if not (" + has + ") }}{{ fail \"no CRD\" }}{{ end }}" + object("v1", "ConfigMap", "c", "")
-	wantFailing(t, "its own crds", testfiles.Files{"crds/a.yaml": gadgetCRD, "templates/a.yaml": demands}, "")
+	wantFailing(t, "its own crds", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": demands}, "")
 	wantFailing(t, "no CRD", testfiles.Files{"templates/a.yaml": demands}, "values/refused")
-	wantFailing(t, "a CRD only while there is none", testfiles.Files{"templates/a.yaml": "{{ if not (" + has + ") }}" + gadgetCRD + "{{ end }}"}, "rollout/data-loss")
-	wantFailing(t, "the whole list", testfiles.Files{"templates/a.yaml": `{{ if not (has "example.com/v1" .Capabilities.APIVersions) }}` + gadgetCRD + "{{ end }}"}, "rollout/data-loss")
+	wantFailing(t, "a CRD only while there is none", testfiles.Files{"templates/a.yaml": "{{ if not (" + has + ") }}" + reconciledCRD + "{{ end }}"}, "rollout/data-loss")
+	wantFailing(t, "the whole list", testfiles.Files{"templates/a.yaml": `{{ if not (has "example.com/v1" .Capabilities.APIVersions) }}` + reconciledCRD + "{{ end }}"}, "rollout/data-loss")
 
 	claim := object("v1", "PersistentVolumeClaim", "data", `spec:
   accessModes: [ReadWriteOnce]
@@ -64,10 +49,10 @@ func TestTemplatesSeeTheCluster(t *testing.T) {
 }
 
 func TestHelm4WaitsForTheStatusOfACustomResource(t *testing.T) {
-	gadget := object("example.com/v1", "Gadget", "first", "")
+	widget := object("example.com/v1", "Widget", "first", "")
 	late := strings.Replace(proxy, "name: proxy", "name: proxy, annotations: {helm.sh/hook: post-install}", 1)
-	wantFailing(t, "a late controller", testfiles.Files{"crds/a.yaml": gadgetCRD, "templates/a.yaml": late + gadget}, "wait/late-dependency")
-	wantFailing(t, "one in time", testfiles.Files{"crds/a.yaml": gadgetCRD, "templates/a.yaml": proxy + gadget}, "")
+	wantFailing(t, "a late controller", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": late + widget}, "wait/late-dependency")
+	wantFailing(t, "one in time", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": proxy + widget}, "")
 }
 
 func TestHooksAndTheirClaims(t *testing.T) {

@@ -17,7 +17,7 @@ func TestLookupReturnsASecretAsItIsStored(t *testing.T) {
 		"data: {}\nstringData: {}":                "<nil>",
 		"data: {a: not-base64}\nstringData: null": "map[a:not-base64]",
 	} {
-		found := lookup([]*timeline.Step{install(t, object("Secret", "s", body))}, "v1", "Secret", "web", "s")
+		found := lookup([]*timeline.Step{install(t, object("Secret", "s", body))}, "Secret", "web", "s")
 		_, hasStringData := found["stringData"]
 		expect(t, body, fmt.Sprint(found["data"]), want)
 		expect(t, body+" has stringData", hasStringData, false)
@@ -31,17 +31,17 @@ func TestLookupFindsWhatEarlierStepsLeft(t *testing.T) {
 		upgrade(t, object("ConfigMap", "a", "data: {v: new}"), object("ConfigMap", "b, namespace: db", "")),
 	}
 	for name, want := range map[string]bool{"a": true, "b": false, "stays": true, "deleted": false, "never-ran": false, "pruned": false} {
-		expect(t, name, len(lookup(steps, "v1", "ConfigMap", "web", name)) > 0, want)
+		expect(t, name, len(lookup(steps, "ConfigMap", "web", name)) > 0, want)
 	}
-	found := lookup(steps, "v1", "ConfigMap", "web", "a")
+	found := lookup(steps, "ConfigMap", "web", "a")
 	expect(t, "the newest version, with its namespace", fmt.Sprint(mapAt(found, "metadata")["namespace"], " ", found["data"]), "web map[v:new]")
 	expect(t, "its owner", fmt.Sprint(mapAt(mapAt(found, "metadata"), "labels")), "map[app.kubernetes.io/managed-by:Helm]")
 	clear(found)
-	expect(t, "a template cannot change the object", len(lookup(steps, "v1", "ConfigMap", "web", "a")), 4)
-	expect(t, "all namespaces", len(lookup(steps, "v1", "ConfigMap", "", "")["items"].([]any)), 3)
+	expect(t, "a template cannot change the object", len(lookup(steps, "ConfigMap", "web", "a")), 4)
+	expect(t, "all namespaces", len(lookup(steps, "ConfigMap", "", "")["items"].([]any)), 3)
 }
 
-func lookup(steps []*timeline.Step, apiVersion, kind, namespace, name string) map[string]any {
+func lookup(steps []*timeline.Step, kind, namespace, name string) map[string]any {
 	state := build(steps...)
-	return state.Lookup(state.Tick(), apiVersion, kind, namespace, name)
+	return state.Lookup(state.Tick(), "v1", kind, namespace, name)
 }

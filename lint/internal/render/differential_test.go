@@ -48,6 +48,12 @@ func TestActionsRunAsInHelm(t *testing.T) {
 	}
 }
 
+func drawsAtRandom(t *testing.T, chart *Chart) bool {
+	t.Helper()
+	rendered := run(t, prepare(t, chart, currentHelms[0], ""), requestFor(currentHelms[0]), Emulate)
+	return len(rendered.Faults) == 0 && rendered.DrawsAtRandom()
+}
+
 func TestFixturesRenderAsInHelm(t *testing.T) {
 	folders, _ := filepath.Glob("../../../charts-fixtures/*/*/Chart.yaml")
 	compared := 0
@@ -56,7 +62,7 @@ func TestFixturesRenderAsInHelm(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if chart, fault := Load(stored, model.Limits{}.WithDefaults(), false); fault == nil {
+		if chart, fault := Load(stored, model.Limits{}.WithDefaults(), false); fault == nil && !drawsAtRandom(t, chart) {
 			compareWithHelm(t, chart, "", file)
 			compared++
 		}
