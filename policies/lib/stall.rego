@@ -36,4 +36,4 @@ assumes(fact) := ["more than one node (set the number with --nodes)"] if fact.ga
 else := []
 
 # A need that was read from a script, or guessed, rests on that reading.
-inferred(need) := [sprintf("%s %q is needed: %s", [need.kind, need.name, need.inferred]) | need.inferred != ""]
+inferred(need, needed) := [sprintf("%s %q is needed: %s", [needed.kind, needed.name, need.inferred]) | need.inferred != ""]

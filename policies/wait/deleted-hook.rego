@@ -24,7 +24,7 @@ report contains {
 	"severity": severity(need),
 	"message": sprintf("%s: %s needs %s, a %s hook that is deleted once it has succeeded", [stall.outcome(need), say.name(need.object), say.name(need), provider.phase]),
 	"symptom": stall.symptom(need),
-	"assumes": [sprintf("%s is needed: %s", [say.name(provider), need.inferred]) | need.inferred != ""],
+	"assumes": stall.inferred(need, provider),
 	"related": [{"object": provider, "note": "is deleted by its policy"}],
 } if {
 	some need in input.needs

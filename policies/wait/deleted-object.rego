@@ -25,7 +25,7 @@ report contains {
 	"severity": severity(need),
 	"message": sprintf("%s: %s needs %s, which %s%s", [outcome(need), say.name(need.object), say.name(need), deletes(need, provider), data_of(need)]),
 	"symptom": symptom(need),
-	"assumes": stall.inferred(need),
+	"assumes": stall.inferred(need, need),
 	"fix": fix(need),
 	"related": [{"object": provider, "note": "is deleted"}],
 } if {

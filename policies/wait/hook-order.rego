@@ -28,7 +28,7 @@ report contains {
 	"message": sprintf("%s: %s needs %s, which %s", [stall.outcome(need), say.name(need.object), needed(need), comes(need, provider)]),
 	"symptom": stall.symptom(need),
 	"fix": fix(need, provider),
-	"assumes": [sprintf("%s is needed: %s", [say.name(provider), need.inferred]) | need.inferred != ""],
+	"assumes": stall.inferred(need, provider),
 	"steps": [
 		sprintf("the %s waits for the hook %s", [need.step.action, say.name(need.object)]),
 		sprintf("%s waits for %s", [say.name(need.object), needed(need)]),

@@ -25,7 +25,7 @@ report contains {
 	"severity": severity(need),
 	"message": sprintf("%s: %s needs %s, which %s", [stall.outcome(need), say.name(need.object), say.name(need), comes(need, provider)]),
 	"symptom": stall.symptom(need),
-	"assumes": array.concat(stall.assumes(need), [sprintf("%s is needed: %s", [say.name(provider), need.inferred]) | need.inferred != ""]),
+	"assumes": array.concat(stall.assumes(need), stall.inferred(need, provider)),
 	"steps": [
 		sprintf("the %s waits for %s", [need.step.action, say.name(need.object)]),
 		sprintf("%s waits for %s", [say.name(need.object), say.name(need)]),

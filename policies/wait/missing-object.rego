@@ -27,7 +27,7 @@ report contains {
 	"declared_only": count(need.provider) == 0,
 	"message": sprintf("%s: %s needs %s", [stall.outcome(need), say.name(need.object), lacking(need)]),
 	"symptom": stall.symptom(need),
-	"assumes": array.concat([sprintf("nothing else creates %s", [wanted(need)])], stall.inferred(need)),
+	"assumes": array.concat([sprintf("nothing else creates %s", [wanted(need)])], stall.inferred(need, need)),
 	"fix": fix(need),
 	"related": [{"object": other, "note": "is in another namespace"} | some other in need.provider],
 } if {

@@ -23,7 +23,7 @@ report contains {
 	"key": need.state,
 	"message": sprintf("%s: %s needs %s, %s", [stall.outcome(need), say.name(need.object), say.name(need), problem(need)]),
 	"symptom": stall.symptom(need),
-	"assumes": array.concat(stall.inferred(need), ["the cluster enforces NetworkPolicies, and no other allows it" | need.state == "blocked"]),
+	"assumes": array.concat(stall.inferred(need, need), ["the cluster enforces NetworkPolicies, and no other allows it" | need.state == "blocked"]),
 	"fix": fix(need),
 	"related": [{"object": other, "note": "is in the way"} | some other in need.provider],
 } if {

@@ -85,12 +85,13 @@ func (a *analyzer) addCollision(c cluster.Collision) {
 		Identical: reflect.DeepEqual(c.Item.Body, c.Existing.Body), Existed: c.InEarlierRevision, Refused: c.Refused,
 		Owner: "other", OwnerNamespace: c.Existing.Run.Release.Namespace,
 	}
-	if owner := cluster.OwnerOf(c.Existing); c.Existing.Phase != timeline.PhaseExisting && c.Item.Run.SameRelease(c.Existing.Run) {
-		collision.Owner = "own"
-	} else if c.Existing.Phase == timeline.PhaseExisting {
+	if c.Existing.Phase == timeline.PhaseExisting {
+		owner := cluster.OwnerOf(c.Existing)
 		if collision.OwnerNamespace = owner.Namespace; owner.Name == "" {
 			collision.Owner = "none"
 		}
+	} else if c.Item.Run.SameRelease(c.Existing.Run) {
+		collision.Owner = "own"
 	}
 	a.found.Collisions = append(a.found.Collisions, collision)
 }

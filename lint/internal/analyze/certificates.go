@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/client-go/util/cert"
 
@@ -19,8 +20,9 @@ import (
 func (a *analyzer) certificateProblem(item *timeline.Item, config manifest.Field) (problem string, by *timeline.Item) {
 	key, end := calledService(config), item.Run.End
 	host := key.Name + "." + key.Namespace + ".svc"
+	servers := sync.OnceValue(func() []*timeline.Item { return a.serversOf(key) })
 	isMounted := func(namespace, secret string) bool {
-		return namespace == key.Namespace && slices.ContainsFunc(a.serversOf(key), func(server *timeline.Item) bool {
+		return namespace == key.Namespace && slices.ContainsFunc(servers(), func(server *timeline.Item) bool {
 			return server.IsLiveAt(end) && server.Workload.Refers("Secret", secret)
 		})
 	}
@@ -52,7 +54,7 @@ func (a *analyzer) certificateProblem(item *timeline.Item, config manifest.Field
 				return "", nil
 			case isNamed:
 				problem, by = "untrusted", secret
-			case isTrusted && problem == "" && !slices.ContainsFunc(authorities, chain[0].Equal), isTrusted && problem == "" && len(chain[0].DNSNames) > 0:
+			case isTrusted && problem == "" && (len(chain[0].DNSNames) > 0 || !slices.ContainsFunc(authorities, chain[0].Equal)):
 				problem, by = "wrong-name", secret
 			}
 		}

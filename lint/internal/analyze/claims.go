@@ -10,17 +10,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// workloadsMounting returns the workloads, of any step, that mount a claim.
-func (a *analyzer) workloadsMounting(claim *timeline.Item) []*timeline.Item {
-	var workloads []*timeline.Item
-	for _, workload := range a.Workloads() {
-		if workload.Namespace == claim.Namespace && workload.Workload.Refers(claim.Kind, claim.Name) {
-			workloads = append(workloads, workload)
-		}
-	}
-	return workloads
-}
-
 func (a *analyzer) addClaim(item *timeline.Item) {
 	if item.Previous != nil {
 		return
@@ -28,7 +17,7 @@ func (a *analyzer) addClaim(item *timeline.Item) {
 	claim := a.describeClaim(item, item.Get())
 	claim.Awaited = item.Run.Info.Wait == timeline.WaitHealth || item.ReadyBy != 0
 	deadline := cmp.Or(item.ReadyBy, item.Run.End)
-	for _, workload := range a.workloadsMounting(item) {
+	for _, workload := range a.WorkloadsMounting(item) {
 		switch {
 		case workload.Unchanged():
 		case workload.StartsPods() && (workload.AppliedAt < deadline || workload.Run.UnorderedWith(item.Run)):

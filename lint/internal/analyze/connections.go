@@ -78,7 +78,7 @@ func (a *analyzer) absentNeed(item *timeline.Item, key timeline.ObjectKey) facts
 	if !need.ChartMadeName && len(need.Provider) == 0 || a.MayHave(key, 0, item.Deadline(), "create", "apply") {
 		return facts.Need{}
 	}
-	need.SuppliedElsewhere = item.Run.Partial || slices.ContainsFunc(a.CustomResources(), func(other *timeline.Item) bool { return mayAskFor(other, key.Name) })
+	need.SuppliedElsewhere = item.Run.Partial || a.operatorMayMake(key.Name)
 	return need
 }
 

@@ -61,7 +61,7 @@ func (a *analyzer) addPortClashes(item *timeline.Item) {
 func (a *analyzer) addSharedClaim(item *timeline.Item, mounted facts.MountedClaim) {
 	shared := facts.SharedClaim{Object: item.Ref(), Step: item.Run.Info, AwaitedPods: item.AwaitedPods(), Mounted: mounted}
 	claim := a.Item(mounted.Claim.ID)
-	if others := a.runningAlongside(item, a.workloadsMounting(claim)); len(others) > 0 {
+	if others := a.runningAlongside(item, a.WorkloadsMounting(claim)); len(others) > 0 {
 		shared.Other, shared.Placement = []facts.Ref{others[0].Ref()}, placement(item, others[0])
 	} else if item.Kind == "DaemonSet" || item.Replicas() > 1 {
 		shared.Placement = placement(item, item)

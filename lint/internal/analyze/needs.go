@@ -51,7 +51,7 @@ func (a *analyzer) addNeeds(item *timeline.Item) {
 
 func (a *analyzer) addNeed(item *timeline.Item, need facts.Need) {
 	need.Object, need.Step, need.AwaitedPods = item.Ref(), item.Run.Info, item.AwaitedPods()
-	need.Running = item.Workload != nil && item.Previous != nil && !item.ReplacesPods()
+	need.Running = item.Previous != nil && !item.ReplacesPods()
 	a.found.Needs = append(a.found.Needs, need)
 }
 
@@ -146,13 +146,13 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 	return need
 }
 
-// isRecreated reports whether a Job or a custom resource seems to make an object again, after Helm or a script has deleted it.
+// isRecreated reports whether a custom resource seems to make an object again, after Helm or a script has deleted it.
 func (a *analyzer) isRecreated(item *timeline.Item, reference manifest.Reference, deleted *timeline.Item) bool {
 	if deleted.IsHook() || deleted.DeletedFor == timeline.Uninstalled {
 		return false
 	}
 	creator := a.creatorOf(item, reference)
-	return creator != nil && creator.Workload == nil || slices.ContainsFunc(a.CustomResources(), func(other *timeline.Item) bool { return mayAskFor(other, reference.Name) })
+	return creator != nil && creator.Workload == nil || a.operatorMayMake(reference.Name)
 }
 
 // createsInTime reports whether a Job or custom resource is applied before the wait for the item ends.

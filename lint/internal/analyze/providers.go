@@ -139,6 +139,10 @@ func mayAskFor(item *timeline.Item, name string) bool {
 	return strings.HasPrefix(name+"-", item.Name+"-") || strings.Contains(name, "."+item.Name+".") || item.Words()[name]
 }
 
+func (a *analyzer) operatorMayMake(name string) bool {
+	return slices.ContainsFunc(a.CustomResources(), func(item *timeline.Item) bool { return mayAskFor(item, name) })
+}
+
 // namesake returns an object of the item's release that has a kind and a name, but in another namespace, or nil.
 func (a *analyzer) namesake(item *timeline.Item, key timeline.ObjectKey) *timeline.Item {
 	for _, other := range a.OfKind(key.Kind) {

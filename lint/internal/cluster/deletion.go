@@ -27,9 +27,8 @@ func (s *State) Holders(d timeline.Deletion) []*timeline.Item {
 		until = max(until, d.By.ReadyBy)
 	}
 	var holders []*timeline.Item
-	for _, workload := range s.workloads {
-		if workload.Namespace == d.Item.Namespace && workload.AppliedAt < until && workload.IsLiveAt(until) && workload.StartsPods() &&
-			workload.Workload.Refers(d.Item.Kind, d.Item.Name) && !workload.Get("spec", "ttlSecondsAfterFinished").Set() && !s.mayHaveStopped(workload, until) {
+	for _, workload := range s.WorkloadsMounting(d.Item) {
+		if workload.IsLiveAt(until) && workload.StartsPods() && !workload.Get("spec", "ttlSecondsAfterFinished").Set() && !s.mayHaveStopped(workload, until) {
 			holders = append(holders, workload)
 		}
 	}

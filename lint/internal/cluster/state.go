@@ -59,6 +59,17 @@ func (s *State) Apply(item *timeline.Item) {
 // Workloads returns the items that make pods, in the order of applying.
 func (s *State) Workloads() []*timeline.Item { return s.workloads }
 
+// WorkloadsMounting returns the workloads, of any step, that mount a claim.
+func (s *State) WorkloadsMounting(claim *timeline.Item) []*timeline.Item {
+	var workloads []*timeline.Item
+	for _, workload := range s.workloads {
+		if workload.Namespace == claim.Namespace && workload.Workload.Refers(claim.Kind, claim.Name) {
+			workloads = append(workloads, workload)
+		}
+	}
+	return workloads
+}
+
 // OfKind returns the items of a built-in kind, in the order of applying.
 func (s *State) OfKind(kind string) []*timeline.Item { return s.byKind[kind] }
 
