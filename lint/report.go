@@ -109,6 +109,9 @@ type When struct {
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
 	Set []string `json:"set"`
+	// SetJSON holds the further arguments that only --set-json can say, and APIVersions those for --api-versions.
+	SetJSON     []string `json:"setJSON,omitempty"`
+	APIVersions []string `json:"apiVersions,omitempty"`
 	// ReleaseName is set if a latent finding needs a release name as long as this one.
 	ReleaseName string `json:"releaseName"`
 }

@@ -22,6 +22,7 @@ report contains {
 	"severity": severity(violation),
 	"message": sprintf("in %s, %s %s", [say.name(violation.object), violation.field, violation.detail]),
 	"symptom": "",
+	"also_latent": true,
 	"fix": violation.fix,
 } if {
 	some violation in input.violations

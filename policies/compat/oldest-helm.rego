@@ -1,8 +1,8 @@
 # METADATA
-# title: The chart needs a Helm later than 3.2
+# title: The chart needs a later Helm than one that you declare
 # description: >-
-#   A default run renders the first value set with every known Helm version. This note names the
-#   oldest version that renders the chart, and what stops the versions before it.
+#   If the oldest Helm that you declare cannot render the chart and the newest can, this note names
+#   the first version that does, and what stops those before it.
 # custom:
 #   each: [differences]
 #   severity: note

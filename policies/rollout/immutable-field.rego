@@ -33,9 +33,13 @@ verdict(change) := sprintf(": %s", [change.detail]) if change.detail != ""
 
 else := sprintf(", and %s is immutable", [change.immutable])
 
-severity(change) := "warning" if change.expires
-
-else := say.grade(change.step)
+# A Job that is removed once it has ended is seldom still there when the chart's next version comes.
+severity(change) := "note" if {
+	change.expires
+	not change.step.declared
+} else := "warning" if {
+	change.expires
+} else := say.grade(change.step)
 
 cause(step) := "it" if step.declared
 

@@ -24,7 +24,7 @@ report contains {
 	"object": need.object,
 	"path": need.path,
 	"key": need.kind,
-	"declared_only": count(need.provider) == 0,
+	"declared_only": may_be_left_to_user(need),
 	"message": sprintf("%s: %s needs %s", [stall.outcome(need), say.name(need.object), lacking(need)]),
 	"symptom": stall.symptom(need),
 	"assumes": array.concat([sprintf("nothing else creates %s", [wanted(need)])], stall.inferred(need, need)),
@@ -36,6 +36,12 @@ report contains {
 	is_the_charts(need)
 	not need.delegated
 }
+
+# A toggle often leaves a Secret or a claim to the user, and hardly a ConfigMap whose name the chart builds.
+may_be_left_to_user(need) if {
+	count(need.provider) == 0
+	need.kind != "ConfigMap"
+} else := false
 
 is_the_charts(need) if need.own_name
 

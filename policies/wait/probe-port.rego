@@ -47,6 +47,7 @@ report contains {
 	some container in pod.containers
 	some probe in container.probes
 	probe.port == offered.port
+	object.get(probe, "host", "") == ""
 	holds_readiness(pod, probe)
 	not probe.port in container.numbers
 	not probe.port in {port.number | some any_container in pod.containers; some port in any_container.ports}

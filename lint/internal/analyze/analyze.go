@@ -134,6 +134,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	}
 	a.addValidity(item)
 	a.addLateNamespace(item)
+	a.addDangling(item)
 	switch {
 	case item.Workload != nil:
 		a.addPod(item)

@@ -20,6 +20,7 @@ func (a *analyzer) addPod(item *timeline.Item) {
 		Object: item.Ref(), Step: item.Run.Info, AwaitedPods: item.AwaitedPods(), Starts: item.Replicas() > 0, Paused: item.Paused(),
 		RestartPolicy: w.Spec.Get("restartPolicy").Text(), SharesPIDs: w.Spec.Get("shareProcessNamespace").True(),
 		Containers: w.Containers, Strategy: item.StrategyType(), Replaced: item.ReplacesPods(), ExpiresAfter: -1,
+		HostNetwork: w.Spec.Get("hostNetwork").True(),
 	}
 	if item.Kind == "Job" {
 		pod.Suspended, pod.ExpiresAfter = item.Get("spec", "suspend").True(), item.Get("spec", "ttlSecondsAfterFinished").Int(-1)

@@ -67,7 +67,6 @@ func (a *analyzer) nodePorts(item *timeline.Item) []facts.NodePort {
 func (a *analyzer) addService(item *timeline.Item) {
 	wait := item.Run.Info.Wait
 	if item.Kind == "Ingress" {
-		a.addBrokenBackends(item)
 		if wait == timeline.WaitHealth {
 			a.found.Services = append(a.found.Services, facts.Service{Object: item.Ref(), Step: item.Run.Info, Type: "Ingress", AwaitsAddress: true})
 		}

@@ -43,6 +43,10 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		install := &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{own}, FollowUp: true, Review: review.Given}
 		if i == 0 {
 			install.Review, install.ChecksSize = review.Defaults, true
+			// Someone who gives values and explores nothing is checking those, and not the chart.
+			if l.job.Explore || len(l.job.ValueSets) == 0 {
+				install.Review = review.Chart
+			}
 		}
 		cases = append(cases, install)
 		l.result.Summary.ValueSets++

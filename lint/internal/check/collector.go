@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -25,8 +26,10 @@ type merged struct {
 	valueSets []string
 	// kubes are the Kubernetes versions that show it, from the newest.
 	kubes []kube.Version
-	// releaseName is set if a latent finding needs that name.
-	releaseName string
+	// isMinor makes it a note, whatever its rule says.
+	isMinor bool
+	// longestName is set if it needs a release name that is longer than that.
+	longestName int
 	// others are further objects with the same cause.
 	others []evaluate.Finding
 	// helmRanges is set for a finding that compares Helm versions, and so is not looked for under each.
@@ -73,15 +76,26 @@ func (c *collector) isNew(f evaluate.Finding) bool {
 }
 
 // addLatent enters a finding of an explored case, in place of a milder one with the same identity.
-func (c *collector) addLatent(r *evaluate.Result, f evaluate.Finding) *merged {
+func (c *collector) addLatent(latent explore.Latent) *merged {
+	r, f := latent.Result, latent.Finding
 	m := c.byIdentity[f.Identity]
 	if m == nil {
 		m = &merged{latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 		c.findings = append(c.findings, m)
 	}
-	m.result, m.Finding = r, f
+	m.result, m.Finding, m.isMinor = r, f, latent.IsMinor
 	c.index(m)
 	return m
+}
+
+// addForLongName enters the finding of a long release name. It hides no finding that values bring about.
+func (c *collector) addForLongName(latent explore.Latent, others []evaluate.Finding) {
+	r := latent.Result
+	c.findings = append(c.findings, &merged{
+		Finding: latent.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
+		isMinor: latent.IsMinor, longestName: latent.LongestName,
+		others: slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
+	})
 }
 
 // addRelated enters a finding as another object of one that has the same cause. It never gets a finding of its own.
@@ -90,4 +104,11 @@ func (c *collector) addRelated(first *merged, f evaluate.Finding) {
 		first.others = append(first.others, f)
 	}
 	c.index(&merged{Finding: f})
+}
+
+// supersedes reports whether a note from reading a template is about a line at which a render has failed too.
+func (c *collector) supersedes(note *merged) bool {
+	return note.Severity == model.Note && note.Item == nil && note.Place.Line > 0 && slices.ContainsFunc(c.findings, func(m *merged) bool {
+		return m.Severity != model.Note && m.Place == note.Place
+	})
 }

@@ -47,7 +47,7 @@ type concealer struct {
 func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error) {
 	var tried []string
 	for _, assignment := range r.Case.Last().Assignments {
-		tried = append(tried, assignment.Value)
+		tried = append(tried, assignment.Texts()...)
 	}
 	secrets := locate.SecretsOf(r.Renders(), r.Cluster.Items(), tried)
 	randomNames, err := e.RandomNames(r)
@@ -63,8 +63,10 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
 	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
 	finding.Value.Key = declared.RedactLong(finding.Value.Key)
-	for i, argument := range finding.When.Set {
-		finding.When.Set[i] = declared.RedactLong(argument)
+	for _, arguments := range [][]string{finding.When.Set, finding.When.SetJSON} {
+		for i, argument := range arguments {
+			arguments[i] = declared.RedactLong(argument)
+		}
 	}
 	names := []*string{&finding.Object.Name}
 	locations := []*model.Location{&finding.Location, &finding.Value.Location}
@@ -80,7 +82,15 @@ func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
 		locations, texts = append(locations, &finding.Causes[i].Location), append(texts, &finding.Causes[i].Message)
 	}
 	for _, text := range texts {
-		*text = c.masks.Replace(declared.RedactLong(c.secrets.Redact(*text)))
+		// A short secret that is also a name in the finding's key is the chart's own word there.
+		parts := []string{*text}
+		if strings.Contains(finding.Value.Key, ".") {
+			parts = strings.Split(*text, finding.Value.Key)
+		}
+		for i, part := range parts {
+			parts[i] = declared.RedactLong(c.secrets.Redact(part))
+		}
+		*text = c.masks.Replace(strings.Join(parts, finding.Value.Key))
 	}
 	for _, name := range names {
 		*name = c.masks.Replace(*name)

@@ -7,7 +7,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
 // declaredPass checks the declared cases under the declared Helm versions.
@@ -75,14 +75,25 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 		p.result.Skip(model.SkipUnknownValues, step.Source.Label(), "its bare defaults were not checked, since the chart wants values at %s", step.Faults[0].Location.File)
 		return nil
 	}
-	// Nothing else was checked, so the chart's refusal is the finding, as it reads without placeholders.
+	// Nothing else was checked. The chart works as it should, so its refusal is a note, and the run is incomplete.
 	c := r.Case.Clone()
 	c.Last().Assignments, c.Last().TakesPlaceholders = nil, false
 	results, err := p.evaluateAll(c)
 	if err != nil {
 		return err
 	}
-	return p.enter(results)
+	err = p.enter(results)
+	for _, m := range p.found.findings {
+		m.isMinor = m.result.Case == c && asksForValues(m.result.Steps[0])
+	}
+	return err
+}
+
+// asksForValues reports whether a chart stops only on purpose.
+func asksForValues(step *evaluate.Step) bool {
+	return len(step.Faults) > 0 && !slices.ContainsFunc(step.Faults, func(fault render.Fault) bool {
+		return fault.Kind != model.FaultRequired && fault.Kind != model.FaultFail && !fault.Unset
+	})
 }
 
 // enter collects the findings of one case under each declared Helm version.
@@ -104,7 +115,11 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	}
 	for _, release := range c.Releases {
 		if len(release.Assignments) > 0 {
-			p.result.Skip(model.SkipUnknownValues, release.Label(), "the chart needs values that were not given, and was checked with placeholders: --set %s", strings.Join(values.Arguments(release.Assignments), ","))
+			var keys []string
+			for _, placeholder := range release.Assignments {
+				keys = append(keys, placeholder.Path.Key())
+			}
+			p.result.Skip(model.SkipUnknownValues, release.Label(), "the chart needs values that were not given, and was checked with placeholders for %s", strings.Join(keys, ", "))
 		}
 	}
 	for _, r := range results {
@@ -125,6 +140,11 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 				p.noteSkipped(step, r.Helm)
 				p.noteBranches(step)
 			}
+		}
+	}
+	if results[0].Failed() && !newest.Failed() && newest == p.base {
+		if err := addOldestVersion(p.session, newest); err != nil {
+			return err
 		}
 	}
 	return compareDeclaredVersions(p.session, results)

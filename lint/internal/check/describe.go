@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 func report(s *session, base *evaluate.Result) error {
 	concealers := concealers{s.Evaluator, base, map[*evaluate.Step]*concealer{}}
 	for _, m := range s.found.findings {
+		if s.found.supersedes(m) {
+			continue
+		}
 		result, confirmed, err := s.Confirm(m.result, m.Finding)
 		if err != nil {
 			return err
@@ -53,13 +57,21 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		Rule: m.Rule, Severity: m.Severity, Latent: m.latent, Message: m.Message, Fix: m.Fix, Symptom: *m.Symptom,
 		Assumes: slices.Clone(m.Assumes), Steps: slices.Clone(m.Steps), Chart: step.Source.Label(), Release: step.Release.Name,
 		Location: model.Location{File: cmp.Or(m.Place.File, step.Source.Label()), Line: m.Place.Line},
-		When:     model.When{ValueSets: m.valueSets, ReleaseName: m.releaseName}, Fingerprint: m.Identity.Fingerprint(),
+		When:     model.When{ValueSets: m.valueSets}, Fingerprint: m.Identity.Fingerprint(),
 	}
 	if step.Release.Deployer == model.Kubectl {
 		finding.Release, finding.When.ValueSets = "", nil
 	}
 	if m.latent {
-		finding.When.Set = values.Arguments(step.Source.Assignments)
+		finding.When.Set, finding.When.SetJSON = values.Arguments(step.Source.Assignments)
+		finding.When.APIVersions = m.result.Case.APIVersions
+	}
+	if m.isMinor {
+		finding.Severity = model.Note
+	}
+	if m.longestName > 0 {
+		finding.When.ReleaseName = step.Release.Name
+		finding.Message = fmt.Sprintf("release names work up to %d characters; with a longer one, %s", m.longestName, m.Message)
 	}
 	template, key := finding.Location.File, model.Path(nil)
 	if m.Value != "" {

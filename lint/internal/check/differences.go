@@ -66,6 +66,24 @@ func compareManifests(s *session, from, to *evaluate.Result) error {
 	return addDifference(s, to, difference, ranges)
 }
 
+// addOldestVersion tells from which Helm version on a case renders, for someone who has declared an older one.
+func addOldestVersion(s *session, r *evaluate.Result) error {
+	results, err := underEveryVersion(s.Evaluator, r.Case.WithoutFollowUp())
+	if err != nil {
+		return err
+	}
+	all := helmver.All()
+	oldest := slices.IndexFunc(all, func(helm helmver.Version) bool { return !results[helm].Failed() })
+	if oldest <= 0 {
+		return nil
+	}
+	difference, err := oldestVersion(s.Evaluator, results[all[oldest-1]], results[all[oldest]])
+	if err != nil {
+		return err
+	}
+	return addDifference(s, r, difference, helmver.Ranges(func(helm helmver.Version) bool { return slices.Index(all, helm) < oldest }))
+}
+
 // oldestVersion describes the first Helm version that renders a chart, given the result of the one before it too.
 func oldestVersion(e *evaluate.Evaluator, before, first *evaluate.Result) (facts.Difference, error) {
 	fault := before.Steps[0].Faults[0]

@@ -71,6 +71,9 @@ func (p *declaredPass) reportGap(job model.Job, step *evaluate.Step) {
 	label, skip := step.Source.Label(), p.result.LeaveIncomplete
 	lacksDependency := step.Rendered != nil && len(step.Rendered.Prepared.MissingDependencies()) > 0
 	switch {
+	case asksForValues(step) && !step.FailsOnUnknownValue() && !job.Stack && len(job.ValueSets) == 0:
+		skip(model.SkipNotRendered, label, "its objects were not judged, since it asks for input at %s; give values with -f or in ci/", placeOf(step.Faults[0].Location))
+		return
 	case len(step.Faults) > 0 && !step.FailsOnUnknownValue():
 		skip(model.SkipNotRendered, label, "its objects were not judged, since it does not render; mend the fault at %s", placeOf(step.Faults[0].Location))
 		return

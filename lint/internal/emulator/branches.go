@@ -46,6 +46,9 @@ func (c *Coverage) Add(output *Output) int {
 	return len(c.taken) - before
 }
 
+// Has reports whether some render has taken a side of a condition.
+func (c *Coverage) Has(node *parse.BranchNode, then bool) bool { return c.taken[branch{node, then}] }
+
 // Branch is a side of a condition that has text of its own.
 type Branch struct {
 	Site    Site

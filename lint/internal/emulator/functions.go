@@ -33,12 +33,14 @@ func newFunctionTable() functionTable {
 			table.add(name, implementation)
 		}
 	}
+	table.addDeepCopy()
 	table.addEncodings()
 	table.addDurations()
 	table.addEngineFunctions()
 	table.trackMaps()
 	table.addOlderBehaviour()
 	table.addGuards()
+	table.watchPrinting()
 	for _, name := range strings.Fields("regexMatch mustRegexMatch regexFind mustRegexFind regexReplaceAll mustRegexReplaceAll regexReplaceAllLiteral") {
 		table.cacheResults(name)
 	}

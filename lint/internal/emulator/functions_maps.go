@@ -98,7 +98,8 @@ func (t functionTable) trackEmptiness() {
 	t["coalesce"].run = func(m *machine, a []any) any {
 		for i := range a {
 			if !empty(m, a, i) {
-				for before := range i {
+				// Among keys alone, coalesce is a way to write `or`.
+				for before := 0; before < i && m.sourceOf(a, len(a)-1) == nil; before++ {
 					m.hintSwallowed(operand{a[before], m.sourceOf(a, before)}, operand{a[i], m.sourceOf(a, i)})
 				}
 				m.source = m.sourceOf(a, i)

@@ -96,3 +96,33 @@ func (m *machine) withoutSkippedEntries(destination, source map[string]any) map[
 	}
 	return kept
 }
+
+// addDeepCopy spares sprig's copy by reflection, which takes milliseconds for a dot with the chart's files in it.
+// No template can change those, nor anything else but maps and lists.
+func (t functionTable) addDeepCopy() {
+	t.wrap("deepCopy mustDeepCopy", func(m *machine, a []any, inner runner) any {
+		if _, isMap := asMap(a[0]); !isMap {
+			return inner(m, a)
+		}
+		return deepCopy(a[0])
+	})
+}
+
+func deepCopy(value any) any {
+	if items, isList := value.([]any); isList && items != nil {
+		copied := make([]any, len(items))
+		for i, item := range items {
+			copied[i] = deepCopy(item)
+		}
+		return copied
+	}
+	entries, _ := asMap(value)
+	if entries == nil {
+		return value
+	}
+	copied := make(map[string]any, len(entries))
+	for key, entry := range entries {
+		copied[key] = deepCopy(entry)
+	}
+	return withTypeOf(value, copied)
+}

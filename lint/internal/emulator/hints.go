@@ -1,6 +1,13 @@
 package emulator
 
-import "github.com/chartguard/chartguard/lint/internal/model"
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
 
 // HintKind says how a template used a key of the values.
 type HintKind uint8
@@ -15,6 +22,8 @@ const (
 	Inspected
 	// Swallowed is a false that `default` or `coalesce` replaced with true. Hint.Text is the key that gave the true, if one did.
 	Swallowed
+	// GoSyntax is a map, a list or a nil that was printed as Go prints it, which Hint.Text has. It has no key.
+	GoSyntax
 )
 
 // Hint is a use of a key that suggests other values to try, or a mistake.
@@ -62,4 +71,50 @@ func (m *machine) hintSwallowed(given, fallback operand) {
 		key = fallback.source.setKey
 	}
 	m.hint(Swallowed, given.source, key)
+}
+
+// hintGoSyntax leaves a hint if a value's printed form is not one that YAML or a program would read as that value.
+func (m *machine) hintGoSyntax(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+	case []any:
+		if len(value) == 0 || len(value) == 1 && !strings.HasPrefix(fmt.Sprint(value[0]), "map[") {
+			return
+		}
+	default:
+		return
+	}
+	m.hintPrinted(fmt.Sprint(value))
+}
+
+func (m *machine) hintPrinted(text string) {
+	if !slices.ContainsFunc(m.output.Hints, func(known Hint) bool { return known.Kind == GoSyntax && known.Text == text }) {
+		m.output.Hints = append(m.output.Hints, Hint{Kind: GoSyntax, Text: text})
+	}
+}
+
+// misprint matches what fmt writes for nil, and for an argument that does not suit its verb.
+var misprint = regexp.MustCompile(`%![a-zA-Z]?\([^()]*\)|<nil>`)
+
+// maxGoSyntax leaves out the print of a whole dot, which would be slow to repeat.
+const maxGoSyntax = 4 << 10
+
+// watchPrinting makes the functions that format any value leave hints.
+func (t functionTable) watchPrinting() {
+	t.wrap("print printf quote squote toString cat", func(m *machine, arguments []any, inner runner) any {
+		result := inner(m, arguments)
+		text := result.(string)
+		if len(text) > maxGoSyntax {
+			return result
+		}
+		for _, argument := range arguments {
+			m.hintGoSyntax(argument)
+		}
+		if strings.Contains(text, "%!") || strings.Contains(text, "<nil>") {
+			if found := misprint.FindString(text); found != "" {
+				m.hintPrinted(found)
+			}
+		}
+		return result
+	})
 }

@@ -216,3 +216,16 @@ func walk(node parse.Node, visit func(parse.Node)) {
 		walk(n.Node, visit)
 	}
 }
+
+// Trees returns the parsed body of a text and those of its defines. They are nil if the text does not parse.
+func (l *Library) Trees(text string) (main *parse.ListNode, defines map[string]*parse.ListNode) {
+	p := l.parse(text)
+	if p.main != nil {
+		main = p.main.root
+	}
+	defines = make(map[string]*parse.ListNode, len(p.defines))
+	for name, defined := range p.defines {
+		defines[name] = defined.root
+	}
+	return main, defines
+}

@@ -136,6 +136,7 @@ func (m *machine) print(value any) string {
 		return noValue
 	}
 	m.recordFullRead(value)
+	m.hintGoSyntax(value)
 	if pointer := reflect.ValueOf(value); pointer.Kind() == reflect.Pointer && !pointer.IsNil() {
 		if _, prints := value.(fmt.Stringer); !prints {
 			value = pointer.Elem().Interface()

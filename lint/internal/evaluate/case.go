@@ -19,6 +19,8 @@ type Case struct {
 	ValueSet string
 	Releases []Release
 	Kube     kube.Version
+	// APIVersions are served besides those of the options.
+	APIVersions []string
 	// Concurrent is set if only Release.After orders the releases.
 	Concurrent bool
 	// Unseen holds the namespace of each further release on the cluster, of which nothing is known.
@@ -29,6 +31,8 @@ type Case struct {
 	FollowUp bool
 	// SkipsNextVersion, if set, tells for which objects that upgrade need not try the chart's next version.
 	SkipsNextVersion func(file string, object *manifest.Object) bool
+	// OnlyFiles, if set, names the files to render. That is enough to see again what is wrong within one of them.
+	OnlyFiles map[string]bool
 	// Review says whose keys of the values are reviewed.
 	Review review.Scope
 	// ChecksSize is set if the size of the releases' records is checked, which is too slow to do for every case.

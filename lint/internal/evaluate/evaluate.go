@@ -39,16 +39,16 @@ type Options struct {
 }
 
 // Evaluator evaluates cases.
-// Evaluate, Faults and Renders are safe for concurrent use, and the other methods are not.
+// Evaluate, FirstStep and Renders are safe for concurrent use, and the other methods are not.
 type Evaluator struct {
 	Locator locate.Locator
 
 	ctx     context.Context
 	options Options
 	// clusters holds what charts are told of the cluster, and servers its API server, by its version.
-	clusters, servers sync.Map
-	scripts           cluster.Scripts
-	renders           atomic.Int64
+	clusters, servers       sync.Map
+	scripts                 cluster.Scripts
+	renders, partialRenders atomic.Int64
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
 	// confirmed and confirmedOutputs say whether Helm's engine has agreed with a render, and with a file of one.
@@ -77,6 +77,12 @@ func (e *Evaluator) serverOf(c *Case) *apiserver.Server {
 
 // Renders counts the renders so far.
 func (e *Evaluator) Renders() int { return int(e.renders.Load()) }
+
+// Work counts the renders so far, those of a few files as a fraction of one.
+func (e *Evaluator) Work() int {
+	const partialsForOne = 4
+	return e.Renders() - int(e.partialRenders.Load())*(partialsForOne-1)/partialsForOne
+}
 
 // Evaluate returns the result of a case under a Helm version. A chart that Helm would refuse
 // gives findings; an error is a limit that was hit, or a faulty rule.

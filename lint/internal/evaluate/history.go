@@ -15,6 +15,7 @@ import (
 func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 	request := render.Request{
 		Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: e.clusterOf(r.source), At: e.options.At,
+		Only: r.source.OnlyFiles,
 	}
 	if step.unknown != nil {
 		request.ReadsUnknown = step.unknown.readBy
@@ -45,7 +46,7 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 // customAPIs returns what CRDs add to the APIs that a step sees: those of the cluster, of the steps that are sure to
 // have ended, and of its own crds/, which Helm installs before it renders.
 func (e *Evaluator) customAPIs(r *rendering, step *Step) []string {
-	apis := cluster.APIsOf(e.options.Existing)
+	apis := slices.Concat(r.source.APIVersions, cluster.APIsOf(e.options.Existing))
 	if !step.Upgrade && step.Release.Deployer == model.Helm {
 		apis = append(apis, cluster.APIsOf(step.CRDs)...)
 	}
@@ -82,7 +83,7 @@ func (e *Evaluator) stateAfter(r *rendering, steps int) (*cluster.State, timelin
 // newState returns a case's cluster before its first step.
 func (e *Evaluator) newState(c *Case, helm helmver.Version) *cluster.State {
 	return cluster.New(timeline.Case{
-		Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: e.options.APIVersions,
+		Helm: helm, Cluster: e.options.Cluster, Kube: c.Kube, APIVersions: slices.Concat(e.options.APIVersions, c.APIVersions),
 		Existing: e.options.Existing, Namespace: c.Releases[0].Namespace, Concurrent: c.Concurrent,
 	}, e.serverOf(c), &e.scripts)
 }

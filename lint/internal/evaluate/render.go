@@ -10,7 +10,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
-	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // rendering is the steps of a case as one Helm version renders them. It holds for all versions that agree on noted.
@@ -59,13 +58,13 @@ func (r *rendering) Renders() []*render.Rendered {
 	return renders
 }
 
-// Faults renders a case without running the rules, and returns what keeps its first release from being applied.
-func (e *Evaluator) Faults(c *Case, helm helmver.Version) ([]render.Fault, error) {
+// FirstStep renders a case without running the rules, and returns the step of its first release.
+func (e *Evaluator) FirstStep(c *Case, helm helmver.Version) (*Step, error) {
 	r, err := e.render(c, helm)
 	if err != nil {
 		return nil, err
 	}
-	return r.Steps[0].Faults, nil
+	return r.Steps[0], nil
 }
 
 // Install renders the first release of a case, with the placeholders that it takes, and runs no rules.
@@ -73,11 +72,7 @@ func (e *Evaluator) Install(c *Case, helm helmver.Version) (*Step, error) {
 	if err := e.SupplyPlaceholders(c, helm); err != nil {
 		return nil, err
 	}
-	r, err := e.render(c, helm)
-	if err != nil {
-		return nil, err
-	}
-	return r.Steps[0], nil
+	return e.FirstStep(c, helm)
 }
 
 // ParseManifests returns the documents of a file of plain manifests.
@@ -125,7 +120,9 @@ func (e *Evaluator) emulate(prepared *render.Prepared, request render.Request) (
 	if err := e.ctx.Err(); err != nil {
 		return nil, err
 	}
-	e.renders.Add(1)
+	if e.renders.Add(1); request.Only != nil {
+		e.partialRenders.Add(1)
+	}
 	return prepared.Render(request, render.Emulate)
 }
 
@@ -142,7 +139,7 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 			step.Faults = []render.Fault{*release.Loaded.Fault}
 		default:
 			e.options.At(release.Label())
-			prepared := release.Loaded.Prepare(release.Overrides.With(values.Arguments(release.Assignments)...), helm)
+			prepared := release.Loaded.Prepare(release.Overrides.With(release.Assignments...), helm)
 			step.allFaults, step.unknown = prepared.Faults, unknownValuesOf(release, prepared)
 			if release.TakesPlaceholders {
 				prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), release.toleratesSchemaFault)
@@ -169,7 +166,7 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	r.noted |= step.Rendered.Noted
 	step.Faults, step.allFaults = step.Rendered.Faults, slices.Concat(step.allFaults, step.Rendered.Faults)
 	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
-	step.Partial = len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
+	step.Partial = r.source.OnlyFiles != nil || len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
 		slices.ContainsFunc(prepared.MissingDependencies(), func(missing render.Subchart) bool { return missing.Enabled })
 	if step.Rendered.CRDs == nil {
 		step.CRDs = nil
@@ -195,3 +192,6 @@ func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeli
 	}
 	return files
 }
+
+// AllFaults also has the schema's complaints that were passed over for lack of the user's values.
+func (s *Step) AllFaults() []render.Fault { return s.allFaults }

@@ -111,7 +111,7 @@ func (s *Step) failsAfterLookup() bool {
 // decides so, for every rule: by the values that the faulty line read, and by what the rule says is absent.
 func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 	step := r.Steps[f.Step]
-	if r.maySupply(f) || step.restsOnGuess(f, r.Facts.Violations) || e.restsOnMistakenToggle(r, f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
+	if r.maySupply(f) || r.restsOnGuess(f) || e.restsOnMistakenToggle(r, f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
 		return true
 	}
 	if f.Item == nil {

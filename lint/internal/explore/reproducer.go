@@ -1,50 +1,104 @@
 package explore
 
 import (
+	"maps"
 	"slices"
+	"sort"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/policy"
-	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Reduce searches for the fewest of a variant's assignments that still give a finding.
-// It calls reproduces with ever fewer, so the last call that returns true has the answer.
-func Reduce(variant Variant, r *evaluate.Result, f evaluate.Finding, reproduces func([]values.Assignment) bool) {
-	assignments := variant.Assignments
-	// Most often, those that the finding's own templates read are enough.
-	if likely := evaluate.ReadBy(assignments, outputsBehind(r, f)); len(likely) > 0 && len(likely) < len(assignments) && reproduces(likely) {
-		assignments = likely
+// narrow tries the settings that most often are enough: those behind some keys, and else those that some files read.
+func narrow(v Variant, keys []model.Path, outputs []*emulator.Output, reproduces func(Variant) bool) Variant {
+	read := evaluate.ReadBy(v.assignments(), outputs)
+	var paths []model.Path
+	for _, a := range read {
+		paths = append(paths, a.Path)
 	}
-	shortest(assignments, reproduces)
-}
-
-// shortest drops the assignments without which reproduces still holds: runs of them first, and then single ones.
-func shortest(assignments []values.Assignment, reproduces func([]values.Assignment) bool) []values.Assignment {
-	for run := max(len(assignments)/2, 1); run > 0; run /= 2 {
-		for i := 0; i < len(assignments); {
-			if fewer := slices.Delete(slices.Clone(assignments), i, min(i+run, len(assignments))); len(fewer) > 0 && reproduces(fewer) {
-				assignments = fewer
-			} else {
-				i += run
+	tried := 0
+	for _, likely := range []Variant{v.behind(keys), v.behind(paths)} {
+		if count := len(likely.settings); count > tried && count < len(v.settings) {
+			if tried = count; reproduces(likely) {
+				return likely
 			}
 		}
 	}
-	return assignments
+	return v
 }
 
-// outputsBehind returns what the emulator recorded of the files that have a part in a finding.
-func outputsBehind(r *evaluate.Result, f evaluate.Finding) []*emulator.Output {
-	step := r.Steps[f.Step]
-	var paths []string
-	for _, fault := range step.Faults {
-		paths = append(paths, fault.Template)
-	}
-	for _, related := range append(slices.Clone(f.Related), policy.Related{Object: f.Object}) {
-		if item := r.Cluster.Item(related.Object.ID); item != nil {
-			paths = append(paths, item.File.Path)
+const (
+	// maxReproducer is the most settings that a finding may need. Nobody would meet one that needs more.
+	maxReproducer = 6
+	// fewSettings is the number up to which each is simply tried without.
+	fewSettings = 5
+)
+
+// shortest returns the fewest settings and APIs for which reproduces holds, as it does for the variant. It reports
+// false if those are too many. The last call of reproduces that returns true has the answer.
+func shortest(v Variant, reproduces func(Variant) bool) (Variant, bool) {
+	if len(v.settings) > fewSettings {
+		var found bool
+		if v, found = bisect(v, reproduces); !found {
+			return v, false
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(step.Rendered.Outputs), func(output *emulator.Output) bool { return !slices.Contains(paths, output.Path) })
+	for i := len(v.settings) - 1; i >= 0; i-- {
+		fewer := v.keep(func(at int, _ setting) bool { return at != i })
+		if len(fewer.settings) < len(v.settings) && len(fewer.settings)+len(fewer.apis) > 0 && reproduces(fewer) {
+			v = fewer
+		}
+	}
+	// No API at all is the likeliest, and then any one.
+	for i := -1; i < len(v.apis) && len(v.apis) > min(i+1, 1); i++ {
+		fewer := v
+		if fewer.apis = v.apis[max(i, 0) : i+1]; reproduces(fewer) {
+			return fewer, true
+		}
+	}
+	return v, true
+}
+
+// bisect finds the settings that are needed one by one: each ends the shortest start of the list that reproduces.
+func bisect(v Variant, reproduces func(Variant) bool) (Variant, bool) {
+	var needed []int
+	var keys []model.Path
+	for end := len(v.settings); end > 0 && len(needed) < maxReproducer; {
+		end = sort.Search(end-1, func(last int) bool {
+			return reproduces(v.keep(func(at int, _ setting) bool { return at <= last || slices.Contains(needed, at) }))
+		})
+		needed, keys = append(needed, end), append(keys, v.settings[end].Path)
+		likely := v.behind(keys)
+		if len(likely.settings) > len(needed)+fewSettings {
+			likely = v.keep(func(at int, _ setting) bool { return slices.Contains(needed, at) })
+		}
+		if reproduces(likely) {
+			return likely, true
+		}
+	}
+	return v, false
+}
+
+// smallest cuts each list and map of a variant down to its first part, if reproduces then still holds.
+func smallest(v Variant, reproduces func(Variant) bool) Variant {
+	for i, s := range v.settings {
+		var part any
+		switch value := s.Value.(type) {
+		case []any:
+			if len(value) > 1 {
+				part = value[:1]
+			}
+		case map[string]any:
+			if names := slices.Sorted(maps.Keys(value)); len(names) > 1 && !s.leavesOut {
+				part = map[string]any{names[0]: value[names[0]]}
+			}
+		}
+		smaller := v
+		smaller.settings = slices.Clone(v.settings)
+		if smaller.settings[i].Value = part; part != nil && reproduces(smaller) {
+			v = smaller
+		}
+	}
+	return v
 }

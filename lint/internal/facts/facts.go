@@ -51,6 +51,8 @@ type Input struct {
 	Claims   []Claim   `json:"claims"`
 	// BrokenBackends are the backends of Ingresses that miss a Service of their own chart, by name or by port.
 	BrokenBackends []BrokenBackend `json:"dead_ends"`
+	// Dangling are the references of other kinds that miss an object of their own release.
+	Dangling []Dangling `json:"dangling"`
 	// Needs are the objects that a pod needs and does not find in time.
 	Needs []Need `json:"needs"`
 	// Webhooks describes each admission webhook that is served from inside the cluster.

@@ -119,3 +119,21 @@ type SwitchToRecreate struct {
 	Object Ref  `json:"object"`
 	Step   Step `json:"step"`
 }
+
+// Dangling is a reference, by name or by labels, that finds no object or not its port.
+type Dangling struct {
+	Object Ref      `json:"object"`
+	Path   []string `json:"path"`
+	// Kind is that of the target, and "Pod" for the pods of any workload. Name is empty for a selector.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// State is "absent", "no-match" or "no-port".
+	State string `json:"state"`
+	// Nearest holds the object that lacks the port or, if there is one, the one that was probably meant.
+	Nearest []Ref `json:"nearest"`
+	// Label is a key of the selector that the nearest object does not match. It is empty if only its namespace differs.
+	Label string `json:"label"`
+	// Port is the one that is missing, and Ports are those that the nearest object has.
+	Port  string   `json:"port"`
+	Ports []string `json:"ports"`
+}

@@ -30,7 +30,8 @@ type Pod struct {
 	// ServicePorts are the ports of the Services that select the pods.
 	ServicePorts []ServicePort `json:"service_ports"`
 	// Injection holds the labels and annotations about sidecars. It is filled only for pods that run to completion.
-	Injection []InjectionMark `json:"injection"`
+	Injection   []InjectionMark `json:"injection"`
+	HostNetwork bool            `json:"host_network"`
 }
 
 // InjectionMark is a pod's label or annotation that asks for a sidecar or configures one.
@@ -71,6 +72,8 @@ type Probe struct {
 	// PortName is empty if Port is given, and the other way round.
 	PortName string `json:"port_name"`
 	Port     int    `json:"port"`
+	// Host is empty unless the probe names one in place of the pod's address.
+	Host string `json:"host"`
 }
 
 // Unstartable is a container that the kubelet does not start.

@@ -25,10 +25,11 @@ type Fault struct {
 	Releases string `json:"releases"`
 }
 
-// ValueProblem is a key of the values with a problem.
+// ValueProblem is a key of the values with a problem, or an action that fails to use the values as it means to.
 type ValueProblem struct {
 	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
-	// "exponent", "altered" or "unrendered".
+	// "exponent", "altered" or "unrendered". For an action it is "swallowed-zero", "go-syntax", "misspelt-read",
+	// "swapped-default", "ignored-toggle", "undefined-helper" or "wrong-scope", and Key may be empty.
 	Problem string `json:"problem"`
 	Key     string `json:"key"`
 	Place   Place  `json:"place"`
@@ -42,6 +43,8 @@ type ValueProblem struct {
 	Documented bool `json:"documented"`
 	// Ignored is set if an ignore names an unused default, which is then listed apart from the others.
 	Ignored bool `json:"ignored"`
+	// Reached is set if the case's own render runs an action that surely misspells a key.
+	Reached bool `json:"reached"`
 	// Detail is a few words or a number that depend on the problem. It is never a secret.
 	Detail string `json:"detail"`
 }

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -35,13 +36,20 @@ func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path mod
 // KeysBehind returns the keys of the values that the line of a field read, with those of the conditions around it.
 // isWritten is false if the object lacks the field, or its line cannot be traced.
 func (l *Locator) KeysBehind(rendered *render.Rendered, item *timeline.Item, path model.Path) (keys []model.Path, isWritten bool) {
-	whole := slices.Concat(item.Prefix, path)
-	place := l.Tree([]byte(item.Document.Text)).Find(whole)
-	if place.Depth < len(whole) || place.Line == 0 {
+	origin, isWritten := l.OriginOf(rendered, item, path)
+	if !isWritten {
 		return nil, false
 	}
-	_, origin := l.Line(rendered, item.File, item.Document.Offset+place.Line)
-	return slices.Concat(origin.Values, origin.Guards), origin.Site.Line > 0
+	return slices.Concat(origin.Values, origin.Guards), true
+}
+
+// OriginOf returns what wrote the line of a field or, if the object lacks that, of the nearest field above it.
+func (l *Locator) OriginOf(rendered *render.Rendered, item *timeline.Item, path model.Path) (origin emulator.Origin, isWritten bool) {
+	whole := slices.Concat(item.Prefix, path)
+	tree := l.Tree([]byte(item.Document.Text))
+	place := tree.Find(whole)
+	_, origin = l.Line(rendered, item.File, item.Document.Offset+cmp.Or(place.Line, tree.FirstLine()))
+	return origin, place.Depth == len(whole) && place.Line > 0 && origin.Site.Line > 0
 }
 
 // Line finds what wrote a line of a rendered file.
@@ -58,24 +66,27 @@ func (l *Locator) Line(rendered *render.Rendered, file *timeline.File, line int)
 // trace renders one file again to learn which template line wrote each line. It returns nil unless the text comes out
 // the same.
 func (l *Locator) trace(rendered *render.Rendered, name string) []emulator.Origin {
-	type traceKey struct {
-		rendered *render.Rendered
-		name     string
+	file, _ := rendered.File(name)
+	at := slices.IndexFunc(rendered.Outputs, func(output *emulator.Output) bool { return output.Name == name })
+	if at < 0 || rendered.Outputs[at].Text != file.Text {
+		return nil
 	}
-	if known, ok := l.traces.Load(traceKey{rendered, name}); ok {
+	// Renders that share an output share its lines.
+	if known, ok := l.traces.Load(rendered.Outputs[at]); ok {
 		return known.([]emulator.Origin)
 	}
 	request := rendered.Request
-	request.Trace = name
+	request.Trace, request.Only = name, map[string]bool{}
+	for _, output := range rendered.Outputs[:at+1] {
+		request.Only[output.Name] = output.Writes || output.Name == name
+	}
 	var origins []emulator.Origin
-	if again, err := rendered.Prepared.Render(request, render.Emulate); err == nil {
-		for _, output := range again.Outputs {
-			if output.Name == name && slices.Contains(rendered.Files, render.File{Name: name, Path: output.Path, Text: output.Text}) {
-				origins = output.Origins
-			}
+	if again, err := rendered.Prepared.Render(request, render.Emulate); err == nil && len(again.Outputs) > 0 {
+		if traced := again.Outputs[len(again.Outputs)-1]; traced.Name == name && traced.Text == file.Text {
+			origins = traced.Origins
 		}
 	}
-	l.traces.Store(traceKey{rendered, name}, origins)
+	l.traces.Store(rendered.Outputs[at], origins)
 	return origins
 }
 

@@ -2,7 +2,6 @@ package locate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -29,11 +28,11 @@ func isUnreadName(rendered *render.Rendered, name string) bool {
 	model.Walk(prepared.Given, func(path model.Path, value any) {
 		// The key of a list stands for all that is in it.
 		key := path
-		if item := slices.IndexFunc(path, isIndex); item > 0 {
+		if item := slices.IndexFunc(path, model.IsIndex); item > 0 {
 			key = path[:item]
 		}
 		if !unread && canBeSecret(path, value) && (key[len(key)-1] == name || path[len(path)-1] == name) {
-			unread = unlessHarmless(manifest.Field{Value: value}.Text()) != "" && (len(prepared.Faults) > 0 || !prepared.Mentioned(key) && !isInMapReadWhole(rendered, key))
+			unread = unlessHarmless(manifest.Field{Value: value}.Text()) != "" && (len(prepared.Faults) > 0 || !prepared.MayRead(key) && !isInMapReadWhole(rendered, key))
 		}
 	})
 	return unread
@@ -52,5 +51,3 @@ func isInMapReadWhole(rendered *render.Rendered, key model.Path) bool {
 	}
 	return found
 }
-
-func isIndex(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }

@@ -94,9 +94,9 @@ func (w *Workload) addContainer(container Field, init bool) {
 	}
 	for _, kind := range probeTypes {
 		for _, handler := range []string{"httpGet", "tcpSocket", "grpc"} {
-			if port := container.Get(kind, handler, "port"); port.Set() && !container.Get(kind, handler, "host").Set() {
+			if port := container.Get(kind, handler, "port"); port.Set() {
 				number, name := PortOf(port)
-				described.Probes = append(described.Probes, facts.Probe{Type: kind, Path: port.Path, Port: number, PortName: name})
+				described.Probes = append(described.Probes, facts.Probe{Type: kind, Path: port.Path, Port: number, PortName: name, Host: container.Get(kind, handler, "host").Text()})
 				if number > 0 && script.Mentions(strconv.Itoa(number)) {
 					described.Numbers = append(described.Numbers, number)
 				}

@@ -91,3 +91,6 @@ func ParseKey(key string) Path {
 	}
 	return append(path, step.String())
 }
+
+// IsIndex reports whether a step of a path is the index of a list's item.
+func IsIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }

@@ -100,7 +100,10 @@ type When struct {
 	ValueSets []string `json:"valueSets"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
-	Set         []string `json:"set"`
+	Set []string `json:"set"`
+	// SetJSON holds the further arguments that only --set-json can say, and APIVersions those for --api-versions.
+	SetJSON     []string `json:"setJSON,omitempty"`
+	APIVersions []string `json:"apiVersions,omitempty"`
 	ReleaseName string   `json:"releaseName"`
 }
 

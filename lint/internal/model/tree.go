@@ -1,6 +1,10 @@
 package model
 
-import "strconv"
+import (
+	"maps"
+	"slices"
+	"strconv"
+)
 
 // Copy returns a deep copy of values or of a manifest.
 func Copy(tree any) any {
@@ -49,3 +53,6 @@ func walk(tree any, path Path, visit func(Path, any)) {
 		visit(path, tree)
 	}
 }
+
+// SortedKeys returns the keys of a map of values, in order.
+func SortedKeys(entries map[string]any) []string { return slices.Sorted(maps.Keys(entries)) }

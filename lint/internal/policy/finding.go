@@ -27,6 +27,8 @@ type Finding struct {
 	ChartWide bool `json:"chart_wide"`
 	// DeclaredOnly is set if a setting that exploring tries could rightly cause it, as "bring your own" does.
 	DeclaredOnly bool `json:"declared_only"`
+	// AlsoLatent is set for a note that is worth showing also if only exploring finds it.
+	AlsoLatent bool `json:"also_latent"`
 
 	// Absence is set if the finding says that an object is not there, and tells where it would have to be.
 	// The finding is dropped if a release that was not seen whole could have it.

@@ -21,7 +21,9 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/values"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -36,9 +38,13 @@ type Chart struct {
 	// versionFaults are the faults for which only some Helm versions refuse to load the chart.
 	versionFaults []versionFault
 	// texts holds each file by the path to report.
-	texts map[string][]byte
-	// mentions holds the keys that any template could read.
-	mentions func() *emulator.Mentions
+	texts    map[string][]byte
+	parts    []part
+	ownFiles map[string]bool
+	// Outline covers the chart and its own subcharts, and wholeOutline those from repositories too.
+	Outline, wholeOutline func() *outline.Outline
+	// Manual holds what is documented of the keys of Outline.
+	Manual func() *manual.Manual
 
 	// recordSizes holds the size of the release record, by the text of its manifests.
 	recordSizes sync.Map
@@ -64,9 +70,7 @@ type storedChart struct {
 	dependencyCharts []*storedChart
 	// hasConditions is set if a condition or a tag can disable a subchart at any depth.
 	hasConditions bool
-	// mentions holds the keys that the templates which can see this chart's values could read.
-	mentions func() *emulator.Mentions
-	schemas  [2]func() *schema
+	schemas       [2]func() *schema
 	// defaults holds values.yaml parsed once for each way in which Helm versions read it.
 	defaults sync.Map
 }
@@ -104,7 +108,7 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 	}
 	c.checkSizes()
 	c.root = c.newStoredChart(loaded, stored, versions)
-	c.indexMentions(c.root, nil)
+	c.prepareOutlines()
 	c.root.walk(func(sc *storedChart) { c.readOnly.addNested(sc.chart.Values) })
 	if apiVersion := loaded.Metadata.APIVersion; apiVersion != chart.APIVersionV1 && apiVersion != chart.APIVersionV2 {
 		c.addVersionFault(helmver.StrictAPIVersion, c.pathOf("Chart.yaml"), "apiVersion", fmt.Sprintf("unsupported chart version %q", apiVersion))
@@ -221,14 +225,15 @@ func (c *Chart) ValuesFiles() []model.File {
 	return files
 }
 
-// Branches lists the branches of the templates that a user of the chart could reach:
-// those of library charts serve other charts too, and are left out.
+// Branches lists the branches of the chart and of its own subcharts.
+// Those of library charts serve other charts too, and are left out.
 func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
 	var branches []emulator.Branch
-	c.root.walk(func(sc *storedChart) {
-		if !sc.isLibrary() {
-			branches = append(branches, coverage.Branches(c.library, sc.templates)...)
+	counted := map[*storedChart]bool{}
+	for _, p := range c.parts {
+		if !p.stored.isLibrary() && !p.isForeign && !counted[p.stored] {
+			counted[p.stored], branches = true, append(branches, coverage.Branches(c.library, p.stored.templates)...)
 		}
-	})
+	}
 	return branches
 }

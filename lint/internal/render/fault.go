@@ -27,7 +27,7 @@ type Fault struct {
 	Value model.Path
 	// Unset is true if the fault is only that Value has not been set. Placeholder is a value to try for it.
 	Unset       bool
-	Placeholder string
+	Placeholder any
 }
 
 // FaultOf turns a file that Helm would refuse into a fault.
@@ -71,15 +71,15 @@ var numericKey = regexp.MustCompile(`(?i:^port|^replicas?|^count)$|(Port|Replica
 
 const placeholderText = "placeholder"
 
-// Placeholder returns a value for a key that has none, as --set takes it.
-func Placeholder(key model.Path) string {
+// Placeholder returns a value for a key that has none.
+func Placeholder(key model.Path) any {
 	switch name := key[len(key)-1]; {
 	case strings.HasSuffix(strings.ToLower(name), "nodeport"):
-		return "30080"
+		return int64(30080)
 	case !numericKey.MatchString(name):
 		return placeholderText
 	case strings.HasSuffix(strings.ToLower(name), "port"):
-		return "8081"
+		return int64(8081)
 	}
-	return "1"
+	return int64(1)
 }

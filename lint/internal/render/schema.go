@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // schema is a values.schema.json, compiled without reading anything else.
@@ -162,12 +162,12 @@ var english = message.NewPrinter(language.English)
 
 func (p *Prepared) schemaFaults(violation *jsonschema.ValidationError, prefix model.Path, file string) []Fault {
 	var faults []Fault
-	add := func(key model.Path, cause, placeholder string) {
+	add := func(key model.Path, cause string, placeholder any) {
 		value, _ := key.Lookup(p.Values)
 		faults = append(faults, Fault{
 			Kind: model.FaultSchema, Location: model.Location{File: file}, Symptom: schemaSymptom,
 			Cause: cmp.Or(key.Field(), "the top of the values") + " " + cause, Value: key,
-			Unset: value == nil || value == "" || placeholder == "" && cause == noAlternativeMatches, Placeholder: placeholder,
+			Unset: value == nil || value == "" || placeholder == nil && cause == noAlternativeMatches, Placeholder: placeholder,
 		})
 	}
 	key := prefix.With(violation.InstanceLocation...)
@@ -183,65 +183,36 @@ func (p *Prepared) schemaFaults(violation *jsonschema.ValidationError, prefix mo
 		}
 	case *kind.AdditionalProperties:
 		for _, name := range fault.Properties {
-			add(key.With(name), "is not a key that the schema allows", "")
+			add(key.With(name), "is not a key that the schema allows", nil)
 		}
 	case *kind.Enum:
-		add(key, "must be one of "+fmt.Sprint(fault.Want), fmt.Sprint(append(fault.Want, "")[0]))
+		add(key, "must be one of "+fmt.Sprint(fault.Want), values.AsSet(firstSet(fault.Want)))
 	case *kind.Pattern:
 		add(key, "must match "+fault.Want, placeholderText)
 	case *kind.Format:
-		add(key, "must be a valid "+fault.Want, "")
+		add(key, "must be a valid "+fault.Want, nil)
 	case *kind.AnyOf, *kind.OneOf:
-		add(key, noAlternativeMatches, "")
+		add(key, noAlternativeMatches, nil)
 	case *kind.Type:
 		add(key, "breaks the schema: "+fault.LocalizedString(english), placeholdersByType[fault.Want[0]])
 	case *kind.MinLength:
 		add(key, "breaks the schema: "+fault.LocalizedString(english), placeholderText)
 	default:
-		add(key, "breaks the schema: "+fault.LocalizedString(english), "")
+		add(key, "breaks the schema: "+fault.LocalizedString(english), nil)
 	}
 	return faults
 }
 
-var placeholdersByType = map[string]string{"string": placeholderText, "integer": "1", "number": "1", "boolean": "false"}
+var placeholdersByType = map[string]any{"string": placeholderText, "integer": int64(1), "number": int64(1), "boolean": false}
 
 const noAlternativeMatches = "does not meet one of the schema's alternatives"
 
-// Choice is a key with the values that a schema lists for it.
-type Choice struct {
-	Path   model.Path
-	Values []string
-}
-
-// Choices lists the enums of the enabled charts' schemas.
-func (p *Prepared) Choices() []Choice {
-	var choices []Choice
-	var collect func(s *jsonschema.Schema, path model.Path, depth int)
-	collect = func(s *jsonschema.Schema, path model.Path, depth int) {
-		const maxDepth = 8 // A schema may refer to itself.
-		if s == nil || depth > maxDepth || len(choices) > 1000 {
-			return
-		}
-		if s.Enum != nil && len(path) > 0 {
-			choice := Choice{Path: path}
-			for _, value := range s.Enum.Values {
-				if text, ok := value.(string); ok && text != "" {
-					choice.Values = append(choice.Values, text)
-				}
-			}
-			choices = append(choices, choice)
-		}
-		collect(s.Ref, path, depth+1)
-		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-			if _, exists := path.Lookup(p.Values); exists {
-				collect(s.Properties[name], path.With(name), depth+1)
-			}
+// firstSet returns the first of an enum's values that is not empty, or nil.
+func firstSet(choices []any) any {
+	for _, choice := range choices {
+		if !values.IsEmpty(choice) {
+			return choice
 		}
 	}
-	p.root.walk(nil, func(inst *instance, prefix model.Path) {
-		if inst.stored.hasSchema() {
-			collect(p.schemaOf(inst).compiled, prefix, 0)
-		}
-	})
-	return choices
+	return nil
 }

@@ -2,6 +2,7 @@ package review
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,12 @@ func (r *reviewer) intendedKey(key model.Path) (meant model.Path, how string) {
 	parent, name := key[:len(key)-1], key[len(key)-1]
 	known := func(candidate model.Path) bool {
 		_, documented := r.prepared.Default(candidate)
-		return r.uses().asked[candidate.Key()] || documented && r.prepared.Mentioned(candidate)
+		return r.uses().asked[candidate.Key()] || documented && r.prepared.MayRead(candidate)
 	}
-	siblings := r.prepared.MentionedBeside(key)
+	var siblings []string
+	if above := r.prepared.Chart.OutlineFor(key).Values.Find(parent); above != nil {
+		siblings = slices.Collect(maps.Keys(above.Children))
+	}
 	current, _ := parent.Lookup(r.prepared.Values)
 	if entries, isMap := current.(map[string]any); isMap {
 		siblings = slices.AppendSeq(siblings, maps.Keys(entries))
@@ -47,6 +51,10 @@ func (r *reviewer) intendedKey(key model.Path) (meant model.Path, how string) {
 	if inner := r.unwrapped(key, known); inner != nil {
 		return inner, "wrapped"
 	}
+	// A common name one level away is another setting, and may switch much more than was meant.
+	if isCommonName(name) {
+		return nil, ""
+	}
 	if len(parent) > 0 && known(parent[:len(parent)-1].With(name)) {
 		return parent[:len(parent)-1].With(name), "nesting"
 	}
@@ -69,18 +77,28 @@ func (r *reviewer) unwrapped(key model.Path, known func(model.Path) bool) model.
 	return nil
 }
 
-// nearestName returns the candidate of which name is most likely a misspelling, or "".
+// nearestName returns the candidate of which name is most likely a misspelling or the start, or "".
 func nearestName(name string, candidates []string) string {
-	nearest, least := "", min(max(len(name)/4, 1), 2)+1
-	stem := strings.TrimSuffix(strings.ToLower(name), "s")
-	for _, candidate := range candidates {
-		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(candidate)))) {
-			distance = 1 // Two letters are swapped.
-		}
-		if distance < least && len(name) > 2 || nearest == "" && len(stem) >= 6 && strings.HasPrefix(strings.ToLower(candidate), stem) {
-			nearest, least = candidate, min(distance, least)
-		}
+	if at := slices.IndexFunc(candidates, func(candidate string) bool { return isMisspelling(name, candidate) }); at >= 0 {
+		return candidates[at]
 	}
-	return nearest
+	const leastStem = 6
+	stem := strings.TrimSuffix(strings.ToLower(name), "s")
+	longer := slices.DeleteFunc(slices.Clone(candidates), func(candidate string) bool { return !strings.HasPrefix(strings.ToLower(candidate), stem) })
+	if len(stem) >= leastStem && len(longer) == 1 {
+		return longer[0]
+	}
+	return ""
 }
+
+// isMisspelling reports whether two names differ by a slip: a letter, or two in a long name, and no other number.
+func isMisspelling(name, other string) bool {
+	name, other = strings.ToLower(name), strings.ToLower(other)
+	distance := levenshtein.ComputeDistance(name, other)
+	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(other)))) {
+		distance = 1 // Two letters are swapped.
+	}
+	return len(name) > 2 && distance <= min(max(len(name)/4, 1), 2) && digits.ReplaceAllString(name, "") != digits.ReplaceAllString(other, "") || distance == 0
+}
+
+var digits = regexp.MustCompile(`\d`)

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 var helmAction = regexp.MustCompile(`\{\{[^{}]*\.(Release\.[A-Z]|Values\.|Chart\.[A-Z])[^{}]*\}\}`)
@@ -67,20 +71,67 @@ func (r *reviewer) isAlteredVersion(key model.Path, value float64) bool {
 }
 
 // reachesManifest reports whether a string in some object contains text. Only documents whose source contains part
-// are searched.
+// are searched. In JSON a number with an exponent is as good as any.
 func (r *reviewer) reachesManifest(text, part string) bool {
-	found := false
+	inJSON := regexp.MustCompile(`":\s*` + regexp.QuoteMeta(part) + `\s*([,}]|\n)`)
 	for _, file := range r.files {
 		for _, document := range file.Documents {
-			if !found && strings.Contains(document.Text, part) {
-				for _, object := range document.Objects {
-					model.Walk(object.Body, func(_ model.Path, value any) {
-						content, _ := value.(string)
-						found = found || strings.Contains(content, text)
-					})
-				}
+			if count := strings.Count(document.Text, part); count > 0 && count > len(inJSON.FindAllString(document.Text, -1)) && hasText(document, text) {
+				return true
 			}
 		}
+	}
+	return false
+}
+
+// checkGoSyntax finds the maps, lists and nils that a template prints as Go does, and that end up in a field.
+func (r *reviewer) checkGoSyntax() {
+	for _, output := range r.rendered.Outputs {
+		for _, hint := range output.Hints {
+			if hint.Kind == emulator.GoSyntax {
+				r.findGoSyntax(output.Name, hint.Text)
+			}
+		}
+	}
+}
+
+func (r *reviewer) findGoSyntax(name, printed string) {
+	at := slices.IndexFunc(r.files, func(file timeline.File) bool { return file.Name == name })
+	if at < 0 {
+		return
+	}
+	// YAML reads [a b] as a list of one text.
+	inField := strings.TrimSuffix(strings.TrimPrefix(printed, "["), "]")
+	form := map[byte]string{'m': "a map", '[': "a list", '<': "nil", '%': "a value that does not suit printf"}[printed[0]]
+	if strings.HasSuffix(printed, "(<nil>)") {
+		form = "nil"
+	}
+	for _, document := range r.files[at].Documents {
+		before, _, found := strings.Cut(document.Text, printed)
+		if !found || !hasText(document, inField) {
+			continue
+		}
+		location, origin := r.locator.Line(r.rendered, &r.files[at], document.Offset+1+strings.Count(before, "\n"))
+		problem := facts.ValueProblem{Problem: "go-syntax", Place: facts.Place{File: location.File, Line: location.Line}, Detail: form}
+		for _, key := range origin.Values {
+			if value, _ := key.Lookup(r.prepared.Values); value == nil && form == "nil" || fmt.Sprint(value) == printed {
+				problem.Key = key.Key()
+				_, problem.Documented = r.prepared.Default(key)
+			}
+		}
+		if !slices.Contains(r.found, problem) {
+			r.found = append(r.found, problem)
+		}
+	}
+}
+
+// hasText reports whether a string in one of a document's objects contains a text.
+func hasText(document manifest.Document, text string) (found bool) {
+	for _, object := range document.Objects {
+		model.Walk(object.Body, func(_ model.Path, value any) {
+			content, _ := value.(string)
+			found = found || strings.Contains(content, text)
+		})
 	}
 	return found
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -26,6 +25,8 @@ const (
 	Given
 	// Defaults also covers the chart's own values.yaml.
 	Defaults
+	// Chart also covers what only the chart's maintainer can act on, and no render shows.
+	Chart
 )
 
 type reviewer struct {
@@ -42,6 +43,8 @@ type reviewer struct {
 func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator, isIgnored func(model.ValueSource) bool) []facts.ValueProblem {
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
 	r.checkSwallowed()
+	r.checkSwallowedZero(scope >= Given)
+	r.checkGoSyntax()
 	if scope >= Given {
 		for _, file := range r.prepared.Overrides.Files() {
 			r.checkRepeated(file, true)
@@ -49,11 +52,14 @@ func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locat
 		r.checkGiven(r.prepared.Given, nil)
 		r.checkPrinted(r.prepared.Given, true)
 		r.checkUnread()
+		r.checkMistakes(scope == Chart)
 	}
 	if own := r.prepared.DefaultsFiles()[0]; scope >= Defaults {
 		r.checkRepeated(own.File, false)
 		r.checkPrinted(r.prepared.Values, false)
-		r.checkUnusedDefaults(own, isIgnored)
+	}
+	if scope == Chart {
+		r.checkUnusedDefaults(isIgnored)
 	}
 	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
@@ -70,22 +76,6 @@ func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Val
 		Place: facts.Place{File: cmp.Or(location.File, r.prepared.DefaultsFiles()[0].File.Path, r.prepared.Chart.Path), Line: location.Line},
 	})
 	return &r.found[len(r.found)-1]
-}
-
-// checkSwallowed finds a false that `default` or `coalesce` replaces with true, so that setting it has no effect.
-func (r *reviewer) checkSwallowed() {
-	for _, output := range r.rendered.Outputs {
-		for _, hint := range output.Hints {
-			if hint.Kind != emulator.Swallowed {
-				continue
-			}
-			// A false among the defaults may well mean "as the other key says".
-			if _, byUser := hint.Path.Lookup(r.prepared.Given); byUser || hint.Text == "" {
-				place := facts.Place{File: hint.Site.Path, Line: hint.Site.Line}
-				r.found = append(r.found, facts.ValueProblem{Problem: "swallowed", Key: hint.Key, Place: place, ByUser: byUser})
-			}
-		}
-	}
 }
 
 // checkRepeated finds the keys that a values file has twice, where the later one discards something.

@@ -1,57 +1,39 @@
 package review
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// unread lists the keys of a tree that no template read and none could. It looks only into
-// the maps of which the render asked for some key: any other may be free-form.
-func (r *reviewer) unread(tree map[string]any, path model.Path) []model.Path {
-	if len(tree) == 0 {
-		return nil
-	}
-	u := r.uses()
-	if key := path.Key(); u.whole[key] || len(path) > 0 && !u.entered[key] {
-		return nil
-	}
+// unread lists the highest keys of a tree that no template has read and none could.
+func (r *reviewer) unread(tree any, path model.Path) []model.Path {
 	var unread []model.Path
-	for _, name := range slices.Sorted(maps.Keys(tree)) {
-		key := path.With(name)
-		if name == "global" && len(path) > 0 {
-			continue
-		}
-		if nested, isMap := tree[name].(map[string]any); u.asked[key.Key()] {
-			if isMap {
-				unread = append(unread, r.unread(nested, key)...)
+	switch tree := tree.(type) {
+	case []any:
+		if key := r.prepared.Chart.OutlineFor(path).Values.Find(path); key != nil && key.Item != nil {
+			for i, item := range tree {
+				unread = append(unread, r.unread(item, path.At(i))...)
 			}
-		} else if tree[name] != nil && name != "global" && !r.prepared.Mentioned(key) {
-			unread = append(unread, key)
+		}
+	case map[string]any:
+		for _, name := range model.SortedKeys(tree) {
+			switch key := path.With(name); {
+			case name == "global" && len(path) > 0:
+			case name == "global" || r.prepared.MayRead(key) || r.uses().asked[key.Key()]:
+				unread = append(unread, r.unread(tree[name], key)...)
+			case !r.uses().wasReadWhole(path):
+				unread = append(unread, key)
+			}
 		}
 	}
 	return unread
 }
 
-// allMentioned reports whether the templates' text mentions every key of a tree. That settles the usual case without
-// building the usage.
-func (r *reviewer) allMentioned(tree map[string]any, path model.Path) bool {
-	for name, value := range tree {
-		nested, _ := value.(map[string]any)
-		if key := path.With(name); !r.prepared.Mentioned(key) || !r.allMentioned(nested, key) {
-			return false
-		}
-	}
-	return true
-}
-
 // checkUnread finds the user's keys that no template reads.
 func (r *reviewer) checkUnread() {
-	if len(r.rendered.Skipped) > 0 || r.allMentioned(r.prepared.Given, nil) {
+	if len(r.rendered.Skipped) > 0 {
 		return
 	}
 	for _, key := range r.unread(r.prepared.Given, nil) {
@@ -60,44 +42,22 @@ func (r *reviewer) checkUnread() {
 			return place.Depth == len(key) && place.Anchored
 		})
 		meant, resembles := r.intendedKey(key)
+		value, _ := key.Lookup(r.prepared.Given)
+		_, documented := r.prepared.Default(key)
 		// Global values are shared with other charts, and an anchor is read through its aliases.
-		if anchored || (key[0] == "global" || r.uses().hashed) && meant == nil {
+		if anchored || (key[0] == "global" || r.uses().hashed) && meant == nil || value == nil || asksForNothing(value) && !documented {
 			continue
 		}
 		problem := r.add("unread", key, "")
-		problem.Meant, problem.Resembles = meant.Key(), resembles
-		_, problem.Documented = r.prepared.Default(key)
+		problem.Meant, problem.Resembles, problem.Documented = meant.Key(), resembles, documented
 	}
 }
 
-// checkUnusedDefaults reports the keys of the chart's own values.yaml that no template reads, as one problem.
-func (r *reviewer) checkUnusedDefaults(own render.DefaultsFile, isIgnored func(model.ValueSource) bool) {
-	if len(r.prepared.Chart.Unvendored()) > 0 {
-		return
+// asksForNothing reports whether a value is an empty map or list.
+func asksForNothing(value any) bool {
+	switch value.(type) {
+	case map[string]any, []any:
+		return values.IsEmpty(value)
 	}
-	unused := slices.DeleteFunc(r.unread(own.Values, nil), func(key model.Path) bool {
-		_, given := key.Lookup(r.prepared.Given)
-		return given || key[0] == "global" || r.locator.Tree(own.File.Data).Find(key).Anchored
-	})
-	// An ignore of one key must neither hide the others nor leave that key among them.
-	unused = slices.DeleteFunc(unused, func(key model.Path) bool {
-		if !isIgnored(r.locator.Value(r.prepared, key)) {
-			return false
-		}
-		problem := r.add("unread", key, "")
-		problem.Documented, problem.Ignored = true, true
-		return true
-	})
-	if len(unused) == 0 {
-		return
-	}
-	const listed = 8
-	var others []string
-	for _, key := range unused[1:min(len(unused), listed)] {
-		others = append(others, key.Key())
-	}
-	if len(unused) > listed {
-		others = append(others, fmt.Sprintf("%d more", len(unused)-listed))
-	}
-	r.add("unread", unused[0], strings.Join(others, ", ")).Documented = true
+	return false
 }

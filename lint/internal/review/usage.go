@@ -2,10 +2,10 @@ package review
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
@@ -41,7 +41,7 @@ func (r *reviewer) uses() *usage {
 	for _, output := range r.rendered.Outputs {
 		output.Reads(note)
 	}
-	if u.hashed = u.whole[""] && r.prepared.OnlyHashesValues(); u.hashed {
+	if u.hashed = u.whole[""] && r.onlyHashesValues(); u.hashed {
 		delete(u.whole, "")
 	}
 	for _, subchart := range u.subcharts {
@@ -63,11 +63,25 @@ func (r *reviewer) uses() *usage {
 // wasRead reports whether a key was read, by itself or as a part of what is above it.
 func (u *usage) wasRead(key model.Path) bool {
 	for end := range len(key) + 1 {
-		if u.whole[key[:end].Key()] || end < len(key) && isIndex(key[end]) && u.asked[key[:end].Key()] {
+		if u.whole[key[:end].Key()] || end < len(key) && model.IsIndex(key[end]) && u.asked[key[:end].Key()] {
 			return true
 		}
 	}
 	return u.asked[key.Key()]
 }
 
-func isIndex(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
+// onlyHashesValues reports whether a checksum is the templates' only use of the values as a whole.
+func (r *reviewer) onlyHashesValues() bool {
+	read := r.prepared.Chart.Outline()
+	return read.HashesValues && !read.Values.Has(outline.Whole)
+}
+
+// wasReadWhole reports whether a map, or one above it, was read with all that it holds.
+func (u *usage) wasReadWhole(key model.Path) bool {
+	for end := range len(key) + 1 {
+		if u.whole[key[:end].Key()] {
+			return true
+		}
+	}
+	return false
+}

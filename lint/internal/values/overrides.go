@@ -23,8 +23,8 @@ type Overrides struct {
 	given model.Values
 	// files has the files merged as Helm 3 and as Helm 4 read them.
 	files *[2]merged
-	// extra are further --set arguments, which come after all else.
-	extra []string
+	// extra come after all else.
+	extra []Assignment
 }
 
 type merged struct {
@@ -39,9 +39,9 @@ func New(given model.Values) (*Overrides, error) {
 	return o, o.applyFlags(map[string]any{})
 }
 
-// With returns the overrides with more --set arguments.
-func (o *Overrides) With(settings ...string) *Overrides {
-	return &Overrides{o.given, o.files, append(o.extra[:len(o.extra):len(o.extra)], settings...)}
+// With returns the overrides with more assignments.
+func (o *Overrides) With(assignments ...Assignment) *Overrides {
+	return &Overrides{o.given, o.files, append(o.extra[:len(o.extra):len(o.extra)], assignments...)}
 }
 
 // Files returns the values files, lowest precedence first.
@@ -146,13 +146,15 @@ func (o *Overrides) applyFlags(tree map[string]any) error {
 		{"--set-string", o.given.SetString, strvals.ParseIntoString},
 		{"--set-file", o.given.SetFile, fromFile},
 		{"--set-literal", o.given.SetLiteral, strvals.ParseLiteralInto},
-		{"--set", o.extra, strvals.ParseInto},
 	} {
 		for _, argument := range flag.arguments {
 			if err := flag.parse(argument, tree); err != nil {
 				return explainFlag(flag.name, argument, err)
 			}
 		}
+	}
+	for _, assignment := range o.extra {
+		assignment.Into(tree)
 	}
 	return nil
 }

@@ -73,6 +73,12 @@ func conditions(when lint.When) string {
 	for _, setting := range when.Set {
 		flags = append(flags, "--set", shellWord(setting))
 	}
+	for _, setting := range when.SetJSON {
+		flags = append(flags, "--set-json", shellWord(setting))
+	}
+	for _, api := range when.APIVersions {
+		flags = append(flags, "--api-versions", shellWord(api))
+	}
 	if when.ReleaseName != "" {
 		flags = append(flags, "--release-name", shellWord(when.ReleaseName))
 	}

@@ -1,0 +1,191 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// Latent is a finding with the result of the fewest values that give it.
+type Latent struct {
+	Result  *evaluate.Result
+	Finding evaluate.Finding
+	// IsMinor is set if it is worth only a note.
+	IsMinor bool
+	// LongestName is set for a finding that needs a long release name: the length up to which names work.
+	LongestName int
+}
+
+// suspect is a finding of a variant that may be the chart's fault.
+type suspect struct {
+	*trial
+	Latent
+	variant Variant
+	// within is the one file that is enough to show the finding, if there is one.
+	within string
+}
+
+// maxExcuses is the number of findings of one rule and template that may turn out not to be the chart's fault,
+// before its further ones are taken to be alike.
+const maxExcuses = 4
+
+// Judge returns a finding of a variant with its shortest reproducer, or nil if it is not the chart's fault.
+func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*Latent, error) {
+	s := &suspect{trial: &trial{Explorer: e, helm: r.Helm}, Latent: Latent{Result: r, Finding: f}, variant: v}
+	place := excusePlace{f.Rule, s.file()}
+	excuses := e.excused[place]
+	if len(excuses) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(excuses, s.isExcusedBy) || s.isAboutTriedValue() {
+		return nil, nil
+	}
+	defer func() {
+		dbg("judge", e.evaluator.Renders()-r0, len(e.excused[place])-len(excuses), f.Rule, f.Message, "<=", s.variant.name())
+	if s.fault() != nil || s.reason() != "" && f.Step == 0 && s.hasOwnSchema() || f.Item == nil && f.Step == 0 && len(outputsOf(r.Steps[0], s.file())) > 0 {
+		s.within = s.file()
+	}
+	if !s.reduce() || !s.isChartsFault() {
+		e.excused[place] = append(excuses, excuse{f.Identity, s.variant.assignments()})
+		return nil, s.err
+	}
+	if !s.IsMinor {
+		s.variant = smallest(s.variant, s.reproduces)
+	}
+	if s.within = ""; s.Result.Case.OnlyFiles != nil && !s.holdsWithAllFiles() {
+		return nil, s.err
+	}
+	return &s.Latent, s.err
+}
+
+// holdsWithAllFiles adds what the other files insist on, since nobody would get as far as the finding without that.
+func (s *suspect) holdsWithAllFiles() bool {
+	for range maxReproducer {
+		c := s.caseOf(s.variant).WithoutFollowUp()
+		more := s.variant.withRequired(s.render(c))
+		if len(more.settings) == len(s.variant.settings) {
+			return s.isShownBy(s.evaluate(c))
+		}
+		s.variant = more
+	}
+	return false
+}
+
+// excusePlace is a rule and a template.
+type excusePlace struct{ rule, file string }
+
+// excuse is a finding that some assignments give, and that is not the chart's fault.
+type excuse struct {
+	identity    model.Identity
+	assignments []values.Assignment
+}
+
+func (s *suspect) isExcusedBy(known excuse) bool {
+	return known.identity == s.Finding.Identity && !slices.ContainsFunc(known.assignments, func(a values.Assignment) bool { return !s.variant.has(a) })
+}
+
+// reduce reports false if the finding needs too many settings.
+func (s *suspect) reduce() (isShort bool) {
+	// A variant that does not render has been reduced already.
+	if s.fault() != nil && s.Finding.Step == 0 {
+		return true
+	}
+	origin := s.origin()
+	keys := slices.Concat(origin.Values, origin.Guards, []model.Path{model.ParseKey(s.Finding.Value)})
+	s.variant, isShort = shortest(narrow(s.variant, keys, s.outputs(), s.reproduces), s.reproduces)
+	return isShort
+}
+
+// file is the template whose render has the finding.
+func (s *suspect) file() string {
+	if s.Finding.Item != nil {
+		return s.Finding.Item.File.Path
+	} else if fault := s.fault(); fault != nil {
+		return fault.Template
+	}
+	return s.Finding.Place.File
+}
+
+// mayCount makes the tests that need no further render.
+func (s *suspect) mayCount() bool {
+	f := s.Finding
+	if f.Unknown || f.Severity == model.Note && !f.AlsoLatent {
+		return false
+	}
+	if fault := s.fault(); fault != nil {
+		return !fault.Kind.Deliberate()
+	}
+	// What is absent may have been left to the user, unless it is absent with everything on, or was there before.
+	return !f.DeclaredOnly || f.Absence != "" && (s.variant.allOn || s.isInBase())
+}
+
+// isInBase reports whether the declared values write the field that the finding is about.
+func (s *suspect) isInBase() bool {
+	item := s.Finding.Item
+	for _, other := range s.base.Cluster.OfKind(item.Kind) {
+		if other.File.Name == item.File.Name && other.Get(s.Finding.FieldPath()...).Set() {
+			return true
+		}
+	}
+	return false
+}
+
+// resultOf evaluates a variant as far as the finding needs.
+func (s *suspect) resultOf(v Variant) *evaluate.Result {
+	if s.Finding.Step > 0 || s.Finding.Whole {
+		return s.evaluate(s.caseOf(v))
+	}
+	return s.evaluate(s.caseWithin(v, s.Result.Steps[0], s.within))
+}
+
+// reproduces reports whether a variant gives the finding, and if so keeps its result.
+func (s *suspect) reproduces(v Variant) bool { return s.isShownBy(s.resultOf(v)) }
+
+func (s *suspect) isShownBy(r *evaluate.Result) bool {
+	found := r.Find(s.Finding.Identity)
+	if found == nil || found.Severity != s.Finding.Severity || !slices.Equal(withoutIndices(found.FieldPath()), withoutIndices(s.Finding.FieldPath())) {
+		return false
+	}
+	s.Result, s.Finding = r, *found
+	return true
+}
+
+func withoutIndices(path model.Path) model.Path { return slices.DeleteFunc(path, model.IsIndex) }
+
+// isCuredBy reports whether a variant renders, and lacks the finding or, if wholly is set, any new one.
+func (s *suspect) isCuredBy(v Variant, wholly bool) bool {
+	r := s.resultOf(v)
+	return !r.Failed() && !slices.ContainsFunc(r.Findings, func(f evaluate.Finding) bool {
+		return !f.Unknown && (f.Identity == s.Finding.Identity || wholly && f.Severity != model.Note && s.base.Find(f.Identity) == nil)
+	})
+}
+
+// origin returns what wrote the line that the finding is about, as far as that is known.
+func (s *suspect) origin() (origin emulator.Origin) {
+	if item := s.Finding.Item; item != nil {
+		origin, _ = s.evaluator.Locator.OriginOf(s.Result.Steps[item.RenderedAt].Rendered, item, s.Finding.FieldPath())
+	}
+	return origin
+}
+
+// files lists the templates that have a part in the finding.
+func (s *suspect) files() []string {
+	paths := []string{s.file()}
+	for _, related := range s.Finding.Related {
+		if item := s.Result.Cluster.Item(related.Object.ID); item != nil {
+			paths = append(paths, item.File.Path)
+		}
+	}
+	return paths
+}
+
+func (s *suspect) outputs() []*emulator.Output {
+	return outputsOf(s.Result.Steps[s.Finding.Step], s.files()...)
+}
+
+// hasOwnSchema reports whether the object can be validated without rendering another template for its CRD.
+func (s *suspect) hasOwnSchema() bool {
+	item := s.Finding.Item
+	return !slices.ContainsFunc(s.Result.Cluster.CRDs(item.Key().Group, item.Kind), func(crd *timeline.Item) bool { return crd.Phase == timeline.PhaseRegular })
+}

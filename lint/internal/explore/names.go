@@ -1,0 +1,70 @@
+package explore
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+)
+
+// longReleaseName has 40 characters, as the names that pipelines build from a team, a stage and a region do.
+const longReleaseName = "platform-services-production-eu-central1"
+
+// commonNameLength is a length that many release names reach.
+const commonNameLength = 25
+
+func releaseNameOf(length int) string {
+	name := longReleaseName[:length]
+	if cut, endsInDash := strings.CutSuffix(name, "-"); endsInDash {
+		return cut + "s"
+	}
+	return name
+}
+
+// TryLongNames returns the finding of the shortest release name that is too long for the chart, or nil. It also
+// returns the other objects that a long name spoils.
+func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []evaluate.Finding, error) {
+	t := &trial{Explorer: e, helm: e.base.Helm}
+	spoiled := func(length int) (*evaluate.Result, []evaluate.Finding) {
+		r := t.evaluate(e.caseOf(Variant{releaseName: releaseNameOf(length)}).WithoutFollowUp())
+		return r, slices.DeleteFunc(slices.Clone(r.Findings), func(f evaluate.Finding) bool {
+			return f.Item == nil || f.Severity == model.Note || f.Unknown || f.DeclaredOnly || !isNew(f) || e.chart.IsForeignFile(f.Item.File.Path)
+		})
+	}
+	r, found := spoiled(len(longReleaseName))
+	if len(found) == 0 {
+		return nil, nil, t.err
+	}
+	known := min(len(e.base.Steps[0].Release.Name), len(longReleaseName)-1)
+	longest := known + sort.Search(len(longReleaseName)-known-1, func(more int) bool {
+		shorter, fewer := spoiled(known + 1 + more)
+		if len(fewer) > 0 {
+			r, found = shorter, fewer
+		}
+		return len(fewer) > 0
+	})
+	return &Latent{Result: r, Finding: found[0], IsMinor: longest >= commonNameLength, LongestName: longest}, found[1:], t.err
+}
+
+// WaitsForInput reports whether an object that the base lacks appears once a blank value is given which its
+// template tests. Then the chart only waits for its user.
+func (e *Explorer) WaitsForInput(f evaluate.Finding) (bool, error) {
+	s := &suspect{trial: &trial{Explorer: e, helm: e.base.Helm}, Latent: Latent{Result: e.base, Finding: f}}
+	rendered := e.base.Steps[0].Rendered
+	for _, output := range rendered.Outputs {
+		for _, hint := range output.Hints {
+			key := e.solver.Outline.Values.Find(hint.Path)
+			value, isSet := hint.Path.Lookup(rendered.Prepared.Values)
+			if hint.Kind == emulator.Tested && isSet && isBlank(value) && key.Has(outline.Whole|outline.Ranged) && strings.TrimSpace(output.Text) == "" &&
+				!existingObject.MatchString(hint.Key) {
+				s.variant = s.variant.with(Variant{settings: []setting{{Assignment: e.solver.Sample(key, hint.Path)}}})
+			}
+		}
+	}
+	isCured := len(s.variant.settings) > 0 && s.isCuredBy(s.variant, false)
+	return isCured, s.err
+}

@@ -1,0 +1,86 @@
+package explore
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/solve"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// proposeSparse queues values that leave out a block which no default supplies, and of which a template tests the
+// toggle or every key without asking first whether the block is there. That shows that its author took it for optional.
+func (e *Explorer) proposeSparse() {
+	e.solver.Outline.Values.Walk(func(block *outline.Key) {
+		if block.IsItem() || block.Parent.Parent == nil || block.Has(outline.Tested|outline.Inspected|outline.Written|outline.AsMap) || !e.solver.Manual.Offers(block) {
+			return
+		}
+		children := block.Sorted()
+		at := slices.IndexFunc(children, func(child *outline.Key) bool { return child.Has(outline.Tested) && len(child.Reads) > 0 })
+		if block.Children["enabled"] == nil && slices.ContainsFunc(children, func(child *outline.Key) bool { return !child.Has(outline.Tested) }) {
+			return
+		}
+		_, hasDefault := block.Path().Lookup(e.solver.Base)
+		draft := e.solver.NewDraft()
+		if hasDefault || at < 0 || !draft.Meet(children[at].Reads[0].When, nil, nil) {
+			return
+		}
+		if path, found := solve.PathOf(block, draft.Values()); found {
+			if v, possible := e.leaveOut(variantOf(draft), draft.Values(), block, path); possible {
+				e.propose(v, values.Assignment{Path: path}, 2+len(v.settings))
+			}
+		}
+	})
+}
+
+// leaveOut changes a variant so that the values lack a block.
+func (e *Explorer) leaveOut(v Variant, tree map[string]any, block *outline.Key, path model.Path) (Variant, bool) {
+	v = v.without(path)
+	if _, inBase := path.Lookup(e.solver.Base); inBase {
+		// The default item has the block, so this is a list of the user's own, or a further entry of a map.
+		item := slices.Index(block.Path(), "*")
+		holder := path[:item]
+		if !model.IsIndex(path[item]) {
+			entry, _ := path[:item+1].Lookup(tree)
+			other := holder.With(path[item] + "2")
+			value := prune(solve.Varied(values.AsSet(entry), false), path[item+1:])
+			v.settings = append(v.settings, setting{Assignment: values.Assignment{Path: other, Value: value, Origin: values.Example}, leavesOut: true})
+			return v, item > 0
+		}
+		list, _ := holder.Lookup(tree)
+		v = v.without(holder)
+		v.settings = append(v.settings, setting{Assignment: values.Assignment{Path: holder, Value: values.AsSet(list), Origin: values.Example}})
+	}
+	for i, s := range v.settings {
+		if rest, below := path.Below(s.Path); below {
+			v.settings[i].Value, v.settings[i].leavesOut = prune(s.Value, rest), true
+		}
+	}
+	return v, !slices.ContainsFunc(v.settings, func(s setting) bool { return s.Origin == values.Guessed && isContainer(s.Value) })
+}
+
+// prune returns a copy of a value without what is at a path. Of a list it keeps only the item on that path.
+func prune(value any, path model.Path) any {
+	if items, isList := value.([]any); isList && len(items) > 0 && len(path) > 1 {
+		return []any{prune(items[0], path[1:])}
+	}
+	entries, isMap := value.(map[string]any)
+	if !isMap || len(path) == 0 || entries[path[0]] == nil {
+		return value
+	}
+	entries = maps.Clone(entries)
+	if entries[path[0]] = prune(entries[path[0]], path[1:]); len(path) == 1 {
+		delete(entries, path[0])
+	}
+	return entries
+}
+
+func isContainer(value any) bool {
+	switch value.(type) {
+	case map[string]any, []any:
+		return true
+	}
+	return false
+}

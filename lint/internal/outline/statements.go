@@ -1,0 +1,344 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+)
+
+// maxSteps bounds the actions that are read. A chart that has more is taken to read all of its values.
+const maxSteps = 400_000
+
+// reader goes through the templates.
+type reader struct {
+	*Outline
+	library *emulator.Library
+	scopes  []*scope
+	defines map[string]*define
+	isNoted map[Mistake]bool
+	// steps counts down, and includes up.
+	steps, includes int
+	// kind is that of the object whose text was last passed.
+	kind string
+	*frame
+}
+
+// frame is a file or a define that is being read.
+type frame struct {
+	call     *call
+	template *emulator.Template
+	// when is the condition of the current action, given that the call is made.
+	when      *Condition
+	dot       value
+	variables []variable
+	// texts is the literal text so far, with nil for each action that prints.
+	texts [][]byte
+	// indent is what the current action indents its text by, or -1.
+	indent int
+	// hashing is set within a pipeline that ends in a checksum.
+	hashing bool
+}
+
+type variable struct {
+	name  string
+	value value
+}
+
+func (r *reader) run(c *call, t *emulator.Template, root *parse.ListNode, dot value) {
+	outer := r.frame
+	r.frame = &frame{call: c, template: t, when: always, dot: dot, variables: []variable{{"$", dot}}}
+	r.list(root)
+	r.frame = outer
+}
+
+func (r *reader) site(node parse.Node) Site { return Site{r.template, node.Position()} }
+
+// reached is the condition of the current action.
+func (r *reader) reached() *Condition { return and(r.call.entry, r.when) }
+
+func (r *reader) list(list *parse.ListNode) {
+	if list == nil {
+		return
+	}
+	declared := len(r.variables)
+	for _, node := range list.Nodes {
+		if r.steps--; r.steps < 0 {
+			break
+		}
+		r.statement(node)
+	}
+	r.variables = r.variables[:declared]
+}
+
+func (r *reader) statement(node parse.Node) {
+	switch node := node.(type) {
+	case *parse.TextNode:
+		r.passText(node.Text)
+	case *parse.ActionNode:
+		r.indent = -1
+		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
+			r.print(printed)
+		}
+	case *parse.TemplateNode:
+		var dot value
+		if node.Pipe != nil {
+			dot = r.pipeline(node.Pipe)
+		}
+		r.indent = -1
+		r.print(r.include(node, constant(node.Name), dot))
+	case *parse.IfNode:
+		r.branch(&node.BranchNode)
+	case *parse.WithNode:
+		r.branch(&node.BranchNode)
+	case *parse.RangeNode:
+		r.branch(&node.BranchNode)
+	}
+}
+
+func (r *reader) branch(node *parse.BranchNode) {
+	when, dot, declared := r.when, r.dot, len(r.variables)
+	subject := r.pipeline(node.Pipe)
+	holds := subject.truth()
+	switch node.NodeType {
+	case parse.NodeRange:
+		subject.use(Ranged)
+		r.dot = subject.items(0)
+		r.note(r.dot, node)
+		for i, name := range node.Pipe.Decl {
+			if r.variables = append(r.variables, variable{name.Ident[0], r.dot}); i == 0 && len(node.Pipe.Decl) == 2 {
+				r.variables[len(r.variables)-1].value = anything()
+			}
+		}
+	case parse.NodeWith:
+		r.dot = subject
+		fallthrough
+	default:
+		subject.use(Tested)
+	}
+	r.when = and(when, holds)
+	r.Branches = append(r.Branches, Branch{r.template.Path, node, true, r.reached()})
+	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes
+	r.list(node.List)
+	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
+		r.mistake(BareTest, node, subject[0].key.Path().Key())
+	}
+	thenPrints := r.call.printsSurely
+	r.call.printsSurely = printedBefore
+	if r.when, r.dot = and(when, not(holds)), dot; node.ElseList != nil {
+		r.Branches = append(r.Branches, Branch{r.template.Path, node, false, r.reached()})
+		r.list(node.ElseList)
+	}
+	r.when, r.variables, r.call.printsSurely = when, r.variables[:declared], thenPrints && r.call.printsSurely
+}
+
+// isOnlyKey reports whether a pipeline is a key and nothing else, in a place that has the chart's dot.
+func (r *reader) isOnlyKey(pipe *parse.PipeNode) bool {
+	return len(pipe.Cmds) == 1 && len(pipe.Cmds[0].Args) == 1 && r.hasChartsDot()
+}
+
+func (r *reader) print(printed value) {
+	printed.use(Printed | Whole)
+	field, amongItems := Field{Kind: r.kind}, false
+	if slices.ContainsFunc(printed, func(o option) bool { return o.key != nil }) {
+		field.Name, amongItems = r.fieldName()
+	}
+	for _, o := range printed {
+		if o.key == nil {
+			continue
+		}
+		if r.when.Needs(o.key) || o.when.Needs(o.key) {
+			o.key.Uses |= DropsZero
+		}
+		if amongItems {
+			o.key.Uses |= AmongItems
+		}
+		if field.Name != "" && !slices.Contains(o.key.Fields, field) {
+			o.key.Fields = append(o.key.Fields, field)
+		}
+	}
+	r.texts = append(r.texts, nil)
+	r.call.printsSurely = r.call.printsSurely || printed.truth() == always || len(printed) == 1 && printed[0].key != nil && r.when.Needs(printed[0].key)
+	r.call.emit(printed.asText().under(r.when))
+}
+
+// asText returns what is known of a value once it is printed.
+func (v value) asText() value {
+	texts := make(value, len(v))
+	for i, o := range v {
+		switch texts[i] = o; constant := o.constant.(type) {
+		case nil:
+			texts[i] = option{when: o.when, key: o.key, computed: o.key != nil, truth: o.truth, builtIn: o.builtIn, included: o.included, isSure: o.isSure}
+		case bool:
+			texts[i].constant = map[bool]string{true: "true", false: "false"}[constant]
+		}
+	}
+	return texts
+}
+
+func (r *reader) pipeline(pipe *parse.PipeNode) value {
+	hashing := r.hashing
+	for _, command := range pipe.Cmds {
+		name, isCall := command.Args[0].(*parse.IdentifierNode)
+		r.hashing = r.hashing || isCall && strings.HasSuffix(name.Ident, "sum")
+	}
+	var result value
+	for i, command := range pipe.Cmds {
+		result = r.command(command, result, i > 0)
+	}
+	r.hashing = hashing
+	for _, name := range pipe.Decl {
+		if known := r.variable(name.Ident[0]); pipe.IsAssign && known != nil {
+			known.value = union(result.under(r.when), known.value.under(not(r.when)))
+		} else {
+			r.variables = append(r.variables, variable{name.Ident[0], result})
+		}
+	}
+	return result
+}
+
+func (r *reader) variable(name string) *variable {
+	for i := len(r.variables) - 1; i >= 0; i-- {
+		if r.variables[i].name == name {
+			return &r.variables[i]
+		}
+	}
+	return nil
+}
+
+func (r *reader) command(command *parse.CommandNode, piped value, isPiped bool) value {
+	function, isCall := command.Args[0].(*parse.IdentifierNode)
+	if isCall && (function.Ident == "and" || function.Ident == "or") {
+		return r.andOr(function.Ident == "or", command.Args[1:], piped, isPiped)
+	}
+	arguments := make([]value, 0, len(command.Args))
+	for _, argument := range command.Args[1:] {
+		arguments = append(arguments, r.operand(argument))
+	}
+	if isPiped {
+		arguments = append(arguments, piped)
+	}
+	if isCall {
+		return r.function(function, arguments)
+	}
+	result := r.operand(command.Args[0])
+	if len(arguments) == 0 {
+		return result
+	}
+	if api, isText := arguments[0].text(); isText && slices.ContainsFunc(result, func(o option) bool { return o.builtIn == ".Capabilities.APIVersions.Has" }) {
+		return truthValue(&Condition{Test: Serves, Value: api})
+	}
+	union(arguments...).use(Whole | AsText)
+	return anything()
+}
+
+// andOr reads each operand under the condition that those before it have not decided.
+func (r *reader) andOr(isOr bool, operands []parse.Node, piped value, isPiped bool) value {
+	when, undecided := r.when, always
+	var results []value
+	add := func(operand value, isLast bool) {
+		operand.use(Tested)
+		goesOn := operand.truth()
+		if isOr {
+			goesOn = not(goesOn)
+		}
+		// What decides an `and` is empty, and nothing can be read of it.
+		if isLast || isOr {
+			results = append(results, operand.under(undecided))
+		}
+		undecided = and(undecided, goesOn)
+	}
+	for i, operand := range operands {
+		r.when = and(when, undecided)
+		add(r.operand(operand), i == len(operands)-1 && !isPiped)
+	}
+	if r.when = when; isPiped {
+		add(piped, true)
+	}
+	return union(results...)
+}
+
+func (r *reader) operand(node parse.Node) value {
+	switch node := node.(type) {
+	case *parse.FieldNode:
+		r.checkScope(node)
+		return r.chain(r.dot, node.Ident, node)
+	case *parse.ChainNode:
+		start := r.operand(node.Node)
+		// Parentheses make it safe to ask for a field of what is missing.
+		start.use(Inspected)
+		return r.chain(start, node.Field, node)
+	case *parse.VariableNode:
+		if known := r.variable(node.Ident[0]); known != nil {
+			return r.chain(known.value, node.Ident[1:], node)
+		}
+	case *parse.DotNode:
+		r.note(r.dot, node)
+		return r.dot
+	case *parse.PipeNode:
+		return r.pipeline(node)
+	case *parse.IdentifierNode:
+		return r.function(node, nil)
+	case *parse.StringNode:
+		return constant(node.Text)
+	case *parse.BoolNode:
+		return constant(node.True)
+	case *parse.NumberNode:
+		if node.IsInt {
+			return constant(node.Int64)
+		}
+	case *parse.NilNode:
+		return nil
+	}
+	return anything()
+}
+
+func (r *reader) chain(from value, names []string, node parse.Node) value {
+	for _, name := range names {
+		if name == "AsMap" {
+			continue
+		}
+		from = from.field(name, 0)
+	}
+	r.note(from, node)
+	return from
+}
+
+// maxReads bounds the reads that are kept for a key.
+const maxReads = 8
+
+// note records a read of the keys that a value may be.
+func (r *reader) note(read value, node parse.Node) {
+	for _, o := range read {
+		if !o.isKey() {
+			continue
+		}
+		for key := o.key; key != nil; key = key.Parent {
+			key.lastRead = r.steps
+		}
+		if key := o.key; len(key.readers) == 0 || key.readers[len(key.readers)-1] != r.call {
+			key.readers = append(key.readers, r.call)
+		} else if len(key.Reads) > 0 && r.when.Needs(key) {
+			continue
+		}
+		if len(o.key.Reads) < maxReads {
+			o.key.Reads = append(o.key.Reads, Reading{r.site(node), r.reached()})
+		}
+	}
+}
+
+func (r *reader) checkScope(node *parse.FieldNode) {
+	isValues := func(o option) bool { return o.isKey() || o.constant != nil }
+	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 &&
+		!slices.ContainsFunc(r.dot, func(o option) bool { return !isValues(o) }) {
+		r.mistake(WrongScope, node, node.String())
+	}
+}
+
+func (r *reader) mistake(kind MistakeKind, node parse.Node, text string) {
+	if found := (Mistake{kind, r.site(node), text}); r.when != never && !r.isNoted[found] {
+		r.isNoted[found] = true
+		r.Mistakes = append(r.Mistakes, found)
+	}
+}

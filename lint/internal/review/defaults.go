@@ -1,0 +1,88 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manual"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
+)
+
+// checkUnusedDefaults reports the keys that the chart and its own subcharts document, and that no template reads:
+// as one problem for each file, but for those that a template seems to misspell.
+func (r *reviewer) checkUnusedDefaults(isIgnored func(model.ValueSource) bool) {
+	chart := r.prepared.Chart
+	if len(chart.Unvendored()) > 0 {
+		return
+	}
+	for _, file := range r.prepared.DefaultsFiles() {
+		if chart.IsForeignKey(file.Prefix) || !chart.HasObjectsAt(file.Prefix) {
+			continue
+		}
+		unused := r.unusedIn(file)
+		unused = slices.DeleteFunc(unused, r.checkMisspeltReads(unused))
+		// An ignore of one key must neither hide the others nor leave that key among them.
+		unused = slices.DeleteFunc(unused, func(key model.Path) bool {
+			if !isIgnored(r.locator.Value(r.prepared, key)) {
+				return false
+			}
+			problem := r.add("unread", key, "")
+			problem.Documented, problem.Ignored = true, true
+			return true
+		})
+		if len(unused) > 0 {
+			r.add("unread", unused[0], listOf(unused[1:])).Documented = true
+		}
+	}
+	r.checkReadme()
+}
+
+func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
+	return slices.DeleteFunc(r.unread(file.Values, file.Prefix), func(key model.Path) bool {
+		_, given := key.Lookup(r.prepared.Given)
+		within := key[len(file.Prefix):]
+		return given || within[0] == "global" || r.locator.Tree(file.File.Data).Find(within).Anchored
+	})
+}
+
+func listOf(keys []model.Path) string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.Field()
+	}
+	return strings.Join(names, ", ")
+}
+
+// checkReadme reports the keys that only the README's table has.
+func (r *reviewer) checkReadme() {
+	readme, top := r.prepared.Chart.Readme(), r.prepared.Chart.Outline().Values
+	rows := manual.Rows(textfile.Decode(readme.Data))
+	unread := slices.DeleteFunc(slices.Clone(rows), func(row manual.Row) bool {
+		_, isDefault := r.prepared.Default(row.Path)
+		return isDefault || row.Path[0] == "global" || r.prepared.Chart.IsForeignKey(row.Path) || mayReadInItems(top, row.Path) || r.uses().wasReadWhole(row.Path)
+	})
+	// A table of which much is unread is about something else, or leaves the start of its keys out.
+	const leastRowsForEach = 5
+	if len(unread) == 0 || len(unread)*leastRowsForEach > len(rows) {
+		return
+	}
+	var others []model.Path
+	for _, row := range unread[1:] {
+		others = append(others, row.Path)
+	}
+	r.found = append(r.found, facts.ValueProblem{
+		Problem: "unread", Key: unread[0].Path.Key(), Place: facts.Place{File: readme.Path, Line: unread[0].Line}, Documented: true, Detail: listOf(others),
+	})
+}
+
+// mayReadInItems is MayRead for a path that leaves out the indices of lists.
+func mayReadInItems(key *outline.Key, path model.Path) bool {
+	if key == nil || key.MayRead(path) {
+		return key != nil
+	}
+	return mayReadInItems(key.Children[path[0]], path[1:]) || mayReadInItems(key.Item, path)
+}

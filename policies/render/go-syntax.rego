@@ -1,0 +1,33 @@
+# METADATA
+# title: Go's own syntax ends up in a manifest
+# description: >-
+#   A template prints a map as map[a:b], a list as [a b] and nil as <nil>. Each is valid YAML, so
+#   the field quietly gets that text. Where the chart only waits for a blank value to be given,
+#   this is a note.
+# custom:
+#   each: [settings]
+#   severity: warning
+#   fix: >-
+#     Pass a map or a list through `toYaml`, `toJson` or `join`, and test for a value that may be
+#     missing.
+package chartguard.rules.render["go-syntax"]
+
+report contains {
+	"place": setting.place,
+	"key": concat(" ", [setting.key, setting.detail]),
+	"message": sprintf("%s is printed in Go's own syntax%s", [setting.detail, source(setting)]),
+	"value": setting.key,
+	"severity": severity(setting),
+} if {
+	some setting in input.settings
+	setting.problem == "go-syntax"
+}
+
+source(setting) := sprintf(", from %s", [setting.key]) if setting.key != ""
+
+else := ""
+
+severity(setting) := "note" if {
+	setting.detail == "nil"
+	setting.documented
+} else := "warning"
