@@ -21,6 +21,7 @@ func (r Request) selection() target.Request {
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
 		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
+		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}

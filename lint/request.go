@@ -80,6 +80,9 @@ type Request struct {
 
 	// FailCriteria decide the verdict in the report's summary.
 	FailCriteria FailCriteria
+	// OnlyRules, if set, picks the rules whose findings are reported, and SkipRules leaves some out.
+	// Each holds IDs, or patterns such as "values/*".
+	OnlyRules, SkipRules []string
 	// AllowIncomplete lets a run pass that did not check enough for that. If nil, the config decides.
 	AllowIncomplete *bool
 

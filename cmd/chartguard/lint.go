@@ -14,6 +14,7 @@ type lintOptions struct {
 	request lint.Request
 	shard   shard
 	format  output.Format
+	quiet   bool
 	files   reportFiles
 }
 
@@ -60,7 +61,7 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	addDeployFlags(cmd, req)
 
 	addSwitch(cmd, &req.Explore, "explore", new(true), new(false),
-		"try toggles, release names and older Helm (by default, unless values are given)")
+		"try other values and long release names (by default, unless values are given)")
 	addFlag(cmd, &req.Budget, "budget", "N", parseCount, "how many renders exploring may spend on a chart")
 	flags.BoolVar(&req.ListUnreached, "unreached", false, "list the template branches that no render took")
 
@@ -71,12 +72,18 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
 
+	flags.StringSliceVar(&req.OnlyRules, "only", nil, "report only these `RULES`, such as wait/*,name/empty")
+	flags.StringSliceVar(&req.SkipRules, "skip", nil, "leave these `RULES` out")
+	complete(cmd, "only")
+	complete(cmd, "skip")
+
 	addChoice(cmd, &req.FailCriteria.FailOn, "fail-on", "LEVEL", []lint.Severity{lint.Error, lint.Warning, lint.Never},
 		"the least severity that fails the run").DefValue = string(lint.Warning)
 	flags.BoolVar(&req.FailCriteria.Strict, "strict", false, "let latent findings fail the run too")
 	addSwitch(cmd, &req.AllowIncomplete, "allow-incomplete", new(true), new(false),
 		"pass also if a chart's own templates, or all releases, were not checked")
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
+	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only what fails the run, and the verdict")
 	o.files.addFlag(cmd)
 	addLimitFlags(cmd, &req.Limits)
 }
@@ -106,7 +113,9 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	if o.format == output.SARIF || o.files.has(output.SARIF) {
 		outcome.Rules, rulesErr = l.rules(req.Config)
 	}
-	printErr := output.Write(cmd.OutOrStdout(), o.format, outcome)
+	printed := outcome
+	printed.Quiet = o.quiet
+	printErr := output.Write(cmd.OutOrStdout(), o.format, printed)
 	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
 		return reportedError{err}
 	}

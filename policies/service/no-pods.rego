@@ -36,12 +36,6 @@ meant(service, miss) if {
 
 belongs(service, miss) if miss.object.name == service.object.name
 
-belongs(service, miss) if {
-	count(service.near_misses) == 1
-	startswith(service.object.name, concat("", [miss.object.name, "-"]))
-	count(miss.differing) == 0
-}
-
 belongs(_, miss) if {
 	miss.has_ports
 	not miss.selected

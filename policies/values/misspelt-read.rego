@@ -1,7 +1,7 @@
 # METADATA
 # title: A template reads a key that the chart does not have
 # description: >-
-#   The key is in none of values.yaml, the schema and the README, while a like one is there and
+#   The key is not in values.yaml, while a like one is there and
 #   does nothing. Users set the documented key in vain. It is a note while only other values reach
 #   the line.
 # custom:
@@ -13,10 +13,10 @@ package chartguard.rules.values["misspelt-read"]
 report contains {
 	"place": setting.place,
 	"key": setting.key,
-	"message": sprintf("the template reads %s, which is defined nowhere, and so %s has no effect", [setting.key, setting.meant]),
+	"message": sprintf("the template reads %s, but the key in values.yaml is %s", [setting.key, setting.meant]),
 	"value": setting.meant,
 	"severity": severity(setting),
-	"fix": sprintf("Read %s on this line.", [setting.meant]),
+	"fix": sprintf("Read %s on this line, or rename it to %s in values.yaml.", [setting.meant, setting.key]),
 } if {
 	some setting in input.settings
 	setting.problem == "misspelt-read"

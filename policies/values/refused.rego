@@ -4,7 +4,7 @@
 #   The chart's author stops the render on purpose, with `required` or `fail`. This is reported for
 #   the values that you declare. When you give no values, the required keys get placeholders
 #   instead, and explored values that the chart refuses are skipped. A refusal that follows a
-#   `lookup` is a warning, since a cluster may have the object that is looked up.
+#   `lookup` is a note for an install and a warning for an upgrade, since a cluster may have the object that is looked up.
 # custom:
 #   each: [faults]
 #   severity: error
@@ -28,6 +28,9 @@ report contains {
 	fault.kind in {"required", "fail"}
 }
 
-severity(fault) := "warning" if {
+severity(fault) := "note" if {
+	fault.after_lookup
+	fault.step.action == "install"
+} else := "warning" if {
 	fault.after_lookup
 } else := say.grade(fault.step)

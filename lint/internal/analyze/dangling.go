@@ -58,6 +58,10 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !isChartMadeName(item, name) || a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
+	// Whoever runs the pods as a DaemonSet does not expect them to be scaled.
+	if slices.Contains(scalable, to.kind) && slices.ContainsFunc(item.Run.OfKind("DaemonSet"), isTarget) && item.Kind != "VerticalPodAutoscaler" {
+		return facts.Dangling{}
+	}
 	nearest := a.likelyMeant(item, to)
 	// A binding for an account that is not there does no harm, unless the account is there under another namespace.
 	if to.kind == "ServiceAccount" && (nearest == nil || nearest.Name != name) {
@@ -66,13 +70,14 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	return facts.Dangling{State: isAbsent, Path: to.name.Path, Nearest: refs(nearest)}
 }
 
+var scalable = []string{"Deployment", "StatefulSet"}
+
 // likelyMeant returns the object of the same chart that an unknown name was probably meant to be, or nil: one of
 // that name in another namespace or of a kindred kind, or one with a longer or shorter name and the port.
 func (a *analyzer) likelyMeant(item *timeline.Item, to edge) *timeline.Item {
 	name := to.name.Text()
 	for _, other := range item.Run.Items {
-		isKindred := other.Kind == to.kind || strings.TrimPrefix(other.Kind, "Cluster") == strings.TrimPrefix(to.kind, "Cluster") ||
-			other.Workload != nil && slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, to.kind)
+		isKindred := other.Kind == to.kind || slices.Contains(scalable, other.Kind) && slices.Contains(scalable, to.kind)
 		if !isKindred || chartOf(other.File) != chartOf(item.File) {
 			continue
 		}
@@ -100,7 +105,7 @@ func (a *analyzer) followSelector(item *timeline.Item, to edge) facts.Dangling {
 		differing := slices.DeleteFunc(to.selector.Keys(), func(key string) bool { return labels[key] == wanted[key] || controllerLabels[key] })
 		if len(differing) == 0 && (to.anyNamespace || other.Namespace == to.namespace) {
 			matching = append(matching, other)
-		} else if other.Run == item.Run && chartOf(other.File) == chartOf(item.File) && !other.IsHook() && (nearest == nil || len(differing) < len(lacking)) {
+		} else if mayBeMeant(item, other) && (nearest == nil || len(differing) < len(lacking)) {
 			nearest, lacking = other, differing
 		}
 	}
@@ -117,6 +122,12 @@ func (a *analyzer) followSelector(item *timeline.Item, to edge) facts.Dangling {
 		found.Path = to.selector.Get(found.Label).Path
 	}
 	return found
+}
+
+// mayBeMeant reports whether a selector may be meant for an object. A budget or a policy is often there for pods
+// that are switched off or made at run time, so it counts only for the workload of its own name.
+func mayBeMeant(item, other *timeline.Item) bool {
+	return other.Run == item.Run && chartOf(other.File) == chartOf(item.File) && !other.IsHook() && (!item.BuiltIn() || other.Name == item.Name)
 }
 
 func mayMakeWorkloads(item *timeline.Item) bool {

@@ -128,7 +128,14 @@ func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error
 // sameCause reports whether two findings of one reproducer are about the same field, or the same object.
 func sameCause(a, b evaluate.Finding) bool {
 	tail := func(key string) string { return key[strings.LastIndex(key, "spec.")+1:] }
-	return a.Rule == b.Rule && (tail(a.Key) == tail(b.Key) || a.Object == b.Object) && a.Severity == b.Severity
+	if a.Rule == b.Rule {
+		return (tail(a.Key) == tail(b.Key) || a.Object == b.Object) && a.Severity == b.Severity
+	}
+	// A misplaced field also leaves the right one missing, at most two levels away.
+	const leastShared = 4
+	shared := max(min(len(a.Path), len(b.Path))-1, leastShared)
+	return a.Object == b.Object && a.Severity.Rank() >= b.Severity.Rank() && min(len(a.Path), len(b.Path)) >= shared && slices.Equal(a.Path[:shared], b.Path[:shared]) &&
+		strings.HasPrefix(a.Rule, "api/") && strings.HasPrefix(b.Rule, "api/") && max(len(a.Path), len(b.Path))-shared <= 2
 }
 
 func (p *exploringPass) countBranches(listUnreached bool) {

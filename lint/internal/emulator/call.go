@@ -224,7 +224,7 @@ func (m *machine) reflectCall(name string, f *function, implementation reflect.V
 	}
 	out := implementation.Call(in)
 	if len(out) == 2 && !out[1].IsNil() {
-		m.failf(m.node, "error calling %s: %v", name, out[1].Interface())
+		panic(fault{kind: Execution, cause: fmt.Sprintf("error calling %s: %v", name, out[1].Interface()), function: name})
 	}
 	if list := reflect.ValueOf(out[0].Interface()); list.Kind() == reflect.Slice {
 		m.reserve(float64(list.Len()) * float64(list.Type().Elem().Size()))

@@ -33,6 +33,8 @@ type Error struct {
 	Cause    string
 	// Expression is the text at which it went wrong.
 	Expression string
+	// Function is set if a function was called and refused its arguments.
+	Function string
 	// Lacks is the trait that this Helm lacks, for a Syntax error that newer Helm versions do not have.
 	Lacks helmver.Traits
 	// Value is the key that `required` was given or, for `fail`, the last one tested, if it is known.
@@ -80,6 +82,8 @@ type fault struct {
 	kind  ErrorKind
 	cause string
 	value *input
+	// function is set if one was called and returned the error.
+	function string
 }
 
 func (m *machine) failf(node parse.Node, format string, args ...any) {
@@ -97,9 +101,9 @@ func (m *machine) explain(recovered any) error {
 		stop = recovered
 	default:
 		// Like text/template, take a function's panic for its error.
-		stop = fault{kind: Execution, cause: fmt.Sprintf("error calling %s: %v", m.calling, recovered)}
+		stop = fault{kind: Execution, cause: fmt.Sprintf("error calling %s: %v", m.calling, recovered), function: m.calling}
 	}
-	err := &Error{Kind: stop.kind, Site: m.site(), Template: m.output.Path, Cause: stop.cause}
+	err := &Error{Kind: stop.kind, Site: m.site(), Template: m.output.Path, Cause: stop.cause, Function: stop.function}
 	if stop.value != nil && stop.value.inValues {
 		err.Value = stop.value.path
 	}

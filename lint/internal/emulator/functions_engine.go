@@ -15,12 +15,12 @@ func (t functionTable) addEngineFunctions() {
 	t.define("tpl", false, tpl, stringType, anyType)
 	t.define("required", false, func(m *machine, a []any) any {
 		if text, isText := a[1].(string); a[1] == nil || isText && text == "" {
-			panic(fault{Required, a[0].(string), m.sourceOf(a, 1)})
+			panic(fault{kind: Required, cause: a[0].(string), value: m.sourceOf(a, 1)})
 		}
 		return a[1]
 	}, stringType, anyType)
 	t.define("fail", false, func(m *machine, a []any) any {
-		panic(fault{Failed, a[0].(string), m.lastEmptyTest()})
+		panic(fault{kind: Failed, cause: a[0].(string), value: m.lastEmptyTest()})
 	}, stringType)
 	t.define("lookup", false, func(m *machine, a []any) any {
 		query := Query{a[0].(string), a[1].(string), a[2].(string), a[3].(string)}

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 
 // isChartsFault judges a finding by the fewest settings that give it.
 func (s *suspect) isChartsFault() bool {
-	if s.isAboutTriedValue() || s.isSomebodyElses() || s.needsInventedKey() || s.isLeftToUser() || s.needsOtherForm() {
+	if s.isAboutTriedValue() || s.isSomebodyElses() || s.needsInventedKey() || s.isLeftToUser() || s.failsOnGuess() || s.needsOtherForm() {
 		return false
 	}
 	if s.needsCompanion() {
@@ -65,7 +66,9 @@ func (s *suspect) isAboutTriedValue() bool {
 		}
 		isPrinted := slices.ContainsFunc(origin.Values, func(key model.Path) bool { return overlaps(key, tried.Path) })
 		isLoopedOver := isContainer(tried.Value) && slices.ContainsFunc(origin.Guards, func(key model.Path) bool { return overlaps(key, tried.Path) })
-		if (isPrinted || isLoopedOver && (tried.Origin == values.Guessed || s.Finding.Absence != "" || holdsPartOf(field.Value, tried.Assignment) || !field.Set()) || namesPartOf(field.Text(), tried.Assignment)) &&
+		isRepeated := isContainer(tried.Value) && len(path) > 0 && (reason == apiserver.InvalidValue && slices.Contains(tried.Texts(), field.Text()) ||
+			(reason == "" || reason == apiserver.UnknownField && tried.Origin == values.Guessed) && !model.IsIndex(path[len(path)-1]) && hasKey(tried.Value, path[len(path)-1]) && len(origin.Values)+len(origin.Guards) > 0 && (reason != "" || strings.Contains(path[len(path)-1], "-")))
+		if (isPrinted || isRepeated || isLoopedOver && (tried.Origin == values.Guessed || s.Finding.Absence != "" || holdsPartOf(field.Value, tried.Assignment) || !field.Set()) || namesPartOf(field.Text(), tried.Assignment)) &&
 			!s.isTemplatesDoing(reason, path, tried.Assignment) {
 			return true
 		}
@@ -75,7 +78,7 @@ func (s *suspect) isAboutTriedValue() bool {
 
 func holdsPartOf(value any, tried values.Assignment) bool {
 	return slices.ContainsFunc(values.Assignment{Value: value}.Texts(), func(text string) bool {
-		return slices.Contains(tried.Texts(), text) || namesPartOf(text, tried)
+		return slices.Contains(tried.Texts(), text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
 	})
 }
 
@@ -110,12 +113,18 @@ func isMisplaced(key *outline.Key, path model.Path) bool {
 		!slices.ContainsFunc(path, func(name string) bool { return solve.FieldNamedBy(name) == named })
 }
 
-func hasKey(value any, name string) (found bool) {
-	model.Walk(value, func(path model.Path, scalar any) {
-		text, _ := scalar.(string)
-		found = found || slices.Contains(path, name) || strings.Contains(text, name+":")
-	})
-	return found
+// hasKey reports whether a value has a key at any depth, also within a text of YAML.
+func hasKey(value any, name string) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		_, has := value[name]
+		return has || slices.ContainsFunc(slices.Collect(maps.Values(value)), func(entry any) bool { return hasKey(entry, name) })
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return hasKey(item, name) })
+	case string:
+		return strings.Contains(value, name+":")
+	}
+	return false
 }
 
 // isSomebodyElses reports whether the fault lies in a subchart from a repository, and the chart has not led there
@@ -145,17 +154,19 @@ func (s *suspect) isLeftToUser() bool {
 		if isContainer(tried.Value) && tried.Origin != values.Offered {
 			containers, guessesItems = containers+1, guessesItems || tried.Origin == values.Guessed
 		}
-		if isBlank(tried.Value) && s.fault() == nil || tried.Value == nil {
+		current, _ := tried.Path.Lookup(s.solver.Base)
+		replacesDefault := tried.Origin == values.Guessed && !isBlank(current) && current != false
+		if isBlank(tried.Value) && s.fault() == nil || tried.Value == nil || s.Finding.Item != nil && (tried.Value == int64(0) || replacesDefault) {
 			return true
 		}
 	}
 	switch reason := s.reason(); {
 	case s.Finding.Item == nil, reason == apiserver.UnknownField:
 		return false
-	case s.repeatsTriedText():
+	case s.repeatsTriedText(), s.onlyRepeatsChoice():
 		return true
 	case reason == apiserver.RepeatedKey || reason == apiserver.RepeatedItem:
-		return s.repeatsTriedName() && (containers > 1 || s.isNamedByTemplate())
+		return s.setsAlternatives() || s.repeatsTriedName() && (containers > 1 || s.isNamedByTemplate())
 	}
 	return guessesItems || s.contradictsOwnValue() || s.Finding.DeclaredOnly && takesAway
 }
@@ -182,10 +193,11 @@ func (s *suspect) needsOtherForm() bool {
 		return false
 	}
 	for i, tried := range s.variant.settings {
-		for _, form := range s.solver.OtherForms(tried.Assignment) {
+		forms, isSound := s.solver.OtherForms(tried.Assignment)
+		for _, form := range forms {
 			other := s.variant
 			other.settings = slices.Clone(other.settings)
-			if other.settings[i].Value = form; !other.settings[i].Equal(tried.Assignment) && s.isCuredBy(other, tried.Origin == values.Typed) {
+			if other.settings[i].Value = form; !other.settings[i].Equal(tried.Assignment) && s.isCuredBy(other, isSound) {
 				return true
 			}
 		}
@@ -204,12 +216,15 @@ func (s *suspect) needsCompanion() bool {
 	if fault := s.fault(); fault != nil && fault.Kind == model.FaultYAML {
 		onLine = s.keysAround(step, *fault)
 	}
+	if s.repeatsBlankOfItem(origin) {
+		return true
+	}
 	for _, output := range s.outputs() {
 		output.Reads(func(read emulator.Read) {
 			key := s.solver.Outline.Values.Find(read.Path)
 			value, _ := read.Path.Lookup(step.Rendered.Prepared.Values)
 			isOnLine := slices.ContainsFunc(onLine, func(other model.Path) bool { return slices.Equal(other, read.Path) })
-			if isBlank(value) && s.solver.Manual.Of(key).Documented && s.isCountedOn(key, isOnLine) {
+			if isBlank(value) && key != nil && s.solver.Manual.Offers(key) && s.isCountedOn(key, isOnLine || s.isNamedAfterField(key)) {
 				sample := s.solver.Sample(key, read.Path)
 				filled = filled.with(Variant{settings: []setting{{Assignment: sample}}})
 			}
@@ -263,4 +278,61 @@ func (s *suspect) repeatsTriedText() bool {
 		}
 	}
 	return false
+}
+
+// failsOnGuess reports whether a template may fail on what a made-up value says or lacks: a function has refused a
+// guess, or a guessed block was read. A mistake that the outline shows is the chart's all the same.
+func (s *suspect) failsOnGuess() bool {
+	fault := s.fault()
+	if fault == nil || fault.Kind != model.FaultExecution || slices.ContainsFunc(s.solver.Outline.Mistakes, func(mistake outline.Mistake) bool {
+		return mistake.Site.Location() == model.Location{File: fault.Location.File, Line: fault.Location.Line}
+	}) {
+		return false
+	}
+	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
+		key := s.solver.Outline.Values.Find(tried.Path)
+		isBlock := key != nil && (len(key.Children) > 0 || key.Item != nil && len(key.Item.Children) > 0)
+		return tried.Origin >= values.Guessed && (fault.Function != "" && fault.Function != "include" || isBlock && namesKeyBelow(fault.Expression, key))
+	})
+}
+
+func namesKeyBelow(expression string, key *outline.Key) (found bool) {
+	key.Walk(func(below *outline.Key) {
+		found = found || below.Name != "" && strings.Contains(expression, "."+below.Name)
+	})
+	return found
+}
+
+// setsAlternatives reports whether two keys are named as two ways to give one thing, as password and passwordSecret are.
+func (s *suspect) setsAlternatives() bool {
+	return slices.ContainsFunc(s.variant.settings, func(a setting) bool {
+		return slices.ContainsFunc(s.variant.settings, func(b setting) bool {
+			rest, isLonger := strings.CutPrefix(b.Path.Key(), a.Path.Key())
+			return isLonger && rest != "" && rest[0] != '.'
+		})
+	})
+}
+
+// onlyRepeatsChoice reports whether the finding is about a field that says just what the one setting chose.
+func (s *suspect) onlyRepeatsChoice() bool {
+	return len(s.variant.settings) == 1 && s.reason() == "" && s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(s.variant.settings[0].Value))
+}
+
+// isNamedAfterField reports whether a key is for the field that the finding is about, which may not have been written.
+func (s *suspect) isNamedAfterField(key *outline.Key) bool {
+	path := s.Finding.FieldPath()
+	return len(path) > 0 && (key.Name == path[len(path)-1] || solve.LandsIn(key, path[len(path)-1]))
+}
+
+// repeatsBlankOfItem reports whether an empty field is written in a loop over a default whose item leaves it blank.
+func (s *suspect) repeatsBlankOfItem(origin emulator.Origin) bool {
+	path := s.Finding.FieldPath()
+	return s.Finding.Item != nil && len(path) > 0 && s.Finding.Item.Get(path...).Text() == "" && slices.ContainsFunc(origin.Guards, func(list model.Path) bool {
+		found := false
+		items, _ := list.Lookup(s.Result.Steps[s.Finding.Step].Rendered.Prepared.Values)
+		model.Walk(items, func(at model.Path, value any) {
+			found = found || isBlank(value) && len(at) > 1 && model.IsIndex(at[0]) && slices.Contains(at, path[len(path)-1])
+		})
+		return found
+	})
 }

@@ -51,7 +51,7 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 		return nil, s.err
 	}
 	if !s.IsMinor {
-		s.variant = smallest(s.variant, s.reproduces)
+		s.variant = s.smallest(s.variant, s.reproduces)
 	}
 	if s.within = ""; s.Result.Case.OnlyFiles != nil && !s.holdsWithAllFiles() {
 		return nil, s.err

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"maps"
 	"slices"
 	"sort"
 
@@ -47,7 +46,8 @@ func shortest(v Variant, reproduces func(Variant) bool) (Variant, bool) {
 	for i := len(v.settings) - 1; i >= 0; i-- {
 		fewer := v.keep(func(at int, _ setting) bool { return at != i })
 		if len(fewer.settings) < len(v.settings) && len(fewer.settings)+len(fewer.apis) > 0 && reproduces(fewer) {
-			v = fewer
+			// What seemed needed may only have made up for this one.
+			v, i = fewer, len(fewer.settings)
 		}
 	}
 	// No API at all is the likeliest, and then any one.
@@ -81,7 +81,7 @@ func bisect(v Variant, reproduces func(Variant) bool) (Variant, bool) {
 }
 
 // smallest cuts each list and map of a variant down to its first part, if reproduces then still holds.
-func smallest(v Variant, reproduces func(Variant) bool) Variant {
+func (e *Explorer) smallest(v Variant, reproduces func(Variant) bool) Variant {
 	for i, s := range v.settings {
 		var part any
 		switch value := s.Value.(type) {
@@ -90,7 +90,8 @@ func smallest(v Variant, reproduces func(Variant) bool) Variant {
 				part = value[:1]
 			}
 		case map[string]any:
-			if names := slices.Sorted(maps.Keys(value)); len(names) > 1 && !s.leavesOut {
+			// Without a key that a template reads by name, the same line might fail for another reason.
+			if names, key := model.SortedKeys(value), e.solver.Outline.Values.Find(s.Path); len(names) > 1 && key != nil && len(key.Children) == 0 {
 				part = map[string]any{names[0]: value[names[0]]}
 			}
 		}

@@ -93,6 +93,10 @@ func (e *Explorer) proposeFromOutline() {
 			return
 		}
 		current, _ := path.Lookup(e.solver.Base)
+		if current == false && key.Has(outline.AsBlock) && !key.Has(outline.Dumped) {
+			e.proposed[values.Assignment{Path: path, Value: true}.String()] = true
+			return // It is a text that is not set.
+		}
 		choices := e.solver.Choices(key)
 		if len(key.Compared) == 0 && !hazardous.MatchString(key.Name) {
 			choices = nil // No branch depends on them.

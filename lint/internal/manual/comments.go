@@ -86,11 +86,13 @@ func (m *Manual) addComments(top *outline.Key, source Source) {
 	lines, levels := splitLines(source.ValuesText), []level{{depth: -1, key: top}}
 	// followsKey is set while only examples have come since the last key.
 	followsKey := false
+	// pieceDepth is that of the first piece since the last key. A deeper one is the rest of a piece that was broken up.
+	pieceDepth := -1
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
 		followsKey = followsKey && !l.afterBlank
 		if !l.isComment {
-			levels, followsKey = enter(levels, l), true
+			levels, followsKey, pieceDepth = enter(levels, l), true, -1
 			continue
 		}
 		if last := levels[len(levels)-1]; !l.isItem() && (l.name == "" || prose.MatchString(l.name)) {
@@ -106,13 +108,16 @@ func (m *Manual) addComments(top *outline.Key, source Source) {
 		for _, inner := range piece {
 			m.words[inner.name] = true
 		}
+		if pieceDepth < 0 {
+			pieceDepth = l.depth
+		}
 		next := slices.IndexFunc(lines[i:], func(l line) bool { return !l.isComment })
 		var following *level
 		if next >= 0 && !slices.ContainsFunc(lines[i+1:i+next+1], func(l line) bool { return l.afterBlank }) {
 			after := enter(slices.Clone(levels), lines[i+next])
 			following = &after[len(after)-1]
 		}
-		m.place(example, l, levels, followsKey, following)
+		m.place(example, l, levels, followsKey && l.depth <= pieceDepth, following)
 	}
 }
 
@@ -151,6 +156,10 @@ func join(piece []line) string {
 func (m *Manual) place(example any, first line, levels []level, followsKey bool, following *level) {
 	last := levels[len(levels)-1]
 	if entries, isMap := example.(map[string]any); isMap {
+		if last.key != nil && last.key.Name == first.name && last.key.Children[first.name] == nil {
+			m.addValue(last.key, entries[first.name], false)
+			return
+		}
 		candidates := slices.Clone(levels)
 		if following != nil && following.key != nil {
 			candidates = append(candidates, level{depth: -1, key: following.key.Parent})

@@ -330,7 +330,7 @@ func (r *reader) note(read value, node parse.Node) {
 
 func (r *reader) checkScope(node *parse.FieldNode) {
 	isValues := func(o option) bool { return o.isKey() || o.constant != nil }
-	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 &&
+	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 && r.hasChartsDot() &&
 		!slices.ContainsFunc(r.dot, func(o option) bool { return !isValues(o) }) {
 		r.mistake(WrongScope, node, node.String())
 	}

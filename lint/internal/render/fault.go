@@ -19,6 +19,8 @@ type Fault struct {
 	Cause    string
 	// Expression is the part of a template that went wrong.
 	Expression string
+	// Function is set if a function was called and refused its arguments.
+	Function string
 	// Symptom is what Helm would print.
 	Symptom string
 	// Lacks is the trait that this Helm version lacks, for FaultTooNew.
@@ -56,7 +58,7 @@ var faultKinds = map[emulator.ErrorKind]model.FaultKind{
 func templateFault(err *emulator.Error) Fault {
 	fault := Fault{
 		Kind: faultKinds[err.Kind], Location: err.Site.Location(), Template: err.Template, Cause: err.Cause,
-		Expression: err.Expression, Symptom: err.Error(), Lacks: err.Lacks, Value: err.Value,
+		Expression: err.Expression, Function: err.Function, Symptom: err.Error(), Lacks: err.Lacks, Value: err.Value,
 	}
 	if err.Lacks != 0 {
 		fault.Kind = model.FaultTooNew

@@ -45,7 +45,7 @@ func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
 	return slices.DeleteFunc(r.unread(file.Values, file.Prefix), func(key model.Path) bool {
 		_, given := key.Lookup(r.prepared.Given)
 		within := key[len(file.Prefix):]
-		return given || within[0] == "global" || r.locator.Tree(file.File.Data).Find(within).Anchored
+		return given || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
 	})
 }
 
@@ -62,8 +62,7 @@ func (r *reviewer) checkReadme() {
 	readme, top := r.prepared.Chart.Readme(), r.prepared.Chart.Outline().Values
 	rows := manual.Rows(textfile.Decode(readme.Data))
 	unread := slices.DeleteFunc(slices.Clone(rows), func(row manual.Row) bool {
-		_, isDefault := r.prepared.Default(row.Path)
-		return isDefault || row.Path[0] == "global" || r.prepared.Chart.IsForeignKey(row.Path) || mayReadInItems(top, row.Path) || r.uses().wasReadWhole(row.Path)
+		return r.isInDefaults(row.Path) || row.Path[0] == "global" || r.prepared.Chart.IsForeignKey(row.Path) || mayReadInItems(top, row.Path) || r.uses().wasReadWhole(row.Path)
 	})
 	// A table of which much is unread is about something else, or leaves the start of its keys out.
 	const leastRowsForEach = 5
@@ -85,4 +84,14 @@ func mayReadInItems(key *outline.Key, path model.Path) bool {
 		return key != nil
 	}
 	return mayReadInItems(key.Children[path[0]], path[1:]) || mayReadInItems(key.Item, path)
+}
+
+// isInDefaults reports whether values.yaml has a key, or an unread one above it.
+func (r *reviewer) isInDefaults(key model.Path) bool {
+	for end := range key {
+		if _, has := r.prepared.Default(key[:end+1]); has && (end == len(key)-1 || !r.prepared.MayRead(key[:end+1])) {
+			return true
+		}
+	}
+	return false
 }

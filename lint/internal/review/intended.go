@@ -55,7 +55,7 @@ func (r *reviewer) intendedKey(key model.Path) (meant model.Path, how string) {
 	if isCommonName(name) {
 		return nil, ""
 	}
-	if len(parent) > 0 && known(parent[:len(parent)-1].With(name)) {
+	if len(parent) > 0 && name != parent[len(parent)-1] && known(parent[:len(parent)-1].With(name)) {
 		return parent[:len(parent)-1].With(name), "nesting"
 	}
 	deeper := slices.DeleteFunc(siblings, func(sibling string) bool { return !known(parent.With(sibling, name)) })

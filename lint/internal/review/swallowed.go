@@ -30,7 +30,9 @@ var zeroFields = []string{"replicas", "revisionHistoryLimit", "backoffLimit", "s
 
 // ZeroMatters reports whether a template drops a key's 0 on its way into a field where that has a meaning.
 func ZeroMatters(key *outline.Key) bool {
-	return key.Has(outline.DropsZero) && slices.ContainsFunc(key.Fields, func(field outline.Field) bool { return slices.Contains(zeroFields, field.Name) })
+	return key.Has(outline.DropsZero) && slices.ContainsFunc(key.Fields, func(field outline.Field) bool {
+		return slices.Contains(zeroFields, field.Name) && slices.Contains([]string{"", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"}, field.Kind)
+	})
 }
 
 // checkSwallowedZero finds a 0 that is set and that `if`, `with` or `default` takes for no value. Outside the fields

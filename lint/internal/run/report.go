@@ -55,7 +55,9 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		problems = append(problems, nothingChecked(report.Skipped))
 	} else {
 		unused, err := r.unusedIgnores(filter, targets, results)
-		findings, problems = append(findings, unused...), append(problems, err)
+		if problems = append(problems, err); !r.LeavesOut(triage.UnusedIgnore.ID) {
+			findings = append(findings, unused...)
+		}
 	}
 
 	report.Findings = triage.Order(findings)
@@ -121,7 +123,7 @@ func (r *reporter) unusedIgnores(filter *triage.Filter, targets []target.Target,
 
 // coverage says which ignores this run could have used.
 func (r *reporter) coverage(targets []target.Target, results []model.Result) (coverage triage.Coverage) {
-	if r.FlagsDigest() != "" || r.SkipsExploring() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" || result.Partial }) {
+	if r.FlagsDigest() != "" || r.SkipsExploring() || r.PicksRules() || slices.ContainsFunc(results, func(result model.Result) bool { return result.Failure != "" || result.Partial }) {
 		return coverage
 	}
 	coverage.Whole = r.IsWhole()

@@ -23,7 +23,7 @@ func (s *Solver) Sample(key *outline.Key, path model.Path) values.Assignment {
 }
 
 // gap matches a part of an example that the user is to replace.
-var gap = regexp.MustCompile(`<[\w .-]+>|\.\.\.|\$\{?[A-Z]|(?i:xxx)`)
+var gap = regexp.MustCompile(`<[\w .-]+>|\.\.\.|\$\{?[A-Z]|(?i:xxx|x\.x\.x)|\{\{.*\.Values`)
 
 func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment {
 	entry := s.Manual.Of(key)
@@ -37,8 +37,9 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 	case choice >= 0:
 		sample.Value = entry.Choices[choice]
 	case entry.Example != nil:
-		sample.Value, sample.Origin = withSecond(key, values.AsSet(entry.Example)), values.Example
-		if slices.ContainsFunc(sample.Texts(), gap.MatchString) {
+		example := values.AsSet(entry.Example)
+		isFilled := s.fillGaps(key, path, example)
+		if sample.Value, sample.Origin = withSecond(key, example), values.Example; isFilled || slices.ContainsFunc(sample.Texts(), gap.MatchString) {
 			sample.Origin = values.Guessed
 		}
 	default:
@@ -48,6 +49,23 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 		sample.Value, sample.Origin = s.build(key, path), values.Guessed
 	}
 	return sample
+}
+
+// fillGaps gives a value to each key that an example names and leaves blank, and reports whether there was one.
+func (s *Solver) fillGaps(key *outline.Key, path model.Path, example any) (isFilled bool) {
+	items, _ := example.([]any)
+	for i, item := range items {
+		isFilled = key != nil && s.fillGaps(key.Item, path.At(i), item) || isFilled
+	}
+	entries, _ := example.(map[string]any)
+	for name, entry := range entries {
+		if child := key.Find(model.Path{name}); child != nil && (entry == nil || entry == "" && !child.Has(outline.Tested) && name == "name") {
+			entries[name], isFilled = s.Sample(child, path.With(name)).Value, true
+		} else {
+			isFilled = s.fillGaps(child, path.With(name), entry) || isFilled
+		}
+	}
+	return isFilled
 }
 
 // TypedSample returns a valid value of the field of Kubernetes that a key stands for, if it suits the templates.
@@ -75,6 +93,8 @@ func (s *Solver) shapeOf(key *outline.Key) manual.Shape {
 	switch {
 	case key.Has(outline.AmongItems) && key.Has(outline.Dumped) && entry.Example == nil:
 		return manual.List
+	case entry.Shape == manual.Boolean && key.Has(outline.AsBlock) && !key.Has(outline.Dumped):
+		return manual.Text // Its default is false only to say that it is not set.
 	case entry.Shape != manual.AnyShape && (!isContainer || !isScalar(entry.Shape)):
 		return entry.Shape
 	case len(key.Children) > 0, key.Has(outline.AsMap):
@@ -203,7 +223,7 @@ func Varied(item any, identifies bool) any {
 		}
 		return entries
 	case string:
-		if identifies {
+		if identifies && item != "" {
 			return item + "2"
 		}
 	case int64:
@@ -212,30 +232,4 @@ func Varied(item any, identifies bool) any {
 		}
 	}
 	return item
-}
-
-// OtherForms returns the values of other types that a key's author may have had in mind instead of a sample.
-func (s *Solver) OtherForms(a values.Assignment) []any {
-	key, given := s.Outline.Values.Find(a.Path), manual.ShapeOf(a.Value)
-	documented := s.Manual.Of(key).Shape
-	if number, isWhole := a.Value.(int64); isWhole && a.Origin != values.Guessed {
-		return []any{float64(number)} // That is what a values file gives.
-	}
-	if a.Origin == values.Offered || a.Origin == values.Example || a.Origin == values.Typed && (isScalar(given) || given == documented && LandsIn(key, FieldNamedBy(key.Name))) {
-		return nil
-	}
-	named := func(name string) any { return map[string]any{"name": name} }
-	texts, blocks := map[string]any{"first": "one", "second": "two"}, map[string]any{"first": named("one"), "second": named("two")}
-	forms := []any{[]any{"first", "second"}, []any{named("first"), named("second")}, texts, blocks}
-	switch {
-	case a.Origin == values.Typed && given == documented:
-		forms = slices.DeleteFunc(forms, func(form any) bool { return manual.ShapeOf(form) != given })
-	case documented == manual.List:
-		forms = forms[:2]
-	case documented == manual.Text && isScalar(given):
-		forms = []any{int64(1), "1.2.3", "first: one\nsecond: two", "- name: first", texts}
-	case documented != manual.Map:
-		forms = append(forms, "example", int64(1), "1.2.3", "first: one\nsecond: two", "- name: first")
-	}
-	return forms
 }

@@ -35,9 +35,10 @@ type Request struct {
 	Cluster     model.Cluster
 	Existing    []string
 
-	Explore       *bool
-	Budget        int
-	ListUnreached bool
+	Explore              *bool
+	Budget               int
+	ListUnreached        bool
+	OnlyRules, SkipRules []string
 
 	ChangedFiles  bool
 	ChangedSince  string

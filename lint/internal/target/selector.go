@@ -142,15 +142,20 @@ func (s *Selector) chooseRules() (err error) {
 	if s.common.Policies, err = s.Config.ReadPolicies(s.limits.FileSize); err != nil {
 		return err
 	}
-	if len(s.Config.Levels)+len(s.Config.Ignores) == 0 {
+	if len(s.Config.Levels)+len(s.Config.Ignores)+len(s.request.OnlyRules)+len(s.request.SkipRules) == 0 {
 		return nil
 	}
 	ids, err := s.RuleIDs()
 	if err != nil {
 		return err
 	}
+	for _, pattern := range slices.Concat(s.request.OnlyRules, s.request.SkipRules) {
+		if !config.MatchesSomeRule(pattern, ids) {
+			return &config.UnknownError{What: "rule", Name: pattern, Valid: ids}
+		}
+	}
 	for _, id := range ids {
-		if s.Config.LevelOf(id) == config.Off {
+		if s.Config.LevelOf(id) == config.Off || s.LeavesOut(id) {
 			s.common.DisabledRules = append(s.common.DisabledRules, id)
 		}
 	}
@@ -161,6 +166,15 @@ func (s *Selector) chooseRules() (err error) {
 	}
 	return s.Config.CheckRules(ids)
 }
+
+// LeavesOut reports whether the command line leaves a rule out.
+func (s *Selector) LeavesOut(id string) bool {
+	matches := func(pattern string) bool { return config.MatchesRule(pattern, id) }
+	return len(s.request.OnlyRules) > 0 && !slices.ContainsFunc(s.request.OnlyRules, matches) || slices.ContainsFunc(s.request.SkipRules, matches)
+}
+
+// PicksRules reports whether the command line picks or leaves out any rule.
+func (s *Selector) PicksRules() bool { return len(s.request.OnlyRules)+len(s.request.SkipRules) > 0 }
 
 // RuleIDs lists the built-in rules and the user's.
 func (s *Selector) RuleIDs() ([]string, error) {
@@ -189,5 +203,5 @@ func (s *Selector) namespace() string {
 // BaselinePath is empty if the run has no baseline.
 func (s *Selector) BaselinePath() string { return cmp.Or(s.request.Baseline, s.Config.Baseline.Name) }
 
-// DisabledRules lists the rules that the config turns off.
+// DisabledRules lists the rules that the config or the command line turns off.
 func (s *Selector) DisabledRules() []string { return s.common.DisabledRules }

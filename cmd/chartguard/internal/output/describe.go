@@ -27,7 +27,12 @@ func details(f lint.Finding) []detail {
 	for i, step := range f.Steps {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, step))
 	}
+	var also []string
 	for _, r := range f.Related {
+		if r.Note == sameCause {
+			also = append(also, withPlace(objectName(r.Object), r.Location))
+			continue
+		}
 		related = append(related, joined(": ", withPlace(objectName(r.Object), r.Location), r.Note))
 	}
 	for _, cause := range f.Causes {
@@ -37,6 +42,7 @@ func details(f lint.Finding) []detail {
 		{"value", entries(withPlace(f.Value.Key, f.Value.Location))},
 		{"steps", entries(steps...)},
 		{"related", entries(related...)},
+		{"also", entries(also...)},
 		{"when", entries(conditions(f.When))},
 		{"cause", entries(causes...)},
 		{"assumes", entries(f.Assumes...)},
@@ -48,7 +54,7 @@ func details(f lint.Finding) []detail {
 // briefDetails returns how to reproduce a finding and how to fix it.
 func briefDetails(f lint.Finding) []detail {
 	return slices.DeleteFunc(details(f), func(d detail) bool {
-		return d.label != "when" && d.label != "cause" && d.label != "fix"
+		return d.label != "when" && d.label != "cause" && d.label != "fix" && d.label != "also"
 	})
 }
 

@@ -53,6 +53,8 @@ type Outcome struct {
 	// Failure is why the run was not completed, if it was not.
 	Failure      error
 	FailCriteria lint.FailCriteria
+	// Quiet leaves out of the text all that does not decide the verdict.
+	Quiet bool
 	// Rules and Version describe the tool in SARIF.
 	Rules   []lint.Rule
 	Version string

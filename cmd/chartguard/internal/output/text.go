@@ -18,47 +18,67 @@ func writeText(w io.Writer, o Outcome) error {
 	return p.flush(w)
 }
 
+// report puts what fails the run last, where a terminal or a log leaves the reader.
 func (p *page) report(o Outcome) {
-	declared, latent := o.split()
-	for _, f := range declared {
-		p.gap()
-		p.finding(f)
-	}
-	if len(latent) > 0 {
-		p.heading(latentHeading(o.FailCriteria))
-	}
-	for _, f := range latent {
-		p.gap()
-		if o.FailCriteria.Fails(f) {
-			p.finding(f)
-		} else {
-			p.firstLine(f)
-			p.details(briefDetails(f))
+	var passing, latent, failing []lint.Finding
+	for _, f := range o.Report.Findings {
+		switch {
+		case o.FailCriteria.Fails(f):
+			failing = append(failing, f)
+		case f.Latent:
+			latent = append(latent, f)
+		default:
+			passing = append(passing, f)
 		}
 	}
-	if len(o.Report.Skipped) > 0 {
-		p.heading("Skipped:")
+	if !o.Quiet {
+		p.unreached(o.Report.Unreached)
+		p.skipped(o.Report.Skipped)
+		p.section("Worth knowing:", passing, p.brief)
+		p.section("Latent, with other values or release names (these fail only --strict):", latent, p.brief)
 	}
-	for _, skipped := range o.Report.Skipped {
-		p.line("  " + skippedLine(skipped))
+	heading := "What fails the run:"
+	if p.Len() == 0 {
+		heading = ""
 	}
-	if len(o.Report.Unreached) > 0 {
-		p.heading("Branches that no render took:")
-	}
-	for _, branch := range o.Report.Unreached {
-		p.line("  " + joined("  ", place(branch.Location)+": "+OneLine(branch.Side), cut(OneLine(branch.Location.Snippet), maxSnippetRunes)))
-	}
+	p.section(heading, failing, p.finding)
 	verdict, severity := o.verdict()
 	p.gap()
 	p.line(p.paintAs(severity, verdict+":") + " " + o.found() + ".")
 	p.line(p.paint(o.checked(), color.Faint))
 }
 
-func latentHeading(criteria lint.FailCriteria) string {
-	if criteria.Strict {
-		return "Latent, with other values, release names or Helm versions:"
+func (p *page) section(heading string, findings []lint.Finding, write func(lint.Finding)) {
+	if len(findings) > 0 && heading != "" {
+		p.heading(heading)
 	}
-	return "Latent, with other values, release names or Helm versions (these fail only --strict):"
+	for _, f := range byCause(findings) {
+		p.gap()
+		write(f)
+	}
+}
+
+func (p *page) brief(f lint.Finding) {
+	p.firstLine(f)
+	p.details(briefDetails(f))
+}
+
+func (p *page) skipped(all []lint.Skipped) {
+	if len(all) > 0 {
+		p.heading("Skipped:")
+	}
+	for _, skipped := range all {
+		p.line("  " + skippedLine(skipped))
+	}
+}
+
+func (p *page) unreached(branches []lint.Branch) {
+	if len(branches) > 0 {
+		p.heading("Branches that no render took:")
+	}
+	for _, branch := range branches {
+		p.line("  " + joined("  ", place(branch.Location)+": "+OneLine(branch.Side), cut(OneLine(branch.Location.Snippet), maxSnippetRunes)))
+	}
 }
 
 func skippedLine(skipped lint.Skipped) string {
