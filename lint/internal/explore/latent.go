@@ -41,8 +41,6 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 	if len(excuses) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(excuses, s.isExcusedBy) || s.isAboutTriedValue() {
 		return nil, nil
 	}
-	defer func() {
-		dbg("judge", e.evaluator.Renders()-r0, len(e.excused[place])-len(excuses), f.Rule, f.Message, "<=", s.variant.name())
 	if s.fault() != nil || s.reason() != "" && f.Step == 0 && s.hasOwnSchema() || f.Item == nil && f.Step == 0 && len(outputsOf(r.Steps[0], s.file())) > 0 {
 		s.within = s.file()
 	}
