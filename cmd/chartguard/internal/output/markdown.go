@@ -73,3 +73,10 @@ func codeBlock(text string) string {
 	}
 	return p.String()
 }
+
+func latentHeading(criteria lint.FailCriteria) string {
+	if criteria.Strict {
+		return "Latent, with other values, release names or Helm versions:"
+	}
+	return "Latent, with other values, release names or Helm versions (these fail only --strict):"
+}
