@@ -3,7 +3,8 @@
 # description: >-
 #   A Service whose selector matches no pod has no endpoints, and Kubernetes reports no error. Pods
 #   may come from an operator or get labels at run time, so this is reported only if the same chart
-#   has a workload that nearly matches and that the Service evidently belongs to.
+#   has a workload that nearly matches and that the Service evidently belongs to. It is a note if
+#   the only sign is that the chart has no other workload.
 # custom:
 #   each: [services]
 #   absence: namespace
@@ -25,6 +26,22 @@ report contains {
 	misses := [miss | some miss in service.near_misses; meant(service, miss)]
 	miss := misses[0]
 	key := array.concat(miss.differing, miss.missing)[0]
+}
+
+# With one workload there is little else that the Service could be for.
+report contains {
+	"object": service.object,
+	"path": ["spec", "selector", miss.missing[0]],
+	"severity": "note",
+	"message": sprintf("%s selects no pod of the chart: those of %s do not have its label %q", [say.name(service.object), say.name(miss.object), miss.missing[0]]),
+	"assumes": ["nothing labels the pods at run time, and nothing else makes pods for it"],
+	"related": [{"object": miss.object, "note": "is the only workload"}],
+} if {
+	some service in input.services
+	[miss] = service.near_misses
+	not belongs(service, miss)
+	count(miss.differing) == 0
+	not regex.match(set_at_run_time, concat(" ", miss.missing))
 }
 
 meant(service, miss) if {

@@ -28,6 +28,8 @@ type merged struct {
 	kubes []kube.Version
 	// isMinor makes it a note, whatever its rule says.
 	isMinor bool
+	// isFurther is set if another finding has its identity, so that its message must tell them apart.
+	isFurther bool
 	// longestName is set if it needs a release name that is longer than that.
 	longestName int
 	// others are further objects with the same cause.
@@ -75,12 +77,23 @@ func (c *collector) isNew(f evaluate.Finding) bool {
 	return m.latent && rank < f.Severity.Rank()
 }
 
+// isAtAnotherLine reports whether a file fails to render in a new way, and not only under further values. All YAML
+// faults of a file have one identity.
+func (c *collector) isAtAnotherLine(r *evaluate.Result, f evaluate.Finding) bool {
+	const sameBlock = 3
+	return f.Item == nil && r.Failed() && c.byIdentity[f.Identity] != nil && !slices.ContainsFunc(c.findings, func(m *merged) bool {
+		tried := m.result.Case.Last().Assignments
+		isNear := max(m.Place.Line-f.Place.Line, f.Place.Line-m.Place.Line) <= sameBlock
+		return m.Identity == f.Identity && (!m.latent || isNear || len(tried) == 0 || slices.ContainsFunc(r.Case.Last().Assignments, tried[len(tried)-1].Equal))
+	})
+}
+
 // addLatent enters a finding of an explored case, in place of a milder one with the same identity.
 func (c *collector) addLatent(latent explore.Latent) *merged {
 	r, f := latent.Result, latent.Finding
 	m := c.byIdentity[f.Identity]
-	if m == nil {
-		m = &merged{latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
+	if m == nil || c.isAtAnotherLine(r, f) {
+		m = &merged{isFurther: m != nil, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 		c.findings = append(c.findings, m)
 	}
 	m.result, m.Finding, m.isMinor = r, f, latent.IsMinor

@@ -57,7 +57,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		Rule: m.Rule, Severity: m.Severity, Latent: m.latent, Message: m.Message, Fix: m.Fix, Symptom: *m.Symptom,
 		Assumes: slices.Clone(m.Assumes), Steps: slices.Clone(m.Steps), Chart: step.Source.Label(), Release: step.Release.Name,
 		Location: model.Location{File: cmp.Or(m.Place.File, step.Source.Label()), Line: m.Place.Line},
-		When:     model.When{ValueSets: m.valueSets}, Fingerprint: m.Identity.Fingerprint(),
+		When:     model.When{ValueSets: m.valueSets},
 	}
 	if step.Release.Deployer == model.Kubectl {
 		finding.Release, finding.When.ValueSets = "", nil
@@ -110,7 +110,12 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	for _, other := range m.others {
 		relate(other.Item, other.FieldPath(), triage.SameFault)
 	}
-	return model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
+	sourced := model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
+	if m.isFurther {
+		sourced.Identity.Key, sourced.FullIdentity.Key = m.Message, m.Message
+	}
+	sourced.Finding.Fingerprint = sourced.Identity.Fingerprint()
+	return sourced
 }
 
 func objectOf(item *timeline.Item) model.Object {

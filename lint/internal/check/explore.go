@@ -105,7 +105,7 @@ func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 // enter collects the new findings of a variant that are the chart's fault.
 func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error {
 	for _, f := range r.Findings {
-		if !p.isNew(f) {
+		if !p.isNew(f) && !p.found.isAtAnotherLine(r, f) {
 			continue
 		}
 		latent, err := p.explorer.Judge(variant, r, f)
@@ -117,7 +117,7 @@ func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error
 		}
 		first := p.found.addLatent(*latent)
 		for _, other := range latent.Result.Findings {
-			if other.Item != nil && !other.Unknown && p.isNew(other) && sameCause(first.Finding, other) {
+			if other.Item != nil && !other.Unknown && p.isNew(other) && p.sameCause(latent.Result, first.Finding, other) {
 				p.found.addRelated(first, other)
 			}
 		}
@@ -125,11 +125,14 @@ func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error
 	return nil
 }
 
-// sameCause reports whether two findings of one reproducer are about the same field, or the same object.
-func sameCause(a, b evaluate.Finding) bool {
-	tail := func(key string) string { return key[strings.LastIndex(key, "spec.")+1:] }
+// sameCause reports whether two findings of one reproducer are about the same line, or the same object.
+func (p *exploringPass) sameCause(r *evaluate.Result, a, b evaluate.Finding) bool {
+	lineOf := func(f evaluate.Finding) model.Location {
+		location, _ := p.Locator.Field(r.Steps[f.Item.RenderedAt].Rendered, f.Item, f.FieldPath())
+		return location
+	}
 	if a.Rule == b.Rule {
-		return (tail(a.Key) == tail(b.Key) || a.Object == b.Object) && a.Severity == b.Severity
+		return a.Item != nil && a.Severity == b.Severity && (a.Object == b.Object || lineOf(a) == lineOf(b))
 	}
 	// A misplaced field also leaves the right one missing, at most two levels away.
 	const leastShared = 4

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -37,7 +38,10 @@ func (e *Evaluator) addFaultsOf(step *Step, file *timeline.File, inCRDs bool) {
 			Symptom: "YAML parse error on " + file.Name + ": " + document.Fault,
 		}
 		if document.FaultLine > 0 {
-			fault.Location, _ = e.Locator.Line(step.Rendered, file, document.Offset+document.FaultLine)
+			var origin emulator.Origin
+			if fault.Location, origin = e.Locator.Line(step.Rendered, file, document.Offset+document.FaultLine); len(origin.Values) == 1 {
+				fault.Cause += ", where it prints " + origin.Values[0].Field()
+			}
 		}
 		if inCRDs && strings.Contains(document.Text, "{{") {
 			fault.Cause += "; Helm runs no template actions in crds/"

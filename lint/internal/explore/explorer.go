@@ -41,6 +41,7 @@ type Explorer struct {
 	// fullVariants counts those that have been made.
 	fullVariants int
 	excused      map[excusePlace][]excuse
+	explained    map[faultPlace]bool
 }
 
 // New starts from the result of the first declared value set. It adds the branches that it sees to coverage.
@@ -50,7 +51,7 @@ func New(evaluator *evaluate.Evaluator, base *evaluate.Result, coverage *emulato
 	e := &Explorer{
 		evaluator: evaluator, base: base, chart: chart, coverage: coverage, digests: analyze.FileDigests(base.Cluster),
 		proposed: map[string]bool{}, scanned: map[*emulator.Output]bool{}, byChangedFile: map[string][]*single{},
-		excused: map[excusePlace][]excuse{},
+		excused: map[excusePlace][]excuse{}, explained: map[faultPlace]bool{},
 	}
 	e.solver = &solve.Solver{
 		Outline: chart.Outline(), Manual: chart.Manual(), Base: rendered.Prepared.ValuesWithDisabled(), MaySet: e.maySet,
@@ -102,6 +103,9 @@ func (e *Explorer) nextBundle() Variant {
 func (e *Explorer) Observe(outcome Outcome) {
 	for _, refused := range outcome.refused {
 		e.solver.Ban(refused)
+	}
+	for _, place := range outcome.explained {
+		e.explained[place] = true
 	}
 	for _, output := range outcome.outputs {
 		e.coverage.Add(output)

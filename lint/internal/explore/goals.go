@@ -17,8 +17,12 @@ type goal struct {
 	change solve.Change
 	// fills is set if it gives an empty key its first value.
 	fills bool
-	tries int
-	done  bool
+	// unmet holds the places that have yet to read the filled key, and left those that the latest draft misses.
+	unmet, left []outline.Reading
+	tries       int
+	done        bool
+	// isPartial is set for an override that not all of its readers have seen.
+	isPartial bool
 	// isPossible is set once it is known that the goal can be met alone.
 	isPossible bool
 }
@@ -47,7 +51,7 @@ func (e *Explorer) listGoals() []*goal {
 			current, _ = path.Lookup(e.solver.Base)
 		}
 		if isBlank(current) {
-			goals = append(goals, &goal{key: key, fills: true, change: func(path model.Path, current any) (values.Assignment, bool) {
+			goals = append(goals, &goal{key: key, fills: true, unmet: key.Reads, change: func(path model.Path, current any) (values.Assignment, bool) {
 				if !isBlank(current) {
 					return values.Assignment{}, false
 				}
@@ -87,7 +91,7 @@ func (e *Explorer) secondChange(key *outline.Key, current any) solve.Change {
 		return to(int64(port)+1111, values.Typed)
 	case e.solver.Manual.Of(key).Example == nil || !key.Has(outline.Printed|outline.Ranged) || key.Has(outline.Dumped):
 		return nil
-	case slices.Contains([]string{"annotations", "labels", "nodeselector", "schedule", "password", "hostnames"}, field):
+	case slices.Contains([]string{"annotations", "labels", "nodeselector", "schedule", "password", "hostnames", "tls"}, field):
 		return func(path model.Path, _ any) (values.Assignment, bool) {
 			sample, found := e.solver.TypedSample(key, path)
 			return sample, found && sample.Origin == values.Typed
@@ -128,6 +132,9 @@ func (e *Explorer) nextFull(count int) []Variant {
 			case g.addTo(draft):
 				planned[sideOf(g)], reached = true, append(reached, g)
 				g.tries++
+				if len(g.left) > 0 && g.key.Has(outline.Tested) && !g.key.Has(outline.Dumped|outline.Ranged) {
+					g.unmet, g.isPartial = g.left, true
+				}
 			case !allOn && !g.isPossible:
 				// What cannot be met alone is not worth trying with others again.
 				g.isPossible = g.addTo(e.solver.NewDraft())
@@ -179,11 +186,8 @@ func (g *goal) addTo(draft *solve.Draft) bool {
 		return slices.ContainsFunc(g.key.Reads, func(reading outline.Reading) bool { return draft.Meet(reading.When, g.key, g.change) })
 	}
 	// Each file that prints the key may do so in its own way.
-	met := false
-	for _, reading := range g.key.Reads {
-		met = draft.Meet(reading.When, g.key, g.change) || met
-	}
-	return met
+	g.left = slices.DeleteFunc(slices.Clone(g.unmet), func(reading outline.Reading) bool { return draft.Meet(reading.When, g.key, g.change) })
+	return len(g.left) < len(g.unmet)
 }
 
 // markDone closes the changes that a variant has made and rendered.
@@ -195,6 +199,6 @@ func (e *Explorer) markDone(v Variant) {
 		}
 	}
 	for _, g := range v.goals {
-		g.done = g.key != nil && (set[g.key] || v.sets(g.key.Path()))
+		g.done = g.key != nil && !g.isPartial && (set[g.key] || v.sets(g.key.Path()))
 	}
 }

@@ -151,9 +151,12 @@ func (s *suspect) isShownBy(r *evaluate.Result) bool {
 
 func withoutIndices(path model.Path) model.Path { return slices.DeleteFunc(path, model.IsIndex) }
 
-// isCuredBy reports whether a variant renders, and lacks the finding or, if wholly is set, any new one.
+// isCuredBy reports whether a variant renders the object, and lacks the finding or, if wholly is set, any new one.
 func (s *suspect) isCuredBy(v Variant, wholly bool) bool {
 	r := s.resultOf(v)
+	if item := s.Finding.Item; item != nil && !r.Failed() && len(r.Cluster.OfKind(item.Kind)) == 0 {
+		return false
+	}
 	return !r.Failed() && !slices.ContainsFunc(r.Findings, func(f evaluate.Finding) bool {
 		return !f.Unknown && (f.Identity == s.Finding.Identity || wholly && f.Severity != model.Note && s.base.Find(f.Identity) == nil)
 	})

@@ -5,10 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/outline"
 )
 
 // longReleaseName has 40 characters, as the names that pipelines build from a team, a stage and a region do.
@@ -48,23 +46,4 @@ func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []e
 		return len(fewer) > 0
 	})
 	return &Latent{Result: r, Finding: found[0], IsMinor: longest >= commonNameLength, LongestName: longest}, found[1:], t.err
-}
-
-// WaitsForInput reports whether an object that the base lacks appears once a blank value is given which its
-// template tests. Then the chart only waits for its user.
-func (e *Explorer) WaitsForInput(f evaluate.Finding) (bool, error) {
-	s := &suspect{trial: &trial{Explorer: e, helm: e.base.Helm}, Latent: Latent{Result: e.base, Finding: f}}
-	rendered := e.base.Steps[0].Rendered
-	for _, output := range rendered.Outputs {
-		for _, hint := range output.Hints {
-			key := e.solver.Outline.Values.Find(hint.Path)
-			value, isSet := hint.Path.Lookup(rendered.Prepared.Values)
-			if hint.Kind == emulator.Tested && isSet && isBlank(value) && key.Has(outline.Whole|outline.Ranged) && strings.TrimSpace(output.Text) == "" &&
-				!existingObject.MatchString(hint.Key) {
-				s.variant = s.variant.with(Variant{settings: []setting{{Assignment: e.solver.Sample(key, hint.Path)}}})
-			}
-		}
-	}
-	isCured := len(s.variant.settings) > 0 && s.isCuredBy(s.variant, false)
-	return isCured, s.err
 }

@@ -31,6 +31,8 @@ var (
 	replicas  = regexp.MustCompile(`(?i)^(replicas|replicaCount)$`)
 	// existingObject matches the keys that name an object which the user supplies.
 	existingObject = regexp.MustCompile(`(?i)existing`)
+	// watchedNamespaces matches the keys in which users also name the release's own namespace.
+	watchedNamespaces = regexp.MustCompile(`^(watch|watched|target)Namespaces?$`)
 )
 
 // flip is another value for a key.
@@ -102,12 +104,10 @@ func (e *Explorer) proposeFromOutline() {
 			choices = nil // No branch depends on them.
 		}
 		for _, f := range flipsOf(path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {
-			change := func(path model.Path, _ any) (values.Assignment, bool) {
-				return values.Assignment{Path: path, Value: f.value}, true
-			}
-			if draft := e.cheapestDraft(key, change); draft != nil {
-				e.propose(variantOf(draft), values.Assignment{Path: path, Value: f.value}, f.score)
-			}
+			e.proposeAlone(key, values.Assignment{Path: path, Value: f.value}, f.score)
+		}
+		if isBlank(current) {
+			e.proposeFilled(key, path)
 		}
 	})
 	for _, subchart := range e.base.Steps[0].Rendered.Prepared.Subcharts() {
@@ -119,6 +119,28 @@ func (e *Explorer) proposeFromOutline() {
 		}
 	}
 	e.proposeSparse()
+}
+
+// proposeFilled queues the blank keys that a full variant does not do justice to.
+func (e *Explorer) proposeFilled(key *outline.Key, path model.Path) {
+	switch namespace := e.base.Steps[0].Release.Namespace; {
+	case watchedNamespaces.MatchString(key.Name) && key.Item != nil && len(key.Item.Children) == 0:
+		e.proposeAlone(key, values.Assignment{Path: path, Value: []any{namespace}}, 1)
+	case watchedNamespaces.MatchString(key.Name) && key.Has(outline.AsText):
+		e.proposeAlone(key, values.Assignment{Path: path, Value: namespace}, 1)
+	case key.Has(outline.Alternative) && !key.Has(outline.Dumped|outline.Ranged) && !existingObject.MatchString(path.Key()):
+		// The conditions of two things that belong together, such as a volume and its mount, may list different keys.
+		e.proposeAlone(key, e.solver.Sample(key, path), 0)
+	}
+}
+
+// proposeAlone queues an assignment with the cheapest values under which a template reads its key.
+func (e *Explorer) proposeAlone(key *outline.Key, main values.Assignment, score int) {
+	if draft := e.cheapestDraft(key, func(path model.Path, _ any) (values.Assignment, bool) {
+		return values.Assignment{Path: path, Value: main.Value, Origin: main.Origin}, true
+	}); draft != nil {
+		e.propose(variantOf(draft), main, score)
+	}
 }
 
 // cheapestDraft changes a key, and adds the fewest other assignments with which a template reads it. It may return nil.

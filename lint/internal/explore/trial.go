@@ -8,7 +8,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -46,6 +45,14 @@ type Outcome struct {
 	// refused holds the sets of assignments that do not render.
 	refused [][]values.Assignment
 	outputs []*emulator.Output
+	// explained holds the faults for which a large variant has been searched.
+	explained []faultPlace
+}
+
+// faultPlace tells the faults of a chart apart, whatever values bring them about.
+type faultPlace struct {
+	kind     model.FaultKind
+	location model.Location
 }
 
 // Broken is a variant that does not render, with the result of the file that fails.
@@ -61,13 +68,22 @@ const maxRounds = 16
 // rest is tried again. Try is safe for concurrent use.
 func (e *Explorer) Try(v Variant, helm helmver.Version) (Outcome, error) {
 	t, outcome := &trial{Explorer: e, helm: helm}, Outcome{}
-	supplied := map[string]bool{}
+	supplied, retyped := map[string]bool{}, false
 	for range maxRounds {
 		c := e.caseOf(v)
 		step := t.render(c)
 		if outcome.outputs = append(outcome.outputs, step.Rendered.Outputs...); len(step.Faults) == 0 {
 			outcome.Variant, outcome.Result = v, t.evaluate(c)
-			break
+			if len(v.goals) == 0 || retyped {
+				break
+			}
+			for _, wrong := range t.mistyped(v, outcome.Result) {
+				v, retyped, outcome.refused = v.without(wrong.Path), true, append(outcome.refused, []values.Assignment{wrong})
+			}
+			if !retyped {
+				break
+			}
+			continue
 		}
 		before := len(v.settings)
 		if more := v.withRequired(step); len(more.settings) > before && !supplied[more.settings[before].Path.Key()] {
@@ -81,15 +97,19 @@ func (e *Explorer) Try(v Variant, helm helmver.Version) (Outcome, error) {
 			if len(evaluate.ReadBy(dropped, outputsOf(step, fault.Template))) > 0 {
 				continue
 			}
-			culprits := t.culpritsOf(all, step, fault)
+			place := faultPlace{fault.Kind, fault.Location}
+			isReported := !fault.Kind.Deliberate() && !e.explained[place] && !slices.Contains(outcome.explained, place)
+			culprits, main := t.culpritsOf(all, step, fault, isReported)
 			if len(culprits.settings) == 0 {
 				v.apis = nil
 			} else {
 				outcome.refused = append(outcome.refused, culprits.assignments())
-				last := culprits.settings[len(culprits.settings)-1]
-				v, dropped = v.without(last.Path), append(dropped, last.Assignment)
+				v, dropped = v.without(main), append(dropped, values.Assignment{Path: main})
 			}
-			if !fault.Kind.Deliberate() && len(culprits.settings) <= maxReproducer {
+			if len(all.settings) > fewSettings {
+				outcome.explained = append(outcome.explained, place)
+			}
+			if (isReported || len(all.settings) <= fewSettings) && !fault.Kind.Deliberate() && len(culprits.settings) <= maxReproducer {
 				outcome.Broken = append(outcome.Broken, Broken{culprits, t.evaluate(e.caseWithin(culprits, step, fault.Template))})
 			}
 		}
@@ -110,63 +130,9 @@ func (v Variant) withRequired(step *evaluate.Step) Variant {
 	return v
 }
 
-// culpritsOf returns the settings behind a fault. For one on purpose it is content with a few.
-func (t *trial) culpritsOf(v Variant, step *evaluate.Step, fault render.Fault) Variant {
-	if fault.Kind == model.FaultSchema {
-		if named := v.keep(func(_ int, s setting) bool { return overlaps(s.Path, fault.Value) }); len(named.settings) > 0 {
-			return named
-		}
-	}
-	fails := func(fewer Variant) bool {
-		return slices.ContainsFunc(t.render(t.caseWithin(fewer, step, fault.Template)).Faults, func(other render.Fault) bool {
-			return other.Kind == fault.Kind && other.Template == fault.Template && slices.Equal(other.Value, fault.Value) &&
-				other.Location == fault.Location
-		})
-	}
-	outputs := outputsOf(step, fault.Template)
-	keys := lastReads(outputs, v)
-	if fault.Kind == model.FaultYAML {
-		keys = t.keysAround(step, fault)
-	} else if fault.Kind == model.FaultSchema && len(fault.Value) > 1 {
-		keys = []model.Path{fault.Value[:len(fault.Value)-1]}
-	}
-	if v = narrow(v, keys, outputs, fails); fault.Kind.Deliberate() && len(v.settings) <= 2 {
-		return v
-	}
-	culprits, _ := shortest(v, fails)
-	return culprits
-}
-
 // outputsOf returns what the emulator recorded of some files, whether they failed or not.
 func outputsOf(step *evaluate.Step, paths ...string) []*emulator.Output {
 	return slices.DeleteFunc(slices.Concat(step.Rendered.Failed, step.Rendered.Outputs), func(output *emulator.Output) bool {
 		return !slices.Contains(paths, output.Path)
 	})
-}
-
-// lastReads returns the keys of a variant that some failed files read last.
-func lastReads(outputs []*emulator.Output, v Variant) []model.Path {
-	const few = 3
-	var keys []model.Path
-	for _, output := range outputs[:min(len(outputs), 1)] {
-		output.Reads(func(read emulator.Read) {
-			if slices.ContainsFunc(v.settings, func(s setting) bool { return slices.Equal(s.Path, read.Path) }) {
-				keys = append(keys, read.Path)
-			}
-		})
-	}
-	return keys[max(len(keys)-few, 0):]
-}
-
-// keysAround returns the keys behind the lines at which YAML gives up, which may be a little after the faulty one.
-func (t *trial) keysAround(step *evaluate.Step, fault render.Fault) (keys []model.Path) {
-	for i, file := range step.Files {
-		for _, document := range file.Documents {
-			for line := document.FaultLine - 1; file.Path == fault.Template && document.FaultLine > 0 && line <= document.FaultLine+1; line++ {
-				_, origin := t.evaluator.Locator.Line(step.Rendered, &step.Files[i], document.Offset+line)
-				keys = slices.Concat(keys, origin.Values, origin.Guards)
-			}
-		}
-	}
-	return keys
 }

@@ -138,3 +138,8 @@ func (e *Explorer) caseOf(v Variant) *evaluate.Case {
 	release.Assignments, release.Name = slices.Concat(release.Assignments, v.assignments()), cmp.Or(v.releaseName, release.Name)
 	return c
 }
+
+// at keeps the settings at, above or below a key.
+func (v Variant) at(key model.Path) Variant {
+	return v.keep(func(_ int, s setting) bool { return overlaps(s.Path, key) })
+}

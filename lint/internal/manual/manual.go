@@ -63,10 +63,8 @@ type Entry struct {
 	Example any
 	// Choices are the values that the schema lists.
 	Choices []any
-	// TakesZero is set if the schema gives 0 as the least value.
-	TakesZero bool
 
-	// isFreeForm is set for a map or a list that the defaults leave for the user to fill.
+	// isFreeForm is set for a map whose keys are the user's to choose.
 	isFreeForm bool
 }
 
@@ -142,7 +140,7 @@ func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		entry.isFreeForm = entry.isFreeForm || isDefault && len(value) == 0
+		entry.isFreeForm = entry.isFreeForm || isDefault && (len(value) == 0 || key.Parent != nil && key.Has(outline.Ranged))
 		for _, name := range model.SortedKeys(value) {
 			if child := key.Find(model.Path{name}); child != nil {
 				m.addValue(child, value[name], isDefault)

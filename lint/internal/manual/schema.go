@@ -34,7 +34,6 @@ func (m *Manual) addSchema(key *outline.Key, schema *jsonschema.Schema, referenc
 	if schema.Enum != nil && entry.Choices == nil {
 		entry.Choices = values.AsSet(schema.Enum.Values).([]any)
 	}
-	entry.TakesZero = entry.TakesZero || schema.Minimum != nil && schema.Minimum.Sign() == 0
 	for _, example := range schema.Examples {
 		m.addValue(key, example, false)
 	}

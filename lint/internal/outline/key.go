@@ -36,6 +36,8 @@ const (
 	// AsBlock is set for a text that is indented, and AmongItems for what is printed after the items of a list.
 	AsBlock
 	AmongItems
+	// Alternative is set if an `or` tests the key after another one.
+	Alternative
 )
 
 // Key is a key of the values that some template reads, or that lies above one.

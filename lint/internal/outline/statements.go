@@ -238,7 +238,9 @@ func (r *reader) andOr(isOr bool, operands []parse.Node, piped value, isPiped bo
 	when, undecided := r.when, always
 	var results []value
 	add := func(operand value, isLast bool) {
-		operand.use(Tested)
+		if operand.use(Tested); isOr && len(results) > 0 {
+			operand.use(Alternative)
+		}
 		goesOn := operand.truth()
 		if isOr {
 			goesOn = not(goesOn)

@@ -63,8 +63,8 @@ func LandsIn(key *outline.Key, field string) bool {
 // in. Where the two differ, a list is taken at its name, since it may well have been put in the wrong place.
 func fieldsOf(key *outline.Key) []string {
 	named := FieldNamedBy(key.Name)
-	if above := FieldNamedBy(key.Parent.Name); above == "labels" || above == "annotations" {
-		return []string{above}
+	if holdsTexts(key.Parent) {
+		return []string{FieldNamedBy(key.Parent.Name)}
 	}
 	if len(key.Fields) == 0 || LandsIn(key, named) || slices.ContainsFunc(key.Fields, func(other outline.Field) bool { return other.Name != key.Fields[0].Name }) {
 		return []string{named}
@@ -79,7 +79,8 @@ func fieldsOf(key *outline.Key) []string {
 // fieldSample returns a field's sample for a key, or nil.
 func fieldSample(field string, key *outline.Key, path model.Path) any {
 	sample := fieldSamples()[field]
-	for _, landing := range key.Fields {
+	// A block of the values is often named after the kind that it configures.
+	for _, landing := range append([]outline.Field{{Kind: key.Parent.Name}}, key.Fields...) {
 		if ofKind := fieldSamples()[strings.ToLower(landing.Kind)+"."+field]; ofKind != nil {
 			sample = ofKind
 		}
@@ -125,4 +126,10 @@ func tagged(sample any, number int64) any {
 		}
 	}
 	return sample
+}
+
+// holdsTexts reports whether a key is named after labels or annotations.
+func holdsTexts(key *outline.Key) bool {
+	field := FieldNamedBy(key.Name)
+	return field == "labels" || field == "annotations"
 }

@@ -47,11 +47,13 @@ readinessProbe: *probe
 relabelings: *relabelings
 resources: {limits: {memory: 64Gi}, requests: {cpu: 1m}}
 securityContext: {runAsGroup: 1000, runAsUser: 1000}
+# Prometheus picks its monitors by this label, which is why users add labels to one.
+ServiceMonitor.labels: {release: prometheus, tier-TAG: gold}
 Service.ports: [{name: port-TAG, port: 9999}]
 sessionAffinityConfig: {clientIP: {timeoutSeconds: 600}}
 startupProbe: *probe
 strategy: {type: RollingUpdate}
-tls: [{hosts: [first.example.com], secretName: tls-TAG}]
+tls: [{hosts: [first.example.com], secretName: tls-TAG}, {hosts: [second.example.com]}]
 tolerations:
   - {key: first-TAG, operator: Exists}
   - {key: second-TAG, operator: Exists}

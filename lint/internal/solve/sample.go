@@ -123,6 +123,8 @@ func (s *Solver) suits(sample any, key *outline.Key, lands bool) bool {
 	switch {
 	case isScalar(given):
 		return wanted == given || wanted == manual.Text && !key.Has(outline.AsText) && FieldNamedBy(key.Name) != "" || wanted == manual.AnyShape && key.Item == nil && !key.Has(outline.Dumped)
+	case lands && s.Manual.Of(key).Shape == manual.AnyShape && wanted == manual.Text && !key.Has(outline.AsText) && FieldNamedBy(key.Name) != "":
+		return true // Only its being printed bare speaks for a text, and that may be the very fault.
 	case wanted != given && wanted != manual.AnyShape && (wanted != manual.Map || !lands || !key.Has(outline.Dumped)):
 		return false
 	}

@@ -168,6 +168,10 @@ func (s *search) assign(key *outline.Key, change values.Assignment, a attempt) (
 	if s.onlyFills && (current == false || !values.IsEmpty(current)) || !s.solver.MaySet(change.Path) || s.Takes != nil && !s.Takes(key, change) {
 		return a, false
 	}
+	// Helpers that take any map seem to read blocks even of the labels.
+	if key.Parent == nil || holdsTexts(key.Parent) && !s.solver.Manual.Of(key).Documented {
+		return a, false
+	}
 	a.added = slices.Clip(a.added)
 	for end := 1; end < len(change.Path); end++ {
 		// Helm replaces a list as a whole, so a change to an item needs the rest of it too.

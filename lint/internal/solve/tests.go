@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -113,11 +115,7 @@ func (s *Solver) valueFor(c *outline.Condition, wanted bool, path model.Path, cu
 		}
 		return values.Assignment{Path: path, Value: s.build(c.Key, path), Origin: values.Guessed}, true
 	case c.Test == outline.IsKind && wanted == (c.Value != "invalid"):
-		if sample := s.Sample(c.Key, path); passes(c, sample.Value) == wanted {
-			return sample, true
-		}
-		forms := map[manual.Shape]any{manual.Text: "example", manual.Boolean: true, manual.List: []any{"example"}, manual.Map: map[string]any{"name": "example"}}
-		return values.Assignment{Path: path, Value: forms[shapesByKind[c.Value.(string)]], Origin: values.Guessed}, true
+		return s.ofKind(c, wanted, path)
 	case wanted && c.Test != outline.IsKind:
 		return s.Sample(c.Key, path), true
 	case c.Test != outline.IsSet || manual.ShapeOf(current) == manual.Map:
@@ -175,4 +173,19 @@ func isCustomAPI(api string) bool {
 		return inner == "autoscaling" || inner == "gateway.networking" || inner == "snapshot.storage"
 	}
 	return strings.Contains(group, ".")
+}
+
+// ofKind gives a key a type that a template asks for, or another than that. Helpers that take any value ask for
+// each type, so one that the documentation speaks against is given only as a text of YAML.
+func (s *Solver) ofKind(c *outline.Condition, wanted bool, path model.Path) (values.Assignment, bool) {
+	sample, shape := s.Sample(c.Key, path), shapesByKind[c.Value.(string)]
+	switch {
+	case passes(c, sample.Value) == wanted:
+		return sample, true
+	case wanted && shape == manual.Text && !isScalar(manual.ShapeOf(sample.Value)):
+		text, err := yaml.Marshal(sample.Value)
+		return values.Assignment{Path: path, Value: string(text), Origin: values.Guessed}, err == nil
+	}
+	forms := map[manual.Shape]any{manual.Text: "example", manual.Boolean: true, manual.List: []any{"example"}, manual.Map: named("example")}
+	return values.Assignment{Path: path, Value: forms[shape], Origin: values.Guessed}, s.Manual.Of(c.Key).Shape == manual.AnyShape
 }

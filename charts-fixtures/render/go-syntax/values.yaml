@@ -1,0 +1,2 @@
+limits:
+  uploads: 5

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: undefined-helper
+version: 1.0.0

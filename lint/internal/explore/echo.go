@@ -1,0 +1,124 @@
+package explore
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/solve"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// isAboutTriedValue reports whether the faulty field is wrong by the doing of a value that was tried, and not by what
+// the template made of it.
+func (s *suspect) isAboutTriedValue() bool { return s.triedValueAtFault() != nil }
+
+func (s *suspect) triedValueAtFault() *setting {
+	if s.Finding.Item == nil {
+		return nil
+	}
+	reason, origin := s.reason(), s.origin()
+	for i, tried := range s.variant.settings {
+		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value)
+		if !isOffered && s.echoes(tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
+			return &s.variant.settings[i]
+		}
+	}
+	return nil
+}
+
+// echoes reports whether the faulty field comes from a tried value.
+func (s *suspect) echoes(tried values.Assignment, reason apiserver.Reason, origin emulator.Origin) bool {
+	path := s.Finding.FieldPath()
+	field := s.Finding.Item.Get(path...)
+	isTried := func(key model.Path) bool { return overlaps(key, tried.Path) }
+	switch {
+	case slices.ContainsFunc(origin.Values, func(key model.Path) bool {
+		return isTried(key) && (len(key) >= len(tried.Path) || !field.Set() || isContainer(field.Value))
+	}):
+		return true
+	case slices.ContainsFunc(origin.Values, isTried):
+		// A map is printed of which the tried value is only a part.
+		return slices.Contains(path, tried.Path[len(tried.Path)-1]) || holdsPartOf(field.Value, tried)
+	case namesPartOf(field.Text(), tried):
+		return true
+	case !isContainer(tried.Value) || len(path) == 0:
+		return false
+	case slices.ContainsFunc(origin.Guards, isTried) && (tried.Origin == values.Guessed || s.Finding.Absence != "" || !field.Set() || holdsPartOf(field.Value, tried)):
+		return true // It is written in a loop over the value.
+	case reason == apiserver.InvalidValue:
+		return slices.Contains(tried.Texts(), field.Text())
+	}
+	name := path[len(path)-1]
+	isOwnName := reason == apiserver.UnknownField && tried.Origin == values.Guessed || reason == "" && strings.Contains(name, "-")
+	return isOwnName && len(origin.Values)+len(origin.Guards) > 0 && hasKey(tried.Value, name)
+}
+
+// mistyped lists the settings that give a field a value of the wrong type. An object that cannot be decoded is not
+// validated, so they hide its other faults.
+func (t *trial) mistyped(v Variant, r *evaluate.Result) (found []values.Assignment) {
+	for _, f := range r.Findings {
+		if s := (&suspect{trial: t, Latent: Latent{Result: r, Finding: f}, variant: v}); f.Item != nil && s.reason() == apiserver.WrongType {
+			if tried := s.triedValueAtFault(); tried != nil {
+				found = append(found, tried.Assignment)
+			}
+		}
+	}
+	return found
+}
+
+func holdsPartOf(value any, tried values.Assignment) bool {
+	return slices.ContainsFunc(values.Assignment{Value: value}.Texts(), func(text string) bool {
+		return slices.Contains(tried.Texts(), text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
+	})
+}
+
+// namesPartOf leaves out short texts, which may stand in another by chance.
+func namesPartOf(text string, tried values.Assignment) bool {
+	return slices.ContainsFunc(tried.Texts(), func(part string) bool { return len(part) > len("release") && strings.Contains(text, part) })
+}
+
+// isTemplatesDoing reports whether a field that holds a tried value would be refused with any sound one.
+func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tried values.Assignment) bool {
+	isSound := tried.Origin == values.Example || tried.Origin == values.Typed
+	switch key := s.solver.Outline.Values.Find(tried.Path); reason {
+	case apiserver.RepeatedKey:
+		return true
+	case apiserver.WrongType:
+		// What is dumped as it is has the types that it was given.
+		return isSound && (!key.Has(outline.Dumped) || isMisplaced(key, path))
+	case apiserver.UnknownField:
+		name, _, _ := strings.Cut(path[len(path)-1], ".")
+		return !hasKey(tried.Value, path[len(path)-1]) && !hasKey(tried.Value, name) || isSound && isMisplaced(key, path)
+	}
+	return false
+}
+
+// isMisplaced reports whether a key that is named after one field of Kubernetes is printed into another.
+func isMisplaced(key *outline.Key, path model.Path) bool {
+	if key == nil {
+		return false
+	}
+	named := solve.FieldNamedBy(key.Name)
+	return named != "" && strings.HasSuffix(strings.ToLower(key.Name), named) && len(key.Fields) > 0 &&
+		!slices.ContainsFunc(path, func(name string) bool { return solve.FieldNamedBy(name) == named })
+}
+
+// hasKey reports whether a value has a key at any depth, also within a text of YAML.
+func hasKey(value any, name string) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		_, has := value[name]
+		return has || slices.ContainsFunc(slices.Collect(maps.Values(value)), func(entry any) bool { return hasKey(entry, name) })
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return hasKey(item, name) })
+	case string:
+		return strings.Contains(value, name+":")
+	}
+	return false
+}
