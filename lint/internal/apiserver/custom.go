@@ -40,7 +40,8 @@ type definition struct {
 // version. That is the CRD's fault, or an old beta.
 func (s *Server) definitionOf(crd *manifest.Object, objects ...*manifest.Object) *definition {
 	key := customKind{crd: crd, kind: kindOf(objects[0])}
-	key.unused = strings.Join(unusedParts(key.version().Get(schemaPath...), objects...), "\n")
+	unused := unusedParts(key.version().Get(schemaPath...), objects...)
+	key.unused = strings.Join(s.unusedSoFar.get(key, func() *commonParts { return &commonParts{names: unused} }).keepOnly(unused), "\n")
 	return s.definitions.get(key, key.compile)
 }
 

@@ -179,3 +179,17 @@ func digestOf(value any) *digestTree {
 	}
 	return tree
 }
+
+// commonParts holds the parts of a schema that no object has used so far. It only shrinks, so that objects with
+// different fields share one compiled schema.
+type commonParts struct {
+	mutex sync.Mutex
+	names []string
+}
+
+func (c *commonParts) keepOnly(names []string) []string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.names = slices.DeleteFunc(slices.Clone(c.names), func(name string) bool { return !slices.Contains(names, name) })
+	return c.names
+}

@@ -24,6 +24,7 @@ type Server struct {
 	updates     memo[update, Refusal]
 	bodies      memo[*manifest.Object, map[string]any]
 	definitions memo[customKind, *definition]
+	unusedSoFar memo[customKind, *commonParts]
 	// validParts holds the digests of the parts of CRDs' schemas that are known to be valid.
 	validParts sync.Map
 }

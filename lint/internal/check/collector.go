@@ -21,7 +21,9 @@ type collector struct {
 // merged is a finding with the first result that shows it at its gravest.
 type merged struct {
 	evaluate.Finding
-	result    *evaluate.Result
+	result *evaluate.Result
+	// partial, if set, shows it with fewer files.
+	partial   *evaluate.Result
 	latent    bool
 	valueSets []string
 	// kubes are the Kubernetes versions that show it, from the newest.
@@ -96,7 +98,7 @@ func (c *collector) addLatent(latent explore.Latent) *merged {
 		m = &merged{isFurther: m != nil, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 		c.findings = append(c.findings, m)
 	}
-	m.result, m.Finding, m.isMinor = r, f, latent.IsMinor
+	m.result, m.partial, m.Finding, m.isMinor = r, latent.Partial, f, latent.IsMinor
 	c.index(m)
 	return m
 }

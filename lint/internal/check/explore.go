@@ -29,7 +29,7 @@ func (p *exploringPass) run(job model.Job) error {
 	for _, f := range p.base.Findings {
 		p.failing[f.Rule] = p.failing[f.Rule] || f.Severity == model.Error && f.Item != nil && !p.base.Steps[0].Source.Loaded.IsForeignFile(f.Item.File.Path)
 	}
-	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget)
+	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames()); err != nil {
 		return err
@@ -125,14 +125,14 @@ func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error
 	return nil
 }
 
-// sameCause reports whether two findings of one reproducer are about the same line, or the same object.
+// sameCause reports whether two findings of one reproducer are about one object, one line, or one field of a kind.
 func (p *exploringPass) sameCause(r *evaluate.Result, a, b evaluate.Finding) bool {
 	lineOf := func(f evaluate.Finding) model.Location {
 		location, _ := p.Locator.Field(r.Steps[f.Item.RenderedAt].Rendered, f.Item, f.FieldPath())
 		return location
 	}
 	if a.Rule == b.Rule {
-		return a.Item != nil && a.Severity == b.Severity && (a.Object == b.Object || lineOf(a) == lineOf(b))
+		return a.Item != nil && a.Severity == b.Severity && (a.Object == b.Object || a.Item.Kind == b.Item.Kind && a.Key == b.Key || lineOf(a) == lineOf(b))
 	}
 	// A misplaced field also leaves the right one missing, at most two levels away.
 	const leastShared = 4

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func causeOf(trait helmver.Traits, file string, renders ...*render.Rendered) mod
 
 // versionsWith returns the Helm versions under which a finding holds at its severity, and what sets them apart.
 func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []model.Cause, err error) {
-	c := m.result.Case
+	c := cmp.Or(m.partial, m.result).Case
 	if c.FollowUp && m.Step == 0 && !m.Whole {
 		// The upgrade that follows has no part in it, and would double the work.
 		c = c.WithoutFollowUp()

@@ -8,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/solve"
@@ -22,10 +23,10 @@ func (s *suspect) triedValueAtFault() *setting {
 	if s.Finding.Item == nil {
 		return nil
 	}
-	reason, origin := s.reason(), s.origin()
+	reason, origin, field := s.reason(), s.origin(), s.Finding.Item.Get(s.Finding.FieldPath()...)
 	for i, tried := range s.variant.settings {
 		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value)
-		if !isOffered && s.echoes(tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
+		if !isOffered && s.echoes(field, tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
 			return &s.variant.settings[i]
 		}
 	}
@@ -33,9 +34,8 @@ func (s *suspect) triedValueAtFault() *setting {
 }
 
 // echoes reports whether the faulty field comes from a tried value.
-func (s *suspect) echoes(tried values.Assignment, reason apiserver.Reason, origin emulator.Origin) bool {
-	path := s.Finding.FieldPath()
-	field := s.Finding.Item.Get(path...)
+func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason apiserver.Reason, origin emulator.Origin) bool {
+	path, text, isAbsence := model.Path(field.Path), field.Text(), s.Finding.Absence != ""
 	isTried := func(key model.Path) bool { return overlaps(key, tried.Path) }
 	switch {
 	case slices.ContainsFunc(origin.Values, func(key model.Path) bool {
@@ -45,14 +45,14 @@ func (s *suspect) echoes(tried values.Assignment, reason apiserver.Reason, origi
 	case slices.ContainsFunc(origin.Values, isTried):
 		// A map is printed of which the tried value is only a part.
 		return slices.Contains(path, tried.Path[len(tried.Path)-1]) || holdsPartOf(field.Value, tried)
-	case namesPartOf(field.Text(), tried):
+	case namesPartOf(text, tried):
 		return true
 	case !isContainer(tried.Value) || len(path) == 0:
 		return false
-	case slices.ContainsFunc(origin.Guards, isTried) && (tried.Origin == values.Guessed || s.Finding.Absence != "" || !field.Set() || holdsPartOf(field.Value, tried)):
+	case slices.ContainsFunc(origin.Guards, isTried) && (tried.Origin == values.Guessed || isAbsence || !field.Set() || holdsPartOf(field.Value, tried)):
 		return true // It is written in a loop over the value.
 	case reason == apiserver.InvalidValue:
-		return slices.Contains(tried.Texts(), field.Text())
+		return slices.Contains(tried.Texts(), text)
 	}
 	name := path[len(path)-1]
 	isOwnName := reason == apiserver.UnknownField && tried.Origin == values.Guessed || reason == "" && strings.Contains(name, "-")
@@ -80,7 +80,8 @@ func holdsPartOf(value any, tried values.Assignment) bool {
 
 // namesPartOf leaves out short texts, which may stand in another by chance.
 func namesPartOf(text string, tried values.Assignment) bool {
-	return slices.ContainsFunc(tried.Texts(), func(part string) bool { return len(part) > len("release") && strings.Contains(text, part) })
+	const longestByChance = 7
+	return len(text) > longestByChance && hasText(tried.Value, func(part string) bool { return len(part) > longestByChance && strings.Contains(text, part) })
 }
 
 // isTemplatesDoing reports whether a field that holds a tried value would be refused with any sound one.
@@ -119,6 +120,23 @@ func hasKey(value any, name string) bool {
 		return slices.ContainsFunc(value, func(item any) bool { return hasKey(item, name) })
 	case string:
 		return strings.Contains(value, name+":")
+	}
+	return false
+}
+
+// hasText reports whether a value holds a text that passes a test, at any depth.
+func hasText(value any, test func(string) bool) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, entry := range value {
+			if hasText(entry, test) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return hasText(item, test) })
+	case string:
+		return test(value)
 	}
 	return false
 }

@@ -17,8 +17,12 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/solve"
 )
 
-// DefaultBudget is the number of renders that exploring spends on a chart, unless told otherwise.
-const DefaultBudget = 400
+// DefaultBudget returns the number of renders that exploring spends on a chart, unless told otherwise. A chart with
+// many objects gets fewer, since each costs more.
+func DefaultBudget(base *evaluate.Result) int {
+	const most, least, objectsInAll = 400, 60, 8000
+	return min(max(objectsInAll/max(len(base.Cluster.Items()), 1), least), most)
+}
 
 // Explorer decides what to try next. The same results in the same order give the same variants.
 type Explorer struct {

@@ -18,6 +18,8 @@ type Latent struct {
 	IsMinor bool
 	// LongestName is set for a finding that needs a long release name: the length up to which names work.
 	LongestName int
+	// Partial, if set, is the result of rendering only the files that it takes to show the finding.
+	Partial *evaluate.Result
 }
 
 // suspect is a finding of a variant that may be the chart's fault.
@@ -25,8 +27,8 @@ type suspect struct {
 	*trial
 	Latent
 	variant Variant
-	// within is the one file that is enough to show the finding, if there is one.
-	within string
+	// within holds the files that are enough to show the finding, if a few are.
+	within []string
 }
 
 // maxExcuses is the number of findings of one rule and template that may turn out not to be the chart's fault,
@@ -41,9 +43,7 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 	if len(excuses) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(excuses, s.isExcusedBy) || s.isAboutTriedValue() {
 		return nil, nil
 	}
-	if s.fault() != nil || s.reason() != "" && f.Step == 0 && s.hasOwnSchema() || f.Item == nil && f.Step == 0 && len(outputsOf(r.Steps[0], s.file())) > 0 {
-		s.within = s.file()
-	}
+	s.within = s.enoughFiles()
 	if !s.reduce() || !s.isChartsFault() {
 		e.excused[place] = append(excuses, excuse{f.Identity, s.variant.assignments()})
 		return nil, s.err
@@ -51,10 +51,32 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 	if !s.IsMinor {
 		s.variant = s.smallest(s.variant, s.reproduces)
 	}
-	if s.within = ""; s.Result.Case.OnlyFiles != nil && !s.holdsWithAllFiles() {
-		return nil, s.err
+	if s.within = nil; s.Result.Case.OnlyFiles != nil {
+		if s.Partial = s.Result; !s.holdsWithAllFiles() {
+			return nil, s.err
+		}
 	}
 	return &s.Latent, s.err
+}
+
+// enoughFiles returns a few templates that show the finding without the others, or nil.
+func (s *suspect) enoughFiles() []string {
+	f := s.Finding
+	switch {
+	case s.fault() != nil:
+		return []string{s.file()}
+	case f.Step > 0 || f.Whole:
+		return nil
+	case s.reason() != "" && s.hasOwnSchema(), f.Item == nil && len(outputsOf(s.Result.Steps[0], s.file())) > 0:
+		return []string{s.file()}
+	case f.Item == nil || f.Absence != "" || len(s.variant.settings) <= fewSettings:
+		return nil
+	}
+	files := s.files()
+	if s.evaluate(s.caseWithin(s.variant, s.Result.Steps[0], files...)).Find(f.Identity) == nil {
+		return nil
+	}
+	return files
 }
 
 // holdsWithAllFiles adds what the other files insist on, since nobody would get as far as the finding without that.
@@ -134,7 +156,7 @@ func (s *suspect) resultOf(v Variant) *evaluate.Result {
 	if s.Finding.Step > 0 || s.Finding.Whole {
 		return s.evaluate(s.caseOf(v))
 	}
-	return s.evaluate(s.caseWithin(v, s.Result.Steps[0], s.within))
+	return s.evaluate(s.caseWithin(v, s.Result.Steps[0], s.within...))
 }
 
 // reproduces reports whether a variant gives the finding, and if so keeps its result.

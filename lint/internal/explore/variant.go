@@ -119,7 +119,7 @@ func (v Variant) behind(keys []model.Path) Variant {
 // caseWithin returns the case of a variant's install that renders only some files, and those that write to the values.
 func (e *Explorer) caseWithin(v Variant, step *evaluate.Step, paths ...string) *evaluate.Case {
 	c := e.caseOf(v)
-	if paths[0] != "" {
+	if len(paths) > 0 && paths[0] != "" {
 		c.OnlyFiles = map[string]bool{}
 		for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
 			c.OnlyFiles[output.Name] = output.Writes || slices.Contains(paths, output.Path)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/huandu/xstrings"
+
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -134,12 +136,15 @@ func (r *reviewer) guessMeant(key *outline.Key, unread []model.Path) model.Path 
 		return nil
 	}
 	var meant model.Path
-	at := firstSite(key).Location()
+	at, words := firstSite(key).Location(), wordsOf(key.Path())
 	key.Parent.Walk(func(other *outline.Key) {
-		_, isDefault := r.prepared.Default(other.Path())
+		isUsedAlike := len(other.Reads) > 0 && key.Uses&^other.Uses&^outline.Tested == 0
+		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+1 || !slices.Equal(wordsOf(other.Path()), words) {
+			return
+		}
 		// A file that reads both takes the one as an older name of the other.
-		if meant == nil && isDefault && len(other.Path()) <= len(key.Path())+1 && slices.Equal(wordsOf(other.Path()), wordsOf(key.Path())) && key.Uses&other.Uses&^outline.Tested == key.Uses&^outline.Tested &&
-			!slices.ContainsFunc(other.Reads, func(reading outline.Reading) bool { return reading.Site.Location().File == at.File }) && len(other.Reads) > 0 && !isRefusal(r, at) {
+		readsBoth := slices.ContainsFunc(other.Reads, func(reading outline.Reading) bool { return reading.Site.Location().File == at.File })
+		if _, isDefault := r.prepared.Default(other.Path()); isDefault && !readsBoth && !r.isRefusal(at) {
 			meant = other.Path()
 		}
 	})
@@ -147,7 +152,7 @@ func (r *reviewer) guessMeant(key *outline.Key, unread []model.Path) model.Path 
 }
 
 // isRefusal reports whether a file only warns of values or refuses them, as it does with keys that are retired.
-func isRefusal(r *reviewer, at model.Location) bool {
+func (r *reviewer) isRefusal(at model.Location) bool {
 	return strings.HasSuffix(at.File, ".txt") || slices.ContainsFunc(r.prepared.Chart.Outline().Refusals, func(refusal outline.Refusal) bool {
 		place := refusal.Site.Location()
 		return place.File == at.File && place.Line >= at.Line && place.Line <= at.Line+2
@@ -177,17 +182,16 @@ func isMoved(read, unread model.Path) bool {
 	return len(b) == len(a)+1 && slices.Equal(a, b[1:]) && !isCommonName(a[0])
 }
 
-var (
-	wordOfName = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)
-	// isCommonName matches the names that stand in many maps, with another meaning in each.
-	isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
-)
+// isCommonName matches the names that stand in many maps, with another meaning in each.
+var isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
 
 // wordsOf returns the sorted words of a path, without their endings.
 func wordsOf(path model.Path) []string {
-	words := wordOfName.FindAllString(strings.Join(path, " "), -1)
-	for i, word := range words {
-		words[i] = strings.TrimRight(strings.ToLower(word), "sed")
+	var words []string
+	for _, name := range path {
+		for word := range strings.FieldsFuncSeq(xstrings.ToSnakeCase(name), func(r rune) bool { return r == '_' || r == '*' }) {
+			words = append(words, strings.TrimRight(word, "sed"))
+		}
 	}
 	slices.Sort(words)
 	return words
