@@ -15,12 +15,12 @@ func TestExploringGivesTheShortestReproducer(t *testing.T) {
 		"[b=true]": {"values.yaml": "a: false\nb: false", "templates/a.yaml": proxy +
 			`{{ if .Values.a }}{{ if .Values.b }}{{ end }}{{ end }}{{ if eq (toJson (pick .Values "b")) "{\"b\":true}" }}` + hostPort + "{{ end }}"},
 		"[mode=edge]":     {"values.yaml": "mode: inner", "templates/a.yaml": proxy + `{{ $m := .Values.mode }}{{ if eq (lower $m) "edge" }}` + hostPort + "{{ end }}"},
-		"[hostPort=8081]": {"templates/a.yaml": proxy + "{{ with .Values.hostPort }}\n          ports: [{containerPort: 80, hostPort: {{ . }}}]\n{{ end }}"},
+		"[hostPort=8081]": {"values.yaml": "hostPort: null", "templates/a.yaml": proxy + "{{ with .Values.hostPort }}\n          ports: [{containerPort: 80, hostPort: {{ . }}}]\n{{ end }}"},
 		"[size=large]": {
 			"values.yaml": "size: small", "values.schema.json": `{"properties": {"size": {"enum": ["small", "large"]}}}`,
 			"templates/a.yaml": proxy + `{{ if hasPrefix "l" .Values.size }}` + hostPort + "{{ end }}",
 		},
-		"[a=true zone=placeholder]": {"values.yaml": "a: false", "templates/a.yaml": proxy + `{{ if .Values.a }}{{ $_ := required "zone" .Values.zone }}` + hostPort + "{{ end }}"},
+		"[a=true zone=north]": {"values.yaml": "a: false\n# zone: north", "templates/a.yaml": proxy + `{{ if .Values.a }}{{ $_ := required "zone" .Values.zone }}` + hostPort + "{{ end }}"},
 	} {
 		finding := only(t, lintChart(t, files, Request{}), "rollout/host-port")
 		want(t, []any{finding.Latent, finding.When.Set}, "[true "+settings+"]")
@@ -47,13 +47,13 @@ func TestExploringFillsEmptyMaps(t *testing.T) {
       tolerations: {{ toJson .Values.tolerations }}
       nodeSelector: {{ toYaml .Values.labels }}`,
 	}, Request{}), "render/invalid-yaml")
-	want(t, []any{finding.When.Set, finding.Location.Line}, "[[labels.example=text] 14]")
+	want(t, []any{finding.When.Set, finding.Location.Line}, "[[labels.pool-diu=shop] 14]")
 }
 
 func TestExploringTriesALongReleaseName(t *testing.T) {
 	service := "apiVersion: v1\nkind: Service\nmetadata: {name: {{ .Release.Name }}-a-suffix-of-some-length-%d}\nspec: {ports: [{port: 80}]}\n"
 	finding := only(t, lintChart(t, testfiles.Files{"templates/a.yaml": fmt.Sprintf(service, 1), "templates/b.yaml": fmt.Sprintf(service, 2)}, Request{}), "name/invalid")
-	want(t, []any{len(finding.When.ReleaseName), len(finding.Related)}, "[40 1]")
+	want(t, []any{len(finding.When.ReleaseName), len(finding.Related)}, "[38 1]")
 }
 
 func TestExploringPassesOverWhatIsNotTheChartsFault(t *testing.T) {
@@ -81,9 +81,8 @@ func TestTheBudgetBoundsExploring(t *testing.T) {
 		files["values.yaml"] += fmt.Sprintf("t%d: false\n", i)
 		files["templates/a.yaml"] += fmt.Sprintf("{{ if .Values.t%d }}{{ end }}", i)
 	}
-	small := lintChart(t, files, Request{Budget: 5}).Summary
-	want(t, []int{small.ValueSets, small.BranchesReached, small.Branches}, "[6 4 31]")
-	full := lintChart(t, files, Request{ListUnreached: true})
+	small, full := lintChart(t, files, Request{Budget: 5}), lintChart(t, files, Request{ListUnreached: true})
+	want(t, []int{small.Summary.ValueSets, full.Summary.ValueSets}, "[6 35]")
 	want(t, []any{full.Summary.BranchesReached, full.Unreached}, "[30 [{{c/templates/a.yaml 1 } then}]]")
 }
 

@@ -32,7 +32,7 @@ func TestTemplatesSeeTheCluster(t *testing.T) {
 	const has = `.Capabilities.APIVersions.Has "example.com/v1/Widget"`
 	demands := "{{ if not (" + has + ") }}{{ fail \"no CRD\" }}{{ end }}" + object("v1", "ConfigMap", "c", "")
 	wantFailing(t, "its own crds", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": demands}, "")
-	wantFailing(t, "no CRD", testfiles.Files{"templates/a.yaml": demands}, "values/refused")
+	only(t, lintChart(t, testfiles.Files{"templates/a.yaml": demands}, Request{AllowIncomplete: new(true)}), "values/refused")
 	wantFailing(t, "a CRD only while there is none", testfiles.Files{"templates/a.yaml": "{{ if not (" + has + ") }}" + reconciledCRD + "{{ end }}"}, "rollout/data-loss")
 	wantFailing(t, "the whole list", testfiles.Files{"templates/a.yaml": `{{ if not (has "example.com/v1" .Capabilities.APIVersions) }}` + reconciledCRD + "{{ end }}"}, "rollout/data-loss")
 

@@ -141,13 +141,16 @@ func TestBareDefaultsGetPlaceholders(t *testing.T) {
 	}
 	report := lintChart(t, files, Request{})
 	only(t, report, "rollout/host-port")
-	wantSkipped(t, report, "--set port=8081,n1=placeholder")
+	wantSkipped(t, report, "placeholders for port, n1")
 	only(t, lintChart(t, files, Request{Values: Values{Set: []string{"port=1"}}}), "values/refused")
 }
 
 func TestDefaultsThatNoPlaceholderHelpsNeverPass(t *testing.T) {
 	files := testfiles.Files{"templates/a.yaml": `{{ if not .Values.list }}{{ fail "give a list" }}{{ end }}{{ if ne (len .Values.list) 1 }}{{ fail "one" }}{{ end }}`}
-	want(t, only(t, lintChart(t, files, Request{}), "values/refused").Severity, "error")
+	refused := lintChart(t, files, Request{AllowIncomplete: new(true)})
+	want(t, only(t, refused, "values/refused").Severity, "note")
+	_, err := Run(t.Context(), Request{Paths: []string{"c"}})
+	testfiles.WantError(t, err, "it asks for input at c/templates/a.yaml:1")
 	files["ci/a-values.yaml"] = "list: [1]"
 	report := lintChart(t, files, Request{})
 	wantNoFailure(t, report)
@@ -167,10 +170,10 @@ stringData: {p: {{ if $old }}{{ b64dec $old.data.p }}{{ else }}{{ randAlpha 9 }}
 	wantSkipped(t, lintChart(t, testfiles.Files{"templates/a.yaml": fmt.Sprintf(secret, "elsewhere")}, Request{}), "the upgrade was not checked")
 }
 
-func TestARefusalAfterALookupIsAWarning(t *testing.T) {
+func TestARefusalAfterALookupIsANote(t *testing.T) {
 	files := testfiles.Files{"templates/a.yaml": `{{ if not (lookup "v1" "Secret" "ns" "s") }}{{ fail "make the Secret first" }}{{ end }}`}
-	finding := only(t, lintChart(t, files, Request{}), "values/refused")
-	want(t, finding.Severity, "warning")
+	finding := only(t, lintChart(t, files, Request{AllowIncomplete: new(true)}), "values/refused")
+	want(t, finding.Severity, "note")
 	want(t, finding.Assumes, "[the cluster lacks what the template looks up]")
 }
 

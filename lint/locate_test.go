@@ -71,7 +71,7 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		"values/repeated-key": {{"values.yaml": "password: " + hidden + "1\npassword: " + hidden + "2", "templates/a.yaml": "{{ $_ := .Values.password }}"}},
 	} {
 		for _, files := range cases {
-			report := lintChart(t, files, Request{})
+			report := lintChart(t, files, Request{AllowIncomplete: new(true)})
 			if only(t, report, rule); strings.Contains(asJSON(t, report), hidden) {
 				t.Errorf("%v gives %s", files, asJSON(t, report))
 			}
@@ -102,7 +102,7 @@ func TestUnreadKeys(t *testing.T) {
 		"{base: &b 1, replicaCount: *b}":      "",
 		"global: {other: chart}":              "",
 		"replicas: 2":                         "no template reads replicas, so it has no effect; the chart reads replicaCount",
-		"port: 2":                             "no template reads port, so it has no effect; the chart reads service.port",
+		"port: 2":                             "no template reads port, so it has no effect",
 		"service: {prot: 2}":                  "no template reads service.prot, so it has no effect; the chart reads service.port",
 		"pdb: {minAvailable: 1}":              "no template reads pdb.minAvailable, so it has no effect",
 	} {

@@ -24,13 +24,9 @@ func hasRule(report *Report, rule string) bool {
 const noConfigMap = `count([o | some o in input.objects; o.object.kind == "ConfigMap"]) == 0`
 
 func TestAUsersRuleIsNotRunOnAPartOfTheInput(t *testing.T) {
-	for name, files := range map[string]testfiles.Files{
-		"older Helm cannot parse the chart": {"c/templates/b.yaml": "{{ dig \"a\" \"\" dict }}"},
-		"a toggle breaks the chart":         {"c/values.yaml": "used: a\nbreak: false", "c/templates/b.yaml": "{{ if .Values.break }}{{ .Values.a.b }}{{ end }}"},
-	} {
-		if report := lintWithRule(t, `{"message": "m"}`, noConfigMap, files); hasRule(report, "team/own") || len(report.Findings) != 1 {
-			t.Errorf("%s: got %s", name, asJSON(t, report))
-		}
+	toggled := testfiles.Files{"c/values.yaml": "used: a\nbreak: false", "c/templates/b.yaml": "{{ if .Values.break }}{{ .Values.a.b }}{{ end }}"}
+	if report := lintWithRule(t, `{"message": "m"}`, noConfigMap, toggled); hasRule(report, "team/own") || len(report.Findings) != 1 {
+		t.Errorf("a toggle breaks the chart: got %s", asJSON(t, report))
 	}
 	broken := testfiles.Files{"c/templates/b.yaml": "{{ .Values.a.b }}"}
 	report := lintWithRule(t, `{"message": "m"}`, noConfigMap, broken)

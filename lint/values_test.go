@@ -34,7 +34,7 @@ func TestOnlyAVersionIsAlteredByBeingANumber(t *testing.T) {
 	want(t, finding.Message, "db.version is read as a number, and so is printed as 9.6")
 	only(t, withValues(t, "web:{{ .Values.tag }}", "tag: 2.0"), "values/altered-version")
 	wantNoFailure(t, withValues(t, "v{{ .Values.conversion }}", "conversion: 0.50"))
-	wantNoFailure(t, withValues(t, `v{{ printf "%.2f" .Values.version }}`, "version: 1.10"))
+	wantNoFailure(t, withValues(t, `v{{ printf "%.2f" (.Values.version | default 0.0) }}`, "version: 1.10"))
 	wantNoFailure(t, withValues(t, `{{ if ge (.Values.version | default 0.0) 1.0 }}"1"{{ end }}`, "version: 1.0"))
 }
 

@@ -1,13 +1,11 @@
 fails:
-  - name: a function that came with a later Helm
-    helm: ["3,4"]
-    explore: true
+  - name: an `and` that guards its second half
+    helm: ["3.9.0,4"]
+    alongside: render/template
     severity: note
     cures:
-      - name: doing without it
-        edit: [{old: sha512sum, new: sha256sum}]
+      - name: parentheses, which every version takes
+        edit: [{old: and .Values.tls .Values.tls.enabled, new: (.Values.tls).enabled}]
 nearMisses:
-  - name: the function only in a comment
-    helm: ["3,4"]
-    explore: true
-    edit: [{old: "| sha512sum }}", new: "}}{{/* sha512sum */}}"}]
+  - name: only later versions are declared
+    helm: ["3.14.4,4"]

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
@@ -32,7 +33,7 @@ func TestWhatIsNewToExploring(t *testing.T) {
 	var declared, latent collector
 	testfiles.Equal(t, true, declared.isNew(finding("a", model.Warning)))
 	declared.addDeclared(resultOf("one"), finding("a", model.Warning))
-	latent.addLatent(resultOf("one"), finding("a", model.Warning))
+	latent.addLatent(explore.Latent{Result: resultOf("one"), Finding: finding("a", model.Warning)})
 	testfiles.Equal(t, false, declared.isNew(finding("a", model.Error)))
 	testfiles.Equal(t, true, latent.isNew(finding("a", model.Error)))
 	testfiles.Equal(t, false, latent.isNew(finding("a", model.Warning)))

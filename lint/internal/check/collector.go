@@ -124,7 +124,7 @@ func (c *collector) addRelated(first *merged, f evaluate.Finding) {
 // supersedes reports whether a note from reading a template is about a line that has a graver finding, or about a
 // file that has failed to render, which hides its later lines.
 func (c *collector) supersedes(note *merged) bool {
-	return note.Severity == model.Note && note.Item == nil && note.Place.Line > 0 && slices.ContainsFunc(c.findings, func(m *merged) bool {
+	return note.Severity == model.Note && note.Item == nil && note.helmRanges == nil && note.Place.Line > 0 && slices.ContainsFunc(c.findings, func(m *merged) bool {
 		return m.Severity != model.Note && (m.Place == note.Place || note.Value == "" && m.Item == nil && m.result.Failed() && m.Place.File == note.Place.File)
 	})
 }

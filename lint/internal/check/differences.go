@@ -74,7 +74,8 @@ func addOldestVersion(s *session, r *evaluate.Result) error {
 	}
 	all := helmver.All()
 	oldest := slices.IndexFunc(all, func(helm helmver.Version) bool { return !results[helm].Failed() })
-	if oldest <= 0 {
+	// A template that does not parse has a finding that names the version already.
+	if oldest <= 0 || results[all[oldest-1]].Steps[0].Faults[0].Kind == model.FaultTooNew {
 		return nil
 	}
 	difference, err := oldestVersion(s.Evaluator, results[all[oldest-1]], results[all[oldest]])

@@ -112,7 +112,7 @@ func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error
 		if err != nil {
 			return err
 		}
-		if latent == nil {
+		if latent == nil || latent.Finding.Identity != f.Identity && !p.isNew(latent.Finding) {
 			continue
 		}
 		first := p.found.addLatent(*latent)

@@ -86,11 +86,12 @@ func TestAPlaceholderCausesNoFinding(t *testing.T) {
 	release.TakesPlaceholders = true
 	e, c := newEvaluator(t), caseOf(release)
 	testfiles.Must(t, e.SupplyPlaceholders(c, helmver.Newest(3)))
-	testfiles.Equal(t, []string{"name=placeholder"}, values.Arguments(c.Last().Assignments))
+	set, _ := values.Arguments(c.Last().Assignments)
+	testfiles.Equal(t, []string{"name=placeholder"}, set)
 	testfiles.Equal(t, nil, findingsOf(t, e, c))
 
 	given := c.Clone()
-	given.Last().Assignments = []values.Assignment{{Key: "name", Value: "placeholder"}}
+	given.Last().Assignments = []values.Assignment{{Path: model.Path{"name"}, Value: "placeholder"}}
 	testfiles.Equal(t, []string{"name/invalid 0"}, findingsOf(t, e, given))
 }
 

@@ -62,7 +62,13 @@ func (s *suspect) needsInventedKey() bool {
 	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		_, hasDefault := tried.Path.Lookup(s.solver.Base)
 		key := s.solver.Outline.Values.Find(tried.Path)
-		return !hasDefault && tried.Origin != values.Placeholder && !s.solver.Manual.Offers(key) && !key.Has(outline.Enabling) && !s.isUsualKey(key)
+		if hasDefault || tried.Origin == values.Placeholder || key.Has(outline.Enabling|outline.Required) || s.isUsualKey(key) {
+			return false
+		}
+		// A free-form map takes any key, but then neither the key nor its value has a word of the chart behind it.
+		isBlindGuess := tried.Origin == values.Guessed && !s.solver.Manual.Of(key).Documented &&
+			(s.reason() != "" || tried.Value == true || isContainer(tried.Value))
+		return isBlindGuess || !s.solver.Manual.Offers(key)
 	})
 }
 

@@ -23,7 +23,7 @@ func (s *suspect) isLeftToUser() bool {
 		}
 		current, _ := tried.Path.Lookup(s.solver.Base)
 		replacesDefault := tried.Origin == values.Guessed && !isBlank(current) && current != false
-		if isBlank(tried.Value) && s.fault() == nil || tried.Value == nil || s.Finding.Item != nil && (tried.Value == int64(0) || replacesDefault) {
+		if isBlank(tried.Value) && s.fault() == nil || tried.Value == nil || s.reason() == apiserver.ExclusiveFields && isInSecurityContext(tried.Path) || s.Finding.Item != nil && (tried.Value == int64(0) || replacesDefault) {
 			return true
 		}
 	}
@@ -46,12 +46,13 @@ func (s *suspect) repeatsTriedName() bool {
 	})
 }
 
-// repeatsTypedKey reports whether the key that stands twice is one that users need in that field.
+// repeatsTypedKey reports whether the key that stands twice is one that users need in that field, and it takes
+// no more than to switch the object on.
 func (s *suspect) repeatsTypedKey() bool {
 	path := s.Finding.FieldPath()
 	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		_, has := path[len(path)-1:].Lookup(tried.Value)
-		return tried.Origin == values.Typed && has && path[0] == "metadata"
+		return tried.Origin == values.Typed && has && path[0] == "metadata" && len(s.variant.settings) <= 2
 	})
 }
 
@@ -76,6 +77,9 @@ func (s *suspect) contradictsOwnValue() bool {
 	}
 	origin, _ := s.evaluator.Locator.OriginOf(s.Result.Steps[s.Finding.Step].Rendered, s.Finding.Item, path)
 	field := s.Finding.Item.Get(path...)
+	if s.reason() == apiserver.HeadlessType && len(origin.Guards) > 0 && len(s.variant.at(origin.Guards[len(origin.Guards)-1]).settings) > 0 && len(s.variant.settings) > 1 {
+		return true
+	}
 	return isContainer(field.Value) && s.reason() == apiserver.ExclusiveFields || slices.ContainsFunc(origin.Values, func(key model.Path) bool {
 		value, _ := key.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
 		return isContainer(value) || fmt.Sprint(value) == field.Text()

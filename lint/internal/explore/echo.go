@@ -2,6 +2,7 @@ package explore
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -33,11 +34,21 @@ func (s *suspect) triedValueAtFault() *setting {
 	return nil
 }
 
+// maxKeysOnLine is the most keys that one line of a template is taken to print.
+const maxKeysOnLine = 12
+
 // echoes reports whether the faulty field comes from a tried value.
 func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason apiserver.Reason, origin emulator.Origin) bool {
-	path, text, isAbsence := model.Path(field.Path), field.Text(), s.Finding.Absence != ""
+	path, text, isAbsence := field.Path, field.Text(), s.Finding.Absence != ""
 	isTried := func(key model.Path) bool { return overlaps(key, tried.Path) }
 	switch {
+	case !field.Set() && reason == apiserver.InvalidValue && len(path) > 1 && len(tried.Path) > 1 && path[len(path)-2] == tried.Path[len(tried.Path)-2]:
+		return true // The value is one part of a block that needs another too.
+	case len(origin.Values) > maxKeysOnLine && field.Set() && len(path) > 0:
+		// A block that was parsed and written again comes from all its keys, so only the content can tell.
+		return holdsPartOf(field.Value, tried) || reason != "" && (reflect.DeepEqual(field.Value, tried.Value) || hasKey(tried.Value, path[len(path)-1]))
+	case tried.Value == true:
+		return slices.ContainsFunc(origin.Values, func(key model.Path) bool { return slices.Equal(key, tried.Path) })
 	case slices.ContainsFunc(origin.Values, func(key model.Path) bool {
 		return isTried(key) && (len(key) >= len(tried.Path) || !field.Set() || isContainer(field.Value))
 	}):

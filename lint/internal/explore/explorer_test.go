@@ -18,7 +18,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// exploreAll returns the arguments of each variant that a chart leads to, in the order in which they are tried.
+// exploreAll returns the arguments of each setting that is tried alone, in the order in which they are tried.
 func exploreAll(t *testing.T, defaults, template string) (tried []string) {
 	t.Helper()
 	rules, err := policy.New(nil, nil)
@@ -32,13 +32,14 @@ func exploreAll(t *testing.T, defaults, template string) (tried []string) {
 		testfiles.Must(t, err)
 		return result
 	}
-	release := evaluate.Release{Release: model.Release{Name: "demo", Chart: "c"}, Loaded: evaluate.Chart{Chart: loaded}, Overrides: overrides}
-	explorer := New(run(&evaluate.Case{Releases: []evaluate.Release{release}}), emulator.NewCoverage())
+	release := evaluate.Release{Release: model.Release{Name: "demo", Namespace: "shop", Chart: "c"}, Loaded: evaluate.Chart{Chart: loaded}, Overrides: overrides}
+	explorer := New(evaluator, run(&evaluate.Case{Releases: []evaluate.Release{release}}), emulator.NewCoverage())
 	for next := explorer.Next(1); len(next) > 0; next = explorer.Next(1) {
-		explorer.Observe(next[0], run(explorer.Case(next[0])))
-		if next[0].ReleaseName == "" {
-			tried = append(tried, strings.Join(values.Arguments(next[0].Assignments), " "))
-		}
+		outcome, err := explorer.Try(next[0], helmver.Newest(3))
+		testfiles.Must(t, err)
+		explorer.Observe(outcome)
+		set, setJSON := values.Arguments(next[0].assignments())
+		tried = append(tried, strings.Join(append(set, setJSON...), " "))
 	}
 	return tried
 }
@@ -49,7 +50,8 @@ func TestWhatIsTried(t *testing.T) {
 		want               []string
 	}{
 		"a toggle inside a toggle": {"{a: false, b: false}", "{{ if .Values.a }}{{ if .Values.b }}{{ end }}{{ end }}", []string{"a=true", "a=true b=true"}},
-		"a compared text":          {"{mode: one}", `{{ if eq .Values.mode "two" }}{{ else if eq .Values.mode "none" }}{{ end }}`, []string{"mode=two"}},
+		"a compared text":          {"{mode: one}", `{{ if eq .Values.mode "two" }}{{ else if eq .Values.mode "null" }}{{ end }}`, []string{"mode=two"}},
+		"the release's namespace":  {"{watchNamespaces: []}", "{{ range .Values.watchNamespaces }}# {{ . }}{{ end }}", []string{"watchNamespaces[0]=shop"}},
 		"a key that nothing reads": {"{a: false}", "# nothing", nil},
 		"the user's own object":    {"{existingClaim: false}", "{{ if .Values.existingClaim }}{{ end }}", nil},
 	} {
@@ -60,14 +62,16 @@ func TestWhatIsTried(t *testing.T) {
 func TestShortestKeepsExactlyWhatIsNeeded(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for range 200 {
-		var all, needed []values.Assignment
-		for i := range 1 + random.IntN(20) {
-			if all = append(all, values.Assignment{Key: fmt.Sprint("k", i)}); i == 0 || random.IntN(4) == 0 {
-				needed = append(needed, all[i])
+		var all, needed Variant
+		for i := range 1 + random.IntN(60) {
+			s := setting{Assignment: values.Assignment{Path: model.Path{fmt.Sprint("k", i)}, Value: true}}
+			if all.settings = append(all.settings, s); i == 0 || random.IntN(12) == 0 && len(needed.settings) < maxReproducer {
+				needed.settings = append(needed.settings, s)
 			}
 		}
-		testfiles.Equal(t, needed, shortest(all, func(kept []values.Assignment) bool {
-			return !slices.ContainsFunc(needed, func(a values.Assignment) bool { return !slices.Contains(kept, a) })
-		}))
+		found, isShort := shortest(all, func(kept Variant) bool {
+			return !slices.ContainsFunc(needed.settings, func(s setting) bool { return !kept.has(s.Assignment) })
+		})
+		testfiles.Equal(t, fmt.Sprint(needed.name(), true), fmt.Sprint(found.name(), isShort))
 	}
 }

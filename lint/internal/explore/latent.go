@@ -164,11 +164,22 @@ func (s *suspect) reproduces(v Variant) bool { return s.isShownBy(s.resultOf(v))
 
 func (s *suspect) isShownBy(r *evaluate.Result) bool {
 	found := r.Find(s.Finding.Identity)
+	if at := slices.IndexFunc(r.Findings, s.isRenamed); found == nil && at >= 0 {
+		found = &r.Findings[at]
+	}
 	if found == nil || found.Severity != s.Finding.Severity || !slices.Equal(withoutIndices(found.FieldPath()), withoutIndices(s.Finding.FieldPath())) {
 		return false
 	}
 	s.Result, s.Finding = r, *found
 	return true
+}
+
+// isRenamed reports whether a finding is the same but for a name that a tried value has given.
+func (s *suspect) isRenamed(f evaluate.Finding) bool {
+	own, other := s.Finding.Identity, f.Identity
+	hasTriedName := func(tried setting) bool { return namesPartOf(own.Key+" "+own.Name, tried.Assignment) }
+	return !f.Unknown && own.Rule == other.Rule && own.Template == other.Template && own.Kind == other.Kind && own.Kind != "" &&
+		slices.Equal(s.Finding.Path, f.Path) && slices.ContainsFunc(s.variant.settings, hasTriedName)
 }
 
 func withoutIndices(path model.Path) model.Path { return slices.DeleteFunc(path, model.IsIndex) }

@@ -100,7 +100,7 @@ func (e *Explorer) proposeFromOutline() {
 			return // It is a text that is not set.
 		}
 		choices := e.solver.Choices(key)
-		if len(key.Compared) == 0 && !hazardous.MatchString(key.Name) {
+		if len(key.Compared) == 0 && key.Has(outline.Printed|outline.Dumped) && !hazardous.MatchString(key.Name) {
 			choices = nil // No branch depends on them.
 		}
 		for _, f := range flipsOf(path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {

@@ -68,56 +68,59 @@ const maxRounds = 16
 // rest is tried again. Try is safe for concurrent use.
 func (e *Explorer) Try(v Variant, helm helmver.Version) (Outcome, error) {
 	t, outcome := &trial{Explorer: e, helm: helm}, Outcome{}
-	supplied, retyped := map[string]bool{}, false
+	supplied := map[string]bool{}
 	for range maxRounds {
-		c := e.caseOf(v)
+		c, before := e.caseOf(v), v
 		step := t.render(c)
-		if outcome.outputs = append(outcome.outputs, step.Rendered.Outputs...); len(step.Faults) == 0 {
-			outcome.Variant, outcome.Result = v, t.evaluate(c)
-			if len(v.goals) == 0 || retyped {
-				break
-			}
-			for _, wrong := range t.mistyped(v, outcome.Result) {
-				v, retyped, outcome.refused = v.without(wrong.Path), true, append(outcome.refused, []values.Assignment{wrong})
-			}
-			if !retyped {
-				break
-			}
+		outcome.outputs = append(outcome.outputs, step.Rendered.Outputs...)
+		if more := v.withRequired(step); len(more.settings) > len(v.settings) && !supplied[more.settings[len(v.settings)].Path.Key()] {
+			v, supplied[more.settings[len(v.settings)].Path.Key()] = more, true
 			continue
 		}
-		before := len(v.settings)
-		if more := v.withRequired(step); len(more.settings) > before && !supplied[more.settings[before].Path.Key()] {
-			v, supplied[more.settings[before].Path.Key()] = more, true
-			continue
-		}
-		all := v
-		var dropped []values.Assignment
-		for _, fault := range step.Faults {
-			// One setting often breaks many files. If this one has a fault of its own, the next round shows that.
-			if len(evaluate.ReadBy(dropped, outputsOf(step, fault.Template))) > 0 {
-				continue
-			}
-			place := faultPlace{fault.Kind, fault.Location}
-			isReported := !fault.Kind.Deliberate() && !e.explained[place] && !slices.Contains(outcome.explained, place)
-			culprits, main := t.culpritsOf(all, step, fault, isReported)
-			if len(culprits.settings) == 0 {
-				v.apis = nil
-			} else {
-				outcome.refused = append(outcome.refused, culprits.assignments())
-				v, dropped = v.without(main), append(dropped, values.Assignment{Path: main})
-			}
-			if len(all.settings) > fewSettings {
-				outcome.explained = append(outcome.explained, place)
-			}
-			if (isReported || len(all.settings) <= fewSettings) && !fault.Kind.Deliberate() && len(culprits.settings) <= maxReproducer {
-				outcome.Broken = append(outcome.Broken, Broken{culprits, t.evaluate(e.caseWithin(culprits, step, fault.Template))})
+		if len(step.Faults) > 0 {
+			v = t.withoutCulprits(v, step, &outcome)
+		} else {
+			isFirst := outcome.Result == nil
+			if outcome.Variant, outcome.Result = v, t.evaluate(c); isFirst && len(v.goals) > 0 {
+				for _, wrong := range t.mistyped(v, outcome.Result) {
+					v, outcome.refused = v.without(wrong.Path), append(outcome.refused, []values.Assignment{wrong})
+				}
 			}
 		}
-		if len(v.settings) == 0 || len(v.settings) == before && len(v.apis) == len(all.apis) {
+		if len(v.settings) == 0 || len(v.settings) == len(before.settings) && len(v.apis) == len(before.apis) {
 			break
 		}
 	}
 	return outcome, t.err
+}
+
+// withoutCulprits drops a setting for each fault of a step, and enters the faults in an outcome.
+func (t *trial) withoutCulprits(all Variant, step *evaluate.Step, outcome *Outcome) Variant {
+	rest, isLarge := all, len(all.settings) > fewSettings
+	var dropped []values.Assignment
+	for _, fault := range step.Faults {
+		// One setting often breaks many files. If this one has a fault of its own, the next round shows that.
+		if len(evaluate.ReadBy(dropped, outputsOf(step, fault.Template))) > 0 {
+			continue
+		}
+		place := faultPlace{fault.Kind, fault.Location}
+		isKnown := isLarge && (t.explained[place] || slices.Contains(outcome.explained, place))
+		isReported := !fault.Kind.Deliberate() && !isKnown
+		culprits, main := t.culpritsOf(all, step, fault, isReported)
+		if len(culprits.settings) == 0 {
+			rest.apis = nil
+		} else {
+			outcome.refused = append(outcome.refused, culprits.assignments())
+			rest, dropped = rest.without(main), append(dropped, values.Assignment{Path: main})
+		}
+		if isLarge {
+			outcome.explained = append(outcome.explained, place)
+		}
+		if isReported && len(culprits.settings) <= maxReproducer {
+			outcome.Broken = append(outcome.Broken, Broken{culprits, t.evaluate(t.caseWithin(culprits, step, fault.Template))})
+		}
+	}
+	return rest
 }
 
 // withRequired adds the placeholders for which a step has stopped.

@@ -106,9 +106,9 @@ func (m *Manual) Of(key *outline.Key) Entry {
 	return Entry{}
 }
 
-// Offers reports whether a user could learn of a key from the chart's documentation.
+// Offers reports whether a user could learn of a key from the chart's documentation or its refusals.
 func (m *Manual) Offers(key *outline.Key) bool {
-	if key == nil || key.Parent == nil || m.Of(key).Documented {
+	if key == nil || key.Parent == nil || m.Of(key).Documented || key.Has(outline.Required) {
 		return key != nil
 	}
 	isInFreeForm := false

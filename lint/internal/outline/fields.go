@@ -14,10 +14,8 @@ var (
 // passText records a template's literal text.
 func (r *reader) passText(text []byte) {
 	r.texts = append(r.texts, text)
-	if at := bytes.LastIndex(text, []byte("\nkind: ")); at >= 0 {
-		if match := kindLine.FindSubmatch(text[at+1:]); match != nil {
-			r.kind = string(match[1])
-		}
+	if match := kindLine.FindSubmatch(text[bytes.LastIndex(text, []byte("\nkind: "))+1:]); match != nil {
+		r.kind = string(match[1])
 	}
 	trimmed := bytes.TrimSpace(text)
 	if r.call.printsSurely = r.call.printsSurely || len(trimmed) > 0; len(trimmed) > 0 && len(r.call.pieces) < maxPieces {

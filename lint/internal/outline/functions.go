@@ -106,6 +106,7 @@ func (r *reader) engineFunction(node *parse.IdentifierNode, a []value) (value, b
 			}
 			return and(&Condition{Test: Exists, Key: o.key}, not(&Condition{Test: Equals, Key: o.key, Value: ""}))
 		}))
+		a[1].use(Required)
 		r.Refusals = append(r.Refusals, Refusal{r.site(node), and(r.reached(), isMissing)})
 		return a[1], true
 	case name == "fail":

@@ -9,7 +9,7 @@ import (
 )
 
 // Use is a set of ways in which templates use a key.
-type Use uint16
+type Use uint32
 
 // The uses.
 const (
@@ -36,6 +36,8 @@ const (
 	// AsBlock is set for a text that is indented, and AmongItems for what is printed after the items of a list.
 	AsBlock
 	AmongItems
+	// Required is set if the chart asks for the key with `required`.
+	Required
 	// Alternative is set if an `or` tests the key after another one.
 	Alternative
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -61,6 +62,12 @@ func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locat
 	if scope == Chart {
 		r.checkUnusedDefaults(isIgnored)
 	}
+	// That a toggle is unread says less than the line that passes it over.
+	passedOver := map[string]bool{}
+	for _, p := range r.found {
+		passedOver[p.Key] = passedOver[p.Key] || p.Problem == string(outline.BareTest)
+	}
+	r.found = slices.DeleteFunc(r.found, func(p facts.ValueProblem) bool { return p.Problem == "unread" && p.ByUser && passedOver[p.Key] })
 	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
 	})

@@ -68,7 +68,7 @@ func TestWhatAnUnreadKeyWasMeantToBe(t *testing.T) {
 		"replicacount: 2":              "replicacount: case replicaCount",
 		"replicaCuont: 2":              "replicaCuont: spelling replicaCount",
 		"service.port: 81":             `service\.port: dotted service.port`,
-		"port: 81":                     "port: nesting service.port",
+		"port: 81":                     "port:",
 		"service: {replicaCount: 2}":   "service.replicaCount: nesting replicaCount",
 		"shop: {replicaCount: 2}":      "shop: wrapped replicaCount",
 		"unrelated: 1":                 "unrelated:",
@@ -92,7 +92,7 @@ func TestEachScopeAddsToTheOneBefore(t *testing.T) {
 		inGiven    = "; unread mine given.yaml:2"
 		inDefaults = "; unread old c/values.yaml:2 older"
 	)
-	for scope, want := range map[Scope]string{Templates: inTemplate, Given: inTemplate + inGiven, Defaults: inTemplate + inGiven + inDefaults} {
+	for scope, want := range map[Scope]string{Templates: inTemplate, Given: inTemplate + inGiven, Defaults: inTemplate + inGiven, Chart: inTemplate + inGiven + inDefaults} {
 		if got := describe(problems(t, "v: true\nold: 1\nolder: 1", `a: "{{ .Values.v | default true }}"`, "v: false\nmine: 1", scope)); got != want {
 			t.Errorf("scope %d: got %q, want %q", scope, got, want)
 		}

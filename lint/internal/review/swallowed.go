@@ -2,6 +2,7 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -30,7 +31,7 @@ var zeroFields = []string{"replicas", "revisionHistoryLimit", "backoffLimit", "s
 
 // ZeroMatters reports whether a template drops a key's 0 on its way into a field where that has a meaning.
 func ZeroMatters(key *outline.Key) bool {
-	return key.Has(outline.DropsZero) && slices.ContainsFunc(key.Fields, func(field outline.Field) bool {
+	return key.Has(outline.DropsZero) && !strings.HasPrefix(key.Name, "min") && slices.ContainsFunc(key.Fields, func(field outline.Field) bool {
 		return slices.Contains(zeroFields, field.Name) && slices.Contains([]string{"", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"}, field.Kind)
 	})
 }

@@ -120,7 +120,7 @@ func (s *search) keepsPins(changed model.Path, a attempt) bool {
 			return passes(p.test, filledMap) != p.wanted && (p.test.Test != outline.IsKind || p.test.Value == "invalid")
 		}
 		_, isBelow := p.path.Below(changed)
-		return isBelow && passes(p.test, s.at(p.path, a)) != p.wanted
+		return isBelow && passes(p.test, s.roughlyAt(p.path, a)) != p.wanted
 	}
 	for end := range changed {
 		if slices.ContainsFunc(s.pinsAt[nameOf(changed[:end+1])], breaks) {

@@ -79,8 +79,12 @@ func fieldsOf(key *outline.Key) []string {
 // fieldSample returns a field's sample for a key, or nil.
 func fieldSample(field string, key *outline.Key, path model.Path) any {
 	sample := fieldSamples()[field]
-	// A block of the values is often named after the kind that it configures.
-	for _, landing := range append([]outline.Field{{Kind: key.Parent.Name}}, key.Fields...) {
+	// A block of the values is often named after the kind that it configures. Labels that go to many kinds are for none.
+	landings := []outline.Field{{Kind: key.Parent.Name}}
+	if field != "labels" {
+		landings = append(landings, key.Fields...)
+	}
+	for _, landing := range landings {
 		if ofKind := fieldSamples()[strings.ToLower(landing.Kind)+"."+field]; ofKind != nil {
 			sample = ofKind
 		}
@@ -132,4 +136,8 @@ func tagged(sample any, number int64) any {
 func holdsTexts(key *outline.Key) bool {
 	field := FieldNamedBy(key.Name)
 	return field == "labels" || field == "annotations"
+}
+
+func isInTexts(key *outline.Key) bool {
+	return key.Parent != nil && (holdsTexts(key.Parent) || isInTexts(key.Parent))
 }

@@ -49,6 +49,8 @@ resources: {limits: {memory: 64Gi}, requests: {cpu: 1m}}
 securityContext: {runAsGroup: 1000, runAsUser: 1000}
 # Prometheus picks its monitors by this label, which is why users add labels to one.
 ServiceMonitor.labels: {release: prometheus, tier-TAG: gold}
+ServiceMonitor.port: http
+PodMonitor.port: http
 Service.ports: [{name: port-TAG, port: 9999}]
 sessionAffinityConfig: {clientIP: {timeoutSeconds: 600}}
 startupProbe: *probe

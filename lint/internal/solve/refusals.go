@@ -25,11 +25,21 @@ func answerOf(holds bool) answer {
 
 // holds evaluates a condition, and changes nothing.
 func (s *search) holds(c *outline.Condition, a attempt) answer {
-	s.steps = 0
+	s.steps, s.answers = 0, map[*outline.Condition]answer{}
 	return s.evaluate(c, a)
 }
 
+// evaluate works out each condition once, since many share their parts.
 func (s *search) evaluate(c *outline.Condition, a attempt) answer {
+	got, known := s.answers[c]
+	if !known {
+		got = s.evaluateParts(c, a)
+		s.answers[c] = got
+	}
+	return got
+}
+
+func (s *search) evaluateParts(c *outline.Condition, a attempt) answer {
 	switch s.steps++; {
 	case c.Test == outline.Unknown || s.steps > maxSteps:
 		return maybe
@@ -40,7 +50,7 @@ func (s *search) evaluate(c *outline.Condition, a attempt) answer {
 	case c.Key != nil:
 		var value any
 		if path, found := s.pathOf(c.Key, a); found {
-			value = s.at(path, a)
+			value = s.roughlyAt(path, a)
 		}
 		return answerOf(passes(c, value))
 	}

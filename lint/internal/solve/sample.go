@@ -46,9 +46,22 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 		if typed, found := s.TypedSample(key, path); found {
 			return typed
 		}
-		sample.Value, sample.Origin = s.build(key, path), values.Guessed
+		if sample.Value, sample.Origin = s.build(key, path), values.Guessed; s.isMadeOfExamples(key, path, sample.Value) {
+			sample.Origin = values.Example
+		}
 	}
 	return sample
+}
+
+// isMadeOfExamples reports whether each key of a block that was built has a value that the chart shows.
+func (s *Solver) isMadeOfExamples(key *outline.Key, path model.Path, value any) bool {
+	block, _ := value.(map[string]any)
+	for name := range block {
+		if child := key.Children[name]; child == nil || s.Manual.Of(child).Example == nil || s.Sample(child, path.With(name)).Origin > values.Example {
+			return false
+		}
+	}
+	return len(block) > 1
 }
 
 // fillGaps gives a value to each key that an example names and leaves blank, and reports whether there was one.
@@ -123,7 +136,7 @@ func (s *Solver) suits(sample any, key *outline.Key, lands bool) bool {
 	switch {
 	case isScalar(given):
 		return wanted == given || wanted == manual.Text && !key.Has(outline.AsText) && FieldNamedBy(key.Name) != "" || wanted == manual.AnyShape && key.Item == nil && !key.Has(outline.Dumped)
-	case lands && s.Manual.Of(key).Shape == manual.AnyShape && wanted == manual.Text && !key.Has(outline.AsText) && FieldNamedBy(key.Name) != "":
+	case lands && s.Manual.Of(key).Shape == manual.AnyShape && wanted == manual.Text && !key.Has(outline.AsText) && isListOfMaps(sample):
 		return true // Only its being printed bare speaks for a text, and that may be the very fault.
 	case wanted != given && wanted != manual.AnyShape && (wanted != manual.Map || !lands || !key.Has(outline.Dumped)):
 		return false
@@ -234,4 +247,9 @@ func Varied(item any, identifies bool) any {
 		}
 	}
 	return item
+}
+
+func isListOfMaps(value any) bool {
+	items, _ := value.([]any)
+	return len(items) > 0 && manual.ShapeOf(items[0]) == manual.Map
 }

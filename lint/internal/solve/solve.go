@@ -67,6 +67,7 @@ type search struct {
 	bound int
 	// onlyFills is set if no key that has a value may change.
 	onlyFills bool
+	answers   map[*outline.Condition]answer
 }
 
 // meet makes a condition come out as wanted. It picks the cheapest of several ways, and does not come back on that.
@@ -148,9 +149,8 @@ func (s *search) meetTest(c *outline.Condition, wanted bool, a attempt) (attempt
 		// The list that would hold the key is empty.
 		return a, passes(c, nil) == wanted
 	}
-	current := s.at(path, a)
-	if passes(c, current) != wanted {
-		change, possible := s.solver.valueFor(c, wanted, path, current)
+	if passes(c, s.roughlyAt(path, a)) != wanted {
+		change, possible := s.solver.valueFor(c, wanted, path, s.at(path, a))
 		if !possible || !passes(c, change.Value) == wanted {
 			return a, false
 		}
@@ -164,18 +164,18 @@ func (s *search) meetTest(c *outline.Condition, wanted bool, a attempt) (attempt
 
 // assign fails if the change would undo what has been met before.
 func (s *search) assign(key *outline.Key, change values.Assignment, a attempt) (attempt, bool) {
-	current := s.at(change.Path, a)
+	current := s.roughlyAt(change.Path, a)
 	if s.onlyFills && (current == false || !values.IsEmpty(current)) || !s.solver.MaySet(change.Path) || s.Takes != nil && !s.Takes(key, change) {
 		return a, false
 	}
 	// Helpers that take any map seem to read blocks even of the labels.
-	if key.Parent == nil || holdsTexts(key.Parent) && !s.solver.Manual.Of(key).Documented {
+	if key.Parent == nil || isInTexts(key) && !s.solver.Manual.Of(key).Documented {
 		return a, false
 	}
 	a.added = slices.Clip(a.added)
 	for end := 1; end < len(change.Path); end++ {
 		// Helm replaces a list as a whole, so a change to an item needs the rest of it too.
-		above := s.shapeAt(change.Path[:end], a)
+		above := manual.ShapeOf(s.roughlyAt(change.Path[:end], a))
 		if above == manual.List && !s.covers(change.Path[:end], a) {
 			a.added = append(a.added, values.Assignment{Path: change.Path[:end], Value: values.AsSet(s.at(change.Path[:end], a))})
 		} else if isScalar(above) && above != manual.AnyShape {
@@ -226,17 +226,24 @@ func (s *search) at(path model.Path, a attempt) any {
 	return value
 }
 
-// shapeAt spares the copy that at makes of a map with changes below it.
-func (s *search) shapeAt(path model.Path, a attempt) manual.Shape {
+// roughlyAt is enough for a test, and spares the copy that at makes of a map with changes below it.
+func (s *search) roughlyAt(path model.Path, a attempt) any {
 	value, _ := path.Lookup(s.values)
 	for _, change := range a.added {
 		if len(change.Path) <= len(path) {
 			value = change.Effect(path, value)
+		} else if _, below := change.Path.Below(path); below && values.IsEmpty(value) {
+			value = filledMap
 		}
 	}
-	return manual.ShapeOf(value)
+	return value
 }
 
 func (s *search) pathOf(key *outline.Key, a attempt) (model.Path, bool) {
-	return pathOf(key, func(path model.Path) any { return s.at(path, a) })
+	return pathOf(key, func(path model.Path) any {
+		if len(path) == 0 {
+			return s.values // No attempt adds to the entries that a loop over all values meets.
+		}
+		return s.at(path, a)
+	})
 }

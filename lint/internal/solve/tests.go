@@ -48,7 +48,10 @@ func firstItem(container any, wantedKey string, isTop bool) string {
 	entries, _ := container.(map[string]any)
 	first := ""
 	for name, entry := range entries {
-		if _, has := (model.Path{wantedKey}).Lookup(entry); has && (first == "" || name < first) {
+		if first != "" && name > first {
+			continue
+		}
+		if _, has := (model.Path{wantedKey}).Lookup(entry); has {
 			first = name
 		}
 	}

@@ -172,7 +172,8 @@ func setArguments(key string, value any) (arguments []string, fits bool) {
 		}
 		return arguments, fits
 	case string:
-		return []string{key + "=" + escapeForSet(value)}, !retyped.MatchString(value)
+		// --set drops an empty text that ends an item of a list.
+		return []string{key + "=" + escapeForSet(value)}, !retyped.MatchString(value) && (value != "" || !strings.Contains(key, "["))
 	case nil:
 		return []string{key + "=null"}, true
 	case float64:

@@ -3,4 +3,4 @@ kind: ConfigMap
 metadata:
   name: settings
 data:
-  checksum: {{ .Release.Name | sha512sum }}
+  scheme: {{ if and .Values.tls .Values.tls.enabled }}https{{ else }}http{{ end }}

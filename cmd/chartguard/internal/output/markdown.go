@@ -46,7 +46,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 		skipped = append(skipped, skippedLine(s))
 	}
 	section("Findings", declared)
-	section(strings.TrimSuffix(latentHeading(o.FailCriteria), ":"), latent)
+	section(latentHeading(o.FailCriteria), latent)
 	section("Skipped", skipped)
 	if omitted > 0 {
 		out.line("\n" + omittedNote(omitted))
@@ -76,7 +76,7 @@ func codeBlock(text string) string {
 
 func latentHeading(criteria lint.FailCriteria) string {
 	if criteria.Strict {
-		return "Latent, with other values, release names or Helm versions:"
+		return "Latent, with other values or release names"
 	}
-	return "Latent, with other values, release names or Helm versions (these fail only --strict):"
+	return "Latent, with other values or release names (these fail only --strict)"
 }

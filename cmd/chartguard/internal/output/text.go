@@ -35,7 +35,7 @@ func (p *page) report(o Outcome) {
 		p.unreached(o.Report.Unreached)
 		p.skipped(o.Report.Skipped)
 		p.section("Worth knowing:", passing, p.brief)
-		p.section("Latent, with other values or release names (these fail only --strict):", latent, p.brief)
+		p.section(latentHeading(o.FailCriteria)+":", latent, p.brief)
 	}
 	heading := "What fails the run:"
 	if p.Len() == 0 {

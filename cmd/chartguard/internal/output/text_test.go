@@ -16,7 +16,21 @@ func TestText(t *testing.T) {
 	o.Report.Skipped = []lint.Skipped{{Chart: "edge", Reason: "redis is not vendored"}}
 	o.Report.Unreached = []lint.Branch{{Location: lint.Location{File: "edge/templates/map.yaml", Line: 4}, Side: "else"}}
 	o.Report.Summary.Branches, o.Report.Summary.BranchesReached, o.Report.Summary.Ignored = 8, 7, 2
-	equal(t, written(t, Text, o), `edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" gets an address [wait/load-balancer]
+	equal(t, written(t, Text, o), `Branches that no render took:
+  edge/templates/map.yaml:4: else
+
+Skipped:
+  edge: redis is not vendored
+
+Latent, with other values or release names (these fail only --strict):
+
+edge/templates/map.yaml: latent error: a ConfigMap has no name [name/empty]
+  when:    --set a=true --set 'b[0]=it'\''s' --release-name long  (on Helm 4.3.2)
+  fix:     give it one
+
+What fails the run:
+
+edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" gets an address [wait/load-balancer]
      9 |   type: {{ .Values.service.type }}
   value:   service.type (edge/values.yaml:31)
   steps:   1. Helm waits for the Service
@@ -28,21 +42,26 @@ func TestText(t *testing.T) {
   symptom: context deadline exceeded
   fix:     --set service.type=ClusterIP
 
-Latent, with other values, release names or Helm versions (these fail only --strict):
-
-edge/templates/map.yaml: latent error: a ConfigMap has no name [name/empty]
-  when:    --set a=true --set 'b[0]=it'\''s' --release-name long  (on Helm 4.3.2)
-  fix:     give it one
-
-Skipped:
-  edge: redis is not vendored
-
-Branches that no render took:
-  edge/templates/map.yaml:4: else
-
 Failed: 1 warning, 1 latent finding (2 ignored).
 Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%); 1 thing skipped.
 `)
+}
+
+func TestQuietShowsOnlyWhatFailsTheRun(t *testing.T) {
+	o := outcomeOf(latentError(), warning())
+	o.Quiet, o.Report.Skipped = true, []lint.Skipped{{Chart: "edge", Reason: "redis is not vendored"}}
+	if text := written(t, Text, o); !strings.HasPrefix(text, "edge/templates/service.yaml:9: warning") || strings.Contains(text, "name/empty") || strings.Contains(text, "redis") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestObjectsWithOneCauseShareAFinding(t *testing.T) {
+	other := warning()
+	other.Object.Name, other.Location.Line = "inner", 20
+	other.Message = strings.Replace(other.Message, `"edge"`, `"inner"`, 1)
+	if text := written(t, Text, outcomeOf(warning(), other)); strings.Count(text, "[wait/load-balancer]") != 1 || !strings.Contains(text, "service.yaml:20") {
+		t.Errorf("got:\n%s", text)
+	}
 }
 
 func TestTheVerdictAgreesWithTheExitStatus(t *testing.T) {
