@@ -56,6 +56,16 @@ func TestExploringReachesEachKindOfBug(t *testing.T) {
 	}
 }
 
+func TestAFixNamesTheEdit(t *testing.T) {
+	for fix, template := range map[string]string{
+		"Move tolerations into the pod's spec, beside `containers`.":                        proxy + "          tolerations: [{operator: Exists}]",
+		"Name one of the container's ports: http.":                                          proxy + "          ports: [{name: http, containerPort: 80}]\n          readinessProbe: {tcpSocket: {port: web}}",
+		"Give tls a default in values.yaml, or put it in parentheses: `(.Values.tls).key`.": "{{ .Values.tls.key }}",
+	} {
+		want(t, lintChart(t, testfiles.Files{"templates/a.yaml": template}, Request{}).Findings[0].Fix, fix)
+	}
+}
+
 func TestTwoYAMLFaultsOfOneFileAreTwoFindings(t *testing.T) {
 	block := "{{- with .Values.%[1]s }}\n      %[1]s:\n        {{ toYaml . | indent 8 }}\n{{- end }}\n      %[2]s: true\n"
 	report := lintChart(t, testfiles.Files{

@@ -32,3 +32,9 @@ adoption := concat(" ", [
 
 # For advice that takes an object out of the regular ones.
 keep_first := "Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it."
+
+# one_of ends a fix with the valid names. With none it is empty, which leaves the rule's own fix.
+one_of(start, names) := sprintf("%s: %s.", [start, concat(", ", valid)]) if {
+	valid := {name | some name in names} - {""}
+	count(valid) > 0
+} else := ""

@@ -39,6 +39,10 @@ else := sprintf("fails at <%s>", [fault.expression])
 fix(fault) := "Inside `range` or `with` the dot is the current item: write `$.Values` for `.Values`, and likewise `$.Release`." if {
 	regex.match(`^\.(Values|Release|Chart|Capabilities|Files)\b`, fault.expression)
 	regex.match(`evaluate field (Values|Release|Chart|Capabilities|Files) `, fault.cause)
+} else := sprintf("Give %s a default in values.yaml, or put it in parentheses: `(.Values.%s).%s`.", [parts[1], parts[1], parts[2]]) if {
+	contains(fault.cause, "nil pointer")
+	parts := regex.find_all_string_submatch_n(`^\$?\.Values\.([\w.]+)\.(\w+)$`, fault.expression, 1)[0]
+	endswith(fault.cause, concat("", [".", parts[2]]))
 } else := "Give the missing map a default in values.yaml, or test for it with `if` first. Inside `range` or `with`, write `$.Values` for `.Values`." if {
 	contains(fault.cause, "nil pointer")
 } else := ""

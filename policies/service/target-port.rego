@@ -18,6 +18,7 @@ report contains {
 	"path": port.path,
 	"key": port.target_name,
 	"message": sprintf("port %d of %s has no endpoint: no container of %s declares a port named %q", [port.port, say.name(service.object), say.name(backend.object), port.target_name]),
+	"fix": say.one_of(sprintf("Declare the port %q in the container, or target one that it has", [port.target_name]), backend.port_names),
 	"related": [{"object": backend.object, "note": "is selected"}],
 } if {
 	some service in input.services

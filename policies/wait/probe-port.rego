@@ -23,6 +23,7 @@ report contains {
 	"severity": say.grade(pod.step),
 	"message": sprintf("%s: the %s of container %q in %s names the port %q, which the container does not declare", [stall.outcome(pod), probe.type, container.name, say.name(pod.object), probe.port_name]),
 	"symptom": stall.symptom(pod),
+	"fix": say.one_of("Name one of the container's ports", {port.name | some port in container.ports}),
 } if {
 	some pod in input.pods
 	some container in pod.containers

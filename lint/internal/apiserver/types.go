@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -181,7 +185,7 @@ func (v *validator) checkStruct(value any, t reflect.Type, path model.Path) (wan
 		case !known && v.minor < removedFields[t.Name()+"."+key]:
 			continue
 		case !known:
-			v.add(UnknownField, append(path, key), "is not a field of %s%s", t.Name(), s.hint(key))
+			v.add(UnknownField, append(path, key), "is not a field of %s%s", t.Name(), s.hint(key)).Fix = moveFor(t, key)
 			continue
 		case v.minor > field.since || !v.object.BuiltIn():
 		case v.minor < field.since:
@@ -242,4 +246,29 @@ func (v *validator) checkKeys(items []any, keys []string, path model.Path) {
 		}
 		seen[identity] = true
 	}
+}
+
+// confusedTypes holds the pairs of types whose fields are often written into the other, each with its place in words.
+var confusedTypes = map[reflect.Type]struct {
+	other reflect.Type
+	place string
+}{
+	reflect.TypeFor[corev1.Container]():          {reflect.TypeFor[corev1.PodSpec](), "the pod's spec, beside `containers`"},
+	reflect.TypeFor[corev1.PodSpec]():            {reflect.TypeFor[corev1.Container](), "a container"},
+	reflect.TypeFor[corev1.PodSecurityContext](): {reflect.TypeFor[corev1.SecurityContext](), "a container's securityContext"},
+	reflect.TypeFor[corev1.SecurityContext]():    {reflect.TypeFor[corev1.PodSecurityContext](), "the pod's securityContext"},
+}
+
+// moveFor says where an unknown field belongs or, for a small type, which fields there are. It may return "".
+func moveFor(t reflect.Type, key string) string {
+	const fewFields = 8
+	if confused, has := confusedTypes[t]; has {
+		if _, belongs := shapeOf(confused.other).fields[key]; belongs {
+			return fmt.Sprintf("Move %s into %s.", key, confused.place)
+		}
+	}
+	if fields := shapeOf(t).fields; len(fields) > 0 && len(fields) <= fewFields {
+		return fmt.Sprintf("Correct its indentation, or use one of the fields of %s: %s.", t.Name(), strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+	}
+	return ""
 }

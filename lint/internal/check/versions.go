@@ -25,6 +25,31 @@ func underEveryVersion(e *evaluate.Evaluator, c *evaluate.Case) (map[helmver.Ver
 	return results, nil
 }
 
+// betweenVersions spares a render for each version of a chart that reads Helm's version number. If two versions
+// differ in nothing else and pass a test alike, the newer one's result stands for those between them.
+func betweenVersions(e *evaluate.Evaluator, c *evaluate.Case, test func(*evaluate.Result) bool) (map[helmver.Version]*evaluate.Result, error) {
+	results := map[helmver.Version]*evaluate.Result{}
+	var fill func(span []helmver.Version) error
+	fill = func(span []helmver.Version) (err error) {
+		first, last := span[0], span[len(span)-1]
+		for _, helm := range []helmver.Version{last, first} {
+			if results[helm], err = e.Evaluate(c, helm); err != nil {
+				return err
+			}
+		}
+		noted := (results[first].Noted | results[last].Noted) &^ helmver.ExactVersion
+		isAlike := test(results[first]) == test(results[last]) && !slices.ContainsFunc(span, func(helm helmver.Version) bool { return !helm.Agrees(last, noted) })
+		if middle := len(span) / 2; !isAlike && len(span) > 2 {
+			return cmp.Or(fill(span[middle:]), fill(span[:middle+1]))
+		}
+		for _, helm := range span[1:] {
+			results[helm] = results[last]
+		}
+		return nil
+	}
+	return results, fill(helmver.All())
+}
+
 // decidingTrait finds the one trait that turns a result into that of another Helm version, as far as test can tell.
 // It returns 0 if no single trait does.
 func decidingTrait(e *evaluate.Evaluator, from, to *evaluate.Result, test func(*evaluate.Result) bool) (helmver.Traits, error) {
@@ -72,13 +97,18 @@ func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []m
 		// The upgrade that follows has no part in it, and would double the work.
 		c = c.WithoutFollowUp()
 	}
-	results, err := underEveryVersion(e, c)
-	if err != nil {
-		return nil, nil, err
-	}
 	shows := func(r *evaluate.Result) bool {
 		found := r.Find(m.Identity)
 		return found != nil && found.Severity.Rank() >= m.Severity.Rank()
+	}
+	var results map[helmver.Version]*evaluate.Result
+	if m.latent {
+		results, err = betweenVersions(e, c, shows)
+	} else {
+		results, err = underEveryVersion(e, c)
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	file := ""
 	if m.Item != nil {

@@ -78,7 +78,11 @@ func (s *suspect) needsOtherForm() bool {
 	if s.reason() == apiserver.MissingVolume || s.fault() == nil && s.reason() == "" && (s.Finding.Item != nil || !hasGuess) {
 		return false
 	}
+	leaves := s.variant.leaves()
 	for i, tried := range s.variant.settings {
+		if key := s.solver.Outline.Values.Find(tried.Path); key != nil && len(key.Children) > 0 && !leaves.has(tried.Assignment) {
+			continue // In another form it would only switch the rest off.
+		}
 		forms, isSound := s.solver.OtherForms(tried.Assignment)
 		for _, form := range forms {
 			other := s.variant

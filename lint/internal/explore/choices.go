@@ -77,9 +77,6 @@ func (s *suspect) contradictsOwnValue() bool {
 	}
 	origin, _ := s.evaluator.Locator.OriginOf(s.Result.Steps[s.Finding.Step].Rendered, s.Finding.Item, path)
 	field := s.Finding.Item.Get(path...)
-	if s.reason() == apiserver.HeadlessType && len(origin.Guards) > 0 && len(s.variant.at(origin.Guards[len(origin.Guards)-1]).settings) > 0 && len(s.variant.settings) > 1 {
-		return true
-	}
 	return isContainer(field.Value) && s.reason() == apiserver.ExclusiveFields || slices.ContainsFunc(origin.Values, func(key model.Path) bool {
 		value, _ := key.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
 		return isContainer(value) || fmt.Sprint(value) == field.Text()

@@ -43,7 +43,7 @@ func (t *trial) culpritsOf(v Variant, step *evaluate.Step, fault render.Fault, m
 	if culprits = narrow(v, keys, outputsOf(step, fault.Template), fails); !fault.Kind.Deliberate() || len(culprits.settings) > 2 {
 		culprits, _ = shortest(culprits, fails)
 	}
-	for _, s := range culprits.settings {
+	for _, s := range culprits.leaves().settings {
 		if main == nil || !slices.ContainsFunc(keys, func(key model.Path) bool { return overlaps(key, main) && !overlaps(key, s.Path) }) {
 			main = s.Path
 		}

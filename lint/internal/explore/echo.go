@@ -48,7 +48,8 @@ func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason a
 		// A block that was parsed and written again comes from all its keys, so only the content can tell.
 		return holdsPartOf(field.Value, tried) || reason != "" && (reflect.DeepEqual(field.Value, tried.Value) || hasKey(tried.Value, path[len(path)-1]))
 	case tried.Value == true:
-		return slices.ContainsFunc(origin.Values, func(key model.Path) bool { return slices.Equal(key, tried.Path) })
+		isCopied := field.Value == true && path[len(path)-1] == tried.Path[len(tried.Path)-1]
+		return isCopied || slices.ContainsFunc(origin.Values, func(key model.Path) bool { return slices.Equal(key, tried.Path) })
 	case slices.ContainsFunc(origin.Values, func(key model.Path) bool {
 		return isTried(key) && (len(key) >= len(tried.Path) || !field.Set() || isContainer(field.Value))
 	}):

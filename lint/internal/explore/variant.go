@@ -143,3 +143,16 @@ func (e *Explorer) caseOf(v Variant) *evaluate.Case {
 func (v Variant) at(key model.Path) Variant {
 	return v.keep(func(_ int, s setting) bool { return overlaps(s.Path, key) })
 }
+
+// leaves drops the settings that are there to let a template read another.
+func (v Variant) leaves() Variant {
+	leaves := v.keep(func(_ int, s setting) bool {
+		return !slices.ContainsFunc(v.settings, func(other setting) bool {
+			return !overlaps(other.Path, s.Path) && slices.ContainsFunc(other.reasons, func(key model.Path) bool { return overlaps(key, s.Path) })
+		})
+	})
+	if len(leaves.settings) == 0 {
+		return v
+	}
+	return leaves
+}
