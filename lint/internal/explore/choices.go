@@ -21,11 +21,9 @@ func (s *suspect) isLeftToUser() bool {
 		if isContainer(tried.Value) && tried.Origin != values.Offered {
 			containers, guessesItems = containers+1, guessesItems || tried.Origin == values.Guessed
 		}
-		current, _ := tried.Path.Lookup(s.solver.Base)
-		replacesDefault := tried.Origin == values.Guessed && !isBlank(current) && current != false
-		if isBlank(tried.Value) && s.fault() == nil || tried.Value == nil || s.reason() == apiserver.ExclusiveFields && isInSecurityContext(tried.Path) || s.Finding.Item != nil && (tried.Value == int64(0) || replacesDefault) {
-			return true
-		}
+	}
+	if slices.ContainsFunc(s.variant.settings, s.asksForIt) {
+		return true
 	}
 	switch reason := s.reason(); {
 	case s.Finding.Item == nil, reason == apiserver.UnknownField, reason == apiserver.RepeatedKey && len(s.Finding.Path) == 1:
@@ -110,4 +108,30 @@ func (s *suspect) setsAlternatives() bool {
 // onlyRepeatsChoice reports whether the finding is about a field that says just what the one setting chose.
 func (s *suspect) onlyRepeatsChoice() bool {
 	return len(s.variant.settings) == 1 && s.reason() == "" && s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(s.variant.settings[0].Value))
+}
+
+// spoilsExample reports whether a guess replaces a part of another tried value.
+func (s *suspect) spoilsExample(tried setting) bool {
+	return tried.Origin == values.Guessed && slices.ContainsFunc(s.variant.settings, func(other setting) bool {
+		rest, below := tried.Path.Below(other.Path)
+		replaced, _ := rest.Lookup(other.Value)
+		return below && len(rest) > 0 && !isBlank(replaced)
+	})
+}
+
+// asksForIt reports whether one setting alone makes the finding the user's.
+func (s *suspect) asksForIt(tried setting) bool {
+	current, _ := tried.Path.Lookup(s.solver.Base)
+	isGuess := tried.Origin == values.Guessed
+	switch {
+	case tried.Value == nil, s.spoilsExample(tried):
+		return true
+	case s.fault() != nil:
+		return false
+	case s.Finding.Item == nil:
+		// A template may print a part that a made-up list or map lacks.
+		return isBlank(tried.Value) || isGuess && isContainer(tried.Value) && s.Finding.Value == ""
+	}
+	replacesDefault := isGuess && !isBlank(current) && current != false
+	return isBlank(tried.Value) || tried.Value == int64(0) || replacesDefault || s.reason() == apiserver.ExclusiveFields && isInSecurityContext(tried.Path)
 }

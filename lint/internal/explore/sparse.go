@@ -56,6 +56,9 @@ func (e *Explorer) leaveOut(v Variant, tree map[string]any, block *outline.Key, 
 	for i, s := range v.settings {
 		if rest, below := path.Below(s.Path); below {
 			v.settings[i].Value, v.settings[i].leavesOut = prune(s.Value, rest), true
+			if holder, _ := rest[:max(len(rest)-1, 0)].Lookup(v.settings[i].Value); len(rest) > 1 && model.IsIndex(rest[len(rest)-2]) && isBlank(holder) {
+				return v, false // Nobody writes an empty item.
+			}
 		}
 	}
 	return v, !slices.ContainsFunc(v.settings, func(s setting) bool { return s.Origin == values.Guessed && isContainer(s.Value) })
