@@ -22,7 +22,7 @@ func report(s *session, base *evaluate.Result) error {
 		if s.found.supersedes(m) {
 			continue
 		}
-		result, confirmed, err := s.Confirm(m.result, m.Finding)
+		result, confirmed, err := s.confirm(m)
 		if err != nil {
 			return err
 		}
@@ -48,6 +48,16 @@ func report(s *session, base *evaluate.Result) error {
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil
+}
+
+// confirm has Helm's engine repeat the files that show a finding, and all others only if it disagrees on those.
+func (s *session) confirm(m *merged) (*evaluate.Result, *evaluate.Finding, error) {
+	if m.partial != nil {
+		if result, _, err := s.Confirm(m.partial, m.Finding); err != nil || result == m.partial {
+			return m.result, &m.Finding, err
+		}
+	}
+	return s.Confirm(m.result, m.Finding)
 }
 
 // describe gives a finding its places in the templates and in the values.

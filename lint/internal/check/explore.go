@@ -35,7 +35,7 @@ func (p *exploringPass) run(job model.Job) error {
 		return err
 	}
 	for p.Work() < p.limit {
-		variants := p.explorer.Next(min(p.limit-p.Work(), batchSize/2))
+		variants := p.explorer.Next(batchSize/2, p.limit-p.Work())
 		if len(variants) == 0 {
 			break
 		}
@@ -77,7 +77,11 @@ func (p *exploringPass) tryLongNames() error {
 func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 	outcomes, results := make([]explore.Outcome, len(variants)), make([][]*evaluate.Result, len(variants))
 	if err := inParallel(len(variants), func(i int) (err error) {
-		if outcomes[i], err = p.explorer.Try(variants[i], p.newestHelm()); err == nil && outcomes[i].Result != nil {
+		if outcomes[i], err = p.explorer.Try(variants[i], p.newestHelm()); err != nil || outcomes[i].Result == nil {
+			return err
+		}
+		// What an older Helm adds is how it waits, and the settings that bear on that are tried alone.
+		if results[i] = []*evaluate.Result{outcomes[i].Result}; !variants[i].IsFull() {
 			results[i], err = p.evaluateAll(outcomes[i].Result.Case)
 		}
 		return err

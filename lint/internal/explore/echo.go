@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
@@ -64,7 +65,7 @@ func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason a
 	case slices.ContainsFunc(origin.Guards, isTried) && (tried.Origin == values.Guessed || isAbsence || !field.Set() || holdsPartOf(field.Value, tried)):
 		return true // It is written in a loop over the value.
 	case reason == apiserver.InvalidValue:
-		return slices.Contains(tried.Texts(), text)
+		return holdsText(tried.Value, text)
 	}
 	name := path[len(path)-1]
 	isOwnName := reason == apiserver.UnknownField && tried.Origin == values.Guessed || reason == "" && strings.Contains(name, "-")
@@ -86,7 +87,7 @@ func (t *trial) mistyped(v Variant, r *evaluate.Result) (found []values.Assignme
 
 func holdsPartOf(value any, tried values.Assignment) bool {
 	return slices.ContainsFunc(values.Assignment{Value: value}.Texts(), func(text string) bool {
-		return slices.Contains(tried.Texts(), text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
+		return holdsText(tried.Value, text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
 	})
 }
 
@@ -136,7 +137,11 @@ func hasKey(value any, name string) bool {
 	return false
 }
 
-// hasText reports whether a value holds a text that passes a test, at any depth.
+func holdsText(value any, text string) bool {
+	return text != "" && hasText(value, func(part string) bool { return part == text })
+}
+
+// hasText reports whether a value holds a text or a whole number that passes a test, at any depth.
 func hasText(value any, test func(string) bool) bool {
 	switch value := value.(type) {
 	case map[string]any:
@@ -149,6 +154,8 @@ func hasText(value any, test func(string) bool) bool {
 		return slices.ContainsFunc(value, func(item any) bool { return hasText(item, test) })
 	case string:
 		return test(value)
+	case int64:
+		return test(strconv.FormatInt(value, 10))
 	}
 	return false
 }

@@ -74,12 +74,12 @@ func (e *Explorer) maySet(key model.Path) bool {
 	return !e.chart.IsForeignKey(key) || e.chart.NamesKey(key)
 }
 
-// fullVariantsAtOnce is low, so that each learns from those before it what does not render.
-const fullVariantsAtOnce = 2
-
-// Next returns up to count of the most promising variants.
-func (e *Explorer) Next(count int) []Variant {
-	next := e.nextFull(min(count-1, fullVariantsAtOnce))
+// Next returns the most promising variants, up to count, given the renders that are left to spend.
+func (e *Explorer) Next(count, renders int) []Variant {
+	// Full variants are few at a time, so that each learns from those before it what does not render.
+	const mostAtOnce, rendersForEach = 2, 50
+	count = min(count, renders)
+	next := e.nextFull(min(count-1, mostAtOnce, max(renders/rendersForEach, 1)))
 	slices.SortStableFunc(e.singles, func(a, b *single) int { return b.score - a.score })
 	for len(next) < count && len(e.singles) > 0 {
 		next = append(next, e.nextBundle())

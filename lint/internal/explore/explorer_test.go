@@ -34,7 +34,7 @@ func exploreAll(t *testing.T, defaults, template string) (tried []string) {
 	}
 	release := evaluate.Release{Release: model.Release{Name: "demo", Namespace: "shop", Chart: "c"}, Loaded: evaluate.Chart{Chart: loaded}, Overrides: overrides}
 	explorer := New(evaluator, run(&evaluate.Case{Releases: []evaluate.Release{release}}), emulator.NewCoverage())
-	for next := explorer.Next(1); len(next) > 0; next = explorer.Next(1) {
+	for next := explorer.Next(1, 1); len(next) > 0; next = explorer.Next(1, 1) {
 		outcome, err := explorer.Try(next[0], helmver.Newest(3))
 		testfiles.Must(t, err)
 		explorer.Observe(outcome)

@@ -156,3 +156,6 @@ func (v Variant) leaves() Variant {
 	}
 	return leaves
 }
+
+// IsFull reports whether the variant is one of the few that set many keys at once.
+func (v Variant) IsFull() bool { return len(v.singles) == 0 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -22,8 +23,16 @@ var (
 
 // isSecretName reports whether a key's name says that its value is a secret, and not the name of one.
 func isSecretName(name string) bool {
-	return secretKey.MatchString(name) && !referenceKey.MatchString(name)
+	known, found := secretNames.Load(name)
+	if !found {
+		known = secretKey.MatchString(name) && !referenceKey.MatchString(name)
+		secretNames.Store(name, known)
+	}
+	return known.(bool)
 }
+
+// secretNames holds the answers so far, since each finding asks about every key of the values.
+var secretNames sync.Map
 
 // isSecretValue is isSecretName for a known value. Charts use "secretKey" both for a secret, as S3 and Django do,
 // and for the name of an entry in a Secret.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/huandu/xstrings"
 
@@ -136,10 +137,10 @@ func (r *reviewer) guessMeant(key *outline.Key, unread []model.Path) model.Path 
 		return nil
 	}
 	var meant model.Path
-	at, words := firstSite(key).Location(), wordsOf(key.Path())
+	at := firstSite(key).Location()
 	key.Parent.Walk(func(other *outline.Key) {
 		isUsedAlike := len(other.Reads) > 0 && key.Uses&^other.Uses&^outline.Tested == 0
-		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+1 || !slices.Equal(wordsOf(other.Path()), words) {
+		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+1 || !haveSameWords(differing(other.Path(), key.Path())) {
 			return
 		}
 		// A file that reads both takes the one as an older name of the other.
@@ -173,7 +174,7 @@ func differing(a, b model.Path) (shorter, longer model.Path) {
 // areAlike reports whether two keys differ only in the spelling of the last name, or in how the same words are nested.
 func areAlike(read, unread model.Path) bool {
 	a, b := differing(read, unread)
-	return slices.Equal(wordsOf(a), wordsOf(b)) || len(b) == 1 && isMisspelling(a[0], b[0])
+	return haveSameWords(a, b) || len(b) == 1 && isMisspelling(a[0], b[0])
 }
 
 // isMoved reports whether two keys differ by one map more above a name that is no common word.
@@ -184,6 +185,22 @@ func isMoved(read, unread model.Path) bool {
 
 // isCommonName matches the names that stand in many maps, with another meaning in each.
 var isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
+
+func haveSameWords(a, b model.Path) bool {
+	return lettersOf(a) == lettersOf(b) && slices.Equal(wordsOf(a), wordsOf(b))
+}
+
+// lettersOf counts the letters that no ending has. Most keys differ in that, and splitting words is slow.
+func lettersOf(path model.Path) (count int) {
+	for _, name := range path {
+		for _, letter := range name {
+			if unicode.IsLetter(letter) && !strings.ContainsRune("sedSED", letter) {
+				count++
+			}
+		}
+	}
+	return count
+}
 
 // wordsOf returns the sorted words of a path, without their endings.
 func wordsOf(path model.Path) []string {

@@ -21,7 +21,7 @@ func (r *reviewer) unread(tree any, path model.Path) []model.Path {
 		for _, name := range model.SortedKeys(tree) {
 			switch key := path.With(name); {
 			case name == "global" && len(path) > 0:
-			case name == "global" || r.prepared.MayRead(key) || r.uses().asked[key.Key()]:
+			case name == "global" || r.uses().asked[key.Key()] || r.prepared.MayRead(key):
 				unread = append(unread, r.unread(tree[name], key)...)
 			case !r.uses().wasReadWhole(path):
 				unread = append(unread, key)
