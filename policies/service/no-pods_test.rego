@@ -19,3 +19,10 @@ test_quiet_for_a_label_set_at_run_time if {
 	})
 	count(rule.report) == 0 with input as {"services": [other]}
 }
+
+test_the_only_workload_gives_a_note if {
+	miss := {"object": sample.ref("Deployment", "manager"), "differing": [], "missing": ["plane"], "has_ports": false}
+	some finding in rule.report with input as {"services": [object.union(service, {"near_misses": [miss]})]}
+	finding.severity == "note"
+	count(rule.report) == 0 with input as {"services": [object.union(service, {"near_misses": [miss, miss]})]}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -61,7 +62,7 @@ func isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
-	return built && item.Run.Values != nil && !anyValue(item.Run.Values, nil, func(path []string, value any) bool {
+	return built && item.Run.Values != nil && !model.AnyScalar(item.Run.Values, nil, func(path []string, value any) bool {
 		text, isText := value.(string)
 		// A value may build the name with tpl. Only the text after its last action can then be compared.
 		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
@@ -91,7 +92,7 @@ var (
 // creationDisabled reports whether a value such as serviceAccount.create=false leaves the referenced kind of object
 // to the user.
 func creationDisabled(values map[string]any, reference manifest.Reference) bool {
-	return anyValue(values, nil, func(path []string, value any) bool {
+	return model.AnyScalar(values, nil, func(path []string, value any) bool {
 		if value != false || !creationSwitch.MatchString(path[len(path)-1]) {
 			return false
 		}
@@ -151,20 +152,4 @@ func (a *analyzer) namesake(item *timeline.Item, key timeline.ObjectKey) *timeli
 		}
 	}
 	return nil
-}
-
-// anyValue reports whether some scalar of the values passes a test. The test must not keep the path.
-func anyValue(tree any, path []string, test func(path []string, value any) bool) bool {
-	switch tree := tree.(type) {
-	case map[string]any:
-		for key, value := range tree {
-			if anyValue(value, append(path, key), test) {
-				return true
-			}
-		}
-		return false
-	case []any:
-		return slices.ContainsFunc(tree, func(value any) bool { return anyValue(value, path, test) })
-	}
-	return len(path) > 0 && test(path, tree)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -40,7 +41,7 @@ func (a *analyzer) addChangedSecrets(item *timeline.Item) {
 // isDrawn reports whether a key's new value, in a file that draws at random, comes from that and not from the values.
 func isDrawn(item, earlier *timeline.Item, key string) bool {
 	before, after := earlier.Data()[key].Text, item.Data()[key].Text
-	return !item.Run.Declared || len(before) == len(after) && !anyValue(item.Run.Values, nil, func(_ []string, value any) bool {
+	return !item.Run.Declared || len(before) == len(after) && !model.AnyScalar(item.Run.Values, nil, func(_ []string, value any) bool {
 		text, _ := value.(string)
 		return text != "" && strings.Contains(after, text) && !strings.Contains(before, text) && len(text) > 3
 	})

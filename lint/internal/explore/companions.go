@@ -38,8 +38,7 @@ func (s *suspect) needsCompanion() bool {
 			value, _ := read.Path.Lookup(step.Rendered.Prepared.Values)
 			isOnLine := slices.ContainsFunc(onLine, func(other model.Path) bool { return slices.Equal(other, read.Path) })
 			if isBlank(value) && key != nil && s.solver.Manual.Offers(key) && s.isCountedOn(key, !hasFallback && (isOnLine || s.isNamedAfterField(key))) {
-				sample := s.solver.Sample(key, read.Path)
-				filled = filled.with(Variant{settings: []setting{{Assignment: sample}}})
+				filled = filled.with(variantWith(s.solver.Sample(key, read.Path)))
 			}
 		})
 	}
@@ -86,7 +85,7 @@ func (s *suspect) wouldMakeTarget(rendered *render.Rendered) (filled Variant) {
 			key := s.solver.Outline.Values.Find(hint.Path)
 			value, _ := hint.Path.Lookup(rendered.Prepared.Values)
 			if hint.Kind == emulator.Tested && isBlank(value) && key.Has(outline.Whole|outline.Ranged) && s.solver.Manual.Offers(key) && !existingObject.MatchString(hint.Key) {
-				filled = filled.with(Variant{settings: []setting{{Assignment: s.solver.Sample(key, hint.Path)}}})
+				filled = filled.with(variantWith(s.solver.Sample(key, hint.Path)))
 			}
 		}
 	}

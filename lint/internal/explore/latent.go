@@ -164,8 +164,10 @@ func (s *suspect) reproduces(v Variant) bool { return s.isShownBy(s.resultOf(v))
 
 func (s *suspect) isShownBy(r *evaluate.Result) bool {
 	found := r.Find(s.Finding.Identity)
-	if at := slices.IndexFunc(r.Findings, s.isRenamed); found == nil && at >= 0 {
-		found = &r.Findings[at]
+	if found == nil {
+		if at := slices.IndexFunc(r.Findings, s.isRenamed); at >= 0 {
+			found = &r.Findings[at]
+		}
 	}
 	if found == nil || found.Severity != s.Finding.Severity || !slices.Equal(withoutIndices(found.FieldPath()), withoutIndices(s.Finding.FieldPath())) {
 		return false

@@ -114,7 +114,7 @@ func (e *Explorer) proposeFromOutline() {
 		for _, key := range subchart.Switches {
 			if current, _ := key.Lookup(e.solver.Base); !subchart.Library && (current == nil || current == subchart.Enabled) && e.maySet(key) {
 				assignment := values.Assignment{Path: key, Value: !subchart.Enabled}
-				e.propose(Variant{settings: []setting{{Assignment: assignment}}}, assignment, 2)
+				e.propose(variantWith(assignment), assignment, 2)
 			}
 		}
 	}

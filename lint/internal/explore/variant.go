@@ -40,6 +40,8 @@ func variantOf(draft *solve.Draft) Variant {
 	return v
 }
 
+func variantWith(a values.Assignment) Variant { return Variant{settings: []setting{{Assignment: a}}} }
+
 func (v Variant) assignments() []values.Assignment {
 	assignments := make([]values.Assignment, len(v.settings))
 	for i, s := range v.settings {

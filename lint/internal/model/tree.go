@@ -56,3 +56,19 @@ func walk(tree any, path Path, visit func(Path, any)) {
 
 // SortedKeys returns the keys of a map of values, in order.
 func SortedKeys(entries map[string]any) []string { return slices.Sorted(maps.Keys(entries)) }
+
+// AnyScalar reports whether some scalar of a tree passes a test. The path has no list indices, and the test must not keep it.
+func AnyScalar(tree any, path []string, test func(path []string, value any) bool) bool {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for key, value := range tree {
+			if AnyScalar(value, append(path, key), test) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(tree, func(value any) bool { return AnyScalar(value, path, test) })
+	}
+	return test(path, tree)
+}

@@ -217,7 +217,7 @@ func withSecond(key *outline.Key, example any) any {
 		return []any{items[0], Varied(items[0], true)}
 	}
 	if entries, isMap := example.(map[string]any); isMap && len(entries) == 1 && len(key.Children) == 0 {
-		if name := model.SortedKeys(entries)[0]; key.Item != nil || slices.Contains([]string{"labels", "annotations"}, FieldNamedBy(key.Name)) {
+		if name := model.SortedKeys(entries)[0]; key.Item != nil || holdsTexts(key) {
 			second := name + "2"
 			if number, err := strconv.Atoi(name); err == nil {
 				second = strconv.Itoa(number + 1)
