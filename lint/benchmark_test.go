@@ -78,3 +78,30 @@ func BenchmarkCharts(b *testing.B) {
 }
 
 func BenchmarkExplore(b *testing.B) { benchmarkRun(b, Request{Paths: []string{writeChart(b, 40)}}) }
+
+// BenchmarkReleases checks a cluster of 100 releases and, if helm is on the PATH, renders them in a loop beside that.
+func BenchmarkReleases(b *testing.B) {
+	const releases = 100
+	b.Chdir(writeChart(b, 10))
+	text := ""
+	for i := range releases {
+		text += fmt.Sprintf("---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: r%d, namespace: n%[1]d}\n"+
+			"spec: {chart: {spec: {chart: ., sourceRef: {kind: GitRepository}}}, values: {c%d: {debug: true}}}\n", i, i%10)
+	}
+	if err := errors.Join(os.WriteFile("releases.yaml", []byte(text), 0o644), os.WriteFile(".helmignore", []byte("releases.yaml"), 0o644)); err != nil {
+		b.Fatal(err)
+	}
+	b.Run("chartguard", func(b *testing.B) { benchmarkRun(b, Request{Paths: []string{"releases.yaml"}}) })
+	b.Run("helm template", func(b *testing.B) {
+		if _, err := exec.LookPath("helm"); err != nil {
+			b.Skip("helm is not installed")
+		}
+		for b.Loop() {
+			for i := range releases {
+				if err := exec.CommandContext(b.Context(), "helm", "template", fmt.Sprint("r", i), ".", "--set", fmt.Sprintf("c%d.debug=true", i%10)).Run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	})
+}

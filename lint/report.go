@@ -104,6 +104,8 @@ type When struct {
 	Helm []string `json:"helm"`
 	// Kube lists those of the declared Kubernetes versions that show it, if several were declared.
 	Kube []string `json:"kube,omitempty"`
+	// Clusters names those of a GitOps repository that have it.
+	Clusters []string `json:"clusters,omitempty"`
 	// ValueSets names the declared value sets that show it.
 	ValueSets []string `json:"valueSets"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding

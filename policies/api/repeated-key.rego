@@ -6,7 +6,7 @@
 #   refuse the manifest. A repeat that loses nothing, or only overrides a scalar, is a note.
 # custom:
 #   each: [violations]
-#   severity: warning
+#   severity: error
 #   symptom: mapping key already defined
 #   fix: Write the key once, merging the two values if both are meant.
 #   evidence: proved
@@ -20,8 +20,8 @@ report contains {
 	"path": violation.path,
 	"key": refusal.cause(violation),
 	"severity": severity(violation),
-	"message": sprintf("in %s, %s %s", [say.name(violation.object), violation.field, violation.detail]),
-	"symptom": "",
+	"message": sprintf("%sin %s, %s %s", [outcome(violation), say.name(violation.object), violation.field, violation.detail]),
+	"symptom": concat("", ["error while running post render on files: mapping key already defined" | is_post_rendered(violation)]),
 	"also_latent": true,
 	"fix": violation.fix,
 } if {
@@ -29,6 +29,19 @@ report contains {
 	violation.reason == "repeated-key"
 }
 
-severity(violation) := "note" if violation.tolerated
+# Flux labels every object with a post-renderer, even if the release declares none.
+is_post_rendered(violation) if {
+	violation.step.tool == "flux"
+	violation.step.deployer == "helm"
+	violation.object.phase == "regular"
+}
+
+outcome(violation) := sprintf("%s in Flux's post-renderer: ", [say.refused(violation.step)]) if is_post_rendered(violation)
+
+else := ""
+
+severity(violation) := "error" if is_post_rendered(violation)
+
+else := "note" if violation.tolerated
 
 else := "warning"

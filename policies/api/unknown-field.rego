@@ -33,10 +33,7 @@ report contains object.union(refusal.finding(violation), {
 	not strict(violation)
 }
 
-strict(violation) if {
-	input.helm.server_side_apply
-	violation.step.deployer == "helm"
-}
+strict(violation) if violation.step.server_side
 
 strict(violation) if violation.step.deployer == "kubectl"
 

@@ -20,6 +20,5 @@ import data.chartguard.lib.refusal
 report contains refusal.finding(violation) if {
 	some violation in input.violations
 	violation.reason == "null-field"
-	input.helm.server_side_apply
-	violation.step.deployer == "helm"
+	violation.step.server_side
 }

@@ -21,17 +21,17 @@ import data.chartguard.lib.say
 report contains object.union(refusal.finding(violation), {"symptom": sprintf("failed to create typed patch object: %s: duplicate entries for key", [violation.field])}) if {
 	some violation in input.violations
 	violation.reason == "repeated-item"
-	strict(violation.step)
+	violation.step.server_side
 }
 
 report contains object.union(refusal.finding(violation), {
 	"severity": "note",
-	"message": sprintf("in %s, %s %s, which Helm 3 accepts and Helm 4 refuses", [say.name(violation.object), violation.field, violation.detail]),
+	"message": sprintf("in %s, %s %s, which %s", [say.name(violation.object), violation.field, violation.detail, accepted(violation.step)]),
 	"symptom": "",
 }) if {
 	some violation in input.violations
 	violation.reason == "repeated-item"
-	not strict(violation.step)
+	not violation.step.server_side
 }
 
 report contains object.union(refusal.finding(violation), {"symptom": "The order in patch list doesn't match $setElementOrder list"}) if {
@@ -39,7 +39,6 @@ report contains object.union(refusal.finding(violation), {"symptom": "The order 
 	violation.reason == "unpatchable-item"
 }
 
-strict(step) if {
-	input.helm.server_side_apply
-	step.deployer == "helm"
-}
+accepted(step) := "Helm 3 accepts and Helm 4 refuses" if step.tool in {"", "helmfile"}
+
+else := "a client-side apply accepts and a server-side one refuses"

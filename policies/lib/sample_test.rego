@@ -2,7 +2,20 @@
 # description: Facts for the rules' tests to start from.
 package chartguard.lib.sample
 
-install := {"action": "install", "declared": true, "deployer": "helm", "wait": "legacy"}
+install := {
+	"action": "install",
+	"declared": true,
+	"deployer": "helm",
+	"wait": "legacy",
+	"tool": "",
+	"server_side": false,
+	"takes_ownership": false,
+	"retries": false,
+}
+
+server_side := {"step": {"server_side": true}}
+
+flux := object.union(install, {"tool": "flux", "takes_ownership": true})
 
 upgrade := object.union(install, {"action": "upgrade"})
 

@@ -51,7 +51,7 @@ creates(collision) if collision.refused
 
 creates(collision) if {
 	collision.step.deployer == "helm"
-	not input.helm.server_side_apply
+	not collision.step.server_side
 	not collision.existed
 }
 

@@ -14,19 +14,19 @@ collision := {
 }
 
 test_helm_3_creates_it_twice if {
-	some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [collision]}
+	some finding in rule.report with input as {"collisions": [collision]}
 	finding.severity == "error"
 	contains(finding.message, "is created twice")
 }
 
 test_quiet_if_an_equal_one_is_applied_over_it if {
-	count(rule.report) == 0 with input as {"helm": {"server_side_apply": true}, "collisions": [collision]}
+	count(rule.report) == 0 with input as {"collisions": [object.union(collision, sample.server_side)]}
 }
 
 test_the_cure_follows_from_where_the_first_came if {
 	every phase, cure in {"crds": "not in both", "pre-install": "--take-ownership"} {
 		other := object.union(collision, {"other": {"phase": phase}, "same_step": phase == "crds", "refused": true})
-		some finding in rule.report with input as {"helm": {"server_side_apply": false}, "collisions": [other]}
+		some finding in rule.report with input as {"collisions": [other]}
 		contains(finding.fix, cure)
 	}
 }

@@ -33,8 +33,8 @@ report contains {
 	"symptom": "metadata.name and metadata.generateName cannot both be set",
 	"fix": "Remove generateName.",
 } if {
-	input.helm.server_side_apply
 	some nameless in input.nameless
+	nameless.step.server_side
 	nameless.object.name != ""
 	nameless.object.phase == "regular"
 	nameless.step.deployer == "helm"
@@ -60,7 +60,7 @@ generated(nameless) if {
 
 generated(nameless) if {
 	nameless.generate_name
-	not input.helm.server_side_apply
+	not nameless.step.server_side
 	nameless.object.phase != "regular"
 	every policy in nameless.delete_policies {
 		not policy in {"before-hook-creation", "hook-succeeded"}

@@ -12,12 +12,12 @@ nameless := {
 }
 
 test_generate_name_fails if {
-	some finding in rule.report with input as {"helm": {"server_side_apply": false}, "nameless": [nameless]}
+	some finding in rule.report with input as {"nameless": [nameless]}
 	finding.severity == "error"
 	contains(finding.message, "generateName in place of a name")
 }
 
 test_quiet_for_a_hook_that_is_never_deleted if {
 	other := object.union(nameless, {"object": {"phase": "pre-install"}, "delete_policies": ["hook-failed"]})
-	count(rule.report) == 0 with input as {"helm": {"server_side_apply": false}, "nameless": [other]}
+	count(rule.report) == 0 with input as {"nameless": [other]}
 }

@@ -16,12 +16,12 @@
 #   evidence: proved
 package chartguard.rules.name.shared
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 
 report contains {
 	"object": collision.object,
 	"path": ["metadata", "name"],
-	"severity": severity(collision.step),
 	"message": sprintf("the release %q cannot be applied: %s %s", [collision.object.release, say.name(collision.object), owner(collision)]),
 	"fix": fix(collision),
 	"related": [{"object": collision.other, "note": "is installed first"}],
@@ -29,7 +29,30 @@ report contains {
 	some collision in input.collisions
 	collision.owner != "own"
 	collision.object.phase == "regular"
+	not collision.step.takes_ownership
 }
+
+report contains {
+	"object": collision.object,
+	"path": ["metadata", "name"],
+	"severity": taken_severity(collision),
+	"message": sprintf("%s and %s both apply %s, and each takes it from the other", [order.unit(collision.other), order.unit(collision.object), say.name(collision.object)]),
+	"symptom": "",
+	"fix": "Leave the object to one of the two, or give each its own name.",
+	"related": [{"object": collision.other, "note": "has the same name"}],
+} if {
+	some collision in input.collisions
+	collision.owner != "own"
+	collision.object.phase == "regular"
+	collision.step.takes_ownership
+
+	# Whatever lives in a namespace may well declare it.
+	collision.object.kind != "Namespace"
+}
+
+taken_severity(collision) := "note" if collision.identical
+
+else := "warning"
 
 owner(collision) := "exists, and belongs to no release" if collision.owner == "none"
 
@@ -44,8 +67,3 @@ fix(collision) := say.adoption if collision.owner == "none"
 else := "Put .Release.Namespace into the object's metadata.name too." if collision.object.release == collision.other.release
 
 else := ""
-
-# Argo CD only warns, and the two Applications then overwrite each other.
-severity(step) := "warning" if step.deployer == "argocd"
-
-else := "error"

@@ -26,6 +26,5 @@ report contains {
 	"assumes": ["the release is applied server-side, as it is if Helm 4 installed it"],
 } if {
 	some recreation in input.recreations
-	input.helm.server_side_apply
-	recreation.step.deployer == "helm"
+	recreation.step.server_side
 }

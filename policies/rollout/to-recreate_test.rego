@@ -6,11 +6,11 @@ import data.chartguard.rules.rollout["to-recreate"] as rule
 recreation := {"object": sample.ref("Deployment", "web"), "step": sample.upgrade}
 
 test_server_side_apply_fails if {
-	some finding in rule.report with input as {"helm": {"server_side_apply": true}, "recreations": [recreation]}
+	some finding in rule.report with input as {"recreations": [object.union(recreation, sample.server_side)]}
 	finding.severity == "error"
 	contains(finding.message, "the upgrade fails")
 }
 
 test_quiet_for_a_patch if {
-	count(rule.report) == 0 with input as {"helm": {"server_side_apply": false}, "recreations": [recreation]}
+	count(rule.report) == 0 with input as {"recreations": [recreation]}
 }

@@ -4,7 +4,8 @@
 #   Helm asks the cluster for the kind of every regular object before it applies any, hooks
 #   included. So a CRD under templates/, or in a pre-install hook, is too late for a custom
 #   resource of the same release. The folder crds/ is applied first, but only by an install, never
-#   by an upgrade.
+#   by an upgrade. Between releases it is a race, which heals if the deployer retries. Flux applies
+#   nothing of a Kustomization that has such a resource, not even the release that brings the CRD.
 # custom:
 #   each: [unserved]
 #   severity: error
@@ -15,39 +16,69 @@
 #   evidence: proved
 package chartguard.rules.webhook["crd-order"]
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 
 report contains {
 	"object": unserved.object,
 	"path": ["kind"],
-	"severity": severity(unserved),
+	"severity": severity(unserved, crd),
 	"message": sprintf("%s: the kind of %s is not known yet, since %s", [say.refused(unserved.step), say.name(unserved.object), because(unserved, crd)]),
 	"symptom": sprintf("no matches for kind %q in version %q", [unserved.object.kind, unserved.api_version]),
-	"assumes": ["the CRD is not in the cluster yet" | unserved.reason != "crd-later"],
+	"assumes": ["the CRD is not in the cluster yet" | may_exist(unserved, crd)],
 	"fix": fix(unserved, crd),
 	"related": [{"object": crd, "note": "defines the kind"}],
+	"key": concat("", [crd.release | is_between_releases(unserved, crd)]),
+	"chart_wide": count([true | is_between_releases(unserved, crd)]) > 0,
 } if {
 	some unserved in input.unserved
 	some crd in unserved.crd
+	not heals(unserved, crd)
 }
+
+is_between_releases(unserved, crd) if {
+	unserved.step.tool != ""
+	crd.release != unserved.object.release
+}
+
+heals(unserved, _) if {
+	unserved.step.retries
+	unserved.reason == "crd-unordered"
+}
+
+# Argo CD goes on to later Applications while it retries this one.
+heals(unserved, crd) if {
+	unserved.step.retries
+	unserved.step.tool == "argocd"
+	is_between_releases(unserved, crd)
+}
+
+may_exist(unserved, _) if unserved.reason != "crd-later"
+
+may_exist(unserved, crd) if is_between_releases(unserved, crd)
 
 because(unserved, crd) := "an upgrade does not apply crds/" if unserved.reason == "crd-not-upgraded"
 
-else := sprintf("nothing makes it wait for the release %q, which brings the CRD", [crd.release]) if unserved.reason == "crd-unordered"
+else := sprintf("nothing makes it wait for %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-unordered"
 
-else := sprintf("its CRD comes with the later release %q", [crd.release]) if {
+else := sprintf("its CRD comes only later, with %s", [order.unit(crd)]) if {
 	unserved.reason == "crd-later"
 	crd.release != unserved.object.release
 } else := "its CRD is applied only after the kind is looked up" if {
 	unserved.reason == "crd-later"
 }
 
-severity(unserved) := "warning" if unserved.reason == "crd-unordered"
+severity(unserved, crd) := "warning" if unserved.reason == "crd-unordered"
+
+else := "warning" if is_between_releases(unserved, crd)
 
 else := say.grade(unserved.step)
 
-fix(unserved, crd) := "Apply the CRD with kubectl before the upgrade, or from a release of its own." if unserved.reason == "crd-not-upgraded"
-
-else := sprintf("Deploy the release %q first.", [crd.release]) if crd.release != unserved.object.release
-
-else := ""
+fix(unserved, crd) := "Set upgrade.crds to CreateReplace." if {
+	unserved.reason == "crd-not-upgraded"
+	unserved.step.tool == "flux"
+} else := "Apply the CRD with kubectl before the upgrade, or from a release of its own." if {
+	unserved.reason == "crd-not-upgraded"
+} else := order.wait_for(unserved.step, crd) if {
+	crd.release != unserved.object.release
+} else := ""

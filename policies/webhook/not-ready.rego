@@ -15,6 +15,7 @@
 #   evidence: proved
 package chartguard.rules.webhook["not-ready"]
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 
 report contains {
@@ -29,10 +30,13 @@ report contains {
 		{"object": admission.configuration, "note": "intercepts it"},
 		{"object": admission.server, "note": "answers the webhook"},
 	],
+	"key": concat("", [admission.server.release | is_between_releases(admission)]),
+	"chart_wide": count([true | is_between_releases(admission)]) > 0,
 } if {
 	some admission in input.admissions
 	admission.fails_closed
 	admission.state != "uninstalled"
+	not heals(admission)
 }
 
 report contains {
@@ -53,6 +57,25 @@ report contains {
 	webhook.backend == "found"
 	count(webhook.resources) > 0
 	server := webhook.servers[0]
+}
+
+is_between_releases(admission) if {
+	admission.step.tool != ""
+	admission.server.release != admission.object.release
+}
+
+# The server starts whatever becomes of this object, so a later try finds it ready.
+heals(admission) if {
+	admission.step.retries
+	admission.state != "not-applied"
+	is_between_releases(admission)
+}
+
+# Argo CD leaves what it has applied in place. Flux may uninstall a failed release before it tries again.
+heals(admission) if {
+	admission.step.retries
+	admission.step.tool == "argocd"
+	admission.state != "not-applied"
 }
 
 unawaited := "Give the server more replicas than its maxUnavailable, or Helm 3's --wait waits for none of its pods."
@@ -81,11 +104,13 @@ else := ["the sync is not tried again"] if admission.step.deployer == "argocd"
 
 else := [] if admission.state == "not-applied"
 
+else := ["the next try fails too"] if admission.step.retries
+
 else := ["the server takes longer to start than the steps between it and the object"] if admission.paused
 
 else := []
 
-fix(admission) := sprintf("Make the release %q depend on %q, and wait for that.", [admission.object.release, admission.server.release]) if {
+fix(admission) := order.wait_for(admission.step, admission.server) if {
 	admission.state == "unordered"
 } else := "Give the webhook's server the RollingUpdate strategy with maxUnavailable 0, so that a pod stays ready." if {
 	admission.state == "restarting"
@@ -96,6 +121,9 @@ fix(admission) := sprintf("Make the release %q depend on %q, and wait for that."
 } else := concat(" ", ["Make the object a post-install hook and deploy with --wait, or move it to a later release.", say.keep_first]) if {
 	admission.object.phase == "regular"
 	not admission.paused
+} else := sprintf("Have Flux wait for %s: remove its disableWait, and give the Kustomization above it wait: true.", [order.unit(admission.server)]) if {
+	admission.server_step.wait == "none"
+	admission.step.tool == "flux"
 } else := sprintf("Deploy the release %q with --wait.", [admission.server.release]) if {
 	admission.server_step.wait == "none"
 } else := unawaited

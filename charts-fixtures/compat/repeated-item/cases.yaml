@@ -19,6 +19,20 @@ fails:
     severity: error
     outcome: refused
     cause: doesn't match \$setElementOrder
+  - name: Argo CD applies on the server
+    releases: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: demo}
+      spec:
+        destination: {name: in-cluster, namespace: default}
+        source: {repoURL: "https://example.com/apps.git", path: ., helm: {values: "extraEnv: {LOG_LEVEL: debug}"}}
+        syncPolicy: {syncOptions: [ServerSideApply=true]}
+    severity: error
+    cures:
+      - name: applying on the client
+        edit: [{old: "ServerSideApply=true", new: ""}]
+        severity: note
 nearMisses:
   - name: another variable
     values: "extraEnv: {LOG_FORMAT: json}"

@@ -51,6 +51,47 @@ fails:
     severity: error
     outcome: refused
     cause: *unanswered
+  - name: Flux does not wait for the webhook
+    releases: |
+      apiVersion: helm.toolkit.fluxcd.io/v2
+      kind: HelmRelease
+      metadata: {name: guard, namespace: default}
+      spec:
+        chart: {spec: {chart: ., sourceRef: {kind: GitRepository, name: flux-system}}}
+        install: {disableWait: true}
+      ---
+      apiVersion: helm.toolkit.fluxcd.io/v2
+      kind: HelmRelease
+      metadata: {name: shop, namespace: default}
+      spec:
+        chart: {spec: {chart: ./shop, sourceRef: {kind: GitRepository, name: flux-system}}}
+        dependsOn: [{name: guard}]
+    severity: warning
+    cures:
+      - name: waiting
+        edit: [{old: "disableWait: true", new: "disableWait: false"}]
+      - name: retries
+        edit: [{old: "dependsOn:", new: "install: {remediation: {retries: 3}}\n  dependsOn:"}]
+  - name: Argo CD syncs both by hand
+    releases: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: guard}
+      spec:
+        destination: {name: in-cluster, namespace: default}
+        source: {repoURL: "https://example.com/apps.git", path: .}
+      ---
+      apiVersion: argoproj.io/v1alpha1
+      kind: Application
+      metadata: {name: shop}
+      spec:
+        destination: {name: in-cluster, namespace: default}
+        source: {repoURL: "https://example.com/apps.git", path: shop}
+        syncPolicy: {}
+    severity: warning
+    cures:
+      - name: retries
+        edit: [{old: "syncPolicy: {}", new: "syncPolicy: {retry: {limit: 5}}"}]
 nearMisses:
   - name: the webhook may fail
     edit: [{old: "failurePolicy: Fail", new: "failurePolicy: Ignore"}]

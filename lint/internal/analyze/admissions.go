@@ -60,7 +60,7 @@ func (a *analyzer) backendState(w *webhook) string {
 func (a *analyzer) addAdmissions(w *webhook) {
 	for _, item := range a.Items() {
 		unordered := item.Run.UnorderedWith(w.configuration.Run)
-		if !item.Run.Declared || !unordered && !w.configuration.IsLiveAt(item.AppliedAt) {
+		if !item.Run.Declared || item.Run.CountsOn(w.configuration.Run) || !unordered && !w.configuration.IsLiveAt(item.AppliedAt) {
 			continue
 		}
 		if !w.watchesGroup(item.Group) && (item.Workload == nil || !w.watchesGroup("")) {

@@ -18,7 +18,7 @@ func (a *analyzer) addLateNamespace(item *timeline.Item) {
 		return
 	}
 	if item.Is("Namespace") {
-		if item.Name != "" && item.Name == cmp.Or(item.Run.Release.RecordNamespace, item.Run.Release.Namespace) && item.Phase == timeline.PhaseRegular && a.Versions(item.Key())[0] == item {
+		if !item.Run.Release.TakesOwnership && item.Name != "" && item.Name == cmp.Or(item.Run.Release.RecordNamespace, item.Run.Release.Namespace) && item.Phase == timeline.PhaseRegular && a.Versions(item.Key())[0] == item {
 			a.found.LateNamespaces = append(a.found.LateNamespaces, facts.LateNamespace{Object: item.Ref(), Step: item.Run.Info, Namespace: item.Ref()})
 		}
 		return

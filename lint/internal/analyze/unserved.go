@@ -13,7 +13,8 @@ import (
 func (a *analyzer) unserved(item *timeline.Item) facts.Unserved {
 	switch {
 	case item.APIVersion == "" || item.Kind == "",
-		slices.Contains(a.APIVersions, item.APIVersion), slices.Contains(a.APIVersions, item.APIVersion+"/"+item.Kind):
+		slices.Contains(a.APIVersions, item.APIVersion), slices.Contains(a.APIVersions, item.APIVersion+"/"+item.Kind),
+		item.Run.Release.Tool.Defines(item.Group, item.Kind):
 		return facts.Unserved{}
 	case !item.BuiltIn():
 		return a.missingCRD(item)
@@ -50,6 +51,8 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 	for _, definition := range definitions {
 		applied := a.LiveAt(definition.Key(), needed)
 		switch {
+		case item.Run.CountsOn(definition.Run):
+			return facts.Unserved{}
 		case applied != nil && !applied.Run.UnorderedWith(item.Run):
 			if served := applied.ServedVersions(); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
 				if skipped := skippedDefinition(item, definitions); skipped != nil {

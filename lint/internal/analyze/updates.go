@@ -6,9 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -49,7 +47,7 @@ func (a *analyzer) updateMethod(item *timeline.Item) apiserver.Method {
 	case item.Previous.Phase != timeline.PhaseRegular, item.Phase == timeline.PhaseCRDs:
 		return apiserver.Adopt
 	// In what the added upgrade can change the two ways agree, and a patch is cheaper to work out.
-	case item.Run.Declared && item.Run.Release.Deployer == model.Helm && a.Helm.Has(helmver.ServerSideApply):
+	case item.Run.Declared && item.StepFacts().ServerSide:
 		return apiserver.Apply
 	}
 	return apiserver.Patch
@@ -73,7 +71,7 @@ func nextVersionOf(item *timeline.Item) *manifest.Object {
 
 // addConflicts adds the fields for which a server-side apply is refused, since another manager has them.
 func (a *analyzer) addConflicts(item *timeline.Item) {
-	if release := item.Run.Release; item.Phase != timeline.PhaseRegular || release.Deployer != model.Helm || release.ForcesConflicts || !a.Helm.Has(helmver.ServerSideApply) {
+	if item.Phase != timeline.PhaseRegular || item.Run.Release.ForcesConflicts || !item.Run.Info.ServerSide {
 		return
 	}
 	for _, taken := range a.TakenFields(item) {

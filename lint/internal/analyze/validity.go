@@ -2,6 +2,8 @@ package analyze
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +37,9 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 		}
 	}
 	violations := a.Server.Create(item.Object, a.definitionOf(item))
+	if item.Run.Release.Deployer == model.ArgoCD && item.Apply() == model.ClientSide {
+		violations = slices.Concat(violations, tooLongToApply(item.Object))
+	}
 	for _, v := range violations {
 		a.addViolation(item, v)
 	}
@@ -46,6 +51,20 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 	}) {
 		a.addDenials(item)
 	}
+}
+
+// tooLongToApply finds an object that does not fit into the annotation in which a client-side apply keeps a copy of it.
+func tooLongToApply(o *manifest.Object) []apiserver.Violation {
+	const limit = 256 << 10
+	text, _ := json.Marshal(o.Body) // It has been decoded from YAML.
+	if len(text) <= limit {
+		return nil
+	}
+	return []apiserver.Violation{{
+		Reason: apiserver.InvalidValue, Path: model.Path{"metadata", "annotations"},
+		Detail: fmt.Sprintf("would hold a copy of its %d KiB for the client-side apply, and may have 256 KiB at most", len(text)>>10),
+		Fix:    "Add ServerSideApply=true to the Application's syncPolicy.syncOptions.",
+	}}
 }
 
 // schemaCheckMinor is the first version of Kubernetes that checks for unknown fields. Before it, every Helm does.

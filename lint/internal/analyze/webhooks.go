@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/cluster"
-	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -160,7 +159,7 @@ func (a *analyzer) objectRequest(item *timeline.Item) (request, bool) {
 		r.operation = "UPDATE"
 	}
 	// Helm 3 sends no patch for an object that has not changed.
-	return r, !isWebhookConfiguration(item) && (!item.Unchanged() || a.Helm.Has(helmver.ServerSideApply))
+	return r, !isWebhookConfiguration(item) && (!item.Unchanged() || item.Run.Info.ServerSide)
 }
 
 // resource returns the plural name of the item's kind, as a webhook's rules list it.

@@ -39,21 +39,19 @@ func fileName(text string) string {
 type Caches struct {
 	// Archives holds the file behind each label that Label has given.
 	Archives map[string]string
-	// fetched holds what fetching each chart in this run came to.
-	fetched  map[model.ChartRef]fetched
+	// Fetched holds what fetching each chart in this run came to.
+	Fetched  map[model.ChartRef]Fetched
 	aliases  func() map[string]string
 	contents func() []candidate
 }
 
-type fetched struct {
-	version string
-	err     error
-}
+// Fetched is the version that a wanted chart has turned out to be, or why it could not be fetched.
+type Fetched struct{ Version, Problem string }
 
 // NewCaches reads nothing before a chart is asked for.
 func NewCaches() *Caches {
 	return &Caches{
-		Archives: map[string]string{}, fetched: map[model.ChartRef]fetched{},
+		Archives: map[string]string{}, Fetched: map[model.ChartRef]Fetched{},
 		aliases: sync.OnceValue(helmAliases), contents: sync.OnceValue(helmContents),
 	}
 }
@@ -61,7 +59,9 @@ func NewCaches() *Caches {
 // NoteFetched says which version a wanted chart has turned out to be, or why it could not be fetched.
 func (c *Caches) NoteFetched(ref model.ChartRef, version string, err error) {
 	ref.PlainHTTP = false
-	c.fetched[ref] = fetched{version, err}
+	if c.Fetched[ref] = (Fetched{Version: version}); err != nil {
+		c.Fetched[ref] = Fetched{version, err.Error()}
+	}
 }
 
 // URLOf returns the URL that `helm repo add` has given an alias, or "".
@@ -75,11 +75,11 @@ func (c *Caches) FindCached(ref model.ChartRef) (found Found) {
 			problem += fmt.Sprintf(", and Helm knows no repository %q: add it with helm repo add", alias)
 		}
 	}
-	outcome, tried := c.fetched[model.ChartRef{Repository: ref.Repository, Name: ref.Name, Version: ref.Version}]
+	outcome, tried := c.Fetched[model.ChartRef{Repository: ref.Repository, Name: ref.Name, Version: ref.Version}]
 	var best *candidate
 	if ref.Repository != "" {
 		found.Wanted, found.Tried = &ref, tried
-		best = newest(ownCache(ref), cmp.Or(outcome.version, ref.Version))
+		best = newest(ownCache(ref), cmp.Or(outcome.Version, ref.Version))
 	}
 	// Helm's caches do not say where a chart is from, so only a version makes it the wanted one.
 	if best == nil && ref.Version != "" {
@@ -88,9 +88,7 @@ func (c *Caches) FindCached(ref model.ChartRef) (found Found) {
 	if best != nil {
 		found.Path, found.Version, found.Cached, problem = best.path, best.Version, true, ""
 	}
-	if found.Problem = problem; outcome.err != nil {
-		found.Problem = outcome.err.Error()
-	}
+	found.Problem = cmp.Or(outcome.Problem, problem)
 	return found
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -17,7 +19,7 @@ const defaultsName = "defaults"
 
 // declaredCases returns the cases that the job declares, or none if it has nothing to check.
 func (l *loader) declaredCases() ([]*evaluate.Case, error) {
-	if l.job.Stack || l.job.Releases[0].Deployer == model.Kubectl {
+	if l.job.Stack || l.job.Releases[0].IsPlain() {
 		return l.stackCase()
 	}
 	own, checkable, err := l.release(0)
@@ -74,6 +76,14 @@ func (l *loader) stackCase() ([]*evaluate.Case, error) {
 	stack := &evaluate.Case{ValueSet: l.job.Name, Unseen: slices.Clone(l.job.Unseen), Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
 	// positions maps the job's index of each release that can be checked to its index in the case.
 	positions := map[int]int{}
+	// names holds the releases of each chart.
+	names := map[string][]string{}
+	for _, release := range l.job.Releases {
+		if name := release.Namespace + "/" + release.Name; !release.LeftOut && !slices.Contains(names[release.Chart], name) {
+			names[release.Chart] = append(names[release.Chart], name)
+		}
+	}
+	l.loadAll(slices.Sorted(maps.Keys(names))...)
 	for index, declared := range l.job.Releases {
 		if declared.LeftOut {
 			stack.Unseen = append(stack.Unseen, declared.Namespace)
@@ -86,7 +96,7 @@ func (l *loader) stackCase() ([]*evaluate.Case, error) {
 		if !checkable {
 			continue
 		}
-		release.After = nil
+		release.After, release.SharesChart = nil, len(names[release.Chart]) > 1 && !release.IsPlain()
 		for _, earlier := range declared.After {
 			if position, kept := positions[earlier]; kept {
 				release.After = append(release.After, position)
@@ -105,8 +115,10 @@ func (l *loader) stackCase() ([]*evaluate.Case, error) {
 func (l *loader) release(index int) (release evaluate.Release, checkable bool, err error) {
 	declared := l.job.Releases[index]
 	release = evaluate.Release{Release: declared, Index: index, TakesPlaceholders: declared.PartialValues}
-	if declared.Deployer == model.Kubectl {
-		return release, l.holdsObjects(declared.Manifests), nil
+	if declared.IsPlain() {
+		l.noteIgnores(declared.Manifests...)
+		release.Objects = evaluate.ParseManifests(l.parser, declared)
+		return release, declared.Tool != "" || l.holdsObjects(release.Objects[0]), nil
 	}
 	l.noteIgnores(declared.Values.Files...)
 	if release.Overrides, err = values.New(declared.Values); err != nil {
@@ -127,9 +139,8 @@ func (l *loader) release(index int) (release evaluate.Release, checkable bool, e
 }
 
 // holdsObjects reports whether a file of manifests has an object, or a document that may be meant as one.
-func (l *loader) holdsObjects(file model.File) bool {
-	l.noteIgnores(file)
-	for _, document := range evaluate.ParseManifests(l.parser, file) {
+func (l *loader) holdsObjects(file timeline.File) bool {
+	for _, document := range file.Documents {
 		if document.Fault != "" || slices.ContainsFunc(document.Objects, func(o *manifest.Object) bool { return o.Kind != "" || o.APIVersion != "" }) {
 			return true
 		}

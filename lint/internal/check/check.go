@@ -17,48 +17,90 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
-// Job performs a job. It calls at, from any goroutine, with each file or step that begins.
-func Job(ctx context.Context, job model.Job, at func(step string)) model.Result {
-	var result model.Result
-	if err := perform(ctx, job, at, &result); err != nil {
-		result.Failure = err.Error()
+// Jobs performs some jobs in turn, and calls at, from any goroutine, with each file or step that begins.
+// They must be clusters of one run if there are several: they share their charts, and the renders of equal releases.
+func Jobs(ctx context.Context, jobs []model.Job, at func(step string)) []model.Result {
+	results := make([]model.Result, len(jobs))
+	common := &common{ctx: ctx, at: at, parser: new(manifest.Parser), charts: map[string]*loadedChart{}}
+	for i, job := range jobs {
+		if err := perform(&loader{common: common, job: job, result: &results[i]}); err != nil {
+			results[i].Failure = err.Error()
+		}
+		if later := jobs[i+1:]; len(later) > 0 && common.evaluator != nil {
+			common.evaluator.Forget(digestsOf(later))
+		}
 	}
-	return result
+	return results
 }
 
-func perform(ctx context.Context, job model.Job, at func(string), result *model.Result) error {
+// common is what the jobs of one call share.
+type common struct {
+	ctx    context.Context
+	at     func(step string)
+	parser *manifest.Parser
+	charts map[string]*loadedChart
+	// evaluator is made for the first job.
+	evaluator *evaluate.Evaluator
+}
+
+func digestsOf(jobs []model.Job) map[string]bool {
+	digests := map[string]bool{}
+	for _, job := range jobs {
+		for _, release := range job.Releases {
+			digests[release.Digest] = true
+		}
+	}
+	return digests
+}
+
+func perform(l *loader) error {
+	job := l.job
 	helms, _, err := helmver.Parse(job.Helm)
 	if err != nil {
 		return err
 	}
-	result.Releases = make([]model.ReleaseStatus, len(job.Releases))
-	l := &loader{ctx: ctx, job: job, at: at, result: result, parser: new(manifest.Parser), charts: map[string]evaluate.Chart{}}
+	l.result.Releases = make([]model.ReleaseStatus, len(job.Releases))
 	if job.Task == model.TaskRender {
 		return printManifests(l, helms[0])
 	}
-	options := evaluate.Options{Cluster: job.Cluster, APIVersions: job.APIVersions, Parser: l.parser, At: at}
 	kubes, err := kube.ParseVersions(job.KubeVersion)
 	if err != nil {
 		return err
 	}
-	if options.Rules, err = policy.New(job.Policies, job.DisabledRules); err != nil {
+	if l.evaluator == nil {
+		if l.evaluator, err = l.newEvaluator(kubes[0]); err != nil {
+			return err
+		}
+	}
+	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, cluster: job.ClusterName}
+	defer s.close(s.Renders())
+	l.noteIgnores(job.Commented...)
+	if err := s.reportFlaws(job.Flaws); err != nil {
 		return err
 	}
 	cases, err := l.declaredCases()
 	if err != nil || len(cases) == 0 {
 		return err
 	}
-	if options.Existing, err = l.existing(options, kubes[0]); err != nil {
-		return err
-	}
-	options.IsIgnored = func(key model.ValueSource) bool { return triage.SinglesOut(key, job.IgnoredKeys, result.Directives) }
 	cases = onEachVersion(cases, kubes)
-	s := &session{severalKubes: len(kubes) > 1, Evaluator: evaluate.New(ctx, options), helms: helms, result: result}
-	defer s.close()
 	if job.Task == model.TaskInspect {
 		return s.printInput(cases[0])
 	}
 	return lint(s, job, cases)
+}
+
+func (l *loader) newEvaluator(version kube.Version) (_ *evaluate.Evaluator, err error) {
+	options := evaluate.Options{Cluster: l.job.Cluster, APIVersions: l.job.APIVersions, Parser: l.parser, At: l.at}
+	if options.Rules, err = policy.New(l.job.Policies, l.job.DisabledRules); err != nil {
+		return nil, err
+	}
+	if options.Existing, err = l.existing(options, version); err != nil {
+		return nil, err
+	}
+	options.IsIgnored = func(key model.ValueSource) bool {
+		return triage.SinglesOut(key, l.job.IgnoredKeys, l.result.Directives)
+	}
+	return evaluate.New(l.ctx, options), nil
 }
 
 func lint(s *session, job model.Job, cases []*evaluate.Case) error {

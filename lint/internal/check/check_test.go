@@ -41,7 +41,7 @@ func TestWhatIsNewToExploring(t *testing.T) {
 }
 
 func TestInParallelReturnsTheFirstError(t *testing.T) {
-	testfiles.WantError(t, inParallel(100, func(index int) error {
+	testfiles.WantError(t, evaluate.InParallel(100, func(index int) error {
 		if index >= 40 {
 			return fmt.Errorf("index %d", index)
 		}

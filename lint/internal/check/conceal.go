@@ -1,7 +1,7 @@
 package check
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -17,14 +17,14 @@ type concealers struct {
 	known map[*evaluate.Step]*concealer
 }
 
-func (c concealers) conceal(finding *model.Finding, m *merged) error {
+func (c concealers) conceal(sourced *model.Sourced, m *merged) error {
 	own, err := c.of(m.result)
 	declared := own
 	if m.latent && err == nil {
 		declared, err = c.of(c.base)
 	}
 	if err == nil {
-		own.apply(finding, declared.secrets)
+		own.apply(sourced, declared.secrets)
 	}
 	return err
 }
@@ -60,7 +60,8 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 
 // apply also adds the snippets, since it alone knows which lines may be shown. The secrets of the declared
 // case count too: an explored one may not render the Secret, and takes what it tried for public.
-func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
+func (c *concealer) apply(sourced *model.Sourced, declared locate.Secrets) {
+	finding := &sourced.Finding
 	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
 	finding.Value.Key = declared.RedactLong(finding.Value.Key)
 	for _, arguments := range [][]string{finding.When.Set, finding.When.SetJSON} {
@@ -69,7 +70,7 @@ func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
 		}
 	}
 	names := []*string{&finding.Object.Name}
-	locations := []*model.Location{&finding.Location, &finding.Value.Location}
+	locations := []*model.Location{&finding.Location, &finding.Value.Location, &sourced.Editable}
 	for _, list := range [][]string{finding.Assumes, finding.Steps} {
 		for i := range list {
 			texts = append(texts, &list[i])
@@ -96,31 +97,33 @@ func (c *concealer) apply(finding *model.Finding, declared locate.Secrets) {
 		*name = c.masks.Replace(*name)
 	}
 	for _, location := range locations {
-		if content, offset := c.text(location.File, location.Line); content != nil {
-			if snippet := c.secrets.Snippet(content, location.Line-offset); declared.RedactLong(snippet) == snippet {
+		if content, line := c.text(*location); content != nil {
+			if snippet := c.secrets.Snippet(content, line); declared.RedactLong(snippet) == snippet {
 				location.Snippet = snippet
 			}
 		}
 	}
 }
 
-// text returns the content that holds a line of a file, and the number of the file's lines before it.
-func (c *concealer) text(path string, line int) (content []byte, offset int) {
+// text returns the content that holds a line of a file, and that line's number in it.
+func (c *concealer) text(at model.Location) (content []byte, line int) {
+	path := at.File
 	for _, step := range c.steps {
 		release := step.Source
-		files := []model.File{release.Manifests}
+		files := slices.Concat(release.Manifests, release.PostRenderers)
+		plain := len(files)
 		if release.Overrides != nil {
 			files = append(files, release.Overrides.Files()...)
 		}
 		// After a fault it is not known which values feed a Secret, so no line of values is shown.
 		if len(step.Faults) > 0 && !strings.Contains("/"+path, "/templates/") && !strings.HasSuffix(path, "Chart.yaml") {
-			files = files[:1]
+			files = files[:plain]
 		} else if release.Loaded.Chart != nil {
 			files = append(files, model.File{Path: path, Data: release.Loaded.Text(path)})
 		}
 		for _, file := range files {
-			if file.Path == path && !file.Synthetic && line > file.LineOffset && line <= file.LineOffset+bytes.Count(file.Data, []byte("\n"))+1 && len(file.Data) > 0 {
-				return file.Data, file.LineOffset
+			if own := file.LineFor(at); own > 0 && file.OriginOf(own).Verbatim {
+				return file.Data, own
 			}
 		}
 	}

@@ -32,6 +32,9 @@ type declaredPass struct {
 // run clears each case from the list once it is done, which frees its renders.
 func (p *declaredPass) run(cases []*evaluate.Case) error {
 	for _, c := range cases {
+		if err := p.RenderAhead(c, p.helms); err != nil {
+			return err
+		}
 		if err := p.SupplyPlaceholders(c, p.newestHelm()); err != nil {
 			return err
 		}
@@ -43,7 +46,7 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 	// The first goes alone, so that the others can build on it.
 	for _, batch := range slices.AppendSeq([][]*evaluate.Case{cases[:1]}, slices.Chunk(cases[1:], batchSize)) {
 		results := make([][]*evaluate.Result, len(batch))
-		if err := inParallel(len(batch), func(i int) (err error) {
+		if err := evaluate.InParallel(len(batch), func(i int) (err error) {
 			if p.base != nil && len(p.base.Facts.Changes) == 0 {
 				batch[i].SkipsNextVersion = p.base.HasImmutablesOf
 			}
@@ -123,6 +126,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		}
 	}
 	for _, r := range results {
+		p.noteUnread(r)
 		for _, f := range r.Findings {
 			if f.Unknown {
 				p.dropped[f.Identity] = true
@@ -148,6 +152,16 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		}
 	}
 	return compareDeclaredVersions(p.session, results)
+}
+
+// noteUnread keeps the keys that each release of a deployer does not read, for the run to compare.
+func (p *declaredPass) noteUnread(r *evaluate.Result) {
+	if r.Case.Concurrent && p.result.Unread == nil {
+		p.result.Unread = map[int][]string{}
+		for _, step := range r.Steps {
+			p.result.Unread[step.Source.Index] = step.UnreadKeys()
+		}
+	}
 }
 
 func (p *declaredPass) noteBranches(step *evaluate.Step) {

@@ -33,16 +33,17 @@ func report(s *session, base *evaluate.Result) error {
 		sourced := describe(&s.Locator, m)
 		finding := &sourced.Finding
 		if finding.When.Helm = m.helmRanges; m.helmRanges == nil {
-			if finding.When.Helm, finding.Causes, err = versionsWith(s.Evaluator, m); err != nil {
+			if finding.When.Helm, finding.Causes, err = s.versionsWith(m); err != nil {
 				return err
 			}
 		}
+		finding.When.Clusters = s.clusters()
 		if s.severalKubes {
 			for _, version := range slices.Backward(m.kubes) {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
 			}
 		}
-		if err := concealers.conceal(finding, m); err != nil {
+		if err := concealers.conceal(&sourced, m); err != nil {
 			return err
 		}
 		s.result.Findings = append(s.result.Findings, sourced)
@@ -69,8 +70,8 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		Location: model.Location{File: cmp.Or(m.Place.File, step.Source.Label()), Line: m.Place.Line},
 		When:     model.When{ValueSets: m.valueSets},
 	}
-	if step.Release.Deployer == model.Kubectl {
-		finding.Release, finding.When.ValueSets = "", nil
+	if step.Release.IsPlain() {
+		finding.Chart, finding.Release, finding.When.ValueSets = m.Identity.Chart, "", nil
 	}
 	if m.latent {
 		finding.When.Set, finding.When.SetJSON = values.Arguments(step.Source.Assignments)
@@ -93,6 +94,9 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		template, finding.Object = m.Item.File.Path, objectOf(m.Item)
 		if finding.Location, behind = locator.Field(step.Rendered, m.Item, m.FieldPath()); key == nil {
 			key = behind
+		}
+		if key == nil && step.Release.Tool != "" && step.Rendered != nil {
+			key = locate.GivenAs(step.Rendered.Prepared, m.FieldPath(), m.Item.Get(m.FieldPath()...).Value)
 		}
 		if m.Knob != "" {
 			if read := locate.KeyMatching(step.Rendered, m.Item.File, m.Knob); read != "" {
@@ -121,6 +125,10 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		relate(other.Item, other.FieldPath(), triage.SameFault)
 	}
 	sourced := model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
+	if sourced.Editable = editable(step, m, finding); sourced.Editable.File != "" && m.Item != nil && finding.Location == sourced.Editable {
+		// A post-renderer has written the field.
+		sourced.Finding.Location = model.Location{File: template}
+	}
 	if m.isFurther {
 		sourced.Identity.Key, sourced.FullIdentity.Key = m.Message, m.Message
 	}

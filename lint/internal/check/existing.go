@@ -20,7 +20,7 @@ func (l *loader) existing(options evaluate.Options, version kube.Version) ([]tim
 	var all []timeline.File
 	for _, source := range l.job.Existing {
 		read := l.existingFile
-		if source.Deployer != model.Kubectl {
+		if !source.IsPlain() {
 			read = func(source model.Release) ([]timeline.File, error) { return l.existingChart(source, options, version) }
 		}
 		files, err := read(source)
@@ -33,9 +33,8 @@ func (l *loader) existing(options evaluate.Options, version kube.Version) ([]tim
 }
 
 func (l *loader) existingFile(source model.Release) ([]timeline.File, error) {
-	path := source.Manifests.Path
-	documents := evaluate.ParseManifests(l.parser, source.Manifests)
-	for _, document := range documents {
+	files, path := evaluate.ParseManifests(l.parser, source), source.Manifests[0].Path
+	for _, document := range files[0].Documents {
 		if document.Fault != "" {
 			return nil, fmt.Errorf("%s:%d: the existing objects cannot be read: %s", path, document.Offset+max(document.FaultLine, 1), document.Fault)
 		}
@@ -43,7 +42,7 @@ func (l *loader) existingFile(source model.Release) ([]timeline.File, error) {
 			return nil, fmt.Errorf("%s:%d: this is no Kubernetes object; write the file with: kubectl get KINDS -o yaml", path, document.Offset+1)
 		}
 	}
-	return []timeline.File{{Name: path, Path: path, Documents: documents}}, nil
+	return files, nil
 }
 
 // existingChart returns what an install of a chart with its defaults leaves in the cluster.

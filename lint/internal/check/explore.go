@@ -76,7 +76,7 @@ func (p *exploringPass) tryLongNames() error {
 
 func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 	outcomes, results := make([]explore.Outcome, len(variants)), make([][]*evaluate.Result, len(variants))
-	if err := inParallel(len(variants), func(i int) (err error) {
+	if err := evaluate.InParallel(len(variants), func(i int) (err error) {
 		if outcomes[i], err = p.explorer.Try(variants[i], p.newestHelm()); err != nil || outcomes[i].Result == nil {
 			return err
 		}

@@ -56,7 +56,10 @@ func (p *declaredPass) reportGaps(job model.Job) {
 	rendered := map[string]bool{}
 	for index, state := range p.releases {
 		if p.result.Releases[index].Checked = state.judged; state.judged {
-			rendered[cmp.Or(job.Releases[index].Chart, job.Name)] = true
+			// The plain objects of a cluster say nothing of its charts.
+			if release := job.Releases[index]; release.Tool == "" || !release.IsPlain() || len(job.Unseen) == 0 {
+				rendered[cmp.Or(release.Chart, job.Name)] = true
+			}
 		} else if state.gap != nil {
 			p.reportGap(job, state.gap)
 		}

@@ -1,14 +1,12 @@
 package check
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/triage"
@@ -17,39 +15,62 @@ import (
 
 // loader loads a job's charts, and enters their ignore comments and what they lack into the result.
 type loader struct {
-	ctx    context.Context
+	*common
 	job    model.Job
-	at     func(step string)
 	result *model.Result
-	parser *manifest.Parser
-	charts map[string]evaluate.Chart
+}
+
+// loadedChart is a chart with what its loading has to tell each job.
+type loadedChart struct {
+	evaluate.Chart
+	notes model.Result
+	err   error
+}
+
+// loadAll reads the charts that have not been read yet, on all cores.
+func (l *loader) loadAll(paths ...string) {
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		isKnown := l.charts[path] != nil || path == ""
+		if !isKnown {
+			l.charts[path] = &loadedChart{}
+		}
+		return isKnown
+	})
+	_ = evaluate.InParallel(len(paths), func(i int) error { // Each chart keeps its error.
+		loaded := l.charts[paths[i]]
+		own := &loader{l.common, l.job, &loaded.notes}
+		if loaded.Chart, loaded.err = own.read(workspace.Disk, paths[i], l.job.Dependencies); loaded.err == nil && loaded.Fault == nil {
+			for _, template := range loaded.Templates() {
+				own.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
+			}
+			own.noteIgnores(loaded.ValuesFiles()...)
+		}
+		return nil
+	})
 }
 
 // load reads a chart once. Its error is a limit or a file that cannot be read.
 func (l *loader) load(path string) (evaluate.Chart, error) {
-	if known, ok := l.charts[path]; ok {
-		return known, nil
+	l.loadAll(path)
+	loaded := l.charts[path]
+	for _, skipped := range loaded.notes.Skipped {
+		l.result.Skip(skipped.Code, skipped.Chart, "%s", skipped.Reason)
 	}
-	loaded, err := l.read(workspace.Disk, path, l.job.Dependencies)
-	if err != nil {
-		return loaded, err
-	}
-	if l.charts[path] = loaded; loaded.Fault == nil {
-		for _, template := range loaded.Templates() {
-			l.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
-		}
-		l.noteIgnores(loaded.ValuesFiles()...)
-	}
-	return loaded, nil
+	l.addDirectives(loaded.notes.Directives)
+	return loaded.Chart, loaded.err
 }
 
 // noteIgnores collects the ignore comments of some files. Those of a file that comes again count once.
 func (l *loader) noteIgnores(files ...model.File) {
 	for _, file := range files {
-		for _, comment := range triage.Directives(file) {
-			if !slices.Contains(l.result.Directives, comment) {
-				l.result.Directives = append(l.result.Directives, comment)
-			}
+		l.addDirectives(triage.Directives(file))
+	}
+}
+
+func (l *loader) addDirectives(comments []model.Directive) {
+	for _, comment := range comments {
+		if !slices.Contains(l.result.Directives, comment) {
+			l.result.Directives = append(l.result.Directives, comment)
 		}
 	}
 }

@@ -1,12 +1,8 @@
 package check
 
 import (
-	"cmp"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
@@ -22,6 +18,8 @@ type session struct {
 	severalKubes bool
 	found        collector
 	result       *model.Result
+	// cluster is the name of a deployer's, if it has one.
+	cluster string
 }
 
 func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }
@@ -38,9 +36,9 @@ func (s *session) evaluateAll(c *evaluate.Case) ([]*evaluate.Result, error) {
 	return results, nil
 }
 
-// close enters what only the evaluator knows into the result.
-func (s *session) close() {
-	s.result.Summary.Renders = s.Renders()
+// close enters what only the evaluator knows into the result. It had made some renders before.
+func (s *session) close(earlierRenders int) {
+	s.result.Summary.Renders = s.Renders() - earlierRenders
 	distrusted := s.Distrusted()
 	for _, major := range slices.Sorted(maps.Keys(distrusted)) {
 		s.result.Skip(model.SkipNotModelled, distrusted[major], "Helm %d's engine renders the chart differently from the emulator, so it was used in its place; results for older versions may be inexact", major)
@@ -50,21 +48,3 @@ func (s *session) close() {
 // batchSize is the number of cases that are evaluated side by side. It is fixed,
 // so that the results, and what exploring tries next, do not depend on the machine.
 const batchSize = 16
-
-// inParallel calls work for each index on all cores, and returns the error of the lowest index that has one.
-func inParallel(count int, work func(index int) error) error {
-	failures := make([]error, count)
-	var next atomic.Int64
-	var running sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
-		running.Go(func() {
-			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
-				if failures[index] = work(index); failures[index] != nil {
-					next.Store(int64(count))
-				}
-			}
-		})
-	}
-	running.Wait()
-	return cmp.Or(failures...)
-}

@@ -3,6 +3,7 @@ package deployer
 import (
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -14,7 +15,11 @@ import (
 func (r *Reader) UseRemoteChart(d *Release, ref model.ChartRef, names ...string) {
 	found := r.Charts.Find(ref, filepath.Dir(d.At.File), names...)
 	d.Wants, d.wanted, d.Chart = ref, found.Wanted, found.Path
+	d.IsForeign = found.Cached || chart.IsArchiveName(found.Path) || !r.Files.RepositoryOf(filepath.Dir(d.At.File)).Holds(found.Path)
 	switch {
+	case strings.Contains(ref.Repository+ref.Name+ref.Version, model.UnknownText):
+		d.wanted = nil
+		d.lackChart("the name or version of its chart is not known here")
 	case found.Path == "" && found.Wanted != nil && !found.Tried:
 		d.lackChart("its chart %s: %s; get it with --fetch, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
 	case found.Path == "" && found.Wanted != nil:
@@ -46,15 +51,4 @@ func (r *Reader) UseChartInGit(d *Release, name, source string) (root string) {
 	d.lackChart("there is no chart at %s in this repository; if it is in another, map %q to a copy under localCharts in the config",
 		name, source+"/"+path.Clean(name))
 	return ""
-}
-
-// GitRoots lists the folders that a deployer's path may start from, the likeliest first.
-func (r *Reader) GitRoots(file string) []string {
-	folder := r.Files.Real(filepath.Dir(file))
-	top := r.Files.RepositoryOf(folder).Root
-	var roots []string
-	for ; folder != top && workspace.Contains(top, folder); folder = filepath.Dir(folder) {
-		roots = append([]string{folder}, roots...)
-	}
-	return append(append([]string{top}, roots...), r.Files.RepositoryOf(".").Root, workspace.Abs("."))
 }

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 
@@ -21,36 +22,35 @@ const (
 var errAliases = errors.New("its values are nested too deeply, or their aliases expand to too much")
 
 // AddInlineValues adds the values that a node of file holds, as a map or as the text of one.
-// They keep their lines if they can be cut out of the file as they stand.
 func (r *Reader) AddInlineValues(d *Release, file model.File, node *yaml.Node) error {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+	values, err := r.Inline(file, node)
+	if len(values.Data) > 0 {
+		d.Values.Files = append(d.Values.Files, values)
 	}
-	values := model.File{Path: file.Path}
-	switch {
+	return err
+}
+
+// Inline returns a node of a file as a file of its own, whose lines lead back to the node's.
+func (r *Reader) Inline(file model.File, node *yaml.Node) (model.File, error) {
+	switch node = cmp.Or(node.Alias, node); {
 	case node.IsZero() || node.ShortTag() == "!!null":
-		return nil
+		return model.File{}, nil
 	case node.Kind == yaml.ScalarNode:
-		values.Data = []byte(node.Value)
-		if values.Synthetic = node.Style&yaml.LiteralStyle == 0; !values.Synthetic {
-			values.LineOffset = node.Line
-		}
-	default:
-		expanded, err := r.expand(node, 0)
-		if err != nil {
-			return err
-		}
-		if text := cutOut(file.Data, node); readsAs(text, node) {
-			values.Data, values.LineOffset = text, node.Line-1
-			break
-		}
-		values.Synthetic = true
-		if values.Data, err = yaml.Marshal(expanded); err != nil {
-			return err
-		}
+		return yamlpos.Text(file, node), nil
 	}
-	d.Values.Files = append(d.Values.Files, values)
-	return nil
+	expanded, err := r.expand(node, 0, false)
+	if err != nil {
+		return model.File{}, err
+	}
+	if text := cutOut(file.Data, node); readsAs(text, node) {
+		return file.Part(text, node.Line-1), nil
+	}
+	text, err := yaml.Marshal(expanded)
+	if err != nil {
+		return model.File{}, err
+	}
+	made, err := yamlpos.Made(text, []yamlpos.Source{{File: file, Root: node}})
+	return made.File, err
 }
 
 // cutOut returns the lines from a node's first one for as long as they are indented as far.
@@ -85,16 +85,19 @@ func sameTree(a, b *yaml.Node) bool {
 }
 
 // expand copies a node with its aliases written out. Scalars keep their quotes, and so their types.
-func (r *Reader) expand(node *yaml.Node, depth int) (*yaml.Node, error) {
-	if r.nodes += 1 + len(node.Value)/bytesPerNode; r.nodes > maxInlineNodes || depth > maxInlineDepth {
+func (r *Reader) expand(node *yaml.Node, depth int, isAliased bool) (*yaml.Node, error) {
+	if isAliased {
+		r.nodes += 1 + len(node.Value)/bytesPerNode
+	}
+	if r.nodes > maxInlineNodes || depth > maxInlineDepth {
 		return nil, errAliases
 	}
 	if node.Kind == yaml.AliasNode {
-		return r.expand(node.Alias, depth+1)
+		return r.expand(node.Alias, depth+1, true)
 	}
 	expanded := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value}
 	for _, child := range node.Content {
-		child, err := r.expand(child, depth+1)
+		child, err := r.expand(child, depth+1, isAliased)
 		if err != nil {
 			return nil, err
 		}

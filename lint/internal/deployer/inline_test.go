@@ -17,13 +17,13 @@ func FuzzInlineValues(f *testing.F) {
 		if err != nil || len(documents) == 0 {
 			return
 		}
-		node := Field(documents[0], "values")
+		node := yamlpos.Field(documents[0], "values")
 		d := &Release{}
 		if (&Reader{}).AddInlineValues(d, model.File{Data: []byte(text)}, node) != nil || len(node.Content) == 0 {
 			return
 		}
 		for _, file := range d.Values.Files {
-			if lines := strings.Count(text, "\n"); !file.Synthetic && file.LineOffset+strings.Count(string(file.Data), "\n") > lines {
+			if lines := strings.Count(text, "\n"); file.Locate(strings.Count(string(file.Data), "\n")).Line > lines+1 {
 				t.Errorf("%q at line %d runs past the file's %d lines", file.Data, file.LineOffset, lines)
 			}
 		}

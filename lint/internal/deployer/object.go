@@ -4,132 +4,132 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-// Object is a Kubernetes object among the files given.
+// Object is a Kubernetes object, as a file has it or as a tool makes it.
 type Object struct {
-	APIVersion string `yaml:"apiVersion"`
-	Kind       string `yaml:"kind"`
-	Metadata   struct {
-		Name      string `yaml:"name"`
-		Namespace string `yaml:"namespace"`
-	} `yaml:"metadata"`
-
-	File model.File `yaml:"-"`
-	Root *yaml.Node `yaml:"-"`
+	yamlpos.Source
+	APIVersion, Kind, Namespace, Name string
 }
 
+// NewObject returns the object of a document.
+func NewObject(source yamlpos.Source) Object {
+	o := Object{Source: source}
+	o.APIVersion, o.Kind = o.Get("apiVersion").Value, o.Get("kind").Value
+	o.Namespace, o.Name = o.Get("metadata", "namespace").Value, o.Get("metadata", "name").Value
+	return o
+}
+
+// ParseObjects returns the objects of a file, with the items in place of each list.
+func ParseObjects(file model.File) ([]Object, error) {
+	documents, err := yamlpos.Documents(file.Path, file.Data)
+	var objects []Object
+	for _, document := range documents {
+		roots := []*yaml.Node{document}
+		if items := yamlpos.Field(document, "items"); strings.HasSuffix(yamlpos.Field(document, "kind").Value, "List") && !items.IsZero() {
+			roots = items.Content
+		}
+		for _, root := range roots {
+			objects = append(objects, NewObject(yamlpos.Source{File: file, Root: root}))
+		}
+	}
+	return objects, err
+}
+
+// Get returns a field, or an empty node.
+func (o Object) Get(keys ...string) *yaml.Node { return yamlpos.Field(o.Root, keys...) }
+
+// At is the place at which a node of the object is written.
+func (o Object) At(node *yaml.Node) model.Location {
+	return o.File.Locate(cmp.Or(node.Line, o.Root.Line))
+}
+
+// Title names the object for people.
+func (o Object) Title() string { return fmt.Sprintf("%s %q", o.Kind, o.Name) }
+
+// IsBuiltIn reports whether the object is of one of Kubernetes' own kinds.
+func (o Object) IsBuiltIn() bool { return kube.BuiltIn(kube.Group(o.APIVersion)) }
+
 // Declare returns a release that a tool makes of the object. namespace stands in if the object names none.
-func (o Object) Declare(tool Tool, namespace string) *Release {
+func (o Object) Declare(namespace string) *Release {
 	return &Release{
-		Tool:           tool,
-		ID:             cmp.Or(o.Metadata.Namespace, namespace) + "/" + o.Metadata.Name,
-		lacksNamespace: o.Metadata.Namespace == "",
-		Title:          fmt.Sprintf("%s %q", o.Kind, o.Metadata.Name),
-		At:             model.Location{File: o.File.Path, Line: o.Root.Line},
+		Release: model.Release{At: o.At(o.Root)},
+		Kind:    o.Kind, ID: cmp.Or(o.Namespace, namespace) + "/" + o.Name, lacksNamespace: o.Namespace == "", Title: o.Title(),
+		inputs: o.File.Paths(),
 	}
 }
 
 // DecodeSpec returns the object's spec.
-func DecodeSpec[T any](o Object) (T, error) {
-	var whole struct {
-		Spec T `yaml:"spec"`
-	}
-	err := Decode(o.File.Path, o.Root, &whole)
-	return whole.Spec, err
+func DecodeSpec[T any](o Object) (spec T, err error) {
+	err = Decode(o.File, o.Get("spec"), &spec)
+	return spec, err
 }
 
-// Decode fills a struct from a node. Its errors speak of the file, and not of Go's types.
-func Decode[T any](file string, node *yaml.Node, target *T) error {
+var errorLine = regexp.MustCompile(`line (\d+): (.*)`)
+
+// Decode fills a struct from a node of a file. Its error is a [model.InputError] that does not speak of Go's types.
+func Decode[T any](file model.File, node *yaml.Node, target *T) error {
+	if node.IsZero() {
+		return nil
+	}
 	err := node.Decode(target)
 	if err == nil {
 		return nil
 	}
-	explained := yamlpos.Explain(file, err)
-	if place, _, isMismatch := strings.Cut(explained.Error(), "cannot unmarshal"); isMismatch {
-		return fmt.Errorf("%sthis value has the wrong type for its key", place)
+	line, cause := node.Line, strings.TrimPrefix(err.Error(), "yaml: ")
+	if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
+		line, _ = strconv.Atoi(match[1])
+		cause = match[2]
 	}
-	return explained
+	if strings.HasPrefix(cause, "cannot unmarshal") {
+		cause = "this value has the wrong type for its key"
+	}
+	return &model.InputError{Location: file.Locate(line), Cause: cause}
 }
 
-// Field follows keys through maps, and returns an empty node if one is missing.
-func Field(node *yaml.Node, keys ...string) *yaml.Node {
-	for _, key := range keys {
-		found := &yaml.Node{}
-		for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
-			if node.Content[i].Value == key {
-				found = node.Content[i+1]
-			}
-		}
-		node = cmp.Or(found.Alias, found)
+// Setting returns what a node says, for a [Profile]: a scalar's text with booleans spelt one way, and "set" for a map.
+func Setting(node *yaml.Node) string {
+	var isOn bool
+	switch {
+	case node.Kind == yaml.MappingNode:
+		return "set"
+	case node.IsZero() || node.ShortTag() == "!!null":
+		return ""
+	case node.Decode(&isOn) == nil:
+		return strconv.FormatBool(isOn)
 	}
-	return node
+	return node.Value
 }
 
-func (r *Reader) objects(file model.File) ([]Object, error) {
-	if r.parsed[file.Path] == nil {
-		r.parsed[file.Path] = sync.OnceValues(func() ([]Object, error) { return parseObjects(file) })
-	}
-	return r.parsed[file.Path]()
+// Kind is a kind of Kubernetes object that declares releases.
+type Kind struct{ Group, Name string }
+
+// Has reports whether an object is of the kind.
+func (k Kind) Has(o Object) bool {
+	return o.Kind == k.Name && strings.HasPrefix(o.APIVersion, k.Group+"/")
 }
 
-func parseObjects(file model.File) ([]Object, error) {
-	documents, err := yamlpos.Documents(file.Path, file.Data)
-	if err != nil {
-		return nil, err
-	}
-	var objects []Object
-	for _, document := range documents {
-		roots := []*yaml.Node{document}
-		if strings.HasSuffix(Field(document, "kind").Value, "List") {
-			roots = Field(document, "items").Content
-		}
-		for _, root := range roots {
-			o := Object{File: file, Root: root}
-			if err := Decode(file.Path, root, &o); err != nil {
-				return nil, err
-			}
-			objects = append(objects, o)
-		}
-	}
-	return objects, nil
+// IsAny reports whether the object is of one of some kinds.
+func (o Object) IsAny(kinds ...Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind Kind) bool { return kind.Has(o) })
 }
 
-// Find returns the object that a release refers to: of several, the one nearest to the release's file.
-// Kustomize often sets namespaces, so an object without one is in any.
-func (r *Reader) Find(d *Release, kind, namespace, name string) (nearest Object, found bool) {
-	for _, file := range r.given {
-		if !bytes.Contains(file.Data, []byte(name)) {
-			continue
-		}
-		// A file that does not parse is reported when it is checked itself.
-		objects, _ := r.objects(file)
-		for _, o := range objects {
-			inNamespace := namespace == "" || cmp.Or(o.Metadata.Namespace, namespace) == namespace
-			if o.Kind != kind || o.Metadata.Name != name || !inNamespace {
-				continue
-			}
-			if !found || commonPrefix(file.Path, d.At.File) > commonPrefix(nearest.File.Path, d.At.File) {
-				nearest, found = o, true
-			}
-		}
-	}
-	if found {
-		d.inputs = append(d.inputs, nearest.File.Path)
-	}
-	return nearest, found
-}
+var kindField = regexp.MustCompile(`\bkind["']?\s*:\s*["']?(\w+)`)
 
-func commonPrefix(a, b string) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
+// Mentions tells whether a text may hold an object of one of the kinds. It spares most manifests a parse.
+func Mentions(text []byte, kinds ...Kind) bool {
+	return slices.ContainsFunc(kinds, func(kind Kind) bool {
+		return bytes.Contains(text, []byte(kind.Group)) && bytes.Contains(text, []byte(kind.Name)) &&
+			slices.ContainsFunc(kindField.FindAllSubmatch(text, -1), func(match [][]byte) bool { return string(match[1]) == kind.Name })
+	})
 }

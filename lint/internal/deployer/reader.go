@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -15,32 +16,40 @@ import (
 type Options struct {
 	Files  workspace.Workspace
 	Charts *chart.Resolver
+	// Given are the files that the user named.
+	Given []model.File
 	// Namespace is that of a release that names none.
 	Namespace string
-	// FileSize bounds each file that a release names.
-	FileSize int64
+	Limits    model.Limits
+	// Remotes returns the URLs of the git repository around a folder.
+	Remotes func(folder string) []string
+	// Render returns the objects that a release's chart renders, if some may be of certain kinds, and else none.
+	// isWhole is false if it may have more of those.
+	Render func(release model.Release, kinds ...Kind) (objects []Object, isWhole bool)
+	// DeclaresElsewhere reports whether any file of the repository around a path may declare an object.
+	DeclaresElsewhere func(near, kind, name string) bool
+	// At is told each step that begins.
+	At func(step string)
 }
 
-// Reader gathers the releases of all files of a run.
+// Reader is what all trees of a run share.
 type Reader struct {
 	Options
-	given    []model.File
-	parsed   map[string]func() ([]Object, error)
-	releases []*Release
-	// nodes counts the YAML nodes of inline values, which aliases can multiply.
+	Kustomize *kustomize.Builder
+	// Sources are those that a search has found, for releases that no Kustomization leads to.
+	Sources []Object
+	parsed  map[string]func() ([]Object, error)
+	// nodes counts the YAML nodes that aliases have added to inline values.
 	nodes int
 }
 
-// NewReader returns a reader that looks among the given files for the objects that releases refer to.
-func NewReader(given []model.File, options Options) *Reader {
-	return &Reader{Options: options, given: given, parsed: map[string]func() ([]Object, error){}}
+// NewReader returns a reader that has read nothing.
+func NewReader(options Options) *Reader {
+	return &Reader{
+		Options: options, parsed: map[string]func() ([]Object, error){},
+		Kustomize: &kustomize.Builder{Files: options.Files, FileSize: options.Limits.FileSize},
+	}
 }
-
-// Add records a release, which the caller may go on to fill in.
-func (r *Reader) Add(d *Release) { r.releases = append(r.releases, d) }
-
-// Count is the number of releases that have been added.
-func (r *Reader) Count() int { return len(r.releases) }
 
 // MayRead tells whether a file is in the repository of the release, of its chart or of the working folder.
 func (r *Reader) MayRead(d *Release, file string) bool {
@@ -51,22 +60,25 @@ func (r *Reader) MayRead(d *Release, file string) bool {
 // ReadNamed reads a file that a release names.
 func (r *Reader) ReadNamed(d *Release, name string) (model.File, error) {
 	file := model.File{Path: workspace.Display(name)}
-	d.inputs = append(d.inputs, file.Path)
-	if !r.MayRead(d, name) {
+	if d.Reads(file.Path); !r.MayRead(d, name) {
 		return file, fmt.Errorf("%s lies outside the repository", file.Path)
 	}
 	var err error
-	file.Data, err = r.Files.ReadRegular(file.Path, r.FileSize)
+	file.Data, err = r.Files.ReadRegular(file.Path, r.Limits.FileSize)
 	return file, err
+}
+
+// Matching returns the files that match a pattern, in which ** crosses folders, or else the name itself.
+func (r *Reader) Matching(name string) []string {
+	if matches := r.Files.Glob(name); len(matches) > 0 {
+		return matches
+	}
+	return []string{name}
 }
 
 // AddValuesFile adds a values file or, if the name is a pattern, all that match it.
 func (r *Reader) AddValuesFile(d *Release, name string, optional bool) error {
-	matches := r.Files.Glob(name)
-	if len(matches) == 0 {
-		matches = []string{name}
-	}
-	for _, match := range matches {
+	for _, match := range r.Matching(name) {
 		file, err := r.ReadNamed(d, match)
 		switch {
 		case err == nil:

@@ -1,37 +1,37 @@
 // Package deployer holds what the readers of Flux's, Argo CD's and helmfile's files share: a declared
-// release, finding its chart and values, and ordering releases into stacks. Each deployer's own
-// reader is a package below this one. They read only through a workspace.
+// release, how each tool applies one, finding its chart and values, and ordering releases into stacks.
+// Each deployer's own reader is a package below this one. They read only through a workspace.
 package deployer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Tool is a deployer, with its ID for programs and its name for people.
-type Tool struct{ ID, Name string }
-
-// Release is a release as a deployer's file declares it.
+// Release is a release as a deployer's file declares it, or some plain objects. With neither a name nor
+// objects it only marks a moment in the order, such as that at which a Kustomization is ready.
 type Release struct {
 	model.Release
-	Tool Tool
 	// Cluster tells the destinations apart. It is empty for the deployer's own cluster.
 	Cluster string
-	// ID is the name by which other releases ask for it, and Title the one for people.
-	ID, Title string
+	// Kind and ID are the names by which others ask for it, and Title is the one for people.
+	Kind, ID, Title string
 	// lacksNamespace is set if the namespace in ID is only the default.
 	lacksNamespace bool
-	At             model.Location
-	// Needs holds the IDs of the releases that must end before it starts.
-	Needs []string
+	// Needs and Follows are what must end before it starts: as its file names that, and as its place in the tree has it.
+	Needs   []Need
+	Follows []*Release
 	// Wave orders it after all releases of its stack that have a lower one.
 	Wave int
 	// Omitted is set if it cannot be checked. It still orders the others.
 	Omitted bool
-	// NotInstalled is set if the deployer would not install it either.
-	NotInstalled bool
+	// Unlisted is set if the deployer would not install it either.
+	Unlisted bool
+	// Declares is set if its chart renders further releases.
+	Declares bool
 	// Wants is the chart as the release asks for it, and wanted the same if it could be fetched.
 	Wants  model.ChartRef
 	wanted *model.ChartRef
@@ -40,19 +40,35 @@ type Release struct {
 	inputs []string
 }
 
+// Need is an entry of dependsOn or of needs.
+type Need struct {
+	// ID has the form NAMESPACE/NAME.
+	Kind, ID string
+	At       model.Location
+}
+
+// Mark returns a moment that comes after some releases.
+func (d *Release) Mark(follows ...*Release) *Release {
+	return &Release{Release: model.Release{At: d.At, Namespace: d.Namespace}, Title: d.Title, Cluster: d.Cluster, Wave: d.Wave, Follows: follows}
+}
+
+// HasChart reports whether it is the release of a chart, at hand or not.
+func (d *Release) HasChart() bool { return d.Name != "" && !d.IsPlain() && !d.Unlisted }
+
 // Note adds something that is not modelled to what the report says of the release.
 func (d *Release) Note(format string, arguments ...any) {
 	d.note(model.SkipNotModelled, format, arguments...)
 }
 
 func (d *Release) note(code model.SkipCode, format string, arguments ...any) {
-	d.notes = append(d.notes, model.Skipped{Code: code, Reason: fmt.Sprintf(format, arguments...)})
+	if note := (model.Skipped{Code: code, Reason: fmt.Sprintf(format, arguments...)}); !d.Omitted && !slices.Contains(d.notes, note) {
+		d.notes = append(d.notes, note)
+	}
 }
 
 // Omit leaves the release unchecked, and gives the reason in place of its notes.
 func (d *Release) Omit(format string, arguments ...any) {
-	d.Omitted, d.notes = true, nil
-	d.Note(notChecked+format, arguments...)
+	d.Omitted, d.notes = true, []model.Skipped{{Code: model.SkipNotModelled, Reason: notChecked + fmt.Sprintf(format, arguments...)}}
 }
 
 const notChecked = "not checked: "
@@ -62,28 +78,49 @@ func (d *Release) lackChart(format string, arguments ...any) {
 	d.notes[0].Code = model.SkipMissingChart
 }
 
-// LackValues notes values that the release has and that cannot be known here.
+// LackValues notes values that the release has, and of which not even the keys can be known here.
 func (d *Release) LackValues(format string, arguments ...any) {
 	d.PartialValues = true
+	d.NoteUnknown(format, arguments...)
+}
+
+// NoteUnknown notes values whose keys are known, and whose texts are not.
+func (d *Release) NoteUnknown(format string, arguments ...any) {
 	d.note(model.SkipUnknownValues, "checked without "+format, arguments...)
 }
 
-// NoteEncrypted notes a values file whose keys are known, and whose values are not.
-func (d *Release) NoteEncrypted(file string) {
-	d.note(model.SkipUnknownValues, "checked without the values in %s, which are encrypted", file)
-}
+// Reads adds files to those whose change bears on the release.
+func (d *Release) Reads(paths ...string) { d.inputs = append(d.inputs, paths...) }
 
-// Blame puts the place and the title of the release before an error.
-func (d *Release) Blame(err error) error {
-	return fmt.Errorf("%s:%d: %s: %w", d.At.File, d.At.Line, d.Title, err)
+// Inputs lists those files.
+func (d *Release) Inputs() []string { return d.inputs }
+
+// Set adds a KEY=VALUE to one of the release's lists of flags, and keeps the place that says it.
+func (d *Release) Set(flags *[]string, key, value string, at model.Location) {
+	if d.Values.SetAt == nil {
+		d.Values.SetAt = map[string]model.Location{}
+	}
+	*flags, d.Values.SetAt[key] = append(*flags, key+"="+value), at
 }
 
 // SetFile sets a key to a text, whatever characters that holds. label names where the text is from.
-func (d *Release) SetFile(key, label, text string) {
+func (d *Release) SetFile(key, label, text string, at model.Location) {
 	if d.Values.FileContents == nil {
 		d.Values.FileContents = map[string]string{}
 	}
 	label = strings.NewReplacer(",", "_", `\`, "/").Replace(label)
-	d.Values.SetFile = append(d.Values.SetFile, key+"="+label)
+	d.Set(&d.Values.SetFile, key, label, at)
 	d.Values.FileContents[label] = text
+}
+
+// AddManifests gives the release some plain objects to apply.
+func (d *Release) AddManifests(objects []Object) {
+	for i, o := range objects {
+		if i == 0 || &o.File.Data[0] != &objects[i-1].File.Data[0] {
+			d.Manifests = append(d.Manifests, o.File)
+		}
+		if !slices.Contains(d.Kinds, o.Kind) {
+			d.Kinds = append(d.Kinds, o.Kind)
+		}
+	}
 }

@@ -1,8 +1,13 @@
 package deployer
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,12 +19,20 @@ const maxStack = 2000
 
 // Stack is the releases of one deployer on one cluster.
 type Stack struct {
-	// Name is for people, and has File in it: that of its first release.
-	Name, File string
+	// Name is for people, and has Root in it: the file or folder that the stack starts from.
+	Name, Root, Cluster string
+	Tool                model.Tool
+	// IsNamed is set if the user named the root.
+	IsNamed bool
+	// Helm is the major version of the tool's own Helm, if that is known.
+	Helm string
 	// Releases holds those that can be checked, each after those that it needs.
 	Releases []model.Release
-	// Declared holds all of its releases, checked or not.
+	// Declared holds all of its charts' releases, checked or not.
 	Declared []Declared
+	// Unseen holds the namespace of each release or part that is not known.
+	Unseen []string
+	Flaws  []model.Flaw
 	// Wants lists the charts of those that could be fetched.
 	Wants   []model.ChartRef
 	Skipped []model.Skipped
@@ -33,174 +46,179 @@ type Declared struct {
 	// Index is its place among the stack's Releases or, with a Reason for which it is not there, -1.
 	Index  int
 	Reason string
+	// After names the other releases that end before it starts, without those that follow from these.
+	After []string
+	// Values are its values files. Declares is set if its chart renders further releases.
+	Values   []model.File
+	Declares bool
 	// Inputs are the files that declare it, its values and its source.
 	Inputs []string
 }
 
-// Stacks sorts the releases that were added into stacks.
-func (r *Reader) Stacks() ([]Stack, error) {
+// Stacks sorts the releases of some trees into stacks.
+func Stacks(trees []*Tree) ([]Stack, error) {
 	var stacks []Stack
-	for _, releases := range group(r.releases) {
-		first := releases[0]
-		name := fmt.Sprintf("%s releases in %s", first.Tool.Name, first.At.File)
-		if first.Cluster != "" {
-			name += " for " + first.Cluster
+	groups := group(trees)
+	for _, g := range groups {
+		if g.Failure != nil {
+			return nil, g.Failure
 		}
-		if len(releases) > maxStack {
-			return nil, &model.LimitError{File: first.At.File, Limit: fmt.Sprintf("%d releases in one stack", maxStack)}
-		}
-		s := &sorter{
-			stack:    Stack{Name: name, File: first.At.File},
-			releases: releases,
-			ended:    map[*Release]map[int]bool{},
-		}
-		for _, d := range releases {
-			if err := s.place(d, nil); err != nil {
-				return nil, err
+		order := sortReleases(g)
+		var clusters []string
+		for _, d := range order.sorted {
+			if (d.Name != "" || d.IsPlain() || d.Omitted) && !slices.Contains(clusters, d.Cluster) {
+				clusters = append(clusters, d.Cluster)
 			}
 		}
-		stacks = append(stacks, s.stack)
+		if len(clusters) == 0 && len(g.flaws) > 0 {
+			clusters = []string{""}
+		}
+		for i, cluster := range clusters {
+			stack := order.stackFor(nameAmong(g, groups), cluster)
+			if len(stack.Declared) > maxStack {
+				return nil, &model.LimitError{File: g.Root, Limit: fmt.Sprintf("%d releases in one stack", maxStack)}
+			}
+			if i == 0 {
+				stack.Flaws = g.flaws
+			}
+			stacks = append(stacks, stack)
+		}
 	}
 	return stacks, nil
 }
 
-// group parts releases by deployer and cluster. A file that declares a release again is
-// taken for another environment, and goes to another stack.
-func group(releases []*Release) [][]*Release {
-	type destination struct {
-		tool          Tool
-		cluster, file string
+// ShareCluster reports whether all releases of some trees go to one cluster, by one tool.
+func ShareCluster(trees []*Tree) bool {
+	groups := group(trees)
+	return len(groups) == 1 && !slices.ContainsFunc(groups[0].Releases, func(d *Release) bool { return d.Name != "" && d.Cluster != groups[0].firstCluster() })
+}
+
+func (t *Tree) firstCluster() string {
+	if at := slices.IndexFunc(t.Releases, func(d *Release) bool { return d.Name != "" }); at >= 0 {
+		return t.Releases[at].Cluster
 	}
-	var order []destination
-	batches := map[destination][]*Release{}
-	for _, d := range releases {
-		key := destination{d.Tool, d.Cluster, d.At.File}
-		if batches[key] == nil {
-			order = append(order, key)
-		}
-		batches[key] = append(batches[key], d)
-	}
-	var groups [][]*Release
-	for _, key := range order {
-		batch := batches[key]
-		isRedeclared := func(old *Release) bool { return slices.ContainsFunc(batch, old.collides) }
-		// Files come sorted, so the latest group is the one from the same folder.
+	return ""
+}
+
+// group joins the trees of one tool that may share a cluster. One that declares a release again is taken for
+// another environment.
+func group(trees []*Tree) []*Tree {
+	var groups []*Tree
+	for _, t := range trees {
+		// Trees come sorted, so the latest group is the one from the same folder.
 		i := len(groups) - 1
-		for i >= 0 && (groups[i][0].Tool != key.tool || groups[i][0].Cluster != key.cluster) {
+		for i >= 0 && (groups[i].Tool != t.Tool || groups[i].IsCluster || groups[i].Environment != t.Environment) {
 			i--
 		}
-		if i < 0 || slices.ContainsFunc(groups[i], isRedeclared) {
-			groups = append(groups, batch)
-		} else {
-			groups[i] = append(groups[i], batch...)
+		if i < 0 || t.IsCluster || slices.ContainsFunc(groups[i].Releases, func(old *Release) bool { return slices.ContainsFunc(t.Releases, old.collides) }) {
+			own := *t
+			own.Releases, own.flaws, own.Inputs = slices.Clone(t.Releases), slices.Clone(t.flaws), maps.Clone(t.Inputs)
+			groups = append(groups, &own)
+			continue
 		}
+		g := groups[i]
+		g.Releases, g.flaws, g.Failure = append(g.Releases, t.Releases...), append(g.flaws, t.flaws...), cmp.Or(g.Failure, t.Failure)
+		g.IsClosed, g.IsTop, g.IsNamed, g.Helm = g.IsClosed || t.IsClosed, g.IsTop && t.IsTop, g.IsNamed || t.IsNamed, cmp.Or(g.Helm, t.Helm)
+		maps.Copy(g.Inputs, t.Inputs)
 	}
 	return groups
 }
 
+var extension = regexp.MustCompile(`(/(helmfile|kustomization))?\.(ya?ml|d)(\.gotmpl)?$`)
+
+// nameAmong returns the shortest end of a tree's root that tells its cluster from the others. Only a Flux cluster
+// needs a name if it is alone.
+func nameAmong(t *Tree, all []*Tree) string {
+	endOf := func(t *Tree, parts int) string {
+		steps := strings.Split(extension.ReplaceAllString(t.Root, ""), "/")
+		return strings.Join(steps[max(len(steps)-parts, 0):], "/")
+	}
+	others := slices.DeleteFunc(slices.Clone(all), func(other *Tree) bool { return other.Tool != t.Tool || other.Root == t.Root })
+	if isFlux := t.Tool == model.Flux && t.IsCluster; !isFlux && (len(others) == 0 || t.IsNamed && !t.IsClosed) {
+		return ""
+	}
+	for parts := 1; ; parts++ {
+		if parts > strings.Count(t.Root, "/") || !slices.ContainsFunc(others, func(other *Tree) bool { return endOf(other, parts) == endOf(t, parts) }) {
+			return strings.TrimPrefix(endOf(t, parts), ".")
+		}
+	}
+}
+
 func (d *Release) collides(other *Release) bool {
-	return !d.Omitted && !other.Omitted && d.Name != "" && d.Name == other.Name && d.Namespace == other.Namespace
+	return d.Name != "" && d.Cluster == other.Cluster && d.Is(&other.Release) && (!d.Omitted && !other.Omitted || d.Wants.Name != "" && other.Wants.Name != "")
 }
 
-// sorter orders releases so that each comes after those that it needs.
-type sorter struct {
-	stack    Stack
-	releases []*Release
-	// ended holds, for each release that is placed, the stack's releases that have ended when it has.
-	ended map[*Release]map[int]bool
+// stackFor returns the part of the order that goes to one cluster.
+func (o *order) stackFor(name, cluster string) Stack {
+	t := o.tree
+	s := Stack{
+		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
+		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
+	}
+	if variant := path.Join(t.Environment, cluster); variant != "" {
+		s.Name += " for " + variant
+	} else if t.Tool == "" {
+		s.Name = t.Root
+	}
+	// checked holds the place in the order of each of s.Releases.
+	var checked []int
+	for at, d := range o.sorted {
+		if d.Cluster != cluster {
+			continue
+		}
+		if !d.Omitted && d.HasChart() && slices.ContainsFunc(s.Releases, func(other model.Release) bool { return other.Is(&d.Release) }) {
+			d.Omit("another release in its namespace is also named %q", d.Name)
+		}
+		s.enter(d, o.directlyBefore(at))
+		if d.Omitted || d.Name == "" && !d.IsPlain() {
+			continue
+		}
+		release := d.Release
+		for index, earlier := range checked {
+			if o.ended[at].Bit(earlier) == 1 {
+				release.After = append(release.After, index)
+			}
+		}
+		if !release.IsPlain() {
+			release.Digest = Digest(release)
+		}
+		s.Releases, checked = append(s.Releases, release), append(checked, at)
+	}
+	slices.Sort(s.Inputs)
+	s.Inputs = slices.Compact(s.Inputs)
+	return s
 }
 
-// place adds a release after its needs. waiting are the releases that led to it.
-func (s *sorter) place(d *Release, waiting []*Release) error {
-	if s.ended[d] != nil {
-		return nil
-	}
-	if i := slices.Index(waiting, d); i >= 0 {
-		var names []string
-		for _, member := range slices.Concat(waiting[i:], []*Release{d}) {
-			names = append(names, member.ID)
-		}
-		return d.Blame(fmt.Errorf("releases wait for each other, so none can start: %s", strings.Join(names, " needs ")))
-	}
-	ended := map[int]bool{}
-	for _, earlier := range s.before(d) {
-		if err := s.place(earlier, append(waiting, d)); err != nil {
-			return err
-		}
-		maps.Copy(ended, s.ended[earlier])
-	}
-	s.ended[d] = ended
+// Digest is the same for releases that render alike.
+func Digest(release model.Release) string {
+	release.After, release.Within, release.Running, release.Wait = nil, nil, false, ""
+	digest := sha256.New()
+	_ = json.NewEncoder(digest).Encode(release) // It is plain data.
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
 
-	isNamesake := func(other model.Release) bool { return other.Name == d.Name && other.Namespace == d.Namespace }
-	if !d.Omitted && d.Name != "" && slices.ContainsFunc(s.stack.Releases, isNamesake) {
-		d.Omit("another release in its namespace is also named %q", d.Name)
-	}
-	s.list(d)
-	if !d.Omitted {
-		d.After = slices.Sorted(maps.Keys(ended))
-		ended[len(s.stack.Releases)] = true
-		s.stack.Releases = append(s.stack.Releases, d.Release)
-	}
-	s.stack.Inputs = append(append(s.stack.Inputs, d.At.File), d.inputs...)
+// enter adds what the report says of a release, before it is added to those that are checked.
+func (s *Stack) enter(d *Release, after []string) {
+	s.Inputs = append(append(s.Inputs, d.At.File), d.inputs...)
 	for _, note := range d.notes {
-		s.stack.Skipped = append(s.stack.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
+		s.Skipped = append(s.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
 	}
-	return nil
-}
-
-// list enters a release for the report, before it is added to those that are checked.
-func (s *sorter) list(d *Release) {
-	if d.Name == "" || d.NotInstalled {
+	if d.Omitted && !d.Unlisted {
+		s.Unseen = append(s.Unseen, d.Namespace)
+	}
+	if !d.HasChart() {
 		return
 	}
-	declared := Declared{Index: len(s.stack.Releases), Inputs: append([]string{d.At.File}, d.inputs...), ReleaseStatus: model.ReleaseStatus{
-		Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: d.Tool.ID, Cluster: d.Cluster, Location: d.At,
-	}}
+	declared := Declared{
+		ReleaseStatus: model.ReleaseStatus{
+			Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: string(d.Tool), Cluster: s.Cluster, Location: d.At,
+		},
+		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares, Inputs: append([]string{d.At.File}, d.inputs...),
+	}
 	if d.Omitted {
 		declared.Index, declared.Reason = -1, strings.TrimPrefix(d.notes[0].Reason, notChecked)
 	}
-	if s.stack.Declared = append(s.stack.Declared, declared); d.wanted != nil {
-		s.stack.Wants = append(s.stack.Wants, *d.wanted)
+	if s.Declared = append(s.Declared, declared); d.wanted != nil {
+		s.Wants = append(s.Wants, *d.wanted)
 	}
-}
-
-// before returns the releases that d needs, and those of the wave before its own.
-func (s *sorter) before(d *Release) []*Release {
-	var earlier []*Release
-	for _, other := range s.releases {
-		switch {
-		case other.Wave >= d.Wave:
-		case len(earlier) == 0 || other.Wave > earlier[0].Wave:
-			earlier = []*Release{other}
-		case other.Wave == earlier[0].Wave:
-			earlier = append(earlier, other)
-		}
-	}
-	for _, need := range d.Needs {
-		if needed := s.lookUp(need); needed != nil {
-			earlier = append(earlier, needed)
-		} else if !d.Omitted {
-			d.Note("it needs %s, which is not among the releases given", need)
-		}
-	}
-	return earlier
-}
-
-// lookUp finds a release by its id or, since Kustomize often sets namespaces, by the
-// name of the only one that gives no namespace.
-func (s *sorter) lookUp(id string) *Release {
-	_, name, _ := strings.Cut(id, "/")
-	var namesakes []*Release
-	for _, d := range s.releases {
-		if d.ID == id {
-			return d
-		}
-		if d.lacksNamespace && strings.HasSuffix(d.ID, "/"+name) {
-			namesakes = append(namesakes, d)
-		}
-	}
-	if len(namesakes) == 1 {
-		return namesakes[0]
-	}
-	return nil
 }

@@ -67,6 +67,9 @@ type Output struct {
 // LooksUp reports whether the file asked the cluster for an object.
 func (o *Output) LooksUp() bool { return len(o.lookups) > 0 }
 
+// AskedAPIs lists the APIs for which the file asked whether the cluster has them.
+func (o *Output) AskedAPIs() []string { return o.askedAPIs }
+
 // Note is a place where a trait mattered.
 type Note struct {
 	Trait helmver.Traits

@@ -1,7 +1,7 @@
 package evaluate
 
 import (
-	"cmp"
+	"path"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -50,9 +51,13 @@ type Case struct {
 type Release struct {
 	model.Release
 	// Index is its place among the job's releases.
-	Index     int
-	Loaded    Chart
-	Overrides *values.Overrides
+	Index  int
+	Loaded Chart
+	// Objects are the parsed Manifests.
+	Objects []timeline.File
+	// SharesChart is set if another release of its stack has the same chart.
+	SharesChart bool
+	Overrides   *values.Overrides
 	// Assignments come on top of Overrides: placeholders, and what the caller tries.
 	Assignments []values.Assignment
 	// TakesPlaceholders is set if values may be missing only because no user has given them.
@@ -66,7 +71,15 @@ type Chart struct {
 }
 
 // Label is the path by which findings name the release's chart or file.
-func (r *Release) Label() string { return cmp.Or(r.Chart, r.Manifests.Path) }
+func (r *Release) Label() string {
+	if r.IsPlain() {
+		return r.Manifests[0].Path
+	}
+	return r.Chart
+}
+
+// id is the release as a [facts.Place] names it.
+func (r *Release) id() string { return path.Join(r.Namespace, r.Name, r.Part) }
 
 // Last returns the release that is applied last.
 func (c *Case) Last() *Release { return &c.Releases[len(c.Releases)-1] }
@@ -76,6 +89,24 @@ func (c *Case) Clone() *Case {
 	clone := *c
 	clone.Releases, clone.renderings, clone.results, clone.installOnly = slices.Clone(c.Releases), nil, nil, nil
 	return &clone
+}
+
+// Narrow returns a concurrent case with only some of its releases, whose indexes are sorted.
+func (c *Case) Narrow(kept []int) *Case {
+	narrow := &Case{ValueSet: c.ValueSet, Kube: c.Kube, APIVersions: c.APIVersions, Concurrent: true, Unseen: c.Unseen, Review: c.Review, ChecksSize: c.ChecksSize}
+	for _, index := range kept {
+		release := c.Releases[index]
+		release.After = nil
+		for at, earlier := range kept {
+			if slices.Contains(c.Releases[index].After, earlier) {
+				release.After = append(release.After, at)
+			}
+		}
+		if narrow.Releases = append(narrow.Releases, release); index < c.Installed {
+			narrow.Installed++
+		}
+	}
+	return narrow
 }
 
 // WithoutFollowUp returns the case without the upgrade that follows, reusing what has been rendered.

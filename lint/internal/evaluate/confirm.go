@@ -12,6 +12,8 @@ import (
 
 // needsHelmsEngine reports whether the emulator has been wrong about a version whose own engine is linked in.
 func (e *Evaluator) needsHelmsEngine(helm helmver.Version) bool {
+	e.confirming.Lock()
+	defer e.confirming.Unlock()
 	return e.distrusted[helm.Major] != "" && helm.Current()
 }
 
@@ -20,10 +22,14 @@ func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
 
 // CheckEmulator has Helm's own engines repeat the renders of a case, for each major version among helms.
 // If one disagrees with the emulator, it is used for every render of its major version from then on.
+// Of a deployer's many releases, the newest engine repeats one for each chart.
 func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
 	var majors []int
 	for _, helm := range helms {
 		majors = append(majors, helm.Major)
+	}
+	if c.Concurrent {
+		majors = majors[len(majors)-1:]
 	}
 	for _, major := range slices.Compact(majors) {
 		newest := helmver.Newest(major)
@@ -31,13 +37,18 @@ func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
 		if err != nil {
 			return err
 		}
-		for _, step := range r.Steps {
-			if !step.Declared || step.Rendered == nil || e.needsHelmsEngine(newest) {
-				continue
+		steps := slices.DeleteFunc(slices.Clone(r.Steps), func(step *Step) bool {
+			isKnown := !step.Declared || step.Rendered == nil || e.confirmedCharts[step.Source.Loaded.Chart]
+			e.confirmedCharts[step.Source.Loaded.Chart] = c.Concurrent
+			return isKnown
+		})
+		if err := InParallel(len(steps), func(i int) (err error) {
+			if !e.needsHelmsEngine(newest) {
+				_, err = e.confirmRender(steps[i].Rendered, newest, steps[i].Source.Label())
 			}
-			if _, err := e.confirmRender(step.Rendered, newest, step.Source.Label()); err != nil {
-				return err
-			}
+			return err
+		}); err != nil {
+			return err
 		}
 		if e.needsHelmsEngine(newest) {
 			c.renderings, c.results = nil, nil
@@ -75,13 +86,24 @@ func (e *Evaluator) withoutConfirmed(rendered *render.Rendered) *render.Rendered
 // confirmRender reports whether Helm's engine agrees with a render.
 func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Version, chart string) (agreed bool, err error) {
 	key := confirmation{rendered, helm.Major}
+	e.confirming.Lock()
+	defer e.confirming.Unlock()
 	if agreed, asked := e.confirmed[key]; asked {
 		return agreed, nil
 	}
 	// A render may have been made for another version that agrees with this one.
 	own := *rendered
 	own.Request.Helm = helm
-	if _, agreed, err = e.verify(e.withoutConfirmed(&own)); err != nil {
+	narrowed := e.withoutConfirmed(&own)
+	// A lookup asks the cluster's state, which one goroutine at a time may use.
+	if own.Request.Lookup == nil {
+		e.confirming.Unlock()
+	}
+	_, agreed, err = e.verify(narrowed)
+	if own.Request.Lookup == nil {
+		e.confirming.Lock()
+	}
+	if err != nil {
 		return false, err
 	}
 	for _, output := range rendered.Outputs {
@@ -101,6 +123,9 @@ func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
 		return r, &f, nil
 	}
 	for index, step := range r.Steps[:f.Step+1] {
+		if r.Case.Concurrent && !slices.Contains(r.StepsBehind(f), index) {
+			continue
+		}
 		renders := []*render.Rendered{step.Rendered}
 		if index == f.Step && len(r.Facts.Changes) > 0 {
 			renders = append(renders, step.nextVersion)

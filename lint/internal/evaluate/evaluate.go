@@ -49,16 +49,24 @@ type Evaluator struct {
 	clusters, servers       sync.Map
 	scripts                 cluster.Scripts
 	renders, partialRenders atomic.Int64
+	shared                  sharedSteps
+	// confirming guards the three maps below.
+	confirming sync.Mutex
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 	distrusted map[int]string
 	// confirmed and confirmedOutputs say whether Helm's engine has agreed with a render, and with a file of one.
 	confirmed        map[confirmation]bool
 	confirmedOutputs map[confirmedOutput]bool
+	// confirmedCharts holds the charts of deployers' releases of which Helm's engine has repeated a render.
+	confirmedCharts map[*render.Chart]bool
 }
 
 // New returns an Evaluator that stops when ctx ends.
 func New(ctx context.Context, options Options) *Evaluator {
-	return &Evaluator{ctx: ctx, options: options, distrusted: map[int]string{}, confirmed: map[confirmation]bool{}, confirmedOutputs: map[confirmedOutput]bool{}}
+	return &Evaluator{
+		ctx: ctx, options: options, shared: sharedSteps{known: map[stepKey][]knownStep{}},
+		distrusted: map[int]string{}, confirmed: map[confirmation]bool{}, confirmedOutputs: map[confirmedOutput]bool{}, confirmedCharts: map[*render.Chart]bool{},
+	}
 }
 
 func (e *Evaluator) clusterOf(c *Case) render.Cluster {
@@ -118,6 +126,24 @@ func (e *Evaluator) JudgeDifference(r *Result, difference facts.Difference) ([]F
 	whole.Differences = []facts.Difference{difference}
 	findings, _, err := e.judge(r, &facts.Input{Helm: whole.Helm, Cluster: whole.Cluster, Differences: whole.Differences}, &whole)
 	return slices.DeleteFunc(findings, func(f Finding) bool { return r.Find(f.Identity) != nil }), err
+}
+
+// JudgeFlaws returns the findings for the faults in a deployer's own files.
+func (e *Evaluator) JudgeFlaws(flaws []model.Flaw) ([]Finding, error) {
+	var findings []Finding
+	for _, flaw := range flaws {
+		reported, err := e.options.Rules.JudgeItems(e.ctx, &facts.Input{Faults: []facts.Fault{{
+			Kind: string(flaw.Kind), Place: facts.Place{File: flaw.At.File, Line: flaw.At.Line}, Subject: flaw.Subject, Cause: flaw.Cause, Names: flaw.Names,
+			Step: facts.Step{Action: "install", Declared: true, Tool: string(flaw.Tool)},
+		}}})
+		if err != nil {
+			return nil, err
+		}
+		for i, f := range reported {
+			findings = append(findings, Finding{Finding: &reported[i], Identity: model.Identity{Rule: f.Rule, Chart: flaw.At.File, Path: flaw.At.File, Key: f.Key}})
+		}
+	}
+	return findings, nil
 }
 
 // judge runs the rules that judge single items on items, and the others on whole.

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/analyze"
@@ -33,13 +34,18 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted f
 		input.Releases = releaseFacts(r.Steps, helm)
 	}
 	for _, step := range r.Steps[c.Installed:] {
-		if step.Declared && step.Rendered != nil && len(step.Rendered.Faults) == 0 {
-			e.review(c, step)
-		}
+		e.review(c, step)
+		firstFault, firstSetting := len(input.Faults), len(input.Settings)
 		for _, fault := range slices.Concat(step.Faults, step.oversized) {
 			input.Faults = append(input.Faults, e.faultFact(step, fault, helm))
 		}
 		input.Settings = append(input.Settings, step.valueProblems...)
+		for i := firstFault; c.Concurrent && i < len(input.Faults); i++ {
+			input.Faults[i].Place.Release = step.Source.id()
+		}
+		for i := firstSetting; c.Concurrent && i < len(input.Settings); i++ {
+			input.Settings[i].Place.Release = step.Source.id()
+		}
 	}
 	return state, &input
 }
@@ -59,13 +65,15 @@ func releaseFacts(steps []*Step, helm helmver.Version) []facts.Release {
 
 // review looks at a step's values and at its size, once for all Helm versions that share the step.
 func (e *Evaluator) review(c *Case, step *Step) {
-	if step.reviewed {
+	if !step.Declared || step.Rendered == nil || len(step.Rendered.Faults) > 0 {
 		return
 	}
-	step.reviewed, step.valueProblems = true, review.Values(step.Rendered, step.Files, c.Review, &e.Locator, e.options.IsIgnored)
-	if c.ChecksSize && step.Release.Deployer == model.Helm {
-		step.oversized = step.Rendered.Oversized()
-	}
+	step.derived.review.Do(func() {
+		step.valueProblems = review.Values(step.Rendered, step.Files, c.Review, &e.Locator, e.options.IsIgnored)
+		if c.ChecksSize && step.Release.Deployer == model.Helm {
+			step.oversized = step.Rendered.Oversized()
+		}
+	})
 }
 
 func (e *Evaluator) faultFact(step *Step, fault render.Fault, helm helmver.Version) facts.Fault {
@@ -78,9 +86,22 @@ func (e *Evaluator) faultFact(step *Step, fault render.Fault, helm helmver.Versi
 		Kind: string(fault.Kind), Step: timeline.StepFacts(&step.Step, helm), Cause: fault.Cause, Expression: fault.Expression,
 		Place: facts.Place{File: fault.Location.File, Line: fault.Location.Line}, Symptom: fault.Symptom, Value: fault.Value.Key(),
 	}
+	if fault.Kind == model.FaultDeclaration {
+		fact.Subject = fmt.Sprintf("release %q", step.Release.Name)
+	}
 	fact.AfterLookup = fault.Kind.Deliberate() && step.failsAfterLookup()
 	if fault.Lacks != 0 {
 		fact.Releases = helmver.SpanOf(fault.Lacks, true)
 	}
 	return fact
+}
+
+// UnreadKeys lists the user's keys that the step's chart does not read.
+func (s *Step) UnreadKeys() (keys []string) {
+	for _, problem := range s.valueProblems {
+		if problem.Problem == "unread" {
+			keys = append(keys, problem.Key)
+		}
+	}
+	return keys
 }

@@ -13,7 +13,7 @@ import (
 // addFollowUp adds an upgrade with the same values, and the chart's next version where that could matter.
 func (e *Evaluator) addFollowUp(c *Case, r *rendering, engine renderer) (err error) {
 	install := r.Steps[len(r.Steps)-1]
-	step := &Step{Step: timeline.Step{Release: install.Release}, Source: install.Source, unknown: install.unknown}
+	step := &Step{Step: timeline.Step{Release: install.Release}, Source: install.Source, unknown: install.unknown, derived: &derived{}}
 	prepared, request := install.Rendered.Prepared, e.requestFor(r, step)
 	if install.Rendered.DependsOnHistory(request.CustomAPIs) {
 		if err := e.renderStep(r, step, prepared, engine); err != nil {

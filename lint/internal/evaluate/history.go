@@ -21,7 +21,7 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 		request.ReadsUnknown = step.unknown.readBy
 	}
 	for _, before := range r.Steps {
-		if before.Release.Name == request.Name && before.Release.Namespace == request.Namespace && len(before.Faults) == 0 {
+		if before.Release.Is(&step.Release) && len(before.Faults) == 0 {
 			step.Upgrade = true
 			// Each upgrade draws its random values anew.
 			request.Revision, request.Seed = request.Revision+1, request.Seed+1
@@ -46,23 +46,28 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 // customAPIs returns what CRDs add to the APIs that a step sees: those of the cluster, of the steps that are sure to
 // have ended, and of its own crds/, which Helm installs before it renders.
 func (e *Evaluator) customAPIs(r *rendering, step *Step) []string {
-	apis := slices.Concat(r.source.APIVersions, cluster.APIsOf(e.options.Existing))
+	apis := slices.Concat(r.source.APIVersions, step.assumedAPIs, cluster.APIsOf(e.options.Existing))
 	if !step.Upgrade && step.Release.Deployer == model.Helm {
 		apis = append(apis, cluster.APIsOf(step.CRDs)...)
 	}
-	awaited := slices.Clone(step.Release.After)
-	for i, before := range slices.Backward(r.Steps) {
-		if r.source.Concurrent && !slices.Contains(awaited, i) {
-			continue
-		}
-		awaited = append(awaited, before.Release.After...)
-		applied := before.applied()
-		if apis = append(apis, cluster.APIsOf(applied.Files)...); !applied.Upgrade {
-			apis = append(apis, cluster.APIsOf(applied.CRDs)...)
+	for i, before := range r.Steps {
+		if _, isAwaited := slices.BinarySearch(step.Release.After, i); isAwaited || !r.source.Concurrent || before.Release.Running {
+			apis = append(apis, before.addedAPIs()...)
 		}
 	}
 	slices.Sort(apis)
 	return slices.Compact(apis)
+}
+
+// addedAPIs lists those that the step's CRDs add to the cluster.
+func (s *Step) addedAPIs() []string {
+	s.list.Do(func() {
+		applied := s.applied()
+		if s.apis = cluster.APIsOf(applied.Files); !applied.Upgrade || s.Release.CRDs == model.UpdateCRDs {
+			s.apis = append(s.apis, cluster.APIsOf(applied.CRDs)...)
+		}
+	})
+	return s.apis
 }
 
 // stateAfter returns a cluster that has had at least the first steps of a rendering, and the moment after those.
@@ -91,7 +96,7 @@ func (e *Evaluator) newState(c *Case, helm helmver.Version) *cluster.State {
 // applied returns what a step sends to the cluster.
 func (s *Step) applied() *timeline.Step {
 	applied := s.Step
-	if len(s.Faults) > 0 && s.Release.Deployer != model.Kubectl {
+	if len(s.Faults) > 0 && !s.Release.IsPlain() {
 		applied.Files, applied.CRDs, applied.Failed = nil, nil, true
 	}
 	return &applied

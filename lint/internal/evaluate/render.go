@@ -2,10 +2,14 @@ package evaluate
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/cluster"
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -37,11 +41,23 @@ type Step struct {
 	nextVersion *render.Rendered
 	// unknown is nil if all of its values were seen.
 	unknown *unknownValues
-	// reviewed is set once valueProblems and oversized have been looked for.
-	reviewed      bool
+	// assumedAPIs are those without which the chart refuses to render, and which its cluster must therefore have.
+	assumedAPIs []string
+	// lookups are its templates' queries, and hasFound is set if one had an answer.
+	lookups  []emulator.Query
+	hasFound bool
+	*derived
+}
+
+// derived is what is worked out from a step once, for all cases and Helm versions that share it.
+type derived struct {
+	review        sync.Once
 	valueProblems []facts.ValueProblem
 	// oversized has a fault if Helm could not store the release.
 	oversized []render.Fault
+	list      sync.Once
+	// apis are those that its CRDs add.
+	apis []string
 }
 
 // Failed reports whether Helm would refuse one of the steps.
@@ -73,25 +89,6 @@ func (e *Evaluator) Install(c *Case, helm helmver.Version) (*Step, error) {
 		return nil, err
 	}
 	return e.FirstStep(c, helm)
-}
-
-// ParseManifests returns the documents of a file of plain manifests.
-func ParseManifests(parser *manifest.Parser, file model.File) []manifest.Document {
-	documents, _ := parser.Parse(string(file.Data), helmver.Newest(4))
-	return documents
-}
-
-// ofKinds leaves the objects of other kinds out of some documents. With no kinds it keeps all.
-func ofKinds(documents []manifest.Document, kinds []string) []manifest.Document {
-	if len(kinds) == 0 {
-		return documents
-	}
-	documents = slices.Clone(documents)
-	for i, document := range documents {
-		documents[i].Content = new(*document.Content)
-		documents[i].Objects = slices.DeleteFunc(slices.Clone(document.Objects), func(o *manifest.Object) bool { return !slices.Contains(kinds, o.Kind) })
-	}
-	return documents
 }
 
 // render returns a case's steps under a Helm version, or those under an earlier one that behaves alike.
@@ -129,24 +126,9 @@ func (e *Evaluator) emulate(prepared *render.Prepared, request render.Request) (
 func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) (*rendering, error) {
 	r := &rendering{helm: helm, source: c}
 	for i := range c.Releases {
-		release := &c.Releases[i]
-		step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release}
-		switch {
-		case release.Deployer == model.Kubectl:
-			step.Files = []timeline.File{{Name: release.Label(), Path: release.Label(), Documents: ofKinds(ParseManifests(e.options.Parser, release.Manifests), release.Kinds)}}
-			e.addYAMLFaults(step)
-		case release.Loaded.Fault != nil:
-			step.Faults = []render.Fault{*release.Loaded.Fault}
-		default:
-			e.options.At(release.Label())
-			prepared := release.Loaded.Prepare(release.Overrides.With(release.Assignments...), helm)
-			step.allFaults, step.unknown = prepared.Faults, unknownValuesOf(release, prepared)
-			if release.TakesPlaceholders {
-				prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), release.toleratesSchemaFault)
-			}
-			if err := e.renderStep(r, step, prepared, engine); err != nil {
-				return nil, err
-			}
+		step, err := e.sharedStep(r, &c.Releases[i], engine)
+		if err != nil {
+			return nil, err
 		}
 		r.Steps = append(r.Steps, step)
 	}
@@ -156,13 +138,67 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 	return r, nil
 }
 
+// newStep renders a release after the steps of r.
+func (e *Evaluator) newStep(r *rendering, release *Release, engine renderer, assumedAPIs []string) (*Step, error) {
+	step := &Step{Step: timeline.Step{Release: release.Release, Declared: true}, Source: release, assumedAPIs: assumedAPIs, derived: &derived{}}
+	switch {
+	case release.IsPlain():
+		step.Files = release.Objects
+		e.addYAMLFaults(step)
+	case release.Loaded.Fault != nil:
+		step.Faults = []render.Fault{*release.Loaded.Fault}
+	default:
+		e.options.At(release.Label())
+		prepared := release.Loaded.Prepare(release.Overrides.With(release.Assignments...), r.helm)
+		prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), func(fault render.Fault) bool {
+			value, _ := fault.Value.Lookup(prepared.Values)
+			return fault.Kind == model.FaultSchema && (release.SkipsSchema || isUnknownText(value)) || fault.Kind == model.FaultBadSchema && release.SkipsSchema
+		})
+		step.allFaults, step.unknown = prepared.Faults, unknownValuesOf(release, prepared)
+		if release.TakesPlaceholders {
+			prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), release.toleratesSchemaFault)
+		}
+		if err := e.renderStep(r, step, prepared, engine); err != nil {
+			return nil, err
+		}
+		if more := step.wantedAPIs(); r.source.Concurrent && len(more) > 0 {
+			if again, err := e.newStep(r, release, engine, slices.Concat(assumedAPIs, more)); err != nil || len(again.Faults) == 0 {
+				return again, err
+			}
+		}
+	}
+	return step, nil
+}
+
+// wantedAPIs lists the custom APIs that a template asked for in vain before it refused to go on. On a running cluster
+// they may come from any release, and the rules say so if one is late.
+func (s *Step) wantedAPIs() (apis []string) {
+	for _, output := range s.Rendered.Failed {
+		for _, api := range output.AskedAPIs() {
+			if group, _, _ := strings.Cut(api, "/"); strings.Contains(group, ".") && !kube.BuiltIn(group) && !slices.Contains(s.Rendered.Request.CustomAPIs, api) {
+				apis = append(apis, api)
+			}
+		}
+	}
+	return apis
+}
+
 func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepared, engine renderer) (err error) {
 	for _, file := range prepared.CRDs() {
 		step.CRDs = append(step.CRDs, timeline.File{Name: file.Name, Path: file.Path, Documents: e.options.Parser.ParseCRDs(file.Text)})
 	}
-	if step.Rendered, err = engine(prepared, e.requestFor(r, step)); err != nil {
+	if step.Release.CRDs == model.SkipCRDs {
+		step.CRDs = nil
+	}
+	request := e.requestFor(r, step)
+	lookUp := request.Lookup
+	if step.Release.Digest != "" {
+		request.Lookup = step.recording(lookUp)
+	}
+	if step.Rendered, err = engine(prepared, request); err != nil {
 		return err
 	}
+	step.Rendered.Request.Lookup = lookUp
 	r.noted |= step.Rendered.Noted
 	step.Faults, step.allFaults = step.Rendered.Faults, slices.Concat(step.allFaults, step.Rendered.Faults)
 	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
@@ -172,7 +208,20 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 		step.CRDs = nil
 	}
 	e.addYAMLFaults(step)
+	if step.Release.SkipsHooks {
+		step.Files = withoutHooks(step.Files)
+	}
+	if len(step.Release.PostRenderers) > 0 && len(step.Faults) == 0 {
+		e.postRender(r, step)
+	}
 	return nil
+}
+
+func withoutHooks(files []timeline.File) []timeline.File {
+	for i, file := range files {
+		files[i].Documents = slices.DeleteFunc(slices.Clone(file.Documents), func(document manifest.Document) bool { return document.Hook != nil })
+	}
+	return files
 }
 
 func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeline.File {

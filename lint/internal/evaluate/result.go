@@ -82,6 +82,7 @@ func (e *Evaluator) attach(r *Result, reported []policy.Finding) []Finding {
 // stepOf finds the step to which a place belongs, from among those that get findings.
 func (r *Result) stepOf(place facts.Place) int {
 	belongs := []func(*Step) bool{
+		func(step *Step) bool { return place.Release != "" && place.Release == step.Source.id() },
 		func(step *Step) bool {
 			return slices.ContainsFunc(slices.Concat(step.Faults, step.oversized), func(f render.Fault) bool {
 				return f.Location.File == place.File || f.Kind == model.FaultSchema
@@ -99,16 +100,31 @@ func (r *Result) stepOf(place facts.Place) int {
 	return r.Case.Installed
 }
 
+// StepsBehind lists, in order, the steps that have the objects of a finding.
+func (r *Result) StepsBehind(f Finding) []int {
+	steps := []int{f.Step}
+	for _, related := range f.Related {
+		if item := r.Cluster.Item(related.Object.ID); item != nil && item.Step >= 0 {
+			steps = append(steps, item.Step)
+		}
+	}
+	slices.Sort(steps)
+	return slices.Compact(steps)
+}
+
 // FullIdentity is a finding's identity with the names of its object and its release, whether it needs them or not.
 func (r *Result) FullIdentity(f Finding) model.Identity {
 	release := r.Steps[f.Step].Source
 	identity := model.Identity{Rule: f.Rule, Chart: release.Label(), Key: f.Key, Release: release.Namespace + "/" + release.Name}
+	if release.IsPlain() && f.Item != nil {
+		identity.Chart = f.Item.File.Path
+	}
 	switch {
 	case f.ChartWide:
 	case f.Item == nil:
 		identity.Path = f.Place.File
-	case release.Deployer == model.Kubectl:
-		identity.Path, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, f.Item.Object.Namespace+"/"+f.Item.Name
+	case release.IsPlain():
+		identity.Path, identity.Kind, identity.Name = f.Item.File.Path, f.Item.Kind, f.Item.Object.Namespace+"/"+f.Item.Name
 	default:
 		identity.Template, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, strings.Replace(f.Item.Name, release.Name, "", 1)
 	}
@@ -118,9 +134,7 @@ func (r *Result) FullIdentity(f Finding) model.Identity {
 // identify keeps only the names that tell a finding from another, so that it survives a renaming.
 func (r *Result) identify(f Finding) model.Identity {
 	identity, release := r.FullIdentity(f), r.Steps[f.Step].Source
-	if !slices.ContainsFunc(r.Case.Releases, func(other Release) bool {
-		return other.Label() == release.Label() && (other.Name != release.Name || other.Namespace != release.Namespace)
-	}) {
+	if !release.SharesChart {
 		identity.Release = ""
 	}
 	if identity.Template != "" && f.Item.Siblings() == 0 {

@@ -29,17 +29,17 @@ func unknownValuesOf(release *Release, prepared *render.Prepared) *unknownValues
 	for _, missing := range prepared.MissingDependencies() {
 		u.prefixes, u.anyUnset = append(u.prefixes, missing.Prefix), u.anyUnset || missing.Imported && missing.Enabled
 	}
-	model.Walk(prepared.Given, func(_ model.Path, value any) { u.encrypted = u.encrypted || isEncrypted(value) })
+	model.Walk(prepared.Given, func(_ model.Path, value any) { u.encrypted = u.encrypted || isUnknownText(value) })
 	if len(u.prefixes) == 0 && !u.anyUnset && !u.encrypted {
 		return nil
 	}
 	return u
 }
 
-// isEncrypted recognises a value of a SOPS file, and a reference that vals resolves.
-func isEncrypted(value any) bool {
+// isUnknownText recognises a value of a SOPS file, a reference that vals resolves, and what a deployer fills in later.
+func isUnknownText(value any) bool {
 	text, _ := value.(string)
-	return strings.HasPrefix(text, "ENC[") || strings.HasPrefix(text, "ref+") && strings.Contains(text, "://")
+	return strings.HasPrefix(text, "ENC[") || strings.HasPrefix(text, "ref+") && strings.Contains(text, "://") || strings.Contains(text, model.UnknownText)
 }
 
 // has reports whether a key is unknown. If whole is set, all that lies below it counts too.
@@ -49,7 +49,7 @@ func (u *unknownValues) has(key model.Path, whole bool) bool {
 	}
 	value, found := key.Lookup(u.values)
 	_, isMap := value.(map[string]any)
-	if u.anyUnset && (value == nil || value == "") || isEncrypted(value) || u.encrypted && key[0] == "sops" {
+	if u.anyUnset && (value == nil || value == "") || isUnknownText(value) || u.encrypted && key[0] == "sops" {
 		return true
 	}
 	return (!found || isMap && whole) && slices.ContainsFunc(u.prefixes, func(prefix model.Path) bool {
@@ -111,7 +111,7 @@ func (s *Step) failsAfterLookup() bool {
 // decides so, for every rule: by the values that the faulty line read, and by what the rule says is absent.
 func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 	step := r.Steps[f.Step]
-	if r.maySupply(f) || r.restsOnGuess(f) || e.restsOnMistakenToggle(r, f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
+	if strings.Contains(f.Message, model.UnknownText) || r.maySupply(f) || r.restsOnGuess(f) || e.restsOnMistakenToggle(r, f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
 		return true
 	}
 	if f.Item == nil {
@@ -122,7 +122,7 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 			return fault.Location.File == f.Place.File && fault.Location.Line == f.Place.Line && step.isUnknownFault(fault)
 		})
 	}
-	if step.Release.Deployer == model.Kubectl {
+	if step.Release.IsPlain() {
 		return isFilledInLater(f.Item, f.FieldPath())
 	}
 	if step.unknown == nil || f.Item.RenderedAt != f.Step {
@@ -133,7 +133,7 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 		// Any condition in the file may be the one that would have written the field.
 		return step.readsUnknown(f.Item.File.Path)
 	}
-	return isEncrypted(f.Item.Get(f.FieldPath()...).Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
+	return isUnknownText(f.Item.Get(f.FieldPath()...).Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
 }
 
 // isFilledInLater reports whether a field of a plain manifest is encrypted with SOPS, or has a variable for a tool
@@ -141,7 +141,7 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 func isFilledInLater(item *timeline.Item, path model.Path) bool {
 	field := item.Get(path...)
 	isSealed := item.Get("sops").Set() && len(path) > 0 && slices.Contains([]string{"sops", "type", "data", "stringData"}, path[0])
-	return isSealed || isEncrypted(field.Value) || strings.Contains(field.Text(), "${")
+	return isSealed || isUnknownText(field.Value) || strings.Contains(field.Text(), "${")
 }
 
 // maySupply reports whether a release that was not seen whole may have what a finding says is absent.

@@ -111,4 +111,12 @@ type Step struct {
 	Deployer string `json:"deployer"`
 	// Wait is "none", "legacy" for Helm 3's, "watcher" for Helm 4's, or "health" for Argo CD's.
 	Wait string `json:"wait"`
+	// Tool is "flux", "argocd" or "helmfile" if one of those runs the step, and else empty.
+	Tool string `json:"tool"`
+	// ServerSide is set if the objects are applied server-side.
+	ServerSide bool `json:"server_side"`
+	// TakesOwnership is set if the step takes over an object that belongs to another.
+	TakesOwnership bool `json:"takes_ownership"`
+	// Retries is set if the tool tries the step again after a failure.
+	Retries bool `json:"retries"`
 }

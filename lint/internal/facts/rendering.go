@@ -4,12 +4,15 @@ package facts
 type Place struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Release is NAMESPACE/NAME in a deployer's stack, where several releases may share the line.
+	Release string `json:"release"`
 }
 
 // Fault is a reason for which a chart does not render.
 type Fault struct {
 	// Kind is "chart", "values", "schema", "bad-schema", "kube-version", "syntax", "too-new",
 	// "execution", "required", "fail" or "yaml"; or "too-large", for a release that renders and cannot be stored.
+	// In a deployer's own files it is "declaration", "missing-dependency" or "dependency-cycle".
 	Kind  string `json:"kind"`
 	Step  Step   `json:"step"`
 	Place Place  `json:"place"`
@@ -23,6 +26,10 @@ type Fault struct {
 	AfterLookup bool `json:"after_lookup"`
 	// Releases lists, as text, the versions of Helm that can parse the template, for "too-new".
 	Releases string `json:"releases"`
+	// Subject is what a deployer does not deploy for it, such as `HelmRelease "shop"`.
+	Subject string `json:"subject"`
+	// Names holds the members of a cycle, or a missing dependency and perhaps one with a like name. Its kind is the Cause.
+	Names []string `json:"names"`
 }
 
 // ValueProblem is a key of the values with a problem, or an action that fails to use the values as it means to.

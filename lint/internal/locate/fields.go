@@ -11,12 +11,16 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // Field finds where a field of an item was written, or else the nearest field above it that exists.
 // rendered is nil for a file of plain manifests. key is the values key that gave the field its value, or nil.
 func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path model.Path) (location model.Location, key model.Path) {
-	tree := l.Tree([]byte(item.Document.Text))
+	if at := l.patchBehind(item, path); at.File != "" {
+		return at, nil
+	}
+	tree := l.renderedTree(item)
 	place := tree.Find(slices.Concat(item.Prefix, path))
 	line := place.Line
 	if line == 0 {
@@ -33,6 +37,24 @@ func (l *Locator) Field(rendered *render.Rendered, item *timeline.Item, path mod
 	return location, key
 }
 
+// renderedTree returns the positions in an item's document as its template wrote it.
+func (l *Locator) renderedTree(item *timeline.Item) yamlpos.Tree {
+	return l.Tree([]byte(cmp.Or(item.File.Patched[item.Document.Offset].Before, item.Document.Text)))
+}
+
+// patchBehind returns the line of the post-renderer that has added or changed a field, if one has.
+func (l *Locator) patchBehind(item *timeline.Item, path model.Path) model.Location {
+	patched, isPatched := item.File.Patched[item.Document.Offset]
+	if !isPatched {
+		return model.Location{}
+	}
+	before, after := l.renderedTree(item).Find(path), l.Tree(patched.After.Data).Find(path)
+	if after.Depth <= before.Depth && after.Scalar == before.Scalar {
+		return model.Location{}
+	}
+	return patched.After.Locate(after.Line)
+}
+
 // KeysBehind returns the keys of the values that the line of a field read, with those of the conditions around it.
 // isWritten is false if the object lacks the field, or its line cannot be traced.
 func (l *Locator) KeysBehind(rendered *render.Rendered, item *timeline.Item, path model.Path) (keys []model.Path, isWritten bool) {
@@ -46,7 +68,7 @@ func (l *Locator) KeysBehind(rendered *render.Rendered, item *timeline.Item, pat
 // OriginOf returns what wrote the line of a field or, if the object lacks that, of the nearest field above it.
 func (l *Locator) OriginOf(rendered *render.Rendered, item *timeline.Item, path model.Path) (origin emulator.Origin, isWritten bool) {
 	whole := slices.Concat(item.Prefix, path)
-	tree := l.Tree([]byte(item.Document.Text))
+	tree := l.renderedTree(item)
 	place := tree.Find(whole)
 	_, origin = l.Line(rendered, item.File, item.Document.Offset+cmp.Or(place.Line, tree.FirstLine()))
 	return origin, place.Depth == len(whole) && place.Line > 0 && origin.Site.Line > 0
@@ -54,6 +76,9 @@ func (l *Locator) OriginOf(rendered *render.Rendered, item *timeline.Item, path 
 
 // Line finds what wrote a line of a rendered file.
 func (l *Locator) Line(rendered *render.Rendered, file *timeline.File, line int) (model.Location, emulator.Origin) {
+	if file.Source != nil {
+		return file.Source.Locate(line), emulator.Origin{}
+	}
 	if rendered == nil || slices.ContainsFunc(rendered.CRDs, func(crd render.File) bool { return crd.Name == file.Name }) {
 		return model.Location{File: file.Path, Line: line}, emulator.Origin{}
 	}

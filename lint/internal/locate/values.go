@@ -1,15 +1,16 @@
 package locate
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
-	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// Value finds the place with the highest precedence that sets a key. The result has no location if a flag sets the
-// key, or nothing does.
+// Value finds the place with the highest precedence that sets a key. The result has no location if a flag of the
+// command line sets the key, or nothing does.
 func (l *Locator) Value(prepared *render.Prepared, key model.Path) model.ValueSource {
 	source, _ := l.find(prepared, key)
 	return source
@@ -24,6 +25,7 @@ func (l *Locator) Written(prepared *render.Prepared, key model.Path) string {
 func (l *Locator) find(prepared *render.Prepared, key model.Path) (source model.ValueSource, written string) {
 	source.Key = key.Key()
 	if prepared.Overrides.SetByFlag(key) {
+		source.Location = prepared.Overrides.PlaceOfFlag(key)
 		return source, ""
 	}
 	var files []render.DefaultsFile
@@ -34,7 +36,7 @@ func (l *Locator) find(prepared *render.Prepared, key model.Path) (source model.
 		within, inside := key.Below(candidate.Prefix)
 		if inside && len(within) > 0 {
 			if place := l.Tree(candidate.File.Data).Find(within); place.Depth == len(within) {
-				source.Location = values.Locate(candidate.File, place.Line)
+				source.Location = candidate.File.Locate(place.Line)
 				return source, place.Scalar
 			}
 		}
@@ -44,4 +46,19 @@ func (l *Locator) find(prepared *render.Prepared, key model.Path) (source model.
 		return l.find(prepared, key[global:])
 	}
 	return source, ""
+}
+
+// GivenAs returns the one key of the user's values that is named like a field and has its value, or nil. It finds what
+// a chart has copied or parsed on the way, where the emulator loses track.
+func GivenAs(prepared *render.Prepared, field model.Path, value any) (key model.Path) {
+	count := 0
+	model.Walk(prepared.Given, func(path model.Path, given any) {
+		if len(field) > 0 && len(path) > 0 && value != nil && strings.HasSuffix(strings.ToLower(field[len(field)-1]), strings.ToLower(path[len(path)-1])) && fmt.Sprint(given) == fmt.Sprint(value) {
+			key, count = slices.Clone(path), count+1
+		}
+	})
+	if count != 1 {
+		return nil
+	}
+	return key
 }

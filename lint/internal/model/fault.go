@@ -26,6 +26,11 @@ const (
 	FaultYAML FaultKind = "yaml"
 	// FaultTooLarge is a release that Helm cannot store.
 	FaultTooLarge FaultKind = "too-large"
+	// FaultDeclaration is a deployer's file from which that deployer can make no objects or no values.
+	FaultDeclaration FaultKind = "declaration"
+	// FaultMissingDependency and FaultDependencyCycle keep a deployer waiting for ever.
+	FaultMissingDependency FaultKind = "missing-dependency"
+	FaultDependencyCycle   FaultKind = "dependency-cycle"
 )
 
 // Deliberate reports whether the chart's author meant the chart to stop.

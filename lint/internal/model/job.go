@@ -5,16 +5,6 @@ import (
 	"time"
 )
 
-// Wait says how a release is awaited, in the words of Helm's --wait flag.
-type Wait string
-
-// The ways of waiting.
-const (
-	WaitTrue   Wait = "true"
-	WaitFalse  Wait = "false"
-	WaitLegacy Wait = "legacy"
-)
-
 // Presence is a fact about the cluster that may be unknown, which is the zero value.
 type Presence string
 
@@ -55,19 +45,6 @@ type Limits struct {
 	RenderedSize int64
 }
 
-// StdinName stands for the standard input where a file's path is reported.
-const StdinName = "stdin"
-
-// File is a file that has been read. Path is the one to report: relative to the working folder.
-type File struct {
-	Path string
-	Data []byte
-	// LineOffset is the number of lines of Path that precede Data, for values embedded in another file.
-	LineOffset int
-	// Synthetic is set if Data is not text of Path, so that none of its lines may be reported.
-	Synthetic bool
-}
-
 // Values are the overrides of one Helm command, which apply in the order of the fields.
 type Values struct {
 	Files     []File
@@ -78,48 +55,14 @@ type Values struct {
 	SetFile      []string
 	FileContents map[string]string
 	SetLiteral   []string
+	// SetAt holds, by its key, the place in a deployer's file that stands for such a flag.
+	SetAt map[string]Location
 }
 
 // ValueSet is one declared way to configure a chart.
 type ValueSet struct {
 	Name   string
 	Values Values
-}
-
-// Deployer is the program that applies a release.
-type Deployer string
-
-// The deployers whose timelines differ. Flux and helmfile run Helm.
-const (
-	Helm    Deployer = ""
-	ArgoCD  Deployer = "argocd"
-	Kubectl Deployer = "kubectl"
-)
-
-// Release is one install or upgrade.
-type Release struct {
-	Name      string
-	Namespace string
-	// RecordNamespace is where Helm keeps its record of the release, if that is not Namespace.
-	RecordNamespace string
-	// Chart is the path of a chart's folder or archive. For Kubectl it is empty, and Manifests is set.
-	Chart     string
-	Manifests File
-	// Kinds, if set, limits Manifests to the objects of these kinds.
-	Kinds       []string
-	Values      Values
-	Wait        Wait
-	WaitForJobs bool
-	Deployer    Deployer
-	// TakesOwnership and ForcesConflicts stand for Helm's --take-ownership and --force-conflicts.
-	TakesOwnership, ForcesConflicts bool
-	// PartialValues is set if some of the values are not known, such as those in a Secret
-	// that was not given. A missing required value is then no finding.
-	PartialValues bool
-	// LeftOut is set if it hits a limit. It then counts as a release that was not seen.
-	LeftOut bool
-	// After lists the earlier releases of a concurrent stack that end before this one starts.
-	After []int
 }
 
 // Task is what a job is to produce.
@@ -144,6 +87,12 @@ type Job struct {
 	Stack    bool
 	// Concurrent says that only Release.After orders the releases, which are sorted to agree with it.
 	Concurrent bool
+	// ClusterName is that of a deployer's stack, if it has one.
+	ClusterName string
+	// Flaws are the faults in the files that declare the stack.
+	Flaws []Flaw
+	// Commented holds those of these files that have ignore comments.
+	Commented []File
 	// ValueSets are the declared sets. With none, they are the chart's defaults and its ci/ values.
 	ValueSets []ValueSet
 	// UpgradeFrom is the path of the chart that is installed before this one.
@@ -198,6 +147,8 @@ type Result struct {
 	Unreached []Branch
 	// Releases has the chart, the version and the state of each of the job's releases.
 	Releases []ReleaseStatus
+	// Unread lists, by the index of a release, the keys of its values that its chart does not read.
+	Unread map[int][]string
 	// Directives are the ignore comments in the job's templates and values files.
 	Directives []Directive
 	// Partial is set if a declared release, or a part of one, did not render. Its findings are then not all known.
@@ -215,6 +166,8 @@ type Result struct {
 type Sourced struct {
 	Finding  Finding
 	Template string
+	// Editable is the line at which whoever deploys the release can mend it, if that is not the finding's location.
+	Editable Location
 	// Identity is what the fingerprint is made of. FullIdentity always has the object's name and the release's too.
 	Identity, FullIdentity Identity
 }

@@ -96,7 +96,9 @@ type When struct {
 	// Helm lists releases and ranges of them, such as "3.5.0-3.22.2".
 	Helm []string `json:"helm"`
 	// Kube lists those of the declared Kubernetes versions that show it, if several were declared.
-	Kube      []string `json:"kube,omitempty"`
+	Kube []string `json:"kube,omitempty"`
+	// Clusters names those of a GitOps repository that have it.
+	Clusters  []string `json:"clusters,omitempty"`
 	ValueSets []string `json:"valueSets"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.

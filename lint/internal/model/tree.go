@@ -72,3 +72,17 @@ func AnyScalar(tree any, path []string, test func(path []string, value any) bool
 	}
 	return test(path, tree)
 }
+
+// Overlay returns values with others laid over them, as a later values file is. It changes neither.
+func Overlay(under, over map[string]any) map[string]any {
+	result := make(map[string]any, len(under)+len(over))
+	maps.Copy(result, under)
+	for key, value := range over {
+		upper, upperIsMap := value.(map[string]any)
+		if lower, lowerIsMap := result[key].(map[string]any); upperIsMap && lowerIsMap {
+			value = Overlay(lower, upper)
+		}
+		result[key] = value
+	}
+	return result
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
-	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // Scope says whose keys are reviewed.
@@ -89,7 +88,7 @@ func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Val
 func (r *reviewer) checkRepeated(file model.File, byUser bool) {
 	for _, repeat := range r.locator.Tree(file.Data).Repeats() {
 		if repeat.Loses {
-			first, last := values.Locate(file, repeat.First), values.Locate(file, repeat.Line)
+			first, last := file.Locate(repeat.First), file.Locate(repeat.Line)
 			r.found = append(r.found, facts.ValueProblem{
 				Problem: "repeated", Key: repeat.Path.Key(), ByUser: byUser,
 				Place: facts.Place{File: last.File, Line: last.Line}, Detail: strconv.Itoa(first.Line),

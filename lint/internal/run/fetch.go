@@ -23,10 +23,27 @@ func selectTargets(ctx context.Context, selector *target.Selector, all bool, opt
 		return nil, err
 	}
 	targets, err := choose()
-	if wanted := selector.WantedBy(targets); err == nil && all && len(wanted) > 0 {
-		// What could not be fetched is listed with its cause as skipped.
-		_, _ = download(ctx, selector, wanted, options)
-		return choose()
+	if err != nil || !all {
+		return targets, err
+	}
+	// What could not be fetched is listed with its cause as skipped.
+	return downloadWanted(ctx, selector, targets, options, choose, func([]string, error) {})
+}
+
+// downloadWanted fetches what some targets want, and chooses them again until they want nothing new: a chart may
+// declare further releases. It tells got the outcome of each round.
+func downloadWanted(ctx context.Context, selector *target.Selector, targets []target.Target, options Options, choose func() ([]target.Target, error), got func([]string, error)) (_ []target.Target, err error) {
+	tried := map[model.ChartRef]bool{}
+	for err == nil {
+		wanted := slices.DeleteFunc(selector.WantedBy(targets), func(ref model.ChartRef) bool { return tried[ref] })
+		if len(wanted) == 0 {
+			break
+		}
+		for _, ref := range wanted {
+			tried[ref] = true
+		}
+		got(download(ctx, selector, wanted, options))
+		targets, err = choose()
 	}
 	return targets, err
 }
@@ -49,16 +66,21 @@ func download(ctx context.Context, selector *target.Selector, refs []model.Chart
 
 // Fetch puts every chart that a request's targets want into the cache, and names those that are there.
 func Fetch(ctx context.Context, request target.Request, options Options) ([]string, error) {
-	selector, err := target.New(workspace.Disk, request, model.TaskLint)
+	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err
 	}
-	targets, err := selectTargets(ctx, selector, false, options, func() ([]target.Target, error) { return selector.Targets(ctx) })
+	choose := func() ([]target.Target, error) { return selector.Targets(ctx) }
+	targets, err := selectTargets(ctx, selector, false, options, choose)
 	if err != nil {
 		return nil, err
 	}
-	cached, err := download(ctx, selector, selector.WantedBy(targets), options)
-	problems := []error{err}
+	var cached []string
+	var problems []error
+	targets, err = downloadWanted(ctx, selector, targets, options, choose, func(more []string, err error) {
+		cached, problems = append(cached, more...), append(problems, err)
+	})
+	problems = append(problems, err)
 	for _, t := range targets {
 		for _, d := range t.Job.Dependencies {
 			if d.Path == "" && !d.CanFetch {

@@ -17,7 +17,11 @@ import (
 // Render returns what `helm template` prints for the request's one chart and one Helm version.
 // If Helm would refuse the chart, the error wraps [ErrRefused].
 func Render(ctx context.Context, request target.Request, rendering model.RenderOptions, options Options) ([]byte, error) {
-	job, err := onlyJob(ctx, request, options, model.TaskRender)
+	targets, err := namedTargets(ctx, request, options, model.TaskRender)
+	if err != nil {
+		return nil, err
+	}
+	job, err := onlyJob(targets, model.TaskRender)
 	if err != nil {
 		return nil, err
 	}
@@ -33,27 +37,9 @@ func Render(ctx context.Context, request target.Request, rendering model.RenderO
 	return output(ctx, job, options.Worker)
 }
 
-// Inspect returns, as JSON, the input that the rules get for the request's one chart,
-// file of manifests or stack. If Helm would refuse a chart, the error wraps [ErrRefused].
-func Inspect(ctx context.Context, request target.Request, options Options) ([]byte, error) {
-	job, err := onlyJob(ctx, request, options, model.TaskInspect)
-	if err != nil {
-		return nil, err
-	}
-	return output(ctx, job, options.Worker)
-}
-
-func onlyJob(ctx context.Context, request target.Request, options Options, task model.Task) (model.Job, error) {
-	s, err := target.New(workspace.Disk, request, task)
-	if err != nil {
-		return model.Job{}, err
-	}
-	targets, err := selectTargets(ctx, s, options.Fetch, options, s.Named)
-	if err != nil {
-		return model.Job{}, err
-	}
+func onlyJob(targets []target.Target, task model.Task) (model.Job, error) {
 	// The config may list one chart several times.
-	targets = slices.CompactFunc(targets, func(a, b target.Target) bool { return a.Job.Name == b.Job.Name })
+	targets = slices.CompactFunc(slices.Clone(targets), func(a, b target.Target) bool { return a.Job.Name == b.Job.Name })
 	if len(targets) != 1 {
 		return model.Job{}, fmt.Errorf("%s takes one chart, but %d were found: name one", task, len(targets))
 	}
@@ -61,6 +47,14 @@ func onlyJob(ctx context.Context, request target.Request, options Options, task 
 		return model.Job{}, nothingChecked(targets[0].Skipped)
 	}
 	return targets[0].Job, nil
+}
+
+func namedTargets(ctx context.Context, request target.Request, options Options, task model.Task) ([]target.Target, error) {
+	s, err := newSelector(ctx, request, task, options.Worker)
+	if err != nil {
+		return nil, err
+	}
+	return selectTargets(ctx, s, options.Fetch, options, s.Named)
 }
 
 func output(ctx context.Context, job model.Job, worker Worker) ([]byte, error) {

@@ -22,6 +22,8 @@ type reporter struct {
 func (r *reporter) report(targets []target.Target, results []model.Result, baseline *triage.Baseline) (*model.Report, error) {
 	report := &model.Report{Version: reportVersion, Skipped: []model.Skipped{}}
 	var problems []error
+	excuseDefaults(targets, results)
+	excuseSharedValues(targets, results)
 	for i, result := range results {
 		report.Skipped = appendNew(report.Skipped, slices.Concat(targets[i].Skipped, result.Skipped))
 		report.Unreached = append(report.Unreached, result.Unreached...)
@@ -31,6 +33,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		}
 	}
 
+	report.Skipped = append(report.Skipped, r.PassedOver...)
 	gaps := listReleases(report, targets, results)
 
 	filter := triage.NewFilter(r.Config)
@@ -45,10 +48,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	if baseline != nil {
 		shown = baseline.Hide(shown, filter.Hidden)
 	}
-	var findings []model.Finding
-	for _, sourced := range shown {
-		findings = append(findings, sourced.Finding)
-	}
+	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	isExplained := len(gaps) > 0 || slices.ContainsFunc(report.Skipped, func(s model.Skipped) bool { return s.Incomplete })
 	if report.Summary.Charts == 0 && foundNothing && !isExplained && !r.IsPartial() {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Options say how a run is carried out. The fields are documented in lint.Request.
@@ -30,7 +29,7 @@ var ErrRefused = errors.New("refused by Helm")
 
 // Lint checks all that a request names. With an error, the report is nil or holds what was completed.
 func Lint(ctx context.Context, request target.Request, options Options) (*model.Report, error) {
-	selector, err := target.New(workspace.Disk, request, model.TaskLint)
+	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err
 	}
@@ -63,22 +62,18 @@ func performAll(ctx context.Context, targets []target.Target, options Options) [
 		}
 	}
 	tell(0)
-	queue := make(chan int)
+	queue := make(chan []int)
 	var running sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(targets)) {
 		running.Go(func() {
-			for i := range queue {
-				if err := ctx.Err(); err != nil {
-					results[i].Failure = err.Error()
-				} else if len(targets[i].Job.Releases) > 0 {
-					results[i] = perform(ctx, targets[i], options.Worker)
-				}
-				tell(1)
+			for group := range queue {
+				performGroup(ctx, targets, group, results, options.Worker)
+				tell(len(group))
 			}
 		})
 	}
-	for i := range targets {
-		queue <- i
+	for _, group := range groupsOf(targets) {
+		queue <- group
 	}
 	close(queue)
 	running.Wait()

@@ -24,7 +24,7 @@ func perform(ctx context.Context, t target.Target, worker Worker) model.Result {
 	for i, release := range t.Job.Releases {
 		alone := t.Job
 		alone.Releases = []model.Release{release}
-		alone.Releases[0].After = nil
+		alone.Releases[0].After, alone.Flaws = nil, nil
 		if cause := dispatch(ctx, alone, worker).Failure; cause != "" {
 			rest.Releases[i].LeftOut = true
 			causes = append(causes, fmt.Sprintf("release %q: %s", release.Name, cause))
@@ -40,4 +40,55 @@ func perform(ctx context.Context, t target.Target, worker Worker) model.Result {
 	}
 	result.Failure, result.Skipped = strings.Join(causes, "\n"), append(result.Skipped, failed.Skipped...)
 	return result
+}
+
+// groupsOf returns the indexes of the targets, those of clusters that share a release together.
+func groupsOf(targets []target.Target) [][]int {
+	// leader holds an earlier member of each target's group, or the target itself.
+	leader, firstWith := make([]int, len(targets)), map[string]int{}
+	first := func(i int) int {
+		for leader[i] != i {
+			i = leader[i]
+		}
+		return i
+	}
+	for i, t := range targets {
+		leader[i] = i
+		for _, release := range t.Job.Releases {
+			if other, isShared := firstWith[release.Digest]; isShared && release.Digest != "" {
+				a, b := first(i), first(other)
+				leader[max(a, b)] = min(a, b)
+			} else {
+				firstWith[release.Digest] = i
+			}
+		}
+	}
+	groups := make([][]int, len(targets))
+	for i := range targets {
+		groups[first(i)] = append(groups[first(i)], i)
+	}
+	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
+}
+
+// performGroup fills in the results of a group of targets. One worker does them all, so that it renders a release
+// that they share once. A target that fails there is tried by itself.
+func performGroup(ctx context.Context, targets []target.Target, group []int, results []model.Result, worker Worker) {
+	var together answer
+	if len(group) > 1 && ctx.Err() == nil {
+		var jobs []model.Job
+		for _, i := range group {
+			jobs = append(jobs, targets[i].Job)
+		}
+		together, _ = hand(ctx, task{Jobs: jobs}, jobs[0].Limits, worker)
+	}
+	for at, i := range group {
+		switch job := targets[i].Job; {
+		case at < len(together.Results) && together.Results[at].Failure == "":
+			results[i] = together.Results[at]
+		case ctx.Err() != nil:
+			results[i].Failure = ctx.Err().Error()
+		case len(job.Releases)+len(job.Flaws) > 0:
+			results[i] = perform(ctx, targets[i], worker)
+		}
+	}
 }

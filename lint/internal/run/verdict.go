@@ -32,10 +32,16 @@ func listReleases(report *model.Report, targets []target.Target, results []model
 			}
 		}
 	}
-	if report.Summary.Releases = len(report.Releases); len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && len(gaps) == 0 {
+	if report.Summary.Releases = len(report.Releases); len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && len(gaps) == 0 && isAboutReleases(targets) {
 		gaps = append(gaps, fmt.Sprintf("0 of %d releases were checked; for %q%s", len(unchecked), unchecked[0].Name, reasonOf(unchecked[0])))
 	}
 	return gaps
+}
+
+// isAboutReleases reports whether the user has named files of releases, or a search has found nothing else.
+func isAboutReleases(targets []target.Target) bool {
+	return slices.ContainsFunc(targets, func(t target.Target) bool { return len(t.Releases) > 0 && !t.IsFound }) ||
+		!slices.ContainsFunc(targets, func(t target.Target) bool { return !t.Job.Stack && !t.IsDeployed })
 }
 
 func reasonOf(release target.Release) string {

@@ -53,13 +53,15 @@ func (c *changes) touch(paths ...string) bool {
 	})
 }
 
+func (c *changes) touchFiles(files []model.File) bool {
+	return slices.ContainsFunc(files, func(file model.File) bool { return c.touch(file.Path) })
+}
+
 // affect tells whether a target reads a changed file.
 func (c *changes) affect(target Target) bool {
-	values := func(v model.Values) bool {
-		return slices.ContainsFunc(v.Files, func(file model.File) bool { return c.touch(file.Path) })
-	}
+	values := func(v model.Values) bool { return c.touchFiles(v.Files) }
 	job := target.Job
-	return c.touch(target.Inputs...) || slices.ContainsFunc(job.Existing, func(r model.Release) bool { return c.touch(r.Manifests.Path) || c.affectChart(r.Chart) }) ||
+	return c.touch(target.Inputs...) || slices.ContainsFunc(job.Existing, func(r model.Release) bool { return c.touchFiles(r.Manifests) || c.affectChart(r.Chart) }) ||
 		c.affectChart(job.UpgradeFrom) ||
 		slices.ContainsFunc(job.Dependencies, func(d model.Dependency) bool { return !d.Cached && c.affectChart(d.Path) }) ||
 		slices.ContainsFunc(job.ValueSets, func(set model.ValueSet) bool { return values(set.Values) }) ||

@@ -15,8 +15,9 @@ func (s *Selector) readExisting() ([]model.Release, error) {
 			source.Chart, err = chart.At(s.files, path)
 		} else {
 			source.Deployer = model.Kubectl
-			source.Manifests, err = read()
-			source.Manifests = asYAML(source.Manifests)
+			var file model.File
+			file, err = read()
+			source.Manifests = []model.File{asYAML(file)}
 		}
 		sources = append(sources, source)
 		return err

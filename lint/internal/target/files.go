@@ -2,102 +2,99 @@ package target
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"path"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
-	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
-	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
 
-// releaseKinds are the objects that declare releases. A deployer that has a file format of its own is in readReleases.
-var releaseKinds = slices.Concat(flux.Kinds, argo.Kinds)
+var objectField = regexp.MustCompile(`(?i)\b(kind|apiVersion)["']?\s*:`)
 
-func readReleases(r *deployer.Reader, file model.File) error {
-	switch {
-	case helmfile.Recognises(file.Path, file.Data):
-		return helmfile.Read(r, file)
-	case deployer.Mentions(file.Data, releaseKinds):
-		return r.ReadObjects(file, releaseKinds)
-	}
-	return nil
-}
+// Discover does a request of package discover, in a worker if there is one.
+type Discover func(discover.Request) discover.Found
 
-var (
-	objectField = regexp.MustCompile(`(?i)\b(kind|apiVersion)["']?\s*:`)
-	kustomize   = regexp.MustCompile(`(?m)^apiVersion:\s*["']?kustomize\.config\.k8s\.io/`)
-)
-
-func holdsReleases(file model.File) bool {
-	text := []byte(textfile.Decode(file.Data))
-	return deployer.Mentions(text, releaseKinds) || helmfile.Recognises(file.Path, text)
-}
-
-// ReadFiles turns files into targets. A file of manifests is one. The releases of all
-// other files form one stack for each deployer and cluster.
-func ReadFiles(files []model.File, options deployer.Options) ([]Target, error) {
+// fileTargets turns files and the search of folders into targets: one for each cluster, and one for each file of
+// manifests that belongs to none.
+func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, error) {
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
 	for i, file := range files {
 		files[i] = asYAML(file)
 	}
-	r := deployer.NewReader(files, options)
-	var others []model.File
-	for _, file := range files {
-		before := r.Count()
-		if err := readReleases(r, file); err != nil {
-			return nil, err
+	var found discover.Found
+	if len(folders) > 0 || slices.ContainsFunc(files, discover.MayDeclare) {
+		found = s.Discover(discover.Request{
+			Files: files, Folders: folders, Exclude: s.finder.exclude, LocalCharts: s.Config.LocalCharts, Fetched: s.Caches.Fetched,
+			Namespace: s.namespace(), Limits: s.limits,
+		})
+		if found.Failure != "" {
+			return nil, errors.New(found.Failure)
 		}
-		if r.Count() == before {
-			others = append(others, file)
-		}
+		maps.Copy(s.Caches.Archives, found.Archives)
+		files = slices.DeleteFunc(files, func(file model.File) bool { return !slices.Contains(found.Others, file.Path) })
 	}
+	s.PassedOver = found.Skipped
 	var targets []Target
-	for _, file := range others {
-		if r.Count() > 0 && (r.HoldsOnlySources(file) || !kustomize.Match(file.Data) && r.AddBeside(file)) {
-			continue
-		}
-		target, err := manifestTarget(file)
+	for _, file := range files {
+		t, err := s.manifestTarget(file)
 		if err != nil {
 			return nil, err
 		}
-		targets = append(targets, target)
+		targets = append(targets, t)
 	}
-	stacks, err := r.Stacks()
-	for _, stack := range stacks {
-		job := model.Job{Name: stack.Name, Releases: stack.Releases, Stack: true, Concurrent: true}
-		t := Target{Job: job, Path: stack.File, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants}
-		for _, declared := range stack.Declared {
-			if t.Releases = append(t.Releases, Release{Declared: declared}); declared.Index < 0 {
-				t.Job.Unseen = append(t.Job.Unseen, declared.Namespace)
-			}
+	for _, stack := range found.Stacks {
+		t, err := s.stackTarget(stack, found.Commented)
+		if err != nil {
+			return nil, err
 		}
 		targets = append(targets, t)
 	}
-	return targets, err
+	return targets, nil
 }
 
-func manifestTarget(file model.File) (Target, error) {
-	target := Target{Job: model.Job{Name: file.Path}, Path: file.Path, Inputs: []string{file.Path}}
-	switch {
-	case kustomize.Match(file.Data) || path.Base(file.Path) == "kustomization.yaml":
-		target.Skipped = []model.Skipped{{
-			Chart: file.Path, Code: model.SkipNotModelled,
-			Reason: "Kustomize is not run; check its output with `kustomize build | chartguard lint -`",
-		}}
+func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Target, error) {
+	t := Target{Job: s.common, Path: stack.Root, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants}
+	job := &t.Job
+	job.Name, job.ClusterName, job.Stack, job.Concurrent, job.Unseen, job.Flaws = stack.Name, stack.Cluster, true, true, stack.Unseen, stack.Flaws
+	if stack.Helm != "" && len(s.request.Helm)+len(s.Config.Helm) == 0 {
+		job.Helm = []string{stack.Helm}
+	}
+	job.Commented = slices.DeleteFunc(slices.Clone(commented), func(file model.File) bool { return !slices.Contains(stack.Inputs, file.Path) })
+	for _, release := range stack.Releases {
+		if !release.IsPlain() {
+			if _, err := chart.At(s.files, release.Chart); err != nil && s.Caches.Archives[release.Chart] == "" {
+				return t, fmt.Errorf("%s: %w", job.Name, err)
+			}
+			release.Wait, release.WaitForJobs = cmp.Or(s.request.Wait, release.Wait), *cmp.Or(s.request.WaitForJobs, &release.WaitForJobs)
+		}
+		job.Releases = append(job.Releases, release)
+	}
+	for _, declared := range stack.Declared {
+		t.Releases = append(t.Releases, Release{Declared: declared})
+	}
+	return t, nil
+}
+
+func (s *Selector) manifestTarget(file model.File) (Target, error) {
+	target := Target{Job: s.common, Path: file.Path, Inputs: []string{file.Path}}
+	switch target.Job.Name = file.Path; {
 	case len(bytes.TrimSpace(file.Data)) == 0:
 		return target, fmt.Errorf("%s is empty: there is nothing to check", file.Path)
 	case !objectField.Match(file.Data):
 		return target, fmt.Errorf("%s is not in a chart, and holds neither manifests nor releases; a values file goes after -f", file.Path)
 	default:
-		target.Job.Releases = []model.Release{{Manifests: file, Deployer: model.Kubectl}}
+		target.Job.Releases = []model.Release{s.withOptions(model.Release{Manifests: []model.File{file}, Method: model.Method{Deployer: model.Kubectl}}, config.ReleaseOptions{})}
 	}
 	return target, nil
 }

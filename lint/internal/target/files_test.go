@@ -21,12 +21,12 @@ func TestReadFiles(t *testing.T) {
 		},
 		"empty":         {Texts: []string{"\n"}, Err: "0.yaml is empty"},
 		"values":        {Texts: []string{"replicas: 2"}, Err: "a values file goes after -f"},
-		"kustomization": {Texts: []string{"apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization"}, Skipped: []string{"Kustomize is not run"}},
+		"kustomization": {Files: testfiles.Files{"apps/kustomization.yaml": "namespace: web\nresources: [a.yaml]", "apps/a.yaml": a}, Releases: []string{"web/a"}},
 		"UTF-16":        {Texts: []string{testfiles.UTF16(a)}, Releases: []string{"apps/a"}},
 		"a list":        {Texts: []string{"kind: List\nitems:\n- " + strings.ReplaceAll(a[4:], "\n", "\n  ")}, Releases: []string{"apps/a"}},
 		"one stack from several files": {
 			Texts:    []string{b, a},
-			Releases: []string{"Flux releases in 0.yaml: apps/a", "Flux releases in 0.yaml: apps/b charts/a wait=true jobs=true after=[0]"},
+			Releases: []string{"Flux releases in 0.yaml: apps/a", "Flux releases in 0.yaml: apps/b charts/a wait=true jobs=true after=[a]"},
 		},
 		"a stack for each deployer": {Texts: []string{a + deployertest.ArgoApplication("a", "", "path: charts/a")}, Releases: []string{"Flux releases", "Argo CD releases"}},
 		"a stack for each cluster": {
@@ -36,9 +36,9 @@ func TestReadFiles(t *testing.T) {
 		"a stack for each environment": {Texts: []string{a, b, a, b}, Releases: []string{"0.yaml: apps/a", "0.yaml: apps/b", "2.yaml: apps/a", "2.yaml: apps/b"}},
 		"one name twice":               {Texts: []string{a + deployertest.FluxRelease("b", "releaseName: a")}, Releases: []string{"apps/a"}, Skipped: []string{`also named "a"`}},
 		"other objects":                {Texts: []string{a + "---\nkind: Pod\n---\nkind: Namespace"}, Releases: []string{"apps/a"}, Plain: []string{"0.yaml"}},
-		"a cycle":                      {Texts: []string{deployertest.FluxRelease("a", "dependsOn: [{name: b}]") + b}, Err: "apps/a needs apps/b needs apps/a"},
+		"a cycle":                      {Texts: []string{deployertest.FluxRelease("a", "dependsOn: [{name: b}]") + b}, Releases: []string{"apps/b", "apps/a"}, Flaws: []string{`dependency-cycle:  [HelmRelease "a" HelmRelease "b"]`}},
 		"bad YAML":                     {Texts: []string{a + "\tvalues: {}"}, Err: "0.yaml:8: YAML is indented with spaces"},
-		"a wrong type":                 {Texts: []string{deployertest.FluxRelease("a", "dependsOn: b")}, Err: "0.yaml:7: this value has the wrong type"},
+		"a wrong type":                 {Texts: []string{deployertest.FluxRelease("a", "dependsOn: b")}, Err: "0.yaml:7: HelmRelease \"a\": this value has the wrong type"},
 	})
 }
 
@@ -62,7 +62,7 @@ func TestStacksKeepEveryNeed(t *testing.T) {
 			entries[i] = fmt.Sprintf("- {name: r%d, chart: %s, needs: [%s]}\n", i, chart, strings.Join(needs, ","))
 		}
 		random.Shuffle(count, func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
-		targets, err := deployertest.ReadTexts("releases:\n" + strings.Join(entries, ""))
+		targets, err := deployertest.ReadTexts(t, "releases:\n" + strings.Join(entries, ""))
 		testfiles.Must(t, err)
 		releases := targets[0].Job.Releases
 		for i, release := range releases {

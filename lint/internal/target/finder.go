@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -48,7 +49,7 @@ func (f finder) resolve(name string) (charts []string, file *model.File, err err
 		return nil, nil, err
 	}
 	file = &model.File{Path: label, Data: data}
-	if inChart && !holdsReleases(*file) {
+	if inChart && !discover.MayDeclare(asYAML(*file)) {
 		return []string{enclosing}, nil, nil
 	}
 	return nil, file, nil
@@ -78,7 +79,14 @@ func (f finder) charts(name string) ([]string, error) {
 	if enclosing, inChart := chart.Enclosing(f.files, name); inChart {
 		return []string{enclosing}, nil
 	}
-	return nil, fmt.Errorf("no chart in %s: no folder there holds a Chart.yaml", workspace.Display(name))
+	return nil, noChart(workspace.Display(name))
+}
+
+// noChart is the error for a folder without a chart.
+type noChart string
+
+func (folder noChart) Error() string {
+	return fmt.Sprintf("no chart in %s: no folder there holds a Chart.yaml, and no file there declares a release", string(folder))
 }
 
 // search returns the charts at and below a folder that are not excluded.

@@ -60,6 +60,8 @@ type Target struct {
 	Skipped []model.Skipped
 	// Path is the chart or the file that the job is named after. It is empty for a stack of the config.
 	Path string
+	// IsFound is set if a search has found it, and IsDeployed if it is also the chart of a release with values of its own.
+	IsFound, IsDeployed bool
 	// SharesName is set if another shard has a target of the same name.
 	SharesName bool
 	// Releases lists those of a stack, checked or not.

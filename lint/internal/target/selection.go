@@ -97,7 +97,11 @@ func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets, err := s.listedTargets(append(found, changes.charts(s.finder)...))
+	wanted := places{foundCharts: append(found, changes.charts(s.finder)...)}
+	if !s.Config.ListsTargets() && !isInChart(s.files, ".") {
+		wanted.folders = []string{"."}
+	}
+	targets, err := s.listedTargets(wanted)
 	if err != nil {
 		return nil, err
 	}

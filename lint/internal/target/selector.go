@@ -29,6 +29,9 @@ type Selector struct {
 	// Notes are what the run as a whole skips.
 	Notes  []string
 	Caches *chart.Caches
+	// Discover must be set before targets are chosen. PassedOver then lists the files that its search left alone.
+	Discover   Discover
+	PassedOver []model.Skipped
 
 	files    workspace.Workspace
 	request  Request

@@ -2,7 +2,7 @@ package target
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -17,20 +17,48 @@ import (
 func (s *Selector) Named() ([]Target, error) {
 	paths := s.request.Paths
 	if len(paths) == 0 && s.Config.ListsTargets() {
-		return s.listedTargets(nil)
+		return s.listedTargets(places{})
 	}
-	var charts []string
-	var files []model.File
+	var wanted places
+	// A folder without a chart is an error only if it has no releases either.
+	var empty error
 	for _, path := range firstList(paths, []string{"."}) {
-		found, file, err := s.resolve(path)
-		if err != nil {
+		charts, file, err := s.resolve(path)
+		isSearched := s.task != model.TaskRender && s.files.IsFolder(path) && !isInChart(s.files, path)
+		if _, isEmpty := errors.AsType[noChart](err); isEmpty && isSearched {
+			empty = err
+		} else if err != nil {
 			return nil, err
 		}
-		if charts = append(charts, found...); file != nil {
-			files = append(files, *file)
+		if file != nil {
+			wanted.files = append(wanted.files, *file)
+		}
+		if isSearched {
+			wanted.folders, wanted.foundCharts = append(wanted.folders, workspace.Display(path)), append(wanted.foundCharts, charts...)
+		} else {
+			wanted.charts = append(wanted.charts, charts...)
 		}
 	}
-	return s.targets(charts, nil, files)
+	targets, err := s.targets(wanted)
+	if err == nil && !slices.ContainsFunc(targets, func(t Target) bool { return t.IsFound && t.Job.Stack }) {
+		err = empty
+	}
+	return targets, err
+}
+
+func isInChart(files workspace.Workspace, folder string) bool {
+	_, inChart := chart.Enclosing(files, folder)
+	return inChart
+}
+
+// places are what a run starts from.
+type places struct {
+	// charts were named, and foundCharts are from a search.
+	charts, foundCharts []string
+	stacks              []config.Stack
+	files               []model.File
+	// folders are searched for releases.
+	folders []string
 }
 
 func (s *Selector) resolve(path string) (charts []string, file *model.File, err error) {
@@ -48,25 +76,36 @@ func (s *Selector) resolve(path string) (charts []string, file *model.File, err 
 	return charts, s.given[path], err
 }
 
-// listedTargets returns what the config lists, and some more charts.
-func (s *Selector) listedTargets(charts []string) ([]Target, error) {
+// listedTargets returns what the config lists, and some more.
+func (s *Selector) listedTargets(wanted places) (_ []Target, err error) {
 	for _, entry := range s.Config.Charts {
 		found, err := s.finder.charts(entry.Path.Name)
 		if err != nil {
 			return nil, s.Config.Blame(entry.Path.Line, err)
 		}
-		charts = append(charts, found...)
+		wanted.charts = append(wanted.charts, found...)
 	}
-	files, err := s.Config.ReadFiles(s.limits.FileSize)
-	if err != nil {
+	wanted.stacks = s.Config.Stacks
+	if wanted.files, err = s.Config.ReadFiles(s.limits.FileSize); err != nil {
 		return nil, err
 	}
-	return s.targets(charts, s.Config.Stacks, files)
+	return s.targets(wanted)
 }
 
 // targets returns charts, then stacks, then files, in an order that the order of paths does not change.
-func (s *Selector) targets(charts []string, stacks []config.Stack, files []model.File) ([]Target, error) {
+func (s *Selector) targets(wanted places) ([]Target, error) {
+	fromFiles, err := s.fileTargets(wanted.files, wanted.folders)
+	if err != nil {
+		return nil, err
+	}
+	deployed := map[string]bool{}
+	for _, t := range fromFiles {
+		for _, release := range t.Job.Releases {
+			deployed[release.Chart] = true
+		}
+	}
 	var targets []Target
+	charts := slices.Concat(wanted.charts, wanted.foundCharts)
 	slices.Sort(charts)
 	for _, chart := range slices.Compact(charts) {
 		for _, entry := range s.entriesFor(chart) {
@@ -74,11 +113,12 @@ func (s *Selector) targets(charts []string, stacks []config.Stack, files []model
 			if err != nil {
 				return nil, err
 			}
-			targets = append(targets, Target{Job: job, Path: chart})
+			isFound := !slices.Contains(wanted.charts, chart)
+			targets = append(targets, Target{Job: job, Path: chart, IsFound: isFound, IsDeployed: isFound && deployed[chart] && len(job.ValueSets) == 0})
 		}
 	}
 	firstOther := len(targets)
-	for _, stack := range stacks {
+	for _, stack := range wanted.stacks {
 		job, err := s.stackJob(stack)
 		if err != nil {
 			return nil, err
@@ -90,10 +130,6 @@ func (s *Selector) targets(charts []string, stacks []config.Stack, files []model
 			t.Releases = append(t.Releases, Release{Declared: deployer.Declared{ReleaseStatus: status, Index: i}})
 		}
 		targets = append(targets, t)
-	}
-	fromFiles, err := s.fileTargets(files)
-	if err != nil {
-		return nil, err
 	}
 	targets = append(targets, fromFiles...)
 	for i := firstOther; i < len(targets) && (s.flagValues != nil || s.request.UpgradeFrom != ""); i++ {
@@ -185,28 +221,4 @@ func (s *Selector) stackJob(stack config.Stack) (job model.Job, err error) {
 		job.Releases = append(job.Releases, release)
 	}
 	return job, nil
-}
-
-func (s *Selector) fileTargets(files []model.File) ([]Target, error) {
-	options := deployer.Options{Files: s.files, Charts: s.resolver, Namespace: s.namespace(), FileSize: s.limits.FileSize}
-	targets, err := ReadFiles(files, options)
-	if err != nil {
-		return nil, err
-	}
-	for i, target := range targets {
-		job := s.common
-		job.Name, job.Stack, job.Concurrent, job.Unseen = target.Job.Name, target.Job.Stack, target.Job.Concurrent, target.Job.Unseen
-		for _, release := range target.Job.Releases {
-			if !job.Stack {
-				release = s.withOptions(release, config.ReleaseOptions{})
-			} else if _, err := chart.At(s.files, release.Chart); err != nil && release.Deployer != model.Kubectl && s.Caches.Archives[release.Chart] == "" {
-				return nil, fmt.Errorf("%s: %w", job.Name, err)
-			}
-			release.Wait = cmp.Or(s.request.Wait, release.Wait)
-			release.WaitForJobs = *cmp.Or(s.request.WaitForJobs, &release.WaitForJobs)
-			job.Releases = append(job.Releases, release)
-		}
-		targets[i].Job = job
-	}
-	return targets, nil
 }

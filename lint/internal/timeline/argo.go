@@ -14,6 +14,10 @@ import (
 // wave is a group of objects that Argo CD applies together, and then waits for.
 type wave struct{ phase, number int }
 
+func (w wave) compare(other wave) int {
+	return cmp.Or(w.phase-other.phase, cmp.Compare(w.number, other.number))
+}
+
 var (
 	syncPhases = []string{"PreSync", PhaseRegular, "PostSync"}
 	// phaseOfHook holds an index into syncPhases for Argo CD's hooks and for Helm's. Others do not run in a sync.
@@ -40,15 +44,20 @@ func wavesOf(object *manifest.Object) []wave {
 
 // layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
 func (t *Timeline) layOutSync(run *Run) {
-	members := map[wave][]*Item{}
-	for _, item := range t.inKindOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject))) {
+	items := t.inKindOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject)))
+	members, firstUse := map[wave][]*Item{}, firstUses(items)
+	for _, item := range items {
 		for _, w := range wavesOf(item.Object) {
+			// A Namespace or a CRD moves ahead to the first object that needs it.
+			if first, isUsed := firstUse[providedBy(item)]; isUsed && first.compare(w) < 0 {
+				w = first
+			}
 			member := new(*item)
 			member.Phase = syncPhases[w.phase]
 			members[w] = append(members[w], member)
 		}
 	}
-	waves := slices.SortedFunc(maps.Keys(members), func(a, b wave) int { return cmp.Or(a.phase-b.phase, cmp.Compare(a.number, b.number)) })
+	waves := slices.SortedFunc(maps.Keys(members), wave.compare)
 	for i, w := range waves {
 		for _, item := range members[w] {
 			if live := t.live(item.Key()); live != nil && item.IsHook() {
@@ -61,4 +70,45 @@ func (t *Timeline) layOutSync(run *Run) {
 		t.await(members[w], i+1 < len(waves) || run.Release.Wait != model.WaitFalse)
 	}
 	t.prune(run)
+}
+
+// firstUses returns the first wave with an object in each namespace, and with one of each kind.
+func firstUses(items []*Item) map[ObjectKey]wave {
+	first := map[ObjectKey]wave{}
+	for _, item := range items {
+		for _, w := range wavesOf(item.Object) {
+			for _, key := range []ObjectKey{{Namespace: item.Namespace}, {Group: item.Group, Kind: item.Kind}} {
+				if known, isKnown := first[key]; key != (ObjectKey{}) && (!isKnown || w.compare(known) < 0) {
+					first[key] = w
+				}
+			}
+		}
+	}
+	return first
+}
+
+// providedBy returns the namespace that a Namespace makes or the kind that a CRD defines, as firstUses has them.
+func providedBy(item *Item) ObjectKey {
+	if item.Is("Namespace") {
+		return ObjectKey{Namespace: item.Name}
+	}
+	if isCRD(item.Object) {
+		return ObjectKey{Group: item.Get("spec", "group").Text(), Kind: item.Get("spec", "names", "kind").Text()}
+	}
+	return ObjectKey{}
+}
+
+// Apply says how Argo CD applies the item, whose own sync options win over those of its Application.
+func (i *Item) Apply() model.Apply {
+	options := manifest.CommaList(i.Annotations["argocd.argoproj.io/sync-options"])
+	has := func(option string) bool {
+		return slices.ContainsFunc(options, func(own string) bool { return strings.EqualFold(own, option) })
+	}
+	switch apply := i.Run.Release.Apply; {
+	case apply == model.Replace || has("Replace=true"):
+		return model.Replace
+	case !has("ServerSideApply=false") && (apply == model.ServerSide || has("ServerSideApply=true")):
+		return model.ServerSide
+	}
+	return model.ClientSide
 }

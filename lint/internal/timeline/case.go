@@ -50,6 +50,16 @@ type File struct {
 	Documents  []manifest.Document
 	// Random is set if its template drew a random value or read the clock, and LooksUp if it called lookup.
 	Random, LooksUp bool
+	// Source is set for a file of plain objects.
+	Source *model.File
+	// Patched holds what a post-renderer has changed, by the offset of the document.
+	Patched map[int]Patched
+}
+
+// Patched is the text of a document before a post-renderer, and after it with the origins of what that has written.
+type Patched struct {
+	Before string
+	After  model.File
 }
 
 // The values of facts.Step.Wait.
@@ -62,13 +72,20 @@ const (
 
 // StepFacts describes a step to the rules, including which kind of wait this version of Helm uses for it.
 func StepFacts(s *Step, helm helmver.Version) facts.Step {
-	described := facts.Step{Action: "install", Declared: s.Declared, Deployer: cmp.Or(string(s.Release.Deployer), "helm"), Wait: WaitLegacy}
+	method := s.Release.Method
+	described := facts.Step{
+		Action: "install", Declared: s.Declared, Deployer: cmp.Or(string(method.Deployer), "helm"), Wait: WaitLegacy,
+		Tool: string(method.Tool), TakesOwnership: method.TakesOwnership, Retries: method.Retries,
+		ServerSide: method.Apply == model.ServerSide || method.Apply == model.AsHelmDoes && method.Deployer == model.Helm && helm.Has(helmver.ServerSideApply),
+	}
 	if s.Upgrade {
 		described.Action = "upgrade"
 	}
 	switch {
 	case s.Release.Deployer == model.ArgoCD:
 		described.Wait = WaitHealth
+	case method.Deployer == model.Kubectl && method.Tool == model.Flux && method.Wait == model.WaitTrue:
+		described.Wait = WaitWatcher
 	case s.Release.Deployer == model.Kubectl, s.Release.Wait == model.WaitFalse:
 		described.Wait = WaitNone
 	case s.Release.Wait != model.WaitLegacy && helm.Has(helmver.StatusWatcher):

@@ -8,15 +8,16 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // layOutHelm follows `helm install` and `helm upgrade`: crds/, the pre hooks, the regular objects, the deletion of
 // those that are no longer rendered, the wait, and the post hooks.
 func (t *Timeline) layOutHelm(run *Run) {
-	if !run.Upgrade {
+	if updates := run.Release.CRDs == model.UpdateCRDs; !run.Upgrade || updates {
 		for _, item := range run.NewItems(run.CRDs, PhaseCRDs, anyObject) {
-			// Helm 3 leaves an object from crds/ alone if it exists.
-			if t.live(item.Key()) == nil || t.Helm.Has(helmver.ServerSideApply) {
+			// Helm 3 and Flux leave an object from crds/ alone if it exists.
+			if t.live(item.Key()) == nil || updates || run.Info.ServerSide && run.Release.Tool != model.Flux {
 				t.apply(item)
 			}
 		}
@@ -68,6 +69,9 @@ var otherActions = map[string]string{
 func (i *Item) StepFacts() facts.Step {
 	step := i.Run.Info
 	step.Action = cmp.Or(otherActions[i.Phase], step.Action)
+	if i.Run.Release.Deployer == model.ArgoCD {
+		step.ServerSide = i.Apply() == model.ServerSide
+	}
 	return step
 }
 

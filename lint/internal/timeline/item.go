@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // Item is an object at one step.
@@ -104,7 +105,9 @@ func (i *Item) Deadline() Moment { return cmp.Or(i.ReadyBy, math.MaxInt) }
 // GetsInTime reports whether provider exists at some moment between the start of the item's pods and its Deadline. If
 // the two steps are unordered it may, so the answer is true.
 func (i *Item) GetsInTime(provider *Item) bool {
-	if provider.Run.UnorderedWith(i.Run) {
+	// Without a health check, Argo CD goes on to the next Application while this one waits.
+	isLeftWaiting := provider.Run != i.Run && i.Run.Release.Deployer == model.ArgoCD && i.Run.Release.Wait == model.WaitFalse && !provider.Run.SameRelease(i.Run)
+	if provider.Run.UnorderedWith(i.Run) || i.Run.CountsOn(provider.Run) || isLeftWaiting {
 		return true
 	}
 	replaced := provider.Next != nil && provider.Next.AppliedAt < i.AppliedAt

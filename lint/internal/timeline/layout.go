@@ -15,14 +15,26 @@ func (t *Timeline) layOut(run *Run) {
 	case model.ArgoCD:
 		t.layOutSync(run)
 	case model.Kubectl:
-		for _, item := range run.NewItems(run.Files, PhaseRegular, anyObject) {
-			t.apply(item)
-		}
+		t.layOutPlain(run)
 	default:
 		t.layOutHelm(run)
 	}
 	run.End = t.Tick()
 	t.items = append(t.items, run.Items...)
+}
+
+// layOutPlain applies objects as they come. A tool sorts them by their kinds first, and may wait for them.
+func (t *Timeline) layOutPlain(run *Run) {
+	items := run.NewItems(run.Files, PhaseRegular, anyObject)
+	if run.Release.Tool != "" {
+		items = t.inKindOrder(items)
+	}
+	for _, item := range items {
+		t.apply(item)
+	}
+	if run.Info.Wait != WaitNone {
+		t.await(items, true)
+	}
 }
 
 // inKindOrder sorts items into Helm's install order.

@@ -42,9 +42,14 @@ func (t *Timeline) addRun(given *Step) {
 		if earlier.SameRelease(run) && !earlier.Failed {
 			run.Earlier = earlier
 		}
-		if !t.Concurrent || slices.Contains(given.Release.After, earlier.Index) {
+		if !t.Concurrent {
 			run.after[earlier.Index] = true
-			maps.Copy(run.after, earlier.after)
+		}
+	}
+	for _, index := range slices.Backward(given.Release.After) {
+		if t.Concurrent && !run.after[index] {
+			run.after[index] = true
+			maps.Copy(run.after, t.runs[index].after)
 		}
 	}
 	t.runs = append(t.runs, run)
@@ -66,9 +71,17 @@ func (run *Run) UnorderedWith(other *Run) bool {
 	return run != other && !run.after[other.Index] && !other.after[run.Index]
 }
 
+// CountsOn reports whether a run finds what another brings, whatever the moments say: that one was running before
+// all others, or one Application deploys both.
+func (run *Run) CountsOn(other *Run) bool {
+	own, others := run.Release.Within, other.Release.Within
+	shared := min(len(own), len(others))
+	return !run.SameRelease(other) && (other.Release.Running || shared > 0 && own[shared-1] == others[shared-1])
+}
+
 // SameRelease reports whether both runs install or upgrade the same release.
 func (run *Run) SameRelease(other *Run) bool {
-	return run.Release.Name == other.Release.Name && run.Release.Namespace == other.Release.Namespace
+	return run.Release.Is(&other.Release)
 }
 
 // NewItems wraps the wanted objects of some files as items of the run, without placing them on the timeline.

@@ -18,7 +18,7 @@ var directivePattern = regexp.MustCompile(`(?:(?:^|\s)#|(\{\{-?\s*/\*))\s*` + di
 // A directive may lack its rule or its reason: it then hides nothing, and is reported.
 func Directives(file model.File) []model.Directive {
 	text := textfile.Decode(file.Data)
-	if file.Synthetic || !strings.Contains(text, directiveMarker) {
+	if file.Synthetic || file.Origins != nil || !strings.Contains(text, directiveMarker) {
 		return nil
 	}
 	var directives []model.Directive

@@ -73,7 +73,7 @@ func ignoreMatches(ignore config.Ignore, sourced model.Sourced) bool {
 	inChart := func(file string) bool {
 		return file != "" && (workspace.Matches(ignore.Chart, file) || workspace.Matches(ignore.Chart, withoutArchives(file)))
 	}
-	return ignore.Chart == "" || inChart(finding.Chart) || inChart(sourced.Template) || inChart(finding.Location.File)
+	return ignore.Chart == "" || inChart(finding.Chart) || inChart(sourced.Template) || inChart(finding.Location.File) || inChart(sourced.Editable.File)
 }
 
 var subchartArchive = regexp.MustCompile(`\bcharts/[^/]+\.tgz/`)
@@ -88,7 +88,7 @@ func commentMatches(comment model.Directive, sourced model.Sourced) bool {
 	if comment.WholeFile && sourced.Template == comment.Location.File {
 		return true
 	}
-	return covers(comment, sourced.Finding.Location) || covers(comment, sourced.Finding.Value.Location)
+	return covers(comment, sourced.Finding.Location) || covers(comment, sourced.Finding.Value.Location) || covers(comment, sourced.Editable)
 }
 
 func covers(comment model.Directive, at model.Location) bool {

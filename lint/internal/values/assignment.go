@@ -103,7 +103,7 @@ func assign(tree any, path model.Path, value any) any {
 	entries, isMap := tree.(map[string]any)
 	if len(path) == 0 {
 		if more, addsEntries := value.(map[string]any); isMap && entries != nil && addsEntries {
-			return overlay(entries, more)
+			return model.Overlay(entries, more)
 		}
 		return value
 	}

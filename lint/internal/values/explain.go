@@ -27,7 +27,7 @@ func Explain(file model.File, err error) *model.InputError {
 	text := textfile.Decode(file.Data)
 	lines := strings.Split(text, "\n")
 	at := func(line int, cause string) *model.InputError {
-		return &model.InputError{Location: Locate(file, line), Cause: cause}
+		return &model.InputError{Location: file.Locate(line), Cause: cause}
 	}
 	switch {
 	case isUTF16(file.Data) && yamlpos.Valid(text):
@@ -72,18 +72,10 @@ func explainMarker(file model.File, err error) *model.InputError {
 			inHeader = false
 		}
 		if cause != "" {
-			return &model.InputError{Location: Locate(file, i+1), Cause: cause}
+			return &model.InputError{Location: file.Locate(i + 1), Cause: cause}
 		}
 	}
 	return nil
-}
-
-// Locate turns a line of a file's data, or 0, into a place to report.
-func Locate(file model.File, line int) model.Location {
-	if line == 0 || file.Synthetic {
-		return model.Location{File: file.Path}
-	}
-	return model.Location{File: file.Path, Line: line + file.LineOffset}
 }
 
 var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)

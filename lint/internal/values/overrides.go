@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -65,7 +66,7 @@ func (o *Overrides) Merge(helm helmver.Version) (tree map[string]any, noted helm
 			if parsed, files.fault = Parse(file, everyDocument); files.fault != nil {
 				return
 			}
-			files.values = overlay(files.values, parsed)
+			files.values = model.Overlay(files.values, parsed)
 		}
 	})
 	if files.fault != nil {
@@ -118,18 +119,6 @@ func Parse(file model.File, everyDocument bool) (map[string]any, *model.InputErr
 	return parsed, nil
 }
 
-func overlay(under, over map[string]any) map[string]any {
-	result := maps.Clone(under)
-	for key, value := range over {
-		upper, upperIsMap := value.(map[string]any)
-		if lower, lowerIsMap := result[key].(map[string]any); upperIsMap && lowerIsMap {
-			value = overlay(lower, upper)
-		}
-		result[key] = value
-	}
-	return result
-}
-
 func (o *Overrides) applyFlags(tree map[string]any) error {
 	fromFile := func(argument string, into map[string]any) error {
 		return strvals.ParseIntoFile(argument, into, func(path []rune) (any, error) {
@@ -168,7 +157,7 @@ func parseJSON(argument string, into map[string]any) error {
 	if err := json.Unmarshal([]byte(argument), &object); err != nil {
 		return err
 	}
-	maps.Copy(into, overlay(into, object))
+	maps.Copy(into, model.Overlay(into, object))
 	return nil
 }
 
@@ -180,4 +169,16 @@ func (o *Overrides) SetByFlag(key model.Path) bool {
 	}
 	_, found := key.Lookup(tree)
 	return found
+}
+
+// PlaceOfFlag returns the line of a deployer's file that stands for the flag which sets a key, if there is one.
+func (o *Overrides) PlaceOfFlag(key model.Path) (at model.Location) {
+	for _, name := range slices.Sorted(maps.Keys(o.given.SetAt)) {
+		own := model.ParseKey(name)
+		_, isBelow := key.Below(own)
+		if _, isAbove := own.Below(key); isBelow || isAbove {
+			at = o.given.SetAt[name]
+		}
+	}
+	return at
 }

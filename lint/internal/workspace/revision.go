@@ -44,3 +44,14 @@ func ChangedSince(ctx context.Context, revision model.Revision) ([]string, error
 	}
 	return files, nil
 }
+
+// Remotes returns the URLs of the remotes of the git repository around a folder, if there is one.
+func Remotes(ctx context.Context, folder string) []string {
+	output, _ := git(ctx, folder, "config", "--get-regexp", `^remote\..*\.url$`)
+	var urls []string
+	for line := range strings.Lines(output) {
+		_, url, _ := strings.Cut(strings.TrimSpace(line), " ")
+		urls = append(urls, url)
+	}
+	return urls
+}

@@ -8,7 +8,11 @@ package workspace
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // tree is a place that holds files. Unlike those of a plain fs.FS, its names are the operating
@@ -54,11 +58,28 @@ func (w Workspace) IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Glob returns the slash-separated paths that match a pattern of path.Match, sorted.
+// Glob returns the slash-separated paths that match a pattern of path.Match, in which ** crosses folders, sorted.
 // A faulty pattern matches nothing.
 func (w Workspace) Glob(pattern string) []string {
-	matches, _ := fs.Glob(w, filepath.ToSlash(pattern))
+	folder, rest := doublestar.SplitPattern(filepath.ToSlash(pattern))
+	matches, _ := doublestar.Glob(below{w, folder}, rest, doublestar.WithNoFollow())
+	for i, match := range matches {
+		matches[i] = path.Join(folder, match)
+	}
+	slices.Sort(matches)
 	return matches
+}
+
+// below shows a folder of a workspace as a plain fs.FS.
+type below struct {
+	files  Workspace
+	folder string
+}
+
+func (b below) Open(name string) (fs.File, error)     { return b.files.Open(path.Join(b.folder, name)) }
+func (b below) Stat(name string) (fs.FileInfo, error) { return b.files.Stat(path.Join(b.folder, name)) }
+func (b below) ReadDir(name string) ([]fs.DirEntry, error) {
+	return b.files.ReadDir(path.Join(b.folder, name))
 }
 
 // LinkTarget returns the path that a link holds, which need not exist.

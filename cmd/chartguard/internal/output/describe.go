@@ -102,6 +102,9 @@ func conditions(when lint.When) string {
 		}
 		return joined("  ", strings.Join(flags, " "), versions)
 	}
+	if len(when.Clusters) > 0 {
+		return joined(", ", "on "+listOf("cluster", when.Clusters), versions)
+	}
 	return joined(", ", valueSets(when.ValueSets), versions)
 }
 
@@ -111,12 +114,18 @@ func valueSets(names []string) string {
 		return ""
 	case len(names) == 1 && names[0] == "defaults":
 		return "with the default values"
-	case len(names) == 1:
-		return "with value set " + names[0]
-	case len(names) > maxValueSets:
-		return fmt.Sprintf("with value sets %s and %d more", strings.Join(names[:maxValueSets], ", "), len(names)-maxValueSets)
 	}
-	return "with value sets " + strings.Join(names, ", ")
+	return "with " + listOf("value set", names)
+}
+
+func listOf(noun string, names []string) string {
+	switch {
+	case len(names) == 1:
+		return noun + " " + names[0]
+	case len(names) > maxValueSets:
+		return fmt.Sprintf("%ss %s and %d more", noun, strings.Join(names[:maxValueSets], ", "), len(names)-maxValueSets)
+	}
+	return noun + "s " + strings.Join(names, ", ")
 }
 
 // headline is the message, as formats without a section for latent findings show it.

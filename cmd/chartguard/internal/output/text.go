@@ -3,6 +3,8 @@ package output
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -67,8 +69,16 @@ func (p *page) skipped(all []lint.Skipped) {
 	if len(all) > 0 {
 		p.heading("Skipped:")
 	}
+	count := map[string]int{}
 	for _, skipped := range all {
-		p.line("  " + skippedLine(skipped))
+		if count[skipped.Code]++; count[skipped.Code] <= maxEntries {
+			p.line("  " + skippedLine(skipped))
+		}
+	}
+	for _, code := range slices.Sorted(maps.Keys(count)) {
+		if rest := count[code] - maxEntries; rest > 0 {
+			p.line(fmt.Sprintf("  ... and %d more of the kind %s, which --format json lists", rest, OneLine(code)))
+		}
 	}
 }
 

@@ -1,190 +1,121 @@
-// Package flux reads Flux's HelmReleases, with their sources and values.
+// Package flux reads what Flux deploys: Kustomizations from a cluster's root down, and the HelmReleases among their objects.
 package flux
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// Kinds are the objects by which Flux declares releases.
-var Kinds = []deployer.Kind{{
-	Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease",
-	Read: func(r *deployer.Reader, o deployer.Object) error { return reader{r}.readHelmRelease(o) },
-}}
+// The objects by which Flux declares what it deploys.
+var (
+	HelmRelease   = deployer.Kind{Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease"}
+	Kustomization = deployer.Kind{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization"}
+)
 
-// reader adds this deployer's own steps to those that all share.
-type reader struct{ *deployer.Reader }
+// Rendered are the kinds that count if a chart renders them.
+var Rendered = []deployer.Kind{HelmRelease, Kustomization}
 
-type reference struct {
-	Kind      string `yaml:"kind"`
-	Name      string `yaml:"name"`
-	Namespace string `yaml:"namespace"`
+// reader reads one tree. An object may refer to one that is found later, so it queues what it comes upon.
+type reader struct {
+	*deployer.Tree
+	kustomizations []*kustomization
+	releases       []queuedRelease
+	// declared holds each HelmRelease, and the moment at which each Kustomization is ready, by kind and ID.
+	declared map[string]*deployer.Release
+	// checking holds the Kustomizations that wait only for the objects that they name.
+	checking []*kustomization
+	// gates holds what is known of the controller's feature gates.
+	gates map[string]bool
 }
 
-type chartSpec struct {
-	Chart         string    `yaml:"chart"`
-	Version       string    `yaml:"version"`
-	SourceRef     reference `yaml:"sourceRef"`
-	ValuesFile    string    `yaml:"valuesFile"`
-	ValuesFiles   []string  `yaml:"valuesFiles"`
-	IgnoreMissing bool      `yaml:"ignoreMissingValuesFiles"`
+func newReader(t *deployer.Tree) *reader {
+	return &reader{Tree: t, declared: map[string]*deployer.Release{}, gates: map[string]bool{}}
 }
 
-// helmRelease is the spec of a HelmRelease, in what v2 and its betas share.
-type helmRelease struct {
-	Chart struct {
-		Spec chartSpec `yaml:"spec"`
-	} `yaml:"chart"`
-	ChartRef         reference   `yaml:"chartRef"`
-	ReleaseName      string      `yaml:"releaseName"`
-	TargetNamespace  string      `yaml:"targetNamespace"`
-	StorageNamespace string      `yaml:"storageNamespace"`
-	DependsOn        []reference `yaml:"dependsOn"`
-	Install          struct {
-		DisableWait          bool   `yaml:"disableWait"`
-		DisableWaitForJobs   bool   `yaml:"disableWaitForJobs"`
-		DisableTakeOwnership bool   `yaml:"disableTakeOwnership"`
-		DisableHooks         bool   `yaml:"disableHooks"`
-		SkipCRDs             bool   `yaml:"skipCRDs"`
-		CRDs                 string `yaml:"crds"`
-	} `yaml:"install"`
-	WaitStrategy struct {
-		Name string `yaml:"name"`
-	} `yaml:"waitStrategy"`
-	KubeConfig struct {
-		SecretRef    reference `yaml:"secretRef"`
-		ConfigMapRef reference `yaml:"configMapRef"`
-	} `yaml:"kubeConfig"`
-	Values        yaml.Node    `yaml:"values"`
-	ValuesFrom    []valuesFrom `yaml:"valuesFrom"`
-	PostRenderers []yaml.Node  `yaml:"postRenderers"`
+// ReadLone reads the HelmReleases of a file that no Kustomization leads to.
+func ReadLone(t *deployer.Tree, objects []deployer.Object) {
+	r := newReader(t)
+	for _, o := range objects {
+		if HelmRelease.Has(o) {
+			// Some Kustomization may well fill in its variables.
+			o, unknown, _ := variables{isPartial: true}.fillIn(o)
+			r.queueRelease(o, unknown)
+		}
+	}
+	r.finish()
 }
 
-func (r reader) readHelmRelease(o deployer.Object) error {
-	spec, err := deployer.DecodeSpec[helmRelease](o)
-	if err != nil {
-		return err
+// ReadRoot reads a cluster that starts with some objects. If one of them is a Kustomization that applies itself, as
+// `flux bootstrap` sets it up, the cluster is what that one applies, and its folder becomes the tree's root.
+func ReadRoot(t *deployer.Tree, objects []deployer.Object) {
+	r := newReader(t)
+	t.IsClosed = slices.ContainsFunc(objects, Kustomization.Has)
+	t.Know(objects)
+	for _, o := range objects {
+		if folder := r.folderAround(o, t.Root); folder != "" {
+			t.Root, t.IsCluster, t.IsBootstrapped = workspace.Display(folder), true, true
+			r.queueKustomization(o)
+			r.finish()
+			return
+		}
 	}
-	d := o.Declare(deployer.Tool{ID: "flux", Name: "Flux"}, r.Namespace)
-	r.Add(d)
-	namespace := cmp.Or(o.Metadata.Namespace, r.Namespace)
-	d.Name = releaseName(o.Metadata.Name, spec)
-	d.Namespace, d.RecordNamespace = cmp.Or(spec.TargetNamespace, namespace), cmp.Or(spec.StorageNamespace, namespace)
-	d.Cluster = cmp.Or(spec.KubeConfig.SecretRef.Name, spec.KubeConfig.ConfigMapRef.Name)
-	for _, other := range spec.DependsOn {
-		d.Needs = append(d.Needs, cmp.Or(other.Namespace, namespace)+"/"+other.Name)
-	}
-	switch {
-	case spec.Install.DisableWait:
-		d.Wait = model.WaitFalse
-	case spec.WaitStrategy.Name == "legacy":
-		d.Wait = model.WaitLegacy
-	default:
-		d.Wait = model.WaitTrue
-	}
-	d.WaitForJobs = !spec.Install.DisableWait && !spec.Install.DisableWaitForJobs
-	d.TakesOwnership, d.ForcesConflicts = !spec.Install.DisableTakeOwnership, true
-
-	if err := r.useChart(d, o, spec); err != nil {
-		return d.Blame(err)
-	}
-	if d.Omitted {
-		return nil
-	}
-	if len(spec.PostRenderers) > 0 {
-		d.Note("its postRenderers were not applied")
-	}
-	if spec.Install.DisableHooks {
-		d.Note("install.disableHooks was not applied")
-	}
-	if spec.Install.SkipCRDs || spec.Install.CRDs == "Skip" {
-		d.Note("checked as if it installed its CRDs")
-	}
-	if err := r.addValues(d, o, spec); err != nil {
-		return d.Blame(err)
-	}
-	return nil
+	r.apply(r.implicitRoot(objects), objects, nil)
+	r.finish()
 }
 
-func releaseName(name string, spec helmRelease) string {
-	const longest, kept, hashDigits = 53, 40, 12
-	if spec.TargetNamespace != "" {
-		name = spec.TargetNamespace + "-" + name
+// finish reads all that is queued, and all that this leads to.
+func (r *reader) finish() {
+	var read []queuedRelease
+	for len(r.kustomizations)+len(r.releases) > 0 && r.Failure == nil {
+		if len(r.kustomizations) > 0 {
+			next := max(slices.IndexFunc(r.kustomizations, r.hasAllItRefersTo), 0)
+			k := r.kustomizations[next]
+			r.kustomizations = slices.Delete(r.kustomizations, next, next+1)
+			r.readKustomization(k)
+			continue
+		}
+		next := r.releases[0]
+		r.releases, read = r.releases[1:], append(read, next)
+		if err := r.readHelmRelease(next); err != nil {
+			r.Fail(next.Release, err)
+		}
 	}
-	if name = cmp.Or(spec.ReleaseName, name); len(name) <= longest {
-		return name
+	// The controller's own settings may be among the values of any release.
+	for _, release := range read {
+		release.Method = r.methodOf(release.object, "install")
+		release.PatchesHooks = release.object.Get("spec", "postRenderStrategy").Value != "nohooks" && !r.hasGate("UseHelm3Defaults")
 	}
-	sum := sha256.Sum256([]byte(name))
-	return name[:kept] + "-" + hex.EncodeToString(sum[:])[:hashDigits]
+	r.addHealthChecks()
+	r.Helm = r.controllersHelm()
 }
 
-func (r reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelease) (err error) {
-	chart, ref := spec.Chart.Spec, spec.ChartRef
-	if ref.Kind == "HelmChart" {
-		if found, ok := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Metadata.Namespace), ref.Name); ok {
-			if chart, err = deployer.DecodeSpec[chartSpec](found); err != nil {
-				return err
+func (r *reader) hasGate(name string) bool {
+	if _, known := r.gates[name]; !known {
+		r.gates[name] = r.Mentions(name + "=true")
+	}
+	return r.gates[name]
+}
+
+var controllerImage = regexp.MustCompile(`/helm-controller:v(\d+)\.(\d+)\.`)
+
+// controllersHelm returns the major version of Helm in the tree's own helm-controller, if it has one.
+func (r *reader) controllersHelm() string {
+	const firstWithHelm4 = 1_005
+	for _, o := range slices.Backward(r.Objects()) {
+		if o.Kind != "Deployment" {
+			continue
+		}
+		if match := controllerImage.FindSubmatch(o.File.Data); match != nil {
+			major, _ := strconv.Atoi(string(match[1]))
+			if minor, _ := strconv.Atoi(string(match[2])); major*1_000+minor < firstWithHelm4 {
+				return "3"
 			}
+			return "4"
 		}
 	}
-	var root string
-	switch source := chart.SourceRef; {
-	case chart.Chart == "" && ref.Name == "":
-		d.Omit("it names no chart; if it is a patch, check the output of `kustomize build`")
-	case chart.Chart == "":
-		return r.useOCIRepository(d, o, ref)
-	case source.Kind == "GitRepository" || source.Kind == "Bucket":
-		root = r.UseChartInGit(d, chart.Chart, source.Name)
-	default:
-		repository, err := r.findSource(d, o, source)
-		if err != nil {
-			return err
-		}
-		wanted := model.ChartRef{Repository: repository.URL, Name: chart.Chart, Version: chart.Version, PlainHTTP: repository.Insecure}
-		r.UseRemoteChart(d, wanted, source.Name+"/"+chart.Chart)
-		root = d.Chart
-	}
-	if d.Omitted {
-		return nil
-	}
-	return r.addChartValuesFiles(d, chart, root)
-}
-
-// addChartValuesFiles adds the files that Flux packs into the chart in place of its values.yaml.
-func (r reader) addChartValuesFiles(d *deployer.Release, spec chartSpec, root string) error {
-	names := spec.ValuesFiles
-	if spec.ValuesFile != "" {
-		names = slices.Insert(names, 0, spec.ValuesFile)
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	if chart.IsArchiveName(root) {
-		d.LackValues("its valuesFiles, since the chart's copy is an archive")
-		return nil
-	}
-	for _, name := range names {
-		if err := r.AddValuesFile(d, filepath.Join(root, name), spec.IgnoreMissing); err != nil {
-			return err
-		}
-	}
-	defaults := workspace.Display(filepath.Join(d.Chart, "values.yaml"))
-	switch i := slices.IndexFunc(d.Values.Files, func(file model.File) bool { return file.Path == defaults }); {
-	case i == 0:
-		// As an override, each null in the defaults would delete its key.
-		d.Values.Files = d.Values.Files[1:]
-	case i < 0:
-		d.Note("its valuesFiles were laid over the chart's values.yaml, which Flux leaves out")
-	}
-	return nil
+	return ""
 }

@@ -35,7 +35,7 @@ func TestFlux(t *testing.T) {
 		},
 		"need whose namespace Kustomize sets": {
 			Texts:    with("dependsOn: [{name: b, namespace: web}]", strings.ReplaceAll(deployertest.FluxRelease("b", ""), ", namespace: apps", "")),
-			Releases: []string{"default/b", "after=[0]"},
+			Releases: []string{"default/b", "after=[b]"},
 		},
 
 		"remote chart":  {Texts: edited(inGit, "chart: db, version: 2.0.0, sourceRef: {kind: HelmRepository"), Skipped: []string{`map "db"`}},
@@ -51,35 +51,93 @@ func TestFlux(t *testing.T) {
 			Releases: []string{"charts/a"},
 		},
 		"a patch":        {Texts: edited("  chart: {spec:", "  unused: {spec:"), Skipped: []string{"it names no chart"}},
-		"post-renderers": {Texts: with("postRenderers: [{kustomize: {}}]"), Releases: []string{"apps/a"}, Skipped: []string{"postRenderers were not applied"}},
+		"post-renderers": {Texts: with("postRenderers: [{kustomize: {}}]"), Releases: []string{"apps/a"}},
 
-		"inline values keep their lines": {Texts: with("values:\n  a: yes\n  b: 2\ninterval: 1m"), Releases: []string{" 0.yaml+7(a: yes b: 2) set"}},
-		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml+?(c: {a: yes, b: 'no'})"}},
+		"inline values keep their lines": {Texts: with("values:\n  a: yes\n  b: 2\ninterval: 1m"), Releases: []string{" 0.yaml:8(a: yes b: 2) set"}},
+		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml:9(c: {a: yes, b: 'no'})"}},
 		"an alias that holds itself":     {Texts: with("values: &x\n  c: *x"), Err: "aliases expand to too much"},
 		"values files": {
 			Texts:    edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [charts/a/values.yaml, env/prod.yaml],"),
-			Releases: []string{"after=[] env/prod.yaml+0(from: env) set"},
+			Releases: []string{"after=[] env/prod.yaml:1(from: env) set"},
 		},
 		"a values file outside": {Texts: edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [../secret.yaml],"), Err: "outside the repository"},
 		"ConfigMap, then Secret, then inline": {
 			Texts:    with("valuesFrom: [{kind: ConfigMap, name: v}, {kind: Secret, name: v}]\nvalues: {c: d}", configMap, secret),
-			Releases: []string{"0.yaml+13(from: map) 0.yaml+?(a: b) 0.yaml+7({c: d})"},
+			Releases: []string{"0.yaml:14(from: map) 0.yaml:0(a: b) 0.yaml:8({c: d})"},
 		},
 		"a ConfigMap in another file": {
 			Texts:    append(with("valuesFrom: [{kind: ConfigMap, name: v}]"), configMap),
-			Releases: []string{"after=[0] 1.yaml+5(from: map)"},
+			Releases: []string{"after=[] 1.yaml:6(from: map)"},
 		},
 		"target paths": {
 			Texts: with("valuesFrom:\n- {kind: ConfigMap, name: v, valuesKey: count, targetPath: n}\n- {kind: ConfigMap, name: v, valuesKey: word, targetPath: w}\n"+
 				"- {kind: Secret, name: v, valuesKey: password, targetPath: db.password}", configMap, secret),
 			Releases: []string{"set=[n=3] string=[] w<3 db.password<p,w"},
 		},
-		"a missing Secret":    {Texts: with("valuesFrom: [{kind: Secret, name: v}]"), Releases: []string{"partial=true"}, Skipped: []string{`Secret "v", which is not among`}},
+		"a missing Secret":    {Texts: with("valuesFrom: [{kind: Secret, name: v}]"), Releases: []string{"partial=true"}, Skipped: []string{`Secret "v", which is not in`}},
 		"an encrypted Secret": {Texts: with("valuesFrom: [{kind: Secret, name: v}]", secret+"sops: {version: 3}"), Releases: []string{"partial=true"}, Skipped: []string{"encrypted"}},
 		"a missing key":       {Texts: with("valuesFrom: [{kind: Secret, name: v, valuesKey: k}]", secret), Err: `0.yaml:2: HelmRelease "a": Secret "v" in 0.yaml has no key "k"`},
 		"variables": {
-			Texts:    with("values:\n  n: ${count}\n  m: ${size:=2}\n  host: a.${domain}\n  script: echo $${HOME}"),
-			Releases: []string{"+?(m: 2 host: a.placeholder script: echo ${HOME})"}, Skipped: []string{"the variables count, domain"},
+			Texts:    with("values:\n  s1: ${count}\n  m: ${size:=2}\n  host: a.${domain}\n  script: echo $${HOME}"),
+			Releases: []string{"(host: a.value-not-known m: 2 s1: value-not-known script: echo ${HOME})"}, Skipped: []string{"the variables count, domain"},
+		},
+	})
+}
+
+func TestKustomizations(t *testing.T) {
+	release, layer := deployertest.FluxRelease, deployertest.FluxKustomization
+	// cluster returns a bootstrapped cluster with some Kustomizations, and the releases a and b in folders of those names.
+	cluster := func(layers string, more testfiles.Files) testfiles.Files {
+		files := testfiles.Files{
+			"clusters/prod/flux-system/sync.yaml": layer("flux-system", "./clusters/prod", ""), "clusters/prod/all.yaml": layers,
+			"a/release.yaml": release("a", ""), "b/release.yaml": release("b", ""),
+		}
+		maps.Copy(files, more)
+		return files
+	}
+	const afterA = "dependsOn: [{name: a}]"
+	deployertest.Run(t, map[string]deployertest.Case{
+		"only what the root leads to": {Files: cluster(layer("a", "./a", ""), nil), Releases: []string{"cluster=prod"}},
+		"two clusters": {
+			Files:    cluster(layer("a", "./a", ""), testfiles.Files{"clusters/test/all.yaml": layer("flux-system", "./clusters/test", "") + layer("a", "./a", "")}),
+			Releases: []string{"cluster=prod", "cluster=test"},
+		},
+		"dependsOn without wait": {Files: cluster(layer("a", "./a", "")+layer("b", "./b", afterA), nil), Releases: []string{"apps/a", "after=[]"}},
+		"dependsOn with wait":    {Files: cluster(layer("a", "./a", "wait: true")+layer("b", "./b", afterA), nil), Releases: []string{"apps/a", "after=[a]"}},
+		"a health check": {
+			Files:    cluster(layer("a", "./a", "healthChecks: [{kind: HelmRelease, name: a, namespace: apps}]")+layer("b", "./b", afterA), nil),
+			Releases: []string{"apps/a", "after=[a]"},
+		},
+		"a missing dependency": {
+			Files:    cluster(layer("storage", "./a", "")+layer("b", "./b", "dependsOn: [{name: storge}]"), nil),
+			Releases: []string{"apps/a", "apps/b"}, Flaws: []string{"all.yaml:16: missing-dependency: Kustomization [flux-system/storge flux-system/storage]"},
+		},
+		"a dependency that a remote base may bring": {
+			Files:    cluster(layer("b", "./b", afterA), testfiles.Files{"b/kustomization.yaml": "resources: [release.yaml, 'https://example.com/base']"}),
+			Releases: []string{"apps/b"}, Skipped: []string{"it needs flux-system/a", "https://example.com/base"},
+		},
+		"targetNamespace": {Files: cluster(layer("a", "./a", "targetNamespace: web"), nil), Releases: []string{"web/a "}},
+		"a patch keeps its line": {
+			Files:    cluster(layer("a", "./a", "patches:\n- target: {kind: HelmRelease}\n  patch: |\n    - op: add\n      path: /spec/values\n      value: {size: 2}"), nil),
+			Releases: []string{"clusters/prod/all.yaml:13(size: 2)"},
+		},
+		"a generator keeps its file": {
+			Files: cluster(layer("a", "./a", ""), testfiles.Files{
+				"a/release.yaml": release("a", "valuesFrom: [{kind: ConfigMap, name: v}]"), "a/values.yaml": "size: 2\n",
+				"a/kustomization.yaml": "resources: [release.yaml]\nconfigMapGenerator: [{name: v, files: [values.yaml], options: {disableNameSuffixHash: true}}]",
+			}),
+			Releases: []string{"a/values.yaml:1(size: 2)"},
+		},
+		"variables": {
+			Files: cluster(layer("a", "./a", "postBuild: {substitute: {size: '2'}, substituteFrom: [{kind: ConfigMap, name: v}]}")+
+				"---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: v, namespace: flux-system}, data: {size: '1', zone: eu}}",
+				testfiles.Files{"a/release.yaml": release("a", "values: {size: '${size}', zone: 'in-${zone}', rest: 'x${unset}'}")}),
+			Releases: []string{"(rest: x size: 2 zone: in-eu)"},
+		},
+		"a Secret's variables are unknown": {
+			Files: cluster(layer("a", "./a", "postBuild: {substituteFrom: [{kind: Secret, name: v}]}"),
+				testfiles.Files{"a/release.yaml": release("a", "values: {host: '${domain}'}")}),
+			Releases: []string{"(host: value-not-known)"}, Skipped: []string{"the variables domain"},
 		},
 	})
 }

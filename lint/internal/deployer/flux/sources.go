@@ -2,9 +2,12 @@ package flux
 
 import (
 	"cmp"
+	"path"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // sourceSpec is the spec of a HelmRepository or an OCIRepository.
@@ -19,8 +22,8 @@ type sourceSpec struct {
 }
 
 // findSource returns an empty spec if the source is not among the files.
-func (r reader) findSource(d *deployer.Release, o deployer.Object, ref reference) (sourceSpec, error) {
-	source, found := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Metadata.Namespace), ref.Name)
+func (r *reader) findSource(d *deployer.Release, o deployer.Object, ref reference) (sourceSpec, error) {
+	source, found := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Namespace), ref.Name)
 	if !found {
 		return sourceSpec{}, nil
 	}
@@ -28,7 +31,7 @@ func (r reader) findSource(d *deployer.Release, o deployer.Object, ref reference
 }
 
 // useOCIRepository sets the chart to the artifact of a chartRef.
-func (r reader) useOCIRepository(d *deployer.Release, o deployer.Object, ref reference) error {
+func (r *reader) useOCIRepository(d *deployer.Release, o deployer.Object, ref reference) error {
 	source, err := r.findSource(d, o, ref)
 	wanted := model.ChartRef{Name: ref.Name}
 	if source.URL != "" {
@@ -37,4 +40,83 @@ func (r reader) useOCIRepository(d *deployer.Release, o deployer.Object, ref ref
 	}
 	r.UseRemoteChart(d, wanted, ref.Name)
 	return err
+}
+
+// source is where a Kustomization's files come from.
+type source struct {
+	// url is the source's name if the tree does not have the object.
+	url string
+	// isGit is false for an artifact, which may be laid out otherwise than the repository.
+	isKnown, isGit bool
+	// isPinned is set if it is another revision than the one at hand.
+	isPinned bool
+	// copies are the folders that an ArtifactGenerator copies into it.
+	copies []copied
+}
+
+// copied is a folder of a source, and its path in an artifact.
+type copied struct {
+	source   source
+	from, to string
+}
+
+func (r *reader) sourceOf(d *deployer.Release, o deployer.Object, ref reference) source {
+	s := source{url: ref.Name, isGit: ref.Kind == "GitRepository"}
+	if ref.Kind == "ExternalArtifact" {
+		s.copies = r.copiesInto(d, ref.Name)
+		s.isKnown = len(s.copies) > 0
+	} else if found, isKnown := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Namespace), ref.Name); isKnown {
+		s.url, s.isKnown = found.Get("spec", "url").Value, true
+		s.isPinned = found.Get("spec", "ref", "tag").Value+found.Get("spec", "ref", "semver").Value+found.Get("spec", "ref", "commit").Value != "" || !found.Get("spec", "include").IsZero()
+	}
+	return s
+}
+
+// copiesInto returns what the tree's ArtifactGenerators copy into an artifact.
+func (r *reader) copiesInto(d *deployer.Release, artifact string) []copied {
+	var copies []copied
+	for _, generator := range r.Objects() {
+		if generator.Kind != "ArtifactGenerator" {
+			continue
+		}
+		sources := map[string]source{}
+		for _, entry := range generator.Get("spec", "sources").Content {
+			if ref := (reference{}); entry.Decode(&ref) == nil && ref.Kind != "ExternalArtifact" {
+				sources["@"+yamlpos.Field(entry, "alias").Value] = r.sourceOf(d, generator, ref)
+			}
+		}
+		for _, made := range generator.Get("spec", "artifacts").Content {
+			for _, entry := range yamlpos.Field(made, "copy").Content {
+				alias, from, _ := strings.Cut(yamlpos.Field(entry, "from").Value, "/")
+				_, to, _ := strings.Cut(yamlpos.Field(entry, "to").Value, "/")
+				// Without a pattern it is the folder itself that is copied, and not what it holds.
+				if trimmed := strings.TrimRight(from, "*"); trimmed == from {
+					to = path.Join(to, path.Base(from))
+				} else {
+					from = trimmed
+				}
+				if yamlpos.Field(made, "name").Value == artifact {
+					d.Reads(generator.File.Paths()...)
+					copies = append(copies, copied{sources[alias], from, path.Clean("/" + to)})
+				}
+			}
+		}
+	}
+	return copies
+}
+
+// folderIn returns the folder of this repository that a path of a source stands for, or "".
+func (r *reader) folderIn(s source, d *deployer.Release, name string) (folder string) {
+	if s.copies == nil {
+		folder, _ = r.FolderInGit(d.At.File, s.url, name)
+	}
+	name, longest := path.Clean("/"+name), -1
+	for _, c := range s.copies {
+		if rest, isBelow := strings.CutPrefix(name+"/", strings.TrimSuffix(c.to, "/")+"/"); isBelow && len(c.to) > longest {
+			if found := r.folderIn(c.source, d, path.Join(c.from, rest)); found != "" {
+				folder, longest = found, len(c.to)
+			}
+		}
+	}
+	return folder
 }

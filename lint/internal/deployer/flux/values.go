@@ -5,15 +5,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 type valuesFrom struct {
@@ -22,37 +17,36 @@ type valuesFrom struct {
 	ValuesKey  string `yaml:"valuesKey"`
 	TargetPath string `yaml:"targetPath"`
 	Optional   bool   `yaml:"optional"`
+	Literal    bool   `yaml:"literal"`
 }
 
-func (r reader) addValues(d *deployer.Release, o deployer.Object, spec helmRelease) error {
-	firstInCluster := len(d.Values.Files)
-	for _, from := range spec.ValuesFrom {
-		if err := r.addValuesFrom(d, o.Metadata.Namespace, from); err != nil {
+func (r *reader) addValues(d *deployer.Release, o deployer.Object, spec helmRelease) error {
+	for i, from := range spec.ValuesFrom {
+		if err := r.addValuesFrom(d, o.Namespace, from, o.At(o.Get("spec", "valuesFrom", strconv.Itoa(i)))); err != nil {
 			return err
 		}
 	}
-	if err := r.AddInlineValues(d, o.File, &spec.Values); err != nil {
-		return err
-	}
-	return substituteVariables(d, d.Values.Files[firstInCluster:])
+	return r.AddInlineValues(d, o.File, &spec.Values)
 }
 
-func (r reader) addValuesFrom(d *deployer.Release, namespace string, from valuesFrom) error {
+func (r *reader) addValuesFrom(d *deployer.Release, namespace string, from valuesFrom, at model.Location) error {
 	key := cmp.Or(from.ValuesKey, "values.yaml")
 	title := fmt.Sprintf("%s %q", from.Kind, from.Name)
 	holder, found := r.Find(d, from.Kind, namespace, from.Name)
-	if !found {
-		d.LackValues("the values of %s, which is not among the files given", title)
-		return nil
-	}
-	if !deployer.Field(holder.Root, "sops").IsZero() {
-		d.LackValues("the values of %s, which is encrypted", title)
+	if !found || !holder.Get("sops").IsZero() {
+		cause := map[bool]string{false: "is not in the files read", true: "is encrypted"}[found]
+		if from.TargetPath == "" {
+			d.LackValues("the values of %s, which %s", title, cause)
+		} else {
+			d.Set(&d.Values.SetString, from.TargetPath, model.UnknownText, at)
+			d.NoteUnknown("the values of %s, which %s", title, cause)
+		}
 		return nil
 	}
 	isSecret := from.Kind == "Secret"
-	node := deployer.Field(holder.Root, "data", key)
+	node := holder.Get("data", key)
 	text := node.Value
-	if plain := deployer.Field(holder.Root, "stringData", key); isSecret && !plain.IsZero() {
+	if plain := holder.Get("stringData", key); isSecret && !plain.IsZero() {
 		node, text = plain, plain.Value
 	} else if isSecret {
 		decoded, err := base64.StdEncoding.DecodeString(text)
@@ -62,10 +56,11 @@ func (r reader) addValuesFrom(d *deployer.Release, namespace string, from values
 		text = string(decoded)
 	}
 	switch {
+	case node.IsZero() && from.Optional:
 	case node.IsZero():
 		return fmt.Errorf("%s in %s has no key %q", title, holder.File.Path, key)
 	case from.TargetPath != "":
-		setTarget(d, from, text)
+		setTarget(d, from, text, holder.At(node))
 	case isSecret:
 		d.Values.Files = append(d.Values.Files, model.File{Path: holder.File.Path, Data: []byte(text), Synthetic: true})
 	default:
@@ -74,82 +69,19 @@ func (r reader) addValuesFrom(d *deployer.Release, namespace string, from values
 	return nil
 }
 
-// setTarget sets one key as Flux does: like --set or, for a text in quotes, like --set-string.
+var typedValue = regexp.MustCompile(`^(true|false|null|0|[1-9]\d{0,4})$`)
+
+// setTarget sets one key as Flux does: like --set or, for a text in quotes or a literal one, like --set-string.
 // A Secret's text never becomes such an argument, since errors quote those.
-func setTarget(d *deployer.Release, from valuesFrom, text string) {
+func setTarget(d *deployer.Release, from valuesFrom, text string, at model.Location) {
 	label := from.Kind + "/" + from.Name + "/" + strconv.Itoa(len(d.Values.SetFile))
 	isQuoted := len(text) > 1 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0]
 	switch {
+	case from.Literal, !isQuoted && from.Kind == "Secret" && !typedValue.MatchString(text):
+		d.SetFile(from.TargetPath, label, text, at)
 	case isQuoted:
-		d.SetFile(from.TargetPath, label, text[1:len(text)-1])
-	case from.Kind == "Secret" && !typedValue.MatchString(text):
-		d.SetFile(from.TargetPath, label, text)
+		d.SetFile(from.TargetPath, label, text[1:len(text)-1], at)
 	default:
-		d.Values.Set = append(d.Values.Set, from.TargetPath+"="+text)
+		d.Set(&d.Values.Set, from.TargetPath, text, at)
 	}
-}
-
-var (
-	typedValue = regexp.MustCompile(`^(true|false|null|0|[1-9]\d{0,4})$`)
-	// variable matches ${name} and ${name:=default}, and with a second $ their escaped forms.
-	variable = regexp.MustCompile(`\$?\$\{(\w+)(?::?[=-]([^}]*))?\}`)
-)
-
-const standIn = "placeholder"
-
-// substituteVariables stands in for a Flux Kustomization, which replaces variables before the
-// release sees them. Left as they are, they would be reported as invalid names and hosts.
-func substituteVariables(d *deployer.Release, files []model.File) error {
-	var unknown []string
-	for i, file := range files {
-		if !variable.Match(file.Data) {
-			continue
-		}
-		// Values that do not parse stay as they are, and are reported with their line.
-		documents, err := yamlpos.Documents(file.Path, file.Data)
-		if err != nil || len(documents) != 1 || !substitute(documents[0], &unknown) {
-			continue
-		}
-		data, err := yaml.Marshal(documents[0])
-		if err != nil {
-			return err
-		}
-		files[i] = model.File{Path: file.Path, Data: data, Synthetic: true}
-	}
-	if len(unknown) > 0 {
-		slices.Sort(unknown)
-		d.LackValues("the variables %s; `flux build kustomization` fills them in", strings.Join(slices.Compact(unknown), ", "))
-	}
-	return nil
-}
-
-// substitute gives each variable its default or a stand-in. A key whose whole value is
-// an unknown variable is dropped instead, since the type of that value is not known.
-func substitute(node *yaml.Node, unknown *[]string) (changed bool) {
-	for i := len(node.Content) - 2; node.Kind == yaml.MappingNode && i >= 0; i -= 2 {
-		value := node.Content[i+1]
-		if match := variable.FindStringSubmatch(value.Value); match != nil && value.Value == "${"+match[1]+"}" && value.Anchor == "" {
-			*unknown = append(*unknown, match[1])
-			node.Content, changed = slices.Delete(node.Content, i, i+2), true
-		}
-	}
-	for _, child := range node.Content {
-		changed = substitute(child, unknown) || changed
-	}
-	if node.Kind != yaml.ScalarNode || !variable.MatchString(node.Value) {
-		return changed
-	}
-	node.Tag = ""
-	node.Value = variable.ReplaceAllStringFunc(node.Value, func(use string) string {
-		match := variable.FindStringSubmatch(use)
-		switch {
-		case strings.HasPrefix(use, "$$"):
-			return use[1:]
-		case use != "${"+match[1]+"}":
-			return match[2]
-		}
-		*unknown = append(*unknown, match[1])
-		return standIn
-	})
-	return true
 }

@@ -1,278 +1,170 @@
-// Package helmfile reads helmfile's state files, as far as they are plain YAML.
+// Package helmfile reads helmfile's state files as that tool does, with their environments, layers and templates.
+// A template runs no command and reads neither the environment nor a secret: those give unknown values.
 package helmfile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-var tool = deployer.Tool{ID: "helmfile", Name: "helmfile"}
-
-// reader adds this deployer's own steps to those that all share.
-type reader struct{ *deployer.Reader }
-
-const buildHint = "check plain YAML with `helmfile build --embed-values | chartguard lint -`"
+const defaultEnvironment = "default"
 
 var (
 	helmfileKey = regexp.MustCompile(`(?m)^(releases|helmfiles|helmDefaults):`)
 	topKind     = regexp.MustCompile(`(?m)^kind:`)
-	// builtFrom is the comment with which `helmfile build` begins each state.
-	builtFrom = regexp.MustCompile(`(?m)^#  Source: (.+)\n\s*filepath:`)
+	stateName   = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
+	// ownKey matches the keys that a chart's values with a list of releases would not have.
+	ownKey = regexp.MustCompile(`(?m)^(helmfiles|helmDefaults|repositories|bases):|^[ -]+chart: +\S+/`)
 )
 
-// Recognises tells whether a file is a state file, by its name or its text.
+// Recognises tells whether a file that the user named is a state file, by its name or its text.
 func Recognises(name string, text []byte) bool {
 	return !topKind.Match(text) && (helmfileKey.Match(text) || strings.HasPrefix(path.Base(name), "helmfile."))
 }
 
-// releaseOptions are the options that a release may have for itself or take from helmDefaults.
-type releaseOptions struct {
-	Wait         *bool  `yaml:"wait"`
-	WaitForJobs  *bool  `yaml:"waitForJobs"`
-	Atomic       *bool  `yaml:"atomic"`
-	KubeContext  string `yaml:"kubeContext"`
-	TrackMode    string `yaml:"trackMode"`
-	PostRenderer string `yaml:"postRenderer"`
+// HasUsualName tells whether helmfile would take a file by itself, as it does helmfile.yaml and those of helmfile.d.
+func HasUsualName(name string) bool {
+	return stateName.MatchString(name) && (stateName.ReplaceAllString(path.Base(name), "") == "helmfile" || path.Base(path.Dir(name)) == "helmfile.d")
 }
 
-func (o releaseOptions) over(defaults releaseOptions) releaseOptions {
-	return releaseOptions{
-		Wait:         cmp.Or(o.Wait, defaults.Wait, new(false)),
-		WaitForJobs:  cmp.Or(o.WaitForJobs, defaults.WaitForJobs, new(false)),
-		Atomic:       cmp.Or(o.Atomic, defaults.Atomic, new(false)),
-		KubeContext:  cmp.Or(o.KubeContext, defaults.KubeContext),
-		TrackMode:    cmp.Or(o.TrackMode, defaults.TrackMode),
-		PostRenderer: cmp.Or(o.PostRenderer, defaults.PostRenderer),
+// LooksLikeState tells whether a file that a search has found under another name is a state file all the same.
+func LooksLikeState(name string, text []byte) bool {
+	return stateName.MatchString(name) && Recognises("", text) && ownKey.Match(text) && (bytes.Contains(text, []byte("releases:")) || bytes.Contains(text, []byte("helmfiles:")))
+}
+
+// reader reads some state files for one environment.
+type reader struct {
+	*deployer.Tree
+	// environments holds the names that the files define.
+	environments map[string]bool
+	// wave counts the states, which helmfile runs one after the other.
+	wave int
+}
+
+// Read returns a tree for each environment of some state files, which helmfile runs in turn.
+func Read(shared *deployer.Reader, root string, files []model.File) []*deployer.Tree {
+	read := func(environment string) *reader {
+		r := &reader{Tree: shared.NewTree(model.Helmfile, root), environments: map[string]bool{}}
+		r.IsClosed, r.IsTop, r.Entry = true, true, files[0].Path
+		for _, file := range files {
+			r.readFile(file, scope{name: environment}, nil)
+		}
+		return r
 	}
-}
-
-type stateFile struct {
-	Defaults     releaseOptions `yaml:"helmDefaults"`
-	Namespace    string         `yaml:"namespace"`
-	Releases     []yaml.Node    `yaml:"releases"`
-	Bases        []yaml.Node    `yaml:"bases"`
-	Helmfiles    []yaml.Node    `yaml:"helmfiles"`
-	Repositories []struct {
-		Name      string `yaml:"name"`
-		URL       string `yaml:"url"`
-		OCI       bool   `yaml:"oci"`
-		PlainHTTP bool   `yaml:"plainHttp"`
-	} `yaml:"repositories"`
-	// Only the output of `helmfile build` has these.
-	Filepath       string    `yaml:"filepath"`
-	RenderedValues yaml.Node `yaml:"renderedvalues"`
-
-	file   model.File
-	folder string
-}
-
-type releaseSpec struct {
-	Options   releaseOptions `yaml:",inline"`
-	Name      string         `yaml:"name"`
-	Namespace string         `yaml:"namespace"`
-	Chart     string         `yaml:"chart"`
-	Version   string         `yaml:"version"`
-	Needs     []string       `yaml:"needs"`
-	Installed *bool          `yaml:"installed"`
-	Condition string         `yaml:"condition"`
-	Values    []yaml.Node    `yaml:"values"`
-	Secrets   []yaml.Node    `yaml:"secrets"`
-	Set       []assignment   `yaml:"set"`
-	SetString []assignment   `yaml:"setString"`
-	// MissingFileHandler makes a missing values file no error, unless it is "Error".
-	MissingFileHandler string `yaml:"missingFileHandler"`
-	// Rest holds the keys that are only looked for.
-	Rest map[string]yaml.Node `yaml:",inline"`
-}
-
-// Read adds the releases of a state file.
-func Read(shared *deployer.Reader, file model.File) error {
-	r := reader{shared}
-	templated := fmt.Errorf("%s is a template, which could run commands and is never evaluated; %s", file.Path, buildHint)
-	if strings.HasSuffix(file.Path, ".gotmpl") {
-		return templated
+	first := read(defaultEnvironment)
+	if len(first.environments) == 0 || len(first.environments) == 1 && first.environments[defaultEnvironment] {
+		return []*deployer.Tree{first.Tree}
 	}
-	first := r.Count()
-	states, err := r.states(file)
-	for wave := 0; err == nil && wave < len(states); wave++ {
-		err = r.readState(states[wave], wave)
+	var trees []*deployer.Tree
+	for _, name := range slices.Sorted(maps.Keys(first.environments)) {
+		r := read(name)
+		// Many files list the default environment only to give the others their values.
+		if r.Environment = name; name != defaultEnvironment || !r.HasFlaws() {
+			trees = append(trees, r.Tree)
+		}
 	}
-	switch {
-	case err != nil && states == nil && bytes.Contains(file.Data, []byte("{{")):
-		return fmt.Errorf("%w; if it is a template, %s", err, buildHint)
-	case err == nil && r.Count() == first:
-		return fmt.Errorf("%s holds no releases", file.Path)
-	}
-	return err
+	return trees
 }
 
-// states returns the states that helmfile runs in turn. The documents of a
-// file are layers of one state, but each that `helmfile build` prints is a whole one.
-func (r reader) states(file model.File) ([]stateFile, error) {
-	documents, err := yamlpos.Documents(file.Path, file.Data)
+// maxDepth ends files that include each other.
+const maxDepth = 32
+
+// readFile adds the releases of a state file, after those of the files that it lists. above are the files that led to it.
+func (r *reader) readFile(file model.File, env scope, above []string) {
+	if r.At(file.Path); file.Path != r.Entry {
+		r.Inputs[file.Path] = true
+	}
+	whole := &deployer.Release{Kind: "helmfile", Title: "the state file", Wave: r.wave}
+	whole.At, whole.Namespace = model.Location{File: file.Path}, r.Namespace
+	states, err := r.statesOf(whole, file, env)
+	if len(above) > maxDepth {
+		err = errors.New("it lists itself under helmfiles")
+	}
 	if err != nil {
-		return nil, err
+		r.fail(r.Add(whole), states[len(states)-1].doubt(err))
+		return
 	}
-	origins := builtFrom.FindAllSubmatch(file.Data, -1)
-	var states []stateFile
-	for i, document := range documents {
-		if i == 0 || !deployer.Field(document, "filepath").IsZero() {
-			states = append(states, stateFile{file: file, folder: filepath.Dir(file.Path)})
+	for _, s := range states {
+		// helmfile passes over a file that has other environments and not this one.
+		if len(s.defined) > 0 && env.name != defaultEnvironment && !s.defined[env.name] {
+			continue
 		}
-		state := &states[len(states)-1]
-		earlier := *state
-		state.Releases, state.Repositories = nil, nil
-		if err := deployer.Decode(file.Path, document, state); err != nil {
-			return nil, err
-		}
-		state.Releases = append(earlier.Releases, state.Releases...)
-		state.Repositories = append(earlier.Repositories, state.Repositories...)
-		if len(origins) == len(documents) {
-			if _, err := r.Files.Stat(string(origins[i][1])); err == nil {
-				state.folder = filepath.Dir(string(origins[i][1]))
+		for _, entry := range s.list("helmfiles") {
+			if err := r.readListed(whole, s, entry, append(above, file.Path)); err != nil {
+				r.fail(r.Add(whole.Mark()), deployer.At(placeOf(entry), err))
 			}
 		}
+		for _, entry := range s.list("releases") {
+			r.readRelease(s, entry, whole)
+		}
+		r.wave++
 	}
-	return states, nil
 }
 
-func (r reader) readState(state stateFile, wave int) error {
-	isBuilt := state.Filepath != ""
-	if !isBuilt && len(state.Bases) > 0 {
-		return fmt.Errorf("%s:%d: bases are not read; %s", state.file.Path, state.Bases[0].Line, buildHint)
-	}
-	if !isBuilt && len(state.Helmfiles) > 0 {
-		d := &deployer.Release{Tool: tool, Title: "helmfiles", At: model.Location{File: state.file.Path, Line: state.Helmfiles[0].Line}}
-		d.Omit("nested files are not read; %s", buildHint)
-		r.Add(d)
-	}
-	for _, node := range state.Releases {
-		var release releaseSpec
-		if err := deployer.Decode(state.file.Path, &node, &release); err != nil {
+// readListed reads the files of an entry of helmfiles.
+func (r *reader) readListed(whole *deployer.Release, s *state, entry yamlpos.Source, above []string) error {
+	name, env := entry.Root.Value, scope{name: s.scope.name}
+	if name == "" {
+		f, err := fieldsOf(entry)
+		if err != nil {
 			return err
 		}
-		d := declare(state, release, r.Namespace)
-		d.At, d.Wave = model.Location{File: state.file.Path, Line: node.Line}, wave
-		r.Add(d)
-		if err := r.readRelease(d, state, release); err != nil {
-			return d.Blame(err)
+		name = f.text("path")
+		if env.overrides, err = s.readValues(whole, f.list("values"), true); err != nil {
+			return err
 		}
+		env.isPartial = s.scope.isPartial
+	}
+	if s.isBuilt() {
+		return nil
+	}
+	if isRemote(name) {
+		r.Unknown(whole, "the releases of %s, which is not in this repository", model.ChartRef{Repository: strings.TrimPrefix(name, "git::")}.Address())
+		return nil
+	}
+	paths := r.Files.Glob(s.resolve(name))
+	if len(paths) == 1 && r.Files.IsFolder(paths[0]) {
+		paths = r.Files.Glob(filepath.Join(paths[0], "*.{yaml,yml,yaml.gotmpl,yml.gotmpl}"))
+	}
+	if len(paths) == 0 && !s.isOptional(s.fields) {
+		return fmt.Errorf("no file matches %s", workspace.Display(s.resolve(name)))
+	}
+	for _, path := range paths {
+		file, err := r.ReadNamed(whole, path)
+		if err != nil {
+			return err
+		}
+		r.readFile(file, env, above)
 	}
 	return nil
 }
 
-func declare(state stateFile, release releaseSpec, namespace string) *deployer.Release {
-	options := release.Options.over(state.Defaults)
-	d := &deployer.Release{Tool: tool, Title: fmt.Sprintf("release %q", release.Name), Cluster: options.KubeContext}
-	d.Name, d.Namespace = release.Name, cmp.Or(state.Namespace, release.Namespace, namespace)
-	d.ID = d.Namespace + "/" + d.Name
-	for _, need := range release.Needs {
-		parts := strings.Split(d.Namespace+"/"+need, "/")
-		d.Needs = append(d.Needs, cmp.Or(parts[len(parts)-2], namespace)+"/"+parts[len(parts)-1])
-	}
-	switch {
-	case !*options.Wait && !*options.Atomic:
-		d.Wait = model.WaitFalse
-	case options.TrackMode == "helm-legacy":
-		d.Wait = model.WaitLegacy
-	default:
-		d.Wait = model.WaitTrue
-	}
-	d.WaitForJobs = *options.WaitForJobs
-	if options.PostRenderer != "" {
-		d.Note("its postRenderer was not applied")
-	}
-	return d
+func isRemote(name string) bool {
+	return strings.Contains(name, "://") || strings.Contains(name, "::") || strings.Contains(name, model.UnknownText)
 }
 
-func (r reader) readRelease(d *deployer.Release, state stateFile, release releaseSpec) error {
-	has := func(key string) bool {
-		node := release.Rest[key]
-		return len(node.Content) > 0 || node.Value != ""
-	}
-	enabled := deployer.Field(&state.RenderedValues, strings.Split(release.Condition, ".")...).Value
-	switch {
-	case release.Installed != nil && !*release.Installed, release.Condition != "" && enabled == "false":
-		d.NotInstalled = true
-		d.Omit("it is not installed")
-	case release.Condition != "" && enabled != "true":
-		d.Omit("its condition depends on the environment; %s", buildHint)
-	case has("inherit") || has("installedTemplate") || strings.Contains(release.Name+release.Namespace+release.Chart, "{{"):
-		d.Omit("it comes from a template; %s", buildHint)
-	case release.Name == "" || release.Chart == "":
-		return errors.New("it needs a name and a chart")
-	default:
-		r.useChart(d, state, release)
-	}
-	if d.Omitted {
-		return nil
-	}
-	for _, key := range []string{"jsonPatches", "strategicMergePatches", "transformers", "dependencies", "hooks"} {
-		if has(key) {
-			d.Note("its %s were not applied", key)
-		}
-	}
-	for _, key := range []string{"valuesTemplate", "setTemplate", "setStringTemplate"} {
-		if has(key) {
-			d.LackValues("its %s; %s", key, buildHint)
-		}
-	}
-	return r.addValues(d, state, release)
-}
+// doubtful is an error that may be due to a value that is not known here.
+type doubtful struct{ error }
 
-func (r reader) useChart(d *deployer.Release, state stateFile, release releaseSpec) {
-	local := r.resolve(state, release.Chart)
-	d.Wants.Name = path.Base(release.Chart)
-	switch {
-	case chart.IsAt(r.Files, local) && r.MayRead(d, local):
-		d.Chart = workspace.Display(local)
-	case !strings.HasPrefix(release.Chart, ".") && !filepath.IsAbs(release.Chart):
-		r.UseRemoteChart(d, state.remoteChart(release), release.Chart)
-	default:
-		if d.Chart, _ = r.Charts.LocalCopy(release.Version, release.Chart); d.Chart == "" {
-			d.Omit("there is no chart at %s in this repository", release.Chart)
-		}
-	}
-}
+func (d doubtful) Unwrap() error { return d.error }
 
-// remoteChart reads oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of the file or of Helm.
-func (s stateFile) remoteChart(release releaseSpec) model.ChartRef {
-	alias, name, _ := strings.Cut(release.Chart, "/")
-	wanted := model.ChartRef{Repository: "@" + alias, Name: cmp.Or(name, alias)}
-	if alias == "oci:" {
-		wanted = model.OCIChart(release.Chart)
+// fail leaves a release out. That is a finding unless the error is doubtful.
+func (r *reader) fail(d *deployer.Release, err error) {
+	if _, isDoubtful := errors.AsType[doubtful](err); isDoubtful {
+		d.Omit("it needs a value that the repository does not show: %v", err)
+	} else {
+		r.Fail(d, err)
 	}
-	for _, known := range s.Repositories {
-		switch {
-		case known.Name != alias:
-		case known.OCI || strings.HasPrefix(known.URL, "oci://"):
-			wanted = model.OCIChart("oci://" + strings.TrimSuffix(strings.TrimPrefix(known.URL, "oci://"), "/") + "/" + name)
-			wanted.PlainHTTP = known.PlainHTTP
-		default:
-			wanted.Repository = known.URL
-		}
-	}
-	wanted.Version = cmp.Or(release.Version, wanted.Version)
-	return wanted
-}
-
-func (r reader) resolve(s stateFile, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(r.Files.Real(s.folder), name)
 }

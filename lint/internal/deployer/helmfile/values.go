@@ -3,73 +3,147 @@ package helmfile
 import (
 	"bytes"
 	"cmp"
-	"slices"
+	"errors"
+	"io/fs"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-type assignment struct {
-	Name   string   `yaml:"name"`
-	Value  string   `yaml:"value"`
-	Values []string `yaml:"values"`
-	File   string   `yaml:"file"`
+func (d *release) addValues() error {
+	for _, key := range []string{"valuesTemplate", "values"} {
+		// The output of `helmfile build` has the one within the other.
+		if key == "valuesTemplate" && d.state.isBuilt() {
+			continue
+		}
+		files, err := d.filesOf(key)
+		if err != nil {
+			return err
+		}
+		d.Values.Files = append(d.Values.Files, files...)
+	}
+	if d.state.scope.isPartial {
+		d.LackValues("some values of its environment")
+	}
+	for _, entry := range d.own.list("secrets") {
+		name, err := d.fill(entry)
+		if err != nil {
+			return err
+		}
+		// A SOPS file shows its keys, so that only their values are unknown.
+		if file, err := d.state.ReadNamed(d.Release, d.state.resolve(name)); err == nil && bytes.Contains(file.Data, []byte("ENC[")) {
+			d.Values.Files = append(d.Values.Files, file)
+			d.NoteUnknown("the values in %s, which are encrypted", file.Path)
+		} else if !errors.Is(err, fs.ErrNotExist) || !d.state.isOptional(d.own) {
+			d.LackValues("its secrets in %s, which cannot be read here", cmp.Or(name, "the release"))
+		}
+	}
+	return cmp.Or(d.addAssignments("setTemplate", &d.Values.Set), d.addAssignments("set", &d.Values.Set),
+		d.addAssignments("setStringTemplate", &d.Values.SetString), d.addAssignments("setString", &d.Values.SetString))
 }
 
-func (r reader) addValues(d *deployer.Release, state stateFile, release releaseSpec) error {
-	optional := !slices.Contains([]string{"", "Error"}, release.MissingFileHandler)
-	for _, node := range release.Values {
-		var err error
-		switch name := cmp.Or(node.Alias, &node).Value; {
+// filesOf returns the texts of a list of files and maps. The maps are templates too if the list's name says so.
+func (d *release) filesOf(key string) ([]model.File, error) {
+	var all []model.File
+	for _, entry := range d.own.list(key) {
+		name, err := d.fill(entry)
+		files, usesUnknown := make([]model.File, 1), false
+		switch data := d.state.data(&d.about); {
+		case err != nil:
+		case entry.Root.Kind == yaml.MappingNode:
+			if files[0], err = d.state.Inline(entry.File, entry.Root); err == nil && strings.HasSuffix(key, "Template") {
+				files[0], usesUnknown, err = d.state.renderValues(d.Release, files[0], d.state.folder, data)
+			}
 		case name == "":
-			err = r.AddInlineValues(d, state.file, &node)
-		case strings.HasSuffix(name, ".gotmpl") || strings.Contains(name, "{{") || strings.Contains(name, "://"):
-			d.LackValues("%s, which is a template or remote; %s", name, buildHint)
+			continue
+		case isRemote(name):
+			d.LackValues("%s, which is not in this repository", name)
+			continue
 		default:
-			err = r.AddValuesFile(d, r.resolve(state, name), optional)
+			files, usesUnknown, err = d.state.readMatching(d.Release, name, data)
+		}
+		if usesUnknown {
+			d.LackValues("what %s takes from commands, the environment or secrets", cmp.Or(name, key))
+		}
+		if err != nil && (!errors.Is(err, fs.ErrNotExist) || !d.state.isOptional(d.own)) {
+			return nil, deployer.At(placeOf(entry), err)
+		}
+		all = append(all, files...)
+	}
+	return all, nil
+}
+
+var escaper = strings.NewReplacer(",", `\,`, "{", `\{`, "}", `\}`)
+
+func (d *release) addAssignments(list string, flags *[]string) error {
+	for _, entry := range d.own.list(list) {
+		f, err := fieldsOf(entry)
+		text := func(field yamlpos.Source) string {
+			if !strings.HasSuffix(list, "Template") {
+				return field.Root.Value
+			}
+			filled, faulty := d.fill(field)
+			err = cmp.Or(err, faulty)
+			return filled
+		}
+		name, value, path, at := text(f.last("name")), text(f.last("value")), text(f.last("file")), placeOf(entry)
+		switch {
+		case strings.HasPrefix(value, "ref+"):
+			d.Set(&d.Values.SetString, name, model.UnknownText, at)
+			d.NoteUnknown("%s, which refers to a secret", name)
+		case value != "":
+			d.Set(flags, name, escaper.Replace(value), at)
+		case path != "":
+			file, faulty := d.state.ReadNamed(d.Release, d.state.resolve(path))
+			d.SetFile(name, file.Path, string(file.Data), at)
+			err = cmp.Or(err, faulty)
+		case len(f["values"]) > 0:
+			var items []string
+			for _, item := range f.list("values") {
+				items = append(items, escaper.Replace(text(item)))
+			}
+			d.Set(flags, name, "{"+strings.Join(items, ",")+"}", at)
+		}
+		if err != nil {
+			return deployer.At(at, err)
+		}
+	}
+	return nil
+}
+
+// addPatches adds the patches that helmfile applies with kustomize, and notes what else it would do to the objects.
+func (d *release) addPatches() error {
+	if d.own.text("postRenderer")+d.state.inner("helmDefaults").text("postRenderer") != "" {
+		d.Note("its postRenderer was not applied")
+	}
+	for _, key := range []string{"transformers", "dependencies", "hooks"} {
+		if len(d.own[key]) > 0 {
+			d.Note("its %s were not applied", key)
+		}
+	}
+	var patches []kustomize.Patch
+	for _, key := range []string{"strategicMergePatches", "jsonPatches"} {
+		files, err := d.filesOf(key)
+		for _, file := range files {
+			patch := kustomize.Patch{Text: yaml.Node{Kind: yaml.ScalarNode, Value: string(file.Data)}}
+			if key == "jsonPatches" {
+				err = cmp.Or(err, yaml.Unmarshal(file.Data, &patch))
+				operations, faulty := yaml.Marshal(&patch.Text)
+				patch.Text, err = yaml.Node{Kind: yaml.ScalarNode, Value: string(operations)}, cmp.Or(err, faulty)
+			}
+			patches = append(patches, patch)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	for _, node := range release.Secrets {
-		// A SOPS file shows its keys, so that only their values are unknown.
-		file, err := r.ReadNamed(d, r.resolve(state, node.Value))
-		if err != nil || !bytes.Contains(file.Data, []byte("ENC[")) {
-			d.LackValues("its secrets in %s, which cannot be read here", cmp.Or(node.Value, "the release"))
-			continue
-		}
-		d.Values.Files = append(d.Values.Files, file)
-		d.NoteEncrypted(file.Path)
-	}
-	if err := r.addAssignments(d, state, release.Set, &d.Values.Set); err != nil {
-		return err
-	}
-	return r.addAssignments(d, state, release.SetString, &d.Values.SetString)
-}
-
-var escaper = strings.NewReplacer(",", `\,`, "{", `\{`, "}", `\}`)
-
-func (r reader) addAssignments(d *deployer.Release, state stateFile, entries []assignment, arguments *[]string) error {
-	for _, entry := range entries {
-		switch {
-		case strings.HasPrefix(entry.Value, "ref+"):
-			d.LackValues("%s, which refers to a secret", entry.Name)
-		case entry.Value != "":
-			*arguments = append(*arguments, entry.Name+"="+escaper.Replace(entry.Value))
-		case entry.File != "":
-			file, err := r.ReadNamed(d, r.resolve(state, entry.File))
-			if err != nil {
-				return err
-			}
-			d.SetFile(entry.Name, file.Path, string(file.Data))
-		case len(entry.Values) > 0:
-			items := make([]string, len(entry.Values))
-			for i, item := range entry.Values {
-				items[i] = escaper.Replace(item)
-			}
-			*arguments = append(*arguments, entry.Name+"={"+strings.Join(items, ",")+"}")
-		}
+	if len(patches) > 0 {
+		d.PostRenderers, d.PatchesHooks = []model.File{kustomize.AsPostRenderer(patches)}, true
 	}
 	return nil
 }

@@ -1,0 +1,3 @@
+resources:
+  - settings.yaml
+  - secret.yaml

@@ -1,0 +1,143 @@
+package argo
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+type parameter struct {
+	Name        string `yaml:"name"`
+	Value       string `yaml:"value"`
+	Path        string `yaml:"path"`
+	ForceString bool   `yaml:"forceString"`
+}
+
+// buildVariable matches a variable of Argo CD's build environment.
+var buildVariable = regexp.MustCompile(`\$(ARGOCD_\w+|\{ARGOCD_\w+\})`)
+
+// expand replaces the variables of the build environment. Most are known only at the sync.
+func (s *source) expand(d *deployer.Release, text string) string {
+	known := map[string]string{
+		"ARGOCD_APP_NAME": s.application.Name, "ARGOCD_APP_NAMESPACE": d.Namespace, "ARGOCD_APP_SOURCE_PATH": s.Path,
+		"ARGOCD_APP_SOURCE_REPO_URL": s.RepoURL, "ARGOCD_APP_SOURCE_TARGET_REVISION": s.TargetRevision,
+	}
+	return buildVariable.ReplaceAllStringFunc(text, func(use string) string { return cmp.Or(known[strings.Trim(use, "${}")], model.UnknownText) })
+}
+
+func (r *reader) addValues(d *deployer.Release, s *source) error {
+	if err := r.addValueFiles(d, s); err != nil {
+		return err
+	}
+	// An override is merged into valuesObject, which replaces values.
+	inline := []yamlpos.Source{s.get("helm", "values")}
+	if s.text("helm", "valuesObject") != "" {
+		inline = nil
+		for _, layer := range s.layers {
+			inline = append(inline, yamlpos.Source{File: layer.File, Root: yamlpos.Field(layer.Root, "helm", "valuesObject")})
+		}
+	}
+	for _, values := range inline {
+		if err := r.AddInlineValues(d, values.File, values.Root); err != nil {
+			return err
+		}
+	}
+	for _, list := range []string{"parameters", "fileParameters"} {
+		entries := s.get("helm", list)
+		for _, entry := range entries.Root.Content {
+			var p parameter
+			if err := deployer.Decode(entries.File, entry, &p); err != nil {
+				return err
+			}
+			if err := r.addParameter(d, s, p, entries.File.Locate(entry.Line)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addValueFiles adds each file once. One that is named counts at that place, even if an earlier pattern matches it.
+func (r *reader) addValueFiles(d *deployer.Release, s *source) error {
+	names, optional := s.get("helm", "valueFiles"), s.text("helm", "ignoreMissingValueFiles") == "true"
+	paths := make([]string, len(names.Root.Content))
+	for i, name := range names.Root.Content {
+		paths[i] = r.findFile(d, s, s.expand(d, name.Value), optional)
+	}
+	var added []string
+	for i, path := range paths {
+		for _, match := range r.Matching(path) {
+			if path == "" || slices.Contains(added, match) || match != path && slices.Contains(paths, match) {
+				continue
+			}
+			if err := r.AddValuesFile(d, match, optional); err != nil {
+				return deployer.At(names.File.Locate(names.Root.Content[i].Line), err)
+			}
+			added = append(added, match)
+		}
+	}
+	return nil
+}
+
+func (r *reader) addParameter(d *deployer.Release, s *source, p parameter, at model.Location) error {
+	value := s.expand(d, p.Value)
+	if strings.Contains(value, model.UnknownText) {
+		d.NoteUnknown("parameter %q, which is known only at the sync", p.Name)
+	}
+	switch {
+	case p.Path != "":
+		if name := r.findFile(d, s, p.Path, false); name != "" {
+			file, err := r.ReadNamed(d, name)
+			d.SetFile(p.Name, file.Path, string(file.Data), at)
+			return err
+		}
+	case p.ForceString:
+		d.Set(&d.Values.SetString, p.Name, escapeCommas(value), at)
+	default:
+		d.Set(&d.Values.Set, p.Name, escapeCommas(value), at)
+	}
+	return nil
+}
+
+// findFile finds a file that is named from the chart, from the root of its repository (/env.yaml) or from the root
+// of another source ($values/env.yaml). It returns "" for one that cannot be read here.
+func (r *reader) findFile(d *deployer.Release, s *source, name string, optional bool) string {
+	switch {
+	case strings.Contains(name, "://") || strings.Contains(name, model.UnknownText):
+		d.LackValues("%s, which is not fetched", name)
+	case strings.HasPrefix(name, "$"):
+		_, rest, _ := strings.Cut(name, "/")
+		for _, root := range r.GitRoots(d.At.File) {
+			if file := filepath.Join(root, rest); len(r.Files.Glob(file)) > 0 {
+				return file
+			}
+		}
+		if !optional {
+			d.LackValues("%s, which is not in this repository", name)
+		}
+	case d.Omitted:
+	case chart.IsArchiveName(d.Chart) && name == "values.yaml":
+	case chart.IsArchiveName(d.Chart):
+		d.LackValues("%s, since the chart's copy is an archive", name)
+	case strings.HasPrefix(name, "/"):
+		return filepath.Join(s.root, name)
+	default:
+		return filepath.Join(r.Files.Real(d.Chart), name)
+	}
+	return ""
+}
+
+// escapeCommas makes --set read a text as one value, unless it is written as a list.
+func escapeCommas(value string) string {
+	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
+		return value
+	}
+	return strings.NewReplacer(`\,`, `\,`, ",", `\,`).Replace(value)
+}

@@ -1,0 +1,217 @@
+package helmfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// release is an entry of releases, with what it inherits.
+type release struct {
+	*deployer.Release
+	state *state
+	own   fields
+	// about is what its templates get as .Release.
+	about releaseData
+}
+
+// readRelease adds a release. whole stands for its state file.
+func (r *reader) readRelease(s *state, entry yamlpos.Source, whole *deployer.Release) {
+	d := &release{Release: r.Add(&deployer.Release{Kind: "release", Title: "a release", Wave: r.wave}), state: s}
+	d.At, d.Namespace = placeOf(entry), r.Namespace
+	d.Reads(whole.Inputs()...)
+	err := d.declare(entry)
+	if err == nil && !d.Unlisted {
+		d.useChart()
+		err = cmp.Or(d.addValues(), d.addPatches())
+	}
+	if err != nil {
+		r.fail(d.Release, s.doubt(err))
+	}
+}
+
+// inherit returns a release or a template with those that it inherits from below it.
+func (s *state) inherit(own fields, entries []yamlpos.Source, depth int) (fields, error) {
+	merged := fields{}
+	for _, entry := range entries {
+		name := cmp.Or(entry.Root.Value, yamlpos.Field(entry.Root, "template").Value)
+		layers := s.inner("templates")[name]
+		if len(layers) == 0 || depth > maxDepth {
+			return nil, &model.InputError{Location: placeOf(entry), Cause: fmt.Sprintf("the template %q does not exist, or inherits from itself", name)}
+		}
+		template, err := fieldsOf(layers[len(layers)-1])
+		if err == nil {
+			template, err = s.inherit(template, template.list("inherit"), depth+1)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range yamlpos.Field(entry.Root, "except").Content {
+			delete(template, key.Value)
+		}
+		merged.add(template)
+	}
+	merged.add(own)
+	return merged, nil
+}
+
+// declare works out the release's names, its order and how it is applied.
+func (d *release) declare(entry yamlpos.Source) (err error) {
+	s := d.state
+	if d.own, err = fieldsOf(entry); err != nil {
+		return err
+	}
+	d.Title = fmt.Sprintf("release %q", d.own.text("name"))
+	if inherited := d.own.list("inherit"); !s.isBuilt() {
+		implied := slices.DeleteFunc(s.list("defaultInherit"), func(name yamlpos.Source) bool {
+			return slices.ContainsFunc(inherited, func(own yamlpos.Source) bool { return yamlpos.Field(own.Root, "template").Value == name.Root.Value })
+		})
+		if d.own, err = s.inherit(d.own, append(implied, inherited...), 0); err != nil {
+			return err
+		}
+	}
+	if err := d.resolveNames(); err != nil {
+		return err
+	}
+	d.Name, d.Namespace, d.Title = d.about.Name, cmp.Or(s.text("namespace"), d.about.Namespace, s.Namespace), fmt.Sprintf("release %q", d.about.Name)
+	d.ID, d.Cluster = d.Namespace+"/"+d.Name, cmp.Or(s.text("kubeContext"), d.own.text("kubeContext"), s.scope.kubeContext, s.inner("helmDefaults").text("kubeContext"))
+	if d.Name == "" || d.about.Chart == "" {
+		return errors.New("it needs a name and a chart")
+	}
+	if err := d.decideIfInstalled(); err != nil || d.Unlisted {
+		return err
+	}
+	for _, need := range d.own.list("needs") {
+		name, err := d.fill(need)
+		if err != nil {
+			return err
+		}
+		parts := strings.Split(d.Namespace+"/"+name, "/")
+		d.Needs = append(d.Needs, deployer.Need{Kind: d.Kind, ID: cmp.Or(parts[len(parts)-2], s.Namespace) + "/" + parts[len(parts)-1], At: placeOf(need)})
+	}
+	wait, err := d.fill(d.own.last("waitTemplate"))
+	d.Method = deployer.HelmfileRelease.Method(func(key string) string {
+		if key == "wait" && wait != "" {
+			return wait
+		}
+		return cmp.Or(d.own.setting(key), s.inner("helmDefaults").setting(key), d.flag(key))
+	})
+	return err
+}
+
+// flag returns "true" if the arguments that helmfile passes on to Helm have the flag for a key.
+func (d *release) flag(key string) string {
+	defaults := d.state.inner("helmDefaults")
+	return strconv.FormatBool(slices.ContainsFunc(slices.Concat(defaults.list("args"), defaults.list("syncArgs")), func(argument yamlpos.Source) bool {
+		return strings.EqualFold(strings.ReplaceAll(argument.Root.Value, "-", ""), strings.ReplaceAll(key, "-", ""))
+	}))
+}
+
+// resolveNames renders the fields that templates can read, which may refer to each other.
+func (d *release) resolveNames() error {
+	const rounds = 6
+	labels := d.own.inner("labels")
+	labels.add(d.state.inner("commonLabels"))
+	d.about.Labels, d.about.KubeContext = map[string]string{}, cmp.Or(d.own.text("kubeContext"), d.state.inner("helmDefaults").text("kubeContext"))
+	targets := map[string]*string{"name": &d.about.Name, "namespace": &d.about.Namespace, "chart": &d.about.Chart, "version": &d.about.ChartVersion}
+	for key, target := range targets {
+		*target = d.own.text(key)
+	}
+	for key := range labels {
+		d.about.Labels[key] = labels.text(key)
+	}
+	for range rounds {
+		before := fmt.Sprint(d.about)
+		var problems []error
+		for _, key := range slices.Sorted(maps.Keys(targets)) {
+			text, err := d.fill(d.own.last(key))
+			*targets[key], problems = text, append(problems, err)
+		}
+		for _, key := range slices.Sorted(maps.Keys(labels)) {
+			text, err := d.fill(labels.last(key))
+			d.about.Labels[key], problems = text, append(problems, err)
+		}
+		if err := cmp.Or(problems...); err != nil || fmt.Sprint(d.about) == before {
+			return err
+		}
+	}
+	return errors.New("its templates refer to each other without end")
+}
+
+// fill runs a text of the release as a template.
+func (d *release) fill(text yamlpos.Source) (string, error) {
+	if !strings.Contains(text.Root.Value, "{{") || d.state.isBuilt() {
+		return text.Root.Value, nil
+	}
+	filled, _, err := d.state.render(d.Release, yamlpos.Text(text.File, text.Root), d.state.folder, d.state.data(&d.about))
+	return strings.TrimSpace(string(filled.Data)), err
+}
+
+func (d *release) decideIfInstalled() error {
+	installed, err := d.fill(d.own.last("installedTemplate"))
+	condition, faulty := d.fill(d.own.last("conditionTemplate"))
+	if key := d.own.text("condition"); key != "" && condition == "" {
+		value, _ := model.Path(strings.Split(key, ".")).Lookup(d.state.scope.values())
+		if condition = fmt.Sprint(value); value == nil && key != "true" && key != "false" {
+			return &model.InputError{Location: placeOf(d.own.last("condition")), Cause: fmt.Sprintf("the environment has no value for its condition %s", key)}
+		} else if value == nil {
+			condition = key
+		}
+	}
+	// One that is only perhaps installed is checked.
+	if d.Unlisted = cmp.Or(installed, d.own.setting("installed")) == "false" || condition == "false"; d.Unlisted {
+		d.Omitted = true
+	}
+	return cmp.Or(err, faulty)
+}
+
+func (d *release) useChart() {
+	s, name := d.state, d.about.Chart
+	local := s.resolve(name)
+	d.Wants.Name = path.Base(name)
+	switch {
+	case chart.IsAt(s.Files, local) && s.MayRead(d.Release, local):
+		d.Chart, s.Inputs[workspace.Display(local)] = workspace.Display(local), true
+	case s.Files.IsFolder(local) && s.MayRead(d.Release, local):
+		d.Omit("helmfile makes a chart of the folder %s, which is not modelled", name)
+	case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) && !strings.Contains(name, "::"):
+		s.UseRemoteChart(d.Release, d.remoteChart(), name)
+	default:
+		if d.Chart, _ = s.Charts.LocalCopy(d.about.ChartVersion, name); d.Chart == "" {
+			d.Omit("there is no chart at %s in this repository", name)
+		}
+	}
+}
+
+// remoteChart reads oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of the file or of Helm.
+func (d *release) remoteChart() model.ChartRef {
+	alias, name, _ := strings.Cut(d.about.Chart, "/")
+	wanted := model.ChartRef{Repository: "@" + alias, Name: cmp.Or(name, alias)}
+	if alias == "oci:" {
+		wanted = model.OCIChart(d.about.Chart)
+	}
+	for _, entry := range d.state.list("repositories") {
+		switch known, _ := fieldsOf(entry); {
+		case known.text("name") != alias:
+		case known.setting("oci") == "true" || strings.HasPrefix(known.text("url"), "oci://"):
+			wanted = model.OCIChart("oci://" + strings.TrimSuffix(strings.TrimPrefix(known.text("url"), "oci://"), "/") + "/" + name)
+			wanted.PlainHTTP = known.setting("plainHttp") == "true"
+		default:
+			wanted.Repository = known.text("url")
+		}
+	}
+	wanted.Version = cmp.Or(d.about.ChartVersion, wanted.Version)
+	return wanted
+}

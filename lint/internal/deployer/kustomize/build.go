@@ -1,0 +1,171 @@
+// Package kustomize builds folders with kustomize's own library, and says which line of which file wrote each
+// field. The library sees only the repository, through a workspace, and is given no address to download or clone.
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Builder builds folders. It is not safe for concurrent use.
+type Builder struct {
+	Files workspace.Workspace
+	// FileSize bounds each file.
+	FileSize int64
+	// read holds each file by its real path, since many builds share their bases.
+	read map[string]*document
+	// built holds the outcome for each folder and overlay.
+	built map[string]outcome
+}
+
+type outcome struct {
+	Built
+	err error
+}
+
+// Overlay is what a deployer adds to a folder's kustomization, as a part of File says it.
+type Overlay struct {
+	File       model.File    `yaml:"-" json:"-"`
+	Namespace  string        `yaml:"namespace"`
+	NamePrefix string        `yaml:"namePrefix"`
+	NameSuffix string        `yaml:"nameSuffix"`
+	Components []string      `yaml:"components"`
+	Images     []types.Image `yaml:"images"`
+	Patches    []Patch       `yaml:"patches"`
+	// IgnoreMissingComponents leaves out those that do not exist.
+	IgnoreMissingComponents bool `yaml:"ignoreMissingComponents"`
+}
+
+// Patch is a strategic merge patch or a JSON patch, as a text or in a file.
+type Patch struct {
+	Text   yaml.Node       `yaml:"patch"`
+	Path   string          `yaml:"path,omitempty"`
+	Target *types.Selector `yaml:"target,omitempty"`
+}
+
+func (o Overlay) addTo(k *types.Kustomization) {
+	k.Namespace, k.NamePrefix, k.NameSuffix = cmp.Or(o.Namespace, k.Namespace), cmp.Or(o.NamePrefix, k.NamePrefix), cmp.Or(o.NameSuffix, k.NameSuffix)
+	k.Images = append(k.Images, o.Images...)
+	for _, patch := range o.Patches {
+		k.Patches = append(k.Patches, types.Patch{Patch: patch.Text.Value, Path: patch.Path, Target: patch.Target})
+	}
+}
+
+// Built is what a folder builds to.
+type Built struct {
+	Resources []Resource
+	// Inputs are the files that were read, and the folders that were searched.
+	Inputs []string
+	// Unknown names what was left out since the repository does not have it: remote bases, and what plugins make.
+	Unknown []string
+	// Charts are the entries of helmCharts, which are left to the caller.
+	Charts []yamlpos.Source
+	// Patches are those of all kustomizations, each with its text.
+	Patches []Patch
+}
+
+// Resource is one object.
+type Resource struct {
+	// Text is the object as Flux prints it before it replaces variables: with sorted keys, and no needless quotes.
+	Text []byte
+	// Sources are its base and the patches that may have changed it.
+	Sources []yamlpos.Source
+}
+
+// Build builds a folder. Without a kustomization it takes all manifests below the folder, as Flux does.
+// With an error, Inputs and Unknown still say how far it got.
+func (b *Builder) Build(folder string, overlay Overlay) (Built, error) {
+	if b.read == nil {
+		b.read, b.built = map[string]*document{}, map[string]outcome{}
+	}
+	folder = b.Files.Real(folder)
+	key := folder + "\x00" + overlay.identity()
+	known, isKnown := b.built[key]
+	if !isKnown {
+		known.Built, known.err = b.build(folder, overlay, false)
+		if known.err != nil && len(known.Unknown)+len(known.Charts) > 0 {
+			known.Built, known.err = b.build(folder, overlay, true)
+		}
+		b.built[key] = known
+	}
+	return known.Built, known.err
+}
+
+// identity differs for overlays that give other objects, or other origins.
+func (o Overlay) identity() string {
+	var k types.Kustomization
+	o.addTo(&k)
+	text, _ := yaml.Marshal(k)
+	for _, patch := range o.Patches {
+		text = fmt.Append(text, o.File.Locate(patch.Text.Line))
+	}
+	return fmt.Sprint(string(text), o.Components, o.IgnoreMissingComponents)
+}
+
+func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, error) {
+	files := &repositoryFiles{
+		FileSystem: filesys.MakeFsInMemory(), Builder: b, repository: b.Files.RepositoryOf(folder),
+		top: folder, overlay: overlay, lenient: lenient, layers: map[string]*layer{},
+	}
+	resources, err := run(files, folder)
+	if files.failure != nil {
+		return files.Built, files.failure
+	}
+	if err != nil {
+		return files.Built, errors.New(causeOf(err))
+	}
+	patches := files.patchesOf(folder, map[string]bool{})
+	for _, resource := range resources.Resources() {
+		sources := files.sourcesOf(resource, patches)
+		if err := resource.SetOrigin(nil); err != nil {
+			return files.Built, err
+		}
+		text, err := resource.AsYAML()
+		if err != nil {
+			return files.Built, fmt.Errorf("%s: %s %q is no JSON: each key must be a text", sources[0].File.Path, resource.GetKind(), resource.GetName())
+		}
+		files.Resources = append(files.Resources, Resource{text, sources})
+	}
+	return files.Built, nil
+}
+
+// running is held for a build, since the library keeps its schemas in global variables.
+var running sync.Mutex
+
+func run(files filesys.FileSystem, folder string) (resources resmap.ResMap, err error) {
+	running.Lock()
+	defer running.Unlock()
+	// The library panics on some objects of the wrong shape, and Flux too recovers from that.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("kustomize cannot process an object: %v", cause)
+		}
+	}()
+	options := &krusty.Options{LoadRestrictions: types.LoadRestrictionsNone, PluginConfig: types.DisabledPluginConfig()}
+	return krusty.MakeKustomizer(options).Run(files, folder)
+}
+
+// preamble is what the library puts before an error for each folder that it has entered.
+var preamble = regexp.MustCompile(`^.*(recursed accumulation of path '[^']*'|accumulating components?): `)
+
+// causeOf shortens an error of the library to its cause, with paths as the report has them.
+func causeOf(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	cause = strings.TrimPrefix(preamble.ReplaceAllString(cause, ""), "accumulating resources: ")
+	return strings.ReplaceAll(cause, workspace.Abs(".")+string(filepath.Separator), "")
+}

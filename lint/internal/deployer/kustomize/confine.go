@@ -1,0 +1,186 @@
+package kustomize
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// remoteBase matches the ways to name a git repository or a download.
+var remoteBase = regexp.MustCompile(`(?i)://|^git::|^[\w-]+@[\w.-]+[:/]|^(github\.com|gitlab\.com|bitbucket\.org)[:/]`)
+
+// confine takes all out of a kustomization that would make the library use the network or run a program.
+func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
+	// The library downloads any file that is named by a URL.
+	isURL := func(path string) bool { return strings.Contains(path, "://") && f.leaveOut(path) }
+	l.Crds, l.Configurations = slices.DeleteFunc(l.Crds, isURL), slices.DeleteFunc(l.Configurations, isURL)
+	l.Replacements = slices.DeleteFunc(l.Replacements, func(r types.ReplacementField) bool { return isURL(r.Path) })
+	l.PatchesStrategicMerge = slices.DeleteFunc(l.PatchesStrategicMerge, func(p types.PatchStrategicMerge) bool { return !isInline(string(p)) && isURL(string(p)) })
+	for _, patches := range []*[]types.Patch{&l.Patches, &l.PatchesJson6902} {
+		*patches = slices.DeleteFunc(*patches, func(p types.Patch) bool { return isURL(p.Path) })
+	}
+	for _, generator := range l.generators() {
+		generator.FileSources, generator.EnvSources = slices.DeleteFunc(generator.FileSources, isURL), slices.DeleteFunc(generator.EnvSources, isURL)
+	}
+	// A schema of its own would stay in force for all later builds.
+	l.OpenAPI = nil
+	for _, chart := range yamlpos.Field(l.written.Root, "helmCharts").Content {
+		f.Charts = append(f.Charts, yamlpos.Source{File: l.written.File, Root: chart})
+	}
+	l.HelmCharts, l.HelmChartInflationGenerator = nil, nil
+	for _, paths := range []*[]string{&l.Resources, &l.Components} {
+		if *paths, err = f.localBases(*paths, folder, l.written.File.Path); err != nil {
+			return err
+		}
+	}
+	l.Generators, l.Transformers, l.Validators = f.builtInPlugins(l.Generators, folder), f.builtInPlugins(l.Transformers, folder), nil
+	if f.lenient {
+		f.giveTargets(l, folder)
+	}
+	for _, patch := range l.Patches {
+		if patch.Path != "" {
+			file, err := f.load(filepath.Join(folder, patch.Path))
+			if err != nil {
+				return fmt.Errorf("%s lists a patch that cannot be read: %w", l.written.File.Path, err)
+			}
+			patch.Patch = string(file.Data)
+		}
+		f.Patches = append(f.Patches, Patch{Text: yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: patch.Patch}, Target: patch.Target})
+	}
+	return nil
+}
+
+func (l *layer) generators() []*types.GeneratorArgs {
+	var all []*types.GeneratorArgs
+	for i := range l.ConfigMapGenerator {
+		all = append(all, &l.ConfigMapGenerator[i].GeneratorArgs)
+	}
+	for i := range l.SecretGenerator {
+		all = append(all, &l.SecretGenerator[i].GeneratorArgs)
+	}
+	return all
+}
+
+func isInline(entry string) bool {
+	return strings.Contains(entry, "\n") || strings.HasPrefix(entry, "{")
+}
+
+// leaveOut records something that is not built, and returns true.
+func (f *repositoryFiles) leaveOut(what string) bool {
+	if strings.Contains(what, "://") {
+		what = model.ChartRef{Repository: what[strings.LastIndexAny(what[:strings.Index(what, "://")], "=:")+1:]}.Address()
+	}
+	if !slices.Contains(f.Unknown, what) {
+		f.Unknown = append(f.Unknown, what)
+	}
+	return true
+}
+
+// localBases returns the paths that are not remote. Each begins with "./", which the library never takes for an address.
+func (f *repositoryFiles) localBases(paths []string, folder, file string) ([]string, error) {
+	var local []string
+	for _, path := range paths {
+		switch target := filepath.Join(folder, path); {
+		case remoteBase.MatchString(path):
+			f.leaveOut(path)
+		case !f.repository.Holds(target):
+			return nil, fmt.Errorf("%s lists %s, which lies outside the repository", file, path)
+		case !f.Files.Has(target):
+			f.Inputs = append(f.Inputs, workspace.Display(target))
+			return nil, fmt.Errorf("%s lists %s, which does not exist", file, path)
+		default:
+			if err := f.checkSyntax(target); err != nil {
+				return nil, err
+			}
+			local = append(local, "./"+workspace.RelativeTo(folder, target))
+		}
+	}
+	return local, nil
+}
+
+// checkSyntax words a fault in a file of resources better than the library does.
+func (f *repositoryFiles) checkSyntax(path string) error {
+	if f.Files.IsFolder(path) {
+		return nil
+	}
+	file, err := f.load(path)
+	if err == nil {
+		_, err = file.roots()
+	}
+	return err
+}
+
+// builtInPlugins returns, each as JSON, those configurations of plugins that are the library's own and name no URL.
+func (f *repositoryFiles) builtInPlugins(entries []string, folder string) []string {
+	var kept []string
+	for _, entry := range entries {
+		configs := f.documentsOf(entry, folder)
+		if len(configs) == 0 {
+			f.leaveOut("the plugins of " + entry)
+		}
+		for _, config := range configs {
+			var body map[string]any
+			isSafe := config.Root.Decode(&body) == nil && body["apiVersion"] == "builtin" && body["kind"] != "HelmChartInflationGenerator" &&
+				!model.AnyScalar(body, nil, func(_ []string, value any) bool {
+					text, _ := value.(string)
+					return strings.Contains(text, "://") && !isInline(text)
+				})
+			if text, err := json.Marshal(body); isSafe && err == nil {
+				kept = append(kept, string(text))
+			} else {
+				f.leaveOut(fmt.Sprintf("what the plugin %v makes", body["kind"]))
+			}
+		}
+	}
+	return kept
+}
+
+// documentsOf returns the documents of an entry that is either their text or a file's path.
+func (f *repositoryFiles) documentsOf(entry, folder string) []yamlpos.Source {
+	if isInline(entry) {
+		return parse(model.File{Data: []byte(entry), Synthetic: true})
+	}
+	file, err := f.load(filepath.Join(folder, entry))
+	if err != nil {
+		return nil
+	}
+	roots, _ := file.roots()
+	return sourcesIn(file.File, roots)
+}
+
+// giveTargets turns each patch that names its object into one with a target, which need not be there.
+func (f *repositoryFiles) giveTargets(l *layer, folder string) {
+	var patches []types.Patch
+	add := func(entry string) {
+		for _, patch := range f.documentsOf(entry, folder) {
+			var body map[string]any
+			_ = patch.Root.Decode(&body) // The library then says what is wrong with it.
+			text, _ := json.Marshal(body)
+			id := resid.ResId{Gvk: resid.Gvk{Kind: yamlpos.Field(patch.Root, "kind").Value}, Name: regexp.QuoteMeta(nameOf(patch.Root))}
+			patches = append(patches, types.Patch{Patch: string(text), Target: &types.Selector{ResId: id}})
+		}
+	}
+	for _, patch := range l.PatchesStrategicMerge {
+		add(string(patch))
+	}
+	for _, patch := range l.Patches {
+		if patch.Target == nil {
+			add(patch.Patch + patch.Path)
+		} else {
+			patches = append(patches, patch)
+		}
+	}
+	l.Patches, l.PatchesStrategicMerge = patches, nil
+}

@@ -1,0 +1,123 @@
+package deployer
+
+import (
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Profile is how a tool applies, waits, retries and takes ownership, with the switches that change that.
+// docs/deployers.md has the same table, with the source that each entry was read from.
+type Profile struct {
+	defaults model.Method
+	switches []option
+}
+
+// option changes a method if a key has a value that passes a test. Later options win.
+type option struct {
+	key  string
+	when func(value string) bool
+	set  func(*model.Method)
+}
+
+// Method returns the method for some settings. valueOf returns "" for a key that is not set.
+func (p Profile) Method(valueOf func(key string) string) model.Method {
+	method := p.defaults
+	for _, o := range p.switches {
+		if o.when(valueOf(o.key)) {
+			o.set(&method)
+		}
+	}
+	return method
+}
+
+// The profiles. A key with "action" is read from a HelmRelease's install or upgrade, and one with "gate" is a
+// feature gate of its controller.
+var (
+	FluxRelease = Profile{
+		model.Method{Tool: model.Flux, Wait: model.WaitTrue, WaitForJobs: true, TakesOwnership: true, ForcesConflicts: true},
+		[]option{
+			{"gate.UseHelm3Defaults", on, func(m *model.Method) { m.Wait, m.Apply = model.WaitLegacy, model.ClientSide }},
+			{"waitStrategy.name", is("legacy"), waits(model.WaitLegacy)},
+			{"waitStrategy.name", is("poller"), waits(model.WaitTrue)},
+			{"action.disableWait", on, func(m *model.Method) { m.Wait, m.WaitForJobs = model.WaitFalse, false }},
+			{"action.disableWaitForJobs", on, func(m *model.Method) { m.WaitForJobs = false }},
+			{"action.serverSideApply", is("false", "disabled"), applies(model.ClientSide)},
+			{"action.serverSideApply", is("true", "enabled"), applies(model.AsHelmDoes)},
+			{"action.disableTakeOwnership", on, func(m *model.Method) { m.TakesOwnership = false }},
+			{"action.disableHooks", on, skipsHooks},
+			{"action.disableSchemaValidation", on, skipsSchema},
+			{"action.skipCRDs", on, crds(model.SkipCRDs)},
+			{"action.crds", is("Skip"), crds(model.SkipCRDs)},
+			{"action.crds", is("CreateReplace"), crds(model.UpdateCRDs)},
+			{"gate.DefaultToRetryOnFailure", on, retries(true)},
+			{"action.strategy.name", is("RemediateOnFailure"), retries(false)},
+			{"action.strategy.name", is("RetryOnFailure"), retries(true)},
+			{"action.remediation.retries", isNot("", "0"), retries(true)},
+		},
+	}
+	FluxKustomization = Profile{
+		model.Method{
+			Tool: model.Flux, Deployer: model.Kubectl, Wait: model.WaitFalse, Apply: model.ServerSide,
+			TakesOwnership: true, ForcesConflicts: true, Retries: true,
+		},
+		[]option{{"wait", on, func(m *model.Method) { m.Wait, m.WaitForJobs = model.WaitTrue, true }}},
+	}
+	// ArgoApplication's keys are fields of the source, the sync policy, and the sync options by their names.
+	ArgoApplication = Profile{
+		model.Method{
+			Tool: model.Argo, Deployer: model.ArgoCD, Wait: model.WaitFalse, Apply: model.ClientSide, CRDs: model.UpdateCRDs,
+			TakesOwnership: true, ForcesConflicts: true,
+		},
+		[]option{
+			{"ServerSideApply", on, applies(model.ServerSide)},
+			{"Replace", on, applies(model.Replace)},
+			{"helm.skipCrds", on, crds(model.SkipCRDs)},
+			{"helm.skipSchemaValidation", on, skipsSchema},
+			{"syncPolicy.automated", isNot(""), retries(true)},
+			{"syncPolicy.automated.enabled", is("false"), retries(false)},
+			{"syncPolicy.retry", isNot(""), retries(false)},
+			{"syncPolicy.retry.limit", isNot("", "0"), retries(true)},
+		},
+	}
+	// HelmfileRelease's keys are the release's or helmDefaults', and the flags among args.
+	HelmfileRelease = Profile{
+		model.Method{Tool: model.Helmfile, Wait: model.WaitFalse},
+		[]option{
+			{"wait", on, waits(model.WaitTrue)},
+			{"atomic", on, waits(model.WaitTrue)},
+			{"rollbackOnFailure", on, waits(model.WaitTrue)},
+			{"trackMode", is("helm-legacy"), func(m *model.Method) {
+				if m.Wait == model.WaitTrue {
+					m.Wait = model.WaitLegacy
+				}
+			}},
+			{"waitForJobs", on, func(m *model.Method) { m.WaitForJobs = true }},
+			{"takeOwnership", on, func(m *model.Method) { m.TakesOwnership = true }},
+			{"forceConflicts", on, func(m *model.Method) { m.ForcesConflicts = true }},
+			{"serverSide", is("false"), applies(model.ClientSide)},
+			{"skipSchemaValidation", on, skipsSchema},
+			{"skipCRDs", on, crds(model.SkipCRDs)},
+			{"--no-hooks", on, skipsHooks},
+		},
+	}
+)
+
+func on(value string) bool { return value == "true" }
+
+func is(values ...string) func(string) bool {
+	return func(value string) bool { return slices.Contains(values, value) }
+}
+
+func isNot(values ...string) func(string) bool {
+	return func(value string) bool { return !slices.Contains(values, value) }
+}
+
+func waits(wait model.Wait) func(*model.Method)     { return func(m *model.Method) { m.Wait = wait } }
+func applies(apply model.Apply) func(*model.Method) { return func(m *model.Method) { m.Apply = apply } }
+func crds(policy model.CRDPolicy) func(*model.Method) {
+	return func(m *model.Method) { m.CRDs = policy }
+}
+func retries(again bool) func(*model.Method) { return func(m *model.Method) { m.Retries = again } }
+func skipsHooks(m *model.Method)             { m.SkipsHooks = true }
+func skipsSchema(m *model.Method)            { m.SkipsSchema = true }

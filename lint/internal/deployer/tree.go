@@ -1,0 +1,158 @@
+package deployer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Tree is all that one tool deploys from one starting point.
+type Tree struct {
+	*Reader
+	Tool model.Tool
+	// Root is the file or folder that it starts from, and Environment the variant of it, if there are several.
+	Root, Environment string
+	// IsNamed is set if the user named the root, and IsCluster if no other tree shares its cluster.
+	IsNamed, IsCluster bool
+	// IsBootstrapped is set if the root deploys itself.
+	IsBootstrapped bool
+	// Entry is the file that another tree would read if it held this one.
+	Entry string
+	// IsClosed is set if a release can depend only on what the tool's files declare, and IsTop if those are all in the tree.
+	IsClosed, IsTop bool
+	// Helm is the major version of the tool's own Helm, if the tree shows it.
+	Helm     string
+	Releases []*Release
+	// Inputs holds the files, folders and charts that were read from the root on.
+	Inputs map[string]bool
+	// Failure is a limit that was hit, or a fault in a file that the user named.
+	Failure error
+	objects []Object
+	byName  map[string][]Object
+	flaws   []model.Flaw
+	// ownRepositories holds the names of the git repositories that have turned out to be this one.
+	ownRepositories map[string]bool
+}
+
+// NewTree returns a tree without releases.
+func (r *Reader) NewTree(tool model.Tool, root string) *Tree {
+	return &Tree{Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, byName: map[string][]Object{}, ownRepositories: map[string]bool{}}
+}
+
+// Add records a release, which the caller may go on to fill in.
+func (t *Tree) Add(d *Release) *Release {
+	t.Releases = append(t.Releases, d)
+	return d
+}
+
+// Know adds objects that releases may refer to.
+func (t *Tree) Know(objects []Object) {
+	t.objects = append(t.objects, objects...)
+	for _, o := range objects {
+		t.byName[o.Name] = append(t.byName[o.Name], o)
+	}
+}
+
+// Objects returns all that the tree knows.
+func (t *Tree) Objects() []Object { return t.objects }
+
+// Find returns the object that a release refers to, from the tree or else from the files that the user named.
+func (t *Tree) Find(d *Release, kind, namespace, name string) (o Object, found bool) {
+	for _, o = range slices.Backward(t.byName[name]) {
+		if found = o.isNamed(kind, namespace, name); found {
+			break
+		}
+	}
+	if !found {
+		o, found = t.findGiven(d.At.File, kind, namespace, name)
+	}
+	if found {
+		d.Reads(o.File.Paths()...)
+	}
+	return o, found
+}
+
+// Mentions reports whether some object, values or named file has a text. A tool's own settings come in many shapes.
+func (t *Tree) Mentions(text string) bool {
+	has := func(file model.File) bool { return bytes.Contains(file.Data, []byte(text)) }
+	return slices.ContainsFunc(t.Given, has) ||
+		slices.ContainsFunc(t.objects, func(o Object) bool { return o.Kind != "CustomResourceDefinition" && has(o.File) }) ||
+		slices.ContainsFunc(t.Releases, func(d *Release) bool { return slices.ContainsFunc(d.Values.Files, has) })
+}
+
+// Fail leaves a release out, for a fault in what declares it. That is a finding or, in a file that the user named, an error.
+func (t *Tree) Fail(d *Release, err error) {
+	flaw := model.Flaw{Kind: model.FaultDeclaration, Tool: t.Tool, At: d.At, Subject: d.Title, Cause: err.Error()}
+	if placed, ok := errors.AsType[*model.InputError](err); ok {
+		flaw.At, flaw.Cause = placed.Location, placed.Cause
+	}
+	d.Omit("%s", flaw.Cause)
+	_, isLimit := errors.AsType[*model.LimitError](err)
+	if isLimit || slices.ContainsFunc(t.Given, func(file model.File) bool { return file.Path == d.At.File && file.Path == flaw.At.File }) && d.Kind != "" {
+		t.Failure = cmp.Or[error](t.Failure, &model.InputError{Location: flaw.At, Cause: fmt.Sprintf("%s: %s", flaw.Subject, flaw.Cause)})
+	}
+	t.flaws = append(t.flaws, flaw)
+}
+
+// Unknown records that something deploys objects which the repository cannot show.
+func (t *Tree) Unknown(by *Release, format string, arguments ...any) {
+	t.Add(by.Mark()).Omit(format, arguments...)
+}
+
+// Build runs kustomize for something that is deployed from a folder, and reports whether that worked.
+// mustBuild is false if the folder is only likely to be the right one.
+func (t *Tree) Build(by *Release, folder string, overlay kustomize.Overlay, mustBuild bool) (built kustomize.Built, ok bool) {
+	t.At(folder)
+	built, err := t.Kustomize.Build(folder, overlay)
+	by.Reads(built.Inputs...)
+	for _, input := range append([]string{workspace.Display(folder)}, built.Inputs...) {
+		t.Inputs[input] = true
+	}
+	_, isLimit := errors.AsType[*model.LimitError](err)
+	switch {
+	case err != nil && (isLimit || mustBuild && len(built.Unknown) == 0):
+		t.Fail(t.Add(by.Mark()), fmt.Errorf("kustomize cannot build %s: %w", workspace.Display(folder), err))
+	case err != nil:
+		t.Unknown(by, "kustomize cannot build %s from what is here: %v", workspace.Display(folder), err)
+	case len(built.Unknown) > 0:
+		t.Unknown(by, "the part of it that comes from %s", strings.Join(built.Unknown, ", "))
+	}
+	return built, err == nil
+}
+
+// Made returns the object of a text that a tool has made of some sources.
+func Made(text []byte, sources []yamlpos.Source) (Object, error) {
+	source, err := yamlpos.Made(text, sources)
+	return NewObject(source), err
+}
+
+// At gives an error the place that it is about, unless it is a limit or has one.
+func At(at model.Location, err error) error {
+	_, isLimit := errors.AsType[*model.LimitError](err)
+	if _, hasPlace := errors.AsType[*model.InputError](err); isLimit || hasPlace || err == nil {
+		return err
+	}
+	return &model.InputError{Location: at, Cause: err.Error()}
+}
+
+// ObjectsIn returns the objects of a build.
+func ObjectsIn(built kustomize.Built) []Object {
+	var objects []Object
+	for _, resource := range built.Resources {
+		// Kustomize has printed the text, so it parses.
+		o, _ := Made(resource.Text, resource.Sources)
+		objects = append(objects, o)
+	}
+	return objects
+}
+
+// HasFlaws reports whether something that the tree declares cannot be deployed.
+func (t *Tree) HasFlaws() bool { return len(t.flaws) > 0 }

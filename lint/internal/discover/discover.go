@@ -1,0 +1,165 @@
+// Package discover finds the clusters and releases that a repository deploys. It picks the places to start from, and
+// has each deployer's reader follow them. That runs kustomize, templates and charts, so it runs in a worker.
+package discover
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// Request says where to look.
+type Request struct {
+	// Files are those that the user named, sorted and as plain text. Folders are searched.
+	Files   []model.File
+	Folders []string
+	// Exclude holds patterns for what a search passes over.
+	Exclude     []string
+	LocalCharts map[string]string
+	Fetched     map[model.ChartRef]chart.Fetched
+	// Namespace is that of a release that names none.
+	Namespace string
+	Limits    model.Limits
+}
+
+// Found is what a request leads to.
+type Found struct {
+	Stacks []deployer.Stack
+	// Others are the paths of the named files that are in no stack.
+	Others []string
+	// Skipped lists the files of releases that a search passed over.
+	Skipped []model.Skipped
+	// Archives holds the file of each chart that is in a cache, by the path to report.
+	Archives map[string]string
+	// Commented holds the files that were read and have ignore comments.
+	Commented []model.File
+	// Failure is a fault in a named file, or a limit that was hit.
+	Failure string
+}
+
+// finder does one request.
+type finder struct {
+	*deployer.Reader
+	request Request
+	trees   []*deployer.Tree
+	found   Found
+	// scans holds what whole repositories have, by their roots.
+	scans map[string]*scan
+}
+
+// Run does a request. It calls at with each step that begins.
+func Run(ctx context.Context, request Request, at func(step string)) Found {
+	files, caches := workspace.Disk, chart.NewCaches()
+	maps.Copy(caches.Fetched, request.Fetched)
+	options := deployer.Options{
+		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files,
+		Namespace: request.Namespace, Limits: request.Limits, At: at,
+	}
+	options.Render = (&renderer{Options: options, charts: map[string]*loadedChart{}, known: map[string]rendered{}}).render
+	remotes := map[string][]string{}
+	options.Remotes = func(folder string) []string {
+		root := files.RepositoryOf(folder).Root
+		if _, asked := remotes[root]; !asked {
+			remotes[root] = workspace.Remotes(ctx, root)
+		}
+		return remotes[root]
+	}
+	f := &finder{request: request, scans: map[string]*scan{}, found: Found{Archives: caches.Archives}}
+	options.DeclaresElsewhere = f.declaresElsewhere
+	f.Reader = deployer.NewReader(options)
+	if err := f.run(); err != nil {
+		return Found{Failure: err.Error()}
+	}
+	return f.found
+}
+
+func (f *finder) run() (err error) {
+	for _, folder := range f.request.Folders {
+		f.search(folder)
+	}
+	others, err := f.readNamed()
+	if err != nil {
+		return err
+	}
+	f.dropHeldTrees()
+	f.foldBootstraps()
+	f.found.Others = f.addBeside(others)
+	f.found.Stacks, err = deployer.Stacks(f.trees)
+	f.findComments()
+	return err
+}
+
+// add records a tree, which the caller goes on to fill.
+func (f *finder) add(tool model.Tool, root string) *deployer.Tree {
+	f.trees = append(f.trees, f.NewTree(tool, root))
+	return f.trees[len(f.trees)-1]
+}
+
+// isRead reports whether some tree has come upon a file, a folder or a chart.
+func (f *finder) isRead(path string) bool {
+	return slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Inputs[path] })
+}
+
+// dropHeldTrees drops each tree that has turned out to be a part of another. Of two that hold each other, the first stays.
+func (f *finder) dropHeldTrees() {
+	all := slices.Clone(f.trees)
+	f.trees = slices.DeleteFunc(f.trees, func(t *deployer.Tree) bool {
+		return slices.ContainsFunc(all, func(other *deployer.Tree) bool {
+			isMutual := t.Inputs[other.Entry] && slices.Index(all, t) < slices.Index(all, other)
+			return other.Entry != t.Entry && other.Tool == t.Tool && other.Inputs[t.Entry] && !isMutual
+		})
+	})
+}
+
+// foldBootstraps finds the helmfiles that mostly install what Flux or Argo CD then takes over. Those are no clusters
+// of their own: their releases are running before all others start.
+func (f *finder) foldBootstraps() {
+	all := slices.Clone(f.trees)
+	f.trees = slices.DeleteFunc(f.trees, func(bootstrap *deployer.Tree) (isFolded bool) {
+		own := slices.DeleteFunc(slices.Clone(bootstrap.Releases), func(d *deployer.Release) bool { return !d.HasChart() })
+		for _, t := range all {
+			if bootstrap.Tool != model.Helmfile || bootstrap.IsNamed || t.Tool == model.Helmfile {
+				continue
+			}
+			var shared, rest []*deployer.Release
+			for _, d := range own {
+				if at := slices.IndexFunc(t.Releases, func(other *deployer.Release) bool { return other.Name == d.Name && other.Namespace == d.Namespace }); at >= 0 {
+					shared = append(shared, t.Releases[at])
+				} else {
+					rest = append(rest, new(*d))
+				}
+			}
+			if len(shared) <= len(rest) {
+				continue
+			}
+			for _, d := range rest {
+				t.Add(d).Needs, d.Wave, d.Cluster = nil, 0, shared[0].Cluster
+			}
+			for _, d := range slices.Concat(shared, rest) {
+				d.Running, isFolded = true, true
+			}
+		}
+		return isFolded
+	})
+}
+
+// findComments keeps the files with ignore comments, which kustomize and templates would drop.
+func (f *finder) findComments() {
+	seen := map[string]bool{}
+	for _, stack := range f.found.Stacks {
+		for _, path := range stack.Inputs {
+			if !seen[path] && f.Files.RepositoryOf(".").Holds(path) {
+				if text, _ := f.Files.ReadRegular(path, f.Limits.FileSize); bytes.Contains(text, []byte("chartguard:ignore")) {
+					f.found.Commented = append(f.found.Commented, model.File{Path: path, Data: text})
+				}
+			}
+			seen[path] = true
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package discover
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
+	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// scan is what a folder holds that could lead to releases.
+type scan struct {
+	// files may declare releases, and sources may hold Flux's sources.
+	files, sources []model.File
+	// charts may render releases.
+	charts []string
+	// listedBy holds, for a file or a folder, the folders whose kustomizations list it.
+	listedBy map[string][]string
+	// components holds the folders that are only ever a part of others.
+	components map[string]bool
+}
+
+// notDeployed are the folders in which no tree starts, besides hidden ones.
+var notDeployed = []string{"node_modules", "testdata", "example", "examples", "docs"}
+
+var (
+	yamlName = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
+	// declaringChart matches the Chart.yaml or the values of a chart whose dependency may render releases.
+	declaringChart = regexp.MustCompile(`repoURL|argocd-apps|flux2-sync`)
+)
+
+// scanFolder reads each YAML file below a folder. It follows no links, and passes over what it may not read.
+func (f *finder) scanFolder(top string) *scan {
+	s := &scan{listedBy: map[string][]string{}, components: map[string]bool{}}
+	var visit func(folder, inChart string)
+	visit = func(folder, inChart string) {
+		if f.At(folder); inChart == "" && chart.IsFolder(f.Files, folder) {
+			inChart = folder
+		}
+		entries, _ := f.Files.ReadDir(folder)
+		for _, entry := range entries {
+			name := path.Join(folder, entry.Name())
+			switch {
+			case slices.ContainsFunc(f.request.Exclude, func(pattern string) bool { return workspace.Matches(pattern, name) }):
+			case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !slices.Contains(notDeployed, entry.Name()):
+				visit(name, inChart)
+			case entry.Type().IsRegular() && (yamlName.MatchString(name) || kustomize.IsFileName(name)):
+				data, _ := f.Files.ReadRegular(name, f.Limits.FileSize)
+				s.add(model.File{Path: name, Data: data}, inChart)
+			}
+		}
+	}
+	visit(top, "")
+	return s
+}
+
+func (s *scan) add(file model.File, inChart string) {
+	if inChart != "" {
+		isTemplate := strings.HasPrefix(file.Path, path.Join(inChart, "templates")) || path.Dir(file.Path) == inChart
+		if isTemplate && !slices.Contains(s.charts, inChart) && (mayRender(file.Data, releaseKinds) || declaringChart.Match(file.Data)) {
+			s.charts = append(s.charts, inChart)
+		}
+		return
+	}
+	switch file.Data = []byte(textfile.Decode(file.Data)); {
+	case kustomize.IsFileName(file.Path) && !deployer.Mentions(topLevel(file.Data), flux.Kustomization):
+		s.addKustomization(file)
+	case deployer.Mentions(file.Data, releaseKinds...) || helmfile.HasUsualName(file.Path) || helmfile.LooksLikeState(file.Path, file.Data):
+		s.files = append(s.files, file)
+	case bytes.Contains(file.Data, []byte("source.toolkit.fluxcd.io/")):
+		s.sources = append(s.sources, file)
+	}
+}
+
+var indented = regexp.MustCompile(`(?m)^[ \t-].*$`)
+
+// topLevel returns the lines of a text that are not indented.
+func topLevel(text []byte) []byte { return indented.ReplaceAll(text, nil) }
+
+func (s *scan) addKustomization(file model.File) {
+	documents, _ := yamlpos.Documents(file.Path, file.Data)
+	folder := path.Dir(file.Path)
+	for _, document := range documents {
+		s.components[folder] = yamlpos.Field(document, "kind").Value == "Component"
+		for _, key := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge"} {
+			for _, entry := range yamlpos.Field(document, key).Content {
+				listed := path.Join(folder, cmp.Or(entry.Value, yamlpos.Field(entry, "path").Value))
+				if listed != folder && !slices.Contains(s.listedBy[listed], folder) {
+					s.listedBy[listed] = append(s.listedBy[listed], folder)
+				}
+			}
+		}
+	}
+}
+
+// topsOf returns the kustomizations that lead to a file, and that no other lists.
+func (s *scan) topsOf(file string) []string {
+	var tops []string
+	seen := map[string]bool{}
+	for pending := slices.Clone(s.listedBy[file]); len(pending) > 0; pending = pending[1:] {
+		if folder := pending[0]; !seen[folder] {
+			if seen[folder], pending = true, append(pending, s.listedBy[folder]...); len(s.listedBy[folder]) == 0 && !s.components[folder] {
+				tops = append(tops, folder)
+			}
+		}
+	}
+	return tops
+}
+
+// isSwitchedOff reports whether a file lies beside a kustomization, and none lists it.
+func (s *scan) isSwitchedOff(file string) bool {
+	_, hasKustomization := s.components[path.Dir(file)]
+	return hasKustomization && len(s.listedBy[file]) == 0
+}
+
+// declaresElsewhere reports whether any file of the repository around a path has an object of some kind and name.
+func (f *finder) declaresElsewhere(near, kind, name string) bool {
+	root := workspace.Display(f.Files.RepositoryOf(path.Dir(near)).Root)
+	if f.scans[root] == nil {
+		f.scans[root] = f.scanFolder(root)
+	}
+	return slices.ContainsFunc(f.scans[root].files, func(file model.File) bool {
+		objects, _ := f.ObjectsOf(file)
+		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return o.Kind == kind && o.Name == name })
+	})
+}

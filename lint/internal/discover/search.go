@@ -1,0 +1,185 @@
+package discover
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
+	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// search starts a tree at each place below a folder that nothing else leads to.
+func (f *finder) search(folder string) {
+	s, first := f.scanFolder(folder), len(f.trees)
+	f.searchFlux(s, f.Files.Real(folder) == f.Files.RepositoryOf(folder).Root)
+	if len(f.trees) == first {
+		f.searchObjects(s, flux.HelmRelease)
+	}
+	f.searchObjects(s, argo.Kinds...)
+	f.searchHelmfiles(s)
+	for _, chart := range s.charts {
+		if !f.isRead(chart) {
+			f.readEntryChart(chart)
+		}
+	}
+	f.dropHeldTrees()
+	f.dropStrays(model.Flux, func(t *deployer.Tree) bool { return t.IsBootstrapped })
+	f.dropStrays(model.Argo, func(t *deployer.Tree) bool {
+		return slices.ContainsFunc(t.Releases, func(d *deployer.Release) bool { return len(d.Within) > 1 })
+	})
+	for _, file := range s.files {
+		if _, err := f.ObjectsOf(file); err != nil && !f.isRead(file.Path) && !strings.Contains(string(file.Data), "{{") {
+			f.found.Skipped = append(f.found.Skipped, model.Skipped{Chart: file.Path, Code: model.SkipNotModelled, Reason: "it may declare releases, and cannot be read: " + err.Error()})
+		}
+	}
+}
+
+func byDepth(a, b string) int {
+	return cmp.Or(cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")), strings.Compare(a, b))
+}
+
+// objectsOfKinds returns those that a file has. A file that does not parse has none.
+func (f *finder) objectsOfKinds(file model.File, kinds ...deployer.Kind) []deployer.Object {
+	objects, _ := f.ObjectsOf(file)
+	return slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(kinds...) })
+}
+
+// searchFlux starts a cluster at each folder that holds Kustomizations, and that no Kustomization deploys.
+func (f *finder) searchFlux(s *scan, isWholeRepository bool) {
+	// deploys holds, for each such folder, the paths that its own Kustomizations name.
+	deploys, files := map[string][]string{}, map[string][]model.File{}
+	for _, file := range s.files {
+		entries := s.topsOf(file.Path)
+		if len(s.listedBy[file.Path]) == 0 && !s.isSwitchedOff(file.Path) {
+			entries = []string{path.Dir(file.Path)}
+		}
+		for _, o := range f.objectsOfKinds(file, flux.Kustomization) {
+			name := workspace.Display(path.Join(f.Files.RepositoryOf(path.Dir(file.Path)).Root, o.Get("spec", "path").Value))
+			for _, entry := range entries {
+				deploys[entry], files[entry] = append(deploys[entry], name), append(files[entry], file)
+			}
+		}
+	}
+	// A folder that holds itself is surely a root, and one that another names is likely none.
+	rank := map[string]int{}
+	for entry, own := range deploys {
+		holdsIt := func(name string) bool { return name != "." && workspace.Contains(name, entry) }
+		for other, names := range deploys {
+			if other != entry && slices.ContainsFunc(names, holdsIt) {
+				rank[entry] = 1
+			}
+		}
+		if rank[entry] == 0 && slices.ContainsFunc(own, holdsIt) {
+			rank[entry] = -1
+		}
+	}
+	for _, entry := range slices.SortedFunc(maps.Keys(deploys), func(a, b string) int { return cmp.Or(rank[a]-rank[b], byDepth(a, b)) }) {
+		if f.isBelowRead(entry) {
+			continue
+		}
+		_, hasKustomization := s.components[entry]
+		// Building a folder takes all below it, which here would apply the same objects twice.
+		if !hasKustomization && slices.ContainsFunc(deploys[entry], func(name string) bool { return name != entry && workspace.Contains(entry, name) }) {
+			_ = f.readFluxFiles(slices.CompactFunc(files[entry], func(a, b model.File) bool { return a.Path == b.Path }), map[string]bool{}) // They have parsed.
+		} else {
+			f.readKustomized(entry)
+		}
+		t := f.trees[len(f.trees)-1]
+		t.Tool, t.IsCluster, t.IsTop = model.Flux, true, isWholeRepository || t.IsBootstrapped
+	}
+}
+
+// isBelowRead reports whether a folder, or one above it, has been built.
+func (f *finder) isBelowRead(folder string) bool {
+	for ; !f.isRead(folder); folder = path.Dir(folder) {
+		if folder == path.Dir(folder) || path.Base(folder) == ".." {
+			return false
+		}
+	}
+	return true
+}
+
+// searchObjects starts a tree at each file with objects of some kinds, or at the kustomizations that lead to it.
+func (f *finder) searchObjects(s *scan, kinds ...deployer.Kind) {
+	var sources []deployer.Object
+	for _, file := range slices.Concat(s.sources, s.files) {
+		objects, _ := f.ObjectsOf(file)
+		sources = append(sources, slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsSource() })...)
+	}
+	f.Sources = sources
+	for _, file := range slices.SortedFunc(slices.Values(s.files), func(a, b model.File) int { return byDepth(a.Path, b.Path) }) {
+		if len(f.objectsOfKinds(file, kinds...)) == 0 {
+			continue
+		}
+		for _, top := range s.topsOf(file.Path) {
+			if !f.isRead(top) {
+				f.readKustomized(top)
+			}
+		}
+		isTaken := f.isRead(file.Path) || slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Entry == file.Path })
+		if !isTaken && len(s.listedBy[file.Path]) == 0 && !s.isSwitchedOff(file.Path) {
+			_ = f.readLone(file) // It has parsed.
+		}
+	}
+}
+
+// searchHelmfiles starts a cluster at each state file, or each helmfile.d, that no other lists.
+func (f *finder) searchHelmfiles(s *scan) {
+	states := map[string][]model.File{}
+	for _, file := range s.files {
+		if root := file.Path; helmfile.HasUsualName(root) || helmfile.LooksLikeState(root, file.Data) {
+			if path.Base(path.Dir(root)) == "helmfile.d" {
+				root = path.Dir(root)
+			}
+			states[root] = append(states[root], file)
+		}
+	}
+	unusual := func(root string) int {
+		if helmfile.HasUsualName(states[root][0].Path) {
+			return 0
+		}
+		return 1
+	}
+	for _, root := range slices.SortedFunc(maps.Keys(states), func(a, b string) int { return cmp.Or(unusual(a)-unusual(b), byDepth(a, b)) }) {
+		if f.isRead(states[root][0].Path) {
+			continue
+		}
+		for _, t := range helmfile.Read(f.Reader, root, states[root]) {
+			t.IsCluster, f.trees = true, append(f.trees, t)
+		}
+	}
+	f.dropStrays(model.Helmfile, func(t *deployer.Tree) bool { return helmfile.HasUsualName(t.Entry) })
+}
+
+// dropStrays drops the trees of a tool that lie away from all of its sure roots, if it has any. Nothing deploys
+// those: they are switched off, or left over.
+func (f *finder) dropStrays(tool model.Tool, isSure func(*deployer.Tree) bool) {
+	folderOf := func(t *deployer.Tree) string {
+		if f.Files.IsFolder(t.Root) {
+			return t.Root
+		}
+		return path.Dir(t.Root)
+	}
+	sure := slices.DeleteFunc(slices.Clone(f.trees), func(t *deployer.Tree) bool { return t.Tool != tool || !isSure(t) })
+	f.trees = slices.DeleteFunc(f.trees, func(t *deployer.Tree) bool {
+		own := folderOf(t)
+		if t.Tool != tool || len(sure) == 0 || slices.ContainsFunc(sure, func(root *deployer.Tree) bool {
+			other := folderOf(root)
+			return workspace.Contains(own, other) || path.Dir(own) == path.Dir(other) && path.Dir(own) != "."
+		}) {
+			return false
+		}
+		skipped := model.Skipped{Chart: t.Entry, Code: model.SkipNotModelled, Reason: "nothing in the repository deploys it; name it to have it checked"}
+		if !slices.Contains(f.found.Skipped, skipped) {
+			f.found.Skipped = append(f.found.Skipped, skipped)
+		}
+		return true
+	})
+}

@@ -1,0 +1,111 @@
+package evaluate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/locate"
+)
+
+// sharedSteps keeps the renders of deployers' releases, for all clusters and Helm versions under which they hold.
+type sharedSteps struct {
+	mutex sync.Mutex
+	known map[stepKey][]knownStep
+}
+
+type stepKey struct {
+	digest, assignments string
+	kube                kube.Version
+}
+
+type knownStep struct {
+	*Step
+	helm  helmver.Version
+	noted helmver.Traits
+}
+
+// sharedStep returns the step of a release after those of r, from an earlier render if that still holds.
+func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) (*Step, error) {
+	if release.Digest == "" || e.needsHelmsEngine(r.helm) {
+		return e.newStep(r, release, engine, nil)
+	}
+	key := stepKey{release.Digest, fmt.Sprint(release.Assignments), r.source.Kube}
+	e.shared.mutex.Lock()
+	candidates := e.shared.known[key]
+	e.shared.mutex.Unlock()
+	for _, known := range candidates {
+		step := *known.Step
+		if step.Release, step.Source = release.Release, release; r.helm.Agrees(known.helm, known.noted) && e.stillHolds(r, &step) {
+			r.noted |= known.noted
+			return &step, nil
+		}
+	}
+	before := r.noted
+	r.noted = 0
+	step, err := e.newStep(r, release, engine, nil)
+	if err == nil && !step.hasFound {
+		e.shared.mutex.Lock()
+		e.shared.known[key] = append(e.shared.known[key], knownStep{step, r.helm, r.noted})
+		e.shared.mutex.Unlock()
+	}
+	r.noted |= before
+	return step, err
+}
+
+// stillHolds reports whether a step's templates would learn the same of the cluster after the steps of r.
+func (e *Evaluator) stillHolds(r *rendering, step *Step) bool {
+	if step.Rendered == nil {
+		return true
+	}
+	step.Upgrade = false
+	request, earlier := e.requestFor(r, step), step.Rendered.Request
+	return request.Seed == earlier.Seed &&
+		!slices.ContainsFunc(slices.Concat(step.Rendered.Outputs, step.Rendered.Failed), func(o *emulator.Output) bool { return !o.HoldsWith(request.CustomAPIs) }) &&
+		!slices.ContainsFunc(step.lookups, func(q emulator.Query) bool { return request.Lookup != nil && len(request.Lookup(q)) > 0 })
+}
+
+// recording returns a lookup that notes its queries in the step. lookUp may be nil.
+func (s *Step) recording(lookUp func(emulator.Query) map[string]any) func(emulator.Query) map[string]any {
+	return func(q emulator.Query) (answer map[string]any) {
+		if s.lookups = append(s.lookups, q); lookUp != nil {
+			answer = lookUp(q)
+		}
+		s.hasFound = s.hasFound || len(answer) > 0
+		return answer
+	}
+}
+
+// RenderAhead renders each release of a deployer's stack by itself, on all cores. Most render the same among the others.
+func (e *Evaluator) RenderAhead(c *Case, helms []helmver.Version) error {
+	if !c.Concurrent {
+		return nil
+	}
+	return InParallel(len(c.Releases), func(i int) error {
+		if c.Releases[i].Digest == "" {
+			return nil
+		}
+		alone := c.Narrow([]int{i})
+		err := e.SupplyPlaceholders(alone, helms[len(helms)-1])
+		c.Releases[i].Assignments = alone.Releases[0].Assignments
+		for j := 0; err == nil && j < len(helms); j++ {
+			var step *Step
+			if step, err = e.FirstStep(alone, helms[j]); err == nil {
+				e.review(alone, step)
+			}
+		}
+		return err
+	})
+}
+
+// Forget frees the renders of all releases but those with some digests.
+func (e *Evaluator) Forget(but map[string]bool) {
+	maps.DeleteFunc(e.shared.known, func(key stepKey, _ []knownStep) bool { return !but[key.digest] })
+	clear(e.confirmed)
+	clear(e.confirmedOutputs)
+	e.Locator = locate.Locator{}
+}
