@@ -108,7 +108,7 @@ func TestTheReleasesOfAStack(t *testing.T) {
 		needs + ", {name: b, chart: ./broken}":                   "failed [render/template] [dropped-findings not-rendered]",
 		needs + ", {name: b, chart: ./big, namespace: other}":    "incomplete [wait/missing-object] [limit]",
 		needs + ", " + remote + "}":                              "passed [] [dropped-findings missing-chart]",
-		needs + ", " + remote + ", installed: false}":            "failed [wait/missing-object] [not-modelled]",
+		needs + ", " + remote + ", installed: false}":            "failed [wait/missing-object] []",
 		remote + "}": "incomplete [] [missing-chart]",
 		"{name: a, chart: ./port, secrets: [sops.yaml]}":                       "passed [] [dropped-findings unknown-values]",
 		"{name: a, chart: ./port, secrets: [sops.yaml], values: [{other: x}]}": "failed [api/wrong-type] [dropped-findings unknown-values]",

@@ -318,7 +318,7 @@ func TestFluxNeedsOnlyTheNamespaceOfItsRecord(t *testing.T) {
 		testfiles.Enter(t, testfiles.Files{
 			".git/HEAD": "", "c/Chart.yaml": chartFile, "c/templates/a.yaml": object("v1", "Namespace", "shop", ""),
 			"release.yaml": object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop, namespace: flux-system",
-				"spec: {targetNamespace: shop, storageNamespace: "+storage+", chart: {spec: {chart: ./c, sourceRef: {kind: GitRepository, name: own}}}}"),
+				"spec: {install: {disableTakeOwnership: true}, targetNamespace: shop, storageNamespace: "+storage+", chart: {spec: {chart: ./c, sourceRef: {kind: GitRepository, name: own}}}}"),
 		})
 		report, err := Run(t.Context(), Request{Paths: []string{"release.yaml"}})
 		testfiles.Must(t, err)

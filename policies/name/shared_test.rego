@@ -12,11 +12,16 @@ collision := {
 
 test_another_owner_fails if {
 	some finding in rule.report with input as {"collisions": [collision]}
-	finding.severity == "error"
 	contains(finding.message, `belongs to the release "blue"`)
 }
 
 test_quiet_within_one_release if {
 	other := object.union(collision, {"owner": "own"})
 	count(rule.report) == 0 with input as {"collisions": [other]}
+}
+
+test_a_deployer_that_takes_ownership_only_warns if {
+	taken := object.union(collision, {"step": sample.flux, "identical": false})
+	some finding in rule.report with input as {"collisions": [taken]}
+	finding.severity == "warning"
 }

@@ -56,7 +56,7 @@ func install(t *testing.T, documents ...string) *timeline.Step {
 		}
 	}
 	return &timeline.Step{
-		Release: model.Release{Name: "demo", Namespace: "web", Deployer: model.Helm}, Declared: true,
+		Release: model.Release{Name: "demo", Namespace: "web"}, Declared: true,
 		Files: []timeline.File{{Name: "c/templates/all.yaml", Documents: parsed}}, Values: map[string]any{},
 	}
 }

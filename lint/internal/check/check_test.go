@@ -56,10 +56,10 @@ func TestAJobUpgradesFromARevision(t *testing.T) {
 	testfiles.Write(t, testfiles.Files{"c/templates/a.yaml": fmt.Sprintf(secret, "new")})
 	revision, err := workspace.FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
-	result := Job(t.Context(), model.Job{
+	result := Jobs(t.Context(), []model.Job{{
 		Task: model.TaskLint, Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "c"}},
 		UpgradeFrom: "c", UpgradeRevision: &revision, Helm: []string{"3"}, Limits: model.Limits{}.WithDefaults(),
-	}, func(string) {})
+	}}, func(string) {})[0]
 	testfiles.Equal(t, "", result.Failure)
 	var got []string
 	for _, sourced := range result.Findings {

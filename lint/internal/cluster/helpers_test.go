@@ -51,7 +51,7 @@ func files(t *testing.T, documents ...string) []timeline.File {
 // install is a step of Helm that installs the release "demo" into the namespace "web", and waits.
 func install(t *testing.T, documents ...string) *timeline.Step {
 	t.Helper()
-	return &timeline.Step{Release: model.Release{Name: "demo", Namespace: "web", Deployer: model.Helm}, Declared: true, Files: files(t, documents...)}
+	return &timeline.Step{Release: model.Release{Name: "demo", Namespace: "web"}, Declared: true, Files: files(t, documents...)}
 }
 
 func expect[T comparable](t *testing.T, what string, got, want T) {

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )

@@ -39,6 +39,7 @@ type Reader struct {
 	// Sources are those that a search has found, for releases that no Kustomization leads to.
 	Sources []Object
 	parsed  map[string]func() ([]Object, error)
+	built   map[builtObject]Object
 	// nodes counts the YAML nodes that aliases have added to inline values.
 	nodes int
 }
@@ -46,7 +47,7 @@ type Reader struct {
 // NewReader returns a reader that has read nothing.
 func NewReader(options Options) *Reader {
 	return &Reader{
-		Options: options, parsed: map[string]func() ([]Object, error){},
+		Options: options, parsed: map[string]func() ([]Object, error){}, built: map[builtObject]Object{},
 		Kustomize: &kustomize.Builder{Files: options.Files, FileSize: options.Limits.FileSize},
 	}
 }

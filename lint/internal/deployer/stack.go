@@ -59,6 +59,7 @@ type Declared struct {
 func Stacks(trees []*Tree) ([]Stack, error) {
 	var stacks []Stack
 	groups := group(trees)
+	slices.SortStableFunc(groups, func(a, b *Tree) int { return strings.Compare(a.Root, b.Root) })
 	for _, g := range groups {
 		if g.Failure != nil {
 			return nil, g.Failure

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -143,13 +145,29 @@ func At(at model.Location, err error) error {
 	return &model.InputError{Location: at, Cause: err.Error()}
 }
 
+// ObjectOf returns the object of a build's resource. Clusters share those that no patch has touched.
+func (r *Reader) ObjectOf(resource kustomize.Resource) Object {
+	key := builtObject{&resource.Text[0], resource.Sources[0].Root}
+	o, isKnown := r.built[key]
+	if !isKnown || len(resource.Sources) > 1 {
+		o, _ = Made(resource.Text, resource.Sources) // Kustomize has printed the text, so it parses.
+	}
+	if len(resource.Sources) == 1 {
+		r.built[key] = o
+	}
+	return o
+}
+
+type builtObject struct {
+	text *byte
+	base *yaml.Node
+}
+
 // ObjectsIn returns the objects of a build.
-func ObjectsIn(built kustomize.Built) []Object {
+func (r *Reader) ObjectsIn(built kustomize.Built) []Object {
 	var objects []Object
 	for _, resource := range built.Resources {
-		// Kustomize has printed the text, so it parses.
-		o, _ := Made(resource.Text, resource.Sources)
-		objects = append(objects, o)
+		objects = append(objects, r.ObjectOf(resource))
 	}
 	return objects
 }

@@ -90,7 +90,7 @@ func (f *finder) readKustomized(folder string) *deployer.Tree {
 	root := &deployer.Release{Title: "the kustomization"}
 	root.At.File, root.Namespace = workspace.Display(cmp.Or(kustomize.FileIn(f.Files, folder), folder)), f.Namespace
 	built, _ := t.Build(root, folder, kustomize.Overlay{}, true)
-	objects := deployer.ObjectsIn(built)
+	objects := f.ObjectsIn(built)
 	if t.Entry = root.At.File; len(built.Charts) > 0 {
 		t.Unknown(root, "its helmCharts, since no Application says how they are applied")
 	}

@@ -32,7 +32,7 @@ func TestHelmfile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			testfiles.Enter(t, files)
 			testfiles.Write(t, testfiles.Files{
-				"echo/Chart.yaml": testfiles.Chart("echo"),
+				"echo/Chart.yaml":          testfiles.Chart("echo"),
 				"echo/templates/echo.yaml": `{{ dict "apiVersion" "v1" "kind" "Echo" "release" (print .Release.Namespace "/" .Release.Name) "values" .Values | toJson }}`,
 			})
 			found := discover.Run(t.Context(), discover.Request{Folders: []string{"."}, Namespace: "default", Limits: model.Limits{}.WithDefaults()}, func(string) {})

@@ -76,6 +76,10 @@ func (r *reviewer) reachesManifest(text, part string) bool {
 	inJSON := regexp.MustCompile(`":\s*` + regexp.QuoteMeta(part) + `\s*([,}]|\n)`)
 	for _, file := range r.files {
 		for _, document := range file.Documents {
+			// Those hand their values on to another chart, which may well render them.
+			if slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease"}, document.Kind) {
+				continue
+			}
 			if count := strings.Count(document.Text, part); count > 0 && count > len(inJSON.FindAllString(document.Text, -1)) && hasText(document, text) {
 				return true
 			}

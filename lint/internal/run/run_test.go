@@ -27,22 +27,25 @@ type jobRecorder struct {
 	jobs    []model.Job
 }
 
-func (r *jobRecorder) work(_ context.Context, task []byte, _ model.Limits) ([]byte, error) {
-	var job model.Job
-	if err := gob.NewDecoder(bytes.NewReader(task)).Decode(&job); err != nil {
-		return nil, err
+func (r *jobRecorder) work(ctx context.Context, encoded []byte, _ model.Limits) ([]byte, error) {
+	var given task
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&given); err != nil || given.Search != nil {
+		return Work(ctx, encoded, func(string) {})
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	r.jobs = append(r.jobs, job)
-	slices.SortStableFunc(r.jobs, func(a, b model.Job) int { return strings.Compare(a.Name, b.Name) })
-	result := oneFault(job)
-	if r.answer != nil {
-		result = r.answer(job)
+	var all answer
+	for _, job := range given.Jobs {
+		result := oneFault(job)
+		if r.answer != nil {
+			result = r.answer(job)
+		}
+		r.jobs, all.Results = append(r.jobs, job), append(all.Results, result)
 	}
-	var answer bytes.Buffer
-	err := gob.NewEncoder(&answer).Encode(result)
-	return answer.Bytes(), err
+	slices.SortStableFunc(r.jobs, func(a, b model.Job) int { return strings.Compare(a.Name, b.Name) })
+	var written bytes.Buffer
+	err := gob.NewEncoder(&written).Encode(all)
+	return written.Bytes(), err
 }
 
 func oneFault(job model.Job) model.Result {
@@ -69,7 +72,7 @@ func enterThreeCharts(t *testing.T, config string) {
 	t.Helper()
 	testfiles.Enter(t, testfiles.Files{
 		".chartguard.yaml": config, "env.yaml": "env: 1", "pod.yaml": "kind: Pod",
-		"helmfile.yaml":       "releases: [{name: r, chart: charts/b, values: [env.yaml]}]",
+		"stack.yaml":          "releases: [{name: r, chart: charts/b, values: [env.yaml]}]",
 		"charts/a/Chart.yaml": testfiles.Chart("a"), "charts/b/Chart.yaml": testfiles.Chart("b", "../c"), "charts/c/Chart.yaml": testfiles.Chart("c"),
 	})
 }
@@ -82,7 +85,7 @@ func TestRequestAndConfigMakeAJob(t *testing.T) {
 	applyConfig := func(j *model.Job) {
 		j.Helm, j.KubeVersion, j.Budget, j.Limits.Timeout = []string{"3.14"}, "1.30", 7, time.Minute
 		j.Cluster, j.DisabledRules, j.UpgradeFrom = model.Cluster{Nodes: 3, LoadBalancer: model.Present}, []string{"name/empty"}, "charts/b"
-		j.Releases[0] = model.Release{Name: "own", Namespace: "shared", Chart: "charts/a", Wait: model.WaitFalse, WaitForJobs: true}
+		j.Releases[0] = model.Release{Name: "own", Namespace: "shared", Chart: "charts/a", Method: model.Method{Wait: model.WaitFalse, WaitForJobs: true}}
 		j.ValueSets = []model.ValueSet{{Name: "z", Values: model.Values{Files: []model.File{env}}}, {Name: "y", Values: model.Values{Set: []string{"a=1"}}}}
 	}
 	for name, test := range map[string]struct {
@@ -117,7 +120,7 @@ func TestRequestAndConfigMakeAJob(t *testing.T) {
 			enterThreeCharts(t, test.config)
 			want := model.Job{
 				Task: model.TaskLint, Name: "charts/a", Explore: true, Helm: []string{"3", "4"}, Limits: model.Limits{}.WithDefaults(),
-				Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "charts/a", Wait: model.WaitTrue}},
+				Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "charts/a", Method: model.Method{Wait: model.WaitTrue}}},
 			}
 			test.edit(&want)
 			test.request.Paths = []string{"charts/a", "charts/a/Chart.yaml"}
@@ -133,8 +136,8 @@ func TestStacksAndManifestsKeepTheirOwnNamesAndValues(t *testing.T) {
 	testfiles.Must(t, err)
 	manifests, stack := recorder.jobs[0], recorder.jobs[1]
 	testfiles.Equal(t, []model.Release{
-		{Name: "one", Namespace: "flag", Chart: "charts/a", Wait: model.WaitFalse, Values: model.Values{Set: []string{"a=1"}}},
-		{Name: "two", Namespace: "own", Chart: "charts/b", Wait: model.WaitTrue},
+		{Name: "one", Namespace: "flag", Chart: "charts/a", Method: model.Method{Wait: model.WaitFalse}, Values: model.Values{Set: []string{"a=1"}}},
+		{Name: "two", Namespace: "own", Chart: "charts/b", Method: model.Method{Wait: model.WaitTrue}},
 	}, stack.Releases)
 	if !stack.Stack || stack.Concurrent || stack.Explore || manifests.Explore || manifests.Releases[0].Deployer != model.Kubectl || len(report.Skipped) != 2 {
 		t.Errorf("got %+v, %+v and %+v", stack, manifests, report.Skipped)
@@ -142,8 +145,8 @@ func TestStacksAndManifestsKeepTheirOwnNamesAndValues(t *testing.T) {
 }
 
 func TestTargetsAreSelected(t *testing.T) {
-	const listed = "charts: [{path: charts/a, valueSets: {s: {values: [env.yaml]}}}]\nstacks: {s: [{release: r, chart: charts/a}]}\nfiles: [helmfile.yaml]"
-	const helmfile = "helmfile releases in helmfile.yaml"
+	const listed = "charts: [{path: charts/a, valueSets: {s: {values: [env.yaml]}}}]\nstacks: {s: [{release: r, chart: charts/a}]}\nfiles: [stack.yaml]"
+	const helmfile = "helmfile releases in stack.yaml"
 	changed := func(paths ...string) target.Request { return target.Request{ChangedFiles: true, Paths: paths} }
 	for name, test := range map[string]struct {
 		config  string
@@ -162,7 +165,7 @@ func TestTargetsAreSelected(t *testing.T) {
 		"two files of one":    {listed, changed("charts/a/Chart.yaml", "charts/a/templates/_deleted.tpl"), []string{"charts/a", "s"}},
 		"a dependency":        {listed, changed("charts/c/values.yaml"), []string{"charts/b", "charts/c", helmfile}},
 		"a values file":       {listed, changed("env.yaml"), []string{"charts/a", helmfile}},
-		"a deployer's file":   {listed, changed("helmfile.yaml"), []string{helmfile}},
+		"a deployer's file":   {listed, changed("stack.yaml"), []string{helmfile}},
 		"the config":          {listed, changed(".chartguard.yaml"), []string{"charts/a", helmfile, "s"}},
 		"an excluded chart":   {"exclude: [charts/a]", changed("charts/a/Chart.yaml"), nil},
 	} {
@@ -204,7 +207,7 @@ func TestBadRequestsRunNothing(t *testing.T) {
 		".chartguard.yaml:2: charts/absent":   {"stacks:\n  s: [{release: r, chart: charts/absent}]", target.Request{}},
 		".chartguard.yaml:1: absent.yaml":     {"charts: [{path: charts/a, valueSets: {s: {values: [absent.yaml]}}}]", target.Request{}},
 		"Flux releases in stdin: absent": {"localCharts: {db: absent}", target.Request{
-			Paths: []string{"-"}, Stdin: strings.NewReader("{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {chart: {spec: {chart: db}}}}"),
+			Paths: []string{"-"}, Stdin: strings.NewReader("{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a}, spec: {chart: {spec: {chart: db}}}}"),
 		}},
 	} {
 		t.Run(want, func(t *testing.T) {

@@ -62,7 +62,7 @@ func TestStacksKeepEveryNeed(t *testing.T) {
 			entries[i] = fmt.Sprintf("- {name: r%d, chart: %s, needs: [%s]}\n", i, chart, strings.Join(needs, ","))
 		}
 		random.Shuffle(count, func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
-		targets, err := deployertest.ReadTexts(t, "releases:\n" + strings.Join(entries, ""))
+		targets, err := deployertest.ReadTexts(t, "releases:\n"+strings.Join(entries, ""))
 		testfiles.Must(t, err)
 		releases := targets[0].Job.Releases
 		for i, release := range releases {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer/deployertest"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func TestArgoCD(t *testing.T) {
@@ -63,8 +64,7 @@ func TestArgoCD(t *testing.T) {
 		"a chart of Applications": {
 			Files: testfiles.Files{
 				"apps/Chart.yaml": testfiles.Chart("apps"), "apps/values.yaml": "names: [x1, x2]",
-				"apps/templates/all.yaml": "{{ range .Values.names }}
-" + inWave("{{ . }}", "") + "{{ end }}",
+				"apps/templates/all.yaml": "{{ range .Values.names }}\n" + inWave("{{ . }}", "") + "{{ end }}",
 			},
 			Releases: []string{"apps/x1", "apps/x2"},
 		},

@@ -80,7 +80,7 @@ func (r *reader) readKustomized(d *deployer.Release, s *source, end *deployer.Re
 			release.PostRenderers, release.PatchesHooks = []model.File{kustomize.AsPostRenderer(built.Patches)}, true
 		}
 	}
-	return deployer.ObjectsIn(built), nil
+	return r.ObjectsIn(built), nil
 }
 
 // inflated is an entry of a kustomization's helmCharts.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
@@ -35,7 +34,9 @@ func ReadTexts(t *testing.T, texts ...string) ([]target.Target, error) {
 	}
 	selector, err := target.New(workspace.Disk, request, model.TaskLint)
 	testfiles.Must(t, err)
-	selector.Discover = func(search discover.Request) discover.Found { return discover.Run(t.Context(), search, func(string) {}) }
+	selector.Discover = func(search discover.Request) discover.Found {
+		return discover.Run(t.Context(), search, func(string) {})
+	}
 	targets, err := selector.Named()
 	if len(targets) > 0 {
 		targets[0].Skipped = append(targets[0].Skipped, selector.PassedOver...)

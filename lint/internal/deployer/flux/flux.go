@@ -42,7 +42,7 @@ func ReadLone(t *deployer.Tree, objects []deployer.Object) {
 	for _, o := range objects {
 		if HelmRelease.Has(o) {
 			// Some Kustomization may well fill in its variables.
-			o, unknown, _ := variables{isPartial: true}.fillIn(o)
+			o, unknown, _ := variables{isPartial: true}.fillIn(r, o)
 			r.queueRelease(o, unknown)
 		}
 	}

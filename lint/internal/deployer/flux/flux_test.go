@@ -1,10 +1,12 @@
 package flux_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer/deployertest"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func TestFlux(t *testing.T) {
@@ -54,7 +56,7 @@ func TestFlux(t *testing.T) {
 		"post-renderers": {Texts: with("postRenderers: [{kustomize: {}}]"), Releases: []string{"apps/a"}},
 
 		"inline values keep their lines": {Texts: with("values:\n  a: yes\n  b: 2\ninterval: 1m"), Releases: []string{" 0.yaml:8(a: yes b: 2) set"}},
-		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml:9(c: {a: yes, b: 'no'})"}},
+		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml:7(c: {a: yes, b: 'no'})"}},
 		"an alias that holds itself":     {Texts: with("values: &x\n  c: *x"), Err: "aliases expand to too much"},
 		"values files": {
 			Texts:    edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [charts/a/values.yaml, env/prod.yaml],"),
@@ -115,6 +117,12 @@ func TestKustomizations(t *testing.T) {
 		"a dependency that a remote base may bring": {
 			Files:    cluster(layer("b", "./b", afterA), testfiles.Files{"b/kustomization.yaml": "resources: [release.yaml, 'https://example.com/base']"}),
 			Releases: []string{"apps/b"}, Skipped: []string{"it needs flux-system/a", "https://example.com/base"},
+		},
+		"an artifact's path": {
+			Files: testfiles.Files{"a/release.yaml": release("a", ""), "clusters/prod/all.yaml": strings.Replace(layer("a", "./prod", ""), "GitRepository, name: flux-system", "ExternalArtifact, name: x", 1) +
+				"---\n{apiVersion: source.extensions.fluxcd.io/v1beta1, kind: ArtifactGenerator, metadata: {name: g}, spec: {sources: [{alias: s, kind: GitRepository, name: r}], " +
+				"artifacts: [{name: x, copy: [{from: '@s/a/**', to: '@artifact/prod/'}]}]}}"},
+			Releases: []string{"apps/a"},
 		},
 		"targetNamespace": {Files: cluster(layer("a", "./a", "targetNamespace: web"), nil), Releases: []string{"web/a "}},
 		"a patch keeps its line": {

@@ -97,13 +97,13 @@ func (r *reader) hasAllItRefersTo(k *kustomization) bool {
 // folderAround returns the folder that an object deploys, if it is a Kustomization and that folder holds a path.
 func (r *reader) folderAround(o deployer.Object, path string) string {
 	spec, err := deployer.DecodeSpec[kustomizationSpec](o)
-	if !Kustomization.Has(o) || err != nil {
+	if !Kustomization.Has(o) || err != nil || spec.SourceRef.Kind == "ExternalArtifact" {
 		return ""
 	}
 	d := o.Declare(r.Namespace)
-	for _, root := range r.GitRoots(d.At.File) {
-		// Any repository has a root, so that one says nothing unless the object has the name that Flux gives its own.
-		if folder := filepath.Join(root, spec.Path); workspace.Contains(folder, r.Files.Real(path)) && (folder != root || o.Name == "flux-system") {
+	for i, root := range r.GitRoots(d.At.File) {
+		// Any repository has a root, and a short path may fit below another folder by chance.
+		if folder := filepath.Join(root, spec.Path); workspace.Contains(folder, r.Files.Real(path)) && (folder != root && i == 0 || o.Name == "flux-system") {
 			r.Trust(r.sourceOf(d, o, spec.SourceRef).url)
 			return folder
 		}
@@ -130,7 +130,7 @@ func (r *reader) readKustomization(k *kustomization) {
 	var objects []deployer.Object
 	unknown := map[*yaml.Node][]string{}
 	for _, resource := range built.Resources {
-		o, names, err := known.build(resource)
+		o, names, err := known.build(r, resource)
 		if err != nil {
 			r.Fail(r.Add(k.start.Mark()), err)
 			return
@@ -166,7 +166,7 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 		names := unknown[o.Root]
 		// Whatever applies a tree's first objects may well fill in their variables.
 		if unknown == nil && o.IsAny(Rendered...) {
-			o, names, _ = variables{isPartial: true}.fillIn(o)
+			o, names, _ = variables{isPartial: true}.fillIn(r, o)
 		}
 		switch {
 		case HelmRelease.Has(o):

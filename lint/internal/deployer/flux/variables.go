@@ -52,10 +52,13 @@ func (r *reader) variablesOf(k *kustomization) variables {
 var disabled = regexp.MustCompile(`kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
 
 // build returns an object with its variables replaced, and the names of those that are not known.
-func (v variables) build(resource kustomize.Resource) (o deployer.Object, unknown []string, err error) {
+func (v variables) build(r *reader, resource kustomize.Resource) (o deployer.Object, unknown []string, err error) {
 	text := resource.Text
 	if (len(v.values) > 0 || v.isPartial) && bytes.Contains(text, []byte("$")) && !disabled.Match(text) {
 		text, unknown, err = v.replaceIn(text)
+	}
+	if err == nil && bytes.Equal(text, resource.Text) {
+		return r.ObjectOf(resource), nil, nil
 	}
 	if err == nil {
 		o, err = deployer.Made(text, resource.Sources)
@@ -73,7 +76,7 @@ func causeOf(err error) string {
 }
 
 // fillIn is build for an object that kustomize has not printed. With an error, it returns the object as it is.
-func (v variables) fillIn(o deployer.Object) (deployer.Object, []string, error) {
+func (v variables) fillIn(r *reader, o deployer.Object) (deployer.Object, []string, error) {
 	text, err := goyaml.Marshal(o.Root)
 	if err != nil || !bytes.Contains(text, []byte("${")) {
 		return o, nil, err
@@ -85,7 +88,7 @@ func (v variables) fillIn(o deployer.Object) (deployer.Object, []string, error) 
 	if err != nil {
 		return o, nil, err
 	}
-	filled, unknown, err := v.build(kustomize.Resource{Text: text, Sources: []yamlpos.Source{o.Source}})
+	filled, unknown, err := v.build(r, kustomize.Resource{Text: text, Sources: []yamlpos.Source{o.Source}})
 	if err != nil {
 		return o, nil, err
 	}

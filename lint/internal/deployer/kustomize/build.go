@@ -4,6 +4,8 @@ package kustomize
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -31,6 +33,9 @@ type Builder struct {
 	read map[string]*document
 	// built holds the outcome for each folder and overlay.
 	built map[string]outcome
+	marks marks
+	// printed holds the text of each object by its digest, since most are the same on all clusters.
+	printed map[[sha256.Size]byte][]byte
 }
 
 type outcome struct {
@@ -91,7 +96,7 @@ type Resource struct {
 // With an error, Inputs and Unknown still say how far it got.
 func (b *Builder) Build(folder string, overlay Overlay) (Built, error) {
 	if b.read == nil {
-		b.read, b.built = map[string]*document{}, map[string]outcome{}
+		b.read, b.built, b.printed = map[string]*document{}, map[string]outcome{}, map[[sha256.Size]byte][]byte{}
 	}
 	folder = b.Files.Real(folder)
 	key := folder + "\x00" + overlay.identity()
@@ -120,7 +125,7 @@ func (o Overlay) identity() string {
 func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, error) {
 	files := &repositoryFiles{
 		FileSystem: filesys.MakeFsInMemory(), Builder: b, repository: b.Files.RepositoryOf(folder),
-		top: folder, overlay: overlay, lenient: lenient, layers: map[string]*layer{},
+		top: folder, overlay: overlay, lenient: lenient, layers: map[string]*layer{}, resources: map[string]bool{},
 	}
 	resources, err := run(files, folder)
 	if files.failure != nil {
@@ -131,17 +136,30 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 	}
 	patches := files.patchesOf(folder, map[string]bool{})
 	for _, resource := range resources.Resources() {
-		sources := files.sourcesOf(resource, patches)
-		if err := resource.SetOrigin(nil); err != nil {
+		mark, err := b.marks.take(resource)
+		if err != nil {
 			return files.Built, err
 		}
-		text, err := resource.AsYAML()
+		sources := files.sourcesOf(resource, mark, patches)
+		digest := sha256.Sum256(appendNode(nil, resource.YNode()))
+		if b.printed[digest] == nil {
+			b.printed[digest], err = resource.AsYAML()
+		}
 		if err != nil {
 			return files.Built, fmt.Errorf("%s: %s %q is no JSON: each key must be a text", sources[0].File.Path, resource.GetKind(), resource.GetName())
 		}
-		files.Resources = append(files.Resources, Resource{text, sources})
+		files.Resources = append(files.Resources, Resource{b.printed[digest], sources})
 	}
 	return files.Built, nil
+}
+
+func appendNode(text []byte, node *yaml.Node) []byte {
+	text = binary.AppendUvarint(binary.AppendUvarint(append(text, byte(node.Kind), byte(node.Style)), uint64(len(node.Content))), uint64(len(node.Value)))
+	text = append(append(text, node.Value...), node.Tag...)
+	for _, child := range node.Content {
+		text = appendNode(text, child)
+	}
+	return text
 }
 
 // running is held for a build, since the library keeps its schemas in global variables.

@@ -60,7 +60,7 @@ func TestAFolderWithoutAKustomization(t *testing.T) {
 	built, err := build(t, testfiles.Files{
 		"app/a.yaml": testfiles.UTF16(named("top")), "app/deep/er/b.yml": named("deep"), "app/values.yaml": "size: 1", "app/.hidden/c.yaml": named("hidden"),
 		"app/own/kustomization.yaml": "resources: [d.yaml]", "app/own/d.yaml": named("listed"), "app/own/e.yaml": named("unlisted"),
-		".sourceignore": "skipped.yaml", "app/skipped.yaml": named("ignored"),
+		".sourceignore": "/*\n!/app/\nskipped.yaml", "app/skipped.yaml": named("ignored"),
 	})
 	testfiles.Must(t, err)
 	var texts []string

@@ -104,6 +104,7 @@ func (f *repositoryFiles) localBases(paths []string, folder, file string) ([]str
 			if err := f.checkSyntax(target); err != nil {
 				return nil, err
 			}
+			f.resources[f.Files.Real(target)] = true
 			local = append(local, "./"+workspace.RelativeTo(folder, target))
 		}
 	}

@@ -40,6 +40,8 @@ func FileIn(files workspace.Workspace, folder string) string {
 type document struct {
 	model.File
 	roots func() ([]*yaml.Node, error)
+	// marked returns its text as a file of resources.
+	marked func() ([]byte, error)
 }
 
 // repositoryFiles is the file system of one build. It shows the repository alone, with each kustomization made safe.
@@ -56,6 +58,8 @@ type repositoryFiles struct {
 	lenient bool
 	// layers holds the kustomizations by their folders.
 	layers map[string]*layer
+	// resources holds the files that they list as such.
+	resources map[string]bool
 	// failure is the first fault of a kustomization, which the library would take for a missing file.
 	failure error
 }
@@ -92,6 +96,9 @@ func (f *repositoryFiles) ReadFile(path string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		if f.resources[path] {
+			return file.marked()
+		}
 		return file.Data, nil
 	}
 	l, err := f.layerAt(path, isImplied)
@@ -119,7 +126,12 @@ func (f *repositoryFiles) load(path string) (*document, error) {
 			return nil, err
 		}
 		data = []byte(textfile.Decode(data))
-		file = &document{model.File{Path: label, Data: data}, sync.OnceValues(func() ([]*yaml.Node, error) { return yamlpos.Documents(label, data) })}
+		file = &document{File: model.File{Path: label, Data: data}, roots: sync.OnceValues(func() ([]*yaml.Node, error) { return yamlpos.Documents(label, data) })}
+		marks := &f.marks
+		file.marked = sync.OnceValues(func() ([]byte, error) {
+			roots, _ := file.roots() // A file of resources has been checked.
+			return marks.markedText(sourcesIn(file.File, roots))
+		})
 		f.read[path] = file
 	}
 	if !slices.Contains(f.Inputs, file.Path) {
@@ -148,7 +160,8 @@ func (f *repositoryFiles) layerAt(path string, isImplied bool) (l *layer, err er
 			}
 		}
 	}
-	l.BuildMetadata = []string{types.OriginAnnotations}
+	l.BuildMetadata = nil
+	f.marks.markGenerators(l)
 	return l, f.confine(l, folder)
 }
 

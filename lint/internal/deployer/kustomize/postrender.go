@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -26,13 +25,15 @@ func PostRender(objects []map[string]any, renderers []model.File) ([]model.File,
 	write := func(name string, text []byte, err error) {
 		problems = append(problems, err, files.WriteFile("/"+name, text))
 	}
-	bases := make([]yamlpos.Source, len(objects))
-	// Each object has a file of its own, by which it is known again whatever the patches do to it.
-	for i, object := range objects {
+	var bases marks
+	var documents []yamlpos.Source
+	for _, object := range objects {
 		text, err := yaml.Marshal(object)
-		write(strconv.Itoa(i), text, err)
-		k.Resources, bases[i] = append(k.Resources, "../"+strconv.Itoa(i)), parse(model.File{Data: text, Synthetic: true})[0]
+		problems, documents = append(problems, err), append(documents, parse(model.File{Data: text, Synthetic: true})...)
 	}
+	text, err := bases.markedText(documents)
+	write("rendered.yaml", text, err)
+	k.Resources = []string{"../rendered.yaml"}
 	var changes []change
 	for i, renderer := range renderers {
 		var overlay Overlay
@@ -42,7 +43,7 @@ func PostRender(objects []map[string]any, renderers []model.File) ([]model.File,
 			changes = append(changes, changesOf(parse(yamlpos.Text(renderer, &patch.Text)), patch.Target)...)
 		}
 		Overlay{Patches: overlay.Patches, Images: overlay.Images}.addTo(&k)
-		k.BuildMetadata, below = []string{types.OriginAnnotations}, "renderer"+strconv.Itoa(i)
+		below = "renderer" + strconv.Itoa(i)
 		text, err := json.Marshal(k)
 		write(below+"/"+konfig.DefaultKustomizationFileName(), text, err)
 		k = types.Kustomization{Resources: []string{"../" + below}}
@@ -53,14 +54,13 @@ func PostRender(objects []map[string]any, renderers []model.File) ([]model.File,
 	}
 	patched := make([]model.File, len(objects))
 	for _, resource := range resources.Resources() {
-		index := slices.IndexFunc(bases, func(base yamlpos.Source) bool {
-			return yamlpos.Field(base.Root, "kind").Value == resource.GetKind() && nameOf(base.Root) == resource.GetName()
-		})
-		// A patch may have replaced the annotations, and the origin with them.
-		if origin, _ := resource.GetOrigin(); origin != nil {
-			index, _ = strconv.Atoi(strings.TrimPrefix(origin.Path, "../"))
+		index, err := bases.take(resource)
+		if index < 0 {
+			index = slices.IndexFunc(bases, func(base yamlpos.Source) bool {
+				return yamlpos.Field(base.Root, "kind").Value == resource.GetKind() && nameOf(base.Root) == resource.GetName()
+			})
 		}
-		if err := resource.SetOrigin(nil); err != nil || index < 0 || index >= len(bases) {
+		if err != nil || index < 0 || index >= len(patched) {
 			continue
 		}
 		text, err := resource.AsYAML()

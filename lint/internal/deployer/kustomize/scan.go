@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	gitignore "github.com/monochromegane/go-gitignore"
+	"github.com/fluxcd/pkg/sourceignore"
 
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -15,7 +15,7 @@ import (
 // one. It leaves out what a source's ignore rules usually do: hidden files, charts and other YAML.
 func (f *repositoryFiles) manifestsBelow(top string) ([]string, error) {
 	rules, _ := f.Files.ReadRegular(filepath.Join(f.repository.Root, ".sourceignore"), f.FileSize)
-	ignored := gitignore.NewGitIgnoreFromReader(f.repository.Root, bytes.NewReader(rules))
+	ignored := sourceignore.NewMatcher(sourceignore.ReadPatterns(bytes.NewReader(rules), nil))
 	var found []string
 	var search func(folder string) error
 	search = func(folder string) error {
@@ -26,7 +26,7 @@ func (f *repositoryFiles) manifestsBelow(top string) ([]string, error) {
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
 			switch {
-			case strings.HasPrefix(entry.Name(), "."), ignored.Match(path, entry.IsDir()):
+			case strings.HasPrefix(entry.Name(), "."), ignored.Match(strings.Split(workspace.RelativeTo(f.repository.Root, path), "/"), entry.IsDir()):
 			case entry.IsDir() && FileIn(f.Files, path) != "":
 				found = append(found, workspace.RelativeTo(top, path))
 			case entry.IsDir() && !f.Files.Has(filepath.Join(path, "Chart.yaml")):

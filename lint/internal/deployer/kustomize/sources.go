@@ -122,29 +122,27 @@ func (f *repositoryFiles) patchesOf(folder string, seen map[string]bool) []chang
 }
 
 // sourcesOf returns what has written an object.
-func (f *repositoryFiles) sourcesOf(r *resource.Resource, changes []change) []yamlpos.Source {
+func (f *repositoryFiles) sourcesOf(r *resource.Resource, mark int, changes []change) []yamlpos.Source {
 	base := f.layers[f.top].written
-	origin, _ := r.GetOrigin()
-	switch {
-	case origin == nil:
-	case origin.ConfiguredIn != "":
-		if l := f.layers[filepath.Dir(filepath.Join(f.top, origin.ConfiguredIn))]; l != nil {
-			return append([]yamlpos.Source{l.written}, f.generatorFiles(r.GetName())...)
-		}
-	default:
-		documents := f.documentsOf(origin.Path, f.top)
-		// Kustomize may have given the name a prefix and a suffix, so the longest part of it counts.
-		likeness := func(document yamlpos.Source) int {
-			if name := nameOf(document.Root); yamlpos.Field(document.Root, "kind").Value == r.GetKind() && strings.Contains(r.GetName(), name) {
-				return len(name)
-			}
-			return 0
-		}
-		if len(documents) > 0 {
-			base = slices.MaxFunc(documents, func(a, b yamlpos.Source) int { return likeness(a) - likeness(b) })
-		}
+	if mark >= 0 {
+		base = f.marks[mark]
+	} else if own := f.namesake(r); own != nil {
+		base = *own
+	}
+	if IsFileName(base.File.Path) && r.GetKind() == "ConfigMap" {
+		return append([]yamlpos.Source{base}, f.generatorFiles(r.GetName())...)
 	}
 	return withChanges(base, changes, r.GetKind(), r.GetName(), nameOf(base.Root))
+}
+
+// namesake returns the document of this build that has the kind and the name of an object, or nil.
+func (f *repositoryFiles) namesake(r *resource.Resource) *yamlpos.Source {
+	for i, source := range f.marks {
+		if nameOf(source.Root) == r.GetName() && yamlpos.Field(source.Root, "kind").Value == r.GetKind() && slices.Contains(f.Inputs, source.File.Path) {
+			return &f.marks[i]
+		}
+	}
+	return nil
 }
 
 // generatorFiles returns the files that may fill the keys of a generated ConfigMap.
