@@ -69,7 +69,7 @@ func (a *analyzer) routeProblem(item *timeline.Item, config manifest.Field) (pro
 		if namesake := a.namesake(item, key); namesake != nil && item.Phase != timeline.PhaseCRDs {
 			return "other-namespace", namesake
 		}
-		if key.Namespace == run.Release.Namespace && !run.Partial && isChartMadeName(item, key.Name) {
+		if key.Namespace == run.Release.Namespace && !run.Partial && a.isChartMadeName(item, key.Name) {
 			return "no-service", nil
 		}
 		return unknownBackend, nil

@@ -55,7 +55,7 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if at := slices.IndexFunc(own, isTarget); at >= 0 {
 		return missingPort(to, own[at:at+1], true)
 	}
-	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !isChartMadeName(item, name) || a.operatorMayMake(name) || item.Run.Partial {
+	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
 	// Whoever runs the pods as a DaemonSet does not expect them to be scaled.

@@ -60,14 +60,19 @@ func (a *analyzer) listedJobs(item *timeline.Item, w waitingContainer) (jobs [][
 }
 
 // givenAddresses returns the addresses in a container's variables, other than those that its script itself connects to.
-// Variables from a ConfigMap or a Secret are likely shared with the application, so of them only a migration's database counts.
+// Variables from a ConfigMap or a Secret are likely shared with the application, and so are a migration's, of which only
+// the database counts.
 func givenAddresses(item *timeline.Item, w waitingContainer) (given []script.Connection) {
 	written := map[string]bool{}
 	for _, variable := range item.Get(w.Path...).Get("env").Items() {
 		written[variable.Get("name").Text()] = variable.Get("value").Set()
 	}
+	counts := func(name string) bool { return written[name] }
+	if migrates(item) {
+		counts = databaseVariable.MatchString
+	}
 	for _, name := range slices.Sorted(maps.Keys(w.process.Env)) {
-		if name == "HOSTNAME" || !script.NamesAddress(name) || !written[name] && (!databaseVariable.MatchString(name) || !migrates(item)) {
+		if name == "HOSTNAME" || !script.NamesAddress(name) || !counts(name) {
 			continue
 		}
 		for _, connection := range script.ConnectionsIn(w.process.Env[name]) {

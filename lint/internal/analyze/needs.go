@@ -136,7 +136,7 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 		} else if creator != nil {
 			need.State, need.Inferred, provider = needLate, "it seems to make "+reference.Name, creator
 		} else {
-			need.ChartMadeName, need.SuppliedElsewhere = isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
+			need.ChartMadeName, need.SuppliedElsewhere = a.isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
 			provider = cmp.Or(provider, a.namesake(item, key))
 		}
 	}

@@ -58,19 +58,46 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 
 // isChartMadeName reports whether a name is built from that of the release, the item or its namespace, and no value spells it out.
 // The chart should then create that object itself.
-func isChartMadeName(item *timeline.Item, name string) bool {
+func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
-	return built && item.Run.Values != nil && !model.AnyScalar(item.Run.Values, nil, func(path []string, value any) bool {
-		text, isText := value.(string)
+	return built && item.Run.Values != nil && !slices.ContainsFunc(a.valuesOf(item.Run).texts, func(value namedText) bool {
 		// A value may build the name with tpl. Only the text after its last action can then be compared.
-		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
+		if _, end, templated := strings.Cut(value.text, "}}"); templated && !strings.Contains(value.text, "\n") {
 			end = end[strings.LastIndex(end, "}")+1:]
 			return end != "" && strings.HasSuffix(name, end)
 		}
-		return isText && manifest.HasWord(text, name) && !strings.HasSuffix(path[len(path)-1], "Override")
+		return manifest.HasWord(value.text, name) && !strings.HasSuffix(value.name, "Override")
 	})
+}
+
+// valueIndex is what is asked of a step's values again and again.
+type valueIndex struct {
+	texts []namedText
+	// switchedOff holds the last two names of each key that turns the creation of something off.
+	switchedOff []string
+}
+
+type namedText struct{ name, text string }
+
+func (a *analyzer) valuesOf(run *timeline.Run) *valueIndex {
+	index := a.values[run]
+	if index != nil {
+		return index
+	}
+	index = &valueIndex{}
+	model.AnyScalar(run.Values, nil, func(path []string, value any) bool {
+		if text, _ := value.(string); text != "" {
+			index.texts = append(index.texts, namedText{path[len(path)-1], text})
+		} else if value == false && creationSwitch.MatchString(path[len(path)-1]) {
+			index.switchedOff = append(index.switchedOff, strings.Join(path[max(len(path)-2, 0):], "."))
+		}
+		return false
+	})
+	slices.Sort(index.switchedOff)
+	index.switchedOff, a.values[run] = slices.Compact(index.switchedOff), index
+	return index
 }
 
 var (
@@ -91,12 +118,8 @@ var (
 
 // creationDisabled reports whether a value such as serviceAccount.create=false leaves the referenced kind of object
 // to the user.
-func creationDisabled(values map[string]any, reference manifest.Reference) bool {
-	return model.AnyScalar(values, nil, func(path []string, value any) bool {
-		if value != false || !creationSwitch.MatchString(path[len(path)-1]) {
-			return false
-		}
-		key := strings.Join(path[max(len(path)-2, 0):], ".")
+func (a *analyzer) creationDisabled(run *timeline.Run, reference manifest.Reference) bool {
+	return slices.ContainsFunc(a.valuesOf(run).switchedOff, func(key string) bool {
 		return kindWords[reference.Kind].MatchString(key) && !optionalSecretSource.MatchString(key) ||
 			reference.Kind == "Secret" && certificateWords.MatchString(key) && certificateWords.MatchString(reference.Name)
 	})
@@ -114,7 +137,7 @@ func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Ref
 		if filled {
 			return true
 		}
-	} else if item.Run.Partial || creationDisabled(item.Run.Values, reference) {
+	} else if item.Run.Partial || a.creationDisabled(item.Run, reference) {
 		return true
 	}
 	return slices.ContainsFunc(a.Items(), func(other *timeline.Item) bool {

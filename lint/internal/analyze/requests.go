@@ -45,7 +45,7 @@ func (a *analyzer) accessNeed(item *timeline.Item, w waitingContainer, request c
 		case unmet.State != "":
 			unmet.Inferred = need.Inferred
 			return unmet
-		case access.Resource != "" && givesAllRoles(item, account):
+		case access.Resource != "" && a.givesAllRoles(item, account):
 			need.State, need.Detail = needForbidden, access.Verbs[0]+" "+access.Resource
 			return need
 		}
@@ -55,12 +55,12 @@ func (a *analyzer) accessNeed(item *timeline.Item, w waitingContainer, request c
 
 // givesAllRoles reports whether the case can be taken to hold every binding of a workload's account: if it makes the
 // account, or if the pods run as the default one although their chart binds roles.
-func givesAllRoles(item, account *timeline.Item) bool {
+func (a *analyzer) givesAllRoles(item, account *timeline.Item) bool {
 	isOwn := account != nil && account.Phase != timeline.PhaseExisting
 	if account == nil && item.Workload.Account() == "default" {
 		isOwn = len(item.Run.OfKind("RoleBinding"))+len(item.Run.OfKind("ClusterRoleBinding")) > 0
 	}
-	return isOwn && !item.Run.Partial && !creationDisabled(item.Run.Values, manifest.Reference{Kind: "ServiceAccount"})
+	return isOwn && !item.Run.Partial && !a.creationDisabled(item.Run, manifest.Reference{Kind: "ServiceAccount"})
 }
 
 // lacksToken reports whether a container has no credentials for the API server.
@@ -79,7 +79,7 @@ func lacksToken(item *timeline.Item, w waitingContainer, account *timeline.Item)
 // role that gives it comes too late, or is gone.
 func (a *analyzer) grantNeed(item *timeline.Item, access cluster.Access) (need facts.Need, granted bool) {
 	for _, grant := range a.Grants(item, access) {
-		if grant.Role == nil && !item.Run.Partial && isChartMadeName(grant.Binding, grant.Binding.Get("roleRef", "name").Text()) {
+		if grant.Role == nil && !item.Run.Partial && a.isChartMadeName(grant.Binding, grant.Binding.Get("roleRef", "name").Text()) {
 			continue
 		}
 		lacking := grant.Binding

@@ -24,9 +24,18 @@ func (c concealers) conceal(sourced *model.Sourced, m *merged) error {
 		declared, err = c.of(c.base)
 	}
 	if err == nil {
-		own.apply(sourced, declared.secrets)
+		own.apply(sourced, declared.secrets, stepsOf(m))
 	}
 	return err
+}
+
+// stepsOf returns the steps whose files a finding may point at, its own first.
+func stepsOf(m *merged) []*evaluate.Step {
+	steps := []*evaluate.Step{m.result.Steps[m.Step]}
+	if m.Item != nil {
+		steps = append(steps, m.result.Steps[m.Item.RenderedAt])
+	}
+	return steps
 }
 
 func (c concealers) of(r *evaluate.Result) (_ *concealer, err error) {
@@ -39,7 +48,6 @@ func (c concealers) of(r *evaluate.Result) (_ *concealer, err error) {
 
 // concealer keeps the secrets and the random names of one result out of its findings.
 type concealer struct {
-	steps   []*evaluate.Step
 	secrets locate.Secrets
 	masks   *strings.Replacer
 }
@@ -55,12 +63,12 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 	for _, names := range randomNames {
 		pairs = append(pairs, names[0], mask(names[0], names[1]))
 	}
-	return &concealer{r.Steps, secrets, strings.NewReplacer(pairs...)}, err
+	return &concealer{secrets, strings.NewReplacer(pairs...)}, err
 }
 
 // apply also adds the snippets, since it alone knows which lines may be shown. The secrets of the declared
 // case count too: an explored one may not render the Secret, and takes what it tried for public.
-func (c *concealer) apply(sourced *model.Sourced, declared locate.Secrets) {
+func (c *concealer) apply(sourced *model.Sourced, declared locate.Secrets, steps []*evaluate.Step) {
 	finding := &sourced.Finding
 	texts := []*string{&finding.Message, &finding.Fix, &finding.Symptom}
 	finding.Value.Key = declared.RedactLong(finding.Value.Key)
@@ -97,7 +105,7 @@ func (c *concealer) apply(sourced *model.Sourced, declared locate.Secrets) {
 		*name = c.masks.Replace(*name)
 	}
 	for _, location := range locations {
-		if content, line := c.text(*location); content != nil {
+		if content, line := textAt(*location, steps); content != nil {
 			if snippet := c.secrets.Snippet(content, line); declared.RedactLong(snippet) == snippet {
 				location.Snippet = snippet
 			}
@@ -105,10 +113,10 @@ func (c *concealer) apply(sourced *model.Sourced, declared locate.Secrets) {
 	}
 }
 
-// text returns the content that holds a line of a file, and that line's number in it.
-func (c *concealer) text(at model.Location) (content []byte, line int) {
+// textAt returns the content that holds a line of a file, and that line's number in it.
+func textAt(at model.Location, steps []*evaluate.Step) (content []byte, line int) {
 	path := at.File
-	for _, step := range c.steps {
+	for _, step := range steps {
 		release := step.Source
 		files := slices.Concat(release.Manifests, release.PostRenderers)
 		plain := len(files)

@@ -60,14 +60,19 @@ func editable(step *evaluate.Step, m *merged, finding model.Finding) model.Locat
 	return model.Location{}
 }
 
-// versionsWith returns the Helm versions under which a finding holds, and what sets them apart. In a deployer's stack
-// it tries the other versions only for what fails a run, and only on the releases that have a part in it.
+// versionsWith returns the Helm versions under which a finding holds, and what sets them apart. A deployer brings its
+// own Helm, so there it tries other versions only if the declared ones differ, and only on the releases with a part in it.
 func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause, err error) {
 	whole := m.result.Case
 	if !whole.Concurrent {
 		return versionsWith(s.Evaluator, m)
 	}
-	if m.Severity != model.Note {
+	results, err := s.evaluateAll(whole)
+	results = slices.DeleteFunc(results, func(r *evaluate.Result) bool {
+		found := r.Find(m.Identity)
+		return found == nil || found.Severity != m.Severity
+	})
+	if err == nil && len(results) < len(s.helms) && m.Severity != model.Note {
 		narrow := *m
 		if narrow.result, err = s.Evaluate(whole.Narrow(m.result.StepsBehind(m.Finding)), m.result.Helm); err != nil {
 			return nil, nil, err
@@ -76,8 +81,7 @@ func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause
 			return versionsWith(s.Evaluator, &narrow)
 		}
 	}
-	results, err := s.evaluateAll(whole)
 	return helmver.Ranges(func(helm helmver.Version) bool {
-		return slices.ContainsFunc(results, func(r *evaluate.Result) bool { return r.Helm == helm && r.Find(m.Identity) != nil })
+		return slices.ContainsFunc(results, func(r *evaluate.Result) bool { return r.Helm == helm })
 	}), nil, err
 }

@@ -102,7 +102,7 @@ func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []m
 		return found != nil && found.Severity.Rank() >= m.Severity.Rank()
 	}
 	var results map[helmver.Version]*evaluate.Result
-	if m.latent {
+	if m.latent || c.Concurrent {
 		results, err = betweenVersions(e, c, shows)
 	} else {
 		results, err = underEveryVersion(e, c)

@@ -174,3 +174,13 @@ func (r *Reader) ObjectsIn(built kustomize.Built) []Object {
 
 // HasFlaws reports whether something that the tree declares cannot be deployed.
 func (t *Tree) HasFlaws() bool { return len(t.flaws) > 0 }
+
+// Doubt says that the tree was read without some values, so that what is wrong with it may be due to that.
+func (t *Tree) Doubt(lacking string) {
+	t.flaws, t.IsClosed = nil, false
+	for _, d := range t.Releases {
+		if d.HasChart() {
+			d.LackValues("%s", lacking)
+		}
+	}
+}

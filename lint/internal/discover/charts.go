@@ -133,7 +133,9 @@ func (f *finder) readEntryChart(name string) {
 				digests += string(file.Data)
 			}
 		}
-		t.Environment, t.IsCluster = environment, environment != ""
+		if t.Environment, t.IsCluster = environment, environment != ""; !t.IsCluster {
+			t.Doubt("the values with which " + name + " is installed")
+		}
 		return t, digests
 	}
 	defaults, usual := read("")

@@ -71,7 +71,7 @@ func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []strin
 		}
 	}
 	for _, text := range slices.Collect(maps.Keys(s.texts)) {
-		if len(text) < shortestSecret || public[text] {
+		if len(text) < shortestSecret || public[text] || slices.Contains([]string{"null", "true", "false"}, text) {
 			delete(s.texts, text)
 		} else {
 			quoted := strconv.Quote(text)

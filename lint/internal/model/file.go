@@ -58,13 +58,21 @@ func (f File) Locate(line int) Location {
 // Part returns a text that stands in Data after some of its lines.
 func (f File) Part(text []byte, after int) File {
 	f.Data, f.LineOffset = text, f.LineOffset+after
+	// A small part of a long text should not carry the origins of all of it.
+	if f.Origins != nil {
+		past := func(line int) int {
+			return sort.Search(len(f.Origins), func(i int) bool { return f.Origins[i].From > line })
+		}
+		f.Origins = f.Origins[max(past(f.LineOffset)-1, 0):past(f.LineOffset+bytes.Count(text, []byte("\n"))+1)]
+	}
 	return f
 }
 
 // LineFor returns the first line of Data that comes from a place, or 0.
 func (f File) LineFor(at Location) int {
-	last := bytes.Count(bytes.TrimRight(f.Data, "\n"), []byte("\n")) + 1
-	isInside := func(from int) bool { return from > f.LineOffset && from <= f.LineOffset+last }
+	isInside := func(from int) bool {
+		return from > f.LineOffset && from <= f.LineOffset+bytes.Count(bytes.TrimRight(f.Data, "\n"), []byte("\n"))+1
+	}
 	if f.Synthetic || len(f.Data) == 0 {
 		return 0
 	}
@@ -72,7 +80,7 @@ func (f File) LineFor(at Location) int {
 		return at.Line - f.LineOffset
 	}
 	for _, origin := range f.Origins {
-		if origin.File == at.File && origin.Line == at.Line && isInside(origin.From) {
+		if origin.Line == at.Line && origin.File == at.File && isInside(origin.From) {
 			return origin.From - f.LineOffset
 		}
 	}

@@ -87,7 +87,8 @@ func (r *reviewer) add(problem string, key model.Path, detail string) *facts.Val
 // checkRepeated finds the keys that a values file has twice, where the later one discards something.
 func (r *reviewer) checkRepeated(file model.File, byUser bool) {
 	for _, repeat := range r.locator.Tree(file.Data).Repeats() {
-		if repeat.Loses {
+		// Who generates values may well repeat a key to override it.
+		if repeat.Loses && (file.Origins == nil || file.OriginOf(repeat.Line).Verbatim) {
 			first, last := file.Locate(repeat.First), file.Locate(repeat.Line)
 			r.found = append(r.found, facts.ValueProblem{
 				Problem: "repeated", Key: repeat.Path.Key(), ByUser: byUser,

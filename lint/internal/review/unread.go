@@ -1,6 +1,7 @@
 package review
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -31,13 +32,16 @@ func (r *reviewer) unread(tree any, path model.Path) []model.Path {
 	return unread
 }
 
+// setAside matches the names under which people keep anchors and notes, which a tool may have copied without the anchor.
+var setAside = regexp.MustCompile(`^(_|x-|\.)`)
+
 // checkUnread finds the user's keys that no template reads.
 func (r *reviewer) checkUnread() {
 	if len(r.rendered.Skipped) > 0 {
 		return
 	}
 	for _, key := range r.unread(r.prepared.Given, nil) {
-		anchored := slices.ContainsFunc(r.prepared.Overrides.Files(), func(file model.File) bool {
+		anchored := len(key) == 1 && setAside.MatchString(key[0]) || slices.ContainsFunc(r.prepared.Overrides.Files(), func(file model.File) bool {
 			place := r.locator.Tree(file.Data).Find(key)
 			return place.Depth == len(key) && place.Anchored
 		})

@@ -44,7 +44,7 @@ func wavesOf(object *manifest.Object) []wave {
 
 // layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
 func (t *Timeline) layOutSync(run *Run) {
-	items := t.inKindOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject)))
+	items := inToolOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject)))
 	members, firstUse := map[wave][]*Item{}, firstUses(items)
 	for _, item := range items {
 		for _, w := range wavesOf(item.Object) {

@@ -27,7 +27,7 @@ func (t *Timeline) layOut(run *Run) {
 func (t *Timeline) layOutPlain(run *Run) {
 	items := run.NewItems(run.Files, PhaseRegular, anyObject)
 	if run.Release.Tool != "" {
-		items = t.inKindOrder(items)
+		items = inToolOrder(items)
 	}
 	for _, item := range items {
 		t.apply(item)
@@ -40,16 +40,32 @@ func (t *Timeline) layOutPlain(run *Run) {
 // inKindOrder sorts items into Helm's install order.
 func (t *Timeline) inKindOrder(items []*Item) []*Item { return t.sorted(items, manifest.RankOf) }
 
-// sorted sorts items by their kinds, and keeps the order within a kind.
-func (t *Timeline) sorted(items []*Item, rankOf func(kind string, helm helmver.Version) manifest.Rank) []*Item {
+// inToolOrder sorts items as Argo CD and Flux do, whatever their Helm: much like that, but webhooks have no early place.
+func inToolOrder(items []*Item) []*Item {
+	helm := helmver.Newest(3)
+	helm.Traits &^= helmver.WebhooksBeforeCustomKinds
+	return sortedFor(helm, items, manifest.RankOf)
+}
+
+// ranking gives a kind its place in an order.
+type ranking func(kind string, helm helmver.Version) manifest.Rank
+
+func (t *Timeline) sorted(items []*Item, rankOf ranking) []*Item {
+	for _, item := range items {
+		t.Noted |= manifest.OrderedSince[item.Document.Kind]
+	}
+	return sortedFor(t.Helm, items, rankOf)
+}
+
+// sortedFor sorts items by their kinds, and keeps the order within a kind.
+func sortedFor(helm helmver.Version, items []*Item, rankOf ranking) []*Item {
 	type ranked struct {
 		rank manifest.Rank
 		item *Item
 	}
 	sorted := make([]ranked, len(items))
 	for i, item := range items {
-		t.Noted |= manifest.OrderedSince[item.Document.Kind]
-		sorted[i] = ranked{rankOf(item.Document.Kind, t.Helm), item}
+		sorted[i] = ranked{rankOf(item.Document.Kind, helm), item}
 	}
 	slices.SortStableFunc(sorted, func(a, b ranked) int { return a.rank.Compare(b.rank) })
 	for i := range sorted {

@@ -14,7 +14,7 @@ const writtenHere = "is written here"
 type deployedCause struct {
 	rule, key string
 	at        model.Location
-	// identity is empty if at is a line of the values, which may break several releases.
+	// identity says less if at is a line of the values or of a template, which may break several releases.
 	identity model.Identity
 }
 
@@ -36,6 +36,9 @@ func ForDeployers(all []model.Sourced) []model.Finding {
 		cause := deployedCause{f.Rule, sourced.Identity.Key, model.Location{File: f.Location.File, Line: f.Location.Line}, sourced.FullIdentity}
 		if f.Location.Line > 0 && f.Location.File == f.Value.Location.File && f.Location.Line == f.Value.Location.Line {
 			cause.identity = model.Identity{}
+		} else if f.Location.Line > 0 && sourced.Editable.File == "" && f.Release != "" {
+			// A line of the repository's own chart is mended once for all its releases.
+			cause.identity = model.Identity{Kind: f.Object.Kind}
 		}
 		if at, isKnown := firstOf[cause]; isKnown {
 			merge(&findings[at], f)
