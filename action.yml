@@ -22,7 +22,7 @@ inputs:
   wait:
     description: How you run Helm's --wait, which is true, false or legacy.
   explore:
-    description: Whether to try toggles, release names and older Helm. By default true, unless values are given.
+    description: Whether to try other values and long release names. By default true, unless values are given.
   fail-on:
     description: The least severity that fails the step, which is error, warning (the default) or never.
   strict:
@@ -32,7 +32,11 @@ inputs:
   baseline:
     description: A file of findings to hide.
   changed-since:
-    description: A git revision. Checks the charts that changed since then, each also as an upgrade.
+    description: A git revision. Checks the charts and releases that changed since then, as upgrades. On a pull request it is by default the base.
+  new-only:
+    description: If true, only the findings that this revision lacks are reported. That is the default if the revision is a pull request's base.
+  whole:
+    description: If true, a pull request is checked whole, and not as a change.
   shard:
     description: I/N, to check part I of N.
   fetch:
@@ -112,6 +116,8 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
+        INPUT_NEW_ONLY: ${{ inputs.new-only }}
+        INPUT_WHOLE: ${{ inputs.whole }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_ALLOW_INCOMPLETE: ${{ inputs.allow-incomplete }}

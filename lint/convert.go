@@ -22,7 +22,7 @@ func (r Request) selection() target.Request {
 		},
 		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
 		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
-		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, Shard: r.Shard, Shards: r.Shards,
+		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}
 	if r.WaitForJobs || r.NoWaitForJobs {

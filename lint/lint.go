@@ -65,6 +65,12 @@ func Inspect(ctx context.Context, request Request) ([]byte, error) {
 	return run.Inspect(ctx, request.selection(), request.options())
 }
 
+// Diff returns what changes in the manifests since Request.ChangedSince, by release and object, without random values
+// and secrets. With an error, it holds what was completed. The error may wrap [ErrRefused] or [ErrIncomplete].
+func Diff(ctx context.Context, request Request) ([]byte, error) {
+	return run.Diff(ctx, request.selection(), request.options())
+}
+
 // Worker hands an opaque task to [Work] in another process of the same program, holds that
 // process to the limits' Timeout and Memory, and returns its answer. An error fails only that
 // task. It is called from several goroutines at once.

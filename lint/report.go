@@ -159,6 +159,10 @@ type Summary struct {
 	BranchesReached int `json:"branchesReached,omitempty"`
 	// Ignored counts the findings that an ignore or the baseline hides.
 	Ignored int `json:"ignored,omitempty"`
+	// Old counts the findings that Request.NewOnly hides, since the base has them too.
+	Old int `json:"old,omitempty"`
+	// Mended counts, with Request.NewOnly, those that only the base has.
+	Mended int `json:"mended,omitempty"`
 }
 
 // Release is a release of a stack or of a deployer, on one cluster.

@@ -68,9 +68,11 @@ type Request struct {
 	// ChangedFiles says that Paths are changed files: the charts and stacks that they affect
 	// are checked, and it is no error if there are none.
 	ChangedFiles bool
-	// ChangedSince is a git revision. The charts that changed since then are checked,
-	// each also as an upgrade from its state at that revision.
+	// ChangedSince is a git revision. The charts and releases that changed since the working tree parted from it
+	// are checked, each as an upgrade from its state at that commit.
 	ChangedSince string
+	// NewOnly, with ChangedSince, hides the findings which that commit has too.
+	NewOnly bool
 	// Shard of Shards, counted from 1, selects a part of the charts and stacks.
 	Shard, Shards int
 	// Baseline is the path of a file of findings to hide. With UpdateBaseline,

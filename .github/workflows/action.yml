@@ -27,6 +27,7 @@ jobs:
         continue-on-error: true
         with:
           paths: charts-fixtures/rollout/host-port
+          whole: true
           sarif-file: chartguard.sarif
       - name: Check that it failed for its warning
         shell: bash
@@ -42,5 +43,6 @@ jobs:
         uses: ./
         with:
           paths: charts-fixtures/rollout/host-port
+          whole: true
           fail-on: error
           fetch: true

@@ -13,7 +13,8 @@ func newInspectCommand(l linter) *cobra.Command {
 		Use:   "inspect [PATH]",
 		Short: "Print the input that the rules get, as JSON",
 		Long: `Print, as JSON, the input that the rules get for one chart, file of manifests or stack.
-Use it to write a rule of your own, or to see why a rule fires.
+Use it to write a rule of your own, or to see why a rule fires. In a repository of Flux,
+Argo CD or helmfile it prints the clusters, their releases and the order.
 
 Exit status: 0 printed; 1 Helm would refuse the chart or its values; 2 the run could not be completed.`,
 		Example: `  chartguard inspect charts/edge --helm 3 --set hostNetwork=true > input.json`,

@@ -27,7 +27,7 @@ func newLintCommand(l linter) *cobra.Command {
 
 A PATH is a chart's folder or archive, a file inside a chart, a folder to search, a file of
 manifests or -, or a file of Flux, Argo CD or helmfile releases. With none, what the config
-file lists is checked, or else the working folder is searched.
+file lists is checked, or else the working folder is searched for charts and releases.
 
 A chart may be remote, as in Helm: oci://HOST/PATH/CHART, CHART --repo URL, or ALIAS/CHART.
 Only that, --fetch and the fetch command use the network.
@@ -43,8 +43,11 @@ or checked too little to pass.`,
   # A third party's chart with your values, before you bump it
   chartguard lint oci://example.com/charts/db --version 2.0.0 --upgrade-from-version 1.4.0 -f prod.yaml
 
-  # What a pull request changes, each chart also as an upgrade
-  chartguard lint --changed-since origin/main --output sarif=chartguard.sarif
+  # Every cluster of a Flux, Argo CD or helmfile repository
+  chartguard lint --fetch
+
+  # What a pull request breaks
+  chartguard lint --changed-since origin/main --new-only --output sarif=chartguard.sarif
 
   # Plain manifests
   kustomize build overlays/prod | chartguard lint -`,
@@ -68,6 +71,7 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&req.ChangedFiles, "changed-files", false, "the PATHs are changed files: check what they affect, if anything")
 	flags.StringVar(&req.ChangedSince, "changed-since", "", "check what changed since this git `REF`, also as an upgrade")
 	complete(cmd, "changed-since")
+	flags.BoolVar(&req.NewOnly, "new-only", false, "with --changed-since, report only the findings that REF lacks")
 	addFlag(cmd, &o.shard, "shard", "I/N", parseShard, "check only part I of N")
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")

@@ -62,7 +62,7 @@ func run() int {
 	defer workers.Close()
 
 	root := newRootCommand(linter{
-		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, fetch: lint.Fetch, rules: lint.Rules,
+		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, diff: lint.Diff, fetch: lint.Fetch, rules: lint.Rules,
 	})
 	return exitStatus(os.Stderr, execute(ctx, root, os.Args[1:]))
 }

@@ -15,6 +15,7 @@ type linter struct {
 	run     func(context.Context, lint.Request) (*lint.Report, error)
 	render  func(context.Context, lint.Request, lint.RenderOptions) ([]byte, error)
 	inspect func(context.Context, lint.Request) ([]byte, error)
+	diff    func(context.Context, lint.Request) ([]byte, error)
 	fetch   func(context.Context, lint.Request) ([]string, error)
 	rules   func(config string) ([]lint.Rule, error)
 }
@@ -39,7 +40,7 @@ where, with which values and Helm versions, and what to change.`,
 	}
 	root.SetVersionTemplate("chartguard {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newLintCommand(l), newFetchCommand(l), newRenderCommand(l), newInspectCommand(l),
+	root.AddCommand(newLintCommand(l), newDiffCommand(l), newFetchCommand(l), newRenderCommand(l), newInspectCommand(l),
 		newRulesCommand(l), newExplainCommand(l), newVersionCommand(), newCompletionCommand())
 	return root
 }

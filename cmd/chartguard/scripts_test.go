@@ -27,7 +27,7 @@ func runScript(t *testing.T, env []string, args ...string) result {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	script := exec.CommandContext(t.Context(), "sh", args...)
-	script.Env, script.Stdout, script.Stderr = append(os.Environ(), env...), &stdout, &stderr
+	script.Env, script.Stdout, script.Stderr = slices.Concat(os.Environ(), []string{"GITHUB_BASE_REF="}, env), &stdout, &stderr
 	if err := script.Run(); script.ProcessState == nil {
 		t.Fatal(err)
 	}
@@ -174,6 +174,41 @@ func TestInstall(t *testing.T) {
 		program, err := os.ReadFile(filepath.Join(dir, "chartguard"))
 		if (err == nil) != (got.status == 0) || !strings.Contains(cmp.Or(string(program), got.stderr), want) {
 			t.Errorf("%s: got %+v and the program %q, want %q", ref, got, program, want)
+		}
+	}
+}
+
+func TestTheActionComparesAPullRequestWithItsBase(t *testing.T) {
+	folder, program := t.TempDir(), fakeProgram(t, "chartguard", `shift 4; echo "$*"`)
+	const clone = `cd "$0" && git init -qb main origin && cd origin && for step in one two three; do
+  git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m $step; [ $step != one ] || git checkout -qb ours
+done && git clone -q --depth=1 --no-local . ../clone && echo built > ../clone/.gitignore`
+	isolated := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+	if got := runScript(t, isolated, "-c", clone, folder); got.status != 0 {
+		t.Fatalf("%+v", got)
+	}
+	script, err := filepath.Abs("scripts/action.sh")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(filepath.Join(folder, "clone"))
+	for inputs, want := range map[string]string{
+		"":                         "--changed-since=origin/main --new-only=true --",
+		"INPUT_PATHS=charts":       "--changed-since=origin/main --new-only=true -- charts",
+		"INPUT_NEW_ONLY=false":     "--changed-since=origin/main --new-only=false --",
+		"INPUT_CHANGED_SINCE=v1":   "--changed-since=v1 --",
+		"INPUT_WHOLE=true":         "--",
+		"INPUT_PATHS=built":        "-- built",
+		"GITHUB_EVENT_NAME=push":   "--",
+		"GITHUB_BASE_REF=vanished": "fetch-depth: 0.\n--",
+	} {
+		env := []string{"INPUT_BINARY=" + program, "GITHUB_OUTPUT=" + os.DevNull, "GITHUB_STEP_SUMMARY=summary", "GITHUB_EVENT_NAME=pull_request", "GITHUB_BASE_REF=main"}
+		got := runScript(t, slices.Concat(isolated, env, strings.Fields(inputs)), script).stdout
+		if _, rest, isWarned := strings.Cut(got, "actions/checkout "); isWarned {
+			got = rest
+		}
+		if got != want+"\n" {
+			t.Errorf("%s: got %q, want %q", inputs, got, want)
 		}
 	}
 }

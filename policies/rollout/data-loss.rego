@@ -42,6 +42,9 @@ contents := {
 
 loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted), contents[deletion.deleted.kind], why(deletion)]) if {
 	deletion.cause == "upgrade"
+} else := sprintf("deletes %s with %s, which other releases still use", [say.name(deletion.deleted), contents[deletion.deleted.kind]]) if {
+	deletion.cause == "uninstall"
+	count(deletion.contents) > 0
 } else := sprintf("deletes %s with all that is in it, to create it again as a hook", [say.name(deletion.deleted)]) if {
 	deletion.cause == "before-hook-creation"
 	deletion.deleted.kind == "Namespace"
@@ -66,6 +69,8 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 	deletion.cause == "before-hook-creation"
 } else := "Keep the names that lead to the old claims, or copy the data before the upgrade." if {
 	deletion.cause == "unmounted"
+} else := "Remove the objects that go with it first, or keep it: helm.sh/resource-policy: keep in a chart." if {
+	deletion.cause == "uninstall"
 } else := "Render the object on upgrades too, under the same name." if {
 	not deletion.step.declared
 } else := ""

@@ -14,13 +14,17 @@ report contains {
 	"place": setting.place,
 	"key": setting.key,
 	"value": setting.key,
-	"message": concat("", [sprintf("no template reads %s, so it has no effect", [setting.key]), hint(setting)]),
+	"message": concat("", [unread(setting), hint(setting)]),
 	"fix": fix(setting),
 } if {
 	some setting in input.settings
 	setting.problem == "unread"
 	setting.by_user
 }
+
+unread(setting) := sprintf("the chart's new version no longer reads %s, so that setting is lost", [setting.key]) if setting.removed
+
+else := sprintf("no template reads %s, so it has no effect", [setting.key])
 
 hint(setting) := sprintf("; the chart reads %s", [setting.meant]) if setting.meant != ""
 

@@ -48,7 +48,7 @@ severity(need) := say.grade(need.step) if {
 	not need.running
 } else := "warning"
 
-deletes(need, _) := "the uninstall has deleted by then" if need.detail == "uninstall"
+deletes(need, provider) := uninstall(need, provider) if need.detail == "uninstall"
 
 deletes(need, _) := "a hook's script deletes" if need.detail == "script"
 
@@ -62,6 +62,10 @@ deletes(need, provider) := sprintf("%s makes as a hook and then deletes, since i
 	provider.phase != "regular"
 }
 
+uninstall(need, provider) := sprintf("goes when %q is removed", [provider.release]) if {
+	provider.release != need.object.release
+} else := "the uninstall has deleted by then"
+
 upgrade(step) := say.command(step) if step.action == "upgrade"
 
 else := "an upgrade"
@@ -70,7 +74,10 @@ data_of(need) := "; its data goes with it" if need.kind == "PersistentVolumeClai
 
 else := ""
 
-fix(need) := "Give the hook an object of its own, as a post-delete hook with a lower weight, or make it a pre-delete hook." if {
+fix(need) := "Declare the object somewhere else first, or keep the release that has it." if {
+	need.detail == "uninstall"
+	need.provider[0].release != need.object.release
+} else := "Give the hook an object of its own, as a post-delete hook with a lower weight, or make it a pre-delete hook." if {
 	need.detail == "uninstall"
 } else := "Have the script leave the object, or create it again." if {
 	need.detail == "script"

@@ -35,6 +35,39 @@ each() {
 	printf '%s\n' "$2" | sed -e 's/^[[:space:]]*//' -e 's/[[:space:]]*$//' -e '/^$/d' -e "s/^/$1/"
 }
 
+# Fetches as much of the pull request's base as it takes to find where the two have parted.
+find_base() {
+	for depth in 50 2147483647; do
+		git merge-base "$1" HEAD >/dev/null 2>&1 && return
+		shallow=
+		[ "$(git rev-parse --is-shallow-repository)" = false ] || shallow=--depth=$depth
+		git fetch --quiet --no-tags ${shallow:+"$shallow"} origin "+refs/heads/$GITHUB_BASE_REF:refs/remotes/$1" "$(git rev-parse HEAD)" || return
+	done
+	git merge-base "$1" HEAD >/dev/null
+}
+
+# A remote chart, or a file that the workflow has made, is in no commit. Some flags say themselves what to compare.
+is_about_commits() {
+	case "${INPUT_PATHS:-} ${INPUT_ARGS:-}" in
+	*://* | *--changed-* | *--upgrade-from* | *--update-baseline* | *--repo*) return 1 ;;
+	esac
+	! { each '' "${INPUT_PATHS:-}" | git check-ignore --stdin >/dev/null 2>&1 || [ $? -gt 1 ]; }
+}
+
+since=${INPUT_CHANGED_SINCE:-} new_only=${INPUT_NEW_ONLY:-}
+case ${INPUT_WHOLE:-} in
+[Tt][Rr][Uu][Ee]) ;;
+*)
+	if [ -z "$since" ] && [ -n "${GITHUB_BASE_REF:-}" ] && [ "${GITHUB_EVENT_NAME:-}" = pull_request ] && is_about_commits; then
+		if find_base "origin/$GITHUB_BASE_REF"; then
+			since=origin/$GITHUB_BASE_REF new_only=${new_only:-true}
+		else
+			echo "::warning::chartguard checks everything, since it could not fetch the base of the pull request. Give actions/checkout fetch-depth: 0."
+		fi
+	fi
+	;;
+esac
+
 arguments=$(
 	each --values= "${INPUT_VALUES:-}"
 	each --set= "${INPUT_SET:-}"
@@ -48,7 +81,8 @@ arguments=$(
 	each --strict= "${INPUT_STRICT:-}"
 	each --config= "${INPUT_CONFIG:-}"
 	each --baseline= "${INPUT_BASELINE:-}"
-	each --changed-since= "${INPUT_CHANGED_SINCE:-}"
+	each --changed-since= "$since"
+	each --new-only= "${since:+$new_only}"
 	each --shard= "${INPUT_SHARD:-}"
 	each '' "$fetch"
 	each --allow-incomplete= "${INPUT_ALLOW_INCOMPLETE:-}"

@@ -17,7 +17,9 @@ func (a *analyzer) addWebhooks() {
 			continue
 		}
 		for _, w := range a.webhooksOf(configuration) {
-			a.addWebhook(w)
+			if !configuration.Run.IsRunning() {
+				a.addWebhook(w)
+			}
 			if len(w.servers) > 0 {
 				a.addAdmissions(w)
 			}
@@ -60,6 +62,10 @@ func (a *analyzer) backendState(w *webhook) string {
 func (a *analyzer) addAdmissions(w *webhook) {
 	for _, item := range a.Items() {
 		unordered := item.Run.UnorderedWith(w.configuration.Run)
+		// A webhook that is only upgraded answers before and after.
+		if item.Run.IsRunning() || unordered && w.configuration.Previous != nil && w.configuration.Previous.Run.IsRunning() {
+			continue
+		}
 		if !item.Run.Declared || item.Run.CountsOn(w.configuration.Run) || !unordered && !w.configuration.IsLiveAt(item.AppliedAt) {
 			continue
 		}
@@ -105,10 +111,10 @@ func (a *analyzer) serverState(w *webhook, item *timeline.Item) (server *timelin
 		}
 		server, state = candidate, "starting"
 		for version := candidate; version != nil; version = version.Previous {
-			if version.ReadyBy != 0 && version.ReadyBy < item.AppliedAt || a.awaitedByHook(w, version, item) {
+			if version.Run.IsRunning() || version.ReadyBy != 0 && version.ReadyBy < item.AppliedAt || a.awaitedByHook(w, version, item) {
 				return nil, ""
 			}
-			if version.HasDowntime() {
+			if version.HasDowntime() && !version.Run.UnorderedWith(item.Run) {
 				server, state = version, "restarting"
 				break
 			}
@@ -147,7 +153,7 @@ func mayWaitFor(call *script.Call, names ...string) bool {
 func NewlyIntercepted(from, to *cluster.State) (item, configuration *timeline.Item) {
 	other := newAnalyzer(to)
 	for _, configuration := range other.webhookConfigurations() {
-		if !configuration.Run.Declared || configuration.Previous != nil {
+		if !configuration.Run.Declared || configuration.Run.IsRunning() || configuration.Previous != nil {
 			continue
 		}
 		webhooks := other.webhooksOf(configuration)

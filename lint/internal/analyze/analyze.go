@@ -8,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -63,14 +64,26 @@ func Facts(t *cluster.State) facts.Input {
 		a.addCollision(collision)
 	}
 	for _, item := range t.Items() {
-		a.addItemFacts(item)
+		if !item.Run.IsRunning() {
+			a.addItemFacts(item)
+		}
 	}
 	for _, hook := range t.OtherHooks {
-		a.addValidity(hook)
+		if !hook.Run.IsRunning() {
+			a.addValidity(hook)
+		}
 	}
 	a.addWebhooks()
 	for _, deletion := range t.Deletions {
-		a.addDeletion(deletion)
+		if !deletion.Run.IsRunning() {
+			a.addDeletion(deletion)
+			a.addOrphans(deletion)
+		}
+	}
+	for _, run := range t.Runs() {
+		if run.Release.Change == model.Removed {
+			a.addUninstallAdmissions(run)
+		}
 	}
 	if a.uninstallMayFail() {
 		for run := range t.Uninstalls() {
@@ -121,7 +134,8 @@ func Objects(items []*timeline.Item) []facts.Object {
 	return objects
 }
 
-// addItemFacts adds the facts about one item. An object that an upgrade leaves unchanged is described only once.
+// addItemFacts adds the facts about one item. An object that an upgrade leaves unchanged is described only once,
+// which in a change is now if it belongs to a chart's release.
 func (a *analyzer) addItemFacts(item *timeline.Item) {
 	if item.Run.Declared && item.Workload != nil {
 		a.addRollout(item)
@@ -129,7 +143,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	a.addRefusedUpdate(item)
 	a.addConflicts(item)
 	a.addBrokenCalls(item)
-	if item.Unchanged() {
+	if release := item.Run.Release; item.Unchanged() && release.Change != model.Repeated && (release.Change != model.Upgraded || release.IsPlain()) {
 		a.addPrunedNeeds(item)
 		return
 	}

@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -16,8 +17,8 @@ const claimKind = "PersistentVolumeClaim"
 // addDeletion adds a deletion by Helm or by a hook that takes data with it, cannot finish, or undoes a hook's work.
 func (a *analyzer) addDeletion(d timeline.Deletion) {
 	item := d.Item
-	// Whether Argo CD prunes is its own setting.
-	if d.Run.Release.Deployer != model.Helm && d.Cause != timeline.Scripted || item.Phase == timeline.PhaseExisting && d.By == nil {
+	// Another deployer's hooks go as a matter of course.
+	if d.Run.Release.Deployer != model.Helm && d.By != nil && d.Cause != timeline.Scripted || item.Phase == timeline.PhaseExisting && d.By == nil {
 		return
 	}
 	if item.Is("StatefulSet") && d.Cause == timeline.LeftManifest && len(item.Workload.ClaimTemplates) > 0 {
@@ -28,14 +29,23 @@ func (a *analyzer) addDeletion(d timeline.Deletion) {
 	}
 	holders := a.Holders(d)
 	holdsData := item.Is(claimKind) || item.Is("Namespace") || item.Is("CustomResourceDefinition")
-	// Deleting is what an uninstall and a script are for, unless it cannot finish.
-	isMeant := d.Cause == timeline.Uninstalled || d.Cause == timeline.Scripted || d.Run.Info.Action == "uninstall"
+	// Deleting is what an uninstall, a script and the removal of a manifest are for, unless it cannot finish or takes
+	// the objects of others with it.
+	contents := a.Contents(d)
+	isMeant := d.Cause == timeline.Uninstalled || d.Cause == timeline.Scripted || d.Run.Info.Action == "uninstall" || d.Run.Release.IsPlain()
+	if isMeant && d.Run.Release.Change != "" && d.Run.Declared && d.By == nil {
+		contents = slices.DeleteFunc(contents, func(lost *timeline.Item) bool {
+			left := a.LiveAt(lost.Key(), math.MaxInt)
+			return left == nil || left.Phase != timeline.PhaseRegular || left.Run.Later != nil || left.Run.SameRelease(d.Run) && left.Run != d.Run
+		})
+		isMeant = len(contents) == 0
+	}
 	if isPrunedHook := d.Cause == timeline.LeftManifest && item.IsHook(); len(holders) == 0 && !isPrunedHook && (!holdsData || isMeant) {
 		return
 	}
 	deletion := facts.Deletion{
 		Step: d.Run.Info, Deleted: item.Ref(), Cause: string(d.Cause), Awaited: d.Awaited,
-		Holders: refs(holders...), Contents: refs(a.Contents(d)...), Retained: item.Is(claimKind) && a.isRetained(item),
+		Holders: refs(holders...), Contents: refs(contents...), Retained: item.Is(claimKind) && a.isRetained(item),
 		Needed: slices.ContainsFunc(d.Run.Items, func(w *timeline.Item) bool {
 			return w.Workload != nil && w.Namespace == item.Namespace && w.StartsPods() && w.PodsStartAt() >= d.At && w.Workload.Refers(item.Kind, item.Name)
 		}),

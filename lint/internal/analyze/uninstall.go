@@ -1,8 +1,12 @@
 package analyze
 
 import (
+	"math"
 	"slices"
+	"sort"
 
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -25,15 +29,43 @@ func (a *analyzer) addUninstall(run *timeline.Run) {
 			a.addNeeds(hook)
 		}
 	}
-	deletions := slices.DeleteFunc(slices.Clone(a.Deletions), func(d timeline.Deletion) bool { return d.Run != run })
-	for _, deletion := range deletions {
+	for _, deletion := range a.deletionsBy(run) {
 		a.addDeletion(deletion)
 	}
-	a.addUninstallAdmissions(run, deletions)
+	a.addUninstallAdmissions(run)
+}
+
+func (a *analyzer) deletionsBy(run *timeline.Run) []timeline.Deletion {
+	since := func(at timeline.Moment) int {
+		return sort.Search(len(a.Deletions), func(i int) bool { return a.Deletions[i].At >= at })
+	}
+	return a.Deletions[since(run.Begin):since(run.End)]
+}
+
+// addOrphans adds the workloads of other releases that need what a change deletes for good.
+func (a *analyzer) addOrphans(d timeline.Deletion) {
+	gone := d.Item
+	if d.Run.Release.Change == "" || gone.IsHook() || gone.Namespace == "" || d.By != nil || a.LiveAt(gone.Key(), math.MaxInt) != nil {
+		return
+	}
+	for _, workload := range a.Workloads() {
+		if workload.Namespace != gone.Namespace || workload.AppliedAt > d.At || !workload.IsLiveAt(math.MaxInt) || workload.Is("Job") || workload.Run.SameRelease(d.Run) || !workload.StartsPods() {
+			continue
+		}
+		at := slices.IndexFunc(workload.Workload.References, func(r manifest.Reference) bool { return r.Kind == gone.Kind && r.Name == gone.Name })
+		if at < 0 || a.creatorOf(workload, workload.Workload.References[at]) != nil || a.operatorMayMake(gone.Name) {
+			continue
+		}
+		a.found.Needs = append(a.found.Needs, facts.Need{
+			Object: d.Run.Mention(workload).Ref(), Step: d.Run.Info, Path: workload.Workload.References[at].Path, Kind: gone.Kind, Name: gone.Name,
+			State: needDeleted, Detail: string(d.Cause), Provider: refs(gone), Running: true, AwaitedPods: workload.AwaitedPods(),
+		})
+	}
 }
 
 // addUninstallAdmissions adds, for each webhook, the first request of an uninstall that reaches it after its Service is gone.
-func (a *analyzer) addUninstallAdmissions(run *timeline.Run, deletions []timeline.Deletion) {
+func (a *analyzer) addUninstallAdmissions(run *timeline.Run) {
+	deletions := a.deletionsBy(run)
 	for _, configuration := range a.webhookConfigurations() {
 		if !configuration.IsLiveAt(run.Begin) || !configuration.Run.SameRelease(run) {
 			continue

@@ -50,11 +50,17 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 	unserved := facts.Unserved{Reason: "no-crd"}
 	for _, definition := range definitions {
 		applied := a.LiveAt(definition.Key(), needed)
+		for applied != nil && applied.Previous != nil && applied.Run.UnorderedWith(item.Run) {
+			applied = applied.Previous
+		}
 		switch {
 		case item.Run.CountsOn(definition.Run):
 			return facts.Unserved{}
 		case applied != nil && !applied.Run.UnorderedWith(item.Run):
 			if served := applied.ServedVersions(); !slices.Contains(served, item.APIVersion) && len(served) > 0 {
+				if next := applied.Next; next != nil && next.Run.UnorderedWith(item.Run) && slices.Contains(next.ServedVersions(), item.APIVersion) {
+					return facts.Unserved{Reason: "crd-unordered", CRD: []facts.Ref{next.Ref()}}
+				}
 				if skipped := skippedDefinition(item, definitions); skipped != nil {
 					return facts.Unserved{Reason: "crd-not-upgraded", CRD: []facts.Ref{skipped.Ref()}}
 				}

@@ -19,7 +19,7 @@ func MayHaveImmutableVersion(o *manifest.Object) bool {
 // addRefusedUpdate adds what the server refuses when an upgrade updates an object, or when the chart's next version would.
 func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
 	// An object that is rendered twice has no one version to compare.
-	if item.Previous == nil || item.Next != nil && item.Next.Run == item.Run {
+	if item.Previous == nil || item.IsRecreated() || item.Next != nil && item.Next.Run == item.Run {
 		return
 	}
 	updated := nextVersionOf(item)

@@ -98,7 +98,11 @@ func (a *analyzer) definitionOf(item *timeline.Item) *manifest.Object {
 		return nil
 	}
 	// If it comes too late or in no set order, that is a fault of its own, and the object must fit it all the same.
-	return cmp.Or(a.LiveAt(definitions[0].Key(), item.AppliedAt), definitions[0]).Object
+	live := cmp.Or(a.LiveAt(definitions[0].Key(), item.AppliedAt), definitions[0])
+	if live.Run.IsRunning() && live.Next != nil && live.Next.Run.UnorderedWith(item.Run) {
+		live = live.Next
+	}
+	return live.Object
 }
 
 // chartAction matches an action that only Helm would run. Other programs have templates too.

@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -78,4 +79,14 @@ func chartFileIn(files workspace.Workspace, archive string) ([]byte, error) {
 // satisfies tells whether a version is the wanted one, or in the wanted range. With none, any release is.
 func satisfies(version, wanted string) bool {
 	return version == wanted && version != "" || chartutil.IsCompatibleRange(cmp.Or(wanted, "*"), version)
+}
+
+// NameAt returns the name of the chart in a folder or an archive, or "".
+func NameAt(files workspace.Workspace, path string) string { return infoAt(files, path).Name }
+
+// DependsOn reports whether the chart in a folder lists a dependency of some name.
+func DependsOn(files workspace.Workspace, folder, name string) bool {
+	return slices.ContainsFunc(dependencyFiles, func(file string) bool {
+		return slices.ContainsFunc(readInfo(files, filepath.Join(folder, file)).Dependencies, func(d dependency) bool { return d.Name == name })
+	})
 }

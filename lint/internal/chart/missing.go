@@ -14,6 +14,27 @@ import (
 // at a file:// path, as `helm dependency build` would get it. It goes on into the folders that those lead to.
 // wanted lists those that could be fetched.
 func (r *Resolver) Dependencies(folder string) (dependencies []model.Dependency, wanted []model.ChartRef) {
+	// Fetching may have changed the answer.
+	key := resolvedKey{folder, len(r.Fetched)}
+	found, isKnown := r.resolved[key]
+	if !isKnown {
+		found.dependencies, found.wanted = r.resolve(folder)
+		r.resolved[key] = found
+	}
+	return slices.Clip(found.dependencies), slices.Clip(found.wanted)
+}
+
+type resolvedKey struct {
+	folder  string
+	fetched int
+}
+
+type resolution struct {
+	dependencies []model.Dependency
+	wanted       []model.ChartRef
+}
+
+func (r *Resolver) resolve(folder string) (dependencies []model.Dependency, wanted []model.ChartRef) {
 	repository := r.files.RepositoryOf(folder)
 	for pending, seen := []string{r.files.Real(folder)}, map[string]bool{}; len(pending) > 0; pending = pending[1:] {
 		folder := pending[0]

@@ -20,11 +20,12 @@ type Resolver struct {
 	*Caches
 	// siblings holds the charts of each repository that has been searched, by its root.
 	siblings map[string][]candidate
+	resolved map[resolvedKey]resolution
 }
 
 // NewResolver takes the config's localCharts. Resolvers for several workspaces may share the caches.
 func NewResolver(files workspace.Workspace, localCharts map[string]string, caches *Caches) *Resolver {
-	return &Resolver{files: files, localCharts: localCharts, Caches: caches, siblings: map[string][]candidate{}}
+	return &Resolver{files: files, localCharts: localCharts, Caches: caches, siblings: map[string][]candidate{}, resolved: map[resolvedKey]resolution{}}
 }
 
 // candidate is a chart that is at hand.

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"maps"
 	"path"
 	"slices"
 
@@ -29,14 +28,19 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 	if own.Loaded.Fault != nil {
 		return []*evaluate.Case{{ValueSet: defaultsName, Releases: []evaluate.Release{own}}}, nil
 	}
-	previous := own
+	sets := valueSets(l.job.ValueSets, own.Loaded.CIValues)
+	var previous evaluate.Release
 	if l.job.UpgradeFrom != "" {
-		if previous.Chart, previous.Loaded, err = l.loadPrevious(); err != nil {
+		if previous, err = l.previousRelease(own); err != nil {
 			return nil, err
+		}
+		// Whoever takes a third party's chart as it is has no keys to lose.
+		if l.job.Archives[own.Chart] == "" || len(l.job.ValueSets) > 0 {
+			own.Replaces = previous.Loaded.Chart
 		}
 	}
 	var cases []*evaluate.Case
-	for i, set := range valueSets(l.job.ValueSets, own.Loaded.CIValues) {
+	for i, set := range sets {
 		if own.Overrides, err = values.New(set.Values); err != nil {
 			return nil, err
 		}
@@ -52,12 +56,12 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		}
 		cases = append(cases, install)
 		l.result.Summary.ValueSets++
-		if l.job.UpgradeFrom != "" {
-			previous.Overrides, previous.TakesPlaceholders = own.Overrides, own.TakesPlaceholders
-			cases = append(cases, &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{previous, own}, Installed: 1})
-		}
 	}
-	return cases, nil
+	if l.job.UpgradeFrom == "" {
+		return cases, nil
+	}
+	upgrades, err := l.upgradeCases(previous, own, sets)
+	return append(cases, upgrades...), err
 }
 
 // valueSets returns the given sets or, with none, the chart's defaults and its ci/ values.
@@ -72,49 +76,18 @@ func valueSets(given []model.ValueSet, ciValues []model.File) []model.ValueSet {
 	return sets
 }
 
-func (l *loader) stackCase() ([]*evaluate.Case, error) {
-	stack := &evaluate.Case{ValueSet: l.job.Name, Unseen: slices.Clone(l.job.Unseen), Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
-	// positions maps the job's index of each release that can be checked to its index in the case.
-	positions := map[int]int{}
-	// names holds the releases of each chart.
-	names := map[string][]string{}
-	for _, release := range l.job.Releases {
-		if name := release.Namespace + "/" + release.Name; !release.LeftOut && !slices.Contains(names[release.Chart], name) {
-			names[release.Chart] = append(names[release.Chart], name)
-		}
+// release loads one of the job's releases, and says in the result which chart it has.
+func (l *loader) release(index int) (release evaluate.Release, checkable bool, err error) {
+	release, checkable, err = l.prepare(l.job.Releases[index])
+	if release.Index = index; release.Loaded.Chart != nil {
+		described := release.Loaded.Describe()
+		l.result.Releases[index] = model.ReleaseStatus{Chart: described.Name, Version: described.Version}
 	}
-	l.loadAll(slices.Sorted(maps.Keys(names))...)
-	for index, declared := range l.job.Releases {
-		if declared.LeftOut {
-			stack.Unseen = append(stack.Unseen, declared.Namespace)
-			continue
-		}
-		release, checkable, err := l.release(index)
-		if err != nil {
-			return nil, err
-		}
-		if !checkable {
-			continue
-		}
-		release.After, release.SharesChart = nil, len(names[release.Chart]) > 1 && !release.IsPlain()
-		for _, earlier := range declared.After {
-			if position, kept := positions[earlier]; kept {
-				release.After = append(release.After, position)
-			}
-		}
-		positions[index] = len(stack.Releases)
-		stack.Releases = append(stack.Releases, release)
-	}
-	if len(stack.Releases) == 0 {
-		return nil, nil
-	}
-	l.result.Summary.ValueSets = 1
-	return []*evaluate.Case{stack}, nil
+	return release, checkable, err
 }
 
-func (l *loader) release(index int) (release evaluate.Release, checkable bool, err error) {
-	declared := l.job.Releases[index]
-	release = evaluate.Release{Release: declared, Index: index, TakesPlaceholders: declared.PartialValues}
+func (l *loader) prepare(declared model.Release) (release evaluate.Release, checkable bool, err error) {
+	release = evaluate.Release{Release: declared, Index: -1, TakesPlaceholders: declared.PartialValues}
 	if declared.IsPlain() {
 		l.noteIgnores(declared.Manifests...)
 		release.Objects = evaluate.ParseManifests(l.parser, declared)
@@ -124,14 +97,10 @@ func (l *loader) release(index int) (release evaluate.Release, checkable bool, e
 	if release.Overrides, err = values.New(declared.Values); err != nil {
 		return release, false, err
 	}
-	if release.Loaded, err = l.load(declared.Chart); err != nil {
+	if release.Loaded, err = l.load(declared); err != nil {
 		return release, false, err
 	}
-	if release.Loaded.Fault != nil {
-		return release, true, nil
-	}
-	described := release.Loaded.Describe()
-	if l.result.Releases[index] = (model.ReleaseStatus{Chart: described.Name, Version: described.Version}); release.Loaded.IsLibrary() {
+	if release.Loaded.Fault == nil && release.Loaded.IsLibrary() {
 		l.result.Skip(model.SkipNothingToCheck, release.Label(), "%s is a library chart, which renders nothing by itself", release.Loaded.Name())
 		return release, false, nil
 	}

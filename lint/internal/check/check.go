@@ -6,6 +6,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -15,13 +16,15 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/triage"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Jobs performs some jobs in turn, and calls at, from any goroutine, with each file or step that begins.
 // They must be clusters of one run if there are several: they share their charts, and the renders of equal releases.
 func Jobs(ctx context.Context, jobs []model.Job, at func(step string)) []model.Result {
 	results := make([]model.Result, len(jobs))
-	common := &common{ctx: ctx, at: at, parser: new(manifest.Parser), charts: map[string]*loadedChart{}}
+	common := &common{ctx: ctx, at: at, parser: new(manifest.Parser), charts: map[chartKey]*loadedChart{}}
+	defer common.closeRevision()
 	for i, job := range jobs {
 		if err := perform(&loader{common: common, job: job, result: &results[i]}); err != nil {
 			results[i].Failure = err.Error()
@@ -38,7 +41,9 @@ type common struct {
 	ctx    context.Context
 	at     func(step string)
 	parser *manifest.Parser
-	charts map[string]*loadedChart
+	charts map[chartKey]*loadedChart
+	// revision shows the one revision that the jobs read, once one has needed it.
+	revision func() (workspace.Workspace, error)
 	// evaluator is made for the first job.
 	evaluator *evaluate.Evaluator
 }
@@ -46,7 +51,11 @@ type common struct {
 func digestsOf(jobs []model.Job) map[string]bool {
 	digests := map[string]bool{}
 	for _, job := range jobs {
-		for _, release := range job.Releases {
+		releases := job.Releases
+		if job.Base != nil {
+			releases = slices.Concat(releases, job.Base.Releases)
+		}
+		for _, release := range releases {
 			digests[release.Digest] = true
 		}
 	}
@@ -72,7 +81,7 @@ func perform(l *loader) error {
 			return err
 		}
 	}
-	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, cluster: job.ClusterName}
+	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, job: job}
 	defer s.close(s.Renders())
 	l.noteIgnores(job.Commented...)
 	if err := s.reportFlaws(job.Flaws); err != nil {
@@ -83,10 +92,14 @@ func perform(l *loader) error {
 		return err
 	}
 	cases = onEachVersion(cases, kubes)
-	if job.Task == model.TaskInspect {
+	switch job.Task {
+	case model.TaskInspect:
 		return s.printInput(cases[0])
+	case model.TaskDiff:
+		return s.printChange(cases)
+	default:
+		return lint(s, job, cases)
 	}
-	return lint(s, job, cases)
 }
 
 func (l *loader) newEvaluator(version kube.Version) (_ *evaluate.Evaluator, err error) {
@@ -113,8 +126,8 @@ func lint(s *session, job model.Job, cases []*evaluate.Case) error {
 	}
 	declared.reportGaps(job)
 	var exploring error
-	if job.Explore && !job.Stack && declared.base != nil {
-		exploring = (&exploringPass{session: s, base: declared.base, coverage: declared.coverage}).run(job)
+	if job.Explore && job.Budget != model.NoBudget && !job.Stack && declared.base != nil {
+		exploring = (&exploringPass{session: s, base: declared.base, baseUpgrade: declared.baseUpgrade, coverage: declared.coverage}).run(job)
 	}
 	// What was found before a limit ended the exploring still counts.
 	if err := report(s, declared.base); err != nil {
@@ -124,7 +137,7 @@ func lint(s *session, job model.Job, cases []*evaluate.Case) error {
 	case job.UpgradeFrom == "" || declared.upgraded || declared.base == nil:
 	case declared.previousLacksInput:
 		s.result.LeaveIncomplete(model.SkipUpgrade, job.Name, "the upgrade was not checked, since the chart before it lacks a dependency or a value; %s", dependencyCure(job, job.Name))
-	case job.UpgradeRevision == nil:
+	case job.Base == nil:
 		// An earlier commit's chart may well be broken, and then nobody has it installed.
 		return fmt.Errorf("the upgrade was not checked: %s does not render with any of the value sets; lint it to see why", job.UpgradeFrom)
 	}

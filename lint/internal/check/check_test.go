@@ -58,7 +58,7 @@ func TestAJobUpgradesFromARevision(t *testing.T) {
 	testfiles.Must(t, err)
 	result := Jobs(t.Context(), []model.Job{{
 		Task: model.TaskLint, Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "c"}},
-		UpgradeFrom: "c", UpgradeRevision: &revision, Helm: []string{"3"}, Limits: model.Limits{}.WithDefaults(),
+		UpgradeFrom: "c", Base: &model.Base{Revision: revision}, Helm: []string{"3"}, Limits: model.Limits{}.WithDefaults(),
 	}}, func(string) {})[0]
 	testfiles.Equal(t, "", result.Failure)
 	var got []string

@@ -58,12 +58,19 @@ func newConcealer(e *evaluate.Evaluator, r *evaluate.Result) (*concealer, error)
 		tried = append(tried, assignment.Texts()...)
 	}
 	secrets := locate.SecretsOf(r.Renders(), r.Cluster.Items(), tried)
-	randomNames, err := e.RandomNames(r)
 	var pairs []string
-	for _, names := range randomNames {
-		pairs = append(pairs, names[0], mask(names[0], names[1]))
+	for _, step := range r.Steps {
+		drawings, err := e.Drawings(step, r.Helm)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range drawings {
+			if d[0].Name != d[1].Name && d[0].Name != "" {
+				pairs = append(pairs, d[0].Name, locate.MaskRandom(d[0].Name, d[1].Name))
+			}
+		}
 	}
-	return &concealer{secrets, strings.NewReplacer(pairs...)}, err
+	return &concealer{secrets, strings.NewReplacer(pairs...)}, nil
 }
 
 // apply also adds the snippets, since it alone knows which lines may be shown. The secrets of the declared
@@ -136,15 +143,4 @@ func textAt(at model.Location, steps []*evaluate.Step) (content []byte, line int
 		}
 	}
 	return nil, 0
-}
-
-// mask hides the words of a name that another drawing of it does not share.
-func mask(name, other string) string {
-	words, others := strings.Split(name, "-"), strings.Split(other, "-")
-	for i, word := range words {
-		if i >= len(others) || word != others[i] {
-			words[i] = strings.Repeat("*", len(word))
-		}
-	}
-	return strings.Join(words, "-")
 }

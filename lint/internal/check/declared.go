@@ -17,6 +17,8 @@ type declaredPass struct {
 	coverage *emulator.Coverage
 	// base is the first install that renders, from which exploring starts.
 	base *evaluate.Result
+	// baseUpgrade is the upgrade with the same values, if there is one.
+	baseUpgrade *evaluate.Result
 	// upgraded is set once an upgrade from a previous chart has been checked.
 	upgraded bool
 	// previousLacksInput is set if that chart did not render for lack of a dependency or a value.
@@ -87,7 +89,7 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 	}
 	err = p.enter(results)
 	for _, m := range p.found.findings {
-		m.isMinor = m.result.Case == c && asksForValues(m.result.Steps[0])
+		m.isMinor = m.isMinor || m.result.Case == c && asksForValues(m.result.Steps[0])
 	}
 	return err
 }
@@ -103,20 +105,15 @@ func asksForValues(step *evaluate.Step) bool {
 func (p *declaredPass) enter(results []*evaluate.Result) error {
 	newest := results[len(results)-1]
 	c, installs := newest.Case, len(newest.Steps[0].Faults) == 0
-	if c.Installed > 0 && !isJudged(newest.Steps[0]) {
-		p.result.Partial = true
-		if previous := newest.Steps[0]; len(previous.Faults) == 0 || previous.FailsOnUnknownValue() {
-			p.previousLacksInput = true
-		} else {
-			p.result.Skip(model.SkipUpgrade, c.Last().Label(), "the upgrade was not checked with the values %s, since %s does not render with them", c.ValueSet, c.Releases[0].Label())
-		}
+	if p.job.Stack {
+		p.noteUpgrades(newest)
+	} else if c.Installed > 0 && !p.enterUpgrade(newest) {
 		return nil
 	}
-	p.upgraded = p.upgraded || c.Installed > 0
 	if p.base == nil && c.FollowUp && installs {
 		p.base = newest
 	}
-	for _, release := range c.Releases {
+	for _, release := range c.Releases[c.Installed:] {
 		if len(release.Assignments) > 0 {
 			var keys []string
 			for _, placeholder := range release.Assignments {
@@ -130,8 +127,10 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		for _, f := range r.Findings {
 			if f.Unknown {
 				p.dropped[f.Identity] = true
-			} else {
+			} else if !p.breaksOnPurpose(r, f) {
 				p.found.addDeclared(r, f)
+			} else if p.found.byIdentity[f.Identity] == nil {
+				p.found.addDeclared(r, f).isMinor = true
 			}
 		}
 		p.noteRendered(r)
@@ -139,8 +138,8 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		if len(r.RulesLeftOut) > 0 {
 			p.result.Skip(model.SkipDroppedFindings, c.Last().Label(), "these rules need every object, and were not run where a part did not render: %s", strings.Join(r.RulesLeftOut, ", "))
 		}
-		for _, step := range r.Steps {
-			if step.Rendered != nil {
+		for _, step := range r.Steps[c.Installed:] {
+			if step.Rendered != nil && step.Release.Change != model.Removed {
 				p.noteSkipped(step, r.Helm)
 				p.noteBranches(step)
 			}
@@ -158,7 +157,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 func (p *declaredPass) noteUnread(r *evaluate.Result) {
 	if r.Case.Concurrent && p.result.Unread == nil {
 		p.result.Unread = map[int][]string{}
-		for _, step := range r.Steps {
+		for _, step := range r.Steps[r.Case.Installed:] {
 			p.result.Unread[step.Source.Index] = step.UnreadKeys()
 		}
 	}

@@ -12,10 +12,10 @@ import (
 
 // clusters names the job's cluster as a finding does.
 func (s *session) clusters() []string {
-	if s.cluster == "" {
+	if s.job.ClusterName == "" {
 		return nil
 	}
-	return []string{s.cluster}
+	return []string{s.job.ClusterName}
 }
 
 // reportFlaws enters the findings about a deployer's own files.

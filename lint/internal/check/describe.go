@@ -125,6 +125,10 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		relate(other.Item, other.FieldPath(), triage.SameFault)
 	}
 	sourced := model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
+	// What an upgrade deletes was rendered before the change, which is not where to mend it.
+	if own := m.result.Steps[m.Step]; own.Release.Is(&step.Release) {
+		step = own
+	}
 	if sourced.Editable = editable(step, m, finding); sourced.Editable.File != "" && m.Item != nil && finding.Location == sourced.Editable {
 		// A post-renderer has written the field.
 		sourced.Finding.Location = model.Location{File: template}

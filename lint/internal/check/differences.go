@@ -122,7 +122,7 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 	declared := func(r *evaluate.Result) []*timeline.Item {
 		return slices.DeleteFunc(slices.Clone(r.Cluster.Items()), func(item *timeline.Item) bool {
 			// Helm versions differ in whether they apply a file of crds/ again, but not in its text.
-			return !r.Steps[item.Step].Declared || item.Phase == timeline.PhaseCRDs
+			return !r.Steps[item.Step].Declared || item.Step < r.Case.Installed || item.Phase == timeline.PhaseCRDs
 		})
 	}
 	type place struct {

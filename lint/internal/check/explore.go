@@ -14,9 +14,11 @@ import (
 // exploringPass looks for latent findings: under the values and the release names that were not declared.
 type exploringPass struct {
 	*session
-	base     *evaluate.Result
-	coverage *emulator.Coverage
-	explorer *explore.Explorer
+	base *evaluate.Result
+	// baseUpgrade is the upgrade with the values of base, if there is one.
+	baseUpgrade *evaluate.Result
+	coverage    *emulator.Coverage
+	explorer    *explore.Explorer
 	// failing holds the rules that the base breaks with an error.
 	failing map[string]bool
 	// limit is the work at which the budget is spent.
@@ -103,7 +105,26 @@ func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 			}
 		}
 	}
-	return nil
+	return p.tryUpgrades(outcomes)
+}
+
+// tryUpgrades upgrades a release that has each outcome's values. That comes on top of the budget.
+func (p *exploringPass) tryUpgrades(outcomes []explore.Outcome) error {
+	if p.baseUpgrade == nil {
+		return nil
+	}
+	found, before := make([][]explore.Latent, len(outcomes)), p.Work()
+	err := evaluate.InParallel(len(outcomes), func(i int) (err error) {
+		found[i], err = p.explorer.TryUpgrade(outcomes[i], p.baseUpgrade, p.found.isNew)
+		return err
+	})
+	p.limit += p.Work() - before
+	for _, latent := range slices.Concat(found...) {
+		if latent.IsMinor = p.breaksOnPurpose(latent.Result, latent.Finding); p.found.isNew(latent.Finding) {
+			p.found.addLatent(latent)
+		}
+	}
+	return err
 }
 
 // enter collects the new findings of a variant that are the chart's fault.

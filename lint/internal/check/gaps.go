@@ -23,6 +23,9 @@ type releaseState struct {
 // noteRendered keeps track of how far each release of a result was rendered.
 func (p *declaredPass) noteRendered(r *evaluate.Result) {
 	for _, step := range r.Steps[r.Case.Installed:] {
+		if step.Release.Change == model.Removed {
+			continue
+		}
 		if state := &p.releases[step.Source.Index]; step.Declared && isJudged(step) {
 			state.judged = true
 		} else if step.Declared {
@@ -98,7 +101,10 @@ func (p *declaredPass) reportGap(job model.Job, step *evaluate.Step) {
 
 // dependencyCure names the command that gets a chart's missing dependencies.
 func dependencyCure(job model.Job, chart string) string {
-	all := slices.Concat(job.Dependencies, job.UpgradeDependencies)
+	all := job.Dependencies
+	if job.Base != nil {
+		all = slices.Concat(all, job.Base.Dependencies)
+	}
 	at := slices.IndexFunc(all, func(d model.Dependency) bool { return d.Path == "" && d.CanFetch })
 	switch {
 	case at < 0:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -27,32 +28,74 @@ type loadedChart struct {
 	err   error
 }
 
-// loadAll reads the charts that have not been read yet, on all cores.
-func (l *loader) loadAll(paths ...string) {
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		isKnown := l.charts[path] != nil || path == ""
-		if !isKnown {
-			l.charts[path] = &loadedChart{}
+// chartKey tells a chart of the base from the one that has its path now.
+type chartKey struct {
+	path   string
+	inBase bool
+}
+
+// quiet returns a loader that enters nothing into the result.
+func (l *loader) quiet() *loader { return &loader{l.common, l.job, &model.Result{}} }
+
+// filesOf returns where a chart is, and the dependencies that were found there.
+func (l *loader) filesOf(key chartKey) (files func() (workspace.Workspace, error), resolved []model.Dependency) {
+	revision, resolved := l.job.Revision, l.job.Dependencies
+	if key.inBase {
+		revision, resolved = &l.job.Base.Revision, l.job.Base.Dependencies
+	}
+	if revision == nil {
+		return func() (workspace.Workspace, error) { return workspace.Disk, nil }, resolved
+	}
+	if l.revision == nil {
+		l.revision = sync.OnceValues(func() (workspace.Workspace, error) { return workspace.At(l.ctx, *revision) })
+	}
+	return l.revision, resolved
+}
+
+func (c *common) closeRevision() {
+	if c.revision == nil {
+		return
+	}
+	if files, err := c.revision(); err == nil {
+		files.Close()
+	}
+}
+
+// loadAll reads the charts of some releases that have not been read yet, on all cores.
+func (l *loader) loadAll(releases []model.Release) {
+	var loads []func()
+	for _, release := range releases {
+		key := chartKey{release.Chart, release.InBase}
+		if l.charts[key] != nil || key.path == "" || release.LeftOut {
+			continue
 		}
-		return isKnown
-	})
-	_ = evaluate.InParallel(len(paths), func(i int) error { // Each chart keeps its error.
-		loaded := l.charts[paths[i]]
-		own := &loader{l.common, l.job, &loaded.notes}
-		if loaded.Chart, loaded.err = own.read(workspace.Disk, paths[i], l.job.Dependencies); loaded.err == nil && loaded.Fault == nil {
-			for _, template := range loaded.Templates() {
-				own.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
-			}
-			own.noteIgnores(loaded.ValuesFiles()...)
-		}
+		loaded := &loadedChart{}
+		open, resolved := l.filesOf(key)
+		l.charts[key], loads = loaded, append(loads, func() { (&loader{l.common, l.job, &loaded.notes}).fill(loaded, open, key.path, resolved) })
+	}
+	_ = evaluate.InParallel(len(loads), func(i int) error { // Each chart keeps its error.
+		loads[i]()
 		return nil
 	})
 }
 
-// load reads a chart once. Its error is a limit or a file that cannot be read.
-func (l *loader) load(path string) (evaluate.Chart, error) {
-	l.loadAll(path)
-	loaded := l.charts[path]
+func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, error), path string, resolved []model.Dependency) {
+	var files workspace.Workspace
+	if files, loaded.err = open(); loaded.err != nil {
+		return
+	}
+	if loaded.Chart, loaded.err = l.read(files, path, resolved); loaded.err == nil && loaded.Fault == nil {
+		for _, template := range loaded.Templates() {
+			l.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
+		}
+		l.noteIgnores(loaded.ValuesFiles()...)
+	}
+}
+
+// load reads a release's chart once. Its error is a limit or a file that cannot be read.
+func (l *loader) load(release model.Release) (evaluate.Chart, error) {
+	l.loadAll([]model.Release{release})
+	loaded := l.charts[chartKey{release.Chart, release.InBase}]
 	for _, skipped := range loaded.notes.Skipped {
 		l.result.Skip(skipped.Code, skipped.Chart, "%s", skipped.Reason)
 	}
@@ -73,21 +116,6 @@ func (l *loader) addDirectives(comments []model.Directive) {
 			l.result.Directives = append(l.result.Directives, comment)
 		}
 	}
-}
-
-// loadPrevious reads the chart that the job's upgrade starts from, and returns the path to report for it.
-func (l *loader) loadPrevious() (label string, loaded evaluate.Chart, err error) {
-	if l.job.UpgradeRevision == nil {
-		loaded, err = l.load(l.job.UpgradeFrom)
-		return l.job.UpgradeFrom, loaded, err
-	}
-	earlier, err := workspace.At(l.ctx, *l.job.UpgradeRevision)
-	if err != nil {
-		return "", loaded, err
-	}
-	defer earlier.Close()
-	loaded, err = l.read(earlier, l.job.UpgradeFrom, l.job.UpgradeDependencies)
-	return earlier.Label(l.job.UpgradeFrom), loaded, err
 }
 
 func (l *loader) read(files workspace.Workspace, path string, resolved []model.Dependency) (loaded evaluate.Chart, err error) {

@@ -38,7 +38,7 @@ type printed struct {
 
 // printManifests writes what `helm template` would or, with a second version, what differs under that.
 func printManifests(l *loader, helm helmver.Version) error {
-	chart, err := l.load(l.job.Releases[0].Chart)
+	chart, err := l.load(l.job.Releases[0])
 	switch {
 	case err != nil:
 		return err

@@ -18,8 +18,7 @@ type session struct {
 	severalKubes bool
 	found        collector
 	result       *model.Result
-	// cluster is the name of a deployer's, if it has one.
-	cluster string
+	job          model.Job
 }
 
 func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }

@@ -52,8 +52,8 @@ func (s *State) Contents(d timeline.Deletion) []*timeline.Item {
 // state includes it.
 func (s *State) Uninstalls() iter.Seq[*timeline.Run] {
 	return func(yield func(*timeline.Run) bool) {
-		for i, last := range s.Runs() {
-			if last.Release.Deployer != model.Helm || last.Failed || slices.ContainsFunc(s.Runs()[i+1:], last.SameRelease) {
+		for _, last := range s.Runs() {
+			if last.Release.Deployer != model.Helm || last.Failed || last.Later != nil || last.IsRunning() || last.Release.Change == model.Removed {
 				continue
 			}
 			before := *s

@@ -58,7 +58,8 @@ func (s *State) applyOver(item, live *timeline.Item) {
 // adopts reports whether a run takes over an object that its release has not applied as a regular one.
 // Two releases that take an object from each other still collide.
 func adopts(run *timeline.Run, live *timeline.Item) bool {
-	if run.Release.Deployer != model.Helm || run.Release.TakesOwnership && (live.Phase != timeline.PhaseRegular || live.Run.Release.IsPlain()) {
+	mayBeGivenUp := live.Run.IsRunning() && live.Run.Later != nil
+	if run.Release.Deployer != model.Helm || run.Release.TakesOwnership && (live.Phase != timeline.PhaseRegular || live.Run.Release.IsPlain() || mayBeGivenUp) {
 		return true
 	}
 	return OwnerOf(live) == Owner{run.Release.Name, run.Release.Namespace}

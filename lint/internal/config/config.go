@@ -39,6 +39,7 @@ type Config struct {
 	LocalCharts map[string]string
 
 	AllowIncomplete *bool
+	MajorMayBreak   *bool
 	Levels          []Level
 	Ignores         []Ignore
 	Baseline        Path

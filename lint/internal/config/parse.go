@@ -57,6 +57,7 @@ func (r *reader) root(node *yaml.Node) {
 		"rules":           func(node *yaml.Node) { r.entries(node, r.level) },
 		"ignore":          r.each(r.ignore),
 		"allowIncomplete": r.optionalTruth(&c.AllowIncomplete),
+		"majorMayBreak":   r.optionalTruth(&c.MajorMayBreak),
 		"baseline":        r.path(&c.Baseline),
 		"policies":        r.paths(&c.Policies),
 	}.with(r.releaseOptions("releaseName", &c.Options)).with(r.exploration(&c.Exploration)))

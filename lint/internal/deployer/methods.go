@@ -49,6 +49,7 @@ var (
 			{"action.disableSchemaValidation", on, skipsSchema},
 			{"action.skipCRDs", on, crds(model.SkipCRDs)},
 			{"action.crds", is("Skip"), crds(model.SkipCRDs)},
+			{"action.crds", is("Create"), crds(model.CreateCRDs)},
 			{"action.crds", is("CreateReplace"), crds(model.UpdateCRDs)},
 			{"gate.DefaultToRetryOnFailure", on, retries(true)},
 			{"action.strategy.name", is("RemediateOnFailure"), retries(false)},
@@ -61,7 +62,11 @@ var (
 			Tool: model.Flux, Deployer: model.Kubectl, Wait: model.WaitFalse, Apply: model.ServerSide,
 			TakesOwnership: true, ForcesConflicts: true, Retries: true,
 		},
-		[]option{{"wait", on, func(m *model.Method) { m.Wait, m.WaitForJobs = model.WaitTrue, true }}},
+		[]option{
+			{"wait", on, func(m *model.Method) { m.Wait, m.WaitForJobs = model.WaitTrue, true }},
+			{"prune", on, prunes},
+			{"force", on, recreates},
+		},
 	}
 	// ArgoApplication's keys are fields of the source, the sync policy, and the sync options by their names.
 	ArgoApplication = Profile{
@@ -72,6 +77,8 @@ var (
 		[]option{
 			{"ServerSideApply", on, applies(model.ServerSide)},
 			{"Replace", on, applies(model.Replace)},
+			{"Force", on, recreates},
+			{"syncPolicy.automated.prune", on, prunes},
 			{"helm.skipCrds", on, crds(model.SkipCRDs)},
 			{"helm.skipSchemaValidation", on, skipsSchema},
 			{"syncPolicy.automated", isNot(""), retries(true)},
@@ -121,3 +128,5 @@ func crds(policy model.CRDPolicy) func(*model.Method) {
 func retries(again bool) func(*model.Method) { return func(m *model.Method) { m.Retries = again } }
 func skipsHooks(m *model.Method)             { m.SkipsHooks = true }
 func skipsSchema(m *model.Method)            { m.SkipsSchema = true }
+func prunes(m *model.Method)                 { m.Prunes = true }
+func recreates(m *model.Method)              { m.Recreates = true }

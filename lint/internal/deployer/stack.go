@@ -2,8 +2,6 @@ package deployer
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -53,6 +51,12 @@ type Declared struct {
 	Declares bool
 	// Inputs are the files that declare it, its values and its source.
 	Inputs []string
+	// Key names it on its cluster, and Content is its [ContentOf].
+	Key     model.ReleaseKey
+	Content string
+	// Wanted is its chart, if that could be fetched.
+	Wanted  *model.ChartRef
+	Skipped []model.Skipped
 }
 
 // Stacks sorts the releases of some trees into stacks.
@@ -163,11 +167,12 @@ func (o *order) stackFor(name, cluster string) Stack {
 	}
 	// checked holds the place in the order of each of s.Releases.
 	var checked []int
+	isTaken := map[model.ReleaseKey]bool{}
 	for at, d := range o.sorted {
 		if d.Cluster != cluster {
 			continue
 		}
-		if !d.Omitted && d.HasChart() && slices.ContainsFunc(s.Releases, func(other model.Release) bool { return other.Is(&d.Release) }) {
+		if !d.Omitted && d.HasChart() && isTaken[d.Key()] {
 			d.Omit("another release in its namespace is also named %q", d.Name)
 		}
 		s.enter(d, o.directlyBefore(at))
@@ -183,24 +188,17 @@ func (o *order) stackFor(name, cluster string) Stack {
 		if !release.IsPlain() {
 			release.Digest = Digest(release)
 		}
-		s.Releases, checked = append(s.Releases, release), append(checked, at)
+		s.Releases, checked, isTaken[d.Key()] = append(s.Releases, release), append(checked, at), true
 	}
 	slices.Sort(s.Inputs)
 	s.Inputs = slices.Compact(s.Inputs)
 	return s
 }
 
-// Digest is the same for releases that render alike.
-func Digest(release model.Release) string {
-	release.After, release.Within, release.Running, release.Wait = nil, nil, false, ""
-	digest := sha256.New()
-	_ = json.NewEncoder(digest).Encode(release) // It is plain data.
-	return fmt.Sprintf("%x", digest.Sum(nil))
-}
-
 // enter adds what the report says of a release, before it is added to those that are checked.
 func (s *Stack) enter(d *Release, after []string) {
 	s.Inputs = append(append(s.Inputs, d.At.File), d.inputs...)
+	earlierNotes := len(s.Skipped)
 	for _, note := range d.notes {
 		s.Skipped = append(s.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
 	}
@@ -215,6 +213,7 @@ func (s *Stack) enter(d *Release, after []string) {
 			Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: string(d.Tool), Cluster: s.Cluster, Location: d.At,
 		},
 		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares, Inputs: append([]string{d.At.File}, d.inputs...),
+		Key: d.Key(), Content: ContentOf(d.Release, d.Wants), Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
 	}
 	if d.Omitted {
 		declared.Index, declared.Reason = -1, strings.TrimPrefix(d.notes[0].Reason, notChecked)

@@ -26,6 +26,8 @@ type Request struct {
 	// Namespace is that of a release that names none.
 	Namespace string
 	Limits    model.Limits
+	// Revision is where to read, if not on disk.
+	Revision *model.Revision
 }
 
 // Found is what a request leads to.
@@ -55,7 +57,12 @@ type finder struct {
 
 // Run does a request. It calls at with each step that begins.
 func Run(ctx context.Context, request Request, at func(step string)) Found {
-	files, caches := workspace.Disk, chart.NewCaches()
+	files, err := workspace.Open(ctx, request.Revision)
+	if err != nil {
+		return Found{Failure: err.Error()}
+	}
+	defer files.Close()
+	caches := chart.NewCaches()
 	maps.Copy(caches.Fetched, request.Fetched)
 	options := deployer.Options{
 		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files,
@@ -142,7 +149,7 @@ func (f *finder) foldBootstraps() {
 				t.Add(d).Needs, d.Wave, d.Cluster = nil, 0, shared[0].Cluster
 			}
 			for _, d := range slices.Concat(shared, rest) {
-				d.Running, isFolded = true, true
+				d.Bootstrapped, isFolded = true, true
 			}
 		}
 		return isFolded

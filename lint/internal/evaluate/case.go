@@ -55,6 +55,8 @@ type Release struct {
 	Loaded Chart
 	// Objects are the parsed Manifests.
 	Objects []timeline.File
+	// Replaces is the other version of its chart from which it is upgraded, if there is one.
+	Replaces *render.Chart
 	// SharesChart is set if another release of its stack has the same chart.
 	SharesChart bool
 	Overrides   *values.Overrides
@@ -91,8 +93,16 @@ func (c *Case) Clone() *Case {
 	return &clone
 }
 
-// Narrow returns a concurrent case with only some of its releases, whose indexes are sorted.
+// Narrow returns a concurrent case with only some of its releases, and what those upgrade or remove.
 func (c *Case) Narrow(kept []int) *Case {
+	for _, index := range kept {
+		for at := range c.Installed {
+			if c.Releases[at].Is(&c.Releases[index].Release) {
+				kept = append(slices.Clip(kept), at)
+			}
+		}
+	}
+	kept = slices.Compact(slices.Sorted(slices.Values(kept)))
 	narrow := &Case{ValueSet: c.ValueSet, Kube: c.Kube, APIVersions: c.APIVersions, Concurrent: true, Unseen: c.Unseen, Review: c.Review, ChecksSize: c.ChecksSize}
 	for _, index := range kept {
 		release := c.Releases[index]

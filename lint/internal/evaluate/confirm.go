@@ -38,6 +38,9 @@ func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
 			return err
 		}
 		steps := slices.DeleteFunc(slices.Clone(r.Steps), func(step *Step) bool {
+			if step.Release.Change == model.Running {
+				return true
+			}
 			isKnown := !step.Declared || step.Rendered == nil || e.confirmedCharts[step.Source.Loaded.Chart]
 			e.confirmedCharts[step.Source.Loaded.Chart] = c.Concurrent
 			return isKnown
@@ -122,8 +125,9 @@ func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
 	if !r.Helm.Current() || r.verified || f.Severity == model.Note {
 		return r, &f, nil
 	}
+	behind := r.StepsBehind(f)
 	for index, step := range r.Steps[:f.Step+1] {
-		if r.Case.Concurrent && !slices.Contains(r.StepsBehind(f), index) {
+		if (r.Case.Concurrent || step.Release.Change == model.Running) && !slices.Contains(behind, index) && !step.Release.Is(&r.Steps[f.Step].Release) {
 			continue
 		}
 		renders := []*render.Rendered{step.Rendered}

@@ -34,6 +34,9 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted f
 		input.Releases = releaseFacts(r.Steps, helm)
 	}
 	for _, step := range r.Steps[c.Installed:] {
+		if step.Release.Change == model.Removed {
+			continue
+		}
 		e.review(c, step)
 		firstFault, firstSetting := len(input.Faults), len(input.Settings)
 		for _, fault := range slices.Concat(step.Faults, step.oversized) {
@@ -69,7 +72,7 @@ func (e *Evaluator) review(c *Case, step *Step) {
 		return
 	}
 	step.derived.review.Do(func() {
-		step.valueProblems = review.Values(step.Rendered, step.Files, c.Review, &e.Locator, e.options.IsIgnored)
+		step.valueProblems = review.Values(step.Rendered, step.Files, step.Source.Replaces, c.Review, &e.Locator, e.options.IsIgnored)
 		if c.ChecksSize && step.Release.Deployer == model.Helm {
 			step.oversized = step.Rendered.Oversized()
 		}

@@ -47,11 +47,11 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 // have ended, and of its own crds/, which Helm installs before it renders.
 func (e *Evaluator) customAPIs(r *rendering, step *Step) []string {
 	apis := slices.Concat(r.source.APIVersions, step.assumedAPIs, cluster.APIsOf(e.options.Existing))
-	if !step.Upgrade && step.Release.Deployer == model.Helm {
+	if step.appliesCRDs() && step.Release.Deployer == model.Helm {
 		apis = append(apis, cluster.APIsOf(step.CRDs)...)
 	}
 	for i, before := range r.Steps {
-		if _, isAwaited := slices.BinarySearch(step.Release.After, i); isAwaited || !r.source.Concurrent || before.Release.Running {
+		if _, isAwaited := slices.BinarySearch(step.Release.After, i); isAwaited || !r.source.Concurrent || before.Release.Bootstrapped || before.Release.Change == model.Running {
 			apis = append(apis, before.addedAPIs()...)
 		}
 	}
@@ -59,11 +59,13 @@ func (e *Evaluator) customAPIs(r *rendering, step *Step) []string {
 	return slices.Compact(apis)
 }
 
+func (s *Step) appliesCRDs() bool { return !s.Upgrade || s.Release.CRDs != model.CRDsAtInstall }
+
 // addedAPIs lists those that the step's CRDs add to the cluster.
 func (s *Step) addedAPIs() []string {
 	s.list.Do(func() {
 		applied := s.applied()
-		if s.apis = cluster.APIsOf(applied.Files); !applied.Upgrade || s.Release.CRDs == model.UpdateCRDs {
+		if s.apis = cluster.APIsOf(applied.Files); s.appliesCRDs() {
 			s.apis = append(s.apis, cluster.APIsOf(applied.CRDs)...)
 		}
 	})

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
 // sharedSteps keeps the renders of deployers' releases, for all clusters and Helm versions under which they hold.
@@ -21,6 +24,7 @@ type sharedSteps struct {
 type stepKey struct {
 	digest, assignments string
 	kube                kube.Version
+	replaces            *render.Chart
 }
 
 type knownStep struct {
@@ -31,10 +35,16 @@ type knownStep struct {
 
 // sharedStep returns the step of a release after those of r, from an earlier render if that still holds.
 func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) (*Step, error) {
+	if at := slices.IndexFunc(r.Steps[:min(r.source.Installed, len(r.Steps))], func(s *Step) bool { return release.Change == model.Removed && s.Release.Is(&release.Release) }); at >= 0 {
+		// An uninstall renders nothing: it works from what Helm has stored.
+		step := *r.Steps[at]
+		step.Release, step.Source, step.Faults = release.Release, release, nil
+		return &step, nil
+	}
 	if release.Digest == "" || e.needsHelmsEngine(r.helm) {
 		return e.newStep(r, release, engine, nil)
 	}
-	key := stepKey{release.Digest, fmt.Sprint(release.Assignments), r.source.Kube}
+	key := stepKey{release.Digest, fmt.Sprint(release.Assignments), r.source.Kube, release.Replaces}
 	e.shared.mutex.Lock()
 	candidates := e.shared.known[key]
 	e.shared.mutex.Unlock()
@@ -85,21 +95,27 @@ func (e *Evaluator) RenderAhead(c *Case, helms []helmver.Version) error {
 	if !c.Concurrent {
 		return nil
 	}
-	return InParallel(len(c.Releases), func(i int) error {
-		if c.Releases[i].Digest == "" {
-			return nil
+	// What is running comes first, since its upgrade builds on it.
+	return cmp.Or(
+		InParallel(c.Installed, func(i int) error { return e.renderAlone(c, i, helms) }),
+		InParallel(len(c.Releases)-c.Installed, func(i int) error { return e.renderAlone(c, c.Installed+i, helms) }),
+	)
+}
+
+func (e *Evaluator) renderAlone(c *Case, index int, helms []helmver.Version) error {
+	if release := c.Releases[index]; release.Digest == "" || release.Change == model.Removed {
+		return nil
+	}
+	alone := c.Narrow([]int{index})
+	err := e.SupplyPlaceholders(alone, helms[len(helms)-1])
+	c.Releases[index].Assignments = alone.Last().Assignments
+	for i := 0; err == nil && i < len(helms); i++ {
+		var r *rendering
+		if r, err = e.render(alone, helms[i]); err == nil && index >= c.Installed {
+			e.review(alone, r.Steps[len(r.Steps)-1])
 		}
-		alone := c.Narrow([]int{i})
-		err := e.SupplyPlaceholders(alone, helms[len(helms)-1])
-		c.Releases[i].Assignments = alone.Releases[0].Assignments
-		for j := 0; err == nil && j < len(helms); j++ {
-			var step *Step
-			if step, err = e.FirstStep(alone, helms[j]); err == nil {
-				e.review(alone, step)
-			}
-		}
-		return err
-	})
+	}
+	return err
 }
 
 // Forget frees the renders of all releases but those with some digests.

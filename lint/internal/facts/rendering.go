@@ -37,6 +37,7 @@ type ValueProblem struct {
 	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
 	// "exponent", "altered" or "unrendered". For an action it is "swallowed-zero", "go-syntax", "misspelt-read",
 	// "swapped-default", "ignored-toggle", "undefined-helper" or "wrong-scope", and Key may be empty.
+	// In an upgrade to another version of the chart it is also "removed" or "newly-refused".
 	Problem string `json:"problem"`
 	Key     string `json:"key"`
 	Place   Place  `json:"place"`
@@ -48,6 +49,8 @@ type ValueProblem struct {
 	Resembles string `json:"resembles"`
 	// Documented is set if the chart's values.yaml has the key.
 	Documented bool `json:"documented"`
+	// Removed is set if the version of the chart that is upgraded reads the key.
+	Removed bool `json:"removed"`
 	// Ignored is set if an ignore names an unused default, which is then listed apart from the others.
 	Ignored bool `json:"ignored"`
 	// Reached is set if the case's own render runs an action that surely misspells a key.

@@ -34,9 +34,9 @@ func isSecretName(name string) bool {
 // secretNames holds the answers so far, since each finding asks about every key of the values.
 var secretNames sync.Map
 
-// isSecretValue is isSecretName for a known value. Charts use "secretKey" both for a secret, as S3 and Django do,
+// IsSecretValue reports whether a key of some name holds a secret. Charts use "secretKey" both for a secret, as S3 and Django do,
 // and for the name of an entry in a Secret.
-func isSecretValue(name, value string) bool {
+func IsSecretValue(name, value string) bool {
 	return isSecretName(name) && (!strings.HasSuffix(strings.ToLower(name), "secretkey") || !entryName.MatchString(value))
 }
 

@@ -99,11 +99,11 @@ func (s Secrets) addValues(rendered *render.Rendered, public map[string]bool) {
 			return
 		}
 		name, text := path[len(path)-1], manifest.Field{Value: value}.Text()
-		if isSecretValue(name, text) {
+		if IsSecretValue(name, text) {
 			add(path, value)
 		} else if name == "value" {
 			// An entry of env has its name beside its value.
-			if variable, _ := path[:len(path)-1].With("name").Lookup(values); isSecretValue(manifest.Field{Value: variable}.Text(), text) {
+			if variable, _ := path[:len(path)-1].With("name").Lookup(values); IsSecretValue(manifest.Field{Value: variable}.Text(), text) {
 				s.texts[text] = true
 			}
 		}
@@ -191,4 +191,15 @@ func (s Secrets) redact(text string, shortToo bool) string {
 		}
 	}
 	return text
+}
+
+// MaskRandom hides the words of a name that another drawing of it does not share.
+func MaskRandom(name, other string) string {
+	words, others := strings.Split(name, "-"), strings.Split(other, "-")
+	for i, word := range words {
+		if i >= len(others) || word != others[i] {
+			words[i] = strings.Repeat("*", len(word))
+		}
+	}
+	return strings.Join(words, "-")
 }

@@ -73,6 +73,7 @@ const (
 	TaskLint    Task = "lint"
 	TaskRender  Task = "render"
 	TaskInspect Task = "inspect"
+	TaskDiff    Task = "diff"
 )
 
 // Job is a chart, a stack or a file of manifests with all that is needed to check it.
@@ -97,10 +98,14 @@ type Job struct {
 	ValueSets []ValueSet
 	// UpgradeFrom is the path of the chart that is installed before this one.
 	UpgradeFrom string
-	// UpgradeRevision is set if that chart is an earlier commit's, which may well be broken.
-	UpgradeRevision *Revision
-	// Dependencies are those that the job's charts lack, and UpgradeDependencies those that the chart in UpgradeRevision does.
-	Dependencies, UpgradeDependencies []Dependency
+	// Base is set if the job checks a change.
+	Base *Base
+	// MajorMayBreak makes notes of what goes wrong only in an upgrade to a new major version.
+	MajorMayBreak bool
+	// Revision is set if the job's own charts are read from there, and not from the disk.
+	Revision *Revision
+	// Dependencies are those that the job's charts lack.
+	Dependencies []Dependency
 	// Archives holds the file of each of the job's charts that is in a cache, by the path to report.
 	Archives map[string]string
 	// Unseen holds the namespace of each release of the stack whose chart is not at hand.
@@ -131,6 +136,9 @@ type Job struct {
 	Render RenderOptions
 }
 
+// NoBudget is the Budget of a job that looks for no latent findings, although it is one of a chart's maintainer.
+const NoBudget = -1
+
 // RenderOptions are the choices of TaskRender.
 type RenderOptions struct {
 	// Diff names a second Helm version; the output is then what differs under it, and why.
@@ -153,9 +161,9 @@ type Result struct {
 	Directives []Directive
 	// Partial is set if a declared release, or a part of one, did not render. Its findings are then not all known.
 	Partial bool
-	// Output is the text of TaskRender or TaskInspect.
+	// Output is the text of any task but TaskLint.
 	Output []byte
-	// Refusal is Helm's error, if it would refuse the chart of TaskRender or TaskInspect.
+	// Refusal is Helm's error, if it would refuse the chart of such a task.
 	Refusal string
 	// Failure says why the job could not be completed: a limit, a bad flag or a faulty policy.
 	Failure string
@@ -206,12 +214,4 @@ type ChartFile struct {
 	Path string
 	// Data is the file as stored, byte order mark included.
 	Data []byte
-}
-
-// Revision is a commit of the git repository around the working folder.
-type Revision struct {
-	// Name is what the user called it, and Commit its full ID.
-	Name, Commit string
-	// Root is the real path of the repository's top folder.
-	Root string
 }

@@ -62,6 +62,8 @@ type CRDPolicy string
 const (
 	CRDsAtInstall CRDPolicy = ""
 	SkipCRDs      CRDPolicy = "skip"
+	// CreateCRDs creates those that are missing at an upgrade too.
+	CreateCRDs CRDPolicy = "create"
 	// UpdateCRDs applies them at each install and upgrade.
 	UpdateCRDs CRDPolicy = "update"
 )
@@ -78,13 +80,18 @@ type Method struct {
 	TakesOwnership, ForcesConflicts, SkipsHooks, SkipsSchema bool
 	// Retries is set if the tool tries again after a failure.
 	Retries bool
+	// Prunes is set if a tool that does not run Helm deletes what is no longer declared, and Recreates if it
+	// deletes and creates an object whose update the server refuses.
+	Prunes, Recreates bool
 }
 
 // Release is one install or upgrade, or some plain objects that are applied together.
 type Release struct {
 	Method
-	Name      string
-	Namespace string
+	// UpgradeMethod takes the place of Method in an upgrade, if the tool has settings for each.
+	UpgradeMethod *Method
+	Name          string
+	Namespace     string
 	// Part tells apart what Argo CD or Flux applies under one name.
 	Part string
 	// RecordNamespace is where Helm keeps its record of the release, if that is not Namespace.
@@ -106,8 +113,11 @@ type Release struct {
 	LeftOut bool
 	// After lists the earlier releases of a concurrent stack that end before this one starts.
 	After []int
-	// Running is set if it was installed before all others, so that none can race against it.
-	Running bool
+	// Bootstrapped is set if it was installed before all others, so that none can race against it.
+	Bootstrapped bool
+	Change       Change
+	// InBase is set if its chart is read from the job's base.
+	InBase bool
 	// Within names the Application that it belongs to, after those that deploy that one. Argo CD orders their objects
 	// among each other in ways that After cannot tell.
 	Within []string
@@ -121,10 +131,14 @@ type Release struct {
 // IsPlain reports whether it is plain objects and no chart.
 func (r *Release) IsPlain() bool { return len(r.Manifests) > 0 }
 
+// ReleaseKey tells the releases of a cluster apart.
+type ReleaseKey struct{ Namespace, Name, Part string }
+
+// Key is the same for an install and for its upgrades.
+func (r *Release) Key() ReleaseKey { return ReleaseKey{r.Namespace, r.Name, r.Part} }
+
 // Is reports whether both install or upgrade the same release.
-func (r *Release) Is(other *Release) bool {
-	return r.Name == other.Name && r.Namespace == other.Namespace && r.Part == other.Part
-}
+func (r *Release) Is(other *Release) bool { return r.Key() == other.Key() }
 
 // UnknownText stands in for a text that the repository does not have, such as a secret's. It is valid in any name.
 const UnknownText = "value-not-known"

@@ -140,6 +140,9 @@ type Summary struct {
 	BranchesReached int `json:"branchesReached,omitempty"`
 	// Ignored counts the findings that an ignore or the baseline hides.
 	Ignored int `json:"ignored,omitempty"`
+	// Old counts the findings that are hidden since the base has them too, and Mended those that only the base has.
+	Old    int `json:"old,omitempty"`
+	Mended int `json:"mended,omitempty"`
 }
 
 // Rule describes a rule, from its METADATA.

@@ -216,3 +216,10 @@ func firstSet(choices []any) any {
 	}
 	return nil
 }
+
+// Schemas joins the schemas of the chart and of its subcharts, to tell whether another version has the same.
+func (c *Chart) Schemas() string {
+	var all strings.Builder
+	c.root.walk(func(sc *storedChart) { all.Write(sc.chart.Schema) })
+	return all.String()
+}

@@ -45,7 +45,8 @@ func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
 	return slices.DeleteFunc(r.unread(file.Values, file.Prefix), func(key model.Path) bool {
 		_, given := key.Lookup(r.prepared.Given)
 		within := key[len(file.Prefix):]
-		return given || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
+		isReported := r.previous != nil && slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Removed && p.Key == key.Key() })
+		return given || isReported || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
 	})
 }
 

@@ -33,15 +33,17 @@ type reviewer struct {
 	rendered *render.Rendered
 	prepared *render.Prepared
 	files    []timeline.File
+	previous *render.Chart
 	locator  *locate.Locator
 	usage    *usage
 	found    []facts.ValueProblem
 }
 
 // Values returns the problems with the values of a successful render, sorted by problem and key. files are the
-// render's parsed files. Unused defaults share one problem, but for those that isIgnored picks.
-func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locator *locate.Locator, isIgnored func(model.ValueSource) bool) []facts.ValueProblem {
-	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, locator: locator}
+// render's parsed files, and previous is the chart that this one replaces, or nil.
+// Unused defaults share one problem, but for those that isIgnored picks.
+func Values(rendered *render.Rendered, files []timeline.File, previous *render.Chart, scope Scope, locator *locate.Locator, isIgnored func(model.ValueSource) bool) []facts.ValueProblem {
+	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, files: files, previous: previous, locator: locator}
 	r.checkSwallowed()
 	r.checkSwallowedZero(scope >= Given)
 	r.checkGoSyntax()
@@ -52,6 +54,7 @@ func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locat
 		r.checkGiven(r.prepared.Given, nil)
 		r.checkPrinted(r.prepared.Given, true)
 		r.checkUnread()
+		r.checkLostSubchartKeys()
 		r.checkMistakes(scope == Chart)
 	}
 	if own := r.prepared.DefaultsFiles()[0]; scope >= Defaults {
@@ -59,6 +62,8 @@ func Values(rendered *render.Rendered, files []timeline.File, scope Scope, locat
 		r.checkPrinted(r.prepared.Values, false)
 	}
 	if scope == Chart {
+		r.checkRemoved()
+		r.checkNewlyRefused()
 		r.checkUnusedDefaults(isIgnored)
 	}
 	// That a toggle is unread says less than the line that passes it over.

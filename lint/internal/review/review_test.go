@@ -16,7 +16,7 @@ func problems(t *testing.T, defaults, data, given string, scope Scope) []facts.V
 	rendered, files := renderChart(t, chart{
 		"values.yaml": defaults, "templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  " + data,
 	}, valuesFile(given))
-	return Values(rendered, files, scope, new(locate.Locator), func(model.ValueSource) bool { return false })
+	return Values(rendered, files, nil, scope, new(locate.Locator), func(model.ValueSource) bool { return false })
 }
 
 func describe(found []facts.ValueProblem) string {

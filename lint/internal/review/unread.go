@@ -54,6 +54,7 @@ func (r *reviewer) checkUnread() {
 		}
 		problem := r.add("unread", key, "")
 		problem.Meant, problem.Resembles, problem.Documented = meant.Key(), resembles, documented
+		r.noteRemoved(problem, key)
 	}
 }
 

@@ -16,6 +16,8 @@ const reportVersion = 1
 type reporter struct {
 	*target.Selector
 	options Options
+	// before holds the result of each target in the base, if only new findings are asked for.
+	before []model.Result
 }
 
 // report joins the results of all targets. baseline may be nil.
@@ -43,6 +45,9 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	}
 	if baseline != nil && r.options.UpdateBaseline {
 		problems = append(problems, baseline.Update(describeRun(r.Selector, targets, results, kept)))
+	}
+	if r.before != nil {
+		report.Summary.Old, report.Summary.Mended = r.hideOld(targets, results, kept, baseline)
 	}
 	shown := slices.Concat(kept...)
 	if baseline != nil {

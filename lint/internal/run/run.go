@@ -42,7 +42,11 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 	if err != nil {
 		return nil, err
 	}
-	report, err := r.report(targets, performAll(ctx, targets, options), baseline)
+	results := performAll(ctx, targets, options)
+	if request.NewOnly {
+		r.before = checkBase(ctx, targets, results, options)
+	}
+	report, err := r.report(targets, results, baseline)
 	if ctx.Err() != nil {
 		return report, ctx.Err()
 	}

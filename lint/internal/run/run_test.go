@@ -322,7 +322,7 @@ func TestChangedSinceChecksTheUpgrade(t *testing.T) {
 	testfiles.Git(t, "init -b main", "add .", "commit -m one")
 	testfiles.Write(t, testfiles.Files{"charts/a/Chart.yaml": "name: new", "charts/d/Chart.yaml": ""})
 	jobs := recordedJobs(t, target.Request{ChangedSince: "main"})
-	testfiles.Equal(t, []string{"charts/a", "charts/a", "main"}, []string{jobs[0].Name, workspace.Display(jobs[0].UpgradeFrom), jobs[0].UpgradeRevision.Name})
+	testfiles.Equal(t, []string{"charts/a", "charts/a", "main"}, []string{jobs[0].Name, workspace.Display(jobs[0].UpgradeFrom), jobs[0].Base.Revision.Name})
 	testfiles.Equal(t, []string{"charts/d", ""}, []string{jobs[1].Name, jobs[1].UpgradeFrom})
 	testfiles.Equal(t, nil, recordedJobs(t, target.Request{ChangedSince: "main", Paths: []string{"charts/b"}}))
 }

@@ -21,17 +21,21 @@ func perform(ctx context.Context, t target.Target, worker Worker) model.Result {
 	rest.Releases = slices.Clone(rest.Releases)
 	var failed model.Result
 	var causes []string
+	hasLeftOut := false
 	for i, release := range t.Job.Releases {
 		alone := t.Job
 		alone.Releases = []model.Release{release}
-		alone.Releases[0].After, alone.Flaws = nil, nil
+		alone.Releases[0].After, alone.Releases[0].Change, alone.Flaws, alone.Base = nil, "", nil, nil
 		if cause := dispatch(ctx, alone, worker).Failure; cause != "" {
 			rest.Releases[i].LeftOut = true
+			if hasLeftOut = true; release.Change == model.Running {
+				continue
+			}
 			causes = append(causes, fmt.Sprintf("release %q: %s", release.Name, cause))
 			failed.Skip(model.SkipLimit, release.Chart, "release %q was not checked: %s", release.Name, cause)
 		}
 	}
-	if len(causes) == 0 || len(causes) == len(rest.Releases) {
+	if !hasLeftOut || len(causes) == len(rest.Releases) {
 		return whole
 	}
 	result := dispatch(ctx, rest, worker)
@@ -87,7 +91,7 @@ func performGroup(ctx context.Context, targets []target.Target, group []int, res
 			results[i] = together.Results[at]
 		case ctx.Err() != nil:
 			results[i].Failure = ctx.Err().Error()
-		case len(job.Releases)+len(job.Flaws) > 0:
+		case len(job.Releases)+len(job.Flaws) > 0 || job.Base != nil:
 			results[i] = perform(ctx, targets[i], worker)
 		}
 	}

@@ -20,6 +20,9 @@ func listReleases(report *model.Report, targets []target.Target, results []model
 	var unchecked []target.Release
 	for i, t := range targets {
 		for _, release := range t.Releases {
+			if release.IsLeftAlone {
+				continue
+			}
 			status := release.ReleaseStatus
 			if release.Index >= 0 && release.Index < len(results[i].Releases) {
 				loaded := results[i].Releases[release.Index]

@@ -76,7 +76,9 @@ func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Ta
 			if _, err := chart.At(s.files, release.Chart); err != nil && s.Caches.Archives[release.Chart] == "" {
 				return t, fmt.Errorf("%s: %w", job.Name, err)
 			}
-			release.Wait, release.WaitForJobs = cmp.Or(s.request.Wait, release.Wait), *cmp.Or(s.request.WaitForJobs, &release.WaitForJobs)
+			if release.Method = s.withWaitFlags(release.Method); release.UpgradeMethod != nil {
+				release.UpgradeMethod = new(s.withWaitFlags(*release.UpgradeMethod))
+			}
 		}
 		job.Releases = append(job.Releases, release)
 	}
@@ -84,6 +86,11 @@ func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Ta
 		t.Releases = append(t.Releases, Release{Declared: declared})
 	}
 	return t, nil
+}
+
+func (s *Selector) withWaitFlags(method model.Method) model.Method {
+	method.Wait, method.WaitForJobs = cmp.Or(s.request.Wait, method.Wait), *cmp.Or(s.request.WaitForJobs, &method.WaitForJobs)
+	return method
 }
 
 func (s *Selector) manifestTarget(file model.File) (Target, error) {

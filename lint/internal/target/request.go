@@ -42,6 +42,7 @@ type Request struct {
 
 	ChangedFiles  bool
 	ChangedSince  string
+	NewOnly       bool
 	Shard, Shards int
 	Baseline      string
 
@@ -70,6 +71,10 @@ type Target struct {
 	Wants []model.ChartRef
 	// Inputs are the files that it was read from, besides its charts and values files.
 	Inputs []string
+	// Before is the job that checks it as the base of a change has it, if only new findings are asked for.
+	Before *model.Job
+	// entry is what the config says of a chart.
+	entry config.Chart
 }
 
 // Release is a release of a stack.
@@ -77,6 +82,8 @@ type Release struct {
 	deployer.Declared
 	// Changed is set if the run is limited to changes, and they touch this release.
 	Changed bool
+	// IsLeftAlone is set if it is only a part of the cluster in which a change is checked.
+	IsLeftAlone bool
 }
 
 func checkRequest(r Request) error {
@@ -109,6 +116,7 @@ func checkRequest(r Request) error {
 	refuse((r.Shard != 0 || r.Shards != 0) && (r.Shard < 1 || r.Shard > r.Shards),
 		fmt.Sprintf("there is no shard %d of %d: shards are counted from 1", r.Shard, r.Shards))
 	refuse(r.ChangedFiles && r.ChangedSince != "", "--changed-files and --changed-since each say what changed: give one")
+	refuse(r.NewOnly && r.ChangedSince == "", "--new-only compares with a revision: give one with --changed-since")
 	refuse(r.UpgradeFrom != "" && r.ChangedSince != "", "--upgrade-from and --changed-since each say what is upgraded: give one")
 	refuse(r.UpgradeFromVersion != "" && r.UpgradeFrom+r.ChangedSince != "", "--upgrade-from-version says what is upgraded, and so do --upgrade-from and --changed-since: give one")
 	return errors.Join(problems...)

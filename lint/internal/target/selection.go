@@ -6,55 +6,23 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/chartguard/chartguard/lint/internal/chart"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Targets returns what the run checks.
 func (s *Selector) Targets(ctx context.Context) (targets []Target, err error) {
-	var revision model.Revision
 	switch {
 	case s.request.ChangedFiles:
 		targets, err = s.affectedTargets(newChanges(s.request.Paths, s.limits))
 	case s.request.ChangedSince != "":
-		if revision, err = workspace.FindRevision(ctx, s.request.ChangedSince); err == nil {
-			targets, err = s.targetsSince(ctx, revision)
-		}
+		targets, err = s.targetsSince(ctx)
 	default:
 		targets, err = s.Named()
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkUpgradeFrom(targets); err != nil {
-		return nil, err
-	}
-	targets = shard(targets, s.request.Shard, s.request.Shards)
-	if s.request.ChangedSince != "" {
-		return targets, s.addUpgrades(ctx, targets, revision)
-	}
-	return targets, nil
-}
-
-// addUpgrades has each chart that exists in a revision checked as an upgrade from there.
-func (s *Selector) addUpgrades(ctx context.Context, targets []Target, revision model.Revision) error {
-	earlier, err := workspace.At(ctx, revision)
-	if err != nil {
-		return err
-	}
-	defer earlier.Close()
-	resolver := chart.NewResolver(earlier, s.Config.LocalCharts, s.Caches)
-	for i := range targets {
-		t := &targets[i]
-		if path := s.files.Real(t.Job.Name); isChart(*t) && chart.IsAt(earlier, path) {
-			var wanted []model.ChartRef
-			t.Job.UpgradeFrom, t.Job.UpgradeRevision = path, &revision
-			t.Job.UpgradeDependencies, wanted = resolver.Dependencies(path)
-			t.Wants = append(t.Wants, wanted...)
-		}
-	}
-	return nil
+	return shard(targets, s.request.Shard, s.request.Shards), s.checkUpgradeFrom(targets)
 }
 
 func isChart(target Target) bool {
@@ -74,25 +42,18 @@ func (s *Selector) checkUpgradeFrom(targets []Target) error {
 	return nil
 }
 
-func (s *Selector) targetsSince(ctx context.Context, revision model.Revision) ([]Target, error) {
-	files, err := workspace.ChangedSince(ctx, revision)
-	if err != nil {
-		return nil, err
-	}
-	changes := newChanges(files, s.limits)
-	if len(s.request.Paths) == 0 {
-		return s.affectedTargets(changes)
-	}
-	targets, err := s.Named()
-	if err != nil || s.changesAll(changes) {
-		return targets, err
-	}
+// affectedTargets chooses what some changed files affect.
+func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
+	targets, err := s.allTargets(changes)
 	changes.markReleases(targets)
-	return slices.DeleteFunc(targets, func(target Target) bool { return !changes.affect(target) }), nil
+	changesAll := s.changesAll(changes)
+	return slices.DeleteFunc(targets, func(target Target) bool {
+		return (!changesAll || !s.isCheckedByDefault(target)) && !changes.affect(target)
+	}), err
 }
 
-// affectedTargets chooses from all that the config lists and all charts below the working folder.
-func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
+// allTargets returns all that the config lists and all that is below the working folder.
+func (s *Selector) allTargets(changes *changes) ([]Target, error) {
 	found, err := s.finder.search(".")
 	if err != nil {
 		return nil, err
@@ -101,15 +62,7 @@ func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
 	if !s.Config.ListsTargets() && !isInChart(s.files, ".") {
 		wanted.folders = []string{"."}
 	}
-	targets, err := s.listedTargets(wanted)
-	if err != nil {
-		return nil, err
-	}
-	changes.markReleases(targets)
-	changesAll := s.changesAll(changes)
-	return slices.DeleteFunc(targets, func(target Target) bool {
-		return (!changesAll || !s.isCheckedByDefault(target)) && !changes.affect(target)
-	}), nil
+	return s.listedTargets(wanted)
 }
 
 // changesAll tells whether a file changed that bears on every finding.

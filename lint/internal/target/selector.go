@@ -44,6 +44,8 @@ type Selector struct {
 	given map[string]*model.File
 	// previousOf holds, for a remote chart, the version that it is upgraded from.
 	previousOf map[string]string
+	// places are those from which the last targets were chosen.
+	places places
 	// common holds what all jobs share.
 	common model.Job
 	// flagValues is nil without value flags.
@@ -64,13 +66,12 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 	s.resolver = chart.NewResolver(files, c.LocalCharts, s.Caches)
 	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}
 	s.finder = finder{files: files, fileSize: s.limits.FileSize, lenient: request.ChangedFiles || request.ChangedSince != ""}
-	for _, pattern := range c.Exclude {
-		s.finder.exclude = append(s.finder.exclude, pattern.Name)
-	}
+	s.finder.exclude = excluded(c)
 	s.common = model.Job{
 		Task:          task,
 		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
+		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
 		ListUnreached: request.ListUnreached,
 		Limits:        s.limits,
 		Cluster: model.Cluster{
@@ -94,6 +95,13 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 	}
 	s.flagValues, err = s.readValueFlags()
 	return s, err
+}
+
+func excluded(c *config.Config) (patterns []string) {
+	for _, pattern := range c.Exclude {
+		patterns = append(patterns, pattern.Name)
+	}
+	return patterns
 }
 
 func mergeLimits(first, second model.Limits) model.Limits {

@@ -94,6 +94,7 @@ func (s *Selector) listedTargets(wanted places) (_ []Target, err error) {
 
 // targets returns charts, then stacks, then files, in an order that the order of paths does not change.
 func (s *Selector) targets(wanted places) ([]Target, error) {
+	s.places = wanted
 	fromFiles, err := s.fileTargets(wanted.files, wanted.folders)
 	if err != nil {
 		return nil, err
@@ -114,7 +115,7 @@ func (s *Selector) targets(wanted places) ([]Target, error) {
 				return nil, err
 			}
 			isFound := !slices.Contains(wanted.charts, chart)
-			targets = append(targets, Target{Job: job, Path: chart, IsFound: isFound, IsDeployed: isFound && deployed[chart] && len(job.ValueSets) == 0})
+			targets = append(targets, Target{Job: job, Path: chart, IsFound: isFound, IsDeployed: isFound && deployed[chart] && len(job.ValueSets) == 0, entry: entry})
 		}
 	}
 	firstOther := len(targets)
@@ -127,7 +128,9 @@ func (s *Selector) targets(wanted places) ([]Target, error) {
 		for i, release := range job.Releases {
 			at := model.Location{File: s.Config.Path, Line: stack.Releases[i].Chart.Line}
 			status := model.ReleaseStatus{Name: release.Name, Namespace: release.Namespace, Chart: filepath.Base(release.Chart), Deployer: "helm", Location: at}
-			t.Releases = append(t.Releases, Release{Declared: deployer.Declared{ReleaseStatus: status, Index: i}})
+			t.Releases = append(t.Releases, Release{Declared: deployer.Declared{
+				ReleaseStatus: status, Index: i, Key: release.Key(), Content: deployer.ContentOf(release, model.ChartRef{}),
+			}})
 		}
 		targets = append(targets, t)
 	}

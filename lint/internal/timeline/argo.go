@@ -98,12 +98,21 @@ func providedBy(item *Item) ObjectKey {
 	return ObjectKey{}
 }
 
+func (i *Item) hasSyncOption(option string) bool {
+	return slices.ContainsFunc(manifest.CommaList(i.Annotations["argocd.argoproj.io/sync-options"]), func(own string) bool { return strings.EqualFold(own, option) })
+}
+
+// IsRecreated reports whether the tool deletes and creates the item's object if the server refuses to update it.
+func (i *Item) IsRecreated() bool {
+	const fluxForce = "kustomize.toolkit.fluxcd.io/force"
+	release := i.Run.Release
+	return release.Recreates || release.Deployer == model.ArgoCD && i.hasSyncOption("Force=true") ||
+		release.Deployer == model.Kubectl && release.Tool == model.Flux && (strings.EqualFold(i.Annotations[fluxForce], "enabled") || strings.EqualFold(i.Labels[fluxForce], "enabled"))
+}
+
 // Apply says how Argo CD applies the item, whose own sync options win over those of its Application.
 func (i *Item) Apply() model.Apply {
-	options := manifest.CommaList(i.Annotations["argocd.argoproj.io/sync-options"])
-	has := func(option string) bool {
-		return slices.ContainsFunc(options, func(own string) bool { return strings.EqualFold(own, option) })
-	}
+	has := i.hasSyncOption
 	switch apply := i.Run.Release.Apply; {
 	case apply == model.Replace || has("Replace=true"):
 		return model.Replace

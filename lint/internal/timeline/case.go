@@ -78,7 +78,9 @@ func StepFacts(s *Step, helm helmver.Version) facts.Step {
 		Tool: string(method.Tool), TakesOwnership: method.TakesOwnership, Retries: method.Retries,
 		ServerSide: method.Apply == model.ServerSide || method.Apply == model.AsHelmDoes && method.Deployer == model.Helm && helm.Has(helmver.ServerSideApply),
 	}
-	if s.Upgrade {
+	if s.Release.Change == model.Removed {
+		described.Action = "uninstall"
+	} else if s.Upgrade {
 		described.Action = "upgrade"
 	}
 	switch {

@@ -14,7 +14,7 @@ import (
 // layOutHelm follows `helm install` and `helm upgrade`: crds/, the pre hooks, the regular objects, the deletion of
 // those that are no longer rendered, the wait, and the post hooks.
 func (t *Timeline) layOutHelm(run *Run) {
-	if updates := run.Release.CRDs == model.UpdateCRDs; !run.Upgrade || updates {
+	if updates := run.Release.CRDs == model.UpdateCRDs; !run.Upgrade || updates || run.Release.CRDs == model.CreateCRDs {
 		for _, item := range run.NewItems(run.CRDs, PhaseCRDs, anyObject) {
 			// Helm 3 and Flux leave an object from crds/ alone if it exists.
 			if t.live(item.Key()) == nil || updates || run.Info.ServerSide && run.Release.Tool != model.Flux {

@@ -11,10 +11,12 @@ import (
 func (t *Timeline) layOut(run *Run) {
 	run.Begin = t.Tick()
 	t.pauses = append(t.pauses, run.Begin)
-	switch run.Release.Deployer {
-	case model.ArgoCD:
+	switch {
+	case run.Release.Change == model.Removed:
+		t.layOutUninstall(run)
+	case run.Release.Deployer == model.ArgoCD:
 		t.layOutSync(run)
-	case model.Kubectl:
+	case run.Release.Deployer == model.Kubectl:
 		t.layOutPlain(run)
 	default:
 		t.layOutHelm(run)
@@ -32,7 +34,7 @@ func (t *Timeline) layOutPlain(run *Run) {
 	for _, item := range items {
 		t.apply(item)
 	}
-	if run.Info.Wait != WaitNone {
+	if t.prune(run); run.Info.Wait != WaitNone {
 		t.await(items, true)
 	}
 }
@@ -93,20 +95,38 @@ func (t *Timeline) apply(item *Item) {
 // prune deletes the regular objects of the release's last manifest that this one lacks. It goes by name, so what it
 // deletes may be a hook that has just taken that name.
 func (t *Timeline) prune(run *Run) {
-	if run.Earlier == nil || run.Failed || run.Partial {
+	if run.Earlier == nil || run.Failed || run.Partial || run.Release.Deployer != model.Helm && !run.Release.Prunes {
 		return
 	}
 	for _, item := range run.Earlier.Items {
 		if item.Phase != PhaseRegular || item.Next != nil && item.Next.Run == run && item.Next.Phase == PhaseRegular {
 			continue
 		}
-		if live := t.live(item.Key()); live != nil && live.Run.SameRelease(run) && (live.Run != run || live.Phase != PhaseRegular) && !isKept(live) {
+		if live := t.live(item.Key()); live != nil && live.Run.SameRelease(run) && (live.Run != run || live.Phase != PhaseRegular) && !t.isKept(live, run) {
 			t.cluster.Delete(Deletion{Item: live, Run: run, At: t.Tick(), Cause: LeftManifest})
 		}
 	}
 }
 
-func isKept(item *Item) bool { return item.Annotations["helm.sh/resource-policy"] == "keep" }
+// isKept reports whether an object stays although a run no longer has it. A tool that applies objects by itself also
+// leaves one that has moved to another of its releases.
+func (t *Timeline) isKept(item *Item, run *Run) bool {
+	const fluxPrune = "kustomize.toolkit.fluxcd.io/prune"
+	isMarked := item.Annotations["helm.sh/resource-policy"] == "keep"
+	switch run.Release.Deployer {
+	case model.Helm:
+		return isMarked
+	case model.ArgoCD:
+		isMarked = item.hasSyncOption("Prune=false") || item.hasSyncOption("Prune=confirm") || run.Release.Change == model.Removed && (isMarked || item.hasSyncOption("Delete=false"))
+	default:
+		isMarked = !run.Release.Prunes || item.Annotations[fluxPrune] == "disabled" || item.Labels[fluxPrune] == "disabled"
+	}
+	return isMarked || slices.ContainsFunc(t.runs[run.Index+1:], func(later *Run) bool {
+		return len(later.NewItems(later.Files, PhaseRegular, func(o *manifest.Object) bool {
+			return o.Name == item.Name && o.Kind == item.Kind && later.namespaceOf(o) == item.Namespace && later.Release.Change != model.Removed
+		})) > 0
+	})
+}
 
 // await records a wait for items to become ready. If blocks is false the deployer only watches them, and goes on.
 func (t *Timeline) await(items []*Item, blocks bool) {

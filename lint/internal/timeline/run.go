@@ -2,13 +2,14 @@ package timeline
 
 import (
 	"cmp"
-	"maps"
+	"math/big"
 	"slices"
 	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // Run is a Step with its place on the timeline.
@@ -18,6 +19,8 @@ type Run struct {
 	Index    int
 	// Earlier is the release's last run before this one that Helm did not refuse, or nil.
 	Earlier *Run
+	// Later is the release's next run, or nil.
+	Later *Run
 	// step is the index of the Step. An uninstall has that of the release's last declared one.
 	step int
 	// Info describes the step to the rules.
@@ -32,27 +35,26 @@ type Run struct {
 	HasDeleteHooks bool
 	// prunedAt is the moment by which Helm has deleted what left the manifest.
 	prunedAt Moment
-	// after holds the indexes of all steps that end before this one begins.
-	after map[int]bool
+	// after has a bit for each step of a concurrent case that ends before this one begins.
+	after big.Int
 }
 
 func (t *Timeline) addRun(given *Step) {
-	run := &Run{Step: given, timeline: t, Index: len(t.runs), step: len(t.runs), Info: StepFacts(given, t.Helm), after: map[int]bool{-1: true}}
-	for _, earlier := range t.runs {
-		if earlier.SameRelease(run) && !earlier.Failed {
-			run.Earlier = earlier
-		}
-		if !t.Concurrent {
-			run.after[earlier.Index] = true
+	run := &Run{Step: given, timeline: t, Index: len(t.runs), step: len(t.runs), Info: StepFacts(given, t.Helm)}
+	if last := t.lastOf[given.Release.Key()]; last != nil {
+		if last.Later, run.Earlier = run, last; last.Failed {
+			run.Earlier = last.Earlier
 		}
 	}
 	for _, index := range slices.Backward(given.Release.After) {
-		if t.Concurrent && !run.after[index] {
-			run.after[index] = true
-			maps.Copy(run.after, t.runs[index].after)
+		if t.Concurrent && run.after.Bit(index) == 0 {
+			run.after.Or(&run.after, &t.runs[index].after).SetBit(&run.after, index, 1)
 		}
 	}
-	t.runs = append(t.runs, run)
+	t.runs, t.lastOf[given.Release.Key()] = append(t.runs, run), run
+	if given.Release.Change == model.Removed {
+		return
+	}
 	for _, item := range slices.Concat(run.NewItems(given.CRDs, PhaseCRDs, isCRD), run.NewItems(given.Files, PhaseRegular, isCRD)) {
 		t.define(item)
 	}
@@ -68,15 +70,24 @@ func (run *Run) OfKind(kind string) []*Item { return run.byKind[kind] }
 
 // UnorderedWith reports whether the two runs may happen in either order.
 func (run *Run) UnorderedWith(other *Run) bool {
-	return run != other && !run.after[other.Index] && !other.after[run.Index]
+	first, second := run, other
+	if first.Index > second.Index {
+		first, second = second, first
+	}
+	// What exists comes before all steps, and the added uninstall after them.
+	isAtAnEnd := first.Index < 0 || first.IsRunning() || second.Index == len(run.timeline.runs)
+	return run.timeline.Concurrent && run != other && !isAtAnEnd && second.after.Bit(first.Index) == 0
 }
+
+// IsRunning reports whether the run only stands for a release that the cluster has already.
+func (run *Run) IsRunning() bool { return run.Release.Change == model.Running }
 
 // CountsOn reports whether a run finds what another brings, whatever the moments say: that one was running before
 // all others, or one Application deploys both.
 func (run *Run) CountsOn(other *Run) bool {
 	own, others := run.Release.Within, other.Release.Within
 	shared := min(len(own), len(others))
-	return !run.SameRelease(other) && (other.Release.Running || shared > 0 && own[shared-1] == others[shared-1])
+	return !run.SameRelease(other) && !other.IsRunning() && (other.Release.Bootstrapped || shared > 0 && own[shared-1] == others[shared-1])
 }
 
 // SameRelease reports whether both runs install or upgrade the same release.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // Moment is a position on the timeline. It counts from 1, so 0 can mean "never".
@@ -57,6 +58,7 @@ type Timeline struct {
 	Case
 	cluster Cluster
 	runs    []*Run
+	lastOf  map[model.ReleaseKey]*Run
 	// items are in the order of applying.
 	items []*Item
 	byID  map[string]*Item
@@ -71,7 +73,7 @@ type Timeline struct {
 func New(c Case, cluster Cluster) *Timeline {
 	return &Timeline{
 		Case: c, cluster: cluster, Noted: helmver.ServerSideApply | helmver.StatusWatcher,
-		byID: map[string]*Item{}, definitions: map[[2]string][]*Item{},
+		lastOf: map[model.ReleaseKey]*Run{}, byID: map[string]*Item{}, definitions: map[[2]string][]*Item{},
 	}
 }
 

@@ -1,15 +1,15 @@
 package timeline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Uninstall follows `helm uninstall` after all steps: the pre-delete hooks, the regular objects, and the post-delete
-// hooks. last is the release's last run. The new run is none of [Timeline.Runs], nor are its items among [Timeline.Items].
+// Uninstall adds `helm uninstall` after all steps. last is the release's last run. The new run is none of
+// [Timeline.Runs], nor are its items among [Timeline.Items].
 func (t *Timeline) Uninstall(last *Run) *Run {
 	declared := last
 	for !declared.Declared && declared.Earlier != nil {
@@ -17,26 +17,34 @@ func (t *Timeline) Uninstall(last *Run) *Run {
 	}
 	step := *declared.Step
 	step.Declared = false
-	run := &Run{Step: &step, timeline: t, Index: len(t.runs), step: declared.step, Earlier: last, Info: StepFacts(&step, t.Helm), after: maps.Clone(last.after)}
-	for _, earlier := range t.runs {
-		run.after[earlier.Index] = true
-	}
+	run := &Run{Step: &step, timeline: t, Index: len(t.runs), step: declared.step, Earlier: last, Info: StepFacts(&step, t.Helm)}
 	run.Info.Action, run.Begin = "uninstall", t.Tick()
-	hooks := run.NewItems(run.Files, PhaseRegular, isDeleteHook)
-	hooks = t.inKindOrder(slices.DeleteFunc(hooks, func(hook *Item) bool { return hook.Document.Hook == nil || hook.Document.Hook.Unknown != nil }))
+	t.layOutUninstall(run)
+	run.End = t.Tick()
+	return run
+}
+
+// layOutUninstall follows Helm: the pre-delete hooks, the regular objects, and the post-delete hooks.
+// Other deployers only delete.
+func (t *Timeline) layOutUninstall(run *Run) {
+	if run.Earlier == nil {
+		return
+	}
+	hooks := t.inKindOrder(slices.DeleteFunc(run.NewItems(run.Files, PhaseRegular, isDeleteHook), func(hook *Item) bool {
+		return hook.Document.Hook == nil || hook.Document.Hook.Unknown != nil || run.Release.Deployer != model.Helm
+	}))
 	sortHooks(hooks)
 	t.runHooks(hooks, "pre-delete")
-	for _, item := range t.sorted(slices.Clone(last.Items), manifest.UninstallRankOf) {
-		if item.Phase != PhaseRegular || isKept(item) {
+	for _, item := range t.sorted(slices.Clone(run.Earlier.Items), manifest.UninstallRankOf) {
+		// Argo CD leaves CRDs when it deletes an Application.
+		if item.Phase != PhaseRegular || t.isKept(item, run) || run.Release.Deployer == model.ArgoCD && isCRD(item.Object) {
 			continue
 		}
-		if live := t.live(item.Key()); live != nil {
+		if live := t.live(item.Key()); live != nil && (run.Release.Deployer == model.Helm || live.Run.SameRelease(run)) {
 			t.cluster.Delete(Deletion{Item: live, Run: run, At: t.Tick(), Cause: Uninstalled, Awaited: run.Info.Wait != WaitNone})
 		}
 	}
 	t.runHooks(hooks, "post-delete")
-	run.End = t.Tick()
-	return run
 }
 
 func isDeleteHook(o *manifest.Object) bool {

@@ -1,10 +1,7 @@
 package workspace
 
 import (
-	"bytes"
 	"context"
-	"encoding/hex"
-	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -18,30 +15,56 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// At shows the files of a revision at the paths that they would have if it were checked out.
-// Nothing outside its repository exists there. The caller must Close the workspace.
+// At shows the files of a revision at the paths that they would have if it were checked out. What git does not track,
+// such as an ignored file or one outside the repository, is shown as it is on disk. The caller must Close the workspace.
 func At(ctx context.Context, revision model.Revision) (Workspace, error) {
-	store, err := openObjectStore(ctx, revision.Root)
+	c := &commit{Revision: revision, changed: map[string]bool{}}
+	c.openStore = func(folder string) (*objectStore, error) {
+		store, err := openObjectStore(ctx, folder)
+		if err == nil {
+			c.opening.Lock()
+			defer c.opening.Unlock()
+			c.stores = append(c.stores, store)
+		}
+		return store, err
+	}
+	store, err := c.openStore(revision.Root)
 	if err != nil {
 		return Workspace{}, err
 	}
-	c := &commit{Revision: revision, objectStore: store}
-	c.top = c.newEntry(revision.Root, fs.ModeDir, revision.Commit+"^{tree}")
+	for _, path := range revision.Changed {
+		for ; !c.changed[path]; path = filepath.Dir(path) {
+			c.changed[path] = true
+		}
+	}
+	c.top = c.newEntry(revision.Root, fs.ModeDir, store, revision.Commit+"^{tree}")
 	return Workspace{c}, nil
 }
 
 // commit reads a folder from git when it is first asked for.
 type commit struct {
 	model.Revision
-	*objectStore
 	top *entry
+	// changed holds the changed files, and the folders above them.
+	changed   map[string]bool
+	openStore func(folder string) (*objectStore, error)
+	// stores holds that of the repository and those of its submodules.
+	stores  []*objectStore
+	opening sync.Mutex
+}
+
+func (c *commit) Close() {
+	for _, store := range c.stores {
+		store.Close()
+	}
 }
 
 // entry is a file, link or folder of a commit.
 type entry struct {
 	path string
 	mode fs.FileMode
-	// id is empty for the folders that git has no object for: .git, and those above the repository.
+	// store is nil for what is read from the disk. id is empty for .git, which git has no object for.
+	store    *objectStore
 	id       string
 	children func() (map[string]*entry, error)
 }
@@ -55,47 +78,10 @@ func (e *entry) Sys() any           { return nil }
 // Size is not known before the file is read.
 func (e *entry) Size() int64 { return 0 }
 
-func (c *commit) newEntry(path string, mode fs.FileMode, id string) *entry {
-	e := &entry{path: path, mode: mode, id: id}
+func (c *commit) newEntry(path string, mode fs.FileMode, store *objectStore, id string) *entry {
+	e := &entry{path: path, mode: mode, store: store, id: id}
 	e.children = sync.OnceValues(func() (map[string]*entry, error) { return c.list(e) })
 	return e
-}
-
-func (c *commit) list(folder *entry) (map[string]*entry, error) {
-	if !folder.IsDir() {
-		return nil, syscall.ENOTDIR
-	}
-	children := map[string]*entry{}
-	add := func(name string, mode fs.FileMode, id string) {
-		children[name] = c.newEntry(filepath.Join(folder.path, name), mode, id)
-	}
-	if folder == c.top {
-		// It marks the top of the repository, which links may not leave.
-		add(".git", fs.ModeDir, "")
-	}
-	if folder.id == "" {
-		return children, nil
-	}
-	listing, err := c.read(folder.id)
-	// Each record is a mode, a space, a name, a zero byte and the object's ID in binary.
-	for idSize := len(c.Commit) / 2; err == nil && len(listing) > 0; listing = listing[idSize:] {
-		var record []byte
-		if record, listing, _ = bytes.Cut(listing, []byte{0}); len(listing) < idSize {
-			return nil, errors.New("git's listing of the folder is cut off")
-		}
-		mode, name, _ := strings.Cut(string(record), " ")
-		switch id := hex.EncodeToString(listing[:idSize]); mode {
-		case "40000":
-			add(name, fs.ModeDir, id)
-		case "120000":
-			add(name, fs.ModeSymlink, id)
-		case "160000":
-			// A submodule's files are in another repository.
-		default:
-			add(name, 0, id)
-		}
-	}
-	return children, err
 }
 
 // maxLinks ends the walk through links that loop.
@@ -119,8 +105,15 @@ func (c *commit) find(path string, followLast bool) (*entry, error) {
 
 // walkToLink goes down a path as far as its first link, and returns the names that are left.
 func (c *commit) walkToLink(path string) (found *entry, rest []string, err error) {
-	if Contains(path, c.Root) && path != c.Root {
-		return c.newEntry(path, fs.ModeDir, ""), nil, nil
+	if !Contains(c.Root, path) {
+		path = Disk.RealParent(path)
+	}
+	if !Contains(c.Root, path) {
+		info, err := Disk.Lstat(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		return c.newEntry(path, info.Mode().Type(), nil, ""), nil, nil
 	}
 	relative, err := filepath.Rel(c.Root, path)
 	if err != nil || !filepath.IsLocal(relative) {
@@ -168,7 +161,10 @@ func (c *commit) ReadLink(path string) (string, error) {
 	if link.mode != fs.ModeSymlink {
 		return "", fs.ErrInvalid
 	}
-	stream, err := c.open(link.id)
+	if link.store == nil {
+		return Disk.ReadLink(link.path)
+	}
+	stream, err := link.store.open(link.id)
 	if err != nil {
 		return "", err
 	}
@@ -198,8 +194,19 @@ func (c *commit) Open(path string) (fs.File, error) {
 		return nil, err
 	case found.IsDir():
 		return nil, syscall.EISDIR
+	case found.store == nil:
+		return Disk.Open(found.path)
 	}
-	stream, err := c.open(found.id)
+	// On disk, git has converted the line endings and run its filters, which must not look like a change.
+	current, err := Disk.Lstat(found.path)
+	isOnDisk := err == nil && current.Mode().IsRegular()
+	if isOnDisk && !c.changed[found.path] && found.store == c.top.store {
+		return Disk.Open(found.path)
+	}
+	stream, err := found.store.open(found.id)
+	if err == nil && isOnDisk && endsLinesInCRLF(found.path) {
+		stream, err = withCRLF(stream)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -208,6 +215,9 @@ func (c *commit) Open(path string) (fs.File, error) {
 
 // Label names a file as git does: main:charts/edge.
 func (c *commit) Label(path string) string {
+	if c.Name == "" || !Contains(c.Root, Abs(path)) {
+		return Display(path)
+	}
 	return c.Name + ":" + RelativeTo(c.Root, path)
 }
 

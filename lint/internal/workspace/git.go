@@ -63,7 +63,7 @@ func openObjectStore(ctx context.Context, root string) (*objectStore, error) {
 	return &objectStore{command: command, requests: requests, answers: bufio.NewReader(answers)}, command.Start()
 }
 
-var errNotInClone = errors.New("git does not have its content; in a partial clone, fetch it first")
+var errNotInClone = errors.New("git does not have its content; in a partial clone or a shallow submodule, fetch it first")
 
 // open streams an object, so that a caller can give up on a huge one.
 func (s *objectStore) open(id string) (io.ReadCloser, error) {

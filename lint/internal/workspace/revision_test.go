@@ -29,9 +29,9 @@ func TestChangedListsOnlyOurSide(t *testing.T) {
 
 	revision, err := FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
-	changed, err := ChangedSince(t.Context(), revision)
-	testfiles.Must(t, err)
-	testfiles.Equal(t, []string{"../edited", "../moved", "../renamed", "né w"}, displayAll(changed))
+	testfiles.Equal(t, []string{"../edited", "../moved", "../renamed", "né w"}, displayAll(revision.Changed))
+	testfiles.Equal(t, "../moved", Display(Renames(t.Context(), revision)[Abs("../renamed")]))
+	testfiles.Equal(t, "", textAt(t, openMain(t), "../theirs"))
 
 	for _, name := range []string{"absent", "--output=x"} {
 		_, err = FindRevision(t.Context(), name)
@@ -94,15 +94,56 @@ func TestARevisionShowsWhatItsCheckoutWould(t *testing.T) {
 	testfiles.Equal(t, matches, files.Glob("top/*/f*"))
 }
 
-func TestARevisionHasNothingOutsideItsRepository(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"a/out": "-> ../../secret", "../secret": "secret"})
-	testfiles.Git(t, "init -b main", "add .", "commit -m one")
-	files := openMain(t)
-	for _, path := range []string{"a/out", "../secret", ".git/config"} {
-		if _, err := files.ReadRegular(path, 1000); !errors.Is(err, fs.ErrNotExist) {
-			t.Errorf("reading %s gave %v", path, err)
-		}
+func textAt(t *testing.T, files Workspace, path string) string {
+	t.Helper()
+	data, err := files.ReadRegular(path, 1000)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "absent"
 	}
+	testfiles.Must(t, err)
+	return string(data)
+}
+
+func TestWhatGitDoesNotTrackIsAsOnDisk(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"a/out": "-> ../../copy", "../copy": "outside", ".gitignore": "local\ncharts/", "a/Chart.yaml": ""})
+	testfiles.Git(t, "init -b main", "add .", "commit -m one")
+	testfiles.Write(t, testfiles.Files{"local": "ignored", "new/file": "new", "a/charts/kit.tgz": "downloaded today"})
+	files := openMain(t)
+	for path, want := range map[string]string{"../copy": "outside", "local": "ignored", "new/file": "absent", "a/charts/kit.tgz": "absent", ".git/config": "absent"} {
+		testfiles.Equal(t, want, textAt(t, files, path))
+	}
+	testfiles.Equal(t, false, files.RepositoryOf("a").Holds("a/out"))
 	t.Chdir("a")
-	testfiles.Equal(t, "main:a/out", files.Label("out"))
+	testfiles.Equal(t, "main:a/Chart.yaml", files.Label("Chart.yaml"))
+}
+
+func TestARevisionHasTheLineEndsOfTheCheckout(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{".gitattributes": "*.txt text eol=crlf", "same.txt": "a\r\n", "edited.txt": "a\r\n", "plain": "a\n"})
+	testfiles.Git(t, "init -b main", "add .", "commit -m one")
+	testfiles.Write(t, testfiles.Files{"edited.txt": "b\r\n", "plain": "b\n"})
+	files := openMain(t)
+	testfiles.Equal(t, []string{"a\r\n", "a\r\n", "a\n"}, []string{textAt(t, files, "same.txt"), textAt(t, files, "edited.txt"), textAt(t, files, "plain")})
+}
+
+func TestASubmoduleIsReadAtTheCommitThatTheRevisionNames(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"moved/file": "old", "still/file": "same"})
+	for _, folder := range []string{"moved", "still"} {
+		testfiles.Git(t, "-C "+folder+" init", "-C "+folder+" add .", "-C "+folder+" commit -m one")
+	}
+	testfiles.Git(t, "init -b main", "add .", "commit -m one")
+	testfiles.Write(t, testfiles.Files{"moved/file": "new"})
+	testfiles.Git(t, "-C moved commit -am two")
+	files := openMain(t)
+	testfiles.Equal(t, []string{"old", "same"}, []string{textAt(t, files, "moved/file"), textAt(t, files, "still/file")})
+}
+
+func TestAShallowCloneIsToldTheCure(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"file": ""})
+	testfiles.Git(t, "init -b main", "add .", "commit -m one", "checkout -b ours", "commit --allow-empty -m two",
+		"clone --depth=1 --no-single-branch --no-local . ../clone")
+	t.Chdir("../clone")
+	for _, name := range []string{"origin/main", "absent"} {
+		_, err := FindRevision(t.Context(), name)
+		testfiles.WantError(t, err, "git fetch --unshallow")
+	}
 }

@@ -6,6 +6,7 @@
 package workspace
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // tree is a place that holds files. Unlike those of a plain fs.FS, its names are the operating
@@ -89,4 +91,12 @@ func (w Workspace) LinkTarget(link string) (string, error) {
 		target = filepath.Join(filepath.Dir(link), target)
 	}
 	return target, err
+}
+
+// Open returns the files of a revision or, if that is nil, the disk. The caller must Close the workspace.
+func Open(ctx context.Context, revision *model.Revision) (Workspace, error) {
+	if revision == nil {
+		return Disk, nil
+	}
+	return At(ctx, *revision)
 }

@@ -31,12 +31,11 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 			heading = ""
 		}
 	}
-	if o.Failure != nil {
-		section("Not completed", []string{failureText(o.Failure)})
-	}
-	var declared, latent, skipped []string
+	var failing, declared, latent, skipped []string
 	for _, f := range o.mostSevereFirst() {
-		if f.Latent {
+		if o.FailCriteria.Fails(f) {
+			failing = append(failing, diagnostic(f))
+		} else if f.Latent {
 			latent = append(latent, diagnostic(f))
 		} else {
 			declared = append(declared, diagnostic(f))
@@ -45,7 +44,11 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	for _, s := range o.Report.Skipped {
 		skipped = append(skipped, skippedLine(s))
 	}
-	section("Findings", declared)
+	section("What breaks", failing)
+	if o.Failure != nil {
+		section("Not completed", []string{failureText(o.Failure)})
+	}
+	section("Worth knowing", declared)
 	section(latentHeading(o.FailCriteria), latent)
 	section("Skipped", skipped)
 	if omitted > 0 {

@@ -85,6 +85,9 @@ func (o Outcome) found() string {
 	if ignored := o.Report.Summary.Ignored; ignored > 0 {
 		text += fmt.Sprintf(" (%d ignored)", ignored)
 	}
+	if s := o.Report.Summary; s.Old+s.Mended > 0 {
+		text += fmt.Sprintf(" from this change; it mends %d, and leaves %d as they were", s.Mended, s.Old)
+	}
 	return text
 }
 

@@ -67,6 +67,7 @@ func TestArgoCD(t *testing.T) {
 				"apps/templates/all.yaml": "{{ range .Values.names }}\n" + inWave("{{ . }}", "") + "{{ end }}",
 			},
 			Releases: []string{"apps/x1", "apps/x2"},
+			Skipped:  []string{"x1\": checked without the values with which apps is installed", "x2"},
 		},
 		"an Application that deploys itself": {
 			Files:    testfiles.Files{"apps/all.yaml": deployertest.ArgoApplication("root", "", "path: apps") + inWave("a", "")},

@@ -73,7 +73,7 @@ func describe(job model.Job, r model.Release) string {
 		key, label, _ := strings.Cut(argument, "=")
 		text += fmt.Sprintf(" %s<%s", key, r.Values.FileContents[label])
 	}
-	return text + fmt.Sprintf(" partial=%t cluster=%s running=%t %+v", r.PartialValues, job.ClusterName, r.Running, r.Method)
+	return text + fmt.Sprintf(" partial=%t cluster=%s running=%t %+v", r.PartialValues, job.ClusterName, r.Bootstrapped, r.Method)
 }
 
 // Run reads the files of each case, and compares the outcome.

@@ -76,6 +76,7 @@ func (r *reader) readHelmRelease(queued queuedRelease) error {
 	spec, err := deployer.DecodeSpec[helmRelease](o)
 	namespace := cmp.Or(o.Namespace, r.Namespace)
 	d.Name, d.Method = releaseName(o.Name, spec), r.methodOf(o, "install")
+	d.UpgradeMethod = new(r.methodOf(o, "upgrade"))
 	d.Namespace, d.RecordNamespace = cmp.Or(spec.TargetNamespace, namespace), cmp.Or(spec.StorageNamespace, namespace)
 	if err != nil {
 		return err
