@@ -38,7 +38,7 @@ var mayImport = map[string]string{
 	"outline":            "emulator",
 	"manual":             "outline values",
 	"solve":              "manual outline values",
-	"explore":            "analyze apiserver emulator evaluate facts helmver manifest outline render review solve timeline values",
+	"explore":            "analyze apiserver emulator evaluate facts helmver manifest outline policy render review solve timeline values",
 	"evaluate":           "analyze apiserver cluster deployer/kustomize emulator facts helmver kube locate manifest policy render review solve timeline values",
 	"manifest":           "facts helmver kube yamlpos",
 	"timeline":           "facts helmver kube manifest",

@@ -126,7 +126,7 @@ func lint(s *session, job model.Job, cases []*evaluate.Case) error {
 	}
 	declared.reportGaps(job)
 	var exploring error
-	if job.Explore && job.Budget != model.NoBudget && !job.Stack && declared.base != nil {
+	if job.Explore && !job.Stack && declared.base != nil {
 		exploring = (&exploringPass{session: s, base: declared.base, baseUpgrade: declared.baseUpgrade, coverage: declared.coverage}).run(job)
 	}
 	// What was found before a limit ended the exploring still counts.

@@ -86,7 +86,7 @@ func (c *collector) isAtAnotherLine(r *evaluate.Result, f evaluate.Finding) bool
 	return f.Item == nil && r.Failed() && c.byIdentity[f.Identity] != nil && !slices.ContainsFunc(c.findings, func(m *merged) bool {
 		tried := m.result.Case.Last().Assignments
 		isNear := max(m.Place.Line-f.Place.Line, f.Place.Line-m.Place.Line) <= sameBlock
-		return m.Identity == f.Identity && (!m.latent || isNear || len(tried) == 0 || slices.ContainsFunc(r.Case.Last().Assignments, tried[len(tried)-1].Equal))
+		return m.Identity == f.Identity && (!m.latent || isNear || len(tried) > 0 && slices.ContainsFunc(r.Case.Last().Assignments, tried[len(tried)-1].Equal))
 	})
 }
 

@@ -41,8 +41,10 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 			return err
 		}
 	}
-	if err := p.CheckEmulator(cases[0], p.helms); err != nil {
-		return err
+	if p.job.Revision == nil {
+		if err := p.CheckEmulator(cases[0], p.helms); err != nil {
+			return err
+		}
 	}
 	var bareDefaults []*evaluate.Result
 	// The first goes alone, so that the others can build on it.

@@ -22,6 +22,11 @@ func report(s *session, base *evaluate.Result) error {
 		if s.found.supersedes(m) {
 			continue
 		}
+		// Of the base's findings only the identities are compared, and none is shown.
+		if s.job.Revision != nil {
+			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
+			continue
+		}
 		result, confirmed, err := s.confirm(m)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/review"
 )
 
 // exploringPass looks for latent findings: under the values and the release names that were not declared.
@@ -36,6 +37,9 @@ func (p *exploringPass) run(job model.Job) error {
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames()); err != nil {
 		return err
 	}
+	if job.Revision != nil {
+		return p.reproduce(job.Reproducers)
+	}
 	for p.Work() < p.limit {
 		variants := p.explorer.Next(batchSize/2, p.limit-p.Work())
 		if len(variants) == 0 {
@@ -47,6 +51,28 @@ func (p *exploringPass) run(job model.Job) error {
 	}
 	p.countBranches(job.ListUnreached)
 	return nil
+}
+
+// reproduce enters all that goes wrong under some conditions.
+func (p *exploringPass) reproduce(conditions []model.When) error {
+	results := make([][]*evaluate.Result, len(conditions))
+	err := evaluate.InParallel(len(conditions), func(i int) (err error) {
+		c := p.base.Case.Clone()
+		c.Review, c.ChecksSize, c.APIVersions = review.Templates, false, conditions[i].APIVersions
+		c.Last().Overrides = c.Last().Overrides.WithFlags(conditions[i].Set, conditions[i].SetJSON)
+		// The flags have the placeholders too.
+		c.Last().Assignments = nil
+		results[i], err = p.evaluateAll(c)
+		return err
+	})
+	for _, r := range slices.Concat(results...) {
+		for _, f := range r.Findings {
+			if p.found.isNew(f) || p.found.isAtAnotherLine(r, f) {
+				p.found.addLatent(explore.Latent{Result: r, Finding: f})
+			}
+		}
+	}
+	return err
 }
 
 // isNew reports whether a finding is worth adding. More of what already fails the chart can wait until that is mended.

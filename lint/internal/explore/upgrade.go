@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -39,7 +40,12 @@ func (e *Explorer) TryUpgrade(outcome Outcome, declared *evaluate.Result, isNew 
 		install = t.evaluate(e.caseOf(v))
 	}
 	isInInstall := func(f evaluate.Finding) bool {
-		return slices.ContainsFunc(install.Findings, func(other evaluate.Finding) bool { return other.Identity == f.Identity })
+		return slices.ContainsFunc(install.Findings, func(other evaluate.Finding) bool {
+			// Of two objects that clash, an install blames the later and an upgrade both.
+			return other.Identity == f.Identity || other.Rule == f.Rule && slices.ContainsFunc(other.Related, func(related policy.Related) bool {
+				return related.Object.Kind == f.Object.Kind && related.Object.Name == f.Object.Name
+			})
+		})
 	}
 	var found []Latent
 	for _, f := range r.Findings {

@@ -102,8 +102,10 @@ type Job struct {
 	Base *Base
 	// MajorMayBreak makes notes of what goes wrong only in an upgrade to a new major version.
 	MajorMayBreak bool
-	// Revision is set if the job's own charts are read from there, and not from the disk.
+	// Revision is set if the job only tells which findings the base of a change has. Its charts are read from there.
 	Revision *Revision
+	// Reproducers are what such a job tries in place of exploring: the conditions of today's latent findings.
+	Reproducers []When
 	// Dependencies are those that the job's charts lack.
 	Dependencies []Dependency
 	// Archives holds the file of each of the job's charts that is in a cache, by the path to report.
@@ -135,9 +137,6 @@ type Job struct {
 	Limits Limits
 	Render RenderOptions
 }
-
-// NoBudget is the Budget of a job that looks for no latent findings, although it is one of a chart's maintainer.
-const NoBudget = -1
 
 // RenderOptions are the choices of TaskRender.
 type RenderOptions struct {

@@ -15,8 +15,10 @@ func checkBase(ctx context.Context, targets []target.Target, results []model.Res
 	for i, t := range targets {
 		if t.Before != nil {
 			before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed}
-			if !slices.ContainsFunc(results[i].Findings, func(f model.Sourced) bool { return f.Finding.Latent }) {
-				before[i].Job.Budget = model.NoBudget
+			for _, f := range results[i].Findings {
+				if f.Finding.Latent {
+					before[i].Job.Reproducers = append(before[i].Job.Reproducers, f.Finding.When)
+				}
 			}
 		}
 	}
@@ -35,7 +37,8 @@ func (r *reporter) hideOld(targets []target.Target, results []model.Result, kept
 			_, _, lost = triage.Compare(lost, slices.DeleteFunc(slices.Clone(results[i].Findings), func(f model.Sourced) bool {
 				return slices.ContainsFunc(kept[i], func(other model.Sourced) bool { return other.FullIdentity == f.FullIdentity })
 			}))
-			gone = append(gone, lost...)
+			// The base has not been explored.
+			gone = append(gone, slices.DeleteFunc(lost, func(f model.Sourced) bool { return f.Finding.Latent })...)
 		}
 		kept[i], olds = fresh, append(olds, same...)
 	}

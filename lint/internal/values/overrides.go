@@ -182,3 +182,10 @@ func (o *Overrides) PlaceOfFlag(key model.Path) (at model.Location) {
 	}
 	return at
 }
+
+// WithFlags returns the overrides with further arguments of --set and of --set-json.
+func (o *Overrides) WithFlags(set, setJSON []string) *Overrides {
+	more := *o
+	more.given.Set, more.given.SetJSON = slices.Concat(o.given.Set, set), slices.Concat(o.given.SetJSON, setJSON)
+	return &more
+}
