@@ -1,10 +1,18 @@
-# pre-commit passes no deleted file, and skips a hook that gets no file. So both hooks always run,
+# pre-commit passes no deleted file, and skips a hook that gets no file. So all hooks always run,
 # and chartguard decides which charts a commit affects.
 - id: chartguard
   name: chartguard
   description: Find what makes a Helm install or upgrade hang or fail. Builds chartguard with Go.
   entry: chartguard lint --changed-files
   language: golang
+  always_run: true
+  require_serial: true
+
+- id: chartguard-binary
+  name: chartguard
+  description: Find what makes a Helm install or upgrade hang or fail. Downloads the release's binary once, and verifies it.
+  entry: cmd/chartguard/scripts/hook.sh lint --changed-files
+  language: script
   always_run: true
   require_serial: true
 

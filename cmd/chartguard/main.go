@@ -19,6 +19,7 @@ import (
 
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
 	_ "github.com/chartguard/chartguard/cmd/chartguard/internal/relaxgc" // It acts before main.
+	"github.com/chartguard/chartguard/cmd/chartguard/internal/spawn"
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/worker"
 	"github.com/chartguard/chartguard/lint"
 )
@@ -30,9 +31,6 @@ const (
 	exitIncomplete = 2
 )
 
-// workerArgument makes the program a worker of the process that started it.
-const workerArgument = "__worker"
-
 // errFindings ends a command whose report has already said why it fails.
 var errFindings = errors.New("findings")
 
@@ -43,7 +41,7 @@ func main() {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	log.SetOutput(io.Discard)
 
-	if len(os.Args) == 2 && os.Args[1] == workerArgument {
+	if len(os.Args) == 2 && os.Args[1] == spawn.WorkerArgument {
 		os.Exit(exitStatus(os.Stderr, worker.Serve(lint.Work)))
 	}
 	os.Exit(run())
@@ -58,7 +56,7 @@ func run() int {
 		os.Exit(exitStatus(os.Stderr, errors.Join(errInterrupted, removeStaleReports(os.Args[1:]))))
 	})()
 
-	workers := worker.NewPool(workerArgument)
+	workers := worker.NewPool(spawn.WorkerArgument)
 	defer workers.Close()
 
 	root := newRootCommand(linter{

@@ -18,6 +18,9 @@ type analyzer struct {
 	found facts.Input
 	// withAntiAffinity holds the workloads with a required anti-affinity.
 	withAntiAffinity []*timeline.Item
+	// withHostPorts holds those with a host port, and placements what decides the nodes of each.
+	withHostPorts []*timeline.Item
+	placements    map[*timeline.Item]string
 	// byPodLabel holds the workloads by each label of their pods.
 	byPodLabel map[podLabel][]*timeline.Item
 	// selectedBy holds, for a workload, the Services of its step that select it.
@@ -32,10 +35,14 @@ func newAnalyzer(t *cluster.State) *analyzer {
 	a := &analyzer{
 		State: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
 		waits: map[*timeline.Item][]blocker{}, admissions: map[*timeline.Item]apiserver.Admission{}, values: map[*timeline.Run]*valueIndex{},
+		placements: map[*timeline.Item]string{},
 	}
 	for _, item := range t.Workloads() {
 		if len(antiAffinityOf(item)) > 0 {
 			a.withAntiAffinity = append(a.withAntiAffinity, item)
+		}
+		if len(item.Workload.HostPorts) > 0 {
+			a.withHostPorts = append(a.withHostPorts, item)
 		}
 		for key, value := range item.Workload.Labels {
 			a.byPodLabel[podLabel{key, value}] = append(a.byPodLabel[podLabel{key, value}], item)

@@ -51,12 +51,11 @@ func calledService(config manifest.Field) timeline.ObjectKey {
 // serversOf returns all versions of the long-running workloads behind any version of a Service.
 func (a *analyzer) serversOf(service timeline.ObjectKey) []*timeline.Item {
 	var servers []*timeline.Item
-	for _, workload := range a.Workloads() {
-		if !workload.Workload.RunsToCompletion && slices.ContainsFunc(a.Versions(service), func(version *timeline.Item) bool { return selects(version, workload) }) {
-			servers = append(servers, workload)
-		}
+	for _, version := range a.Versions(service) {
+		servers = append(servers, a.selectedWorkloads(version)...)
 	}
-	return servers
+	slices.SortStableFunc(servers, func(x, y *timeline.Item) int { return cmp.Compare(x.AppliedAt, y.AppliedAt) })
+	return slices.DeleteFunc(slices.Compact(servers), func(server *timeline.Item) bool { return server.Workload.RunsToCompletion })
 }
 
 // routeProblem follows a call of the API server's to the pods that answer it. It returns unknownBackend, a value of

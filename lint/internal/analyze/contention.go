@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -46,15 +47,34 @@ func scaledBefore(hook, workload *timeline.Item) bool {
 	})
 }
 
+// addPortClashes compares a workload with the largest of each group of others that have its port and are placed alike.
 func (a *analyzer) addPortClashes(item *timeline.Item) {
-	for _, other := range a.runningAlongside(item, a.Workloads()) {
-		if at := slices.IndexFunc(item.Workload.HostPorts, func(port facts.HostPort) bool { return holdsPort(other, port) }); at >= 0 {
-			a.found.PortClashes = append(a.found.PortClashes, facts.PortClash{
-				Object: item.Ref(), Step: item.Run.Info, Other: other.Ref(), Port: item.Workload.HostPorts[at],
-				Pods: item.Replicas() + other.Replicas(), Nodes: compareNodes(item, other),
-				Pinned: pinnedTogether(item, other),
-			})
+	type group struct {
+		port  int
+		place string
+	}
+	firstOf := map[group]int{}
+	for _, other := range a.runningAlongside(item, a.withHostPorts) {
+		at := slices.IndexFunc(item.Workload.HostPorts, func(port facts.HostPort) bool { return holdsPort(other, port) })
+		if at < 0 {
+			continue
 		}
+		if a.placements[other] == "" {
+			spec := other.Workload.Spec
+			a.placements[other] = fmt.Sprint(other.Kind, spec.Get("nodeName").Value, spec.Get("nodeSelector").Value, spec.Get("affinity").Value, spec.Get("tolerations").Value)
+		}
+		pods := item.Replicas() + other.Replicas()
+		if known, isKnown := firstOf[group{at, a.placements[other]}]; isKnown {
+			if clash := &a.found.PortClashes[known]; pods > clash.Pods {
+				clash.Other, clash.Pods = other.Ref(), pods
+			}
+			continue
+		}
+		firstOf[group{at, a.placements[other]}] = len(a.found.PortClashes)
+		a.found.PortClashes = append(a.found.PortClashes, facts.PortClash{
+			Object: item.Ref(), Step: item.Run.Info, Other: other.Ref(), Port: item.Workload.HostPorts[at],
+			Pods: pods, Nodes: compareNodes(item, other), Pinned: pinnedTogether(item, other),
+		})
 	}
 }
 

@@ -74,7 +74,7 @@ func successor(old *timeline.Item, run *timeline.Run) *timeline.Item {
 			added = append(added, item)
 		}
 	}
-	if at := slices.IndexFunc(added, func(item *timeline.Item) bool { return item.File.Name == old.File.Name && item.Siblings() == 0 }); at >= 0 {
+	if at := slices.IndexFunc(added, func(item *timeline.Item) bool { return item.File.Name == old.File.Name && !item.HasSiblings() }); at >= 0 {
 		return added[at]
 	}
 	if len(added) == 1 {

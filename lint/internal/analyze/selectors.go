@@ -69,33 +69,49 @@ func (a *analyzer) linkServices() {
 func (a *analyzer) nearMisses(service *timeline.Item, ports []facts.ServicePort) []facts.NearMiss {
 	var misses []facts.NearMiss
 	selector := service.Get("spec", "selector")
+	keys, wanted := slices.DeleteFunc(selector.Keys(), func(key string) bool { return controllerLabels[key] }), selector.Texts()
+	// pattern has a byte for each key, and one for each further trait that a rule goes by.
+	alike, pattern, chart := map[string]int{}, []byte(nil), chartOf(service.File)
 	for _, workload := range service.Run.Items {
-		if workload.Workload == nil || workload.Workload.RunsToCompletion || workload.Namespace != service.Namespace || chartOf(workload.File) != chartOf(service.File) {
+		if workload.Workload == nil || workload.Workload.RunsToCompletion || workload.Namespace != service.Namespace || workload.File != service.File && chartOf(workload.File) != chart {
 			continue
 		}
-		miss := facts.NearMiss{Object: workload.Ref(), HasPorts: len(ports) > 0}
-		for _, key := range selector.Keys() {
-			switch value, has := workload.Workload.Labels[key]; {
-			case controllerLabels[key]:
-			case !has:
-				miss.Missing = append(miss.Missing, key)
-			case value != selector.Get(key).Text():
-				miss.Differing = append(miss.Differing, key)
-			default:
-				miss.Matching = append(miss.Matching, key)
-			}
+		pattern = pattern[:0]
+		for _, key := range keys {
+			value, has := workload.Workload.Labels[key]
+			pattern = append(pattern, bit(has)+bit(has && value == wanted[key]))
 		}
-		for _, port := range ports {
-			miss.HasPorts = miss.HasPorts && slices.ContainsFunc(workload.Workload.Containers, func(container facts.Container) bool {
-				return slices.ContainsFunc(container.Ports, func(declared facts.ContainerPort) bool {
-					return declared.Number == port.Target || port.TargetName != "" && declared.Name == port.TargetName
-				})
-			})
+		hasPorts, selected := declaresPorts(workload, ports), len(a.selectedBy[workload]) > 0
+		if pattern = append(pattern, bit(hasPorts), bit(selected), bit(workload.Name == service.Name)); alike[string(pattern)] >= 2 {
+			continue
 		}
-		miss.Selected = len(a.selectedBy[workload]) > 0
+		alike[string(pattern)]++
+		miss := facts.NearMiss{Object: workload.Ref(), HasPorts: hasPorts, Selected: selected}
+		for i, key := range keys {
+			list := []*[]string{&miss.Missing, &miss.Differing, &miss.Matching}[pattern[i]]
+			*list = append(*list, key)
+		}
 		misses = append(misses, miss)
 	}
 	return misses
+}
+
+func bit(isSet bool) byte {
+	if isSet {
+		return 1
+	}
+	return 0
+}
+
+// declaresPorts reports whether a workload has each of a Service's target ports, of which there is one at least.
+func declaresPorts(workload *timeline.Item, ports []facts.ServicePort) bool {
+	return len(ports) > 0 && !slices.ContainsFunc(ports, func(port facts.ServicePort) bool {
+		return !slices.ContainsFunc(workload.Workload.Containers, func(container facts.Container) bool {
+			return slices.ContainsFunc(container.Ports, func(declared facts.ContainerPort) bool {
+				return declared.Number == port.Target || port.TargetName != "" && declared.Name == port.TargetName
+			})
+		})
+	})
 }
 
 // onlyBackend returns the first version of the workload behind a Service, or nil unless there is exactly one

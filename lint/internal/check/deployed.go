@@ -65,7 +65,7 @@ func editable(step *evaluate.Step, m *merged, finding model.Finding) model.Locat
 func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause, err error) {
 	whole := m.result.Case
 	if !whole.Concurrent {
-		return versionsWith(s.Evaluator, m)
+		return s.allVersionsWith(m)
 	}
 	results, err := s.evaluateAll(whole)
 	results = slices.DeleteFunc(results, func(r *evaluate.Result) bool {
@@ -78,7 +78,7 @@ func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause
 			return nil, nil, err
 		}
 		if found := narrow.result.Find(m.Identity); found != nil && found.Severity == m.Severity {
-			return versionsWith(s.Evaluator, &narrow)
+			return s.allVersionsWith(&narrow)
 		}
 	}
 	return helmver.Ranges(func(helm helmver.Version) bool {

@@ -19,6 +19,7 @@ type session struct {
 	found        collector
 	result       *model.Result
 	job          model.Job
+	partials     map[fileOfCase]*evaluate.Case
 }
 
 func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }

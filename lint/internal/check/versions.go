@@ -90,23 +90,49 @@ func causeOf(trait helmver.Traits, file string, renders ...*render.Rendered) mod
 	return cause
 }
 
-// versionsWith returns the Helm versions under which a finding holds at its severity, and what sets them apart.
-func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []model.Cause, err error) {
+// smallestCase returns as little of a finding's case as shows it, since that is tried under many versions.
+func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*evaluate.Case, error) {
 	c := cmp.Or(m.partial, m.result).Case
-	if c.FollowUp && m.Step == 0 && !m.Whole {
-		// The upgrade that follows has no part in it, and would double the work.
-		c = c.WithoutFollowUp()
+	if !c.FollowUp || m.Step > 0 || m.Whole {
+		return c, nil
 	}
+	// The upgrade that follows has no part in it, and would double the work.
+	if m.Item == nil || len(m.Related) > 0 || m.Absence != "" || len(m.result.Steps[0].Files) < manyFiles {
+		return c.WithoutFollowUp(), nil
+	}
+	key := fileOfCase{c, m.Item.File.Name}
+	if s.partials[key] == nil {
+		s.partials[key] = c.Within(m.result.Steps[0], m.Item.File.Path)
+	}
+	if r, err := s.Evaluate(s.partials[key], m.result.Helm); err != nil || shows(r) {
+		return s.partials[key], err
+	}
+	return c.WithoutFollowUp(), nil
+}
+
+// manyFiles is the number from which rendering one file of a chart saves more than it costs.
+const manyFiles = 8
+
+type fileOfCase struct {
+	*evaluate.Case
+	file string
+}
+
+// allVersionsWith returns the Helm versions under which a finding holds at its severity, and what sets them apart.
+func (s *session) allVersionsWith(m *merged) (ranges []string, causes []model.Cause, err error) {
 	shows := func(r *evaluate.Result) bool {
 		found := r.Find(m.Identity)
 		return found != nil && found.Severity.Rank() >= m.Severity.Rank()
 	}
-	var results map[helmver.Version]*evaluate.Result
-	if m.latent || c.Concurrent {
-		results, err = betweenVersions(e, c, shows)
-	} else {
-		results, err = underEveryVersion(e, c)
+	// What is said of the keys of the values comes from reading the templates, whatever Helm runs them.
+	if m.Item == nil && m.Severity == model.Note && !m.latent && !m.result.Failed() && !m.Whole {
+		return helmver.Ranges(func(helmver.Version) bool { return true }), nil, nil
 	}
+	c, err := s.smallestCase(m, shows)
+	if err != nil {
+		return nil, nil, err
+	}
+	results, err := betweenVersions(s.Evaluator, c, shows)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -121,7 +147,7 @@ func versionsWith(e *evaluate.Evaluator, m *merged) (ranges []string, causes []m
 		if shows(older) == shows(newer) || !shows(older) && older.Failed() || !shows(newer) && newer.Failed() {
 			continue
 		}
-		trait, err := decidingTrait(e, older, newer, shows)
+		trait, err := decidingTrait(s.Evaluator, older, newer, shows)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // maxStack bounds a stack, since each release lists all that come before it.
-const maxStack = 2000
+const maxStack = 10_000
 
 // Stack is the releases of one deployer on one cluster.
 type Stack struct {

@@ -21,7 +21,7 @@ var shallowFunctions = sync.OnceValue(func() map[string]bool {
 // readArgument records that a function reads all of an argument. That cannot be done for one that contains
 // itself, so nothing more of such a render is reused.
 func (m *machine) readArgument(function string, argument any) {
-	if !m.hasWritten || !shallowFunctions()[function] || !m.containsItself(argument, map[unsafe.Pointer]bool{}) {
+	if !m.hasCycle || !shallowFunctions()[function] || !m.containsItself(argument, map[unsafe.Pointer]bool{}) {
 		m.recordFullRead(argument)
 		return
 	}

@@ -303,7 +303,8 @@ func (m *machine) recordWrite(entries map[string]any, key string) {
 		return
 	}
 	m.takeOwnership(entries[key], false, 0)
-	m.output.Writes, m.hasWritten = true, true
+	m.hasCycle = m.hasCycle || m.containsItself(entries[key], map[unsafe.Pointer]bool{})
+	m.output.Writes = true
 	m.writeTick = ticks.Add(1)
 	switch {
 	case at == readWithParent:

@@ -25,8 +25,8 @@ type machine struct {
 	render, writeTick, fileTick uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
-	// hasWritten is set once a template has written to an input.
-	hasWritten bool
+	// hasCycle is set once a template has written to an input so that it contains itself.
+	hasCycle bool
 
 	output *Output
 	reads  []read

@@ -131,3 +131,13 @@ func (c *Case) WithoutFollowUp() *Case {
 	}
 	return c.installOnly
 }
+
+// Within returns the case's install with only some files, and those that write to the values. step is a render of it.
+func (c *Case) Within(step *Step, paths ...string) *Case {
+	partial := c.Clone()
+	partial.OnlyFiles, partial.Review, partial.ChecksSize = map[string]bool{}, review.Templates, false
+	for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
+		partial.OnlyFiles[output.Name] = output.Writes || slices.Contains(paths, output.Path)
+	}
+	return partial.WithoutFollowUp()
+}

@@ -116,6 +116,7 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 	if r.Findings, r.RulesLeftOut, err = e.judge(r, r.Facts, r.Facts); err != nil {
 		return nil, err
 	}
+	r.indexFindings()
 	c.results = append(c.results, r)
 	return r, nil
 }
@@ -156,9 +157,6 @@ func (e *Evaluator) judge(r *Result, items, whole *facts.Input) (findings []Find
 	more, leftOut, err := e.options.Rules.JudgeWhole(e.ctx, whole, r.LacksObjects())
 	return e.attach(r, append(reported, more...)), leftOut, err
 }
-
-// HasWholeRules reports whether a case [Case.WithoutFollowUp] may lack findings about its install.
-func (e *Evaluator) HasWholeRules() bool { return e.options.Rules.HasWholeRules() }
 
 // Input returns all that a rule could read of a case or, if Helm would refuse a release, that release's step.
 func (e *Evaluator) Input(c *Case, helm helmver.Version) (input *facts.Input, refused *Step, err error) {

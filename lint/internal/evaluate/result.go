@@ -28,6 +28,7 @@ type Result struct {
 
 	// verified is set if Helm's own engine had the last word on every render.
 	verified bool
+	gravest  map[model.Identity]*Finding
 }
 
 // Finding is what a rule reported, with the object that it points at.
@@ -44,13 +45,16 @@ type Finding struct {
 
 // Find returns the gravest finding with an identity, or nil.
 func (r *Result) Find(identity model.Identity) *Finding {
-	var gravest *Finding
+	return r.gravest[identity]
+}
+
+func (r *Result) indexFindings() {
+	r.gravest = make(map[model.Identity]*Finding, len(r.Findings))
 	for i, f := range r.Findings {
-		if f.Identity == identity && !f.Unknown && (gravest == nil || f.Severity.Rank() > gravest.Severity.Rank()) {
-			gravest = &r.Findings[i]
+		if known := r.gravest[f.Identity]; !f.Unknown && (known == nil || f.Severity.Rank() > known.Severity.Rank()) {
+			r.gravest[f.Identity] = &r.Findings[i]
 		}
 	}
-	return gravest
 }
 
 // LacksObjects reports whether a release, or a part of one, did not render.
@@ -137,7 +141,7 @@ func (r *Result) identify(f Finding) model.Identity {
 	if !release.SharesChart {
 		identity.Release = ""
 	}
-	if identity.Template != "" && f.Item.Siblings() == 0 {
+	if identity.Template != "" && !f.Item.HasSiblings() {
 		identity.Name = ""
 	}
 	return identity

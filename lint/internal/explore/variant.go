@@ -120,14 +120,10 @@ func (v Variant) behind(keys []model.Path) Variant {
 
 // caseWithin returns the case of a variant's install that renders only some files, and those that write to the values.
 func (e *Explorer) caseWithin(v Variant, step *evaluate.Step, paths ...string) *evaluate.Case {
-	c := e.caseOf(v)
 	if len(paths) > 0 && paths[0] != "" {
-		c.OnlyFiles = map[string]bool{}
-		for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
-			c.OnlyFiles[output.Name] = output.Writes || slices.Contains(paths, output.Path)
-		}
+		return e.caseOf(v).Within(step, paths...)
 	}
-	return c.WithoutFollowUp()
+	return e.caseOf(v).WithoutFollowUp()
 }
 
 // caseOf returns the case that tries a variant.

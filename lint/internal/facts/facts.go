@@ -39,7 +39,7 @@ type Input struct {
 	SwitchesToRecreate []SwitchToRecreate `json:"recreations"`
 	// Rollouts describes each workload whose pods cannot all share a node or a volume.
 	Rollouts []Rollout `json:"rollouts"`
-	// PortClashes are the pairs of workloads that want one host port.
+	// PortClashes are the pairs of workloads that want one host port. Of others that are placed alike, the largest stands for all.
 	PortClashes []PortClash `json:"port_clashes"`
 	// SharedClaims are the claims that only one pod or node may mount, and that several pods do.
 	SharedClaims []SharedClaim `json:"shared_claims"`

@@ -12,7 +12,7 @@ type Service struct {
 	Ports         []ServicePort `json:"ports"`
 	NodePorts     []NodePort    `json:"node_ports"`
 	Backends      []Backend     `json:"backends"`
-	// NearMisses are the workloads of its chart that it does not select, if it selects none.
+	// NearMisses are the workloads of its chart that it does not select, if it selects none. Two stand for all that miss alike.
 	NearMisses []NearMiss `json:"near_misses"`
 	// LoadBalancers are the LoadBalancer Services of the same release, if it is not one itself.
 	LoadBalancers []LoadBalancerService `json:"balancers"`

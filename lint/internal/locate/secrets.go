@@ -24,6 +24,7 @@ type Secrets struct {
 	keys map[string]bool
 	// valuesFiles holds, by their content, the values files and the renders that used them.
 	valuesFiles map[string][]*render.Rendered
+	shown       map[string]*shownFile
 }
 
 var (
@@ -43,7 +44,7 @@ func canBeSecret(path model.Path, value any) bool {
 // SecretsOf collects the data of the Secrets among items, and the values that feed a Secret or are named like one.
 // The texts in known, such as placeholders that chartguard made up, are never treated as secrets.
 func SecretsOf(renders []*render.Rendered, items []*timeline.Item, known []string) Secrets {
-	s := Secrets{texts: map[string]bool{}, keys: map[string]bool{}, valuesFiles: map[string][]*render.Rendered{}}
+	s := Secrets{texts: map[string]bool{}, keys: map[string]bool{}, valuesFiles: map[string][]*render.Rendered{}, shown: map[string]*shownFile{}}
 	public := map[string]bool{}
 	for _, text := range known {
 		public[text] = true

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -13,29 +13,44 @@ import (
 // longestSnippet is in bytes.
 const longestSnippet = 200
 
+// shownFile is what each snippet of one file needs to know of it.
+type shownFile struct {
+	lines                  []string
+	writesSecret, isValues bool
+	unreadNames            func() map[string]bool
+}
+
+func (s Secrets) fileOf(content []byte) *shownFile {
+	if known := s.shown[string(content)]; known != nil {
+		return known
+	}
+	text := textfile.Decode(content)
+	renders, isValues := s.valuesFiles[string(content)]
+	file := &shownFile{strings.Split(text, "\n"), writesSecret.MatchString(text), isValues, sync.OnceValue(func() map[string]bool { return unreadNames(renders) })}
+	s.shown[string(content)] = file
+	return file
+}
+
 // Snippet returns a line of a template, a manifest or a values file, or "" if it might hold a secret.
 // It goes by the text and its indentation, because the file need not be valid YAML.
 func (s Secrets) Snippet(content []byte, line int) string {
-	text := textfile.Decode(content)
-	lines := strings.Split(text, "\n")
+	file := s.fileOf(content)
+	lines := file.lines
 	if line < 1 || line > len(lines) {
 		return ""
 	}
 	index := line - 1
 	snippet := strings.TrimRight(lines[index], " \t\r")
-	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet || writesSecret.MatchString(text) && inDataSection(lines[:line]) {
+	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet || file.writesSecret && inDataSection(lines[:line]) {
 		return ""
 	}
 	literal := withoutActions(snippet)
 	if urlPassword.MatchString(literal) || assignsSecret(literal) || isSecretEnvValue(lines, index) || underSecretKey(lines, index) {
 		return ""
 	}
-	renders, isValuesFile := s.valuesFiles[string(content)]
-	unread := func(name string) bool {
-		return slices.ContainsFunc(renders, func(rendered *render.Rendered) bool { return isUnreadName(rendered, name) })
-	}
+	unread := func(name string) bool { return file.unreadNames()[name] }
 	// A block of text in the values is often a whole config file or a key, in a syntax that is not known here.
-	if isValuesFile && yamlpos.InBlockScalar(lines, index) {
+	if file.isValues && yamlpos.InBlockScalar(lines, index) {
 		return ""
 	}
 	for _, pair := range pairsOn(literal) {

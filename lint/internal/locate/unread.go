@@ -2,6 +2,7 @@ package locate
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -21,33 +22,39 @@ func (s Secrets) addValuesFiles(rendered *render.Rendered) {
 	}
 }
 
-// isUnreadName reports whether the user sets a key of this name that no template reads. Nothing shows what such a
-// key is for, and it may be a misspelling of one that feeds a Secret.
-func isUnreadName(rendered *render.Rendered, name string) bool {
-	prepared, unread := rendered.Prepared, false
-	model.Walk(prepared.Given, func(path model.Path, value any) {
-		// The key of a list stands for all that is in it.
-		key := path
-		if item := slices.IndexFunc(path, model.IsIndex); item > 0 {
-			key = path[:item]
+// unreadNames returns the names of the user's keys that no template reads. Nothing shows what such a key is for, and
+// it may be a misspelling of one that feeds a Secret.
+func unreadNames(renders []*render.Rendered) map[string]bool {
+	names := map[string]bool{}
+	for _, rendered := range renders {
+		prepared, readWhole := rendered.Prepared, sync.OnceValue(func() map[string]bool { return keysReadWhole(rendered) })
+		isInMapReadWhole := func(key model.Path) bool {
+			for end := range key {
+				if readWhole()[key[:end+1].Key()] {
+					return true
+				}
+			}
+			return false
 		}
-		if !unread && canBeSecret(path, value) && (key[len(key)-1] == name || path[len(path)-1] == name) {
-			unread = unlessHarmless(manifest.Field{Value: value}.Text()) != "" && (len(prepared.Faults) > 0 || !prepared.MayRead(key) && !isInMapReadWhole(rendered, key))
-		}
-	})
-	return unread
-}
-
-// isInMapReadWhole reports whether a template read a map above a key in one go, as toYaml does.
-func isInMapReadWhole(rendered *render.Rendered, key model.Path) bool {
-	found := false
-	for _, output := range rendered.Outputs {
-		output.Reads(func(read emulator.Read) {
-			// A checksum of all the values says nothing of any one key.
-			if _, below := key.Below(read.Path); below && read.Whole && len(read.Path) > 0 {
-				found = true
+		model.Walk(prepared.Given, func(path model.Path, value any) {
+			// The key of a list stands for all that is in it.
+			key := path
+			if item := slices.IndexFunc(path, model.IsIndex); item > 0 {
+				key = path[:item]
+			}
+			if canBeSecret(path, value) && unlessHarmless(manifest.Field{Value: value}.Text()) != "" && (len(prepared.Faults) > 0 || !prepared.MayRead(key) && !isInMapReadWhole(key)) {
+				names[key[len(key)-1]], names[path[len(path)-1]] = true, true
 			}
 		})
 	}
-	return found
+	return names
+}
+
+// keysReadWhole returns the keys that a template read in one go, as toYaml does.
+func keysReadWhole(rendered *render.Rendered) map[string]bool {
+	keys := map[string]bool{}
+	for _, output := range rendered.Outputs {
+		output.Reads(func(read emulator.Read) { keys[read.Key] = keys[read.Key] || read.Whole })
+	}
+	return keys
 }

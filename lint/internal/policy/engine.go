@@ -70,9 +70,6 @@ func (e *Engine) Reads(part string) bool {
 		slices.ContainsFunc(e.library.groups, func(group itemRules) bool { return group.list == part })
 }
 
-// HasWholeRules reports whether a rule sees whole lists, so that leaving out a step could change what it finds.
-func (e *Engine) HasWholeRules() bool { return len(e.whole) > 0 }
-
 // JudgeItems returns the findings of the rules that judge each item by itself, in a stable order.
 // They hold whatever else the case has.
 func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding, error) {

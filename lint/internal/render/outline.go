@@ -163,7 +163,7 @@ func (p *Prepared) MayRead(key model.Path) bool {
 		return true
 	}
 	// Which chart runs such a text is not known, so its name is enough.
-	return slices.ContainsFunc(templateTexts(p.Given), func(text string) bool { return strings.Contains(text, key[len(key)-1]) })
+	return slices.ContainsFunc(p.givenTemplates(), func(text string) bool { return strings.Contains(text, key[len(key)-1]) })
 }
 
 // ValuesWithDisabled returns the coalesced values, with the defaults of the chart's own disabled subcharts too.

@@ -30,6 +30,8 @@ type Prepared struct {
 
 	root *instance
 	set  *templateSet
+	// givenTemplates lists the texts among Given that could read other values.
+	givenTemplates func() []string
 }
 
 // templateSet is what all renders with the same subcharts share.
@@ -58,6 +60,7 @@ type importedDefaults struct {
 // Prepare does what Helm does before it runs the templates.
 func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prepared {
 	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
+	p.givenTemplates = sync.OnceValue(func() []string { return templateTexts(p.Given) })
 	for _, r := range c.versionFaults {
 		if p.Noted |= r.trait; helm.Has(r.trait) {
 			p.Faults = append(p.Faults, r.fault)

@@ -22,7 +22,7 @@ func (r *reviewer) unread(tree any, path model.Path) []model.Path {
 		for _, name := range model.SortedKeys(tree) {
 			switch key := path.With(name); {
 			case name == "global" && len(path) > 0:
-			case name == "global" || r.uses().asked[key.Key()] || r.prepared.MayRead(key):
+			case name == "global" || r.prepared.MayRead(key) || r.uses().asked[key.Key()]:
 				unread = append(unread, r.unread(tree[name], key)...)
 			case !r.uses().wasReadWhole(path):
 				unread = append(unread, key)
@@ -40,12 +40,18 @@ func (r *reviewer) checkUnread() {
 	if len(r.rendered.Skipped) > 0 {
 		return
 	}
-	for _, key := range r.unread(r.prepared.Given, nil) {
+	// Each guess compares a key with all that are beside it. Past so many, the values are for another chart.
+	const mostGuesses = 100
+	for i, key := range r.unread(r.prepared.Given, nil) {
 		anchored := len(key) == 1 && setAside.MatchString(key[0]) || slices.ContainsFunc(r.prepared.Overrides.Files(), func(file model.File) bool {
 			place := r.locator.Tree(file.Data).Find(key)
 			return place.Depth == len(key) && place.Anchored
 		})
-		meant, resembles := r.intendedKey(key)
+		var meant model.Path
+		var resembles string
+		if i < mostGuesses {
+			meant, resembles = r.intendedKey(key)
+		}
 		value, _ := key.Lookup(r.prepared.Given)
 		_, documented := r.prepared.Default(key)
 		// Global values are shared with other charts, and an anchor is read through its aliases.

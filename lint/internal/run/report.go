@@ -27,7 +27,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	excuseDefaults(targets, results)
 	excuseSharedValues(targets, results)
 	for i, result := range results {
-		report.Skipped = appendNew(report.Skipped, slices.Concat(targets[i].Skipped, result.Skipped))
+		report.Skipped = append(append(report.Skipped, targets[i].Skipped...), result.Skipped...)
 		report.Unreached = append(report.Unreached, result.Unreached...)
 		add(&report.Summary, result.Summary)
 		if result.Failure != "" {
@@ -35,7 +35,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		}
 	}
 
-	report.Skipped = append(report.Skipped, r.PassedOver...)
+	report.Skipped = withoutRepeats(append(report.Skipped, r.PassedOver...))
 	gaps := listReleases(report, targets, results)
 
 	filter := triage.NewFilter(r.Config)
@@ -78,13 +78,12 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	return report, r.conclude(report, gaps, errors.Join(problems...))
 }
 
-func appendNew(list, more []model.Skipped) []model.Skipped {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+func withoutRepeats(list []model.Skipped) []model.Skipped {
+	seen := map[model.Skipped]bool{}
+	return slices.DeleteFunc(list, func(item model.Skipped) (isRepeat bool) {
+		isRepeat, seen[item] = seen[item], true
+		return isRepeat
+	})
 }
 
 func add(total *model.Summary, part model.Summary) {

@@ -37,6 +37,7 @@ type Item struct {
 	// Previous is the item of the same release that this one updates. Next is the item applied over this one.
 	Previous, Next *Item
 	id             string
+	replicas       *int
 }
 
 // The phases that are not a hook's event.
@@ -80,17 +81,20 @@ func (i *Item) Ref() facts.Ref {
 // Unchanged reports whether the item updates its object with exactly the manifest that its release applied before.
 func (i *Item) Unchanged() bool { return i.Previous != nil && i.Previous.Object == i.Object }
 
-// Siblings counts the other objects of the item's kind in its file.
-func (i *Item) Siblings() int {
-	count := -1
+// HasSiblings reports whether the item's file has another object of its kind.
+func (i *Item) HasSiblings() bool {
+	count := 0
 	for _, document := range i.File.Documents {
 		for _, object := range document.Objects {
-			if object.Kind == i.Kind {
-				count++
+			if object.Kind != i.Kind {
+				continue
+			}
+			if count++; count > 1 {
+				return true
 			}
 		}
 	}
-	return count
+	return false
 }
 
 // IsLiveAt reports whether the item is the version of its object that exists just before a moment.

@@ -18,6 +18,17 @@ const (
 // Replicas is the number of pods that a workload starts when it is applied. It is 1 for a DaemonSet and at most 1 for
 // a Job. If spec.replicas is unset, an autoscaler's minReplicas counts.
 func (i *Item) Replicas() int {
+	// An autoscaler may still be to come while the step is laid out.
+	if i.Run.End == 0 {
+		return i.countReplicas()
+	}
+	if i.replicas == nil {
+		i.replicas = new(i.countReplicas())
+	}
+	return *i.replicas
+}
+
+func (i *Item) countReplicas() int {
 	spec := i.Get("spec")
 	switch i.Kind {
 	case "CronJob":
@@ -41,7 +52,10 @@ func (i *Item) Replicas() int {
 }
 
 // Paused reports whether the item is a paused Deployment.
-func (i *Item) Paused() bool { return i.Kind == "Deployment" && i.Get("spec", "paused").True() }
+func (i *Item) Paused() bool {
+	spec, _ := i.Body["spec"].(map[string]any)
+	return i.Kind == "Deployment" && manifest.Field{Value: spec["paused"]}.True()
+}
 
 func (i *Item) strategy() manifest.Field {
 	if i.Kind == "Deployment" {

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"errors"
 	"runtime/debug"
 	"runtime/metrics"
 
@@ -13,8 +12,6 @@ const (
 	smallHeap       = 128 << 20
 	comfortableHeap = 320 << 20
 )
-
-var errOutOfMemory = errors.New("out of memory")
 
 // memoryGuard holds this process to a limit on its memory.
 type memoryGuard struct {

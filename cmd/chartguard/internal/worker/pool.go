@@ -10,14 +10,14 @@ import (
 
 // Pool starts workers as they are needed, and keeps them for later tasks.
 type Pool struct {
-	args []string
+	argument string
 
 	mu   sync.Mutex
 	idle []*process
 }
 
-// NewPool returns a pool that runs this program with args, which must make it call [Serve].
-func NewPool(args ...string) *Pool { return &Pool{args: args} }
+// NewPool returns a pool that runs this program with an argument, which must make it call [Serve].
+func NewPool(argument string) *Pool { return &Pool{argument: argument} }
 
 // Do is a [lint.Worker]. A worker whose task fails is ended, so the next task gets a fresh one.
 func (p *Pool) Do(ctx context.Context, task []byte, limits lint.Limits) ([]byte, error) {
@@ -48,7 +48,7 @@ func (p *Pool) take() (*process, error) {
 		return worker, nil
 	}
 	p.mu.Unlock()
-	return start(p.args)
+	return start(p.argument)
 }
 
 // Close ends the workers. No call of Do may be under way.

@@ -43,6 +43,10 @@ func misbehave(_ context.Context, task []byte, at func(string)) ([]byte, error) 
 		return nil, errors.New("unreadable task")
 	case "stall":
 		time.Sleep(time.Hour)
+	case "nap":
+		for range 10 {
+			time.Sleep(30 * time.Millisecond)
+		}
 	case "plod":
 		for range 150 {
 			at("templates/a.yaml")
@@ -159,7 +163,7 @@ func TestAWorkerIsUsedAgainUntilThePoolIsClosed(t *testing.T) {
 	}
 	worker := pool.idle[0]
 	pool.Close()
-	if worker.cmd.ProcessState == nil {
+	if worker.state == nil {
 		t.Error("the worker outlived its pool")
 	}
 }
@@ -190,7 +194,7 @@ func TestCancellingEndsTheWorker(t *testing.T) {
 		t.Errorf("got %v, want the context's error", err)
 	}
 	pool.Close()
-	if worker.cmd.ProcessState == nil {
+	if worker.state == nil {
 		t.Error("the worker is still running")
 	}
 }

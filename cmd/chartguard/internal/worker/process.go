@@ -6,12 +6,13 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 
+	"github.com/chartguard/chartguard/cmd/chartguard/internal/spawn"
 	"github.com/chartguard/chartguard/lint"
 )
 
@@ -23,7 +24,8 @@ const (
 
 // process is a worker, as its parent sees it.
 type process struct {
-	cmd      *exec.Cmd
+	// state says how it has ended, once it has.
+	state    *os.ProcessState
 	requests *gob.Encoder
 	// reports is closed when the worker has gone.
 	reports chan report
@@ -32,36 +34,25 @@ type process struct {
 	end func()
 }
 
-func start(args []string) (*process, error) {
-	program, err := os.Executable()
+func start(argument string) (*process, error) {
+	child, err := spawn.Start(argument)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{cmd: exec.Command(program, args...), reports: make(chan report)}
-	p.cmd.Env = append(os.Environ(),
-		"GOTRACEBACK=none",
-		"MALLOC_ARENA_MAX=1") // Else glibc reserves 64 MiB of the capped address space for each thread.
-	p.cmd.Stderr = &p.crash
-	stdin, err := p.cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	stdout, err := p.cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := p.cmd.Start(); err != nil {
-		return nil, err
-	}
-	p.requests = gob.NewEncoder(stdin)
-
-	ended := make(chan struct{})
+	p := &process{requests: gob.NewEncoder(child.Stdin), reports: make(chan report)}
+	ended, logged := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(logged)
+		_, _ = io.Copy(&p.crash, child.Stderr) // What came before an error is all there is to say.
+	}()
 	p.end = sync.OnceFunc(func() {
 		close(ended)
-		_ = p.cmd.Process.Kill() // It may have ended already.
-		_ = p.cmd.Wait()         // ProcessState says how.
+		_ = child.Kill() // It may have ended already.
+		p.state, _ = child.Wait()
+		<-logged
+		child.Close()
 	})
-	go p.relay(gob.NewDecoder(stdout), ended)
+	go p.relay(gob.NewDecoder(child.Stdout), ended)
 	return p, nil
 }
 
@@ -82,38 +73,42 @@ func (p *process) relay(decoder *gob.Decoder, ended <-chan struct{}) {
 
 // do hands over a task and waits for its answer. After an error the worker is of no more use.
 func (p *process) do(ctx context.Context, task []byte, limits lint.Limits) ([]byte, error) {
+	overall := min(limits.Timeout, math.MaxInt64/timeoutsPerTask) * timeoutsPerTask
 	go func() {
 		// This blocks until the worker reads. If it fails, the worker has gone, which reports shows.
-		_ = p.requests.Encode(request{Task: task, Memory: limits.Memory, Pulse: max(min(pulse, limits.Timeout/4), time.Millisecond)})
+		_ = p.requests.Encode(request{Task: task, Memory: limits.Memory, Timeout: limits.Timeout, Overall: overall, Pulse: max(min(pulse, limits.Timeout/4), time.Millisecond)})
 	}()
-	overall := min(limits.Timeout, math.MaxInt64/timeoutsPerTask) * timeoutsPerTask
-	stalled, overdue := time.NewTimer(limits.Timeout), time.NewTimer(overall)
-	defer stalled.Stop()
-	defer overdue.Stop()
+	// The worker keeps its own time. This is for one that can no longer even do that.
+	longestSilence := max(overall, time.Minute)
+	silence := time.NewTimer(longestSilence)
+	defer silence.Stop()
+	stall := fmt.Sprintf("hit the limit of %s for one step (raise it with --timeout)", limits.Timeout)
 
 	var step string
 	for {
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-stalled.C:
-			return nil, during(step, fmt.Sprintf("hit the limit of %s for one step (raise it with --timeout)", limits.Timeout))
-		case <-overdue.C:
-			return nil, during(step, fmt.Sprintf("hit the limit of %s in all (raise it with --timeout, of which it is %d times)", overall, timeoutsPerTask))
+		case <-silence.C:
+			return nil, during(step, stall)
 		case next, alive := <-p.reports:
 			step = cmp.Or(next.Step, step)
 			switch {
 			case !alive:
 				p.end()
-				return nil, during(step, p.crash.cause(p.cmd.ProcessState, limits))
+				return nil, during(step, p.crash.cause(p.state, limits))
 			case next.Event == answered:
 				return next.Answer, nil
 			case next.Event == failed:
 				return nil, errors.New(next.Error)
 			case next.Event == outOfMemory:
 				return nil, during(step, memoryLimitHit(limits))
+			case next.Event == stalled:
+				return nil, during(step, stall)
+			case next.Event == overdue:
+				return nil, during(step, fmt.Sprintf("hit the limit of %s in all (raise it with --timeout, of which it is %d times)", overall, timeoutsPerTask))
 			}
-			stalled.Reset(limits.Timeout)
+			silence.Reset(longestSilence)
 		}
 	}
 }

@@ -10,6 +10,8 @@ import "time"
 type request struct {
 	Task   []byte
 	Memory int64
+	// Timeout bounds one step, and Overall the task, by the workClock.
+	Timeout, Overall time.Duration
 	// Pulse is how often the worker looks at its progress and its memory.
 	Pulse time.Duration
 }
@@ -21,6 +23,8 @@ const (
 	answered
 	failed
 	outOfMemory
+	stalled
+	overdue
 )
 
 // report comes from a worker's stdout. Any event but progressed is the last on its task.

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/gob"
+	"errors"
 	"os"
 	"runtime/debug"
 	"sync/atomic"
@@ -11,6 +12,8 @@ import (
 
 // maxStack ends endless recursion long before it fills the memory.
 const maxStack = 64 << 20
+
+var errLimitHit = errors.New("hit a limit")
 
 // Work does a task, and calls at with each step that it begins.
 type Work func(ctx context.Context, task []byte, at func(step string)) (answer []byte, err error)
@@ -69,6 +72,8 @@ func perform(ctx context.Context, work Work, req request, memory *memoryGuard, r
 
 	pulse := time.NewTicker(req.Pulse)
 	defer pulse.Stop()
+	clock := startWorkClock()
+	var inStep, inAll time.Duration
 	for {
 		select {
 		case <-ctx.Done():
@@ -77,13 +82,21 @@ func perform(ctx context.Context, work Work, req request, memory *memoryGuard, r
 			return reports.Encode(last)
 		case <-pulse.C:
 		}
-		current := step.Load()
-		if memory.exceeded() {
-			_ = reports.Encode(report{Event: outOfMemory, Step: *current}) // The process ends either way.
-			return errOutOfMemory
+		current, spent, hit := step.Load(), clock.advance(req.Pulse), progressed
+		switch inStep, inAll = inStep+spent, inAll+spent; {
+		case memory.exceeded():
+			hit = outOfMemory
+		case current == reported && inStep > req.Timeout:
+			hit = stalled
+		case inAll > req.Overall:
+			hit = overdue
+		}
+		if hit != progressed {
+			_ = reports.Encode(report{Event: hit, Step: *current}) // The process ends either way.
+			return errLimitHit
 		}
 		if current != reported {
-			reported = current
+			reported, inStep = current, 0
 			if err := reports.Encode(report{Event: progressed, Step: *current}); err != nil {
 				return err
 			}
