@@ -32,7 +32,7 @@ func (p *exploringPass) run(job model.Job) error {
 	for _, f := range p.base.Findings {
 		p.failing[f.Rule] = p.failing[f.Rule] || f.Severity == model.Error && f.Item != nil && !p.base.Steps[0].Source.Loaded.IsForeignFile(f.Item.File.Path)
 	}
-	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base, len(p.base.Steps[0].Source.Loaded.Branches(p.coverage))))
+	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames()); err != nil {
 		return err

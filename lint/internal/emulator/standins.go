@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -24,6 +25,16 @@ var standIns = map[string]string{
 func HasStandIn(expression string) bool {
 	function, _, _ := strings.Cut(expression, " ")
 	return standIns[function] != ""
+}
+
+// MayGenerateKeys is a quick test for whether WithoutKeyGeneration could change a template.
+func MayGenerateKeys(text []byte) bool {
+	for function := range standIns {
+		if bytes.Contains(text, []byte(function)) {
+			return true
+		}
+	}
+	return false
 }
 
 // WithoutKeyGeneration returns a template with its costly key functions replaced, and every line in its place.

@@ -18,10 +18,10 @@ import (
 )
 
 // DefaultBudget returns the number of renders that exploring spends on a chart, unless told otherwise. A chart with
-// many objects or branches gets fewer, since each costs more.
-func DefaultBudget(base *evaluate.Result, branches int) int {
-	const most, least, objectsInAll, branchesInAll = 400, 60, 8000, 350_000
-	return min(max(min(objectsInAll/max(len(base.Cluster.Items()), 1), branchesInAll/max(branches, 1)), least), most)
+// many objects gets fewer, since each costs more.
+func DefaultBudget(base *evaluate.Result) int {
+	const most, least, objectsInAll = 400, 60, 8000
+	return min(max(objectsInAll/max(len(base.Cluster.Items()), 1), least), most)
 }
 
 // Explorer decides what to try next. The same results in the same order give the same variants.

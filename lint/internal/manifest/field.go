@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -48,8 +49,12 @@ func (f Field) True() bool { return f.Value == true }
 func (f Field) Items() []Field {
 	list, _ := f.Value.([]any)
 	items := make([]Field, len(list))
+	// All paths share one array, since most are never looked at.
+	paths := make(model.Path, 0, len(list)*(len(f.Path)+1))
 	for i, item := range list {
-		items[i] = Field{item, f.Path.At(i)}
+		start := len(paths)
+		paths = append(append(paths, f.Path...), strconv.Itoa(i))
+		items[i] = Field{item, slices.Clip(paths[start:])}
 	}
 	return items
 }

@@ -196,9 +196,11 @@ func (w *Workload) Account() string {
 
 // Volume returns the pods' volume of a name. It is unset if there is none, or a claim template replaces it.
 func (w *Workload) Volume(name string) Field {
-	for _, volume := range w.Spec.Get("volumes").Items() {
-		if volume.Get("name").Text() == name && !slices.Contains(w.ClaimTemplates, name) {
-			return volume
+	volumes := w.Spec.Get("volumes")
+	list, _ := volumes.Value.([]any)
+	for i, volume := range list {
+		if fields, _ := volume.(map[string]any); (Field{Value: fields["name"]}).Text() == name && !slices.Contains(w.ClaimTemplates, name) {
+			return Field{volume, volumes.Path.At(i)}
 		}
 	}
 	return Field{}

@@ -11,7 +11,10 @@ type Path []string
 
 // With returns a longer path that shares no memory with p.
 func (p Path) With(keys ...string) Path {
-	return append(p[:len(p):len(p)], keys...)
+	if len(keys) == 0 {
+		return slices.Clip(p)
+	}
+	return append(append(make(Path, 0, len(p)+len(keys)), p...), keys...)
 }
 
 // At returns the path of an item of the list at p.

@@ -85,7 +85,7 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 	} else {
 		compiler = compiler.WithSkipStages(ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts,
 			ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls,
-			ast.StageCheckSafetyRuleHeads, ast.StageBuildRequiredCapabilities)
+			ast.StageCheckSafetyRuleHeads, ast.StageBuildRequiredCapabilities, ast.StageBuildComprehensionIndices)
 	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors

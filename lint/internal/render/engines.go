@@ -80,7 +80,18 @@ func (r *Rendered) unwanted() map[string]bool {
 // isShared reports whether other templates may need one: for its defines, or because they include it by its name.
 func isShared(template *chart.File, includingLines []byte) bool {
 	name := path.Base(template.Name)
-	return strings.HasPrefix(name, "_") || bytes.Contains(template.Data, []byte("define")) || bytes.Contains(includingLines, []byte(name))
+	return strings.HasPrefix(name, "_") || hasDefine(template.Data) || bytes.Contains(includingLines, []byte(name))
+}
+
+// hasDefine looks for the word at the start of an action. Dashboards are large, and often have it elsewhere.
+func hasDefine(text []byte) bool {
+	for {
+		before, after, found := bytes.Cut(text, []byte("define"))
+		if !found || bytes.HasSuffix(bytes.TrimRight(before, " \t\r\n-"), []byte("{{")) {
+			return found
+		}
+		text = after
+	}
 }
 
 // includingLines returns the lines of a chart's templates that build the name of another.
@@ -178,7 +189,7 @@ func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.
 		if changes.unwanted[sc.paths[template.Name]] && !isShared(template, including()) {
 			continue
 		}
-		if changes.rewrite != nil {
+		if changes.rewrite != nil && emulator.MayGenerateKeys(template.Data) {
 			template = &chart.File{Name: template.Name, Data: []byte(changes.rewrite(string(template.Data)))}
 		}
 		if changes.leftOut[sc.paths[template.Name]] {

@@ -10,7 +10,7 @@ import (
 // A worker collects no garbage below smallHeap, which most charts never fill, and rarely below comfortableHeap.
 const (
 	smallHeap       = 128 << 20
-	comfortableHeap = 320 << 20
+	comfortableHeap = 340 << 20
 )
 
 // memoryGuard holds this process to a limit on its memory.
