@@ -36,15 +36,40 @@ func printedBy(folder string, arguments ...string) string {
 	return string(printed)
 }
 
+// cloneExamples returns a repository with the charts that the README uses, and with the edit that it asks for.
+func cloneExamples(t *testing.T) string {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	clone := t.TempDir()
+	for _, folder := range []string{"docs/examples", "charts-fixtures/rollout/host-port"} {
+		if err := os.CopyFS(filepath.Join(clone, folder), os.DirFS(filepath.Join(repository, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, arguments := range []string{"init", "add .", "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -m one"} {
+		if printed, err := exec.Command("git", append([]string{"-C", clone}, strings.Fields(arguments)...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v: %s", arguments, err, printed)
+		}
+	}
+	const release = "docs/examples/cluster/shop.yaml"
+	if err := os.WriteFile(filepath.Join(clone, release), []byte(strings.Replace(readPage(t, release), "1.0.0", "2.0.0", 1)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return clone
+}
+
 func TestTheReadmesCommandsPrintWhatItShows(t *testing.T) {
 	transcripts := blocks(readPage(t, "README.md"), "console")
 	if len(transcripts) == 0 {
 		t.Fatal("the README shows no command")
 	}
+	clone := cloneExamples(t)
 	for _, transcript := range transcripts {
 		line, shown, _ := strings.Cut(transcript, "\n")
 		_, arguments, _ := strings.Cut(line, "chartguard ")
-		if got := printedBy(repository, strings.Fields(arguments)...); !strings.HasPrefix(got, strings.TrimSuffix(shown, "...\n")) {
+		if got := printedBy(clone, strings.Fields(arguments)...); !strings.HasPrefix(got, strings.TrimSuffix(shown, "...\n")) {
 			t.Errorf("%s prints:\n%s", line, got)
 		}
 	}

@@ -212,3 +212,33 @@ done && git clone -q --depth=1 --no-local . ../clone && echo built > ../clone/.g
 		}
 	}
 }
+
+func TestTheBinaryHookInstallsItsReleaseOnce(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip(err)
+	}
+	archive, name := releaseArchive(t, "#!/bin/sh\necho \"released $*\"\n"), fmt.Sprintf("chartguard_1.0.0_%s_%s.tar.gz", runtime.GOOS, runtime.GOARCH)
+	server := httptest.NewServer(http.FileServerFS(fstest.MapFS{
+		"v1.0.0/" + name: {Data: archive}, "v1.0.0/checksums.txt": {Data: fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(archive), name)},
+	}))
+	defer server.Close()
+	folder := t.TempDir()
+	if err := os.CopyFS(filepath.Join(folder, "origin/cmd/chartguard/scripts"), os.DirFS("scripts")); err != nil {
+		t.Fatal(err)
+	}
+	const clone = `cd "$0/origin" && git() { command git -c user.name=a -c user.email=a@example.com "$@"; } && git init -q && git add . &&
+git commit -qm one && git tag -am one v1.0.0 && git clone -q --no-tags . ../tagged && git commit -qm two --allow-empty && git clone -q . ../later`
+	env := []string{"CHARTGUARD_RELEASES=" + server.URL, "no_proxy=127.0.0.1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	if got := runScript(t, env, "-c", clone, folder); got.status != 0 {
+		t.Fatalf("%+v", got)
+	}
+	for range 2 {
+		if got := runScript(t, env, filepath.Join(folder, "tagged/cmd/chartguard/scripts/hook.sh"), "lint"); got.stdout != "released lint\n" {
+			t.Errorf("got %+v", got)
+		}
+		server.Close()
+	}
+	if got := runScript(t, env, filepath.Join(folder, "later/cmd/chartguard/scripts/hook.sh")); got.status != exitIncomplete || !strings.Contains(got.stderr, "needs a release") {
+		t.Errorf("got %+v", got)
+	}
+}

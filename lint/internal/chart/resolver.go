@@ -103,7 +103,7 @@ func newest(candidates []candidate, wanted string) (best *candidate) {
 // searchDepth bounds the search outside git, where the top may be a home folder.
 const searchDepth = 4
 
-// siblingsNamed returns the charts of a name in the repository around a path.
+// siblingsNamed returns the charts of a name in the repository around a path, the nearest first.
 func (r *Resolver) siblingsNamed(name, from string) []candidate {
 	root := r.files.RepositoryOf(from).Root
 	if _, searched := r.siblings[root]; !searched {
@@ -117,8 +117,11 @@ func (r *Resolver) siblingsNamed(name, from string) []candidate {
 			r.siblings[root] = append(r.siblings[root], candidate{infoAt(r.files, path), path})
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.siblings[root]), func(c candidate) bool {
+	namesakes := slices.DeleteFunc(slices.Clone(r.siblings[root]), func(c candidate) bool {
 		// A chart that wraps another often has its name, and even its version.
 		return c.Name != name || slices.ContainsFunc(c.Dependencies, func(d dependency) bool { return d.Name == name })
 	})
+	distance := func(c candidate) int { return strings.Count(workspace.RelativeTo(from, c.path), "../") }
+	slices.SortStableFunc(namesakes, func(a, b candidate) int { return distance(a) - distance(b) })
+	return namesakes
 }
