@@ -14,6 +14,7 @@ report contains {
 	"value": setting.key,
 	"key": own_key(setting),
 	"message": concat("", [sprintf("no template reads %s", [setting.key]), others(setting)]),
+	"fix": fix(setting),
 } if {
 	some setting in input.settings
 	setting.problem == "unread"
@@ -25,5 +26,9 @@ own_key(setting) := setting.key if setting.ignored
 else := ""
 
 others(setting) := sprintf(", nor %s", [setting.detail]) if setting.detail != ""
+
+else := ""
+
+fix(setting) := "Give the key's full and current name in the README, or remove its row." if endswith(lower(setting.place.file), ".md")
 
 else := ""

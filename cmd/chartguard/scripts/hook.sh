@@ -13,7 +13,9 @@ if [ ! -x "$program" ]; then
 		unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 		# pre-commit fetches no tags, and rev may be a commit.
 		commit=$(git -C "$source" rev-parse HEAD)
-		release=$(git -C "$source" ls-remote --tags origin 'v*.*.*' | sed -n "s|^${commit}[[:space:]]*refs/tags/\([^^]*\).*|\1|p" | tail -n 1)
+		tags=$(git -C "$source" ls-remote --tags origin 'v*.*.*')
+		# A release sorts before its candidates.
+		release=$(printf '%s\n' "$tags" | sed -n "s|^${commit}[[:space:]]*refs/tags/\([^^]*\).*|\1|p" | head -n 1)
 		if [ -z "$release" ]; then
 			echo "chartguard: the hook chartguard-binary needs a release as its rev; use the hook chartguard for any other" >&2
 			exit 2

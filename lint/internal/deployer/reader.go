@@ -69,9 +69,18 @@ func (r *Reader) ReadNamed(d *Release, name string) (model.File, error) {
 	return file, err
 }
 
-// Matching returns the files that match a pattern, in which ** crosses folders, or else the name itself.
-func (r *Reader) Matching(name string) []string {
-	if matches := r.Files.Glob(name); len(matches) > 0 {
+// Glob returns the files that match a release's pattern, in which ** crosses folders. It lists no folder outside the
+// repository: such a pattern comes back as it is, for ReadNamed to refuse.
+func (r *Reader) Glob(d *Release, pattern string) []string {
+	if !r.MayRead(d, pattern) {
+		return []string{pattern}
+	}
+	return r.Files.Glob(pattern)
+}
+
+// Matching is Glob, but returns the name itself if nothing matches.
+func (r *Reader) Matching(d *Release, name string) []string {
+	if matches := r.Glob(d, name); len(matches) > 0 {
 		return matches
 	}
 	return []string{name}
@@ -79,7 +88,7 @@ func (r *Reader) Matching(name string) []string {
 
 // AddValuesFile adds a values file or, if the name is a pattern, all that match it.
 func (r *Reader) AddValuesFile(d *Release, name string, optional bool) error {
-	for _, match := range r.Matching(name) {
+	for _, match := range r.Matching(d, name) {
 		file, err := r.ReadNamed(d, match)
 		switch {
 		case err == nil:

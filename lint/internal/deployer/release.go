@@ -35,6 +35,8 @@ type Release struct {
 	// Wants is the chart as the release asks for it, and wanted the same if it could be fetched.
 	Wants  model.ChartRef
 	wanted *model.ChartRef
+	// Pin is the git revision of its chart, if that need not be the one at hand.
+	Pin string
 	// notes have no Chart.
 	notes  []model.Skipped
 	inputs []string

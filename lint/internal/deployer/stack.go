@@ -36,6 +36,7 @@ type Stack struct {
 	Skipped []model.Skipped
 	// Inputs are the files that it was read from, besides its charts.
 	Inputs []string
+	Sight  Sight
 }
 
 // Declared is a release as the report lists it.
@@ -54,6 +55,8 @@ type Declared struct {
 	// Key names it on its cluster, and Content is its [ContentOf].
 	Key     model.ReleaseKey
 	Content string
+	// Pin is the git revision of its chart, if that need not be the one at hand.
+	Pin string
 	// Wanted is its chart, if that could be fetched.
 	Wanted  *model.ChartRef
 	Skipped []model.Skipped
@@ -159,6 +162,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 	s := Stack{
 		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
 		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
+		Sight: Sight{Hidden: map[string]string{}, Needs: map[string]map[string]bool{}},
 	}
 	if variant := path.Join(t.Environment, cluster); variant != "" {
 		s.Name += " for " + variant
@@ -176,6 +180,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 			d.Omit("another release in its namespace is also named %q", d.Name)
 		}
 		s.enter(d, o.directlyBefore(at))
+		s.Sight.add(d, o)
 		if d.Omitted || d.Name == "" && !d.IsPlain() {
 			continue
 		}
@@ -213,7 +218,7 @@ func (s *Stack) enter(d *Release, after []string) {
 			Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: string(d.Tool), Cluster: s.Cluster, Location: d.At,
 		},
 		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares, Inputs: append([]string{d.At.File}, d.inputs...),
-		Key: d.Key(), Content: ContentOf(d.Release, d.Wants), Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
+		Key: d.Key(), Content: ContentOf(d.Release, d.Wants) + d.Pin, Pin: d.Pin, Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
 	}
 	if d.Omitted {
 		declared.Index, declared.Reason = -1, strings.TrimPrefix(d.notes[0].Reason, notChecked)

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"bytes"
+	"strings"
 	"text/template"
 	"text/template/parse"
 
@@ -15,11 +16,11 @@ import (
 func Functions(unknown func(...any) string) template.FuncMap {
 	functions, repeatable := sprig.TxtFuncMap(), sprig.HermeticTxtFuncMap()
 	for name := range functions {
-		if repeatable[name] == nil {
+		if repeatable[name] == nil || strings.HasPrefix(name, "gen") {
 			functions[name] = unknown
 		}
 	}
-	for _, name := range []string{"bcrypt", "htpasswd", "randInt", "shuffle", "ago", "genPrivateKey", "encryptAES"} {
+	for _, name := range []string{"bcrypt", "htpasswd", "randInt", "shuffle", "ago", "encryptAES"} {
 		functions[name] = unknown
 	}
 	return functions

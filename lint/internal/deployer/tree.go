@@ -172,8 +172,8 @@ func (r *Reader) ObjectsIn(built kustomize.Built) []Object {
 	return objects
 }
 
-// HasFlaws reports whether something that the tree declares cannot be deployed.
-func (t *Tree) HasFlaws() bool { return len(t.flaws) > 0 }
+// Flaws lists what the tree declares and cannot deploy.
+func (t *Tree) Flaws() []model.Flaw { return t.flaws }
 
 // Doubt says that the tree was read without some values, so that what is wrong with it may be due to that.
 func (t *Tree) Doubt(lacking string) {

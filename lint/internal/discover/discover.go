@@ -37,12 +37,21 @@ type Found struct {
 	Others []string
 	// Skipped lists the files of releases that a search passed over.
 	Skipped []model.Skipped
+	// Unreadable lists the files whose releases are missing from Stacks because of an error.
+	Unreadable []Unreadable
 	// Archives holds the file of each chart that is in a cache, by the path to report.
 	Archives map[string]string
 	// Commented holds the files that were read and have ignore comments.
 	Commented []model.File
 	// Failure is a fault in a named file, or a limit that was hit.
 	Failure string
+}
+
+// Unreadable is a file that may declare releases, and why they were not read.
+type Unreadable struct {
+	model.Skipped
+	// MayBeMeant is set if healthy files have that error too, as a template does that is no YAML.
+	MayBeMeant bool
 }
 
 // finder does one request.

@@ -77,7 +77,7 @@ func (f *finder) readNamed() (others []model.File, err error) {
 }
 
 func (f *finder) readNamedHelmfile(file model.File) error {
-	trees := helmfile.Read(f.Reader, file.Path, []model.File{file})
+	trees := f.readHelmfile(file.Path, []model.File{file})
 	if f.trees = append(f.trees, trees...); !slices.ContainsFunc(trees, func(t *deployer.Tree) bool { return len(t.Releases) > 0 }) {
 		return fmt.Errorf("%s holds no releases", file.Path)
 	}
@@ -85,7 +85,7 @@ func (f *finder) readNamedHelmfile(file model.File) error {
 }
 
 // readKustomized starts a tree with what a folder builds to.
-func (f *finder) readKustomized(folder string) *deployer.Tree {
+func (f *finder) readKustomized(folder string) {
 	t := f.add("", folder)
 	root := &deployer.Release{Title: "the kustomization"}
 	root.At.File, root.Namespace = workspace.Display(cmp.Or(kustomize.FileIn(f.Files, folder), folder)), f.Namespace
@@ -105,7 +105,6 @@ func (f *finder) readKustomized(folder string) *deployer.Tree {
 		argo.Read(t, objects)
 		t.AddBeside(without(objects, argo.Kinds))
 	}
-	return t
 }
 
 func holds(objects []deployer.Object, kinds ...deployer.Kind) bool {

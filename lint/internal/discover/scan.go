@@ -31,8 +31,9 @@ type scan struct {
 	components map[string]bool
 }
 
-// notDeployed are the folders in which no tree starts, besides hidden ones.
-var notDeployed = []string{"node_modules", "testdata", "example", "examples", "docs"}
+// notDeployed are the folders in which no tree starts, besides hidden ones and docs at the top. Further down, that
+// may well be the name of an app.
+var notDeployed = []string{"node_modules", "testdata", "example", "examples"}
 
 var (
 	yamlName = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
@@ -53,7 +54,7 @@ func (f *finder) scanFolder(top string) *scan {
 			name := path.Join(folder, entry.Name())
 			switch {
 			case slices.ContainsFunc(f.request.Exclude, func(pattern string) bool { return workspace.Matches(pattern, name) }):
-			case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !slices.Contains(notDeployed, entry.Name()):
+			case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !slices.Contains(notDeployed, entry.Name()) && name != path.Join(top, "docs"):
 				visit(name, inChart)
 			case entry.Type().IsRegular() && (yamlName.MatchString(name) || kustomize.IsFileName(name)):
 				data, _ := f.Files.ReadRegular(name, f.Limits.FileSize)

@@ -35,10 +35,24 @@ func (f *finder) search(folder string) {
 		return slices.ContainsFunc(t.Releases, func(d *deployer.Release) bool { return len(d.Within) > 1 })
 	})
 	for _, file := range s.files {
-		if _, err := f.ObjectsOf(file); err != nil && !f.isRead(file.Path) && !strings.Contains(string(file.Data), "{{") {
-			f.found.Skipped = append(f.found.Skipped, model.Skipped{Chart: file.Path, Code: model.SkipNotModelled, Reason: "it may declare releases, and cannot be read: " + err.Error()})
+		if _, err := f.ObjectsOf(file); err != nil && !f.isRead(file.Path) && !slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Entry == file.Path && t.Tool == model.Helmfile }) {
+			skipped := model.Skipped{Chart: file.Path, Code: model.SkipNotModelled, Reason: "it may declare releases, and cannot be read: " + err.Error()}
+			isTemplate := strings.Contains(string(file.Data), "{{")
+			if f.found.Unreadable = append(f.found.Unreadable, Unreadable{skipped, isTemplate}); !isTemplate {
+				f.found.Skipped = append(f.found.Skipped, skipped)
+			}
 		}
 	}
+}
+
+// readHelmfile returns a tree for each environment of some state files that can be read.
+func (f *finder) readHelmfile(root string, files []model.File) []*deployer.Tree {
+	trees, err := helmfile.Read(f.Reader, root, files)
+	if err != nil {
+		skipped := model.Skipped{Chart: files[0].Path, Code: model.SkipNotModelled, Reason: err.Error()}
+		f.found.Skipped, f.found.Unreadable = append(f.found.Skipped, skipped), append(f.found.Unreadable, Unreadable{skipped, true})
+	}
+	return trees
 }
 
 func byDepth(a, b string) int {
@@ -151,7 +165,7 @@ func (f *finder) searchHelmfiles(s *scan) {
 		if f.isRead(states[root][0].Path) {
 			continue
 		}
-		for _, t := range helmfile.Read(f.Reader, root, states[root]) {
+		for _, t := range f.readHelmfile(root, states[root]) {
 			t.IsCluster, f.trees = true, append(f.trees, t)
 		}
 	}

@@ -71,7 +71,7 @@ func (e *Evaluator) review(c *Case, step *Step) {
 	if !step.Declared || step.Rendered == nil || len(step.Rendered.Faults) > 0 {
 		return
 	}
-	step.derived.review.Do(func() {
+	step.review.Do(func() {
 		step.valueProblems = review.Values(step.Rendered, step.Files, step.Source.Replaces, c.Review, &e.Locator, e.options.IsIgnored)
 		if c.ChecksSize && step.Release.Deployer == model.Helm {
 			step.oversized = step.Rendered.Oversized()

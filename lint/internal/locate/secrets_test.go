@@ -86,7 +86,7 @@ func TestSnippetsOfTemplates(t *testing.T) {
 		if !shown {
 			want = ""
 		}
-		if got := (Secrets{}).Snippet([]byte(text), number); got != want {
+		if got := SecretsOf(nil, nil, nil).Snippet([]byte(text), number); got != want {
 			t.Errorf("line %d of %q: got %q, want %q", number, text, got, want)
 		}
 	}
@@ -94,7 +94,7 @@ func TestSnippetsOfTemplates(t *testing.T) {
 
 func TestALineOutsideTheFileHasNoSnippet(t *testing.T) {
 	for _, line := range []int{-1, 0, 2} {
-		if got := (Secrets{}).Snippet([]byte("a: b"), line); got != "" {
+		if got := SecretsOf(nil, nil, nil).Snippet([]byte("a: b"), line); got != "" {
 			t.Errorf("line %d: got %q", line, got)
 		}
 	}

@@ -27,17 +27,26 @@ func Diff(ctx context.Context, request target.Request, options Options) (text []
 	results := performAll(ctx, targets, options)
 	var problems []error
 	var gaps []string
+	addGaps := func(list []model.Skipped) {
+		for _, skipped := range list {
+			if skipped.Incomplete {
+				gaps = append(gaps, skipped.Chart+": "+skipped.Reason)
+			}
+		}
+	}
+	addGaps(selector.PassedOver)
 	for i, result := range results {
 		if text = append(text, result.Output...); result.Failure != "" {
 			problems = append(problems, jobFailure(targets[i].Job, result))
 		} else if result.Refusal != "" {
 			problems = append(problems, fmt.Errorf("%w: %s", ErrRefused, result.Refusal))
 		}
-		for _, skipped := range slices.Concat(targets[i].Skipped, result.Skipped) {
-			if skipped.Incomplete {
-				gaps = append(gaps, skipped.Chart+": "+skipped.Reason)
+		for _, flaw := range targets[i].Job.Flaws {
+			if flaw.Kind == model.FaultDeclaration {
+				gaps = append(gaps, fmt.Sprintf("%s: %s: %s", flaw.At.File, flaw.Subject, flaw.Cause))
 			}
 		}
+		addGaps(slices.Concat(targets[i].Skipped, result.Skipped))
 		for _, release := range targets[i].Releases {
 			if release.Changed && release.Index < 0 {
 				gaps = append(gaps, fmt.Sprintf("the changed release %q was not compared%s", release.Name, reasonOf(release)))

@@ -62,10 +62,10 @@ func Inspect(ctx context.Context, request target.Request, options Options) ([]by
 
 func clustersOf(targets []target.Target) (clusters []inspectedCluster) {
 	for _, t := range targets {
-		if !t.Job.Concurrent || len(t.Releases) == 0 {
+		if t.Tool == "" || len(t.Releases)+len(t.Job.Releases) == 0 {
 			continue
 		}
-		cluster := inspectedCluster{Name: t.Job.ClusterName, Deployer: t.Releases[0].Deployer, Root: t.Path}
+		cluster := inspectedCluster{Name: t.Job.ClusterName, Deployer: string(t.Tool), Root: t.Path, Releases: []inspectedRelease{}}
 		for _, r := range t.Releases {
 			cluster.Releases = append(cluster.Releases, inspectedRelease{r.Name, r.Namespace, r.Chart, r.Version, r.Location, orEmpty(r.After), r.Reason})
 		}

@@ -56,7 +56,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	isExplained := len(gaps) > 0 || slices.ContainsFunc(report.Skipped, func(s model.Skipped) bool { return s.Incomplete })
-	if report.Summary.Charts == 0 && foundNothing && !isExplained && !r.IsPartial() {
+	if report.Summary.Charts+report.Summary.ValueSets == 0 && foundNothing && !isExplained && !r.IsPartial() {
 		problems = append(problems, nothingChecked(report.Skipped))
 	} else {
 		unused, err := r.unusedIgnores(filter, targets, results)

@@ -28,11 +28,10 @@ func perform(ctx context.Context, t target.Target, worker Worker) model.Result {
 		alone.Releases[0].After, alone.Releases[0].Change, alone.Flaws, alone.Base = nil, "", nil, nil
 		if cause := dispatch(ctx, alone, worker).Failure; cause != "" {
 			rest.Releases[i].LeftOut = true
-			if hasLeftOut = true; release.Change == model.Running {
-				continue
-			}
-			causes = append(causes, fmt.Sprintf("release %q: %s", release.Name, cause))
 			failed.Skip(model.SkipLimit, release.Chart, "release %q was not checked: %s", release.Name, cause)
+			if hasLeftOut = true; release.Change != model.Running {
+				causes = append(causes, fmt.Sprintf("release %q: %s", release.Name, cause))
+			}
 		}
 	}
 	if !hasLeftOut || len(causes) == len(rest.Releases) {

@@ -103,6 +103,13 @@ func (c *comparison) narrow(all []Target) (targets []Target) {
 			targets = append(targets, t)
 		}
 	}
+	if slices.ContainsFunc(c.revision.Changed, c.mayDeclare) {
+		// A stack that is checked has said it if the base cannot be read.
+		olds, _ := oldStacks()
+		if !c.markUnreadable(olds) {
+			targets = append(targets, c.removedStacks(all, olds)...)
+		}
+	}
 	return targets
 }
 

@@ -101,6 +101,8 @@ func (c *comparison) addOldStack(t *Target, olds []Target, isAffected, isRepeate
 	change.findChanged()
 	change.narrowReport()
 	change.addBase()
+	change.checkNeeds()
+	change.checkPins()
 	if c.head.request.NewOnly {
 		t.Before = change.jobBefore()
 	}
@@ -176,13 +178,16 @@ func (c *stackChange) addBase() {
 	for _, release := range job.Releases {
 		isInUse[release.Chart] = true
 	}
+	hidden, isMissed := c.newlyHidden(), false
 	for _, release := range c.old.Job.Releases {
 		if !c.isChecked(release.Key()) {
 			continue
 		}
 		oldCharts[release.Key()], release.Change = release.Chart, model.Running
-		if after[release.Key()] == "" {
+		if isGone := after[release.Key()] == ""; isGone && hidden == "" {
 			release.Change = model.Removed
+		} else if isGone {
+			isMissed = true
 		}
 		// A chart that both sides share is loaded once.
 		isShared := isInUse[release.Chart] && !c.hasChangedChart(*job, release.Chart)
@@ -190,6 +195,9 @@ func (c *stackChange) addBase() {
 			release.Digest = again(release.Digest, "base")
 		}
 		job.Base.Releases = append(job.Base.Releases, release)
+	}
+	if isMissed {
+		c.now.leaveIncomplete("some of what %s deploys is no longer seen, and is taken to keep running: %s", c.revision.Name, hidden)
 	}
 	lacking := c.lackingCharts()
 	job.Releases = slices.Clone(job.Releases)

@@ -44,7 +44,7 @@ func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, 
 		maps.Copy(s.Caches.Archives, found.Archives)
 		files = slices.DeleteFunc(files, func(file model.File) bool { return !slices.Contains(found.Others, file.Path) })
 	}
-	s.PassedOver = found.Skipped
+	s.PassedOver, s.unreadable = found.Skipped, found.Unreadable
 	var targets []Target
 	for _, file := range files {
 		t, err := s.manifestTarget(file)
@@ -64,7 +64,7 @@ func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, 
 }
 
 func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Target, error) {
-	t := Target{Job: s.common, Path: stack.Root, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants}
+	t := Target{Job: s.common, Path: stack.Root, Tool: stack.Tool, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants, sight: stack.Sight}
 	job := &t.Job
 	job.Name, job.ClusterName, job.Stack, job.Concurrent, job.Unseen, job.Flaws = stack.Name, stack.Cluster, true, true, stack.Unseen, stack.Flaws
 	if stack.Helm != "" && len(s.request.Helm)+len(s.Config.Helm) == 0 {

@@ -75,6 +75,9 @@ type Target struct {
 	Before *model.Job
 	// entry is what the config says of a chart.
 	entry config.Chart
+	// Tool deploys the stack, if its files were found or named.
+	Tool  model.Tool
+	sight deployer.Sight
 }
 
 // Release is a release of a stack.

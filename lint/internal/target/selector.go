@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -44,6 +45,8 @@ type Selector struct {
 	given map[string]*model.File
 	// previousOf holds, for a remote chart, the version that it is upgraded from.
 	previousOf map[string]string
+	// unreadable are the files of releases that the last search could not read.
+	unreadable []discover.Unreadable
 	// places are those from which the last targets were chosen.
 	places places
 	// common holds what all jobs share.

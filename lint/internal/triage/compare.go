@@ -26,7 +26,7 @@ var likenesses = []func(f model.Sourced) model.Identity{
 }
 
 // Compare sorts the findings of one target into those that a change brings, those that it leaves and those that it
-// mends. A finding that has become graver, or declared where it was latent, is new. One of the base stands for one.
+// mends. A finding that has become worse is new. One of the base stands for one.
 func Compare(before, after []model.Sourced) (fresh, old, mended []model.Sourced) {
 	fresh, mended = slices.Clone(after), slices.Clone(before)
 	var worse []model.Sourced
@@ -41,7 +41,7 @@ func Compare(before, after []model.Sourced) (fresh, old, mended []model.Sourced)
 				return false
 			}
 			waiting[likeness(f)], isTaken[same[0]] = same[1:], true
-			if was, is := mended[same[0]].Finding, f.Finding; is.Severity.Rank() > was.Severity.Rank() || was.Latent && !is.Latent {
+			if isWorse(mended[same[0]].Finding, f.Finding) {
 				worse = append(worse, f)
 			} else {
 				old = append(old, f)
@@ -57,4 +57,10 @@ func Compare(before, after []model.Sourced) (fresh, old, mended []model.Sourced)
 		mended = left
 	}
 	return append(fresh, worse...), old, mended
+}
+
+// isWorse reports whether a finding has become graver or declared, or has spread from some value sets to more.
+func isWorse(was, is model.Finding) bool {
+	hasSpread := !slices.Contains(was.When.ValueSets, "defaults") && (slices.Contains(is.When.ValueSets, "defaults") || len(is.When.ValueSets) > len(was.When.ValueSets))
+	return is.Severity.Rank() > was.Severity.Rank() || !is.Latent && (was.Latent || hasSpread)
 }

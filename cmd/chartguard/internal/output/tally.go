@@ -96,6 +96,8 @@ func (o Outcome) checked() string {
 	s, text := o.Report.Summary, "No chart was checked"
 	if s.Charts > 0 {
 		text = fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
+	} else if s.ValueSets > 0 {
+		text = "Checked only plain manifests"
 	}
 	if s.Charts > 0 && s.Branches > 0 {
 		text += fmt.Sprintf(", reaching %d of %d template branches (%d%%)", s.BranchesReached, s.Branches, 100*s.BranchesReached/s.Branches)

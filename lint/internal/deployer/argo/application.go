@@ -196,11 +196,19 @@ func (r *reader) useChart(d *deployer.Release, s *source) error {
 	case s.Path == "":
 		d.Omit("it names no chart and no path")
 	default:
-		s.root = r.UseChartInGit(d, s.Path, repository)
-		if isCurrent := slices.Contains([]string{"", "HEAD", "main", "master"}, s.TargetRevision); d.Omitted && s.folder == "" && isCurrent && r.IsOwn(d.At.File, repository) {
+		s.root, d.Pin = r.UseChartInGit(d, s.Path, repository), pinOf(s.TargetRevision)
+		if d.Omitted && s.folder == "" && d.Pin == "" && r.IsOwn(d.At.File, repository) {
 			path := s.get("path")
 			return &model.InputError{Location: path.File.Locate(path.Root.Line), Cause: fmt.Sprintf("its path %s does not exist", s.Path)}
 		}
 	}
 	return nil
+}
+
+// pinOf returns a revision, unless it is likely to be the one at hand.
+func pinOf(revision string) string {
+	if slices.Contains([]string{"HEAD", "main", "master"}, revision) {
+		return ""
+	}
+	return revision
 }

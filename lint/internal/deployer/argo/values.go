@@ -73,7 +73,7 @@ func (r *reader) addValueFiles(d *deployer.Release, s *source) error {
 	}
 	var added []string
 	for i, path := range paths {
-		for _, match := range r.Matching(path) {
+		for _, match := range r.Matching(d, path) {
 			if path == "" || slices.Contains(added, match) || match != path && slices.Contains(paths, match) {
 				continue
 			}
@@ -113,10 +113,16 @@ func (r *reader) findFile(d *deployer.Release, s *source, name string, optional 
 	case strings.Contains(name, "://") || strings.Contains(name, model.UnknownText):
 		d.LackValues("%s, which is not fetched", name)
 	case strings.HasPrefix(name, "$"):
-		_, rest, _ := strings.Cut(name, "/")
+		ref, rest, _ := strings.Cut(name[1:], "/")
 		for _, root := range r.GitRoots(d.At.File) {
-			if file := filepath.Join(root, rest); len(r.Files.Glob(file)) > 0 {
+			if file := filepath.Join(root, rest); r.MayRead(d, file) && len(r.Files.Glob(file)) > 0 {
 				return file
+			}
+		}
+		for _, lender := range s.application.Get("spec", "sources").Content {
+			field := func(key string) string { return yamlpos.Field(lender, key).Value }
+			if field("ref") == ref && pinOf(field("targetRevision")) == "" && r.IsOwn(d.At.File, field("repoURL")) {
+				return filepath.Join(r.GitRoots(d.At.File)[0], rest)
 			}
 		}
 		if !optional {

@@ -160,7 +160,7 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 	case chart.Chart == "":
 		return r.useOCIRepository(d, o, ref)
 	case source.Kind == "GitRepository" || source.Kind == "Bucket":
-		root = r.UseChartInGit(d, chart.Chart, source.Name)
+		root, d.Pin = r.UseChartInGit(d, chart.Chart, source.Name), r.sourceOf(d, o, source).pin
 	default:
 		repository, err := r.findSource(d, o, source)
 		if err != nil {

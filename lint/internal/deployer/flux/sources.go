@@ -50,6 +50,8 @@ type source struct {
 	isKnown, isGit bool
 	// isPinned is set if it is another revision than the one at hand.
 	isPinned bool
+	// pin is its tag, range of tags or commit.
+	pin string
 	// copies are the folders that an ArtifactGenerator copies into it.
 	copies []copied
 }
@@ -67,7 +69,8 @@ func (r *reader) sourceOf(d *deployer.Release, o deployer.Object, ref reference)
 		s.isKnown = len(s.copies) > 0
 	} else if found, isKnown := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Namespace), ref.Name); isKnown {
 		s.url, s.isKnown = found.Get("spec", "url").Value, true
-		s.isPinned = found.Get("spec", "ref", "tag").Value+found.Get("spec", "ref", "semver").Value+found.Get("spec", "ref", "commit").Value != "" || !found.Get("spec", "include").IsZero()
+		s.pin = cmp.Or(found.Get("spec", "ref", "commit").Value, found.Get("spec", "ref", "semver").Value, found.Get("spec", "ref", "tag").Value)
+		s.isPinned = s.pin != "" || !found.Get("spec", "include").IsZero()
 	}
 	return s
 }

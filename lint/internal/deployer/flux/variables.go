@@ -49,7 +49,8 @@ func (r *reader) variablesOf(k *kustomization) variables {
 	return v
 }
 
-var disabled = regexp.MustCompile(`kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
+// disabled matches an object's own label or annotation, as kustomize prints it.
+var disabled = regexp.MustCompile(`(?m)^metadata:\n(?: .*\n|\n)*? {4}kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
 
 // build returns an object with its variables replaced, and the names of those that are not known.
 func (v variables) build(r *reader, resource kustomize.Resource) (o deployer.Object, unknown []string, err error) {

@@ -53,8 +53,9 @@ type reader struct {
 	wave int
 }
 
-// Read returns a tree for each environment of some state files, which helmfile runs in turn.
-func Read(shared *deployer.Reader, root string, files []model.File) []*deployer.Tree {
+// Read returns a tree for each environment of some state files, which helmfile runs in turn. The error says why the
+// default environment is not among them.
+func Read(shared *deployer.Reader, root string, files []model.File) (trees []*deployer.Tree, err error) {
 	read := func(environment string) *reader {
 		r := &reader{Tree: shared.NewTree(model.Helmfile, root), environments: map[string]bool{}}
 		r.IsClosed, r.IsTop, r.Entry = true, true, files[0].Path
@@ -65,17 +66,18 @@ func Read(shared *deployer.Reader, root string, files []model.File) []*deployer.
 	}
 	first := read(defaultEnvironment)
 	if len(first.environments) == 0 || len(first.environments) == 1 && first.environments[defaultEnvironment] {
-		return []*deployer.Tree{first.Tree}
+		return []*deployer.Tree{first.Tree}, nil
 	}
-	var trees []*deployer.Tree
 	for _, name := range slices.Sorted(maps.Keys(first.environments)) {
 		r := read(name)
 		// Many files list the default environment only to give the others their values.
-		if r.Environment = name; name != defaultEnvironment || !r.HasFlaws() {
+		if r.Environment = name; name != defaultEnvironment || len(r.Flaws()) == 0 {
 			trees = append(trees, r.Tree)
+		} else {
+			err = fmt.Errorf("its default environment was not checked: %s: %s", r.Flaws()[0].Subject, r.Flaws()[0].Cause)
 		}
 	}
-	return trees
+	return trees, err
 }
 
 // maxDepth ends files that include each other.
@@ -134,9 +136,9 @@ func (r *reader) readListed(whole *deployer.Release, s *state, entry yamlpos.Sou
 		r.Unknown(whole, "the releases of %s, which is not in this repository", model.ChartRef{Repository: strings.TrimPrefix(name, "git::")}.Address())
 		return nil
 	}
-	paths := r.Files.Glob(s.resolve(name))
+	paths := r.Glob(whole, s.resolve(name))
 	if len(paths) == 1 && r.Files.IsFolder(paths[0]) {
-		paths = r.Files.Glob(filepath.Join(paths[0], "*.{yaml,yml,yaml.gotmpl,yml.gotmpl}"))
+		paths = r.Glob(whole, filepath.Join(paths[0], "*.{yaml,yml,yaml.gotmpl,yml.gotmpl}"))
 	}
 	if len(paths) == 0 && !s.isOptional(s.fields) {
 		return fmt.Errorf("no file matches %s", workspace.Display(s.resolve(name)))

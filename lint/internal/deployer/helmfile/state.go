@@ -229,7 +229,7 @@ func (s *state) readValues(whole *deployer.Release, entries []yamlpos.Source, is
 
 // readMatching reads the files that match a pattern, and renders those that are templates.
 func (s *state) readMatching(d *deployer.Release, pattern string, data templateData) (files []model.File, usesUnknown bool, err error) {
-	for _, path := range s.Matching(s.resolve(pattern)) {
+	for _, path := range s.Matching(d, s.resolve(pattern)) {
 		file, err := s.ReadNamed(d, path)
 		if s.Inputs[file.Path] = true; err == nil && strings.HasSuffix(path, ".gotmpl") {
 			var uses bool

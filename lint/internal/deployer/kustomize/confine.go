@@ -22,6 +22,8 @@ import (
 var remoteBase = regexp.MustCompile(`(?i)://|^git::|^[\w-]+@[\w.-]+[:/]|^(github\.com|gitlab\.com|bitbucket\.org)[:/]`)
 
 // confine takes all out of a kustomization that would make the library use the network or run a program.
+//
+//nolint:staticcheck // Kustomize still applies its deprecated fields.
 func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
 	// The library downloads any file that is named by a URL.
 	isURL := func(path string) bool { return strings.Contains(path, "://") && f.leaveOut(path) }
@@ -162,6 +164,8 @@ func (f *repositoryFiles) documentsOf(entry, folder string) []yamlpos.Source {
 }
 
 // giveTargets turns each patch that names its object into one with a target, which need not be there.
+//
+//nolint:staticcheck // Kustomize still applies its deprecated fields.
 func (f *repositoryFiles) giveTargets(l *layer, folder string) {
 	var patches []types.Patch
 	add := func(entry string) {

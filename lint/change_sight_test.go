@@ -1,0 +1,102 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+)
+
+func application(name, source string) string {
+	return fmt.Sprintf("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: %s}\nspec:\n  destination: {namespace: web}\n  %s\n", name, source)
+}
+
+func fluxKustomization(name, rest string) string {
+	return fmt.Sprintf("---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: %s, namespace: web}\n"+
+		"spec: {sourceRef: {kind: GitRepository, name: own}, %s}\n", name, rest)
+}
+
+func TestAChangeThatHidesReleasesDoesNotPass(t *testing.T) {
+	const namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: data}\n"
+	app := func(revision string) string {
+		return application("shop", "source: {repoURL: 'https://example.com/ops', path: c, targetRevision: "+revision+"}")
+	}
+	cluster := func(path, needed string) string {
+		return fluxKustomization("base", "prune: true, path: "+path) + fluxKustomization("far", "path: far, dependsOn: [{name: "+needed+"}]")
+	}
+	flux := testfiles.Files{"prod/all.yaml": cluster("base", "base"), "base/a.yaml": namespace, "base/kustomization.yaml": "resources: [a.yaml]"}
+	helmfile := testfiles.Files{
+		"helmfile.yaml": "environments: {default: {}, prod: {}}\n---\nreleases: [{name: a, chart: ./c, values: ['{{ .Environment.Name }}.yaml']}]",
+		"default.yaml":  "{}", "prod.yaml": "{}",
+	}
+	for name, c := range map[string]struct {
+		before, after testfiles.Files
+		want, reason  string
+	}{
+		"broken YAML":         {testfiles.Files{"a.yaml": app("HEAD")}, testfiles.Files{"a.yaml": app("HEAD") + "bad: ["}, "incomplete", "cannot be read"},
+		"the same in a set":   {testfiles.Files{"a.yaml": app("HEAD")}, testfiles.Files{"a.yaml": app("HEAD") + "# {{ a }}\nbad: ["}, "incomplete", "cannot be read"},
+		"a new broken file":   {testfiles.Files{}, testfiles.Files{"a.yaml": app("HEAD") + "bad: ["}, "incomplete", "cannot be read"},
+		"a new template":      {testfiles.Files{}, testfiles.Files{"a.yaml": app("HEAD") + "{{ if a }}"}, "passed", ""},
+		"another revision":    {testfiles.Files{"apps/docs/a.yaml": app("v1")}, testfiles.Files{"apps/docs/a.yaml": app("v2")}, "incomplete", "another git revision"},
+		"a misspelt path":     {flux, testfiles.Files{"prod/all.yaml": cluster("bse", "base")}, "incomplete", "taken to keep running"},
+		"a misspelt need":     {flux, testfiles.Files{"prod/all.yaml": cluster("base", "bse")}, "incomplete", "needs web/bse"},
+		"a broken build":      {flux, testfiles.Files{"base/kustomization.yaml": "resources: [a.yaml, b.yaml]"}, "failed, render/declaration at prod/all.yaml", "taken to keep running"},
+		"a lost default file": {helmfile, testfiles.Files{"default.yaml": ""}, "incomplete", "default environment"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.before["c/Chart.yaml"], c.before["c/templates/a.yaml"] = chartFile, proxy
+			change(t, c.before, c.after)
+			got, report := judgeChange(t, Request{NewOnly: true})
+			if want(t, got, c.want); c.reason != "" {
+				wantSkipped(t, report, c.reason)
+			}
+			text, err := Diff(t.Context(), Request{ChangedSince: "main"})
+			testfiles.Equal(t, []bool{false, c.reason != ""}, []bool{strings.Contains(string(text), "deleted"), errors.Is(err, ErrIncomplete)})
+		})
+	}
+}
+
+func TestRemovingTheLastReleaseIsAnUninstall(t *testing.T) {
+	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "apps/a.yaml": helmRelease("a", "c", "")}, testfiles.Files{"apps": ""})
+	text, err := Diff(t.Context(), Request{ChangedSince: "main"})
+	testfiles.Must(t, err)
+	want(t, strings.Contains(string(text), "# Deployment proxy is deleted"), "true")
+}
+
+func TestALostFileOfTheOwnRepositoryFailsItsApplication(t *testing.T) {
+	sources := "sources: [{repoURL: 'https://example.com/ops', path: c, helm: {valueFiles: [$v/prod.yaml]}}, {repoURL: 'https://example.com/ops', ref: v}]"
+	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "a.yaml": application("a", sources), "prod.yaml": "{}"}, testfiles.Files{"prod.yaml": ""})
+	got, _ := judgeChange(t, Request{})
+	want(t, got, "failed, render/declaration at a.yaml")
+}
+
+func TestAFindingThatSpreadsToTheDefaultsIsNew(t *testing.T) {
+	files := testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.name }}", "b"), "c/values.yaml": "name: good", "c/ci/odd-values.yaml": "name: Bad"}
+	for values, verdict := range map[string]string{"name: Bad": "failed, name/invalid at c/templates/a.yaml", "name: better": "passed"} {
+		t.Run(values, func(t *testing.T) {
+			change(t, files, testfiles.Files{"c/values.yaml": values})
+			got, _ := judgeChange(t, Request{NewOnly: true})
+			want(t, got, verdict)
+		})
+	}
+}
+
+func TestAClusterOfPlainManifestsIsChecked(t *testing.T) {
+	testfiles.Enter(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base"), "base/a.yaml": fmt.Sprintf(configMap, "a", "b")})
+	report, err := Run(t.Context(), Request{})
+	testfiles.Must(t, err)
+	want(t, report.Summary.Verdict, "passed")
+	text, err := Inspect(t.Context(), Request{})
+	testfiles.Must(t, err)
+	want(t, strings.Contains(string(text), `"deployer": "flux"`), "true")
+}
+
+func TestAPatternListsNoFolderOutsideTheRepository(t *testing.T) {
+	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "../outside/private.yaml": "{}"},
+		testfiles.Files{"helmfile.yaml": "releases: [{name: a, chart: ./c, values: ['../outside/*']}]"})
+	_, report := judgeChange(t, Request{})
+	message := only(t, report, "render/declaration").Message
+	testfiles.Equal(t, []bool{true, false}, []bool{strings.Contains(message, "outside the repository"), strings.Contains(message, "private")})
+}
