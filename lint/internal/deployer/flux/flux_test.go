@@ -142,6 +142,13 @@ func TestKustomizations(t *testing.T) {
 				testfiles.Files{"a/release.yaml": release("a", "values: {size: '${size}', zone: 'in-${zone}', rest: 'x${unset}'}")}),
 			Releases: []string{"(rest: x size: 2 zone: in-eu)"},
 		},
+		"only an object's own annotation turns variables off": {
+			Files: cluster(layer("a", "./a", "postBuild: {substitute: {size: '2'}}"), testfiles.Files{
+				"a/a.yaml": release("a", "values: {size: '${size}', x: {kustomize.toolkit.fluxcd.io/substitute: disabled}}"),
+				"a/b.yaml": strings.Replace(release("b", "values: {size: '${size}'}"), "metadata: {", "metadata: {annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}, ", 1),
+			}),
+			Releases: []string{"(size: 2 ", "(size: ${size})"},
+		},
 		"a Secret's variables are unknown": {
 			Files: cluster(layer("a", "./a", "postBuild: {substituteFrom: [{kind: Secret, name: v}]}"),
 				testfiles.Files{"a/release.yaml": release("a", "values: {host: '${domain}'}")}),

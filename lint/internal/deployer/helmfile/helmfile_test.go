@@ -28,6 +28,9 @@ func TestHelmfile(t *testing.T) {
 			Texts:    with("", "values:\n  - env/*.yaml\n  - a: 1\n    b: 2\n  - c: 3"),
 			Releases: []string{"env/prod.yaml:1(from: env) 0.yaml:7(a: 1 b: 2) 0.yaml:9(c: 3) set"},
 		},
+		"a pattern for several files": {
+			Files: testfiles.Files{"env/test.yaml": "a: b"}, Texts: with("", "values: [env/*.yaml]"), Err: "matches several files",
+		},
 		"settings": {
 			Texts:    with("", "set: [{name: a, value: 'x,y'}, {name: b, values: [1, 2]}, {name: f, file: env/prod.yaml}]\n  setString: [{name: s, value: 1}]"),
 			Releases: []string{`set=[a=x\,y b={1,2}] string=[s=1] f<from: env`},
@@ -76,7 +79,7 @@ func TestTemplatesRunNoCommandAndReadNoSecret(t *testing.T) {
 	t.Setenv("TOKEN", "hunter2")
 	for _, call := range []string{
 		`exec "touch" (list "ran")`, `envExec (dict) "touch" (list "ran")`, `env "TOKEN"`, `requiredEnv "TOKEN" | upper`, `expandenv "$TOKEN"`,
-		`fetchSecretValue "ref+echo://hunter2"`, `readFile "../secret.yaml" | b64enc`,
+		`fetchSecretValue "ref+echo://hunter2"`, `readFile "../secret.yaml" | b64enc`, `genCA "a" 1`,
 	} {
 		deployertest.Run(t, map[string]deployertest.Case{call: {
 			Files:    testfiles.Files{"helmfile.yaml": "releases: [{name: a, chart: ./charts/a, values: [v.yaml.gotmpl]}]", "v.yaml.gotmpl": "token: {{ " + call + " }}\n"},

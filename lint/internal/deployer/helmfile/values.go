@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 
@@ -64,6 +65,8 @@ func (d *release) filesOf(key string) ([]model.File, error) {
 		case isRemote(name):
 			d.LackValues("%s, which is not in this repository", name)
 			continue
+		case len(d.state.Glob(d.Release, d.state.resolve(name))) > 1:
+			err = fmt.Errorf("%s matches several files, and helmfile takes only one for each entry of a release's %s", name, key)
 		default:
 			files, usesUnknown, err = d.state.readMatching(d.Release, name, data)
 		}

@@ -66,7 +66,7 @@ anchors and assignments:
         name: a
       - <<: *default
         name: b
-        values: [parts/*.yaml]
+        values: [parts/1.*, parts/2.yaml]
         set:
           - {name: comma, value: "x,y"}
           - {name: number, value: 3}
