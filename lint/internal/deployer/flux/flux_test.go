@@ -144,8 +144,8 @@ func TestKustomizations(t *testing.T) {
 		},
 		"only an object's own annotation turns variables off": {
 			Files: cluster(layer("a", "./a", "postBuild: {substitute: {size: '2'}}"), testfiles.Files{
-				"a/a.yaml": release("a", "values: {size: '${size}', x: {kustomize.toolkit.fluxcd.io/substitute: disabled}}"),
-				"a/b.yaml": strings.Replace(release("b", "values: {size: '${size}'}"), "metadata: {", "metadata: {annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}, ", 1),
+				"a/release.yaml": release("a", "values: {size: '${size}', x: {kustomize.toolkit.fluxcd.io/substitute: disabled}}"),
+				"a/second.yaml":  strings.Replace(release("b", "values: {size: '${size}'}"), "metadata: {", "metadata: {annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}, ", 1),
 			}),
 			Releases: []string{"(size: 2 ", "(size: ${size})"},
 		},
