@@ -148,3 +148,23 @@ func TestAChartMayPutItsContextIntoItsValues(t *testing.T) {
 		want(t, only(t, report, "name/invalid").Object.Name, "A-demo")
 	}
 }
+
+func TestUnseenValuesMayFillANull(t *testing.T) {
+	const crd = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true,
+  schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: object}}}}}}}]}
+`
+	for rest, verdict := range map[string]string{"": "failed", "  valuesFrom: [{kind: Secret, name: unseen}]": "passed"} {
+		t.Run(verdict, func(t *testing.T) {
+			testfiles.Enter(t, testfiles.Files{
+				"c/Chart.yaml": chartFile, "c/crds/a.yaml": crd, "a.yaml": helmRelease("a", "c", "  values: {spec: {size: null}}\n"+rest),
+				"c/templates/a.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec:\n  {{- toYaml .Values.spec | nindent 2 }}\n",
+			})
+			report, err := Run(t.Context(), Request{Paths: []string{"a.yaml"}})
+			testfiles.Must(t, err)
+			want(t, report.Summary.Verdict, verdict)
+		})
+	}
+}

@@ -133,7 +133,10 @@ func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
 		// Any condition in the file may be the one that would have written the field.
 		return step.readsUnknown(f.Item.File.Path)
 	}
-	return isUnknownText(f.Item.Get(f.FieldPath()...).Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
+	// A null within a map that is printed whole is an unset key too.
+	field := f.Item.Get(f.FieldPath()...)
+	isUnset := step.unknown.anyUnset && len(keys) > 0 && !field.Set()
+	return isUnset || isUnknownText(field.Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
 }
 
 // isFilledInLater reports whether a field of a plain manifest is encrypted with SOPS, or has a variable for a tool
