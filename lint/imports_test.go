@@ -60,7 +60,7 @@ var confined = map[string]string{
 	"k8s.io/kubernetes":                "apiserver",
 	"sigs.k8s.io/kustomize":            "deployer/kustomize",
 	"net/http":                         "fetch",
-	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/relaxgc cmd/chartguard/internal/spawn cmd/chartguard/internal/worker",
+	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/spawn cmd/chartguard/internal/worker",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {
