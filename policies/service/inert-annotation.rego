@@ -22,6 +22,7 @@ report contains {
 } if {
 	some service in input.services
 	not service.type in {"LoadBalancer", "Ingress"}
+	count(service.annotations) > 0
 	inert := [key |
 		some key, _ in service.annotations
 		strings.any_prefix_match(key, prefixes)

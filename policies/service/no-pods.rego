@@ -23,6 +23,7 @@ report contains {
 	"related": [{"object": miss.object, "note": "nearly matches"}],
 } if {
 	some service in input.services
+	count(service.near_misses) > 0
 	misses := [miss | some miss in service.near_misses; meant(service, miss)]
 	miss := misses[0]
 	key := array.concat(miss.differing, miss.missing)[0]
@@ -38,7 +39,8 @@ report contains {
 	"related": [{"object": miss.object, "note": "is the only workload"}],
 } if {
 	some service in input.services
-	[miss] = service.near_misses
+	count(service.near_misses) == 1
+	some miss in service.near_misses
 	not belongs(service, miss)
 	count(miss.differing) == 0
 	not regex.match(set_at_run_time, concat(" ", miss.missing))

@@ -29,6 +29,7 @@ report contains {
 	not pod.host_network
 	some container in pod.containers
 	some probe in container.probes
+	probe.host != ""
 	regex.match(`^(localhost|127\.[\d.]+|::1)$`, probe.host)
 }
 

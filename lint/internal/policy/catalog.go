@@ -53,8 +53,6 @@ func describe(module *ast.Module) (model.Rule, error) {
 		return rule, fmt.Errorf("%s:%d: the severity %q is none of error, warning and note", at.File, at.Row, rule.Severity)
 	case checkAbsence(rule.Absence) != nil:
 		return rule, fmt.Errorf("%s:%d: %w", at.File, at.Row, checkAbsence(rule.Absence))
-	case !slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return r.Head.Ref().String() == "report" && r.Head.Key != nil }):
-		return rule, fmt.Errorf("%s:%d: the rule %s has no `report contains ...`, so it could find nothing", at.File, at.Row, rule.ID)
 	}
 	return rule, nil
 }

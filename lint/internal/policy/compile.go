@@ -53,6 +53,9 @@ func parseOwn(files []model.File) (ownRules, error) {
 		if own.rules[id], err = describe(module); err != nil {
 			return own, err
 		}
+		if !slices.ContainsFunc(module.Rules, func(r *ast.Rule) bool { return r.Head.Ref().String() == "report" && r.Head.Key != nil }) {
+			return own, fmt.Errorf("%s:%d: the rule %s has no `report contains ...`, so it could find nothing", at.File, at.Row, id)
+		}
 	}
 	return own, nil
 }

@@ -18,7 +18,7 @@ import (
 // Engine judges facts. It is safe for concurrent use.
 //
 // Most built-in rules judge each item of a list by itself, given only Helm's behaviour and the cluster.
-// Such a rule is compiled when its list first has an item, and run once for each distinct item.
+// Such a rule is compiled when an item first meets its trigger, and run once for each distinct item.
 // The other rules, which include all of the user's, get every part of the input that they read.
 type Engine struct {
 	library  *library
@@ -95,17 +95,32 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 			if !ok {
 				alone := toAST(reflect.ValueOf(shared)).Value.(ast.Object)
 				alone.Insert(ast.StringTerm(group.list), ast.ArrayTerm(e.bodies.convert(item)))
-				compiled, err := group.program()
-				if err != nil {
-					return nil, err
-				}
-				if known, err = e.run(ctx, compiled, compiled.ids(), alone); err != nil {
+				var err error
+				if known, err = e.judgeItem(ctx, group.rules, alone); err != nil {
 					return nil, err
 				}
 				e.judged.Store(string(key), known)
 			}
 			findings = append(findings, known.([]Finding)...)
 		}
+	}
+	return findings, nil
+}
+
+func (e *Engine) judgeItem(ctx context.Context, rules []*source, input ast.Value) (findings []Finding, err error) {
+	for _, rule := range rules {
+		if !rule.trigger.holds(input) || slices.Contains(e.disabled, rule.id) {
+			continue
+		}
+		compiled, err := rule.program()
+		if err != nil {
+			return nil, err
+		}
+		found, err := e.run(ctx, compiled, rule.id, input)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
 	}
 	return findings, nil
 }
@@ -122,7 +137,7 @@ func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObject
 			leftOut = append(leftOut, rule.id)
 			continue
 		}
-		found, err := e.run(ctx, compiled, []string{rule.id}, e.inputFor(rule, *input))
+		found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, *input))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -152,9 +167,9 @@ func isOfKinds(object facts.Object, kinds []string) bool {
 	return len(kinds) == 0 || slices.Contains(kinds, object.Object.Kind)
 }
 
-// run evaluates some rules of a program, and fills each finding in from its rule's METADATA.
-func (e *Engine) run(ctx context.Context, p *program, ids []string, input ast.Value) ([]Finding, error) {
-	findings, err := p.run(ctx, slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(e.disabled, id) }), input)
+// run evaluates one rule of a program, and fills each finding in from its METADATA.
+func (e *Engine) run(ctx context.Context, p *program, id string, input ast.Value) ([]Finding, error) {
+	findings, err := p.run(ctx, []string{id}, input)
 	if err != nil {
 		return nil, err
 	}

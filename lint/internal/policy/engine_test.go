@@ -32,7 +32,7 @@ func words() []string {
 	quoted := regexp.MustCompile(`"[A-Za-z-]*"`)
 	var found []string
 	for _, s := range builtIn().sources {
-		for line := range strings.Lines(comment.ReplaceAllString(s.text, "")) {
+		for line := range strings.Lines(withoutComments(s.text)) {
 			if strings.Contains(line, "==") || strings.Contains(line, " in {") {
 				found = append(found, quoted.FindAllString(line, -1)...)
 			}

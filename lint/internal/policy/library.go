@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -34,15 +33,18 @@ type source struct {
 	// module is the file without its comments, parsed. The compiler works on a copy.
 	module   func() (*ast.Module, error)
 	describe func() (model.Rule, error)
+	// program is the rule with the helpers that it uses.
+	program func() (*program, error)
+	trigger trigger
 }
 
 // itemRules are the rules that judge each item of one list.
 type itemRules struct {
 	list string
 	// field is the list's index in facts.Input.
-	field   int
-	kinds   []string
-	program func() (*program, error)
+	field int
+	kinds []string
+	rules []*source
 }
 
 var builtIn = sync.OnceValue(func() *library { return newLibrary(policies.Files) })
@@ -57,12 +59,14 @@ func newLibrary(files fs.FS) *library {
 			l.sources = append(l.sources, newSource(name, textfile.Decode(data)))
 		}
 	}
+	slices.SortStableFunc(l.sources, func(a, b *source) int { return strings.Compare(a.id, b.id) })
 	for field := range reflect.TypeFor[facts.Input]().Fields() {
 		l.addGroups(field.Tag.Get("json"), field.Index[0])
 	}
 	for _, s := range l.sources {
+		s.program = sync.OnceValues(func() (*program, error) { return l.compile(func(other *source) bool { return other == s }, false) })
 		if len(s.reads) > 0 {
-			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, program: l.compileLater(func(other *source) bool { return other == s })})
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, program: s.program})
 		}
 	}
 	return l
@@ -72,10 +76,14 @@ func newSource(name, text string) *source {
 	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds")}
 	if path.Dir(name) != "lib" {
 		s.id = strings.TrimSuffix(name, ".rego")
+		s.trigger = triggerOf(s.id, text)
 	}
-	s.module = sync.OnceValues(func() (*ast.Module, error) { return parse(s.path, comment.ReplaceAllString(s.text, ""), false) })
+	s.module = sync.OnceValues(func() (*ast.Module, error) { return parse(s.path, withoutComments(text), false) })
 	s.describe = sync.OnceValues(func() (model.Rule, error) {
-		module, err := parse(s.path, s.text, true)
+		// The METADATA ends at the package, and the rest is slow to parse.
+		above, below, _ := strings.Cut(text, "\npackage ")
+		name, _, _ := strings.Cut(below, "\n")
+		module, err := parse(s.path, above+"\npackage "+name, true)
 		if err != nil {
 			return model.Rule{}, err
 		}
@@ -94,12 +102,14 @@ func metadataList(text, key string) []string {
 // addGroups adds the rules that judge each item of a list, in one group for each choice of kinds.
 func (l *library) addGroups(list string, field int) {
 	for _, s := range l.sources {
-		isListed := func(group itemRules) bool { return group.list == list && slices.Equal(group.kinds, s.kinds) }
-		if slices.Contains(s.each, list) && !slices.ContainsFunc(l.groups, isListed) {
-			l.groups = append(l.groups, itemRules{list, field, s.kinds, l.compileLater(func(other *source) bool {
-				return slices.Contains(other.each, list) && slices.Equal(other.kinds, s.kinds)
-			})})
+		if !slices.Contains(s.each, list) {
+			continue
 		}
+		at := slices.IndexFunc(l.groups, func(group itemRules) bool { return group.list == list && slices.Equal(group.kinds, s.kinds) })
+		if at < 0 {
+			at, l.groups = len(l.groups), append(l.groups, itemRules{list: list, field: field, kinds: s.kinds})
+		}
+		l.groups[at].rules = append(l.groups[at].rules, s)
 	}
 }
 
@@ -111,11 +121,17 @@ func (l *library) find(id string) *source {
 	return nil
 }
 
-func (l *library) compileLater(wanted func(*source) bool) func() (*program, error) {
-	return sync.OnceValues(func() (*program, error) { return l.compile(wanted, false) })
+// withoutComments keeps the other lines in their places.
+func withoutComments(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "#") {
+			line = "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
-
-var comment = regexp.MustCompile(`(?m)^#.*$`)
 
 // compile compiles the wanted rules with the files of lib/ that they import.
 func (l *library) compile(wanted func(*source) bool, strict bool) (*program, error) {
@@ -136,5 +152,50 @@ func (l *library) compile(wanted func(*source) bool, strict bool) (*program, err
 			}
 		}
 	}
-	return compile(modules, strict)
+	return compile(withoutUnusedHelpers(modules), strict)
+}
+
+// withoutUnusedHelpers leaves out each helper of lib/ whose name no rule has, nor any helper that one uses.
+func withoutUnusedHelpers(modules map[string]*ast.Module) map[string]*ast.Module {
+	used, named := map[string]bool{}, map[string][]*ast.Rule{}
+	var use func(rule *ast.Rule)
+	use = func(rule *ast.Rule) {
+		ast.WalkTerms(rule, func(term *ast.Term) bool {
+			var name string
+			switch word := term.Value.(type) {
+			case ast.Var:
+				name = string(word)
+			case ast.String:
+				name = string(word)
+			}
+			if helpers := named[name]; helpers != nil && !used[name] {
+				used[name] = true
+				for _, helper := range helpers {
+					use(helper)
+				}
+			}
+			return false
+		})
+	}
+	var rules []*ast.Rule
+	for _, module := range modules {
+		if idOf(module) != "" {
+			rules = append(rules, module.Rules...)
+			continue
+		}
+		for _, helper := range module.Rules {
+			named[helper.Head.Name.String()] = append(named[helper.Head.Name.String()], helper)
+		}
+	}
+	for _, rule := range rules {
+		use(rule)
+	}
+	for file, module := range modules {
+		if idOf(module) == "" {
+			kept := *module
+			kept.Rules = slices.DeleteFunc(slices.Clone(module.Rules), func(helper *ast.Rule) bool { return !used[helper.Head.Name.String()] })
+			modules[file] = &kept
+		}
+	}
+	return modules
 }

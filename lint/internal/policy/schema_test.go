@@ -16,7 +16,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-var update = flag.Bool("update", false, "rewrite policies/input.schema.json")
+var update = flag.Bool("update", false, "rewrite policies/input.schema.json and triggers.json")
 
 type jsonSchema struct {
 	Draft       string                 `json:"$schema,omitempty"`

@@ -1,0 +1,100 @@
+package policy
+
+import (
+	_ "embed"
+	"encoding/json"
+	"hash/crc32"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// trigger is something that holds of every input for which a rule reports anything. Compiling the rules would take
+// longer than all else on a small chart, so only those are compiled whose trigger has held. The zero value always holds.
+type trigger struct {
+	All []trigger `json:"all,omitempty"`
+	Any []trigger `json:"any,omitempty"`
+	// Path leads from the top of the input to the values of which one must pass the test. "*" is any item.
+	Path []string `json:"path,omitempty"`
+	// Test is "defined", "true", or the name of OPA's function that compares with Values.
+	Test    string `json:"test,omitempty"`
+	Values  []any  `json:"values,omitempty"`
+	Negated bool   `json:"negated,omitempty"`
+}
+
+// derivedTrigger is a trigger with the checksum of the text from which it was derived.
+type derivedTrigger struct {
+	Checksum uint32  `json:"checksum"`
+	Trigger  trigger `json:"trigger"`
+}
+
+// triggersText is written by this package's tests, with -update.
+//
+//go:embed triggers.json
+var triggersText []byte
+
+var derivedTriggers = sync.OnceValue(func() (byRule map[string]derivedTrigger) {
+	_ = json.Unmarshal(triggersText, &byRule) // Without them every rule runs.
+	return byRule
+})
+
+// triggerOf returns a trigger that always holds if the rule is new, or has been edited.
+func triggerOf(id, text string) trigger {
+	if derived := derivedTriggers()[id]; derived.Checksum == crc32.ChecksumIEEE([]byte(text)) {
+		return derived.Trigger
+	}
+	return trigger{}
+}
+
+func (t trigger) holds(input ast.Value) bool {
+	return (t.Path == nil || t.holdsBelow(input, t.Path)) &&
+		!slices.ContainsFunc(t.All, func(part trigger) bool { return !part.holds(input) }) &&
+		(t.Any == nil || slices.ContainsFunc(t.Any, func(part trigger) bool { return part.holds(input) }))
+}
+
+func (t trigger) holdsBelow(value ast.Value, path []string) bool {
+	if len(path) == 0 {
+		return t.passes(value) != t.Negated
+	}
+	holdsIn := func(item *ast.Term) bool { return t.holdsBelow(item.Value, path[1:]) }
+	switch container := value.(type) {
+	case ast.String:
+		// count takes a text for a list of its letters.
+		return path[0] == "*" || t.Negated
+	case *ast.Array:
+		if path[0] == "*" {
+			return container.Until(holdsIn)
+		}
+	case ast.Object:
+		if path[0] == "*" {
+			return container.Until(func(_, item *ast.Term) bool { return holdsIn(item) })
+		}
+		if item := container.Get(ast.StringTerm(path[0])); item != nil {
+			return holdsIn(item)
+		}
+	}
+	return t.Negated
+}
+
+func (t trigger) passes(value ast.Value) bool {
+	switch t.Test {
+	case "defined":
+		return true
+	case "true":
+		return value != ast.Boolean(false)
+	}
+	return slices.ContainsFunc(t.Values, func(other any) bool {
+		return comparisons[t.Test](value.Compare(toAST(reflect.ValueOf(other)).Value))
+	})
+}
+
+// comparisons say, by the names of OPA's functions, whether the order of two values passes.
+var comparisons = map[string]func(order int) bool{
+	ast.Equal.Name:         func(order int) bool { return order == 0 },
+	ast.NotEqual.Name:      func(order int) bool { return order != 0 },
+	ast.GreaterThan.Name:   func(order int) bool { return order > 0 },
+	ast.GreaterThanEq.Name: func(order int) bool { return order >= 0 },
+	ast.LessThan.Name:      func(order int) bool { return order < 0 },
+}
