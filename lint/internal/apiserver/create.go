@@ -114,7 +114,7 @@ func (v *validator) checkTypesAndMetadata(goType reflect.Type) {
 		v.checkType(v.object.Body["metadata"], objectMetaType, model.Path{"metadata"})
 	}
 	var partial metav1.PartialObjectMetadata
-	if v.has(WrongType) || runtime.DefaultUnstructuredConverter.FromUnstructured(v.object.Body, &partial) != nil {
+	if v.has(WrongType) || decodeInto(v.object.Body, reflect.ValueOf(&partial).Elem()) != nil {
 		return
 	}
 	validName := apivalidation.NameIsDNSSubdomain
@@ -123,16 +123,6 @@ func (v *validator) checkTypesAndMetadata(goType reflect.Type) {
 	}
 	prepareMetadata(&partial, true)
 	v.addErrors(apivalidation.ValidateObjectMeta(&partial.ObjectMeta, true, validName, field.NewPath("metadata")))
-}
-
-// decode returns a manifest as the Go type of a kind, without defaults.
-func decode(body map[string]any, kind schema.GroupVersionKind) (runtime.Object, error) {
-	versioned, err := scheme().New(kind)
-	if err == nil {
-		err = runtime.DefaultUnstructuredConverter.FromUnstructured(body, versioned)
-		versioned.GetObjectKind().SetGroupVersionKind(kind)
-	}
-	return versioned, err
 }
 
 // toInternal defaults an object in place, and converts it to the type that strategies work on.

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -13,7 +14,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
@@ -75,7 +75,7 @@ func (c customKind) compile() *definition {
 	}
 	var version apiextensionsv1.CustomResourceDefinitionVersion
 	var internal apiextensions.CustomResourceDefinitionVersion
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(written, &version) != nil || scheme().Convert(&version, &internal, nil) != nil ||
+	if decodeInto(written, reflect.ValueOf(&version).Elem()) != nil || scheme().Convert(&version, &internal, nil) != nil ||
 		internal.Schema == nil || internal.Schema.OpenAPIV3Schema == nil {
 		return nil
 	}

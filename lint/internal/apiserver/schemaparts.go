@@ -118,8 +118,7 @@ func (t thinning) thin(schema any, digests *digestTree) any {
 	return thinned
 }
 
-// withoutDescriptions returns a schema without the prose that is most of its size, and that decoding reads again at
-// each level of lists.
+// withoutDescriptions returns a schema without the prose that is most of its size.
 func withoutDescriptions(schema any) any {
 	entries, isMap := schema.(map[string]any)
 	if !isMap {

@@ -38,6 +38,8 @@ type shape struct {
 
 type shapeField struct {
 	goType reflect.Type
+	// index leads to it through the embedded structs.
+	index []int
 	// keys are the fields by which server-side apply tells the items of a list apart.
 	keys []string
 	// isSet is set for a list of scalars that may not repeat.
@@ -60,11 +62,15 @@ func shapeOf(t reflect.Type) *shape {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct {
 			for name, inner := range shapeOf(field.Type).fields {
+				inner.index = slices.Concat(field.Index, inner.index)
 				s.fields[name] = inner
 			}
 			continue
 		}
-		described := shapeField{goType: field.Type, isSet: field.Tag.Get("patchStrategy") == "merge" && field.Type == reflect.TypeFor[[]string]()}
+		if !field.IsExported() || name == "-" {
+			continue
+		}
+		described := shapeField{goType: field.Type, index: field.Index, isSet: field.Tag.Get("patchStrategy") == "merge" && field.Type == reflect.TypeFor[[]string]()}
 		if strings.HasPrefix(t.PkgPath(), "k8s.io/api/") {
 			described.since = fieldAddedIn()[t.Name()+"."+name]
 		}
