@@ -18,7 +18,7 @@ const module = "github.com/chartguard/chartguard/"
 // mayImport says which of its neighbours each package under lint/internal may use, besides model and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "script": "",
+	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "",
 	"config":             "helmver kube workspace yamlpos",
 	"chart":              "workspace yamlpos",
 	"deployer":           "chart deployer/kustomize kube workspace yamlpos",
@@ -33,14 +33,14 @@ var mayImport = map[string]string{
 	"check":              "analyze chart compare emulator evaluate explore facts helmver kube locate manifest policy render review timeline triage values workspace",
 	"compare":            "apiserver evaluate facts locate manifest render timeline",
 	"values":             "helmver yamlpos",
-	"emulator":           "helmver",
-	"render":             "emulator facts helmver kube manual outline values yamlpos",
+	"emulator":           "helmver yamlblock",
+	"render":             "emulator facts helmver kube manual outline values yamlblock yamlpos",
 	"outline":            "emulator",
 	"manual":             "outline values",
 	"solve":              "manual outline values",
 	"explore":            "analyze apiserver emulator evaluate facts helmver manifest outline policy render review solve timeline values",
 	"evaluate":           "analyze apiserver cluster deployer/kustomize emulator facts helmver kube locate manifest policy render review solve timeline values",
-	"manifest":           "facts helmver kube yamlpos",
+	"manifest":           "facts helmver kube yamlblock yamlpos",
 	"timeline":           "facts helmver kube manifest",
 	"apiserver":          "kube manifest",
 	"cluster":            "apiserver kube manifest script timeline",

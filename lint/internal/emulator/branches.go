@@ -6,31 +6,58 @@ import (
 	"text/template/parse"
 )
 
-// branch is one side of an if, a with or a range.
-type branch struct {
+// side is one side of an if, a with or a range.
+type side struct {
 	node *parse.BranchNode
 	then bool
 }
 
+// branch is a side with a number of its own in its library.
+type branch struct {
+	side
+	id int
+}
+
+// sides holds the branches of a condition. An else that the template does not have is nil, and is not counted.
+type sides struct{ then, otherwise *branch }
+
+func (c *compiler) sidesOf(node *parse.BranchNode) sides {
+	s := sides{then: &branch{side{node, true}, int(c.library.branches.Add(1))}}
+	if node.ElseList != nil {
+		s.otherwise = &branch{side{node, false}, int(c.library.branches.Add(1))}
+	}
+	return s
+}
+
 // recordBranch records the side that runs, and returns it.
-func (m *machine) recordBranch(node *parse.BranchNode, then bool) bool {
-	// An else that the template does not have is not counted.
-	if taken := (branch{node, then}); (then || node.ElseList != nil) && m.taken[taken] != m.fileTick {
-		m.taken[taken] = m.fileTick
-		m.output.branches = append(m.output.branches, taken)
+func (m *machine) recordBranch(of sides, then bool) bool {
+	taken := of.otherwise
+	if then {
+		taken = of.then
+	}
+	if taken != nil && *m.takenAt(taken) != m.part.tick {
+		*m.takenAt(taken), m.branches = m.part.tick, append(m.branches, taken)
 	}
 	return then
+}
+
+// takenAt returns the tick of the last part that took a branch.
+func (m *machine) takenAt(b *branch) *uint64 {
+	if b.id >= len(m.taken) {
+		m.taken = append(m.taken, make([]uint64, b.id+64-len(m.taken))...)
+	}
+	return &m.taken[b.id]
 }
 
 // Coverage collects the branches that renders have taken. It is not safe for concurrent use.
 type Coverage struct {
 	outputs map[*Output]bool
-	taken   map[branch]bool
+	taken   map[side]bool
 }
 
 // NewCoverage returns a coverage with no branch taken.
 func NewCoverage() *Coverage {
-	return &Coverage{map[*Output]bool{}, map[branch]bool{}}
+	return &Coverage{map[*Output]bool{}, map[side]bool{}}
 }
 
 // Add records an output, and returns the number of branches that it is the first to take.
@@ -41,13 +68,13 @@ func (c *Coverage) Add(output *Output) int {
 	c.outputs[output] = true
 	before := len(c.taken)
 	for _, taken := range output.branches {
-		c.taken[taken] = true
+		c.taken[taken.side] = true
 	}
 	return len(c.taken) - before
 }
 
 // Has reports whether some render has taken a side of a condition.
-func (c *Coverage) Has(node *parse.BranchNode, then bool) bool { return c.taken[branch{node, then}] }
+func (c *Coverage) Has(node *parse.BranchNode, then bool) bool { return c.taken[side{node, then}] }
 
 // Branch is a side of a condition that has text of its own.
 type Branch struct {
@@ -64,9 +91,9 @@ func (c *Coverage) Branches(library *Library, templates []Template) []Branch {
 		byPosition := func(a, b *parse.BranchNode) int { return cmp.Compare(a.Pos, b.Pos) }
 		for _, node := range slices.SortedFunc(slices.Values(p.conditions), byPosition) {
 			site := Site{t.Path, node.Line}
-			branches = append(branches, Branch{site, true, c.taken[branch{node, true}]})
+			branches = append(branches, Branch{site, true, c.taken[side{node, true}]})
 			if node.ElseList != nil {
-				branches = append(branches, Branch{site, false, c.taken[branch{node, false}]})
+				branches = append(branches, Branch{site, false, c.taken[side{node, false}]})
 			}
 		}
 	}

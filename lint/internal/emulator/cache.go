@@ -45,28 +45,31 @@ func (c *outputCache) add(m *machine, output *Output) {
 	if c.outputs == nil {
 		c.outputs = map[string][]*Output{}
 	}
-	key := m.request.Variant
-	kept := c.outputs[key]
+	c.outputs[m.request.Variant] = withLatest(c.outputs[m.request.Variant], output)
+}
+
+// withLatest returns a new list with a result near its front.
+func withLatest[T any](kept []*T, latest *T) []*T {
 	// The first stays in front: it is the one for the declared values, which most renders share.
 	first := min(len(kept), 1)
-	c.outputs[key] = slices.Concat(kept[:first], []*Output{output}, kept[first:min(len(kept), cacheSize)])
+	return slices.Concat(kept[:first], []*T{latest}, kept[first:min(len(kept), cacheSize)])
 }
 
 func (m *machine) canReuse(output *Output) bool {
 	if !m.request.Helm.Agrees(output.helm, output.Noted) || output.Random && output.seed != m.request.Seed || !output.HoldsWith(m.request.CustomAPIs) {
 		return false
 	}
-	for _, r := range output.reads {
+	return m.stillReads(output.reads) && !slices.ContainsFunc(output.lookups, func(l lookupRead) bool { return m.hash(m.lookup(l.query), 0) != l.hash })
+}
+
+// stillReads reports whether some reads give the same answers now.
+func (m *machine) stillReads(reads []read) bool {
+	for _, r := range reads {
 		if state := m.state(r.input); state.hashed[r.depth] == m.writeTick {
 			if state.hashes[r.depth] != r.hash {
 				return false
 			}
 		} else if value, present := m.resolve(r.input); m.hashInput(r.input, r.depth, value, present) != r.hash {
-			return false
-		}
-	}
-	for _, l := range output.lookups {
-		if m.hash(m.lookup(l.query), 0) != l.hash {
 			return false
 		}
 	}

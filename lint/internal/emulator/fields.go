@@ -104,7 +104,10 @@ func (f *field) ofOther(m *machine, receiver any) any {
 			m.has(helmver.HelmVersionField)
 			m.has(helmver.ExactVersion)
 		}
-		m.output.readsAllAPIs = m.output.readsAllAPIs || f.name == "APIVersions" && f.next != "Has"
+		if f.name == "APIVersions" {
+			m.output.readsAllAPIs = m.output.readsAllAPIs || f.next != "Has"
+			m.impure++
+		}
 	case APIVersions:
 		if f.name == "Has" {
 			return m.invoke(adapt(f.name, reflect.ValueOf(func(api string) bool {

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -43,8 +44,48 @@ func (t functionTable) addEncodings() {
 	t.wrap("toYaml", toYAML)
 	t.wrap("fromYaml", func(m *machine, a []any, inner runner) any {
 		type yamlText string
+		if text := a[0].(string); m.request.YAML != nil && len(text) > largeYAML {
+			if document, ok := m.request.YAML.Decode(withoutStartMarker(text)); ok {
+				return withFloats(document)
+			}
+		}
 		return model.Copy(m.cachedResult(yamlText(a[0].(string)), func() any { return inner(m, a) }))
 	})
+}
+
+// largeYAML is the size from which a text is likely a CRD, which the chart also installs.
+const largeYAML = 16 << 10
+
+// withoutStartMarker cuts off a "---" that has only comments before it.
+func withoutStartMarker(text string) string {
+	before, after, found := strings.Cut("\n"+text, "\n---\n")
+	if found && onlyComments.MatchString(before) {
+		return after
+	}
+	return text
+}
+
+var onlyComments = regexp.MustCompile(`^(\n(#[ -~]*)?)*$`)
+
+// withFloats copies a document, and gives all its numbers the one type that Helm has for them.
+func withFloats(value any) any {
+	switch typed := value.(type) {
+	case int64:
+		return float64(typed)
+	case []any:
+		items := make([]any, len(typed))
+		for i, item := range typed {
+			items[i] = withFloats(item)
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(typed))
+		for key, item := range typed {
+			entries[key] = withFloats(item)
+		}
+		return entries
+	}
+	return value
 }
 
 // foldWidth is the column after which toYaml breaks a string at its next space.

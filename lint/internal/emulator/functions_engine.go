@@ -25,6 +25,7 @@ func (t functionTable) addEngineFunctions() {
 	t.define("lookup", false, func(m *machine, a []any) any {
 		query := Query{a[0].(string), a[1].(string), a[2].(string), a[3].(string)}
 		answer := m.lookup(query)
+		m.impure++
 		m.output.lookups = append(m.output.lookups, lookupRead{query, m.hash(answer, 0)})
 		m.source = nil
 		return answer
@@ -35,8 +36,10 @@ func (t functionTable) addEngineFunctions() {
 // lastEmptyTest returns the key that was last tested, if it is unset: `if not .Values.x` and `fail`
 // is the long form of `required`.
 func (m *machine) lastEmptyTest() *input {
+	m.part = part{}
+	m.dropRepeats()
 	for _, r := range slices.Backward(m.reads) {
-		if r.input.inValues && m.state(r.input).tested == m.fileTick {
+		if r.input.inValues && m.state(r.input).tested == m.part.tick {
 			if value, _ := m.resolve(r.input); value == nil || value == "" {
 				return r.input
 			}
@@ -66,7 +69,7 @@ func include(m *machine, arguments []any) any {
 			panic(fmt.Errorf("rendering template has a nested reference name: %s: unable to execute template", name))
 		}
 	}
-	return m.capture(called, arguments[1], m.sourceOf(arguments, 1))
+	return m.include(called, arguments[1], m.sourceOf(arguments, 1))
 }
 
 // tplCall is a string that tpl is running.
@@ -79,6 +82,8 @@ type tplCall struct {
 // definition finds a template by name. Within tpl, that depends on the Helm version.
 func (m *machine) definition(name string) *definition {
 	known := m.set.named[name]
+	// Which file calls tpl may matter here.
+	m.impure += len(m.tpls)
 	for i, call := range slices.Backward(m.tpls) {
 		own, innermost := call.parsed.defines[name], i == len(m.tpls)-1
 		if own != nil && (known == nil && innermost || m.has(helmver.TplSeesCaller)) {

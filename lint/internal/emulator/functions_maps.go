@@ -160,6 +160,7 @@ func (m *machine) shuffledKeys(entries map[string]any) []string {
 	keys := slices.Sorted(maps.Keys(entries))
 	if len(keys) > 1 {
 		m.output.Random = true
+		m.impure++
 		if m.request.Seed%2 == 1 {
 			keys = append(keys[1:], keys[0])
 		}

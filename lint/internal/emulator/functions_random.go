@@ -59,6 +59,7 @@ func (t functionTable) makeRepeatable() {
 }
 
 func (m *machine) rand() *rand.Rand {
+	m.impure++
 	if m.random == nil {
 		name := fnv.New64a()
 		name.Write([]byte(m.output.Name))

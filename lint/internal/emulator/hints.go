@@ -37,29 +37,47 @@ type Hint struct {
 	Site Site
 }
 
+// rawHint is a Hint in the small form in which a file collects them.
+type rawHint struct {
+	kind   HintKind
+	source *input
+	text   string
+	site   *Site
+}
+
+func (h *rawHint) repeats(other rawHint) bool {
+	return h.kind == other.kind && h.source == other.source && h.text == other.text
+}
+
+func (h *rawHint) export() Hint {
+	hint := Hint{Kind: h.kind, Text: h.text}
+	if h.source != nil {
+		hint.Path, hint.Key = h.source.path, h.source.setKey
+	}
+	if h.site != nil {
+		hint.Site = *h.site
+	}
+	return hint
+}
+
 func (m *machine) hint(kind HintKind, source *input, text string) {
-	if !source.inValues {
+	if source != nil && !source.inValues {
 		return
 	}
-	hint := Hint{Kind: kind, Path: source.path, Key: source.setKey, Text: text}
-	switch kind {
-	case Tested:
+	hint := rawHint{kind: kind, source: source, text: text}
+	if kind == Tested {
 		state := m.state(source)
-		if state.tested == m.fileTick {
+		if state.tested == m.part.tick {
 			return
 		}
-		state.tested = m.fileTick
-	case Swallowed:
-		hint.Site = m.site()
-		fallthrough
-	case Compared, Inspected:
-		for _, known := range m.output.Hints {
-			if known.Kind == kind && known.Key == hint.Key && known.Text == text {
-				return
-			}
-		}
+		state.tested = m.part.tick
+	} else if slices.ContainsFunc(m.hints[m.part.hints:], hint.repeats) {
+		return
 	}
-	m.output.Hints = append(m.output.Hints, hint)
+	if kind == Swallowed {
+		hint.site = new(m.site())
+	}
+	m.hints = append(m.hints, hint)
 }
 
 func (m *machine) hintSwallowed(given, fallback operand) {
@@ -84,13 +102,7 @@ func (m *machine) hintGoSyntax(value any) {
 	default:
 		return
 	}
-	m.hintPrinted(fmt.Sprint(value))
-}
-
-func (m *machine) hintPrinted(text string) {
-	if !slices.ContainsFunc(m.output.Hints, func(known Hint) bool { return known.Kind == GoSyntax && known.Text == text }) {
-		m.output.Hints = append(m.output.Hints, Hint{Kind: GoSyntax, Text: text})
-	}
+	m.hint(GoSyntax, nil, fmt.Sprint(value))
 }
 
 // misprint matches what fmt writes for nil, and for an argument that does not suit its verb.
@@ -112,7 +124,7 @@ func (t functionTable) watchPrinting() {
 		}
 		if strings.Contains(text, "%!") || strings.Contains(text, "<nil>") {
 			if found := misprint.FindString(text); found != "" {
-				m.hintPrinted(found)
+				m.hint(GoSyntax, nil, found)
 			}
 		}
 		return result

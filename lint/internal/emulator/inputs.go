@@ -118,7 +118,7 @@ type inputState struct {
 	owned uint64
 }
 
-// ticks numbers the renders, the files that run and the writes. A number is never used twice,
+// ticks numbers the renders, the files and includes that run and the writes. A number is never used twice,
 // so the states of a pooled machine need no clearing.
 var ticks atomic.Uint64
 
@@ -156,6 +156,9 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 		switch key {
 		case "Chart", "Files", "Capabilities", "Template":
 			// These are the same in all renders that share a variant.
+			if key == "Template" {
+				m.impure++
+			}
 			if chart, ok := value.(map[string]any); ok {
 				m.tracked[identity(chart)] = readWithParent
 			}
@@ -199,8 +202,8 @@ func (m *machine) readKeys(entries map[string]any) {
 }
 
 func (m *machine) record(in *input, depth depth, value any, present bool) {
-	if state := m.state(in); state.recorded[depth] != m.fileTick {
-		state.recorded[depth] = m.fileTick
+	if state := m.state(in); state.recorded[depth] != m.part.tick {
+		state.recorded[depth] = m.part.tick
 		m.reads = append(m.reads, read{in, depth, m.hashInput(in, depth, value, present)})
 	}
 }
@@ -224,6 +227,7 @@ func (m *machine) recordFullReadAt(value any, nesting int) {
 	case *capabilities, *earlyCapabilities:
 		if nesting == 0 {
 			m.output.readsAllAPIs = true
+			m.impure++
 			m.has(helmver.ExactVersion)
 		}
 		return
@@ -235,6 +239,7 @@ func (m *machine) recordFullReadAt(value any, nesting int) {
 	if at := m.tracked[identity(entries)]; at != nil && at != readWithParent {
 		if at.context || at.key == "Subcharts" {
 			m.noteChartObject()
+			m.impure++
 		}
 		m.record(at, readAll, entries, true)
 		if state := m.state(at); state.owned != m.render {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -25,6 +26,8 @@ type Library struct {
 	parsed    sync.Map // Text to *parsed.
 	results   sync.Map // Calls of costly pure functions to their results.
 	inputs    *inputTree
+	// branches counts those that have been compiled.
+	branches atomic.Int64
 }
 
 // NewLibrary returns an empty library. Unless realRandom is set, the random,
@@ -62,6 +65,7 @@ type Set struct {
 	files    []*file
 	named    map[string]*definition
 	features []Feature
+	includes includeCache
 }
 
 type file struct {

@@ -21,17 +21,23 @@ type machine struct {
 	// tracked maps each input map that has been handed out to its place among the inputs.
 	tracked map[unsafe.Pointer]*input
 	states  []inputState
-	// render is this render's tick. writeTick changes with each write to an input, and fileTick with each file.
-	render, writeTick, fileTick uint64
+	// render is this render's tick. writeTick changes with each write to an input.
+	render, writeTick uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
 	// hasCycle is set once a template has written to an input so that it contains itself.
 	hasCycle bool
 
 	output *Output
-	reads  []read
-	// taken holds the fileTick of the last file that took each branch.
-	taken map[branch]uint64
+	part   part
+	// These go into the output when the file ends.
+	reads    []read
+	hints    []rawHint
+	branches []*branch
+	// taken holds, by the id of each branch, the tick of the last part that took it.
+	taken []uint64
+	// impure counts the uses of what an include's record does not cover, such as .Template, lookup or a random draw.
+	impure int
 	// aliased is set if the file reached an input map by a second path.
 	aliased bool
 	random  *rand.Rand
@@ -70,7 +76,7 @@ type frame struct {
 }
 
 var machines = sync.Pool{New: func() any {
-	return &machine{tracked: map[unsafe.Pointer]*input{}, taken: map[branch]uint64{}}
+	return &machine{tracked: map[unsafe.Pointer]*input{}}
 }}
 
 func newMachine(set *Set, request Request) *machine {
@@ -78,7 +84,7 @@ func newMachine(set *Set, request Request) *machine {
 	*m = machine{
 		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm, request.CustomAPIs),
 		steps: maxSteps(set.library.limits), render: ticks.Add(1), writeTick: ticks.Add(1),
-		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, out: m.out,
+		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, hints: m.hints, branches: m.branches, out: m.out,
 		frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
 	}
 	return m
@@ -86,15 +92,16 @@ func newMachine(set *Set, request Request) *machine {
 
 func (m *machine) returnToPool() {
 	clear(m.tracked)
-	clear(m.taken)
 	machines.Put(m)
 }
 
 func (m *machine) begin(f *file, traced bool) *Output {
 	m.output = &Output{Name: f.name, Path: f.path, helm: m.request.Helm, seed: m.request.Seed, customAPIs: m.request.CustomAPIs}
-	m.fileTick, m.aliased, m.random, m.trace = ticks.Add(1), false, nil, nil
+	m.aliased, m.random, m.trace = false, nil, nil
+	m.hints, m.branches = m.hints[:0], m.branches[:0]
 	m.reads, m.out, m.frames, m.slots = m.reads[:0], m.out[:0], m.frames[:0], m.slots[:0]
 	m.stack, m.sources = m.stack[:0], m.sources[:0]
+	m.beginPart()
 	if traced {
 		m.trace = &trace{lines: make([]Origin, 1)}
 	}
@@ -106,6 +113,9 @@ func (m *machine) call(d *definition, dot any, source *input, caller parse.Node)
 	m.step(1)
 	if len(m.frames) >= maxDepth {
 		m.exceedDepth()
+	}
+	if d.file != nil {
+		m.recordCallee(d.file.path)
 	}
 	b := d.body
 	b.once.Do(func() { compileBody(b, m.set.library) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlblock"
 )
 
 // Request is one render of a set.
@@ -27,6 +28,8 @@ type Request struct {
 	Seed    uint64
 	// Lookup answers the lookup function, with a map that templates may change. If nil, the cluster is empty.
 	Lookup func(Query) map[string]any
+	// YAML, if set, shares the work of fromYaml with whoever else decodes the same text.
+	YAML *yamlblock.Decoder
 	// Only, if set, says which files are wanted. It must include those that write shared state.
 	Only func(name string) bool
 	// Trace names a file whose Output is to have Origins.
@@ -47,6 +50,8 @@ type Output struct {
 	Noted helmver.Traits
 	Notes []Note
 	Hints []Hint
+	// Callees holds the paths of the files whose templates ran.
+	Callees []string
 	// Random is set if a random, clock or key function was called.
 	Random bool
 	// Writes is set if the file changed state that later files can see.
@@ -56,7 +61,7 @@ type Output struct {
 
 	reads    []read
 	lookups  []lookupRead
-	branches []branch
+	branches []*branch
 	helm     helmver.Version
 	seed     uint64
 	// askedAPIs are the arguments of .Capabilities.APIVersions.Has, and readsAllAPIs is set for any other use of that list.
@@ -109,7 +114,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 		if err != nil {
 			return outputs, err
 		}
-		if !traced && !output.Writes && !m.aliased && !m.untracked {
+		if !traced && m.readsAreReliable() {
 			f.cache.add(m, output)
 		}
 	}
@@ -158,7 +163,7 @@ func (m *machine) runFile(f *file, context chartutil.Values, traced bool) (outpu
 	}
 	output = m.begin(f, traced)
 	defer func() {
-		output.reads = append([]read(nil), m.reads...)
+		m.finishRecord()
 		if cause := recover(); cause != nil {
 			err = m.explain(cause)
 		}

@@ -165,7 +165,7 @@ func (c *compiler) template(node *parse.TemplateNode) statement {
 func (c *compiler) condition(node *parse.BranchNode, setsDot bool) statement {
 	outer := len(c.scope)
 	evaluate := c.pipeline(node.Pipe)
-	then, otherwise := c.list(node.List), c.list(node.ElseList)
+	then, otherwise, sides := c.list(node.List), c.list(node.ElseList), c.sidesOf(node)
 	c.scope = c.scope[:outer]
 	return func(m *machine) flow {
 		if m.trace != nil {
@@ -173,7 +173,7 @@ func (c *compiler) condition(node *parse.BranchNode, setsDot bool) statement {
 		}
 		value := m.guard(evaluate)
 		source := m.source
-		if !m.recordBranch(node, m.test(value, source)) {
+		if !m.recordBranch(sides, m.test(value, source)) {
 			return otherwise(m)
 		}
 		if !setsDot {
@@ -233,7 +233,7 @@ type loop struct {
 func (c *compiler) loop(node *parse.BranchNode) statement {
 	outer := len(c.scope)
 	evaluate := c.pipeline(node.Pipe)
-	l := loop{node: node, index: -1, element: -1}
+	l, sides := loop{node: node, index: -1, element: -1}, c.sidesOf(node)
 	if declared := node.Pipe.Decl; len(declared) > 0 {
 		l.element = c.slot(declared[len(declared)-1].Ident[0])
 		if len(declared) > 1 {
@@ -253,7 +253,7 @@ func (c *compiler) loop(node *parse.BranchNode) statement {
 		outer := m.dot
 		ran := l.over(m, value)
 		m.dot = outer
-		if !m.recordBranch(node, ran) && l.otherwise(m) == continued {
+		if !m.recordBranch(sides, ran) && l.otherwise(m) == continued {
 			return continued
 		}
 		return onward

@@ -15,7 +15,7 @@ import (
 func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 	request := render.Request{
 		Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: e.clusterOf(r.source), At: e.options.At,
-		Only: r.source.OnlyFiles,
+		Only: r.source.OnlyFiles, YAML: &e.options.Parser.Blocks,
 	}
 	if step.unknown != nil {
 		request.ReadsUnknown = step.unknown.readBy

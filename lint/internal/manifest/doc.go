@@ -3,5 +3,5 @@
 // and invalid objects, because those are what a linter has to report.
 //
 // The package only computes. It reads no file and uses no network, and of its neighbours it imports facts, helmver,
-// kube, model and yamlpos.
+// kube, model, yamlblock and yamlpos.
 package manifest

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"maps"
 	"strings"
 	"sync"
 
@@ -55,6 +56,7 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 // kind.
 func newListItem(list *Object, body map[string]any, prefix model.Path, repeats []yamlpos.Repeat) *Object {
 	if body["kind"] == nil && body["apiVersion"] == nil && list.Kind != "List" {
+		body = maps.Clone(body)
 		body["kind"], body["apiVersion"] = strings.TrimSuffix(list.Kind, "List"), list.APIVersion
 	}
 	return newObject(body, prefix, repeats)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlblock"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -20,6 +21,8 @@ import (
 type Parser struct {
 	files     sync.Map
 	documents sync.Map
+	// Blocks may be given other texts too, which then share its work.
+	Blocks yamlblock.Decoder
 }
 
 // Document is one YAML document of a file: where it stands, and what it holds.
@@ -79,14 +82,17 @@ func (p *Parser) parse(text string, traits helmver.Traits) ([]Document, helmver.
 		if file.noted == 0 {
 			piece.Text = strings.TrimSpace(piece.Text)
 		}
-		known, _ := p.documents.LoadOrStore(piece.Text, sync.OnceValue(func() *Content { return parseContent(piece.Text + "\n") }))
+		known, _ := p.documents.LoadOrStore(piece.Text, sync.OnceValue(func() *Content { return p.parseContent(piece.Text + "\n") }))
 		file.documents = append(file.documents, Document{piece, known.(func() *Content)()})
 	}
 	p.files.Store(key, file)
 	return file.documents, file.noted
 }
 
-func parseContent(text string) *Content {
+func (p *Parser) parseContent(text string) *Content {
+	if body, ok := p.Blocks.Decode(text); ok {
+		return contentOf(body, nil)
+	}
 	var decoded any
 	var repeats []yamlpos.Repeat
 	err := yamlv2.UnmarshalStrict([]byte(text), &decoded)
@@ -105,6 +111,10 @@ func parseContent(text string) *Content {
 	if !isMap && decoded != nil {
 		return &Content{Fault: "the document is not a map of fields", FaultLine: yamlpos.Parse(text).FirstLine()}
 	}
+	return contentOf(body, repeats)
+}
+
+func contentOf(body map[string]any, repeats []yamlpos.Repeat) *Content {
 	if len(body) == 0 {
 		return &Content{}
 	}

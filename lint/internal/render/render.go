@@ -13,6 +13,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlblock"
 )
 
 // Cluster is what a chart is told of the cluster.
@@ -35,6 +36,8 @@ type Request struct {
 	// CustomAPIs are those that CRDs add to the cluster's.
 	CustomAPIs []string
 	Lookup     func(emulator.Query) map[string]any
+	// YAML is handed to the emulator.
+	YAML *yamlblock.Decoder
 	// NextVersion renders the chart as if its version and appVersion had been raised.
 	NextVersion bool
 	// Only, if set, names the files that are wanted. Others may be returned too.
@@ -187,7 +190,7 @@ func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		Helm: request.Helm, Values: r.Prepared.Values, Release: request.release(),
 		Capabilities: emulator.Capabilities{KubeVersion: r.kubeVersion(), APIVersions: request.Cluster.APIVersions},
 		CustomAPIs:   request.CustomAPIs, Variant: request.Cluster.ID, Seed: request.Seed, Lookup: request.Lookup,
-		Trace: request.Trace, At: request.At,
+		Trace: request.Trace, YAML: request.YAML, At: request.At,
 		Chart: func(scope *emulator.Scope) any {
 			metadata := set.metadata[scope]
 			if request.NextVersion && scope == set.root {
