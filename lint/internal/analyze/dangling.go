@@ -90,30 +90,30 @@ func (a *analyzer) likelyMeant(item *timeline.Item, to edge) *timeline.Item {
 }
 
 func (a *analyzer) followSelector(item *timeline.Item, to edge) facts.Dangling {
-	candidates, wanted := a.OfKind(to.kind), to.selector.Texts()
+	candidates, wanted, keys := a.OfKind(to.kind), to.selector.Texts(), to.selector.Keys()
 	if to.kind == "Pod" {
 		candidates = a.Workloads()
 	}
 	var matching []*timeline.Item
 	var nearest *timeline.Item
-	var lacking []string
+	var lacking, differing []string
 	for _, other := range candidates {
 		labels := other.Labels
 		if other.Workload != nil {
 			labels = other.Workload.Labels
 		}
-		differing := slices.DeleteFunc(to.selector.Keys(), func(key string) bool { return labels[key] == wanted[key] || controllerLabels[key] })
+		differing = slices.DeleteFunc(append(differing[:0], keys...), func(key string) bool { return labels[key] == wanted[key] || controllerLabels[key] })
 		if len(differing) == 0 && (to.anyNamespace || other.Namespace == to.namespace) {
 			matching = append(matching, other)
 		} else if mayBeMeant(item, other) && (nearest == nil || len(differing) < len(lacking)) {
-			nearest, lacking = other, differing
+			nearest, lacking = other, slices.Clone(differing)
 		}
 	}
 	if len(matching) > 0 {
 		return missingPort(to, matching, false)
 	}
 	// Only a selector with the release's name is surely meant for its own objects, and an operator may make more.
-	isOwn := slices.ContainsFunc(to.selector.Keys(), func(key string) bool { return strings.Contains(wanted[key], item.Run.Release.Name) })
+	isOwn := slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(wanted[key], item.Run.Release.Name) })
 	if nearest == nil || !isOwn || len(lacking) == len(wanted) || item.Run.Partial || slices.ContainsFunc(a.CustomResources(), mayMakeWorkloads) {
 		return facts.Dangling{}
 	}

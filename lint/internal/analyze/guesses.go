@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -67,9 +68,12 @@ func givenAddresses(item *timeline.Item, w waitingContainer) (given []script.Con
 	for _, variable := range item.Get(w.Path...).Get("env").Items() {
 		written[variable.Get("name").Text()] = variable.Get("value").Set()
 	}
-	counts := func(name string) bool { return written[name] }
-	if migrates(item) {
-		counts = databaseVariable.MatchString
+	isMigration := sync.OnceValue(func() bool { return migrates(item) })
+	counts := func(name string) bool {
+		if isMigration() {
+			return databaseVariable.MatchString(name)
+		}
+		return written[name]
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.process.Env)) {
 		if name == "HOSTNAME" || !script.NamesAddress(name) || !counts(name) {

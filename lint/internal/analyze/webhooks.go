@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -15,11 +17,12 @@ import (
 // webhook is one entry of a webhook configuration that a Service answers.
 type webhook struct {
 	manifest.Field
-	configuration *timeline.Item
-	failsClosed   bool
-	exact         bool
-	service       timeline.ObjectKey
-	rules         []webhookRule
+	configuration       *timeline.Item
+	failsClosed         bool
+	exact               bool
+	service             timeline.ObjectKey
+	rules               []webhookRule
+	objects, namespaces labels.Selector
 	// servers are all versions of the workloads behind the Service.
 	servers []*timeline.Item
 }
@@ -60,6 +63,7 @@ func (a *analyzer) webhooksOf(configuration *timeline.Item) []*webhook {
 			Field: entry, configuration: configuration,
 			failsClosed: policy == "Fail" || policy == "" && !beta, exact: match == "Exact" || match == "" && beta,
 			service: calledService(entry.Get("clientConfig")),
+			objects: manifest.Selector(entry.Get("objectSelector")), namespaces: manifest.Selector(entry.Get("namespaceSelector")),
 		}
 		for _, rule := range entry.Get("rules").Items() {
 			w.rules = append(w.rules, webhookRule{
@@ -82,20 +86,29 @@ func (a *analyzer) intercepts(w *webhook, r request) bool {
 	}) {
 		return false
 	}
-	selected, own := manifest.Selector(w.Get("objectSelector")), cluster.Labels(r.item)
-	if r.forPods {
-		own = r.item.Workload.Labels
+	return w.selectsObject(r) && a.selectsNamespace(w, r)
+}
+
+func (w *webhook) selectsObject(r request) bool {
+	switch {
+	case w.objects.Empty():
+		return true
+	case r.forPods:
+		return w.objects.Matches(labels.Set(r.item.Workload.Labels))
 	}
-	wasSelected := r.operation == "UPDATE" && selected.Matches(cluster.Labels(r.item.Previous))
-	if !selected.Matches(own) && !wasSelected {
-		return false
-	}
+	return w.objects.Matches(cluster.Labels(r.item)) || r.operation == "UPDATE" && w.objects.Matches(cluster.Labels(r.item.Previous))
+}
+
+func (a *analyzer) selectsNamespace(w *webhook, r request) bool {
 	namespace := r.namespace
 	if r.resource == "namespaces" {
 		namespace = r.item.Name
 	}
+	if namespace == "" || w.namespaces.Empty() {
+		return true
+	}
 	set, _ := a.NamespaceLabels(namespace, r.at+1)
-	return namespace == "" || manifest.Selector(w.Get("namespaceSelector")).Matches(set)
+	return w.namespaces.Matches(set)
 }
 
 // equivalentVersions returns the versions of which a webhook must list one to get a request, or nil if any will do.

@@ -37,6 +37,9 @@ func (s *State) Holders(d timeline.Deletion) []*timeline.Item {
 
 // Contents returns what goes with a deleted Namespace or CRD, as far as the case has it.
 func (s *State) Contents(d timeline.Deletion) []*timeline.Item {
+	if !d.Item.Is("Namespace") && !d.Item.Is("CustomResourceDefinition") {
+		return nil
+	}
 	var contents []*timeline.Item
 	group, kind := d.Item.Get("spec", "group").Text(), d.Item.Get("spec", "names", "kind").Text()
 	for _, item := range s.Items() {

@@ -43,8 +43,8 @@ func (s *State) Apply(item *timeline.Item) {
 	if live := s.LiveAt(item.Key(), item.AppliedAt); live != nil {
 		s.applyOver(item, live)
 	}
-	if item.Name != "" {
-		s.versions[item.Key()] = append(s.versions[item.Key()], item)
+	if key := item.Key(); item.Name != "" {
+		s.versions[key] = append(s.versions[key], item)
 	}
 	if item.Workload != nil {
 		s.workloads = append(s.workloads, item)

@@ -3,6 +3,7 @@ package emulator
 import (
 	"reflect"
 	"slices"
+	"sync"
 	"text/template/parse"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -23,14 +24,20 @@ type field struct {
 	arguments []expression
 }
 
-var valuesType = reflect.TypeFor[chartutil.Values]()
+var valuesMethods = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for method := range reflect.TypeFor[chartutil.Values]().Methods() {
+		names[method.Name] = true
+	}
+	return names
+})
 
 func (c *compiler) fields(node parse.Node, start expression, names []string, last *call) expression {
 	steps := make([]field, len(names))
 	for i, name := range names {
 		steps[i] = field{node: node, name: name}
 		if name[0] >= 'A' && name[0] <= 'Z' {
-			_, steps[i].shadowed = valuesType.MethodByName(name)
+			steps[i].shadowed = valuesMethods()[name]
 		}
 		if i+1 < len(names) {
 			steps[i].next = names[i+1]

@@ -58,14 +58,10 @@ const largeYAML = 16 << 10
 
 // withoutStartMarker cuts off a "---" that has only comments before it.
 func withoutStartMarker(text string) string {
-	before, after, found := strings.Cut("\n"+text, "\n---\n")
-	if found && onlyComments.MatchString(before) {
-		return after
-	}
-	return text
+	return text[len(startMarker.FindString(text)):]
 }
 
-var onlyComments = regexp.MustCompile(`^(\n(#[ -~]*)?)*$`)
+var startMarker = regexp.MustCompile(`^((#[ -~]*)?\n)*---\n`)
 
 // withFloats copies a document, and gives all its numbers the one type that Helm has for them.
 func withFloats(value any) any {

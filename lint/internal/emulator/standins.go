@@ -1,7 +1,6 @@
 package emulator
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -27,22 +26,13 @@ func HasStandIn(expression string) bool {
 	return standIns[function] != ""
 }
 
-// MayGenerateKeys is a quick test for whether WithoutKeyGeneration could change a template.
-func MayGenerateKeys(text []byte) bool {
-	for function := range standIns {
-		if bytes.Contains(text, []byte(function)) {
-			return true
-		}
-	}
-	return false
-}
-
 // WithoutKeyGeneration returns a template with its costly key functions replaced, and every line in its place.
 // Helm 3's engine cannot be given other functions, so the calls are replaced in the text.
-func (l *Library) WithoutKeyGeneration(text string) string {
+func (l *Library) WithoutKeyGeneration(text []byte) (_ []byte, replaced bool) {
 	fromTheEnd := func(a, b *parse.IdentifierNode) int { return cmp.Compare(b.Pos, a.Pos) }
-	for _, call := range slices.SortedFunc(slices.Values(l.parse(text).keyGenerators), fromTheEnd) {
-		text = text[:call.Pos] + standIns[call.Ident] + text[int(call.Pos)+len(call.Ident):]
+	calls := l.parse(string(text)).keyGenerators
+	for _, call := range slices.SortedFunc(slices.Values(calls), fromTheEnd) {
+		text = slices.Concat(text[:call.Pos], []byte(standIns[call.Ident]), text[int(call.Pos)+len(call.Ident):])
 	}
-	return text
+	return text, len(calls) > 0
 }

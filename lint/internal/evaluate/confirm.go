@@ -66,18 +66,38 @@ type confirmation struct {
 }
 
 type confirmedOutput struct {
-	output *emulator.Output
-	major  int
+	output     *emulator.Output
+	name, text string
+	major      int
+}
+
+// confirmedAs knows a file that writes to the values by its text, since renders never share one.
+func confirmedAs(output *emulator.Output, major int) confirmedOutput {
+	if output.Writes {
+		return confirmedOutput{name: output.Name, text: output.Text, major: major}
+	}
+	return confirmedOutput{output: output, major: major}
 }
 
 // withoutConfirmed narrows a render to the files that it does not share with one that Helm's engine has agreed with.
+// Of a render that fails, those are the files that stopped it. It returns nil if there are none.
 func (e *Evaluator) withoutConfirmed(rendered *render.Rendered) *render.Rendered {
-	only, narrows := map[string]bool{}, false
-	for _, output := range rendered.Outputs {
-		only[output.Name] = !e.confirmedOutputs[confirmedOutput{output, rendered.Request.Helm.Major}] || output.Writes
-		narrows = narrows || !only[output.Name]
+	if len(rendered.Faults) > 0 && len(rendered.Failed) == 0 {
+		return rendered
 	}
-	if !narrows || len(rendered.Faults) > 0 {
+	only, narrows, hasDoubt := map[string]bool{}, false, false
+	for _, output := range slices.Concat(rendered.Outputs, rendered.Failed) {
+		isInDoubt := !e.confirmedOutputs[confirmedAs(output, rendered.Request.Helm.Major)]
+		if len(rendered.Failed) > 0 {
+			isInDoubt = slices.Contains(rendered.Failed, output)
+		}
+		only[output.Name] = isInDoubt || output.Writes
+		narrows, hasDoubt = narrows || !only[output.Name], hasDoubt || isInDoubt
+	}
+	if !hasDoubt && len(only) > 0 {
+		return nil
+	}
+	if !narrows && len(rendered.Failed) == 0 {
 		return rendered
 	}
 	narrowed := *rendered
@@ -98,11 +118,16 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	own := *rendered
 	own.Request.Helm = helm
 	narrowed := e.withoutConfirmed(&own)
+	if narrowed == nil {
+		return true, nil
+	}
 	// A lookup asks the cluster's state, which one goroutine at a time may use.
 	if own.Request.Lookup == nil {
 		e.confirming.Unlock()
 	}
-	_, agreed, err = e.verify(narrowed)
+	if _, agreed, err = e.verify(narrowed); err == nil && !agreed && len(own.Faults) > 0 && narrowed != &own {
+		_, agreed, err = e.verify(&own)
+	}
 	if own.Request.Lookup == nil {
 		e.confirming.Lock()
 	}
@@ -110,7 +135,9 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 		return false, err
 	}
 	for _, output := range rendered.Outputs {
-		e.confirmedOutputs[confirmedOutput{output, helm.Major}] = agreed && len(rendered.Faults) == 0
+		if len(rendered.Faults) == 0 {
+			e.confirmedOutputs[confirmedAs(output, helm.Major)] = agreed
+		}
 	}
 	if e.confirmed[key] = agreed; !agreed {
 		e.distrusted[helm.Major] = cmp.Or(e.distrusted[helm.Major], chart)

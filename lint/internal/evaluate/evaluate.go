@@ -50,6 +50,7 @@ type Evaluator struct {
 	scripts                 cluster.Scripts
 	renders, partialRenders atomic.Int64
 	shared                  sharedSteps
+	recent                  recentValues
 	// confirming guards the three maps below.
 	confirming sync.Mutex
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.

@@ -149,7 +149,7 @@ func (e *Evaluator) newStep(r *rendering, release *Release, engine renderer, ass
 		step.Faults = []render.Fault{*release.Loaded.Fault}
 	default:
 		e.options.At(release.Label())
-		prepared := release.Loaded.Prepare(release.Overrides.With(release.Assignments...), r.helm)
+		prepared := e.recent.prepare(release, r.helm)
 		prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), func(fault render.Fault) bool {
 			value, _ := fault.Value.Lookup(prepared.Values)
 			return fault.Kind == model.FaultSchema && (release.SkipsSchema || isUnknownText(value)) || fault.Kind == model.FaultBadSchema && release.SkipsSchema

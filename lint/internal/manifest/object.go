@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,7 +29,8 @@ type Object struct {
 	// WithoutSchemas returns the body with a null for each of a CRD's schemas, which can be megabytes.
 	WithoutSchemas func() map[string]any
 
-	data func() map[string]Entry
+	data     func() map[string]Entry
+	isCustom bool
 }
 
 func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat) *Object {
@@ -41,7 +43,7 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 		Body: body, Prefix: prefix, Repeats: repeats,
 	}
 	o.Group = kube.Group(o.APIVersion)
-	if o.BuiltIn() {
+	if o.isCustom = !kube.BuiltIn(o.Group); o.BuiltIn() {
 		o.Workload = workloadOf(o)
 	}
 	if o.Is("Secret") || o.Is("ConfigMap") {
@@ -63,13 +65,16 @@ func newListItem(list *Object, body map[string]any, prefix model.Path, repeats [
 }
 
 // BuiltIn reports whether the object's group belongs to Kubernetes itself.
-func (o *Object) BuiltIn() bool { return kube.BuiltIn(o.Group) }
+func (o *Object) BuiltIn() bool { return !o.isCustom }
 
 // Is reports whether the object is of a built-in kind.
 func (o *Object) Is(kind string) bool { return o.Kind == kind && o.BuiltIn() }
 
-// Get returns a field of the object.
-func (o *Object) Get(path ...string) Field { return Field{Value: o.Body}.Get(path...) }
+// Get returns a field of the object. It keeps path, which must not be changed afterwards.
+func (o *Object) Get(path ...string) Field {
+	value, _ := model.Path(path).Lookup(o.Body)
+	return Field{value, slices.Clip(path)}
+}
 
 // ServedVersions returns the apiVersions that a CRD serves.
 func (o *Object) ServedVersions() []string {

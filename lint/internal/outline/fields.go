@@ -3,19 +3,29 @@ package outline
 import (
 	"bytes"
 	"regexp"
+	"unicode"
 )
 
-var (
-	// fieldLine matches the start of a line that names a field, in a list's item or not.
-	fieldLine = regexp.MustCompile(`^[ -]*"?([\w-]+)"?:(?:\s|$)`)
-	kindLine  = regexp.MustCompile(`^kind: "?(\w+)`)
-)
+var kindLine = regexp.MustCompile(`^kind: "?(\w+)`)
+
+// fieldOn returns the name of the field with which a line starts, in a list's item or not, or else nil.
+func fieldOn(line []byte) []byte {
+	name, rest, found := bytes.Cut(bytes.TrimPrefix(bytes.TrimLeft(line, " -"), []byte(`"`)), []byte(":"))
+	name = bytes.TrimSuffix(name, []byte(`"`))
+	isOdd := func(r rune) bool { return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if !found || len(name) == 0 || bytes.ContainsFunc(name, isOdd) || len(rest) > 0 && !unicode.IsSpace(rune(rest[0])) {
+		return nil
+	}
+	return name
+}
 
 // passText records a template's literal text.
 func (r *reader) passText(text []byte) {
 	r.texts = append(r.texts, text)
-	if match := kindLine.FindSubmatch(text[bytes.LastIndex(text, []byte("\nkind: "))+1:]); match != nil {
-		r.kind = string(match[1])
+	if bytes.Contains(text, []byte("kind: ")) {
+		if match := kindLine.FindSubmatch(text[bytes.LastIndex(text, []byte("\nkind: "))+1:]); match != nil {
+			r.kind = string(match[1])
+		}
 	}
 	trimmed := bytes.TrimSpace(text)
 	if r.call.printsSurely = r.call.printsSurely || len(trimmed) > 0; len(trimmed) > 0 && len(r.call.pieces) < maxPieces {
@@ -33,10 +43,10 @@ func (r *reader) fieldName() (name string, amongItems bool) {
 			continue
 		}
 		margin, depth := len(line)-len(bytes.TrimLeft(line, " ")), len(line)-len(bytes.TrimLeft(line, " -"))
-		match, isOpen := fieldLine.FindSubmatch(line), bytes.HasSuffix(bytes.TrimSpace(line), []byte(":"))
+		field, isOpen := fieldOn(line), bytes.HasSuffix(bytes.TrimSpace(line), []byte(":"))
 		switch {
-		case isOwnLine && match != nil && (isOpen || r.indent < 0):
-			return string(match[1]), false
+		case isOwnLine && field != nil && (isOpen || r.indent < 0):
+			return string(field), false
 		case isOwnLine && depth < len(line) && r.indent < 0:
 			return "", false // It is a part of a longer text.
 		case isOwnLine && indent < 0:
@@ -46,8 +56,8 @@ func (r *reader) fieldName() (name string, amongItems bool) {
 			amongItems = true
 		case margin > indent:
 			passedContent = true
-		case match != nil && isOpen && (amongItems || depth < indent || !passedContent):
-			return string(match[1]), amongItems
+		case field != nil && isOpen && (amongItems || depth < indent || !passedContent):
+			return string(field), amongItems
 		default:
 			return "", amongItems
 		}

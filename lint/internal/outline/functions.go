@@ -40,10 +40,10 @@ func (r *reader) function(node *parse.IdentifierNode, arguments []value) value {
 		return constant(text)
 	}
 	if node.Ident == "printf" || node.Ident == "print" {
-		union(arguments...).use(Whole | Printed)
+		useAll(arguments, Whole|Printed)
 		return truthValue(always)
 	}
-	union(arguments...).use(Whole)
+	useAll(arguments, Whole)
 	return anything()
 }
 
@@ -54,7 +54,7 @@ func (r *reader) transform(name string, use Use, arguments []value) value {
 		return anything()
 	}
 	subject.use(use | Whole)
-	union(arguments[:len(arguments)-1]...).use(Whole)
+	useAll(arguments[:len(arguments)-1], Whole)
 	if strings.HasSuffix(name, "indent") && len(arguments[0]) == 1 {
 		width, _ := arguments[0][0].constant.(int64)
 		r.indent = int(width)
@@ -75,6 +75,9 @@ func (r *reader) transform(name string, use Use, arguments []value) value {
 
 // printedConstants works out a print or a printf of constants, which often builds the name of a define or a key.
 func printedConstants(name string, arguments []value) (string, bool) {
+	if name != "print" && name != "printf" {
+		return "", false
+	}
 	constants := make([]any, len(arguments))
 	for i, argument := range arguments {
 		if len(argument) != 1 || argument[0].constant == nil {
@@ -128,7 +131,7 @@ func (r *reader) choice(node *parse.IdentifierNode, a []value) (value, bool) {
 		return union(a[0].under(holds), a[1].under(not(holds))), true
 	case name == "default" && len(a) == 2:
 		if len(a[0]) == 1 && a[0][0].isKey() && a[1].isNeverEmpty() && r.hasChartsDot() {
-			r.mistake(SwappedDefault, node, a[0][0].key.Path().Key())
+			r.mistake(SwappedDefault, node, a[0][0].key.Path().Key(), a[0][0].key)
 		}
 		return firstSet(a[1], a[0]), true
 	case name == "coalesce" && len(a) > 0:

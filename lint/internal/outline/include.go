@@ -76,7 +76,7 @@ func (r *reader) include(node parse.Node, name, dot value) value {
 		default:
 			// A file can be included too, by a name with its folder.
 			if len(name) == 1 && !strings.Contains(text, "/") {
-				r.mistake(UndefinedHelper, node, text)
+				r.mistake(UndefinedHelper, node, text, nil)
 			}
 			results = append(results, r.includeUnknown(dot))
 		}

@@ -74,6 +74,18 @@ type Mistake struct {
 	Site Site
 	// Text is the helper's name, the expression or the key.
 	Text string
+	key  *Key
+}
+
+// Key returns the key that has no effect because of the mistake, or nil.
+func (m Mistake) Key() model.Path {
+	switch {
+	case m.key == nil:
+		return nil
+	case m.Kind == BareTest:
+		return m.key.path.With("enabled")
+	}
+	return m.key.path
 }
 
 // Site is a place in a template. Its line is counted only when it is asked for.

@@ -122,7 +122,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes
 	r.list(node.List)
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
-		r.mistake(BareTest, node, subject[0].key.Path().Key())
+		r.mistake(BareTest, node, subject[0].key.Path().Key(), subject[0].key)
 	}
 	thenPrints := r.call.printsSurely
 	r.call.printsSurely = printedBefore
@@ -160,7 +160,9 @@ func (r *reader) print(printed value) {
 	}
 	r.texts = append(r.texts, nil)
 	r.call.printsSurely = r.call.printsSurely || printed.truth() == always || len(printed) == 1 && printed[0].key != nil && r.when.Needs(printed[0].key)
-	r.call.emit(printed.asText().under(r.when))
+	if len(r.call.pieces) < maxPieces {
+		r.call.emit(printed.asText().under(r.when))
+	}
 }
 
 // asText returns what is known of a value once it is printed.
@@ -297,11 +299,17 @@ func (r *reader) operand(node parse.Node) value {
 }
 
 func (r *reader) chain(from value, names []string, node parse.Node) value {
+	// isOwn is set once from is a copy, which may be changed in place.
+	isOwn := false
 	for _, name := range names {
-		if name == "AsMap" {
-			continue
+		switch {
+		case name == "AsMap":
+		case isOwn && from[0].isKey():
+			from[0] = option{when: from[0].when, key: from[0].key.child(name)}
+		default:
+			isCopied := len(from) == 1 && (from[0].isKey() || from[0].context != nil && name == "Values")
+			from, isOwn = from.field(name, 0), isCopied
 		}
-		from = from.field(name, 0)
 	}
 	r.note(from, node)
 	return from
@@ -334,12 +342,12 @@ func (r *reader) checkScope(node *parse.FieldNode) {
 	isValues := func(o option) bool { return o.isKey() || o.constant != nil }
 	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 && r.hasChartsDot() &&
 		!slices.ContainsFunc(r.dot, func(o option) bool { return !isValues(o) }) {
-		r.mistake(WrongScope, node, node.String())
+		r.mistake(WrongScope, node, node.String(), nil)
 	}
 }
 
-func (r *reader) mistake(kind MistakeKind, node parse.Node, text string) {
-	if found := (Mistake{kind, r.site(node), text}); r.when != never && !r.isNoted[found] {
+func (r *reader) mistake(kind MistakeKind, node parse.Node, text string, key *Key) {
+	if found := (Mistake{kind, r.site(node), text, key}); r.when != never && !r.isNoted[found] {
 		r.isNoted[found] = true
 		r.Mistakes = append(r.Mistakes, found)
 	}

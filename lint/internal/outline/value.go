@@ -143,6 +143,17 @@ func (v value) text() (string, bool) {
 // use records a use of the keys that the value may be. Whole also reaches those inside it.
 func (v value) use(use Use) { v.useAt(use, 0) }
 
+// useAll is use for the union of some values, without making that.
+func useAll(values []value, use Use) {
+	for _, v := range values {
+		for i := range v {
+			if v[i].when != never {
+				v[i : i+1].use(use)
+			}
+		}
+	}
+}
+
 func (v value) useAt(use Use, nesting int) {
 	for _, o := range v {
 		switch {
@@ -167,7 +178,7 @@ func (v value) useAt(use Use, nesting int) {
 
 // field returns what the value has under a name.
 func (v value) field(name string, nesting int) value {
-	var found []value
+	found := make([]value, 0, 2)
 	for _, o := range v {
 		switch {
 		case o.isKey():

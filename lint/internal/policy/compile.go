@@ -69,6 +69,19 @@ type program struct {
 	files map[string]string
 }
 
+// checks are the stages of the compiler that only find mistakes, or make a rule quicker on long lists.
+var checks = []ast.StageID{
+	ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins,
+	ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls, ast.StageCheckSafetyRuleHeads, ast.StageBuildRequiredCapabilities,
+	ast.StageBuildComprehensionIndices, ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
+}
+
+// idleStages change no built-in rule. A test holds the rules to that.
+var idleStages = []ast.StageID{
+	ast.StageRewriteTemplateStrings, ast.StageRewritePrintCalls, ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet,
+	ast.StageRewriteRegoMetadataCalls, ast.StageRewriteWithValues, ast.StageRewriteTestRulesForTracing, ast.StageCheckSafetyRuleBodies,
+}
+
 // compile checks modules against the input's schema if strict is set. That makes a misspelt
 // field an error. The built-in rules get all checks in tests, and are spared them at run time.
 func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
@@ -86,9 +99,8 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 		schemas.Put(ast.SchemaRootRef, schema)
 		compiler = compiler.WithSchemas(schemas)
 	} else {
-		compiler = compiler.WithSkipStages(ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts,
-			ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls,
-			ast.StageCheckSafetyRuleHeads, ast.StageBuildRequiredCapabilities, ast.StageBuildComprehensionIndices)
+		// Only the stages that are skipped ask for the types of the built-ins, which are slow to set up.
+		compiler = compiler.WithCapabilities(&ast.Capabilities{Features: capabilities().Features}).WithSkipStages(checks...).WithSkipStages(idleStages...)
 	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors

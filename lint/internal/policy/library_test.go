@@ -81,3 +81,17 @@ func TestUsageOfAUsersRule(t *testing.T) {
 		}
 	}
 }
+
+func TestSkippedStagesChangeNoRule(t *testing.T) {
+	whole, err := builtIn().compile(everyRule, true)
+	testfiles.Must(t, err)
+	quick, err := builtIn().compile(everyRule, false)
+	testfiles.Must(t, err)
+	for file, module := range whole.compiler.Modules {
+		for i, rule := range module.Rules {
+			if other := quick.compiler.Modules[file].Rules[i]; rule.Compare(other) != 0 {
+				t.Errorf("%s: set each variable before its use, and do without print, with and template strings:\n%s\n%s", rule.Location, rule, other)
+			}
+		}
+	}
+}

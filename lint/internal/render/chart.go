@@ -35,6 +35,8 @@ type Chart struct {
 	root     *storedChart
 	library  *emulator.Library
 	readOnly readOnlyMaps
+	// switchNames are the names of the keys that decide which subcharts are enabled.
+	switchNames map[string]bool
 	// versionFaults are the faults for which only some Helm versions refuse to load the chart.
 	versionFaults []versionFault
 	// texts holds each file by the path to report.
@@ -108,6 +110,7 @@ func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *mo
 	}
 	c.checkSizes()
 	c.root = c.newStoredChart(loaded, stored, versions)
+	c.switchNames = c.root.switchNames()
 	c.prepareOutlines()
 	c.root.walk(func(sc *storedChart) { c.readOnly.addNested(sc.chart.Values) })
 	if apiVersion := loaded.Metadata.APIVersion; apiVersion != chart.APIVersionV1 && apiVersion != chart.APIVersionV2 {

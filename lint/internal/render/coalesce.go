@@ -13,12 +13,18 @@ type coalescer struct {
 	helm     helmver.Version
 	noted    helmver.Traits
 	readOnly readOnlyMaps
+	// only, if set, holds the names of the keys that are wanted, at any depth.
+	only map[string]bool
+	// switchNames are those on the way to a condition or a tag.
+	switchNames map[string]bool
 }
 
 func (c *coalescer) has(trait helmver.Traits) bool {
 	c.noted |= trait
 	return c.helm.Has(trait)
 }
+
+func (c *coalescer) wants(key string) bool { return c.only == nil || c.only[key] }
 
 // nullMode says what a null does in the values that take precedence.
 type nullMode bool
@@ -33,6 +39,9 @@ const (
 // coalesce fills values, which it owns, from the defaults of a chart and then of each of its subcharts.
 func (c *coalescer) coalesce(inst *instance, values map[string]any, mode nullMode) error {
 	for key, fallback := range inst.defaults {
+		if !c.wants(key) {
+			continue
+		}
 		given, isGiven := values[key]
 		switch {
 		case !isGiven:
@@ -82,6 +91,9 @@ func (c *coalescer) fill(upper, lower map[string]any, mode nullMode) {
 		}
 	}
 	for key, fallback := range lower {
+		if !c.wants(key) {
+			continue
+		}
 		given, isGiven := upper[key]
 		_, upperIsMap := given.(map[string]any)
 		if lowerMap, lowerIsMap := fallback.(map[string]any); upperIsMap && lowerIsMap {
@@ -132,9 +144,15 @@ func (c *coalescer) inherit(values map[string]any, key string, fallback any, mod
 	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.readOnly.has(nested):
 		values[key] = fallback
 	default:
-		copied := make(map[string]any, len(nested))
+		size := len(nested)
+		if c.only != nil {
+			size = 0
+		}
+		copied := make(map[string]any, size)
 		for inner, value := range nested {
-			c.inherit(copied, inner, value, mode)
+			if c.wants(inner) {
+				c.inherit(copied, inner, value, mode)
+			}
 		}
 		values[key] = copied
 	}

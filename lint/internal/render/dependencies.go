@@ -100,7 +100,12 @@ func (c *coalescer) enableDependencies(inst *instance, given map[string]any, pre
 	// Conditions are read from values that have been coalesced once for that purpose alone.
 	seen := c.readOnly.copy(given)
 	if inst.stored.hasConditions || !c.helm.Has(helmver.DefaultsKept) {
-		if err := c.coalesce(inst, seen, nullsErase); err != nil {
+		// Old versions change the defaults as they go, so there every key counts.
+		if c.helm.Has(helmver.DefaultsKept) {
+			c.only = c.switchNames
+		}
+		err := c.coalesce(inst, seen, nullsErase)
+		if c.only = nil; err != nil {
 			return err
 		}
 	}
@@ -154,6 +159,20 @@ func (sc *storedChart) resolveDependencies() {
 		sc.hasConditions = sc.hasConditions || entry.Condition != "" || len(entry.Tags) > 0
 	}
 	sc.hasConditions = sc.hasConditions || slices.ContainsFunc(sc.children, func(child *storedChart) bool { return child.hasConditions })
+}
+
+// switchNames lists the names of the keys that lead to a subchart, a condition or a tag.
+func (sc *storedChart) switchNames() map[string]bool {
+	names := map[string]bool{"global": true, "tags": true}
+	sc.walk(func(sc *storedChart) {
+		names[sc.chart.Name()] = true
+		for _, entry := range sc.chart.Metadata.Dependencies {
+			for _, name := range slices.Concat(append(conditionsOf(entry, nil), entry.Tags, model.Path{entry.Alias})...) {
+				names[name] = true
+			}
+		}
+	})
+	return names
 }
 
 // isEnabled lets the first condition that is a boolean decide, and else the tags.

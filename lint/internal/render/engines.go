@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"path"
@@ -9,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -35,10 +33,12 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 func CheckWithHelm(emulated *Rendered) Engine {
 	return func(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		replaced := false
-		changes := templateEdits{leftOut: leftOut, unwanted: r.unwanted(), rewrite: func(text string) string {
-			cheap := r.Prepared.Chart.library.WithoutKeyGeneration(text)
-			replaced = replaced || cheap != text
-			return cheap
+		changes := templateEdits{leftOut: leftOut, unwanted: r.unwanted(emulated), rewrite: func(template *chart.File) *chart.File {
+			cheap, differs := r.Prepared.Chart.library.WithoutKeyGeneration(template.Data)
+			if replaced = replaced || differs; differs {
+				return &chart.File{Name: template.Name, Data: cheap}
+			}
+			return template
 		}}
 		files, err := runHelm(r, changes)
 		if err != nil && (replaced || len(changes.unwanted) > 0) && !emulated.failedWith(err) {
@@ -49,23 +49,30 @@ func CheckWithHelm(emulated *Rendered) Engine {
 	}
 }
 
-// failedWith reports whether the render was stopped by `fail` or `required`, with the same message as Helm's err.
+// failedWith reports whether Helm's err is the render's first fault: the same message of `fail` or `required`, or an
+// error on the same line.
 func (r *Rendered) failedWith(err error) bool {
-	var failure *emulator.Error
-	return errors.As(err, &failure) && failure.Kind == emulator.Failed && len(r.Faults) > 0 && r.Faults[0].Kind.Deliberate() &&
-		slices.Equal(strings.Fields(r.Faults[0].Cause), strings.Fields(failure.Cause))
+	failure, isFailure := errors.AsType[*emulator.Error](err)
+	if !isFailure || len(r.Faults) == 0 {
+		return false
+	}
+	first := r.Faults[0]
+	if failure.Kind == emulator.Execution {
+		return first.Kind == model.FaultExecution && first.Location == failure.Site.Location() && !isMissingDefine(failure.Cause)
+	}
+	return failure.Kind == emulator.Failed && first.Kind.Deliberate() && slices.Equal(strings.Fields(first.Cause), strings.Fields(failure.Cause))
 }
 
 // templateEdits are what is changed in the templates before Helm gets them.
 type templateEdits struct {
-	// leftOut and unwanted hold paths. The first are not run, and the second not even parsed unless others need them.
+	// leftOut and unwanted hold paths. The first are not run, and the second not even parsed.
 	leftOut, unwanted map[string]bool
-	rewrite           func(text string) string
+	rewrite           func(*chart.File) *chart.File
 }
 
-// unwanted returns the paths of the templates that the request has no use for. A subchart with aliases has each
-// template under several names.
-func (r *Rendered) unwanted() map[string]bool {
+// unwanted returns the paths of the templates that the request has no use for: it does not ask for them, and no file
+// that it asks for called them when it was emulated. A subchart with aliases has each template under several names.
+func (r *Rendered) unwanted(emulated *Rendered) map[string]bool {
 	if r.Request.Only == nil {
 		return nil
 	}
@@ -74,36 +81,12 @@ func (r *Rendered) unwanted() map[string]bool {
 		unwanted, seen := paths[path]
 		paths[path] = !r.Request.Only[name] && (unwanted || !seen)
 	}
+	for _, output := range slices.Concat(emulated.Outputs, emulated.Failed) {
+		for i := 0; i < len(output.Callees) && r.Request.Only[output.Name]; i++ {
+			paths[output.Callees[i]] = false
+		}
+	}
 	return paths
-}
-
-// isShared reports whether other templates may need one: for its defines, or because they include it by its name.
-func isShared(template *chart.File, includingLines []byte) bool {
-	name := path.Base(template.Name)
-	return strings.HasPrefix(name, "_") || hasDefine(template.Data) || bytes.Contains(includingLines, []byte(name))
-}
-
-// hasDefine looks for the word at the start of an action. Dashboards are large, and often have it elsewhere.
-func hasDefine(text []byte) bool {
-	for {
-		before, after, found := bytes.Cut(text, []byte("define"))
-		if !found || bytes.HasSuffix(bytes.TrimRight(before, " \t\r\n-"), []byte("{{")) {
-			return found
-		}
-		text = after
-	}
-}
-
-// includingLines returns the lines of a chart's templates that build the name of another.
-func (sc *storedChart) includingLines() (lines []byte) {
-	for _, template := range sc.chart.Templates {
-		for line := range bytes.Lines(template.Data) {
-			if bytes.Contains(line, []byte("BasePath")) {
-				lines = append(lines, line...)
-			}
-		}
-	}
-	return lines
 }
 
 func runHelm(r *Rendered, changes templateEdits) ([]File, error) {
@@ -184,13 +167,12 @@ func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.
 		}
 	}
 	copied := &chart.Chart{Metadata: &metadata, Values: sc.chart.Values, Files: sc.chart.Files}
-	including := sync.OnceValue(sc.includingLines)
 	for _, template := range sc.chart.Templates {
-		if changes.unwanted[sc.paths[template.Name]] && !isShared(template, including()) {
+		if changes.unwanted[sc.paths[template.Name]] {
 			continue
 		}
-		if changes.rewrite != nil && emulator.MayGenerateKeys(template.Data) {
-			template = &chart.File{Name: template.Name, Data: []byte(changes.rewrite(string(template.Data)))}
+		if changes.rewrite != nil {
+			template = changes.rewrite(template)
 		}
 		if changes.leftOut[sc.paths[template.Name]] {
 			// As a partial it is not run, but its defines still count.

@@ -15,7 +15,9 @@ type DefaultsFile struct {
 }
 
 // DefaultsFiles lists the values.yaml of the chart and of its enabled subcharts, highest precedence first.
-func (p *Prepared) DefaultsFiles() []DefaultsFile {
+func (p *Prepared) DefaultsFiles() []DefaultsFile { return p.defaultsFiles() }
+
+func (p *Prepared) listDefaultsFiles() []DefaultsFile {
 	if p.root == nil {
 		return []DefaultsFile{{File: p.Chart.root.values, Values: p.Chart.root.chart.Values}}
 	}

@@ -32,6 +32,7 @@ type Prepared struct {
 	set  *templateSet
 	// givenTemplates lists the texts among Given that could read other values.
 	givenTemplates func() []string
+	defaultsFiles  func() []DefaultsFile
 }
 
 // templateSet is what all renders with the same subcharts share.
@@ -61,6 +62,7 @@ type importedDefaults struct {
 func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prepared {
 	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
 	p.givenTemplates = sync.OnceValue(func() []string { return templateTexts(p.Given) })
+	p.defaultsFiles = sync.OnceValue(p.listDefaultsFiles)
 	for _, r := range c.versionFaults {
 		if p.Noted |= r.trait; helm.Has(r.trait) {
 			p.Faults = append(p.Faults, r.fault)
@@ -73,7 +75,7 @@ func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prep
 	if len(p.Faults) > 0 {
 		return p
 	}
-	coalescer := &coalescer{helm: helm, readOnly: c.readOnly}
+	coalescer := &coalescer{helm: helm, readOnly: c.readOnly, switchNames: c.switchNames}
 	err := p.coalesce(coalescer)
 	p.Noted |= coalescer.noted
 	var faulty *model.InputError

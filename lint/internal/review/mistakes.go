@@ -26,23 +26,20 @@ func (r *reviewer) checkMistakes(all bool) {
 		return
 	}
 	for _, mistake := range chart.Outline().Mistakes {
-		var key model.Path
-		switch mistake.Kind {
-		case outline.SwappedDefault:
-			key = model.ParseKey(mistake.Text)
-		case outline.BareTest:
-			key = model.ParseKey(mistake.Text).With("enabled")
+		key := mistake.Key()
+		given, isGiven := key.Lookup(r.prepared.Given)
+		byUser := key != nil && isGiven && given != true
+		if !all && !byUser {
+			continue
+		}
+		if mistake.Kind == outline.BareTest {
 			if toggle, _ := r.prepared.Default(key); manual.ShapeOf(toggle) != manual.Boolean || chart.Outline().Values.Find(key[:len(key)-1]).Has(outline.Dumped) {
 				continue
 			}
-		default:
 		}
-		problem := facts.ValueProblem{Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text}
-		if given, isGiven := key.Lookup(r.prepared.Given); key != nil && isGiven {
-			problem.ByUser = given != true
-		}
+		problem := facts.ValueProblem{Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, ByUser: byUser}
 		isMissingFile := mistake.Kind == outline.UndefinedHelper && len(chart.Unvendored()) > 0
-		if (all || problem.ByUser) && !isMissingFile && chart.IsOwnFile(problem.Place.File) {
+		if !isMissingFile && chart.IsOwnFile(problem.Place.File) {
 			r.found = append(r.found, problem)
 		}
 	}
