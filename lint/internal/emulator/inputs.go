@@ -110,6 +110,11 @@ type inputState struct {
 	value    any
 	present  bool
 	resolved uint64
+	// within is the map in which value was found, if no render owns that. It and all below it then never change.
+	within map[string]any
+	of     *input
+	// unowned is set if value is such a map.
+	unowned  bool
 	hashes   [depths]uint64
 	hashed   [depths]uint64
 	recorded [depths]uint64
@@ -335,8 +340,21 @@ func (m *machine) resolve(in *input) (value any, present bool) {
 	if state.resolved != m.writeTick {
 		parent, _ := m.resolve(in.parent)
 		entries, _ := asMap(parent)
-		state = m.state(in)
-		state.value, state.present = entries[in.key]
+		isLasting := m.state(in.parent).unowned
+		if state = m.state(in); isLasting && state.of == in && identity(state.within) == identity(entries) {
+			// Renders share most of their values, so what an earlier one has found and hashed here still holds.
+			for depth, tick := range state.hashed {
+				if tick == state.resolved {
+					state.hashed[depth] = m.writeTick
+				}
+			}
+		} else {
+			state.value, state.present = entries[in.key]
+			nested, _ := asMap(state.value)
+			if state.of, state.within, state.unowned = nil, nil, nested != nil && (isLasting || m.tracked[identity(nested)] == nil); isLasting {
+				state.of, state.within = in, entries
+			}
+		}
 		state.resolved = m.writeTick
 	}
 	return state.value, state.present

@@ -44,9 +44,6 @@ type flip struct {
 // flipsOf lists the other values that the chart offers for a key, and those that often make a rollout hang.
 func flipsOf(path model.Path, current any, isTested bool, choices []any) []flip {
 	name := path[len(path)-1]
-	if existingObject.MatchString(path.Key()) || isInSecurityContext(path) {
-		return nil
-	}
 	var flips []flip
 	switch on, isBool := current.(bool); {
 	case isBool && isTested && !on:
@@ -72,6 +69,9 @@ func flipsOf(path model.Path, current any, isTested bool, choices []any) []flip 
 				flips = append(flips, flip{choice, 2})
 			}
 		}
+	}
+	if len(flips) == 0 || existingObject.MatchString(path.Key()) || isInSecurityContext(path) {
+		return nil
 	}
 	for i := range flips {
 		if slices.ContainsFunc(path[max(len(path)-2, 0):], hazardous.MatchString) {

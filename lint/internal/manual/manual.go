@@ -3,7 +3,10 @@
 package manual
 
 import (
+	"iter"
 	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -75,7 +78,9 @@ type Manual struct {
 	words map[string]bool
 }
 
-var word = regexp.MustCompile(`[\w-]+`)
+func wordsOf(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
 
 // Read gathers the entries for the keys below top. Earlier sources come first.
 func Read(top *outline.Key, sources []Source) *Manual {
@@ -91,7 +96,7 @@ func Read(top *outline.Key, sources []Source) *Manual {
 		for _, row := range Rows(source.Readme) {
 			m.addRow(own, row)
 		}
-		for _, name := range word.FindAllString(source.Readme, -1) {
+		for name := range wordsOf(source.Readme) {
 			m.words[name] = true
 		}
 	}

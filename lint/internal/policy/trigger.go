@@ -17,11 +17,25 @@ type trigger struct {
 	All []trigger `json:"all,omitempty"`
 	Any []trigger `json:"any,omitempty"`
 	// Path leads from the top of the input to the values of which one must pass the test. "*" is any item.
-	Path []string `json:"path,omitempty"`
+	Path []literal `json:"path,omitempty"`
 	// Test is "defined", "true", or the name of OPA's function that compares with Values.
-	Test    string `json:"test,omitempty"`
-	Values  []any  `json:"values,omitempty"`
-	Negated bool   `json:"negated,omitempty"`
+	Test    string    `json:"test,omitempty"`
+	Values  []literal `json:"values,omitempty"`
+	Negated bool      `json:"negated,omitempty"`
+}
+
+const anyItem = ast.String("*")
+
+// literal is a term that is written as plain JSON.
+type literal struct{ *ast.Term }
+
+func (l literal) MarshalJSON() ([]byte, error) { return []byte(l.String()), nil }
+
+func (l *literal) UnmarshalJSON(text []byte) error {
+	var value any
+	err := json.Unmarshal(text, &value)
+	l.Term = toAST(reflect.ValueOf(value))
+	return err
 }
 
 // derivedTrigger is a trigger with the checksum of the text from which it was derived.
@@ -54,7 +68,7 @@ func (t trigger) holds(input ast.Value) bool {
 		(t.Any == nil || slices.ContainsFunc(t.Any, func(part trigger) bool { return part.holds(input) }))
 }
 
-func (t trigger) holdsBelow(value ast.Value, path []string) bool {
+func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 	if len(path) == 0 {
 		return t.passes(value) != t.Negated
 	}
@@ -62,16 +76,16 @@ func (t trigger) holdsBelow(value ast.Value, path []string) bool {
 	switch container := value.(type) {
 	case ast.String:
 		// count takes a text for a list of its letters.
-		return path[0] == "*" || t.Negated
+		return path[0].Value == anyItem || t.Negated
 	case *ast.Array:
-		if path[0] == "*" {
+		if path[0].Value == anyItem {
 			return container.Until(holdsIn)
 		}
 	case ast.Object:
-		if path[0] == "*" {
+		if path[0].Value == anyItem {
 			return container.Until(func(_, item *ast.Term) bool { return holdsIn(item) })
 		}
-		if item := container.Get(ast.StringTerm(path[0])); item != nil {
+		if item := container.Get(path[0].Term); item != nil {
 			return holdsIn(item)
 		}
 	}
@@ -85,9 +99,7 @@ func (t trigger) passes(value ast.Value) bool {
 	case "true":
 		return value != ast.Boolean(false)
 	}
-	return slices.ContainsFunc(t.Values, func(other any) bool {
-		return comparisons[t.Test](value.Compare(toAST(reflect.ValueOf(other)).Value))
-	})
+	return slices.ContainsFunc(t.Values, func(other literal) bool { return comparisons[t.Test](value.Compare(other.Value)) })
 }
 
 // comparisons say, by the names of OPA's functions, whether the order of two values passes.

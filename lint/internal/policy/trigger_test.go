@@ -20,7 +20,7 @@ import (
 type deriver struct {
 	module *ast.Module
 	// bound holds the path in the input of each variable that has one.
-	bound map[ast.Var][]string
+	bound map[ast.Var][]literal
 }
 
 // anyOf returns what one of the definitions of a name needs, given some arguments.
@@ -30,7 +30,7 @@ func (d deriver) anyOf(name string, arguments []*ast.Term) trigger {
 		if rule.Head.Ref().String() != name {
 			continue
 		}
-		inner := deriver{d.module, map[ast.Var][]string{"input": {}}}
+		inner := deriver{d.module, map[ast.Var][]literal{"input": {}}}
 		for i, parameter := range rule.Head.Args {
 			if variable, isVar := parameter.Value.(ast.Var); isVar && i < len(arguments) {
 				inner.bound[variable] = d.pathOf(arguments[i])
@@ -54,18 +54,17 @@ func (d deriver) anyOf(name string, arguments []*ast.Term) trigger {
 }
 
 // pathOf returns nil for a term that is no plain part of the input.
-func (d deriver) pathOf(term *ast.Term) []string {
+func (d deriver) pathOf(term *ast.Term) []literal {
 	switch value := term.Value.(type) {
 	case ast.Var:
 		return d.bound[value]
 	case ast.Ref:
 		path := d.pathOf(value[0])
 		for _, step := range value[1:] {
-			name, isText := step.Value.(ast.String)
-			if path == nil || !isText || name == "*" {
+			if _, isText := step.Value.(ast.String); path == nil || !isText || step.Value == anyItem {
 				return nil
 			}
-			path = append(slices.Clip(path), string(name))
+			path = append(slices.Clip(path), literal{step})
 		}
 		return path
 	}
@@ -76,7 +75,7 @@ func (d deriver) pathOf(term *ast.Term) []string {
 func (d deriver) bindItem(variable, collection *ast.Term) trigger {
 	path := d.pathOf(collection)
 	if path != nil {
-		path = append(slices.Clip(path), "*")
+		path = append(slices.Clip(path), literal{ast.NewTerm(anyItem)})
 	}
 	if name, isVar := variable.Value.(ast.Var); isVar {
 		d.bound[name] = path
@@ -103,16 +102,17 @@ func (d deriver) needOf(expression *ast.Expr) trigger {
 
 func (d deriver) needOfCall(name string, arguments []*ast.Term, negated bool) trigger {
 	if len(arguments) == 2 && (comparisons[name] != nil || name == ast.Member.Name) && ast.IsConstant(arguments[1].Value) {
-		constant, _ := ast.JSON(arguments[1].Value)
-		list, isList := constant.([]any)
+		choices, isSet := arguments[1].Value.(ast.Set)
 		counted, isCall := arguments[0].Value.(ast.Call)
 		switch {
 		case isCall && counted[0].String() == ast.Count.Name && name == ast.GreaterThan.Name && arguments[1].String() == "0" && !negated:
 			return d.bindItem(ast.NullTerm(), counted[1])
-		case name == ast.Member.Name && isList:
+		case name == ast.Member.Name && isSet:
+			var list []literal
+			choices.Foreach(func(choice *ast.Term) { list = append(list, literal{choice}) })
 			return trigger{Path: d.pathOf(arguments[0]), Test: ast.Equal.Name, Values: list, Negated: negated}
 		case name != ast.Member.Name && ast.IsScalar(arguments[1].Value):
-			return trigger{Path: d.pathOf(arguments[0]), Test: name, Values: []any{constant}, Negated: negated}
+			return trigger{Path: d.pathOf(arguments[0]), Test: name, Values: []literal{{arguments[1]}}, Negated: negated}
 		}
 	}
 	if negated {

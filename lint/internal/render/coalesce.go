@@ -111,7 +111,7 @@ func (c *coalescer) fill(upper, lower map[string]any, mode nullMode) {
 func (c *coalescer) fillBelow(parent map[string]any, key string, lower map[string]any, mode nullMode) {
 	upper := parent[key].(map[string]any)
 	if c.readOnly.has(upper) {
-		if address(upper) == address(lower) {
+		if address(upper) == address(lower) && c.readOnly.isWithoutNull(upper) {
 			return
 		}
 		upper = maps.Clone(upper)
@@ -141,7 +141,8 @@ func (c *coalescer) inherit(values map[string]any, key string, fallback any, mod
 	nested, isMap := fallback.(map[string]any)
 	switch {
 	case fallback == nil && mode == nullsErase && c.has(helmver.DefaultNullsStripped):
-	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.readOnly.has(nested):
+	case !isMap, !c.helm.Has(helmver.DefaultsKept), c.readOnly.isWithoutNull(nested),
+		c.readOnly.has(nested) && (mode == nullsStay || !c.has(helmver.DefaultNullsStripped)):
 		values[key] = fallback
 	default:
 		size := len(nested)
@@ -195,7 +196,7 @@ func (c *coalescer) passGlobals(parent, child map[string]any) {
 
 func (c *coalescer) holdsNull(values map[string]any) bool {
 	if c.readOnly.has(values) {
-		return false
+		return !c.readOnly.isWithoutNull(values)
 	}
 	for _, value := range values {
 		if nested, isMap := value.(map[string]any); value == nil || isMap && c.holdsNull(nested) {

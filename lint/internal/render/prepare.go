@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"maps"
 	"path"
 	"sync"
 
@@ -55,7 +56,9 @@ type importedDefaults struct {
 	once  sync.Once
 	root  *instance
 	noted helmver.Traits
-	err   error
+	// readOnly has the maps of root too.
+	readOnly readOnlyMaps
+	err      error
 }
 
 // Prepare does what Helm does before it runs the templates.
@@ -121,9 +124,10 @@ func (c *Chart) withImports(coalescing *coalescer, root *instance) (*instance, e
 	shared.once.Do(func() {
 		own := &coalescer{helm: coalescing.helm, readOnly: c.readOnly}
 		shared.root, shared.err = root, own.importValues(root)
-		shared.noted = own.noted
+		shared.noted, shared.readOnly = own.noted, maps.Clone(c.readOnly)
+		root.walk(nil, func(inst *instance, _ model.Path) { shared.readOnly.addNested(inst.defaults) })
 	})
-	coalescing.noted |= shared.noted
+	coalescing.noted, coalescing.readOnly = coalescing.noted|shared.noted, shared.readOnly
 	return shared.root, shared.err
 }
 
