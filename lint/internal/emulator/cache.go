@@ -1,6 +1,8 @@
 package emulator
 
 import (
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+
 	"slices"
 	"sync"
 )
@@ -8,7 +10,7 @@ import (
 // cacheSize is the number of outputs that are kept for a file besides the first of each variant.
 const cacheSize = 12
 
-// outputCache holds earlier outputs of one file.
+// outputCache holds earlier outputs of one file, whichever subcharts were enabled.
 type outputCache struct {
 	mutex sync.Mutex
 	// outputs holds a list for each variant. A list is replaced, never changed, so it can be read without the lock.
@@ -59,7 +61,22 @@ func (m *machine) canReuse(output *Output) bool {
 	if !m.request.Helm.Agrees(output.helm, output.Noted) || output.Random && output.seed != m.request.Seed || !output.HoldsWith(m.request.CustomAPIs) {
 		return false
 	}
-	return m.stillReads(output.reads) && !slices.ContainsFunc(output.lookups, func(l lookupRead) bool { return m.hash(m.lookup(l.query), 0) != l.hash })
+	return m.stillReads(output.reads) && output.holdsIn(m.set) && !slices.ContainsFunc(output.lookups, func(l lookupRead) bool { return m.hash(m.lookup(l.query), 0) != l.hash })
+}
+
+// holdsIn reports whether the file would run the same templates in a set with other subcharts. .Chart lists those.
+func (o *Output) holdsIn(set *Set) bool {
+	if o.set == set || o.alsoIn.Load() == set {
+		return true
+	}
+	if o.definesItself || o.Noted.Has(helmver.ChartIsMap) || slices.ContainsFunc(o.callees, func(called *definition) bool {
+		now := set.named[called.name]
+		return now == nil || now.body != called.body || now.file.name != called.file.name
+	}) {
+		return false
+	}
+	o.alsoIn.Store(set)
+	return true
 }
 
 // stillReads reports whether some reads give the same answers now.

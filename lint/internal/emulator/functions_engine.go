@@ -112,7 +112,10 @@ func tpl(m *machine, arguments []any) any {
 		if refused, _ := p.syntaxFaultOn(m.request.Helm); refused != nil {
 			panic(fmt.Errorf("cannot parse template: %s", refused.cause))
 		}
-		text = ""
+		if text = ""; len(p.defines) > 0 {
+			m.output.definesItself = true
+			m.impure++
+		}
 		if p.main != nil {
 			m.tpls = append(m.tpls, tplCall{p, caller})
 			text = m.capture(&definition{name: "gotpl", body: p.main}, arguments[1], nil)

@@ -23,7 +23,7 @@ type included struct {
 	hints    []rawHint
 	branches []*branch
 	notes    []Note
-	callees  []string
+	callees  []*definition
 }
 
 type includeKey struct {
@@ -86,7 +86,7 @@ func (m *machine) include(called *definition, dot any, source *input) string {
 		out, from := m.output, m.part
 		m.set.includes.add(key, &included{
 			text, m.source, m.request.Helm, out.Noted, steps - m.steps, slices.Clone(m.reads[from.reads:]), slices.Clone(m.hints[from.hints:]),
-			slices.Clone(m.branches[from.branches:]), slices.Clone(out.Notes[from.notes:]), slices.Clone(out.Callees[from.callees:]),
+			slices.Clone(m.branches[from.branches:]), slices.Clone(out.Notes[from.notes:]), slices.Clone(out.callees[from.callees:]),
 		})
 	}
 	return text
@@ -102,8 +102,8 @@ func (m *machine) replay(known *included) {
 			m.output.Notes = append(m.output.Notes, note)
 		}
 	}
-	for _, path := range known.callees {
-		m.recordCallee(path)
+	for _, called := range known.callees {
+		m.recordCallee(called)
 	}
 	m.source, m.output.Noted = known.source, m.output.Noted|known.noted
 }

@@ -62,7 +62,7 @@ func TestAReusedIncludeLeavesTheSameTextAndRecord(t *testing.T) {
 }
 
 func recordOf(o *Output) []string {
-	record := []string{o.Text, fmt.Sprint(o.Noted, o.Notes, o.Hints, o.Callees, o.Random, o.Writes, o.askedAPIs, len(o.lookups))}
+	record := []string{o.Text, fmt.Sprint(o.Noted, o.Notes, o.Hints, o.Callees(), o.Random, o.Writes, o.askedAPIs, len(o.lookups))}
 	o.Reads(func(read Read) { record = append(record, fmt.Sprint(read)) })
 	for _, taken := range o.branches {
 		record = append(record, fmt.Sprint(taken.node.Pos, taken.then))

@@ -25,6 +25,7 @@ type Library struct {
 	functions map[string]*function
 	parsed    sync.Map // Text to *parsed.
 	results   sync.Map // Calls of costly pure functions to their results.
+	outputs   sync.Map // The name and the path of a file to its *outputCache.
 	inputs    *inputTree
 	// branches counts those that have been compiled.
 	branches atomic.Int64
@@ -73,7 +74,7 @@ type file struct {
 	scope      *Scope
 	parsed     *parsed
 	partial    bool
-	cache      outputCache
+	cache      *outputCache
 }
 
 // definition is a file's body or a define, as a set knows it.
@@ -113,7 +114,9 @@ func (l *Library) NewSet(root *Scope) *Set {
 
 func (s *Set) collect(scope *Scope) {
 	for _, t := range scope.Templates {
+		cache, _ := s.library.outputs.LoadOrStore([3]string{scope.Dir, t.Name, t.Path}, &outputCache{})
 		s.files = append(s.files, &file{
+			cache:   cache.(*outputCache),
 			name:    path.Join(scope.Dir, t.Name),
 			path:    t.Path,
 			scope:   scope,

@@ -96,7 +96,7 @@ func (m *machine) returnToPool() {
 }
 
 func (m *machine) begin(f *file, traced bool) *Output {
-	m.output = &Output{Name: f.name, Path: f.path, helm: m.request.Helm, seed: m.request.Seed, customAPIs: m.request.CustomAPIs}
+	m.output = &Output{Name: f.name, Path: f.path, set: m.set, helm: m.request.Helm, seed: m.request.Seed, customAPIs: m.request.CustomAPIs}
 	m.aliased, m.random, m.trace = false, nil, nil
 	m.hints, m.branches = m.hints[:0], m.branches[:0]
 	m.reads, m.out, m.frames, m.slots = m.reads[:0], m.out[:0], m.frames[:0], m.slots[:0]
@@ -115,7 +115,7 @@ func (m *machine) call(d *definition, dot any, source *input, caller parse.Node)
 		m.exceedDepth()
 	}
 	if d.file != nil {
-		m.recordCallee(d.file.path)
+		m.recordCallee(d)
 	}
 	b := d.body
 	b.once.Do(func() { compileBody(b, m.set.library) })

@@ -17,13 +17,13 @@ const spareRecord = 10_000
 func (m *machine) recorded() int { return len(m.reads) + len(m.hints) + len(m.branches) }
 
 func (m *machine) beginPart() {
-	m.part = part{ticks.Add(1), len(m.reads), len(m.hints), len(m.branches), len(m.output.Notes), len(m.output.Callees), m.recorded() + spareRecord}
+	m.part = part{ticks.Add(1), len(m.reads), len(m.hints), len(m.branches), len(m.output.Notes), len(m.output.callees), m.recorded() + spareRecord}
 	m.output.Noted = 0
 }
 
-func (m *machine) recordCallee(path string) {
-	if !slices.Contains(m.output.Callees[m.part.callees:], path) {
-		m.output.Callees = append(m.output.Callees, path)
+func (m *machine) recordCallee(called *definition) {
+	if !slices.Contains(m.output.callees[m.part.callees:], called) {
+		m.output.callees = append(m.output.callees, called)
 	}
 }
 
@@ -46,7 +46,7 @@ func (m *machine) dropRepeats() {
 	m.output.Notes = keepFirst(m.output.Notes, m.part.notes, func(note *Note, kept []Note) bool {
 		return slices.ContainsFunc(kept, func(other Note) bool { return other.Trait == note.Trait })
 	})
-	m.output.Callees = keepFirst(m.output.Callees, m.part.callees, func(path *string, kept []string) bool { return slices.Contains(kept, *path) })
+	m.output.callees = keepFirst(m.output.callees, m.part.callees, func(d **definition, kept []*definition) bool { return slices.Contains(kept, *d) })
 	m.part.thinAt = 2*m.recorded() + spareRecord
 }
 

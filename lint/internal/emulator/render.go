@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
@@ -50,8 +51,6 @@ type Output struct {
 	Noted helmver.Traits
 	Notes []Note
 	Hints []Hint
-	// Callees holds the paths of the files whose templates ran.
-	Callees []string
 	// Random is set if a random, clock or key function was called.
 	Random bool
 	// Writes is set if the file changed state that later files can see.
@@ -59,11 +58,17 @@ type Output struct {
 	// Origins has an entry for each line of Text, if the file was traced.
 	Origins []Origin
 
-	reads    []read
-	lookups  []lookupRead
-	branches []*branch
-	helm     helmver.Version
-	seed     uint64
+	// set is where it was made, and alsoIn the last other one in which it was found to hold.
+	set    *Set
+	alsoIn atomic.Pointer[Set]
+	// callees are the templates that ran. definesItself is set if a text for tpl had a define.
+	callees       []*definition
+	definesItself bool
+	reads         []read
+	lookups       []lookupRead
+	branches      []*branch
+	helm          helmver.Version
+	seed          uint64
 	// askedAPIs are the arguments of .Capabilities.APIVersions.Has, and readsAllAPIs is set for any other use of that list.
 	customAPIs, askedAPIs []string
 	readsAllAPIs          bool
@@ -74,6 +79,15 @@ func (o *Output) LooksUp() bool { return len(o.lookups) > 0 }
 
 // AskedAPIs lists the APIs for which the file asked whether the cluster has them.
 func (o *Output) AskedAPIs() []string { return o.askedAPIs }
+
+// Callees lists the paths of the files whose templates ran, some more than once.
+func (o *Output) Callees() []string {
+	paths := make([]string, len(o.callees))
+	for i, called := range o.callees {
+		paths[i] = called.file.path
+	}
+	return paths
+}
 
 // Note is a place where a trait mattered.
 type Note struct {

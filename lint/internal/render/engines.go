@@ -82,8 +82,10 @@ func (r *Rendered) unwanted(emulated *Rendered) map[string]bool {
 		paths[path] = !r.Request.Only[name] && (unwanted || !seen)
 	}
 	for _, output := range slices.Concat(emulated.Outputs, emulated.Failed) {
-		for i := 0; i < len(output.Callees) && r.Request.Only[output.Name]; i++ {
-			paths[output.Callees[i]] = false
+		if r.Request.Only[output.Name] {
+			for _, path := range output.Callees() {
+				paths[path] = false
+			}
 		}
 	}
 	return paths

@@ -63,3 +63,29 @@ func TestReusedFilesEqualFreshOnes(t *testing.T) {
 		t.Error("no file was ever reused")
 	}
 }
+
+func TestAFileIsReusedWithOtherSubchartsUnlessItCouldTell(t *testing.T) {
+	chart := files{
+		"Chart.yaml":                   "apiVersion: v2\nname: c\nversion: 1.0.0\ndependencies: [{name: sub, version: 1.0.0, condition: withSub}]",
+		"charts/sub/Chart.yaml":        "apiVersion: v2\nname: sub\nversion: 1.0.0",
+		"charts/sub/templates/_h.tpl":  `{{ define "who" }}sub{{ end }}`,
+		"charts/base/Chart.yaml":       "apiVersion: v2\nname: base\nversion: 1.0.0",
+		"charts/base/templates/a/_h.t": `{{ define "who" }}base{{ end }}`,
+		"templates/plain.yaml":         `{{ .Chart.Name }}`,
+		"templates/who.yaml":           `{{ include "who" . }}`,
+		"templates/listed.yaml":        `{{ len .Chart.Dependencies }}`,
+		"templates/subcharts.yaml":     `{{ len .Subcharts }}`,
+	}.load(t)
+	helm := helmver.Newest(3)
+	with := run(t, prepare(t, chart, helm, "withSub: true"), requestFor(helm), Emulate)
+	without := prepare(t, chart, helm, "withSub: false")
+	got := run(t, without, requestFor(helm), Emulate)
+	if diff := cmp.Diff(outcomeOf(run(t, without, requestFor(helm), RunHelm)), outcomeOf(got)); diff != "" {
+		t.Errorf("Helm (-) and the emulator (+) differ:\n%s", diff)
+	}
+	for i, output := range got.Outputs {
+		if isReused := output == with.Outputs[i]; isReused != (output.Name == "c/templates/plain.yaml") {
+			t.Errorf("%s is reused: %t", output.Name, isReused)
+		}
+	}
+}
