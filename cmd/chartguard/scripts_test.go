@@ -227,7 +227,7 @@ func TestTheBinaryHookInstallsItsReleaseOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	const clone = `cd "$0/origin" && git() { command git -c user.name=a -c user.email=a@example.com "$@"; } && git init -q && git add . &&
-git commit -qm one && git tag -am one v1.0.0 && git clone -q --no-tags . ../tagged && git commit -qm two --allow-empty && git clone -q . ../later`
+git commit -qm one && git tag v1.0.0-rc.1 && git tag -am one v1.0.0 && git clone -q --no-tags . ../tagged && git commit -qm two --allow-empty && git clone -q . ../later`
 	env := []string{"CHARTGUARD_RELEASES=" + server.URL, "no_proxy=127.0.0.1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
 	if got := runScript(t, env, "-c", clone, folder); got.status != 0 {
 		t.Fatalf("%+v", got)

@@ -14,3 +14,9 @@ test_quiet_for_a_key_of_the_user if {
 	other := object.union(setting, {"by_user": true})
 	count(rule.report) == 0 with input as {"settings": [other]}
 }
+
+test_a_key_of_the_readme_is_mended_there if {
+	documented := object.union(setting, {"place": {"file": "chart/README.md"}})
+	some finding in rule.report with input as {"settings": [documented]}
+	contains(finding.fix, "in the README")
+}

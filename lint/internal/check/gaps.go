@@ -56,18 +56,21 @@ func ownSkipped(step *evaluate.Step) []string {
 
 // reportGaps says which releases were checked, and what keeps the others from a pass.
 func (p *declaredPass) reportGaps(job model.Job) {
-	rendered := map[string]bool{}
+	hasManifests := false
 	for index, state := range p.releases {
-		if p.result.Releases[index].Checked = state.judged; state.judged {
-			// The plain objects of a cluster say nothing of its charts.
-			if release := job.Releases[index]; release.Tool == "" || !release.IsPlain() || len(job.Unseen) == 0 {
-				rendered[cmp.Or(release.Chart, job.Name)] = true
-			}
-		} else if state.gap != nil {
+		switch p.result.Releases[index].Checked = state.judged; {
+		case state.judged && job.Releases[index].IsPlain():
+			hasManifests = true
+		case state.judged:
+			p.result.Charts = append(p.result.Charts, job.Releases[index].Chart)
+		case state.gap != nil:
 			p.reportGap(job, state.gap)
 		}
 	}
-	p.result.Summary.Charts = len(rendered)
+	// The plain objects of a cluster say nothing of its unseen charts.
+	if hasManifests && len(p.result.Charts)+len(job.Unseen) == 0 {
+		p.result.Charts = []string{job.Name}
+	}
 	if count := len(p.dropped); count > 0 {
 		p.result.Skip(model.SkipDroppedFindings, job.Name, "findings that may be due to what was not seen are left out: %d", count)
 	}

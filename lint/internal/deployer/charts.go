@@ -36,14 +36,18 @@ func (r *Reader) UseRemoteChart(d *Release, ref model.ChartRef, names ...string)
 }
 
 // UseChartInGit sets the chart to one that is named from the root of a git repository, and
-// returns that root. It is looked for above the release's file, from the top.
-func (r *Reader) UseChartInGit(d *Release, name, source string) (root string) {
+// returns that root. It is looked for above the release's file, from the top. source is the repository's name in localCharts.
+func (t *Tree) UseChartInGit(d *Release, name, source, url string) (root string) {
 	d.Wants.Name = path.Base(name)
-	if d.Chart, _ = r.Charts.LocalCopy("", source+"/"+path.Clean(name), path.Clean(name)); d.Chart != "" {
-		return r.Files.RepositoryOf(d.Chart).Root
+	if d.Chart, _ = t.Charts.LocalCopy("", source+"/"+path.Clean(name), path.Clean(name)); d.Chart != "" {
+		return t.Files.RepositoryOf(d.Chart).Root
 	}
-	for _, root := range r.GitRoots(d.At.File) {
-		if folder := filepath.Join(root, filepath.FromSlash(name)); chart.IsAt(r.Files, folder) && r.MayRead(d, folder) {
+	if t.IsOther(d.At.File, url) {
+		d.lackChart("its chart %s is in another repository; map %q to a copy under localCharts in the config", name, source+"/"+path.Clean(name))
+		return ""
+	}
+	for _, root := range t.GitRoots(d.At.File) {
+		if folder := filepath.Join(root, filepath.FromSlash(name)); chart.IsAt(t.Files, folder) && t.MayRead(d, folder) {
 			d.Chart = workspace.Display(folder)
 			return root
 		}

@@ -31,14 +31,16 @@ func (t *Tree) IsOwn(file, url string) bool {
 		slices.ContainsFunc(t.Remotes(filepath.Dir(file)), func(remote string) bool { return repositoryName(remote) == repositoryName(url) })
 }
 
+// IsOther reports whether a git repository is known not to be the one that holds a file. The first source of a tree
+// is the one that it is deployed from, whatever its name. url may also be the name of a source that is not at hand.
+func (t *Tree) IsOther(file, url string) bool {
+	return len(t.ownRepositories) > 0 && strings.Contains(url, "/") && len(t.Remotes(filepath.Dir(file))) > 0 && !t.IsOwn(file, url)
+}
+
 // FolderInGit returns the folder that a file names in a git repository, and that repository's root, if it is
-// this one. url may also be the name of a source that is not at hand. A repository under another name is
-// taken for this one if it has the folder, unless git says otherwise.
+// this one. A repository under another name is taken for this one if it has the folder, unless git says otherwise.
 func (t *Tree) FolderInGit(file, url, name string) (folder, root string) {
-	name, isOwn := path.Clean("./"+name), t.IsOwn(file, url)
-	// The first source of a tree is the one that it is deployed from.
-	isFirst := len(t.ownRepositories) == 0
-	if !isOwn && (name == "." || !isFirst && strings.Contains(url, "/") && len(t.Remotes(filepath.Dir(file))) > 0) {
+	if name = path.Clean("./" + name); name == "." && !t.IsOwn(file, url) || t.IsOther(file, url) {
 		return "", ""
 	}
 	for _, root := range t.GitRoots(file) {

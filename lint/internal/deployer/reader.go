@@ -38,8 +38,10 @@ type Reader struct {
 	Kustomize *kustomize.Builder
 	// Sources are those that a search has found, for releases that no Kustomization leads to.
 	Sources []Object
-	parsed  map[string]func() ([]Object, error)
-	built   map[builtObject]Object
+	// AllInputs holds the inputs of all trees.
+	AllInputs map[string]bool
+	parsed    map[string]func() ([]Object, error)
+	built     map[builtObject]Object
 	// nodes counts the YAML nodes that aliases have added to inline values.
 	nodes int
 }
@@ -47,7 +49,7 @@ type Reader struct {
 // NewReader returns a reader that has read nothing.
 func NewReader(options Options) *Reader {
 	return &Reader{
-		Options: options, parsed: map[string]func() ([]Object, error){}, built: map[builtObject]Object{},
+		Options: options, AllInputs: map[string]bool{}, parsed: map[string]func() ([]Object, error){}, built: map[builtObject]Object{},
 		Kustomize: &kustomize.Builder{Files: options.Files, FileSize: options.Limits.FileSize},
 	}
 }

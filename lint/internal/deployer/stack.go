@@ -112,24 +112,38 @@ func (t *Tree) firstCluster() string {
 // another environment.
 func group(trees []*Tree) []*Tree {
 	var groups []*Tree
+	type place struct {
+		group int
+		key   model.ReleaseKey
+	}
+	declared := map[place][]*Release{}
 	for _, t := range trees {
 		// Trees come sorted, so the latest group is the one from the same folder.
 		i := len(groups) - 1
 		for i >= 0 && (groups[i].Tool != t.Tool || groups[i].IsCluster || groups[i].Environment != t.Environment) {
 			i--
 		}
-		if i < 0 || t.IsCluster || slices.ContainsFunc(groups[i].Releases, func(old *Release) bool { return slices.ContainsFunc(t.Releases, old.collides) }) {
+		collides := func(d *Release) bool { return slices.ContainsFunc(declared[place{i, d.Key()}], d.collides) }
+		if i < 0 || t.IsCluster || slices.ContainsFunc(t.Releases, collides) {
 			own := *t
 			own.Releases, own.flaws, own.Inputs = slices.Clone(t.Releases), slices.Clone(t.flaws), maps.Clone(t.Inputs)
-			groups = append(groups, &own)
-			continue
+			i, groups = len(groups), append(groups, &own)
+		} else {
+			groups[i].join(t)
 		}
-		g := groups[i]
-		g.Releases, g.flaws, g.Failure = append(g.Releases, t.Releases...), append(g.flaws, t.flaws...), cmp.Or(g.Failure, t.Failure)
-		g.IsClosed, g.IsTop, g.IsNamed, g.Helm = g.IsClosed || t.IsClosed, g.IsTop && t.IsTop, g.IsNamed || t.IsNamed, cmp.Or(g.Helm, t.Helm)
-		maps.Copy(g.Inputs, t.Inputs)
+		for _, d := range t.Releases {
+			if at := (place{i, d.Key()}); d.Name != "" {
+				declared[at] = append(declared[at], d)
+			}
+		}
 	}
 	return groups
+}
+
+func (t *Tree) join(other *Tree) {
+	t.Releases, t.flaws, t.Failure = append(t.Releases, other.Releases...), append(t.flaws, other.flaws...), cmp.Or(t.Failure, other.Failure)
+	t.IsClosed, t.IsTop, t.IsNamed, t.Helm = t.IsClosed || other.IsClosed, t.IsTop && other.IsTop, t.IsNamed || other.IsNamed, cmp.Or(t.Helm, other.Helm)
+	maps.Copy(t.Inputs, other.Inputs)
 }
 
 var extension = regexp.MustCompile(`(/(helmfile|kustomization))?\.(ya?ml|d)(\.gotmpl)?$`)
@@ -152,8 +166,9 @@ func nameAmong(t *Tree, all []*Tree) string {
 	}
 }
 
+// collides reports whether two releases of the same name and namespace cannot both be deployed.
 func (d *Release) collides(other *Release) bool {
-	return d.Name != "" && d.Cluster == other.Cluster && d.Is(&other.Release) && (!d.Omitted && !other.Omitted || d.Wants.Name != "" && other.Wants.Name != "")
+	return d.Cluster == other.Cluster && (!d.Omitted && !other.Omitted || d.Wants.Name != "" && other.Wants.Name != "")
 }
 
 // stackFor returns the part of the order that goes to one cluster.

@@ -55,6 +55,9 @@ func (t *Tree) Add(d *Release) *Release {
 	return d
 }
 
+// AddInput records that a file, a folder or a chart was read.
+func (t *Tree) AddInput(path string) { t.Inputs[path], t.AllInputs[path] = true, true }
+
 // Know adds objects that releases may refer to.
 func (t *Tree) Know(objects []Object) {
 	t.objects = append(t.objects, objects...)
@@ -116,7 +119,7 @@ func (t *Tree) Build(by *Release, folder string, overlay kustomize.Overlay, must
 	built, err := t.Kustomize.Build(folder, overlay)
 	by.Reads(built.Inputs...)
 	for _, input := range append([]string{workspace.Display(folder)}, built.Inputs...) {
-		t.Inputs[input] = true
+		t.AddInput(input)
 	}
 	_, isLimit := errors.AsType[*model.LimitError](err)
 	switch {

@@ -12,7 +12,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
-	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -23,6 +22,7 @@ import (
 // renderer renders the charts that may declare further releases.
 type renderer struct {
 	deployer.Options
+	cluster render.Cluster
 	locator locate.Locator
 	charts  map[string]*loadedChart
 	// known holds the outcome for each release, by its digest.
@@ -88,14 +88,12 @@ func (r *renderer) run(loaded *render.Chart, release model.Release) (result rend
 	if err != nil || loaded == nil {
 		return result
 	}
-	versions, _ := kube.ParseVersions("") // That is the newest.
-	helm, version := helmver.Newest(3), versions[0]
+	helm := helmver.Newest(3)
 	prepared := loaded.Prepare(overrides, helm)
 	// Its schema may want what is not known here, and checking the release judges that.
 	prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), func(fault render.Fault) bool { return fault.Kind == model.FaultSchema })
 	output, err := prepared.Render(render.Request{
-		Helm: helm, Name: release.Name, Namespace: release.Namespace, Revision: 1, At: r.At,
-		Cluster: render.Cluster{Version: version, APIVersions: kube.Served(version), ID: version.String()},
+		Helm: helm, Name: release.Name, Namespace: release.Namespace, Revision: 1, At: r.At, Cluster: r.cluster,
 	}, render.Emulate)
 	if err != nil {
 		return result

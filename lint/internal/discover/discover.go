@@ -10,7 +10,9 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
@@ -25,7 +27,10 @@ type Request struct {
 	Fetched     map[model.ChartRef]chart.Fetched
 	// Namespace is that of a release that names none.
 	Namespace string
-	Limits    model.Limits
+	// KubeVersion and APIVersions are those of a job. Charts that declare releases are rendered for the first version.
+	KubeVersion string
+	APIVersions []string
+	Limits      model.Limits
 	// Revision is where to read, if not on disk.
 	Revision *model.Revision
 }
@@ -71,13 +76,18 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 		return Found{Failure: err.Error()}
 	}
 	defer files.Close()
+	versions, err := kube.ParseVersions(request.KubeVersion)
+	if err != nil {
+		return Found{Failure: err.Error()}
+	}
+	cluster := render.Cluster{Version: versions[0], APIVersions: slices.Concat(kube.Served(versions[0]), request.APIVersions), ID: versions[0].String()}
 	caches := chart.NewCaches()
 	maps.Copy(caches.Fetched, request.Fetched)
 	options := deployer.Options{
 		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files,
 		Namespace: request.Namespace, Limits: request.Limits, At: at,
 	}
-	options.Render = (&renderer{Options: options, charts: map[string]*loadedChart{}, known: map[string]rendered{}}).render
+	options.Render = (&renderer{Options: options, cluster: cluster, charts: map[string]*loadedChart{}, known: map[string]rendered{}}).render
 	remotes := map[string][]string{}
 	options.Remotes = func(folder string) []string {
 		root := files.RepositoryOf(folder).Root
@@ -119,14 +129,15 @@ func (f *finder) add(tool model.Tool, root string) *deployer.Tree {
 
 // isRead reports whether some tree has come upon a file, a folder or a chart.
 func (f *finder) isRead(path string) bool {
-	return slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Inputs[path] })
+	// The tree that has read it may have been dropped.
+	return f.AllInputs[path] && slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Inputs[path] })
 }
 
 // dropHeldTrees drops each tree that has turned out to be a part of another. Of two that hold each other, the first stays.
 func (f *finder) dropHeldTrees() {
 	all := slices.Clone(f.trees)
 	f.trees = slices.DeleteFunc(f.trees, func(t *deployer.Tree) bool {
-		return slices.ContainsFunc(all, func(other *deployer.Tree) bool {
+		return f.AllInputs[t.Entry] && slices.ContainsFunc(all, func(other *deployer.Tree) bool {
 			isMutual := t.Inputs[other.Entry] && slices.Index(all, t) < slices.Index(all, other)
 			return other.Entry != t.Entry && other.Tool == t.Tool && other.Inputs[t.Entry] && !isMutual
 		})

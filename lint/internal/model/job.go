@@ -152,6 +152,8 @@ type Result struct {
 	Skipped   []Skipped
 	Summary   Summary
 	Unreached []Branch
+	// Charts names those that were rendered. Manifests with no chart beside them count as one.
+	Charts []string
 	// Releases has the chart, the version and the state of each of the job's releases.
 	Releases []ReleaseStatus
 	// Unread lists, by the index of a release, the keys of its values that its chart does not read.

@@ -26,15 +26,7 @@ func Diff(ctx context.Context, request target.Request, options Options) (text []
 	}
 	results := performAll(ctx, targets, options)
 	var problems []error
-	var gaps []string
-	addGaps := func(list []model.Skipped) {
-		for _, skipped := range list {
-			if skipped.Incomplete {
-				gaps = append(gaps, skipped.Chart+": "+skipped.Reason)
-			}
-		}
-	}
-	addGaps(selector.PassedOver)
+	gaps := gapsAmong(selector.PassedOver)
 	for i, result := range results {
 		if text = append(text, result.Output...); result.Failure != "" {
 			problems = append(problems, jobFailure(targets[i].Job, result))
@@ -46,14 +38,14 @@ func Diff(ctx context.Context, request target.Request, options Options) (text []
 				gaps = append(gaps, fmt.Sprintf("%s: %s: %s", flaw.At.File, flaw.Subject, flaw.Cause))
 			}
 		}
-		addGaps(slices.Concat(targets[i].Skipped, result.Skipped))
+		gaps = slices.Concat(gaps, gapsAmong(targets[i].Skipped), gapsAmong(result.Skipped))
 		for _, release := range targets[i].Releases {
 			if release.Changed && release.Index < 0 {
 				gaps = append(gaps, fmt.Sprintf("the changed release %q was not compared%s", release.Name, reasonOf(release)))
 			}
 		}
 	}
-	if len(problems) == 0 && len(gaps) > 0 && !*cmp.Or(options.AllowIncomplete, selector.Config.AllowIncomplete, new(false)) {
+	if len(problems) == 0 && len(gaps) > 0 && !options.allowsIncomplete(selector) {
 		return text, incompleteError(gaps)
 	}
 	return text, cmp.Or(ctx.Err(), errors.Join(problems...))

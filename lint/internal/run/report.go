@@ -26,7 +26,9 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	var problems []error
 	excuseDefaults(targets, results)
 	excuseSharedValues(targets, results)
+	var charts []string
 	for i, result := range results {
+		charts = append(charts, result.Charts...)
 		report.Skipped = append(append(report.Skipped, targets[i].Skipped...), result.Skipped...)
 		report.Unreached = append(report.Unreached, result.Unreached...)
 		add(&report.Summary, result.Summary)
@@ -35,6 +37,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		}
 	}
 
+	report.Summary.Charts = len(withoutRepeats(charts))
 	report.Skipped = withoutRepeats(append(report.Skipped, r.PassedOver...))
 	gaps := listReleases(report, targets, results)
 
@@ -55,7 +58,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	}
 	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
-	isExplained := len(gaps) > 0 || slices.ContainsFunc(report.Skipped, func(s model.Skipped) bool { return s.Incomplete })
+	isExplained := len(gaps)+len(gapsAmong(report.Skipped)) > 0
 	if report.Summary.Charts+report.Summary.ValueSets == 0 && foundNothing && !isExplained && !r.IsPartial() {
 		problems = append(problems, nothingChecked(report.Skipped))
 	} else {
@@ -78,16 +81,15 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	return report, r.conclude(report, gaps, errors.Join(problems...))
 }
 
-func withoutRepeats(list []model.Skipped) []model.Skipped {
-	seen := map[model.Skipped]bool{}
-	return slices.DeleteFunc(list, func(item model.Skipped) (isRepeat bool) {
+func withoutRepeats[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) (isRepeat bool) {
 		isRepeat, seen[item] = seen[item], true
 		return isRepeat
 	})
 }
 
 func add(total *model.Summary, part model.Summary) {
-	total.Charts += part.Charts
 	total.ValueSets += part.ValueSets
 	total.Renders += part.Renders
 	total.Branches += part.Branches
@@ -136,7 +138,7 @@ func (r *reporter) coverage(targets []target.Target, results []model.Result) (co
 		return coverage
 	}
 	for i, target := range targets {
-		if !target.Job.Stack && results[i].Summary.Charts > 0 {
+		if !target.Job.Stack && len(results[i].Charts) > 0 {
 			coverage.Charts = append(coverage.Charts, target.Job.Name)
 		}
 	}

@@ -50,7 +50,7 @@ func (r *jobRecorder) work(ctx context.Context, encoded []byte, _ model.Limits) 
 
 func oneFault(job model.Job) model.Result {
 	finding := model.Finding{Rule: "name/empty", Severity: model.Error, Chart: job.Name, Fingerprint: job.Name}
-	return model.Result{Findings: []model.Sourced{{Finding: finding, Identity: model.Identity{Chart: job.Name}}}, Summary: model.Summary{Charts: 1, Renders: 2}}
+	return model.Result{Findings: []model.Sourced{{Finding: finding, Identity: model.Identity{Chart: job.Name}}}, Charts: []string{job.Name}, Summary: model.Summary{Renders: 2}}
 }
 
 func (r *jobRecorder) run(t *testing.T, request target.Request) (*model.Report, error) {
@@ -241,6 +241,22 @@ func TestAFailedJobCostsNoOtherItsFindings(t *testing.T) {
 	}
 }
 
+func TestARunningReleaseThatHitsALimitIsOnlySkipped(t *testing.T) {
+	recorder := jobRecorder{answer: func(job model.Job) model.Result {
+		if first := job.Releases[0]; first.Name == "huge" && !first.LeftOut {
+			return model.Result{Failure: "out of memory"}
+		}
+		return oneFault(job)
+	}}
+	for change, failure := range map[model.Change]string{model.Running: "", model.Upgraded: `release "huge": out of memory`} {
+		job := model.Job{Stack: true, Releases: []model.Release{{Name: "huge", Change: change}, {Name: "small"}}}
+		result := perform(t.Context(), target.Target{Job: job}, recorder.work)
+		testfiles.Equal(t, failure, result.Failure)
+		testfiles.Equal(t, []model.Skipped{{Code: model.SkipLimit, Reason: `release "huge" was not checked: out of memory`}}, result.Skipped)
+		testfiles.Equal(t, 1, len(result.Findings))
+	}
+}
+
 func TestARunThatChecksNothingFails(t *testing.T) {
 	enterThreeCharts(t, "")
 	recorder := jobRecorder{answer: func(job model.Job) model.Result {
@@ -342,7 +358,7 @@ func TestABaselineIsUpdatedOnlyForWhatWasChecked(t *testing.T) {
 		if job.Name == "charts/b" {
 			return model.Result{Failure: "out of time"}
 		}
-		return model.Result{Summary: model.Summary{Charts: 1}}
+		return model.Result{Charts: []string{job.Name}}
 	}}
 	_, err := mended.run(t, target.Request{Paths: []string{"charts/a", "charts/b"}})
 	testfiles.WantError(t, err, "out of time")

@@ -48,7 +48,7 @@ func isAboutReleases(targets []target.Target) bool {
 }
 
 func reasonOf(release target.Release) string {
-	return ": " + cmp.Or(release.Reason, "its chart did not render whole, as listed under skipped")
+	return ": " + cmp.Or(release.Reason, "its chart did not fully render, as listed under skipped")
 }
 
 // conclude gives the report its verdict. It returns failure or, for a run that would pass but for some gaps, those.
@@ -60,25 +60,33 @@ func (r *reporter) conclude(report *model.Report, gaps []string, failure error) 
 				return f.Chart == skipped.Chart && f.Severity == model.Error && f.Object.Kind == ""
 			})
 	}
-	var causes []string
-	for _, skipped := range report.Skipped {
-		if skipped.Incomplete && !isTold(skipped) {
-			causes = append(causes, skipped.Chart+": "+skipped.Reason)
-		}
-	}
-	causes = append(causes, gaps...)
+	causes := append(gapsAmong(slices.DeleteFunc(slices.Clone(report.Skipped), isTold)), gaps...)
 	switch {
 	case failure != nil:
 		report.Summary.Verdict = model.VerdictIncomplete
 	case slices.ContainsFunc(report.Findings, func(f model.Finding) bool { return r.options.FailCriteria.Fails(f.Severity, f.Latent) }):
 		report.Summary.Verdict = model.VerdictFailed
-	case len(causes) > 0 && !*cmp.Or(r.options.AllowIncomplete, r.Config.AllowIncomplete, new(false)):
+	case len(causes) > 0 && !r.options.allowsIncomplete(r.Selector):
 		report.Summary.Verdict = model.VerdictIncomplete
 		return incompleteError(causes)
 	default:
 		report.Summary.Verdict = model.VerdictPassed
 	}
 	return failure
+}
+
+// gapsAmong words the skipped items that keep a run from passing.
+func gapsAmong(list []model.Skipped) (gaps []string) {
+	for _, skipped := range list {
+		if skipped.Incomplete {
+			gaps = append(gaps, skipped.Chart+": "+skipped.Reason)
+		}
+	}
+	return gaps
+}
+
+func (o Options) allowsIncomplete(selector *target.Selector) bool {
+	return *cmp.Or(o.AllowIncomplete, selector.Config.AllowIncomplete, new(false))
 }
 
 func incompleteError(causes []string) error {

@@ -104,8 +104,13 @@ func (c *comparison) narrow(all []Target) (targets []Target) {
 		}
 	}
 	if slices.ContainsFunc(c.revision.Changed, c.mayDeclare) {
-		// A stack that is checked has said it if the base cannot be read.
-		olds, _ := oldStacks()
+		olds, failure := oldStacks()
+		if failure != nil && !slices.ContainsFunc(targets, func(t Target) bool { return t.Job.Stack }) {
+			s.PassedOver = append(s.PassedOver, model.Skipped{
+				Chart: c.revision.Name, Code: model.SkipUpgrade, Incomplete: true,
+				Reason: "the releases that the change may remove were not checked, since its files cannot be read: " + failure.Error(),
+			})
+		}
 		if !c.markUnreadable(olds) {
 			targets = append(targets, c.removedStacks(all, olds)...)
 		}

@@ -76,7 +76,8 @@ func contentsOf(t Target) map[model.ReleaseKey]string {
 // stackChange is one stack on both sides of a change.
 type stackChange struct {
 	*comparison
-	now, old *Target
+	now, old    *Target
+	oldReleases map[model.ReleaseKey]Release
 	// isChanged holds the releases that are new, differ or are gone.
 	isChanged  map[model.ReleaseKey]bool
 	isRepeated bool
@@ -97,7 +98,11 @@ func (c *comparison) addOldStack(t *Target, olds []Target, isAffected, isRepeate
 		}
 		return isAffected
 	}
-	change := &stackChange{comparison: c, now: t, old: &olds[at], isChanged: map[model.ReleaseKey]bool{}, isRepeated: isRepeated}
+	change := &stackChange{comparison: c, now: t, old: &olds[at], isRepeated: isRepeated}
+	change.oldReleases, change.isChanged = map[model.ReleaseKey]Release{}, map[model.ReleaseKey]bool{}
+	for _, release := range change.old.Releases {
+		change.oldReleases[release.Key] = release
+	}
 	change.findChanged()
 	change.narrowReport()
 	change.addBase()

@@ -64,7 +64,7 @@ func (c *stackChange) newlyHidden() string {
 		}
 	}
 	for _, release := range c.now.Releases {
-		if release.Index < 0 && slices.ContainsFunc(c.old.Releases, func(old Release) bool { return old.Key == release.Key && old.Declares }) {
+		if release.Index < 0 && c.oldReleases[release.Key].Declares {
 			return release.Name + ": " + release.Reason
 		}
 	}
@@ -101,12 +101,8 @@ func (c *stackChange) checkNeeds() {
 
 // checkPins leaves the run incomplete for a chart that moves to another git revision, while both sides have the same files for it.
 func (c *stackChange) checkPins() {
-	olds := map[model.ReleaseKey]Release{}
-	for _, old := range c.old.Releases {
-		olds[old.Key] = old
-	}
 	for _, release := range c.now.Releases {
-		old, existed := olds[release.Key]
+		old, existed := c.oldReleases[release.Key]
 		if !existed || old.Pin == release.Pin || min(old.Index, release.Index) < 0 {
 			continue
 		}

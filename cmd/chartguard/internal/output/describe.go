@@ -114,6 +114,11 @@ func valueSets(names []string) string {
 		return ""
 	case len(names) == 1 && names[0] == "defaults":
 		return "with the default values"
+	case len(names) == 1 && names[0] == "flags":
+		return "with the values from the command line"
+	case len(names) == 1 && strings.Contains(names[0], " releases in "):
+		// A deployer's stack has one value set, which bears its name.
+		return "among the " + names[0]
 	}
 	return "with " + listOf("value set", names)
 }

@@ -89,6 +89,8 @@ func TestConditions(t *testing.T) {
 	for want, when := range map[string]lint.When{
 		"":                                      {},
 		"on Helm 3.4.2, 4.0.0-4.3.2":            {Helm: []string{"3.4.2", "4.0.0-4.3.2"}},
+		"with the values from the command line": {ValueSets: []string{"flags"}},
+		"among the Flux releases in apps":       {ValueSets: []string{"Flux releases in apps"}},
 		"with value set prod":                   {ValueSets: []string{"prod"}},
 		"with value sets a, b":                  {ValueSets: []string{"a", "b"}},
 		"with value sets a, b, c, d and 2 more": {ValueSets: strings.Split("abcdef", "")},

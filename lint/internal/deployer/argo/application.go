@@ -168,10 +168,10 @@ func (r *reader) readChart(d *deployer.Release, s *source, start, end *deployer.
 	if err := r.addValues(d, s); err != nil || d.Omitted {
 		return err
 	}
-	r.Inputs[d.Chart] = true
+	r.AddInput(d.Chart)
 	objects, isWhole := r.Render(d.Release, Kinds...)
 	if !isWhole {
-		r.Unknown(d, "the Applications that its chart may declare, since that does not render whole")
+		r.Unknown(d, "the Applications that its chart may declare, since the chart does not fully render")
 	}
 	d.Declares = r.readChildren(objects, start, end)
 	return nil
@@ -196,7 +196,7 @@ func (r *reader) useChart(d *deployer.Release, s *source) error {
 	case s.Path == "":
 		d.Omit("it names no chart and no path")
 	default:
-		s.root, d.Pin = r.UseChartInGit(d, s.Path, repository), pinOf(s.TargetRevision)
+		s.root, d.Pin = r.UseChartInGit(d, s.Path, repository, repository), pinOf(s.TargetRevision)
 		if d.Omitted && s.folder == "" && d.Pin == "" && r.IsOwn(d.At.File, repository) {
 			path := s.get("path")
 			return &model.InputError{Location: path.File.Locate(path.Root.Line), Cause: fmt.Sprintf("its path %s does not exist", s.Path)}

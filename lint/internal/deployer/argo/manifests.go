@@ -41,7 +41,8 @@ func (r *reader) readDirectory(d *deployer.Release, s *source) ([]deployer.Objec
 			continue
 		}
 		file, err := r.ReadNamed(d, path)
-		file.Data, r.Inputs[file.Path] = []byte(textfile.Decode(file.Data)), true
+		r.AddInput(file.Path)
+		file.Data = []byte(textfile.Decode(file.Data))
 		if err != nil {
 			return nil, err
 		}

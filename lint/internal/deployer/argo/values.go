@@ -113,17 +113,8 @@ func (r *reader) findFile(d *deployer.Release, s *source, name string, optional 
 	case strings.Contains(name, "://") || strings.Contains(name, model.UnknownText):
 		d.LackValues("%s, which is not fetched", name)
 	case strings.HasPrefix(name, "$"):
-		ref, rest, _ := strings.Cut(name[1:], "/")
-		for _, root := range r.GitRoots(d.At.File) {
-			if file := filepath.Join(root, rest); r.MayRead(d, file) && len(r.Files.Glob(file)) > 0 {
-				return file
-			}
-		}
-		for _, lender := range s.application.Get("spec", "sources").Content {
-			field := func(key string) string { return yamlpos.Field(lender, key).Value }
-			if field("ref") == ref && pinOf(field("targetRevision")) == "" && r.IsOwn(d.At.File, field("repoURL")) {
-				return filepath.Join(r.GitRoots(d.At.File)[0], rest)
-			}
+		if file := r.findLentFile(d, s, name); file != "" {
+			return file
 		}
 		if !optional {
 			d.LackValues("%s, which is not in this repository", name)
@@ -136,6 +127,30 @@ func (r *reader) findFile(d *deployer.Release, s *source, name string, optional 
 		return filepath.Join(s.root, name)
 	default:
 		return filepath.Join(r.Files.Real(d.Chart), name)
+	}
+	return ""
+}
+
+// findLentFile finds a file such as $values/env.yaml, if the source with that ref may be this repository.
+func (r *reader) findLentFile(d *deployer.Release, s *source, name string) string {
+	ref, rest, _ := strings.Cut(name[1:], "/")
+	var url, revision string
+	for _, lender := range s.application.Get("spec", "sources").Content {
+		if yamlpos.Field(lender, "ref").Value == ref {
+			url, revision = yamlpos.Field(lender, "repoURL").Value, yamlpos.Field(lender, "targetRevision").Value
+		}
+	}
+	if r.IsOther(d.At.File, url) {
+		return ""
+	}
+	roots := r.GitRoots(d.At.File)
+	for _, root := range roots {
+		if file := filepath.Join(root, rest); r.MayRead(d, file) && len(r.Files.Glob(file)) > 0 {
+			return file
+		}
+	}
+	if url != "" && pinOf(revision) == "" && r.IsOwn(d.At.File, url) {
+		return filepath.Join(roots[0], rest)
 	}
 	return ""
 }

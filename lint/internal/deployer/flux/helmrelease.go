@@ -36,10 +36,11 @@ type helmRelease struct {
 	ReleaseName      string       `yaml:"releaseName"`
 	TargetNamespace  string       `yaml:"targetNamespace"`
 	StorageNamespace string       `yaml:"storageNamespace"`
-	DependsOn        []reference  `yaml:"dependsOn"`
 	Values           yaml.Node    `yaml:"values"`
 	ValuesFrom       []valuesFrom `yaml:"valuesFrom"`
 	PostRenderers    []yaml.Node  `yaml:"postRenderers"`
+	// DependsOn is here to have its type checked. needsOf reads it with its lines.
+	DependsOn []reference `yaml:"dependsOn"`
 }
 
 // queuedRelease is a HelmRelease that has its place in the order, and no chart or values yet.
@@ -107,10 +108,10 @@ func (r *reader) readRendered(d *deployer.Release) {
 	if d.Omitted {
 		return
 	}
-	r.Inputs[d.Chart] = true
+	r.AddInput(d.Chart)
 	objects, isWhole := r.Render(d.Release, Rendered...)
 	if !isWhole {
-		r.Unknown(d, "the releases that its chart may declare, since that does not render whole")
+		r.Unknown(d, "the releases that its chart may declare, since the chart does not fully render")
 	}
 	r.Know(objects)
 	for _, o := range objects {
@@ -160,7 +161,8 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 	case chart.Chart == "":
 		return r.useOCIRepository(d, o, ref)
 	case source.Kind == "GitRepository" || source.Kind == "Bucket":
-		root, d.Pin = r.UseChartInGit(d, chart.Chart, source.Name), r.sourceOf(d, o, source).pin
+		found := r.sourceOf(d, o, source)
+		root, d.Pin = r.UseChartInGit(d, chart.Chart, source.Name, found.url), found.pin
 	default:
 		repository, err := r.findSource(d, o, source)
 		if err != nil {

@@ -86,7 +86,7 @@ const maxDepth = 32
 // readFile adds the releases of a state file, after those of the files that it lists. above are the files that led to it.
 func (r *reader) readFile(file model.File, env scope, above []string) {
 	if r.At(file.Path); file.Path != r.Entry {
-		r.Inputs[file.Path] = true
+		r.AddInput(file.Path)
 	}
 	whole := &deployer.Release{Kind: "helmfile", Title: "the state file", Wave: r.wave}
 	whole.At, whole.Namespace = model.Location{File: file.Path}, r.Namespace

@@ -183,7 +183,8 @@ func (d *release) useChart() {
 	d.Wants.Name = path.Base(name)
 	switch {
 	case chart.IsAt(s.Files, local) && s.MayRead(d.Release, local):
-		d.Chart, s.Inputs[workspace.Display(local)] = workspace.Display(local), true
+		d.Chart = workspace.Display(local)
+		s.AddInput(d.Chart)
 	case s.Files.IsFolder(local) && s.MayRead(d.Release, local):
 		d.Omit("helmfile makes a chart of the folder %s, which is not modelled", name)
 	case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) && !strings.Contains(name, "::"):

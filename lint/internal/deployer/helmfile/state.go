@@ -147,7 +147,8 @@ func (s *state) loadBase(whole *deployer.Release, name string, depth int) (field
 	if err != nil {
 		return nil, err
 	}
-	s.Inputs[file.Path], file.Data = true, bytes.ReplaceAll([]byte(textfile.Decode(file.Data)), []byte("\r\n"), []byte("\n"))
+	s.AddInput(file.Path)
+	file.Data = bytes.ReplaceAll([]byte(textfile.Decode(file.Data)), []byte("\r\n"), []byte("\n"))
 	return s.load(whole, file, depth+1)
 }
 
@@ -231,7 +232,7 @@ func (s *state) readValues(whole *deployer.Release, entries []yamlpos.Source, is
 func (s *state) readMatching(d *deployer.Release, pattern string, data templateData) (files []model.File, usesUnknown bool, err error) {
 	for _, path := range s.Matching(d, s.resolve(pattern)) {
 		file, err := s.ReadNamed(d, path)
-		if s.Inputs[file.Path] = true; err == nil && strings.HasSuffix(path, ".gotmpl") {
+		if s.AddInput(file.Path); err == nil && strings.HasSuffix(path, ".gotmpl") {
 			var uses bool
 			file.Data = []byte(textfile.Decode(file.Data))
 			file, uses, err = s.renderValues(d, file, filepath.Dir(path), data)
