@@ -1,10 +1,10 @@
 package emulator
 
 import (
-	"github.com/chartguard/chartguard/lint/internal/helmver"
-
 	"slices"
 	"sync"
+
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
 // cacheSize is the number of outputs that are kept for a file besides the first of each variant.
@@ -64,7 +64,8 @@ func (m *machine) canReuse(output *Output) bool {
 	return m.stillReads(output.reads) && output.holdsIn(m.set) && !slices.ContainsFunc(output.lookups, func(l lookupRead) bool { return m.hash(m.lookup(l.query), 0) != l.hash })
 }
 
-// holdsIn reports whether the file would run the same templates in a set with other subcharts. .Chart lists those.
+// holdsIn reports whether the file would run the same templates in a set with other subcharts.
+// A file that has noted ChartIsMap may have read .Chart.Dependencies, which lists the enabled ones.
 func (o *Output) holdsIn(set *Set) bool {
 	if o.set == set || o.alsoIn.Load() == set {
 		return true

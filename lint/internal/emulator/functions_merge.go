@@ -3,6 +3,7 @@ package emulator
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
@@ -42,12 +43,13 @@ func (m *machine) mergeEach(arguments []any, merge runner, prepare func(destinat
 // snapshot is an input map with a shallow copy of it.
 type snapshot struct{ entries, copied map[string]any }
 
-// writableInputs lists the input maps to which a merge of source into destination could write.
+// writableInputs lists the maps of inputs and of includes' arguments to which a merge of source into destination could write.
 func (m *machine) writableInputs(destination, source map[string]any, found []snapshot, nesting int) []snapshot {
 	if nesting > maxNesting {
 		m.exceedNesting()
 	}
-	if m.tracked[identity(destination)] != nil {
+	isArgument := slices.ContainsFunc(m.argumentMaps, func(given argumentMap) bool { return given.identity == identity(destination) })
+	if isArgument || m.tracked[identity(destination)] != nil {
 		found = append(found, snapshot{destination, maps.Clone(destination)})
 	}
 	for key, value := range source {

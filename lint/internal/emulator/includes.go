@@ -3,6 +3,8 @@ package emulator
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
@@ -39,8 +41,17 @@ type includeCache struct {
 	known map[includeKey][]*included
 }
 
-// maxIncludes bounds the keys of a cache, since a loop can give each call another argument.
-const maxIncludes = 20_000
+// A loop can give each call another argument. So these bound the keys of a cache, and the texts in all caches of a library.
+const (
+	maxIncludes      = 20_000
+	maxIncludedBytes = 32 << 20
+)
+
+// argumentMap is a map that a template has made and given to an include that is still running.
+type argumentMap struct {
+	identity  unsafe.Pointer
+	isWritten bool
+}
 
 func (c *includeCache) get(key includeKey) []*included {
 	c.mutex.RLock()
@@ -48,26 +59,36 @@ func (c *includeCache) get(key includeKey) []*included {
 	return c.known[key]
 }
 
-func (c *includeCache) add(key includeKey, result *included) {
+func (c *includeCache) add(key includeKey, result *included, bytes *atomic.Int64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.known == nil {
 		c.known = map[includeKey][]*included{}
 	}
-	if len(c.known) < maxIncludes {
-		c.known[key] = withLatest(c.known[key], result)
+	if len(c.known) < maxIncludes && bytes.Load() < maxIncludedBytes {
+		kept := withLatest(c.known[key], result)
+		bytes.Add(sizeOf(kept) - sizeOf(c.known[key]))
+		c.known[key] = kept
 	}
+}
+
+func sizeOf(results []*included) (size int64) {
+	for _, result := range results {
+		size += int64(len(result.text))
+	}
+	return size
 }
 
 // include returns the text of a template, from an earlier call if that still holds.
 func (m *machine) include(called *definition, dot any, source *input) string {
 	// A loop may repeat an include a million times.
-	if m.recorded() > m.part.thinAt {
+	if m.recorded() > m.part.dropRepeatsAt {
 		m.dropRepeats()
 	}
-	budget := maxArgument
+	budget, outerMaps := maxArgument, len(m.argumentMaps)
+	defer func() { m.argumentMaps = m.argumentMaps[:outerMaps] }()
 	key := includeKey{called, m.request.Variant, m.hashArgument(dot, &budget), source}
-	if budget < 0 || len(m.tpls) > 0 || m.trace != nil || !m.readsAreReliable() {
+	if budget < 0 || len(m.tpls) > 0 || m.trace != nil || m.set.library.realRandom || !m.readsAreReliable() {
 		return m.capture(called, dot, source)
 	}
 	for _, known := range m.set.includes.get(key) {
@@ -81,15 +102,25 @@ func (m *machine) include(called *definition, dot any, source *input) string {
 	defer func() { m.part, m.output.Noted = outer, m.output.Noted|noted }()
 	text := m.capture(called, dot, source)
 	// A template may return something by writing to its argument.
-	if budget = maxArgument; m.impure == impure && m.readsAreReliable() && m.hashArgument(dot, &budget) == key.argument {
+	isWritten := slices.ContainsFunc(m.argumentMaps[outerMaps:], func(given argumentMap) bool { return given.isWritten })
+	if m.impure == impure && m.readsAreReliable() && !isWritten {
 		m.dropRepeats()
 		out, from := m.output, m.part
 		m.set.includes.add(key, &included{
-			text, m.source, m.request.Helm, out.Noted, steps - m.steps, slices.Clone(m.reads[from.reads:]), slices.Clone(m.hints[from.hints:]),
-			slices.Clone(m.branches[from.branches:]), slices.Clone(out.Notes[from.notes:]), slices.Clone(out.callees[from.callees:]),
-		})
+			text: text, source: m.source, helm: m.request.Helm, noted: out.Noted, steps: steps - m.steps,
+			reads: slices.Clone(m.reads[from.reads:]), hints: slices.Clone(m.hints[from.hints:]), branches: slices.Clone(m.branches[from.branches:]),
+			notes: slices.Clone(out.Notes[from.notes:]), callees: slices.Clone(out.callees[from.callees:]),
+		}, &m.set.library.includedBytes)
 	}
 	return text
+}
+
+func (m *machine) recordArgumentWrite(entries map[string]any) {
+	for i := range m.argumentMaps {
+		if m.argumentMaps[i].identity == identity(entries) {
+			m.argumentMaps[i].isWritten = true
+		}
+	}
 }
 
 func (m *machine) readsAreReliable() bool { return !m.output.Writes && !m.aliased && !m.untracked }
@@ -112,7 +143,7 @@ func (m *machine) replay(known *included) {
 const maxArgument = 100
 
 // hashArgument digests a value, in which a map of the inputs counts by its place: what is read of that is recorded.
-// It makes the budget negative for a value that is too large, or of another type than those of YAML.
+// Other maps are added to m.argumentMaps. It makes the budget negative for a value that is too large, or of a type that YAML lacks.
 func (m *machine) hashArgument(value any, budget *int) uint64 {
 	if *budget--; *budget < 0 {
 		return 0
@@ -135,6 +166,7 @@ func (m *machine) hashArgument(value any, budget *int) uint64 {
 		if value == nil || len(value) > *budget {
 			break
 		}
+		m.argumentMaps = append(m.argumentMaps, argumentMap{identity: identity(value)})
 		sum := hashMap
 		for key, item := range value {
 			sum += mix(hashText(key), m.hashArgument(item, budget))

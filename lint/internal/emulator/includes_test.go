@@ -20,11 +20,12 @@ var helpers = []string{
 	`{{ tpl "{{ .Template.Name }}{{ .Values.b }}" . }}`, `{{ (deepCopy .).Template.Name }}`, `{{ default true .Values.b }}`,
 	`{{ if .Values.b }}{{ $_ := set .Values.m "k" (add1 .Values.m.k) }}{{ end }}`,
 	`{{ include "given" (dict "of" .Values.m "n" .Values.a) }}`, `{{ include "given" (dict "of" (dict "k" .Values.b) "n" 0) }}`,
-	`{{ $out := dict }}{{ include "returns" $out }}{{ $out.k }}`, `{{ include "h0" . }}{{ include "h1" . }}`,
+	`{{ $out := dict }}{{ include "returns" $out }}{{ $out.k }}`, `{{ $out := dict }}{{ include "merges" $out }}{{ $out.k }}`,
+	`{{ include "h0" . }}{{ include "h1" . }}`,
 }
 
 func TestAReusedIncludeLeavesTheSameTextAndRecord(t *testing.T) {
-	random, defines := rand.New(rand.NewPCG(7, 8)), `{{ define "given" }}{{ .of.k }}{{ .n }}{{ end }}{{ define "returns" }}{{ $_ := set . "k" 1 }}{{ end }}`
+	random, defines := rand.New(rand.NewPCG(7, 8)), `{{ define "given" }}{{ .of.k }}{{ .n }}{{ end }}{{ define "merges" }}{{ $_ := merge . (dict "k" 2) }}{{ end }}{{ define "returns" }}{{ $_ := set . "k" 1 }}{{ end }}`
 	for i, helper := range helpers {
 		defines += fmt.Sprintf(`{{ define "h%d" }}%s{{ end }}`, i, helper)
 	}
@@ -79,7 +80,39 @@ func TestALoopOfIncludesKeepsItsRecordSmall(t *testing.T) {
 	m.state(root).value = context
 	output, err := m.runFile(c.set.files[0], context, false)
 	testfiles.Must(t, err)
-	if output.Text != strings.Repeat("1", 30000) || cap(m.reads) > 2*spareRecord {
+	if output.Text != strings.Repeat("1", 30000) || cap(m.reads) > 2*toleratedRepeats {
 		t.Errorf("%d letters took room for %d reads", len(output.Text), cap(m.reads))
 	}
+}
+
+func TestAnIncludeIsNotReusedForAMapThatOnlyLooksTheSame(t *testing.T) {
+	for want, texts := range map[string]map[string]string{
+		"new old": {
+			"z": `{{ $_ := set .Values "all" (list .Values.image) }}{{ $_ := set .Values "image" (dict "tag" "new") }}`,
+			"a": `{{ define "tag" }}{{ .tag }}{{ end }}{{ include "tag" .Values.image }} {{ include "tag" (first .Values.all) }}`,
+		},
+		"linked": {
+			"a": `{{ define "link" }}{{ $_ := set . "out" .in }}{{ end }}{{ include "link" (dict "in" dict "out" dict) }}` +
+				`{{ $b := dict "in" dict "out" dict }}{{ include "link" $b }}{{ $_ := set $b.in "k" "linked" }}{{ $b.out.k }}`,
+		},
+	} {
+		request := Request{Helm: helmver.Newest(3), Values: map[string]any{"image": map[string]any{"tag": "old"}}}
+		var got string
+		for _, output := range newTestChart(model.Limits{}, texts).render(t, request) {
+			got += output.Text
+		}
+		testfiles.Equal(t, want, got)
+	}
+}
+
+func TestEachIncludeDrawsItsOwnRealSecret(t *testing.T) {
+	c := newTestChart(model.Limits{}, map[string]string{"a": `{{ define "h" }}{{ randAlphaNum 32 }}{{ end }}{{ eq (include "h" .) (include "h" .) }}`})
+	c.set = NewLibrary(c.set.library.limits, true).NewSet(c.set.root)
+	testfiles.Equal(t, "false", c.render(t, Request{Helm: helmver.Newest(3)})[0].Text)
+}
+
+func TestTheKeptTextsOfIncludesAreBounded(t *testing.T) {
+	c := newTestChart(model.Limits{}, map[string]string{"a": `{{ define "h" }}{{ repeat 1000000 "x" }}{{ end }}{{ range until 50 }}{{ $_ := include "h" . }}{{ end }}`})
+	c.render(t, Request{Helm: helmver.Newest(3)})
+	testfiles.Equal(t, maxIncludedBytes/1_000_000+1, len(c.set.includes.known))
 }

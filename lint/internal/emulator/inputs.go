@@ -110,17 +110,19 @@ type inputState struct {
 	value    any
 	present  bool
 	resolved uint64
-	// within is the map in which value was found, if no render owns that. It and all below it then never change.
-	within map[string]any
-	of     *input
-	// unowned is set if value is such a map.
-	unowned  bool
-	hashes   [depths]uint64
-	hashed   [depths]uint64
-	recorded [depths]uint64
-	tested   uint64
+	// isConstant is set if value is a map that no render has copied, so that it and all below it never change.
+	isConstant bool
+	// constantParent is such a map, if value was found in one. foundFor is the input of that search: libraries share machines.
+	constantParent map[string]any
+	foundFor       *input
+	hashes         [depths]uint64
+	hashed         [depths]uint64
+	recorded       [depths]uint64
+	tested         uint64
 	// owned is the tick of the render that has its own copy of all below the input.
 	owned uint64
+	// mapTracked is the tick of the render in which a template got hold of a map here.
+	mapTracked uint64
 }
 
 // ticks numbers the renders, the files and includes that run and the writes. A number is never used twice,
@@ -186,6 +188,7 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 		default:
 			m.aliased = true
 		}
+		m.state(in).mapTracked = m.render
 	} else if _, isList := value.([]any); isList && m.state(in).owned != m.render {
 		m.state(in).owned = m.render
 		value = m.takeOwnership(value, true, 0)
@@ -291,7 +294,10 @@ func (m *machine) takeOwnership(value any, copying bool, nesting int) any {
 		return value
 	}
 	switch at := m.tracked[identity(entries)]; {
-	case at == readWithParent, at != nil && !copying:
+	case at == readWithParent:
+		return value
+	case at != nil && !copying:
+		m.hasStoredMap = true
 		return value
 	case at == nil && copying:
 		entries = maps.Clone(entries)
@@ -310,6 +316,7 @@ func (m *machine) takeOwnership(value any, copying bool, nesting int) any {
 func (m *machine) recordWrite(entries map[string]any, key string) {
 	at := m.tracked[identity(entries)]
 	if at == nil {
+		m.recordArgumentWrite(entries)
 		return
 	}
 	m.takeOwnership(entries[key], false, 0)
@@ -323,8 +330,13 @@ func (m *machine) recordWrite(entries map[string]any, key string) {
 	case at.context:
 		m.untracked = m.untracked || contextMembers[key]
 	default:
-		m.untracked = m.untracked || at.child(key).shared.Load()
+		in := at.child(key)
+		now, _ := asMap(entries[key])
+		m.hasReplacedMap = m.hasReplacedMap || m.state(in).mapTracked == m.render && m.tracked[identity(now)] != in
+		m.untracked = m.untracked || in.shared.Load()
 	}
+	// Reads of a map that has moved would be recorded for its old place.
+	m.untracked = m.untracked || m.hasReplacedMap && m.hasStoredMap
 }
 
 var contextMembers = map[string]bool{
@@ -340,8 +352,8 @@ func (m *machine) resolve(in *input) (value any, present bool) {
 	if state.resolved != m.writeTick {
 		parent, _ := m.resolve(in.parent)
 		entries, _ := asMap(parent)
-		isLasting := m.state(in.parent).unowned
-		if state = m.state(in); isLasting && state.of == in && identity(state.within) == identity(entries) {
+		inConstant := m.state(in.parent).isConstant
+		if state = m.state(in); inConstant && state.foundFor == in && identity(state.constantParent) == identity(entries) {
 			// Renders share most of their values, so what an earlier one has found and hashed here still holds.
 			for depth, tick := range state.hashed {
 				if tick == state.resolved {
@@ -351,8 +363,10 @@ func (m *machine) resolve(in *input) (value any, present bool) {
 		} else {
 			state.value, state.present = entries[in.key]
 			nested, _ := asMap(state.value)
-			if state.of, state.within, state.unowned = nil, nil, nested != nil && (isLasting || m.tracked[identity(nested)] == nil); isLasting {
-				state.of, state.within = in, entries
+			state.isConstant = nested != nil && (inConstant || m.tracked[identity(nested)] == nil)
+			state.foundFor, state.constantParent = nil, nil
+			if inConstant {
+				state.foundFor, state.constantParent = in, entries
 			}
 		}
 		state.resolved = m.writeTick

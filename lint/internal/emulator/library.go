@@ -21,14 +21,17 @@ import (
 
 // Library holds what has been parsed and computed for one chart. It is safe for concurrent use.
 type Library struct {
-	limits    model.Limits
-	functions map[string]*function
-	parsed    sync.Map // Text to *parsed.
-	results   sync.Map // Calls of costly pure functions to their results.
-	outputs   sync.Map // The name and the path of a file to its *outputCache.
-	inputs    *inputTree
+	limits     model.Limits
+	realRandom bool
+	functions  map[string]*function
+	parsed     sync.Map // Text to *parsed.
+	results    sync.Map // Calls of costly pure functions to their results.
+	outputs    sync.Map // The chart's folder, the name and the path of a file to its *outputCache.
+	inputs     *inputTree
 	// branches counts those that have been compiled.
 	branches atomic.Int64
+	// includedBytes is the size of the texts that its sets keep of includes.
+	includedBytes atomic.Int64
 }
 
 // NewLibrary returns an empty library. Unless realRandom is set, the random,
@@ -38,7 +41,7 @@ func NewLibrary(limits model.Limits, realRandom bool) *Library {
 	if realRandom {
 		functions = realFunctions
 	}
-	return &Library{limits: limits, functions: functions(), inputs: newInputTree()}
+	return &Library{limits: limits, realRandom: realRandom, functions: functions(), inputs: newInputTree()}
 }
 
 // Scope is a chart or an enabled subchart.

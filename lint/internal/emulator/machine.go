@@ -25,6 +25,9 @@ type machine struct {
 	render, writeTick uint64
 	// untracked is set once a write has made the recorded reads unreliable for the rest of the render.
 	untracked bool
+	// hasStoredMap is set once a map of the inputs has been written into them, and hasReplacedMap once one has been overwritten.
+	hasStoredMap, hasReplacedMap bool
+	argumentMaps                 []argumentMap
 	// hasCycle is set once a template has written to an input so that it contains itself.
 	hasCycle bool
 
@@ -85,7 +88,7 @@ func newMachine(set *Set, request Request) *machine {
 		set: set, request: request, capabilities: request.Capabilities.forHelm(request.Helm, request.CustomAPIs),
 		steps: maxSteps(set.library.limits), render: ticks.Add(1), writeTick: ticks.Add(1),
 		tracked: m.tracked, taken: m.taken, states: m.states, reads: m.reads, hints: m.hints, branches: m.branches, out: m.out,
-		frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
+		argumentMaps: m.argumentMaps[:0], frames: m.frames, slots: m.slots, stack: m.stack, sources: m.sources,
 	}
 	return m
 }

@@ -2,22 +2,23 @@ package emulator
 
 import "slices"
 
-// part is the file or the include whose doings are being recorded. It has the end of each of the file's lists, from
-// these places on, and so repeats what the file has done before.
+// part is the file or the include that is being recorded. An include's record must stand alone, so it also lists
+// what its file has recorded before.
 type part struct {
 	// tick marks what the part has recorded already.
-	tick                                   uint64
+	tick uint64
+	// These are the offsets at which the part begins in each list of the file's record.
 	reads, hints, branches, notes, callees int
-	// thinAt is the size of the file's record at which it is time to drop the part's repeats.
-	thinAt int
+	// dropRepeatsAt is the size of the file's record at which it is time to drop the part's repeats.
+	dropRepeatsAt int
 }
 
-const spareRecord = 10_000
+const toleratedRepeats = 10_000
 
 func (m *machine) recorded() int { return len(m.reads) + len(m.hints) + len(m.branches) }
 
 func (m *machine) beginPart() {
-	m.part = part{ticks.Add(1), len(m.reads), len(m.hints), len(m.branches), len(m.output.Notes), len(m.output.callees), m.recorded() + spareRecord}
+	m.part = part{ticks.Add(1), len(m.reads), len(m.hints), len(m.branches), len(m.output.Notes), len(m.output.callees), m.recorded() + toleratedRepeats}
 	m.output.Noted = 0
 }
 
@@ -47,7 +48,7 @@ func (m *machine) dropRepeats() {
 		return slices.ContainsFunc(kept, func(other Note) bool { return other.Trait == note.Trait })
 	})
 	m.output.callees = keepFirst(m.output.callees, m.part.callees, func(d **definition, kept []*definition) bool { return slices.Contains(kept, *d) })
-	m.part.thinAt = 2*m.recorded() + spareRecord
+	m.part.dropRepeatsAt = 2*m.recorded() + toleratedRepeats
 }
 
 // keepFirst drops from the end of a list each item that repeats one of those that were kept there.

@@ -33,8 +33,8 @@ const (
 )
 
 var (
-	// errMiscut may be due to a cut inside a quoted text, and errRefused is not.
-	errMiscut  = errors.New("a part does not decode by itself")
+	// errPart is a syntax error, a repeated key or a cut inside a quoted text. Another cut cannot mend errRefused.
+	errPart    = errors.New("a part does not decode by itself")
 	errRefused = errors.New("a block does not decode")
 )
 
@@ -59,7 +59,7 @@ func (d *Decoder) mapping(text string, indent int) (map[string]any, error) {
 		}
 		count := len(entries) + len(more)
 		if maps.Copy(entries, more); !isMap || len(entries) != count {
-			return nil, errMiscut
+			return nil, errPart
 		}
 	}
 	return entries, nil
@@ -79,7 +79,7 @@ func (d *Decoder) entries(block string, indent int) (any, error) {
 	var value any
 	switch {
 	case err != nil || len(keys) != 1:
-		err = errMiscut
+		err = errPart
 	case isList:
 		value, err = d.sequence(rest, inner.indent)
 	default:
@@ -102,7 +102,7 @@ func (d *Decoder) sequence(text string, indent int) (items []any, err error) {
 		}
 		more, isList := value.([]any)
 		if !isList {
-			return nil, errMiscut
+			return nil, errPart
 		}
 		items = append(items, more...)
 	}
@@ -156,7 +156,7 @@ func decodeWhole(block string) (any, error) {
 	decoder.SetStrict(true)
 	// A line with too little indentation ends the document, and is no error of it.
 	if decoder.Decode(&value) != nil || !errors.Is(decoder.Decode(&further), io.EOF) {
-		return nil, errMiscut
+		return nil, errPart
 	}
 	return plain(value)
 }
