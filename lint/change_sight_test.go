@@ -93,6 +93,16 @@ func TestAClusterOfPlainManifestsIsChecked(t *testing.T) {
 	want(t, strings.Contains(string(text), `"deployer": "flux"`), "true")
 }
 
+func TestAFindingOnAKustomizationNamesNoHelmVersion(t *testing.T) {
+	const claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: a, namespace: default}\n" +
+		"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
+	testfiles.Enter(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base, wait: true"), "base/a.yaml": claim})
+	report, err := Run(t.Context(), Request{})
+	testfiles.Must(t, err)
+	finding := only(t, report, "wait/unmounted-claim")
+	want(t, []bool{len(finding.When.Helm) > 0, strings.Contains(finding.Fix, "Helm")}, "[false false]")
+}
+
 func TestAPatternListsNoFolderOutsideTheRepository(t *testing.T) {
 	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "../outside/private.yaml": "{}"},
 		testfiles.Files{"helmfile.yaml": "releases: [{name: a, chart: ./c, values: ['../outside/*']}]"})

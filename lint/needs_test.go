@@ -187,3 +187,11 @@ func TestAScriptInAFileMayStopTheSidecar(t *testing.T) {
 	wantWaitRule(t, "it does not", job+object("v1", "ConfigMap", "s", "data: {run.sh: work}"), "", "endless-job")
 	wantWaitRule(t, "it does", job+object("v1", "ConfigMap", "s", "data: {run.sh: work; curl localhost/quitquitquit}"), "", "")
 }
+
+func TestANameThatAValueBuildsIsTheUsers(t *testing.T) {
+	template := proxy + "          envFrom: [{configMapRef: {name: {{ tpl .Values.name . | trimSuffix \"-env\" }}-env}}]"
+	for name, findings := range map[string]int{"{{ .Release.Name }}": 1, `{{ printf "%s-a" .Release.Name }}`: 1, `{{ printf "%s-env" .Release.Name }}`: 0, "{{ .Release.Name }}-env": 0} {
+		report := lintChart(t, testfiles.Files{"values.yaml": "name: '" + name + "'", "templates/a.yaml": template}, Request{})
+		testfiles.Equal(t, findings, len(report.Findings))
+	}
+}

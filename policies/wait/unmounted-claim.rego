@@ -26,6 +26,7 @@ report contains {
 	"severity": severity(claim),
 	"message": sprintf("the wait times out: no running pod mounts %s, so it stays Pending", [say.name(claim.object)]),
 	"assumes": [assumption | binding(claim) == "unknown"],
+	"fix": fix(claim),
 	"related": [{"object": idle, "note": "mounts it, but starts no pod during the wait"} | some idle in claim.idle],
 } if {
 	some claim in input.claims
@@ -33,6 +34,10 @@ report contains {
 	claim.class != "static"
 	count(claim.running) == 0
 }
+
+fix(claim) := "Use a storage class that binds immediately, or mount the claim from a running pod." if claim.step.deployer != "helm"
+
+else := ""
 
 assumption := "its storage class binds on the first consumer (set its mode with --storage-binding)"
 

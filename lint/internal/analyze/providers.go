@@ -56,6 +56,8 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 	return nil
 }
 
+var printfEnd = regexp.MustCompile(`printf "[^"]*%[sv]([^"%]+)"`)
+
 // isChartMadeName reports whether a name is built from that of the release, the item or its namespace, and no value spells it out.
 // The chart should then create that object itself.
 func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
@@ -63,9 +65,13 @@ func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
 	return built && item.Run.Values != nil && !slices.ContainsFunc(a.valuesOf(item.Run).texts, func(value namedText) bool {
-		// A value may build the name with tpl. Only the text after its last action can then be compared.
+		// A value may build the name with tpl. Only its end can then be compared: the text after its last action, or
+		// after the last verb of a printf.
 		if _, end, templated := strings.Cut(value.text, "}}"); templated && !strings.Contains(value.text, "\n") {
 			end = end[strings.LastIndex(end, "}")+1:]
+			if format := printfEnd.FindStringSubmatch(value.text); end == "" && format != nil {
+				end = format[1]
+			}
 			return end != "" && strings.HasSuffix(name, end)
 		}
 		return manifest.HasWord(value.text, name) && !strings.HasSuffix(value.name, "Override")

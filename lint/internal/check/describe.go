@@ -37,7 +37,11 @@ func report(s *session, base *evaluate.Result) error {
 		m.result, m.Finding = result, *confirmed
 		sourced := describe(&s.Locator, m)
 		finding := &sourced.Finding
-		if finding.When.Helm = m.helmRanges; m.helmRanges == nil {
+		// No Helm version has a part in what a deployer applies as it is.
+		release := m.result.Steps[m.Step].Release
+		if finding.When.Helm = m.helmRanges; release.IsPlain() && release.Tool != "" {
+			finding.When.Helm = nil
+		} else if m.helmRanges == nil {
 			if finding.When.Helm, finding.Causes, err = s.versionsWith(m); err != nil {
 				return err
 			}

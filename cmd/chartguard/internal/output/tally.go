@@ -94,9 +94,9 @@ func (o Outcome) found() string {
 // checked says how much was looked at, and counts what was not.
 func (o Outcome) checked() string {
 	s, text := o.Report.Summary, "No chart was checked"
-	if s.Charts > 0 {
+	if s.Charts > 0 && s.Renders > 0 {
 		text = fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
-	} else if s.ValueSets > 0 {
+	} else if s.Charts+s.ValueSets > 0 {
 		text = "Checked only plain manifests"
 	}
 	if s.Charts > 0 && s.Branches > 0 {
