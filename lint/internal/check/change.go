@@ -59,7 +59,7 @@ func (s *session) addRelease(page *compare.Page, r *evaluate.Result, index int) 
 			s.result.Refusal = cmp.Or(s.result.Refusal, title+": "+refusalOf(step.Rendered, step.Faults))
 			return nil
 		default:
-			s.result.LeaveIncomplete(model.SkipNotRendered, title, "it does not render whole on both sides; lint says why")
+			s.result.LeaveIncomplete(model.SkipNotRendered, title, "it does not fully render on both sides; lint says why")
 			return nil
 		}
 	}
