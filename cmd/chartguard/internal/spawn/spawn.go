@@ -49,8 +49,14 @@ func Start(argument string) (*Child, error) {
 	child.Stderr, theirs[2], failures[2] = os.Pipe()
 	defer closeAll(theirs...)
 	if err = errors.Join(failures[:]...); err == nil {
-		// The first of a name counts. Without the second, glibc reserves 64 MiB of the capped address space for each thread.
-		environment := append([]string{"GOTRACEBACK=none", "MALLOC_ARENA_MAX=1"}, os.Environ()...)
+		// The first of a name counts.
+		environment := append([]string{
+			"GOTRACEBACK=none",
+			// Without this, glibc reserves 64 MiB of the capped address space for each thread.
+			"MALLOC_ARENA_MAX=1",
+			// Pauses harm no worker, and collecting garbage beside its work costs a large chart a tenth more time.
+			"GODEBUG=gcstoptheworld=1," + os.Getenv("GODEBUG"),
+		}, os.Environ()...)
 		child.Process, err = os.StartProcess(program, []string{program, argument}, &os.ProcAttr{Env: environment, Files: theirs})
 	}
 	if err != nil {
