@@ -80,7 +80,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 	if err != nil {
 		return Found{Failure: err.Error()}
 	}
-	cluster := render.Cluster{Version: versions[0], APIVersions: slices.Concat(kube.Served(versions[0]), request.APIVersions), ID: versions[0].String()}
+	cluster := render.NewCluster(versions[0], request.APIVersions)
 	caches := chart.NewCaches()
 	maps.Copy(caches.Fetched, request.Fetched)
 	options := deployer.Options{

@@ -14,7 +14,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
-	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -73,8 +72,7 @@ func New(ctx context.Context, options Options) *Evaluator {
 func (e *Evaluator) clusterOf(c *Case) render.Cluster {
 	known, ok := e.clusters.Load(c.Kube)
 	if !ok {
-		served := slices.Concat(kube.Served(c.Kube), e.options.APIVersions)
-		known, _ = e.clusters.LoadOrStore(c.Kube, render.Cluster{Version: c.Kube, APIVersions: served, ID: c.Kube.String()})
+		known, _ = e.clusters.LoadOrStore(c.Kube, render.NewCluster(c.Kube, e.options.APIVersions))
 	}
 	return known.(render.Cluster)
 }

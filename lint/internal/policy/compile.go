@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"sync"
 
@@ -119,10 +118,8 @@ const reportVar = ast.Var("report")
 
 var noData = inmem.New()
 
-func (p *program) ids() []string { return slices.Sorted(maps.Keys(p.reports)) }
-
-// run returns what some of the rules report of an input, in a stable order.
-func (p *program) run(ctx context.Context, ids []string, input ast.Value) ([]Finding, error) {
+// run returns what one of the rules reports of an input, in a stable order.
+func (p *program) run(ctx context.Context, id string, input ast.Value) ([]Finding, error) {
 	transaction, err := noData.NewTransaction(ctx)
 	if err != nil {
 		return nil, err
@@ -130,21 +127,19 @@ func (p *program) run(ctx context.Context, ids []string, input ast.Value) ([]Fin
 	defer noData.Abort(ctx, transaction)
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
+	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(p.reports[id]), ast.NewTerm(reportVar)))
+	results, err := topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
+		WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
+	}
 	var findings []Finding
-	for _, id := range ids {
-		query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(p.reports[id]), ast.NewTerm(reportVar)))
-		results, err := topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
-			WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
+	for _, result := range results {
+		reported, err := decodeFindings(id, result[reportVar].Value)
 		if err != nil {
 			return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 		}
-		for _, result := range results {
-			reported, err := decodeFindings(id, result[reportVar].Value)
-			if err != nil {
-				return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
-			}
-			findings = append(findings, reported...)
-		}
+		findings = append(findings, reported...)
 	}
 	return findings, nil
 }

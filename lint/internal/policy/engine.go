@@ -169,7 +169,7 @@ func isOfKinds(object facts.Object, kinds []string) bool {
 
 // run evaluates one rule of a program, and fills each finding in from its METADATA.
 func (e *Engine) run(ctx context.Context, p *program, id string, input ast.Value) ([]Finding, error) {
-	findings, err := p.run(ctx, []string{id}, input)
+	findings, err := p.run(ctx, id, input)
 	if err != nil {
 		return nil, err
 	}

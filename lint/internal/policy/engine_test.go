@@ -3,12 +3,15 @@ package policy
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -79,7 +82,7 @@ func TestJudgingFactByFactEqualsJudgingAllAtOnce(t *testing.T) {
 	for range 20 {
 		var input facts.Input
 		randomize(reflect.ValueOf(&input).Elem(), random, words, 30)
-		want, err := whole.run(t.Context(), whole.ids(), toAST(reflect.ValueOf(input)).Value)
+		want, err := whole.runAll(t.Context(), toAST(reflect.ValueOf(input)).Value)
 		testfiles.Must(t, err)
 		// The second time, every fact is known.
 		for range 2 {
@@ -159,4 +162,18 @@ func TestCancellingEndsARuleThatNeverWould(t *testing.T) {
 	cancel()
 	_, _, err = engine.JudgeWhole(ctx, &facts.Input{}, false)
 	testfiles.WantError(t, err, "cancel")
+}
+
+func (p *program) ids() []string { return slices.Sorted(maps.Keys(p.reports)) }
+
+// runAll runs every rule, whatever its trigger says.
+func (p *program) runAll(ctx context.Context, input ast.Value) (findings []Finding, err error) {
+	for _, id := range p.ids() {
+		found, err := p.run(ctx, id, input)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
 }

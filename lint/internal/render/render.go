@@ -24,6 +24,11 @@ type Cluster struct {
 	ID string
 }
 
+// NewCluster returns a cluster that serves some APIs besides those of its Kubernetes version.
+func NewCluster(version kube.Version, apiVersions []string) Cluster {
+	return Cluster{Version: version, APIVersions: slices.Concat(kube.Served(version), apiVersions), ID: version.String()}
+}
+
 // Request is one render of a prepared chart.
 type Request struct {
 	// Helm must agree with the Helm version for which the chart was prepared.
