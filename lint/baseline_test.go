@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -23,7 +22,7 @@ func badNames(folder string) testfiles.Files {
 // shown names the findings of a run.
 func shown(t *testing.T, request Request) (names []string) {
 	t.Helper()
-	report, err := Run(t.Context(), request)
+	report, err := runIn(t, request)
 	testfiles.Must(t, err)
 	for _, f := range report.Findings {
 		names = append(names, strings.TrimSpace(f.Chart+" "+f.Rule+" "+f.Object.Name))
@@ -35,13 +34,11 @@ func shown(t *testing.T, request Request) (names []string) {
 }
 
 func TestABaselineHoldsFromAnyFolder(t *testing.T) {
-	testfiles.Enter(t, badNames("charts/a"))
+	t.Parallel()
+	testfiles.Make(t, badNames("charts/a"))
 	testfiles.Write(t, testfiles.Files{"ci/keep": "", "pod.yaml": fmt.Sprintf(configMap, "P", "b")})
-	t.Chdir("charts")
-	want(t, shown(t, Request{Paths: []string{"a", "../pod.yaml"}, Baseline: "../ci/b.json", UpdateBaseline: true}), "[]")
-	t.Chdir("a")
-	want(t, shown(t, Request{Paths: []string{".", "../../pod.yaml"}, Baseline: "../../ci/b.json"}), "[]")
-	t.Chdir("../..")
+	want(t, shown(t, Request{Root: "charts", Paths: []string{"a", "../pod.yaml"}, Baseline: "../ci/b.json", UpdateBaseline: true}), "[]")
+	want(t, shown(t, Request{Root: "charts/a", Paths: []string{".", "../../pod.yaml"}, Baseline: "../../ci/b.json"}), "[]")
 	want(t, shown(t, Request{Paths: []string{"charts/a", "pod.yaml"}, Baseline: "ci/b.json"}), "[]")
 	// From here, this other chart has the path that the first had when the baseline was written.
 	testfiles.Write(t, badNames("a"))
@@ -49,13 +46,14 @@ func TestABaselineHoldsFromAnyFolder(t *testing.T) {
 }
 
 func TestABaselineKnowsAnObjectWhateverItsSiblings(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ known, now, shown string }{
 		{"A,B", "B", "[]"},
 		{"A,B", "C", "[c name/invalid C]"},
 		{"A", "A,B", "[c name/invalid B]"},
 		{"A", "Renamed", "[]"},
 	} {
-		testfiles.Enter(t, badNames("c"))
+		testfiles.Make(t, badNames("c"))
 		with := func(names string, update bool) Request {
 			return Request{Baseline: "b.json", UpdateBaseline: update, Values: Values{Set: []string{"names={" + names + "}"}}}
 		}
@@ -65,6 +63,7 @@ func TestABaselineKnowsAnObjectWhateverItsSiblings(t *testing.T) {
 }
 
 func TestANarrowOrIncompleteRunDropsNoEntry(t *testing.T) {
+	t.Parallel()
 	for name, test := range map[string]struct {
 		request Request
 		files   testfiles.Files
@@ -78,14 +77,14 @@ func TestANarrowOrIncompleteRunDropsNoEntry(t *testing.T) {
 		"a template at fault": {files: testfiles.Files{"c/templates/z.yaml": "{{ .Values.a.b }}"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			testfiles.Enter(t, badNames("c"))
+			testfiles.Make(t, badNames("c"))
 			testfiles.Write(t, badNames("d"))
 			shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
 			testfiles.Write(t, test.files)
 			test.request.Baseline, test.request.UpdateBaseline, test.request.AllowIncomplete = "b.json", true, new(true)
 			shown(t, test.request)
 			for file := range test.files {
-				testfiles.Must(t, os.Remove(file))
+				testfiles.Remove(t, file)
 			}
 			want(t, shown(t, Request{Baseline: "b.json"}), "[]")
 		})
@@ -93,11 +92,12 @@ func TestANarrowOrIncompleteRunDropsNoEntry(t *testing.T) {
 }
 
 func TestAWholeRunDropsWhatIsMendedOrGone(t *testing.T) {
-	testfiles.Enter(t, badNames("c"))
+	t.Parallel()
+	testfiles.Make(t, badNames("c"))
 	testfiles.Write(t, badNames("d"))
 	shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
 	testfiles.Write(t, testfiles.Files{"c/values.yaml": "names: [a]\ntoggle: false\nspare: 1\n"})
-	testfiles.Must(t, os.RemoveAll("d"))
+	testfiles.Remove(t, "d")
 	shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
 	testfiles.Write(t, badNames("c"))
 	testfiles.Write(t, badNames("d"))
@@ -105,15 +105,16 @@ func TestAWholeRunDropsWhatIsMendedOrGone(t *testing.T) {
 }
 
 func TestShardsUpdateOneBaselineAtOnce(t *testing.T) {
+	t.Parallel()
 	const shards = 6
-	testfiles.Enter(t, nil)
+	testfiles.Make(t, nil)
 	for i := range shards {
 		testfiles.Write(t, badNames(fmt.Sprint("c", i)))
 	}
 	var running sync.WaitGroup
 	for i := range shards {
 		running.Go(func() {
-			if _, err := Run(t.Context(), Request{Baseline: "b.json", UpdateBaseline: true, Shard: i + 1, Shards: shards}); err != nil {
+			if _, err := runIn(t, Request{Baseline: "b.json", UpdateBaseline: true, Shard: i + 1, Shards: shards}); err != nil {
 				t.Error(err)
 			}
 		})

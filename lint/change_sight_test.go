@@ -19,6 +19,7 @@ func fluxKustomization(name, rest string) string {
 }
 
 func TestAChangeThatHidesReleasesDoesNotPass(t *testing.T) {
+	t.Parallel()
 	const namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: data}\n"
 	app := func(revision string) string {
 		return application("shop", "source: {repoURL: 'https://example.com/ops', path: c, targetRevision: "+revision+"}")
@@ -52,20 +53,22 @@ func TestAChangeThatHidesReleasesDoesNotPass(t *testing.T) {
 			if want(t, got, c.want); c.reason != "" {
 				wantSkipped(t, report, c.reason)
 			}
-			text, err := Diff(t.Context(), Request{ChangedSince: "main"})
+			text, err := diffIn(t, Request{ChangedSince: "main"})
 			testfiles.Equal(t, []bool{false, c.reason != ""}, []bool{strings.Contains(string(text), "deleted"), errors.Is(err, ErrIncomplete)})
 		})
 	}
 }
 
 func TestRemovingTheLastReleaseIsAnUninstall(t *testing.T) {
+	t.Parallel()
 	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "apps/a.yaml": helmRelease("a", "c", "")}, testfiles.Files{"apps": ""})
-	text, err := Diff(t.Context(), Request{ChangedSince: "main"})
+	text, err := diffIn(t, Request{ChangedSince: "main"})
 	testfiles.Must(t, err)
 	want(t, strings.Contains(string(text), "# Deployment proxy is deleted"), "true")
 }
 
 func TestALostFileOfTheOwnRepositoryFailsItsApplication(t *testing.T) {
+	t.Parallel()
 	sources := "sources: [{repoURL: 'https://example.com/ops', path: c, helm: {valueFiles: [$v/prod.yaml]}}, {repoURL: 'https://example.com/ops', ref: v}]"
 	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "a.yaml": application("a", sources), "prod.yaml": "{}"}, testfiles.Files{"prod.yaml": ""})
 	got, _ := judgeChange(t, Request{})
@@ -73,6 +76,7 @@ func TestALostFileOfTheOwnRepositoryFailsItsApplication(t *testing.T) {
 }
 
 func TestAFindingThatSpreadsToTheDefaultsIsNew(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.name }}", "b"), "c/values.yaml": "name: good", "c/ci/odd-values.yaml": "name: Bad"}
 	for values, verdict := range map[string]string{"name: Bad": "failed, name/invalid at c/templates/a.yaml", "name: better": "passed"} {
 		t.Run(values, func(t *testing.T) {
@@ -84,26 +88,29 @@ func TestAFindingThatSpreadsToTheDefaultsIsNew(t *testing.T) {
 }
 
 func TestAClusterOfPlainManifestsIsChecked(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base"), "base/a.yaml": fmt.Sprintf(configMap, "a", "b")})
-	report, err := Run(t.Context(), Request{})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base"), "base/a.yaml": fmt.Sprintf(configMap, "a", "b")})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	want(t, report.Summary.Verdict, "passed")
-	text, err := Inspect(t.Context(), Request{})
+	text, err := inspectIn(t, Request{})
 	testfiles.Must(t, err)
 	want(t, strings.Contains(string(text), `"deployer": "flux"`), "true")
 }
 
 func TestAFindingOnAKustomizationNamesNoHelmVersion(t *testing.T) {
+	t.Parallel()
 	const claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: a, namespace: default}\n" +
 		"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
-	testfiles.Enter(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base, wait: true"), "base/a.yaml": claim})
-	report, err := Run(t.Context(), Request{})
+	testfiles.Make(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base, wait: true"), "base/a.yaml": claim})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	finding := only(t, report, "wait/unmounted-claim")
 	want(t, []bool{len(finding.When.Helm) > 0, strings.Contains(finding.Fix, "Helm")}, "[false false]")
 }
 
 func TestAPatternListsNoFolderOutsideTheRepository(t *testing.T) {
+	t.Parallel()
 	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "../outside/private.yaml": "{}"},
 		testfiles.Files{"helmfile.yaml": "releases: [{name: a, chart: ./c, values: ['../outside/*']}]"})
 	_, report := judgeChange(t, Request{})

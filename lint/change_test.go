@@ -3,7 +3,6 @@ package lint
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -16,11 +15,11 @@ func selecting(label string) string { return strings.ReplaceAll(proxy, "app: pro
 // change commits some files and then writes others. An empty text deletes a file or a folder.
 func change(t *testing.T, before, after testfiles.Files) {
 	t.Helper()
-	testfiles.Enter(t, before)
+	testfiles.Make(t, before)
 	testfiles.Git(t, "init -b main", "add .", "commit -m one")
 	for name, text := range after {
 		if text == "" {
-			testfiles.Must(t, os.RemoveAll(name))
+			testfiles.Remove(t, name)
 			delete(after, name)
 		}
 	}
@@ -32,7 +31,7 @@ func change(t *testing.T, before, after testfiles.Files) {
 func judgeChange(t *testing.T, request Request) (string, *Report) {
 	t.Helper()
 	request.ChangedSince = "main"
-	report, err := Run(t.Context(), request)
+	report, err := runIn(t, request)
 	if !errors.Is(err, ErrIncomplete) {
 		testfiles.Must(t, err)
 	}
@@ -46,6 +45,7 @@ func judgeChange(t *testing.T, request Request) (string, *Report) {
 }
 
 func TestAChartIsUpgradedWithWhatItsUsersHave(t *testing.T) {
+	t.Parallel()
 	const immutable, template = "failed, rollout/immutable-field at c/templates/a.yaml", "c/templates/a.yaml"
 	optional := func(text string) string { return "{{ if .Values.enabled }}\n" + text + "{{ end }}" }
 	declared := "charts: [{path: c, valueSets: {prod: {values: [prod.yaml]}}}]"
@@ -100,6 +100,7 @@ func TestAChartIsUpgradedWithWhatItsUsersHave(t *testing.T) {
 }
 
 func TestNewOnlyHidesWhatTheBaseHas(t *testing.T) {
+	t.Parallel()
 	bad := func(name string) string { return fmt.Sprintf(configMap, name, "b") }
 	change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": bad("Kept"), "c/templates/b.yaml": bad("mended") + "colour: red\n"},
 		testfiles.Files{"c/templates/a.yaml": "", "c/templates/moved.yaml": bad("Kept"), "c/templates/b.yaml": bad("mended"), "c/templates/c.yaml": bad("New")})
@@ -107,7 +108,7 @@ func TestNewOnlyHidesWhatTheBaseHas(t *testing.T) {
 	want(t, got, "failed, name/invalid at c/templates/c.yaml")
 	want(t, []int{report.Summary.Old, report.Summary.Mended}, "[1 1]")
 
-	_, err := Run(t.Context(), Request{NewOnly: true})
+	_, err := runIn(t, Request{NewOnly: true})
 	testfiles.WantError(t, err, "--changed-since")
 }
 
@@ -118,6 +119,7 @@ func helmRelease(name, chart, rest string) string {
 }
 
 func TestAChangeToAClusterStartsFromWhatIsRunning(t *testing.T) {
+	t.Parallel()
 	const crd = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: widgets.example.com}
@@ -153,6 +155,7 @@ spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widg
 }
 
 func TestABumpNamesTheKeysThatItLoses(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{".chartguard.yaml": "localCharts: {db@1.0.0: ../db1, db@2.0.0: ../db2}"}
 	for version, key := range map[string]string{"1": "replicaCount", "2": "replicas"} {
 		files["../db"+version+"/Chart.yaml"] = "apiVersion: v2\nname: db\nversion: " + version + ".0.0"
@@ -178,6 +181,7 @@ func TestABumpNamesTheKeysThatItLoses(t *testing.T) {
 }
 
 func TestTheDiffOfAChange(t *testing.T) {
+	t.Parallel()
 	secret := func(password string) string {
 		return "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {drawn: a{{ randAlpha 9 }}, same: unchanged-secret, set: " + password + "}\n"
 	}
@@ -186,7 +190,7 @@ func TestTheDiffOfAChange(t *testing.T) {
 		"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "c/templates/b.yaml": secret("first-secret"), "c/templates/c.yaml": hook,
 		"c/templates/d.yaml": fmt.Sprintf(configMap, "old", "b"), "c/ci/a-values.yaml": "a: b",
 	}, testfiles.Files{"c/templates/a.yaml": strings.Replace(proxy, "image: proxy", "image: other", 1), "c/templates/b.yaml": secret("other-secret"), "c/templates/d.yaml": ""})
-	text, err := Diff(t.Context(), Request{ChangedSince: "main"})
+	text, err := diffIn(t, Request{ChangedSince: "main"})
 	testfiles.Must(t, err)
 	var changed []string
 	for line := range strings.Lines(string(text)) {

@@ -10,12 +10,12 @@ import (
 // lintWithConfig checks the chart c, whose one template reads the keys that start with "used".
 func lintWithConfig(t *testing.T, config string, files testfiles.Files) *Report {
 	t.Helper()
-	testfiles.Enter(t, testfiles.Files{
+	testfiles.Make(t, testfiles.Files{
 		".chartguard.yaml": config, "c/Chart.yaml": chartFile, "c/values.yaml": "used: a\n",
 		"c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.used }}", "b"),
 	})
 	testfiles.Write(t, files)
-	report, err := Run(t.Context(), Request{})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	return report
 }
@@ -28,6 +28,7 @@ func summarise(report *Report) (lines []string) {
 }
 
 func TestAPatternMakesAValueSetOfEachFile(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"env/good.yaml": "used: good", "env/bad.yaml": "used: BAD", "env/folder.yaml/x": "", "common.yaml": "used: COMMON"}
 	for sets, wanted := range map[string]string{
 		"env/*.yaml":   "[name/invalid error used [env/bad.yaml]]",
@@ -38,11 +39,12 @@ func TestAPatternMakesAValueSetOfEachFile(t *testing.T) {
 		want(t, summarise(lintWithConfig(t, "charts:\n- path: c\n  valueSets: "+sets, files)), wanted)
 	}
 	testfiles.Write(t, testfiles.Files{".chartguard.yaml": "charts:\n- path: c\n  valueSets: none/*.yaml"})
-	_, err := Run(t.Context(), Request{})
+	_, err := runIn(t, Request{})
 	testfiles.WantError(t, err, ".chartguard.yaml:3: none/*.yaml: ")
 }
 
 func TestRulesTakePatterns(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"c/values.yaml": "used: BAD\nspare: 1\n"}
 	for config, wanted := range map[string]string{
 		"rules: {values/*: warning}":                    "[name/invalid error used [defaults] values/unused-default warning spare [defaults]]",
@@ -53,11 +55,12 @@ func TestRulesTakePatterns(t *testing.T) {
 		want(t, summarise(lintWithConfig(t, config, files)), wanted)
 	}
 	testfiles.Write(t, testfiles.Files{".chartguard.yaml": "rules: {valuez/*: off}"})
-	_, err := Run(t.Context(), Request{})
+	_, err := runIn(t, Request{})
 	testfiles.WantError(t, err, `unknown rule "valuez/*"`)
 }
 
 func TestAnIgnoreOfAKeyHidesThatKeyAlone(t *testing.T) {
+	t.Parallel()
 	const comment = "# chartguard:ignore values/* kept for old users\n"
 	for _, test := range []struct{ config, values, left string }{
 		{"", comment + "first: 1\nsecond: 2\n", "no template reads second"},
@@ -71,6 +74,7 @@ func TestAnIgnoreOfAKeyHidesThatKeyAlone(t *testing.T) {
 }
 
 func TestAnIgnoreCommentWorksInAUsersValuesFile(t *testing.T) {
+	t.Parallel()
 	const values = "# chartguard:ignore values/unread another chart reads it\nextra: 1\nused: BAD # chartguard:ignore name/invalid a test\nother: 2\n"
 	for _, text := range []string{values, testfiles.UTF16(values)} {
 		report := lintWithConfig(t, "helm: 3\ncharts: [{path: c, valueSets: v.yaml}]", testfiles.Files{"v.yaml": text})

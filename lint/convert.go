@@ -11,11 +11,11 @@ import (
 // The public types are copied to and from the engine's, which are then free to change.
 
 func (r Request) selection() target.Request {
-	selection := target.Request{
-		Paths: r.Paths, Stdin: r.Stdin, Config: r.Config,
+	return target.Request{
+		Root: r.Root, Overlay: r.Overlay, Paths: r.Paths, Stdin: r.Stdin, Config: r.Config,
 		Repo: r.Repo, Version: r.Version, UpgradeFromVersion: r.UpgradeFromVersion, PlainHTTP: r.PlainHTTP,
 		Values: target.ValueFlags(r.Values), ReleaseName: r.ReleaseName, Namespace: r.Namespace,
-		KubeVersion: r.KubeVersion, APIVersions: r.APIVersions, Helm: r.Helm, Wait: model.Wait(r.Wait), UpgradeFrom: r.UpgradeFrom,
+		KubeVersion: r.KubeVersion, APIVersions: r.APIVersions, Helm: r.Helm, Wait: model.Wait(r.Wait), WaitForJobs: r.WaitForJobs, UpgradeFrom: r.UpgradeFrom,
 		Cluster: model.Cluster{
 			Nodes: r.Cluster.Nodes, LoadBalancer: model.Presence(r.Cluster.LoadBalancer),
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
@@ -25,10 +25,6 @@ func (r Request) selection() target.Request {
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}
-	if r.WaitForJobs || r.NoWaitForJobs {
-		selection.WaitForJobs = &r.WaitForJobs
-	}
-	return selection
 }
 
 func (r Request) options() run.Options {

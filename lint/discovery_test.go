@@ -8,16 +8,18 @@ import (
 )
 
 func TestAChartOfSeveralClustersCountsOnce(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{
 		"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "base/a.yaml": helmRelease("a", "c", ""), "base/b.yaml": fmt.Sprintf(configMap, "a", "b"),
 		"prod/all.yaml": fluxKustomization("base", "path: base"), "test/all.yaml": fluxKustomization("base", "path: base"),
 	})
-	report, err := Run(t.Context(), Request{})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	want(t, []int{report.Summary.Charts, report.Summary.ReleasesChecked}, "[1 2]")
 }
 
 func TestAPathOfAnotherRepositoryIsNotTakenFromThisOne(t *testing.T) {
+	t.Parallel()
 	const own, other = "repoURL: 'https://example.com/ops.git'", "repoURL: 'https://example.com/shop'"
 	for source, reason := range map[string]string{
 		"source: {" + other + ", path: c}": "its chart c is in another repository",
@@ -29,7 +31,7 @@ func TestAPathOfAnotherRepositoryIsNotTakenFromThisOne(t *testing.T) {
 				"a.yaml": application("a", "source: {"+own+", path: c}") + "---\n" + application("b", source),
 			}, nil)
 			testfiles.Git(t, "remote add origin https://example.com/ops")
-			report, err := Run(t.Context(), Request{})
+			report, err := runIn(t, Request{})
 			testfiles.Must(t, err)
 			wantSkipped(t, report, reason)
 		})
@@ -37,20 +39,22 @@ func TestAPathOfAnotherRepositoryIsNotTakenFromThisOne(t *testing.T) {
 }
 
 func TestAChartDeclaresReleasesForTheClusterThatIsAskedFor(t *testing.T) {
+	t.Parallel()
 	const condition = `{{ if and (.Capabilities.APIVersions.Has "example.com/v1") (eq .Capabilities.KubeVersion.Minor "30") }}`
 	const source = "source: {repoURL: ops, path: %s}"
-	testfiles.Enter(t, testfiles.Files{
+	testfiles.Make(t, testfiles.Files{
 		"c/Chart.yaml": chartFile, "apps/Chart.yaml": chartFile, "root.yaml": application("root", fmt.Sprintf(source, "apps")),
 		"apps/templates/a.yaml": condition + "\n" + application("child", fmt.Sprintf(source, "c")) + "{{ end }}",
 	})
 	for releases, request := range map[int]Request{1: {}, 2: {KubeVersion: "1.30", APIVersions: []string{"example.com/v1"}}} {
-		report, err := Run(t.Context(), request)
+		report, err := runIn(t, request)
 		testfiles.Must(t, err)
 		testfiles.Equal(t, releases, report.Summary.Releases)
 	}
 }
 
 func TestAChangeDoesNotPassIfTheReleasesOfItsBaseCannotBeRead(t *testing.T) {
+	t.Parallel()
 	change(t, testfiles.Files{".chartguard.yaml": "files: [a.yaml]", "a.yaml": helmRelease("a", "c", "bad: [")}, testfiles.Files{".chartguard.yaml": "", "a.yaml": ""})
 	got, report := judgeChange(t, Request{})
 	want(t, got, "incomplete")

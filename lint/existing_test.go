@@ -35,6 +35,7 @@ func asList(document string) string {
 }
 
 func TestAnExistingCRDJudgesACustomResource(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		files    testfiles.Files
 		existing []string
@@ -55,6 +56,7 @@ func TestAnExistingCRDJudgesACustomResource(t *testing.T) {
 }
 
 func TestExistingObjectsThatCannotBeReadEndTheRun(t *testing.T) {
+	t.Parallel()
 	for path, cause := range map[string]string{
 		"absent.yaml": "absent.yaml",
 		"broken.yaml": "broken.yaml:",
@@ -63,17 +65,18 @@ func TestExistingObjectsThatCannotBeReadEndTheRun(t *testing.T) {
 		"refuses":     "refuses cannot stand for existing objects",
 	} {
 		t.Run(path, func(t *testing.T) {
-			testfiles.Enter(t, testfiles.Files{
+			testfiles.Make(t, testfiles.Files{
 				"c/Chart.yaml": chartFile, "c/templates/a.yaml": proxy, "broken.yaml": "a: [\n", "table.txt": "NAME   AGE\nweb    3d\n",
 				"values.yaml": "replicas: 2\n", "refuses/Chart.yaml": chartFile, "refuses/templates/a.yaml": "{{ .Values.a.b }}",
 			})
-			_, err := Run(t.Context(), Request{Paths: []string{"c"}, Existing: []string{path}})
+			_, err := runIn(t, Request{Paths: []string{"c"}, Existing: []string{path}})
 			testfiles.WantError(t, err, cause)
 		})
 	}
 }
 
 func TestAPodFindsAnExistingSecret(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{
 		"templates/a.yaml": proxy + "          envFrom: [{secretRef: {name: demo-db}}]\n",
 		"secret.yaml":      object("v1", "Secret", "demo-db", ""),
@@ -83,6 +86,7 @@ func TestAPodFindsAnExistingSecret(t *testing.T) {
 }
 
 func TestHooksOfOtherCommandsAreValidated(t *testing.T) {
+	t.Parallel()
 	for hook, severity := range map[string]Severity{"test": Warning, "pre-rollback": Warning, "pre-delete": Error} {
 		report := lintChart(t, testfiles.Files{"templates/a.yaml": fmt.Sprintf(hookJob, hook, "imagePullPolicy: Sometimes")}, Request{})
 		testfiles.Equal(t, severity, only(t, report, "api/invalid-value").Severity)
@@ -90,12 +94,13 @@ func TestHooksOfOtherCommandsAreValidated(t *testing.T) {
 }
 
 func TestACRDBesideTheReleasesJudgesTheirObjects(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{
 		"c/Chart.yaml": chartFile, "c/templates/a.yaml": largeWidget,
 		"apps.yaml": widgetCRD + object("v1", "ConfigMap", "Upper", "") + object("argoproj.io/v1alpha1", "Application", "shop",
 			"spec: {source: {repoURL: 'https://git.example/r', path: c}, destination: {namespace: web}}"),
 	})
-	report, err := Run(t.Context(), Request{Paths: []string{"apps.yaml"}})
+	report, err := runIn(t, Request{Paths: []string{"apps.yaml"}})
 	testfiles.Must(t, err)
 	want(t, only(t, report, "api/invalid-value").Object.Kind, "Widget")
 	want(t, only(t, report, "name/invalid").Location.File, "apps.yaml")

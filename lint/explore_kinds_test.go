@@ -14,6 +14,7 @@ const (
 )
 
 func TestExploringReachesEachKindOfBug(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		about, rule, defaults, template string
 	}{
@@ -57,6 +58,7 @@ func TestExploringReachesEachKindOfBug(t *testing.T) {
 }
 
 func TestAFixNamesTheEdit(t *testing.T) {
+	t.Parallel()
 	for fix, template := range map[string]string{
 		"Move tolerations into the pod's spec, beside `containers`.":                        proxy + "          tolerations: [{operator: Exists}]",
 		"Name one of the container's ports: http.":                                          proxy + "          ports: [{name: http, containerPort: 80}]\n          readinessProbe: {tcpSocket: {port: web}}",
@@ -67,6 +69,7 @@ func TestAFixNamesTheEdit(t *testing.T) {
 }
 
 func TestTwoYAMLFaultsOfOneFileAreTwoFindings(t *testing.T) {
+	t.Parallel()
 	block := "{{- with .Values.%[1]s }}\n      %[1]s:\n        {{ toYaml . | indent 8 }}\n{{- end }}\n      %[2]s: true\n"
 	report := lintChart(t, testfiles.Files{
 		"values.yaml":      "nodeSelector: {}\ndnsConfig: {}",
@@ -78,6 +81,7 @@ func TestTwoYAMLFaultsOfOneFileAreTwoFindings(t *testing.T) {
 }
 
 func TestASubchartFromARepositoryIsNotExplored(t *testing.T) {
+	t.Parallel()
 	findingsWith := func(repository string) int {
 		return len(lintChart(t, testfiles.Files{
 			"Chart.yaml":                 chartFile + "dependencies: [{name: db, version: 1.0.0, repository: '" + repository + "'}]",
@@ -90,6 +94,7 @@ func TestASubchartFromARepositoryIsNotExplored(t *testing.T) {
 }
 
 func TestRulesCanBePickedAndLeftOut(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": fmt.Sprintf(configMap, "BAD", "b"), "templates/b.yaml": fmt.Sprintf(configMap, "b", "1")}
 	for rules, request := range map[string]Request{
 		"[name/invalid]":   {OnlyRules: []string{"name/*"}},
@@ -101,6 +106,6 @@ func TestRulesCanBePickedAndLeftOut(t *testing.T) {
 		}
 		want(t, found, rules)
 	}
-	_, err := Run(t.Context(), Request{Paths: []string{"c"}, OnlyRules: []string{"title/*"}})
+	_, err := runIn(t, Request{Paths: []string{"c"}, OnlyRules: []string{"title/*"}})
 	testfiles.WantError(t, err, "title/*")
 }

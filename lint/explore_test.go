@@ -8,6 +8,7 @@ import (
 )
 
 func TestExploringGivesTheShortestReproducer(t *testing.T) {
+	t.Parallel()
 	const hostPort = "\n          ports: [{containerPort: 80, hostPort: 80}]\n"
 	for settings, files := range map[string]testfiles.Files{
 		"[a=true]":        {"values.yaml": "a: false", "templates/a.yaml": proxy + "{{ if .Values.a }}" + hostPort + "{{ end }}"},
@@ -31,6 +32,7 @@ func TestExploringGivesTheShortestReproducer(t *testing.T) {
 }
 
 func TestExploringTriesTogetherWhatReachesOneObject(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{
 		"values.yaml": "recreate: true\nhostNetwork: false",
 		"templates/a.yaml": proxy + `          ports: [{containerPort: 80}]
@@ -41,6 +43,7 @@ func TestExploringTriesTogetherWhatReachesOneObject(t *testing.T) {
 }
 
 func TestExploringFillsEmptyMaps(t *testing.T) {
+	t.Parallel()
 	finding := only(t, lintChart(t, testfiles.Files{
 		"values.yaml": "labels: {}\nannotations: {}\nresources: {}\ntolerations: []",
 		"templates/a.yaml": proxy + `          resources: {{ toJson .Values.resources }}
@@ -51,12 +54,14 @@ func TestExploringFillsEmptyMaps(t *testing.T) {
 }
 
 func TestExploringTriesALongReleaseName(t *testing.T) {
+	t.Parallel()
 	service := "apiVersion: v1\nkind: Service\nmetadata: {name: {{ .Release.Name }}-a-suffix-of-some-length-%d}\nspec: {ports: [{port: 80}]}\n"
 	finding := only(t, lintChart(t, testfiles.Files{"templates/a.yaml": fmt.Sprintf(service, 1), "templates/b.yaml": fmt.Sprintf(service, 2)}, Request{}), "name/invalid")
 	want(t, []any{len(finding.When.ReleaseName), len(finding.Related)}, "[38 1]")
 }
 
 func TestExploringPassesOverWhatIsNotTheChartsFault(t *testing.T) {
+	t.Parallel()
 	for about, files := range map[string]testfiles.Files{
 		"a deliberate refusal": {"values.yaml": "a: false", "templates/a.yaml": `{{ if .Values.a }}{{ fail "not yet" }}{{ end }}`},
 		"a refusal by schema":  {"values.yaml": "a: false", "values.schema.json": `{"properties": {"a": {"const": false}}}`, "templates/a.yaml": `{{ if .Values.a }}{{ len 1 }}{{ end }}`},
@@ -76,6 +81,7 @@ func TestExploringPassesOverWhatIsNotTheChartsFault(t *testing.T) {
 }
 
 func TestTheBudgetBoundsExploring(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": "{{ if false }}\n{{ end }}"}
 	for i := range 30 {
 		files["values.yaml"] += fmt.Sprintf("t%d: false\n", i)
@@ -87,6 +93,7 @@ func TestTheBudgetBoundsExploring(t *testing.T) {
 }
 
 func TestFalseThatStandsForUnsetIsNoToggle(t *testing.T) {
+	t.Parallel()
 	explore := func(field string) *Report {
 		template := proxy + "{{- with .Values.setting }}\n          " + field + "\n{{- end }}\n"
 		return lintChart(t, testfiles.Files{"values.yaml": "setting: false", "templates/a.yaml": template}, Request{})

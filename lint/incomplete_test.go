@@ -18,7 +18,7 @@ const (
 // outcomeOf gives the verdict, the rules of the declared errors and warnings, and the codes of what was skipped.
 func outcomeOf(t *testing.T, request Request) string {
 	t.Helper()
-	report, err := Run(t.Context(), request)
+	report, err := runIn(t, request)
 	if report == nil {
 		t.Fatal(err)
 	}
@@ -35,6 +35,7 @@ func outcomeOf(t *testing.T, request Request) string {
 }
 
 func TestWhatAMissingDependencyLeadsTo(t *testing.T) {
+	t.Parallel()
 	own, needy := fmt.Sprintf(configMap, "a", "b"), fmt.Sprintf(configMap, `{{ include "kit.name" . }}`, "b")
 	for name, test := range map[string]struct {
 		files testfiles.Files
@@ -50,7 +51,7 @@ func TestWhatAMissingDependencyLeadsTo(t *testing.T) {
 		"the parent gives that value":    {testfiles.Files{"a.yaml": fmt.Sprintf(configMap, "a-{{ .Values.kit.given }}", "b")}, "failed [name/invalid] [missing-dependency]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/values.yaml": "kit: {given: BAD}"})
+			testfiles.Make(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/values.yaml": "kit: {given: BAD}"})
 			for name, text := range test.files {
 				testfiles.Write(t, testfiles.Files{"c/templates/" + name: text})
 			}
@@ -60,13 +61,15 @@ func TestWhatAMissingDependencyLeadsTo(t *testing.T) {
 }
 
 func TestADependencyThatIsSwitchedOffHidesNothing(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/values.yaml": "kit: {enabled: false}", "c/templates/a.yaml": claim})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/values.yaml": "kit: {enabled: false}", "c/templates/a.yaml": claim})
 	want(t, outcomeOf(t, Request{}), "failed [wait/unmounted-claim] [missing-dependency]")
 }
 
 func TestAnIncompleteRunSaysWhyAndMayBeAllowed(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/templates/a.yaml": `{{ include "kit.all" . }}`})
-	report, err := Run(t.Context(), Request{})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": needsKit, "c/templates/a.yaml": `{{ include "kit.all" . }}`})
+	report, err := runIn(t, Request{})
 	testfiles.WantError(t, err, "c: it was not checked, since its templates need kit; run again with --fetch")
 	want(t, []bool{errors.Is(err, ErrIncomplete), report.Summary.Charts == 0}, "[true true]")
 	want(t, outcomeOf(t, Request{AllowIncomplete: new(true)}), "passed [] [missing-dependency]")
@@ -76,7 +79,8 @@ func TestAnIncompleteRunSaysWhyAndMayBeAllowed(t *testing.T) {
 }
 
 func TestAHiddenRenderErrorIsNoPass(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": "{{ .Values.a.b }}"})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": "{{ .Values.a.b }}"})
 	never := FailCriteria{FailOn: Never}
 	want(t, outcomeOf(t, Request{}), "failed [render/template] [not-rendered]")
 	want(t, outcomeOf(t, Request{FailCriteria: never}), "passed [render/template] [not-rendered]")
@@ -85,6 +89,7 @@ func TestAHiddenRenderErrorIsNoPass(t *testing.T) {
 }
 
 func TestAStaleDependencyIsNamed(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{
 		"Chart.yaml": needsKit, "charts/kit/Chart.yaml": "{apiVersion: v2, name: kit, version: 0.9.0}", "templates/a.yaml": `{{ include "kit.new" . }}`,
 	}, Request{})
@@ -92,8 +97,9 @@ func TestAStaleDependencyIsNamed(t *testing.T) {
 }
 
 func TestTheReleasesOfAStack(t *testing.T) {
+	t.Parallel()
 	const needsSecret = proxy + "          envFrom: [{secretRef: {name: '{{ .Release.Name }}-db'}}]\n"
-	testfiles.Enter(t, testfiles.Files{
+	testfiles.Make(t, testfiles.Files{
 		"needs/Chart.yaml": chartFile, "needs/templates/a.yaml": needsSecret,
 		"broken/Chart.yaml": chartFile, "broken/templates/a.yaml": "{{ .Values.a.b }}",
 		"big/Chart.yaml": chartFile, "big/notes.txt": strings.Repeat("x", 3000),
@@ -120,7 +126,7 @@ func TestTheReleasesOfAStack(t *testing.T) {
 		}
 	}
 	testfiles.Write(t, testfiles.Files{"helmfile.yaml": "releases:\n- {name: a, chart: ./port}\n- " + remote + "}"})
-	report, err := Run(t.Context(), Request{Paths: []string{"helmfile.yaml"}})
+	report, err := runIn(t, Request{Paths: []string{"helmfile.yaml"}})
 	testfiles.Must(t, err)
 	want(t, report.Releases, "[{a default c 1.0.0 helmfile  {helmfile.yaml 2 } true} {r default db 1.0.0 helmfile  {helmfile.yaml 3 } false}]")
 	want(t, []int{report.Summary.Releases, report.Summary.ReleasesChecked}, "[2 1]")
@@ -131,14 +137,16 @@ func TestTheReleasesOfAStack(t *testing.T) {
 }
 
 func TestJSONObjectsInARowAreManifests(t *testing.T) {
+	t.Parallel()
 	const object = `{"apiVersion": "v1", "kind": "ConfigMap",` + "\n" + `"metadata": {"name": "%s"}}` + "\n"
-	testfiles.Enter(t, testfiles.Files{"m.json": fmt.Sprintf("\n"+object+"\n"+object, "good", "BAD")})
-	report, err := Run(t.Context(), Request{Paths: []string{"m.json"}})
+	testfiles.Make(t, testfiles.Files{"m.json": fmt.Sprintf("\n"+object+"\n"+object, "good", "BAD")})
+	report, err := runIn(t, Request{Paths: []string{"m.json"}})
 	testfiles.Must(t, err)
 	want(t, placeOf(only(t, report, "name/invalid").Location), "m.json:6")
 }
 
 func TestAChartMayPutItsContextIntoItsValues(t *testing.T) {
+	t.Parallel()
 	for _, write := range []string{`merge $dish (dict "top" $)`, `set $dish "top" $`} {
 		report := lintChart(t, testfiles.Files{
 			"values.yaml": "dishes: {soup: {name: A}, tea: {name: b}}",
@@ -150,6 +158,7 @@ func TestAChartMayPutItsContextIntoItsValues(t *testing.T) {
 }
 
 func TestUnseenValuesMayFillANull(t *testing.T) {
+	t.Parallel()
 	const crd = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: widgets.example.com}
@@ -158,11 +167,11 @@ spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widg
 `
 	for rest, verdict := range map[string]string{"": "failed", "  valuesFrom: [{kind: Secret, name: unseen}]": "passed"} {
 		t.Run(verdict, func(t *testing.T) {
-			testfiles.Enter(t, testfiles.Files{
+			testfiles.Make(t, testfiles.Files{
 				"c/Chart.yaml": chartFile, "c/crds/a.yaml": crd, "a.yaml": helmRelease("a", "c", "  values: {spec: {size: null}}\n"+rest),
 				"c/templates/a.yaml": "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec:\n  {{- toYaml .Values.spec | nindent 2 }}\n",
 			})
-			report, err := Run(t.Context(), Request{Paths: []string{"a.yaml"}})
+			report, err := runIn(t, Request{Paths: []string{"a.yaml"}})
 			testfiles.Must(t, err)
 			want(t, report.Summary.Verdict, verdict)
 		})

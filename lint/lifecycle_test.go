@@ -29,6 +29,7 @@ func wantFailing(t *testing.T, name string, files testfiles.Files, rules string)
 }
 
 func TestTemplatesSeeTheCluster(t *testing.T) {
+	t.Parallel()
 	const has = `.Capabilities.APIVersions.Has "example.com/v1/Widget"`
 	demands := "{{ if not (" + has + ") }}{{ fail \"no CRD\" }}{{ end }}" + object("v1", "ConfigMap", "c", "")
 	wantFailing(t, "its own crds", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": demands}, "")
@@ -49,6 +50,7 @@ func TestTemplatesSeeTheCluster(t *testing.T) {
 }
 
 func TestHelm4WaitsForTheStatusOfACustomResource(t *testing.T) {
+	t.Parallel()
 	widget := object("example.com/v1", "Widget", "first", "")
 	late := strings.Replace(proxy, "name: proxy", "name: proxy, annotations: {helm.sh/hook: post-install}", 1)
 	wantFailing(t, "a late controller", testfiles.Files{"crds/a.yaml": reconciledCRD, "templates/a.yaml": late + widget}, "wait/late-dependency")
@@ -56,6 +58,7 @@ func TestHelm4WaitsForTheStatusOfACustomResource(t *testing.T) {
 }
 
 func TestHooksAndTheirClaims(t *testing.T) {
+	t.Parallel()
 	claim := func(metadata string) string {
 		return object("v1", "PersistentVolumeClaim", "data"+metadata, "spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}")
 	}
@@ -68,6 +71,7 @@ func TestHooksAndTheirClaims(t *testing.T) {
 }
 
 func TestAnInjectedBundleConflicts(t *testing.T) {
+	t.Parallel()
 	configuration := func(annotations, bundle string) testfiles.Files {
 		return testfiles.Files{"templates/a.yaml": object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "check, annotations: {"+annotations+"}",
 			"webhooks: [{name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: 'https://example.com', "+bundle+"}}]")}
@@ -86,6 +90,7 @@ func TestAnInjectedBundleConflicts(t *testing.T) {
 }
 
 func TestWhatElseTheKubeletRefuses(t *testing.T) {
+	t.Parallel()
 	const mount = "volumeMounts: [{name: v, mountPath: /v, subPathExpr: $(POD)}]"
 	for fields, rules := range map[string]string{
 		"command: [serve --fast]": "wait/unstartable", "command: [sh, -c, serve --fast]": "",

@@ -38,9 +38,9 @@ func lintChart(t *testing.T, files testfiles.Files, request Request) *Report {
 	for name, text := range files {
 		all["c/"+name] = text
 	}
-	testfiles.Enter(t, all)
+	testfiles.Make(t, all)
 	request.Paths = []string{"c"}
-	report, err := Run(t.Context(), request)
+	report, err := runIn(t, request)
 	testfiles.Must(t, err)
 	return report
 }
@@ -111,6 +111,7 @@ func TestTheReportIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestAFingerprintSurvivesMovedLinesAndANewVersion(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": proxy + "          ports: [{containerPort: 80, hostPort: 80}]\n"}
 	before := only(t, lintChart(t, files, Request{}), "rollout/host-port")
 	files["templates/a.yaml"], files["Chart.yaml"] = "# moved\n"+files["templates/a.yaml"], strings.Replace(chartFile, "1.0.0", "2.0.0", 1)
@@ -119,6 +120,7 @@ func TestAFingerprintSurvivesMovedLinesAndANewVersion(t *testing.T) {
 }
 
 func TestOneCauseIsOneFinding(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{
 		"templates/_l.tpl":   "{{ define \"l\" }}\n  labels:\n    team: a b\n{{ end }}",
 		"templates/a.yaml":   "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a{{ include \"l\" . }}",
@@ -130,11 +132,13 @@ func TestOneCauseIsOneFinding(t *testing.T) {
 }
 
 func TestEveryFailingTemplateIsReported(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{"templates/a.yaml": "{{ .Values.a.b }}", "templates/b.yaml": "\n{{ len 1 }}"}, Request{})
 	want(t, []string{placeOf(report.Findings[0].Location), placeOf(report.Findings[1].Location)}, "[c/templates/a.yaml:1 c/templates/b.yaml:2]")
 }
 
 func TestBareDefaultsGetPlaceholders(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{
 		"values.schema.json": `{"required": ["port"], "properties": {"port": {"type": "integer"}}}`,
 		"templates/a.yaml":   proxy + `          ports: [{containerPort: {{ .Values.port }}, hostPort: 80, name: {{ required "a name" .Values.n1 | trunc 5 }}}]`,
@@ -146,10 +150,11 @@ func TestBareDefaultsGetPlaceholders(t *testing.T) {
 }
 
 func TestDefaultsThatNoPlaceholderHelpsNeverPass(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": `{{ if not .Values.list }}{{ fail "give a list" }}{{ end }}{{ if ne (len .Values.list) 1 }}{{ fail "one" }}{{ end }}`}
 	refused := lintChart(t, files, Request{AllowIncomplete: new(true)})
 	want(t, only(t, refused, "values/refused").Severity, "note")
-	_, err := Run(t.Context(), Request{Paths: []string{"c"}})
+	_, err := runIn(t, Request{Paths: []string{"c"}})
 	testfiles.WantError(t, err, "it asks for input at c/templates/a.yaml:1")
 	files["ci/a-values.yaml"] = "list: [1]"
 	report := lintChart(t, files, Request{})
@@ -158,6 +163,7 @@ func TestDefaultsThatNoPlaceholderHelpsNeverPass(t *testing.T) {
 }
 
 func TestTheUpgradeFindsWhatTheInstallMade(t *testing.T) {
+	t.Parallel()
 	const secret = `{{- $old := lookup "v1" "Secret" .Release.Namespace "%s" }}
 {{- if and .Release.IsUpgrade (not $old) }}{{ fail "give the password" }}{{ end }}
 apiVersion: v1
@@ -171,6 +177,7 @@ stringData: {p: {{ if $old }}{{ b64dec $old.data.p }}{{ else }}{{ randAlpha 9 }}
 }
 
 func TestARefusalAfterALookupIsANote(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": `{{ if not (lookup "v1" "Secret" "ns" "s") }}{{ fail "make the Secret first" }}{{ end }}`}
 	finding := only(t, lintChart(t, files, Request{AllowIncomplete: new(true)}), "values/refused")
 	want(t, finding.Severity, "note")
@@ -178,6 +185,7 @@ func TestARefusalAfterALookupIsANote(t *testing.T) {
 }
 
 func TestAPlaceholderExcusesNoFaultOfAnotherFile(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/z.yaml": `{{ $_ := required "give a port" .Values.port }}`, "templates/a.yaml": `{{ include "v1" . }}`}
 	report := lintChart(t, files, Request{})
 	if len(report.Findings) != 1 || report.Findings[0].Location.File != "c/templates/a.yaml" {
@@ -186,11 +194,13 @@ func TestAPlaceholderExcusesNoFaultOfAnotherFile(t *testing.T) {
 }
 
 func TestCertificatesRefuseWhatIsNoAddress(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"values.yaml": "tls: false", "templates/a.yaml": `{{ if .Values.tls }}{{ $_ := genSelfSignedCert "c" (list "host") nil 1 }}{{ end }}`}
 	want(t, only(t, lintChart(t, files, Request{}), "render/template").When.Set, "[tls=true]")
 }
 
 func TestExploringOpensAHeadlessService(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{
 		"values.yaml":      "type: ClusterIP",
 		"templates/a.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: s}\nspec: {type: {{ .Values.type }}, clusterIP: None, ports: [{port: 80}]}",
@@ -202,19 +212,21 @@ func TestExploringOpensAHeadlessService(t *testing.T) {
 }
 
 func TestAnUpgradeFromABrokenChartDoesNotPass(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": chartFile, "old/Chart.yaml": chartFile, "old/templates/a.yaml": "{{ end }}"})
-	_, err := Run(t.Context(), Request{Paths: []string{"c"}, UpgradeFrom: "old"})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": chartFile, "old/Chart.yaml": chartFile, "old/templates/a.yaml": "{{ end }}"})
+	_, err := runIn(t, Request{Paths: []string{"c"}, UpgradeFrom: "old"})
 	if err == nil || !strings.Contains(err.Error(), "old does not render") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestABaselineHidesOneObjectOfASharedLine(t *testing.T) {
+	t.Parallel()
 	const loop = "{{ range .Values.names }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ . }}}\ndata: {a: 1}\n{{ end }}"
 	lintChart(t, testfiles.Files{"values.yaml": "names: [a, b]", "templates/a.yaml": loop}, Request{Baseline: "known.json", UpdateBaseline: true})
 	more := Request{Paths: []string{"c"}, Baseline: "known.json"}
 	more.Values.Set = []string{"names={a,b,c,d}"}
-	report, err := Run(t.Context(), more)
+	report, err := runIn(t, more)
 	testfiles.Must(t, err)
 	finding := only(t, report, "api/wrong-type")
 	want(t, finding.Object.Name, "c")
@@ -222,11 +234,12 @@ func TestABaselineHidesOneObjectOfASharedLine(t *testing.T) {
 }
 
 func TestEachReleaseOfAChartInAStackHasItsFindings(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{
 		"c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Release.Name }}", "1"),
 		".chartguard.yaml": "version: 1\nstacks:\n  s:\n  - {release: one, chart: c}\n  - {release: two, chart: c}\n",
 	})
-	report, err := Run(t.Context(), Request{})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	var releases []string
 	for _, finding := range report.Findings {
@@ -236,6 +249,7 @@ func TestEachReleaseOfAChartInAStackHasItsFindings(t *testing.T) {
 }
 
 func TestHelmsEngineHasTheLastWord(t *testing.T) {
+	t.Parallel()
 	// The emulator's .Files has a type of its own, so only Helm renders the bad name.
 	for name, rule := range map[string]string{
 		`{{ if eq (typeOf .Files) "engine.files" }}Bad{{ else }}good{{ end }}`: "name/invalid",
@@ -252,6 +266,7 @@ func TestHelmsEngineHasTheLastWord(t *testing.T) {
 }
 
 func TestAFindingThatHelmDoesNotConfirmIsDropped(t *testing.T) {
+	t.Parallel()
 	name := `{{ if and .Values.odd (ne (typeOf .Files) "engine.files") }}Bad{{ else }}good{{ end }}`
 	report := lintChart(t, testfiles.Files{"values.yaml": "odd: false", "templates/a.yaml": fmt.Sprintf(configMap, name, "b")}, Request{})
 	wantNoFailure(t, report)
@@ -259,6 +274,7 @@ func TestAFindingThatHelmDoesNotConfirmIsDropped(t *testing.T) {
 }
 
 func TestAFindingNamesItsReleasesAndTheChange(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"templates/a.yaml": "apiVersion: v1\nkind: ConfigMap\n" +
 		`{{ $base := dict "metadata" (dict "name" "a") }}` + "\n" + `{{ $merged := mergeOverwrite $base (fromYaml "metadata:") }}` + "\n{{ toYaml $merged }}"}
 	finding := only(t, lintChart(t, files, Request{}), "name/empty")
@@ -267,12 +283,13 @@ func TestAFindingNamesItsReleasesAndTheChange(t *testing.T) {
 }
 
 func TestDiffSaysWhatChangesAndWhy(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/values.yaml": "a: null", "c/templates/a.yaml": fmt.Sprintf(configMap, "a", `{{ hasKey .Values "a" | quote }}`)})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/values.yaml": "a: null", "c/templates/a.yaml": fmt.Sprintf(configMap, "a", `{{ hasKey .Values "a" | quote }}`)})
 	for other, parts := range map[string][]string{
 		"4":    {"# Cause: on Helm 4.2.0 and later nulls in a chart's own defaults vanish", "-  a: \"true\"\n+  a: \"false\""},
 		"3.10": {"render the same manifests"},
 	} {
-		text, err := Render(t.Context(), Request{Paths: []string{"c"}, Helm: []string{"3"}}, RenderOptions{Diff: other})
+		text, err := Render(t.Context(), rooted(t, Request{Paths: []string{"c"}, Helm: []string{"3"}}), RenderOptions{Diff: other})
 		testfiles.Must(t, err)
 		for _, part := range parts {
 			if !strings.Contains(string(text), part) || strings.Count(string(text), "# Cause") > 1 {
@@ -283,6 +300,7 @@ func TestDiffSaysWhatChangesAndWhy(t *testing.T) {
 }
 
 func TestSubchartsAreSwitchedNamedAndLocated(t *testing.T) {
+	t.Parallel()
 	sub := testfiles.Files{"db/Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0", "db/values.yaml": "name: fine", "db/templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.name }}", "b")}
 	files := testfiles.Files{
 		"Chart.yaml":          chartFile + "dependencies:\n- {name: db, version: 1.0.0, alias: store, condition: store.enabled}\n- {name: absent, version: 1.0.0}",
@@ -297,6 +315,7 @@ func TestSubchartsAreSwitchedNamedAndLocated(t *testing.T) {
 }
 
 func TestAStrayFileMakesTheReleaseTooLarge(t *testing.T) {
+	t.Parallel()
 	noise := make([]byte, 900<<10)
 	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
 	testfiles.Must(t, err)
@@ -307,6 +326,7 @@ func TestAStrayFileMakesTheReleaseTooLarge(t *testing.T) {
 }
 
 func TestAPlaceholderIsNoImageAndNoLogin(t *testing.T) {
+	t.Parallel()
 	login := object("v1", "Secret", "pull", `type: kubernetes.io/dockerconfigjson
 data: {.dockerconfigjson: {{ required "a login" .Values.login | b64enc }} }`)
 	pinned := strings.Replace(proxy, "image: proxy", `image: proxy@{{ required "a digest" .Values.digest }}`, 1)
@@ -314,19 +334,21 @@ data: {.dockerconfigjson: {{ required "a login" .Values.login | b64enc }} }`)
 }
 
 func TestFluxNeedsOnlyTheNamespaceOfItsRecord(t *testing.T) {
+	t.Parallel()
 	for storage, findings := range map[string]string{"flux-system": "0", "shop": "1"} {
-		testfiles.Enter(t, testfiles.Files{
+		testfiles.Make(t, testfiles.Files{
 			".git/HEAD": "", "c/Chart.yaml": chartFile, "c/templates/a.yaml": object("v1", "Namespace", "shop", ""),
 			"release.yaml": object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "shop, namespace: flux-system",
 				"spec: {install: {disableTakeOwnership: true}, targetNamespace: shop, storageNamespace: "+storage+", chart: {spec: {chart: ./c, sourceRef: {kind: GitRepository, name: own}}}}"),
 		})
-		report, err := Run(t.Context(), Request{Paths: []string{"release.yaml"}})
+		report, err := runIn(t, Request{Paths: []string{"release.yaml"}})
 		testfiles.Must(t, err)
 		want(t, len(report.Findings), findings)
 	}
 }
 
 func TestEachKubernetesVersionIsChecked(t *testing.T) {
+	t.Parallel()
 	const schema = "{{ if semverCompare \"<1.31\" .Capabilities.KubeVersion.Version }}\napiVersion: flowcontrol.apiserver.k8s.io/v1beta2\nkind: FlowSchema\nmetadata: {name: a}\n{{ end }}"
 	files := testfiles.Files{"templates/a.yaml": schema}
 	want(t, only(t, lintChart(t, files, Request{KubeVersion: "1.27-1.32"}), "api/not-served").When.Kube, "[1.29 1.30]")

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAFindingPointsAtTheLineThatWroteTheField(t *testing.T) {
+	t.Parallel()
 	const (
 		head   = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels:\n"
 		values = "team: a b\nlabels:\n  ok: a\n  team: a b\n"
@@ -35,6 +36,7 @@ func TestAFindingPointsAtTheLineThatWroteTheField(t *testing.T) {
 }
 
 func TestTheStrongestValuesFileIsBehindAField(t *testing.T) {
+	t.Parallel()
 	files := testfiles.Files{"values.yaml": "name: a", "one.yaml": "name: B", "two.yaml": "\nname: C", "templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.name }}", "b")}
 	given := Values{Files: []string{"c/one.yaml", "c/two.yaml"}}
 	want(t, only(t, lintChart(t, files, Request{Values: given}), "name/invalid").Value, "{name {c/two.yaml 2 name: C}}")
@@ -43,6 +45,7 @@ func TestTheStrongestValuesFileIsBehindAField(t *testing.T) {
 }
 
 func TestNoSecretIsPrinted(t *testing.T) {
+	t.Parallel()
 	const (
 		hidden = "hunter2-s3cr3t"
 		secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n"
@@ -80,6 +83,7 @@ func TestNoSecretIsPrinted(t *testing.T) {
 }
 
 func TestTplDoesNotEchoAPartOfASecret(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{"values.yaml": `password: "a{{hunter2}}"`, "templates/a.yaml": "{{ tpl .Values.password . }}"}, Request{})
 	if len(report.Findings) == 0 || strings.Contains(asJSON(t, report), "hunter2") {
 		t.Errorf("got %s", asJSON(t, report))
@@ -87,6 +91,7 @@ func TestTplDoesNotEchoAPartOfASecret(t *testing.T) {
 }
 
 func TestUnreadKeys(t *testing.T) {
+	t.Parallel()
 	chart := testfiles.Files{
 		"values.yaml": "replicaCount: 1\nprobe: {enabled: false, delay: 1}\nimage: {enabled: false}\nlabels: {a: b}\nservice: {port: 1}\ntext: ''\npdb: {maxUnavailable: 1}",
 		"templates/a.yaml": `{{ $_ := list .Values.replicaCount .Values.service.port (toYaml .Values.labels) (tpl .Values.text .) .Values.pdb.maxUnavailable }}
@@ -117,6 +122,7 @@ func TestUnreadKeys(t *testing.T) {
 }
 
 func TestWhatExploringSetsIsNoSecret(t *testing.T) {
+	t.Parallel()
 	report := lintChart(t, testfiles.Files{
 		"values.yaml":      "storage: disk",
 		"templates/a.yaml": "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n" + `{{ if eq .Values.storage "swift" }}{{ .Values.swift.url }}{{ end }}`,

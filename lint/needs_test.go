@@ -41,6 +41,7 @@ func wantWaitRule(t *testing.T, name, template, values, rule string) {
 }
 
 func TestWhoMaySupplyASecret(t *testing.T) {
+	t.Parallel()
 	const needs = proxy + "          envFrom: [{secretRef: {name: demo-db}}]\n"
 	for _, c := range []struct{ name, beside, values, rule string }{
 		{"nobody", "", "", "missing-object"},
@@ -61,12 +62,14 @@ func TestWhoMaySupplyASecret(t *testing.T) {
 }
 
 func TestAClaimIsNotLeftToWhoTurnsPersistenceOff(t *testing.T) {
+	t.Parallel()
 	const mounts = proxy + "      volumes: [{name: d, persistentVolumeClaim: {claimName: demo-data}}]\n"
 	wantWaitRule(t, "off", mounts, "persistence: {enabled: false}", "missing-object")
 	wantWaitRule(t, "brought", mounts, "persistence: {create: false}", "")
 }
 
 func TestWaysToWaitForAJob(t *testing.T) {
+	t.Parallel()
 	starts := func(spec string) string { return "      initContainers: [{name: first, image: first, " + spec + "}]\n" }
 	for name, pod := range map[string]string{
 		"by label":      starts("args: [kubectl wait job -l step=setup]"),
@@ -85,6 +88,7 @@ func TestWaysToWaitForAJob(t *testing.T) {
 }
 
 func TestAHookCallsOnlySomeAddresses(t *testing.T) {
+	t.Parallel()
 	service := proxy + object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
 	for container, rule := range map[string]string{
 		"env: [{name: API_URL, value: 'http://proxy'}]":                 "hook-order",
@@ -107,6 +111,7 @@ func TestAHookCallsOnlySomeAddresses(t *testing.T) {
 }
 
 func TestAHookThatRunsKubectlNeedsItsBinding(t *testing.T) {
+	t.Parallel()
 	job := fmt.Sprintf(hookJob, "pre-install", "args: [kubectl create secret generic s]") + "      serviceAccountName: platform"
 	const binds = "roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}\nsubjects: [{kind: ServiceAccount, name: platform}]"
 	binding := func(name string) string { return object("rbac.authorization.k8s.io/v1", "RoleBinding", name, binds) }
@@ -115,6 +120,7 @@ func TestAHookThatRunsKubectlNeedsItsBinding(t *testing.T) {
 }
 
 func TestAPullSecretMustBeThereForItsImages(t *testing.T) {
+	t.Parallel()
 	const login = `stringData: {.dockerconfigjson: '{"auths": {"https://images.example/v1": {}}}'}`
 	job := func(image, secrets string) string {
 		return strings.Replace(fmt.Sprintf(hookJob, "pre-install", "args: [run]"), "image: setup", "image: "+image, 1) + "      imagePullSecrets: " + secrets
@@ -131,6 +137,7 @@ func TestAPullSecretMustBeThereForItsImages(t *testing.T) {
 }
 
 func TestAServiceIsOfNoUseBeforeItsPods(t *testing.T) {
+	t.Parallel()
 	service := object("v1", "Service", "proxy, annotations: {helm.sh/hook: pre-install}", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
 	const polls = "args: ['until nc -z proxy 80; do sleep 1; done']"
 	wantWaitRule(t, "before", proxy+service+fmt.Sprintf(hookJob, "pre-install", polls), "", "hook-order")
@@ -138,6 +145,7 @@ func TestAServiceIsOfNoUseBeforeItsPods(t *testing.T) {
 }
 
 func TestACircleOfWaitsIsOneFinding(t *testing.T) {
+	t.Parallel()
 	waiting := func(name, awaited string) string {
 		return "\n---\n" + strings.ReplaceAll(proxy, "proxy", name) +
 			"      initContainers: [{name: wait, image: tools, args: ['until nc -z " + awaited + " 80; do sleep 1; done']}]" +
@@ -149,6 +157,7 @@ func TestACircleOfWaitsIsOneFinding(t *testing.T) {
 }
 
 func TestAMigrationFindsItsDatabaseThroughOtherObjects(t *testing.T) {
+	t.Parallel()
 	const hook = "settings, annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'}"
 	database := proxy + object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
 	job := func(rest string) string { return database + fmt.Sprintf(hookJob, "pre-install", rest) }
@@ -161,12 +170,14 @@ func TestAMigrationFindsItsDatabaseThroughOtherObjects(t *testing.T) {
 }
 
 func TestAHookNeedsItsRuntimeClass(t *testing.T) {
+	t.Parallel()
 	job := fmt.Sprintf(hookJob, "pre-install", "args: [run]") + "      runtimeClassName: sandbox"
 	wantWaitRule(t, "regular", job+object("node.k8s.io/v1", "RuntimeClass", "sandbox", "handler: sandbox"), "", "hook-order")
 	wantWaitRule(t, "the cluster's", job, "", "")
 }
 
 func TestNotEveryMentionInALoopIsAWait(t *testing.T) {
+	t.Parallel()
 	service := object("v1", "Service", "proxy", "spec: {selector: {app: proxy}, ports: [{port: 80}]}")
 	starts := func(script string) string {
 		return proxy + "      initContainers: [{name: first, image: first, args: ['" + script + "']}]" + service
@@ -182,6 +193,7 @@ func TestNotEveryMentionInALoopIsAWait(t *testing.T) {
 }
 
 func TestAScriptInAFileMayStopTheSidecar(t *testing.T) {
+	t.Parallel()
 	job := fmt.Sprintf(hookJob, "post-install", "args: [/s/run.sh], volumeMounts: [{name: s, mountPath: /s}]") +
 		"      volumes: [{name: s, configMap: {name: s}}]\n    metadata: {labels: {sidecar.istio.io/inject: 'true'}}"
 	wantWaitRule(t, "it does not", job+object("v1", "ConfigMap", "s", "data: {run.sh: work}"), "", "endless-job")
@@ -189,6 +201,7 @@ func TestAScriptInAFileMayStopTheSidecar(t *testing.T) {
 }
 
 func TestANameThatAValueBuildsIsTheUsers(t *testing.T) {
+	t.Parallel()
 	template := proxy + "          envFrom: [{configMapRef: {name: {{ tpl .Values.name . | trimSuffix \"-env\" }}-env}}]"
 	for name, findings := range map[string]int{"{{ .Release.Name }}": 1, `{{ printf "%s-a" .Release.Name }}`: 1, `{{ printf "%s-env" .Release.Name }}`: 0, "{{ .Release.Name }}-env": 0} {
 		report := lintChart(t, testfiles.Files{"values.yaml": "name: '" + name + "'", "templates/a.yaml": template}, Request{})

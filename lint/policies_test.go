@@ -24,6 +24,7 @@ func hasRule(report *Report, rule string) bool {
 const noConfigMap = `count([o | some o in input.objects; o.object.kind == "ConfigMap"]) == 0`
 
 func TestAUsersRuleIsNotRunOnAPartOfTheInput(t *testing.T) {
+	t.Parallel()
 	toggled := testfiles.Files{"c/values.yaml": "used: a\nbreak: false", "c/templates/b.yaml": "{{ if .Values.break }}{{ .Values.a.b }}{{ end }}"}
 	if report := lintWithRule(t, `{"message": "m"}`, noConfigMap, toggled); hasRule(report, "team/own") || len(report.Findings) != 1 {
 		t.Errorf("a toggle breaks the chart: got %s", asJSON(t, report))
@@ -36,11 +37,13 @@ func TestAUsersRuleIsNotRunOnAPartOfTheInput(t *testing.T) {
 }
 
 func TestAUsersRuleSeesTheUpgradeUnderEveryHelm(t *testing.T) {
+	t.Parallel()
 	report := lintWithRule(t, `{"object": a.object, "message": "m"}`, "some a in input.objects; some b in input.objects; a.step.declared; not b.step.declared", nil)
 	want(t, only(t, report, "team/own").When.Helm, "[3.2.0-3.22.2 4.0.0-4.3.2]")
 }
 
 func TestAUsersRuleGetsTheChartAndItsValues(t *testing.T) {
+	t.Parallel()
 	report := lintWithRule(t, `{"place": r.chart.place, "message": sprintf("%s %s %s %v", [r.name, r.chart.version, r.chart.maintainers[0].name, r.values])}`,
 		"some r in input.releases", testfiles.Files{"c/Chart.yaml": chartFile + "maintainers: [{name: team}]", "c/values.yaml": "used: a\nsize: 2"})
 	finding := only(t, report, "team/own")
@@ -48,6 +51,7 @@ func TestAUsersRuleGetsTheChartAndItsValues(t *testing.T) {
 }
 
 func TestASecretStaysOutOfEveryFieldOfAFinding(t *testing.T) {
+	t.Parallel()
 	const secret = "made-up-test-word"
 	report := lintWithRule(t,
 		`{"object": o.object, "message": s, "fix": s, "symptom": s, "assumes": [s], "steps": [s], "value": s, "related": [{"object": o.object, "note": s}]}`,

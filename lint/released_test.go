@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,13 +15,10 @@ import (
 
 // The files in testdata/released were stored with, or written against, the first release. They never change.
 
-// enterReleased makes a copy of those files the working folder.
+// enterReleased makes a copy of those files the test's repository.
 func enterReleased(t *testing.T) {
 	t.Helper()
-	stored, err := filepath.Abs("testdata/released/stored")
-	testfiles.Must(t, err)
-	testfiles.Enter(t, nil)
-	testfiles.Must(t, os.CopyFS(".", os.DirFS(stored)))
+	testfiles.Must(t, os.CopyFS(testfiles.Make(t, nil), os.DirFS("testdata/released/stored")))
 }
 
 func failing(report *Report) (rules []string) {
@@ -35,6 +31,7 @@ func failing(report *Report) (rules []string) {
 }
 
 func TestAConfigAndARuleOfVersion1GiveTheReportOfVersion1(t *testing.T) {
+	t.Parallel()
 	data, err := os.ReadFile("testdata/released/report.json")
 	testfiles.Must(t, err)
 	var released Report
@@ -43,7 +40,7 @@ func TestAConfigAndARuleOfVersion1GiveTheReportOfVersion1(t *testing.T) {
 	testfiles.Must(t, decoder.Decode(&released))
 	enterReleased(t)
 	testfiles.Write(t, testfiles.Files{"baseline.json": ""})
-	report, err := Run(t.Context(), Request{})
+	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	for _, old := range released.Findings {
 		if !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fingerprint == old.Fingerprint && f.Location == old.Location }) {
@@ -67,18 +64,17 @@ func TestABaselineOfVersion1KeepsHiding(t *testing.T) {
 		{".", Request{}, true},
 	} {
 		t.Run(step.folder, func(t *testing.T) {
-			t.Chdir(step.folder)
-			report, err := Run(t.Context(), step.request)
+			step.request.Root = step.folder
+			report, err := runIn(t, step.request)
 			testfiles.Must(t, err)
 			want(t, failing(report), "[]")
 		})
-		data, err := os.ReadFile("baseline.json")
-		testfiles.Must(t, err)
-		want(t, bytes.Contains(data, []byte("fromVersion1")), strconv.FormatBool(step.hasOld))
+		want(t, strings.Contains(testfiles.Read(t, "baseline.json"), "fromVersion1"), strconv.FormatBool(step.hasOld))
 	}
 }
 
 func TestAClientOfTheReleasedAPIBuildsAndRuns(t *testing.T) {
+	t.Parallel()
 	output, err := exec.CommandContext(t.Context(), "go", "run", "./testdata/released/client", "testdata/released/stored/charts/merged").CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "name/empty true") {
 		t.Errorf("got %v: %s", err, output)

@@ -44,7 +44,7 @@ func TestARemoteChartIsNamedAsInHelm(t *testing.T) {
 	url, _ := serveCharts(t)
 	testfiles.Write(t, testfiles.Files{os.Getenv("HELM_REPOSITORY_CONFIG"): "repositories: [{name: store, url: '" + url + "'}]"})
 	bad := Values{Set: []string{"name=BAD"}}
-	report, err := Run(t.Context(), Request{Paths: []string{"shop"}, Repo: url, Version: "1.x", Values: bad})
+	report, err := runIn(t, Request{Paths: []string{"shop"}, Repo: url, Version: "1.x", Values: bad})
 	testfiles.Must(t, err)
 	want(t, only(t, report, "name/invalid").Location.File, "cache:"+strings.TrimPrefix(url, "http://")+"/shop-1.0.0.tgz/shop/templates/a.yaml")
 	want(t, outcomeOf(t, Request{Paths: []string{"store/shop"}, UpgradeFromVersion: "1.0.0"}), "failed [rollout/immutable-field] []")
@@ -54,7 +54,7 @@ func TestARemoteChartIsNamedAsInHelm(t *testing.T) {
 
 	testfiles.Write(t, testfiles.Files{"store/shop/Chart.yaml": chartFile, "store/shop/templates/a.yaml": fmt.Sprintf(configMap, "LOCAL", "b")})
 	want(t, outcomeOf(t, Request{Paths: []string{"store/shop"}}), "failed [name/invalid] []")
-	_, err = Run(t.Context(), Request{Paths: []string{"store/shop"}, Version: "1.0.0"})
+	_, err = runIn(t, Request{Paths: []string{"store/shop"}, Version: "1.0.0"})
 	testfiles.WantError(t, err, "go with a remote chart")
 }
 
@@ -79,7 +79,7 @@ func TestOnlyFetchingUsesTheNetwork(t *testing.T) {
 func TestAReleaseThatCannotBeFetchedLeavesTheOthers(t *testing.T) {
 	url, _ := serveCharts(t)
 	testfiles.Enter(t, nil)
-	report, err := Run(t.Context(), Request{Paths: []string{"-"}, Fetch: true, Stdin: strings.NewReader(
+	report, err := runIn(t, Request{Paths: []string{"-"}, Fetch: true, Stdin: strings.NewReader(
 		"repositories: [{name: store, url: '" + url + "'}]\nreleases: [{name: a, chart: store/shop, version: 1.0.0}, {name: b, chart: store/shop, version: 3.0.0}]")})
 	testfiles.Must(t, err)
 	want(t, []int{report.Summary.Releases, report.Summary.ReleasesChecked}, "[2 1]")

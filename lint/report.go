@@ -74,7 +74,7 @@ type Object struct {
 
 // Location is a place in a file.
 type Location struct {
-	// File is slash-separated, and relative to the working folder.
+	// File is slash-separated, and relative to Request.Root.
 	File string `json:"file"`
 	// Line is 0 if it is not known.
 	Line int `json:"line,omitempty"`

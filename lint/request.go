@@ -10,9 +10,16 @@ import (
 // Request says what to check and how it is deployed. A zero field falls back to
 // the config file, and then to its default.
 type Request struct {
+	// Root is the folder from which relative paths start, in the request and in the report.
+	// By default it is the process's working folder.
+	Root string
+	// Overlay holds the text of files that differ from the disk, such as an editor's unsaved ones, by their paths.
+	// A nil text stands for a deleted file.
+	Overlay map[string][]byte
+
 	// Paths are charts, files inside charts, folders to search, files of manifests or of
 	// Flux, Argo CD or helmfile releases, or "-". With none, the config's charts and stacks
-	// are checked, or else the working folder is searched.
+	// are checked, or else Root is searched.
 	//
 	// A path may also be oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of `helm repo add`.
 	// Such a chart is fetched.
@@ -20,7 +27,7 @@ type Request struct {
 	// Stdin is what "-" reads, as a path or as a values file.
 	Stdin io.Reader
 	// Config is the path of the config file. If empty, .chartguard.yaml is looked for
-	// from the working folder upwards.
+	// from Root upwards.
 	Config string
 
 	// Repo is the URL of a chart repository. Paths are then the names of charts in it, which are fetched.
@@ -47,10 +54,8 @@ type Request struct {
 	// Helm lists versions such as "3", "3.14", "3.4.2", "3.10-3.14" and "all".
 	Helm []string
 	Wait Wait
-	// WaitForJobs is Helm's --wait-for-jobs.
-	WaitForJobs bool
-	// NoWaitForJobs is --wait-for-jobs=false: it overrides a config or a deployer that waits for Jobs.
-	NoWaitForJobs bool
+	// WaitForJobs is Helm's --wait-for-jobs. If it is nil, the config or the deployer decides.
+	WaitForJobs *bool
 	// UpgradeFrom is the path of the chart that the checked one replaces.
 	UpgradeFrom string
 	Cluster     Cluster

@@ -26,6 +26,7 @@ func gravity(t *testing.T, template, rule string) string {
 }
 
 func TestAHostPortIsSharedOnlyOnCommonNodes(t *testing.T) {
+	t.Parallel()
 	const port = "          ports: [{containerPort: 80, hostPort: 80}]\n"
 	affinity := func(terms string) string {
 		return "      affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [" + terms + "]}}}"
@@ -46,6 +47,7 @@ func TestAHostPortIsSharedOnlyOnCommonNodes(t *testing.T) {
 }
 
 func TestADaemonSetLeavesNoNodeToWhatRepelsIt(t *testing.T) {
+	t.Parallel()
 	for term, severity := range map[string]string{
 		"labelSelector: {matchExpressions: [{key: app, operator: Exists}]}":                        "error",
 		"labelSelector: {matchLabels: {app: proxy}}":                                               "",
@@ -60,6 +62,7 @@ func TestADaemonSetLeavesNoNodeToWhatRepelsIt(t *testing.T) {
 }
 
 func TestADaemonSetSpreadsAClaimOverNodes(t *testing.T) {
+	t.Parallel()
 	for mode, severity := range map[string]string{"[ReadWriteOnce]": "warning", "[ReadWriteMany]": "", "[ReadWriteOnce], volumeName: folder": ""} {
 		t.Run(mode, func(t *testing.T) {
 			claim := object("v1", "PersistentVolumeClaim", "data", "spec: {accessModes: "+mode+", resources: {requests: {storage: 1Gi}}}")
@@ -70,6 +73,7 @@ func TestADaemonSetSpreadsAClaimOverNodes(t *testing.T) {
 }
 
 func TestThreeReplicasLeaveNoZoneSpare(t *testing.T) {
+	t.Parallel()
 	const zones = "      affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
 		"[{topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: proxy}}}]}}\n"
 	for replicas, severity := range map[string]string{"2": "", "3": "warning", "4": ""} {
@@ -80,6 +84,7 @@ func TestThreeReplicasLeaveNoZoneSpare(t *testing.T) {
 }
 
 func TestATolerationMayFindANodeWithoutTheDaemonSet(t *testing.T) {
+	t.Parallel()
 	const port = "          ports: [{containerPort: 80, hostPort: 80}]\n"
 	edge := proxy + port + "      tolerations: [{key: edge, operator: Exists}]"
 	want(t, gravity(t, edge+daemonSet("agent", port), "rollout/shared-host-port"), "warning")
@@ -87,6 +92,7 @@ func TestATolerationMayFindANodeWithoutTheDaemonSet(t *testing.T) {
 }
 
 func TestAHookMayFreeAClaimForTheNext(t *testing.T) {
+	t.Parallel()
 	const mounts = "      volumes: [{name: d, persistentVolumeClaim: {claimName: data}}]"
 	shared := proxy + mounts + object("v1", "PersistentVolumeClaim", "data", "spec: {accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}") +
 		fmt.Sprintf(hookJob, "post-install", "args: [seed]") + mounts

@@ -20,16 +20,19 @@ func withValues(t *testing.T, action, given string) *Report {
 }
 
 func TestValuesWrappedInTheChartsNameAreUnread(t *testing.T) {
+	t.Parallel()
 	want(t, only(t, withValues(t, "b", "shop: {size: big}"), "values/unread").Fix, "Move size, and the keys beside it, out of shop.")
 }
 
 func TestAChecksumOfAllValuesReadsNone(t *testing.T) {
+	t.Parallel()
 	want(t, only(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "Size: big"), "values/unread").Fix, "Set size.")
 	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "restartedAt: noon"))
 	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}{{ toJson .Values | b64enc }}", "Size: big"))
 }
 
 func TestOnlyAVersionIsAlteredByBeingANumber(t *testing.T) {
+	t.Parallel()
 	finding := only(t, withValues(t, "v{{ .Values.db.version }}", "a: &v 9.60\ndb: {version: *v}"), "values/altered-version")
 	want(t, finding.Message, "db.version is read as a number, and so is printed as 9.6")
 	only(t, withValues(t, "web:{{ .Values.tag }}", "tag: 2.0"), "values/altered-version")
@@ -39,14 +42,16 @@ func TestOnlyAVersionIsAlteredByBeingANumber(t *testing.T) {
 }
 
 func TestAFlagThatDoesNotParseKeepsItsValueOut(t *testing.T) {
-	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": chartFile})
-	_, err := Run(t.Context(), Request{Paths: []string{"c"}, Values: Values{Set: []string{"password=open,sesame"}}})
+	t.Parallel()
+	testfiles.Make(t, testfiles.Files{"c/Chart.yaml": chartFile})
+	_, err := runIn(t, Request{Paths: []string{"c"}, Values: Values{Set: []string{"password=open,sesame"}}})
 	if text := fmt.Sprint(err); !strings.Contains(text, "--set password=") || strings.Contains(text, "sesame") {
 		t.Errorf("want the key and no part of the value: %v", err)
 	}
 }
 
 func TestValuesNestedWithoutEndAreAFinding(t *testing.T) {
+	t.Parallel()
 	const depth = 10_001
 	finding := only(t, withValues(t, "b", "a: "+strings.Repeat("[", depth)+strings.Repeat("]", depth)), "values/invalid-file")
 	if !strings.Contains(finding.Message, "depth") {
@@ -55,9 +60,11 @@ func TestValuesNestedWithoutEndAreAFinding(t *testing.T) {
 }
 
 func TestAFaultOnTheFirstLineHasItsLine(t *testing.T) {
+	t.Parallel()
 	want(t, placeOf(only(t, withValues(t, "b", "```yaml\nsize: big\n```"), "values/invalid-file").Location), "c/ci/a-values.yaml:1")
 }
 
 func TestAnyFalseBeforeCoalescesTrueIsSwallowed(t *testing.T) {
+	t.Parallel()
 	want(t, only(t, withValues(t, "{{ coalesce .Values.unset .Values.tls true | quote }}", "tls: false"), "values/swallowed-false").Value.Key, "tls")
 }

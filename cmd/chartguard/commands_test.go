@@ -78,8 +78,8 @@ func TestFlagsFillTheRequest(t *testing.T) {
 		},
 		"lint --wait --explore a":            {Paths: []string{"a"}, Wait: lint.WaitTrue, Explore: new(true)},
 		"lint --wait=false --explore=false":  {Wait: lint.WaitFalse, Explore: new(false)},
-		"lint --wait=legacy --wait-for-jobs": {Wait: lint.WaitLegacy, WaitForJobs: true},
-		"lint --wait-for-jobs=false":         {NoWaitForJobs: true},
+		"lint --wait=legacy --wait-for-jobs": {Wait: lint.WaitLegacy, WaitForJobs: new(true)},
+		"lint --wait-for-jobs=false":         {WaitForJobs: new(false)},
 		"lint --nodes 1 --load-balancer=false --storage-binding none": {
 			Cluster: lint.Cluster{Nodes: 1, LoadBalancer: lint.Absent, StorageBinding: lint.NoStorageClass},
 		},

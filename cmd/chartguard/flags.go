@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -65,11 +64,7 @@ func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 	wait := addChoice(cmd, &req.Wait, "wait", "", []lint.Wait{lint.WaitTrue, lint.WaitFalse, lint.WaitLegacy},
 		"how you run Helm's --wait")
 	wait.NoOptDefVal, wait.DefValue = string(lint.WaitTrue), string(lint.WaitTrue)
-	flags.BoolFunc("wait-for-jobs", "you run Helm with --wait-for-jobs", func(text string) (err error) {
-		req.WaitForJobs, err = strconv.ParseBool(text)
-		req.NoWaitForJobs = !req.WaitForJobs
-		return err
-	})
+	addSwitch(cmd, &req.WaitForJobs, "wait-for-jobs", new(true), new(false), "you run Helm with --wait-for-jobs")
 	flags.StringVar(&req.UpgradeFrom, "upgrade-from", "", "check the upgrade from this `CHART`")
 	flags.StringVar(&req.UpgradeFromVersion, "upgrade-from-version", "", "check the upgrade from this `VERSION` of the remote chart")
 	complete(cmd, "upgrade-from-version")

@@ -72,7 +72,7 @@ func TestLoad(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			testfiles.Enter(t, files{"c/Chart.yaml": chartYAML("c")})
 			testfiles.Write(t, test.files)
-			chart, err := Load(workspace.Disk, "./c/", model.Limits{})
+			chart, err := Load(workspace.New(testfiles.View(t)), "./c/", model.Limits{})
 			testfiles.Must(t, err)
 			var got []string
 			for _, file := range chart.Files {
@@ -94,7 +94,7 @@ func TestLoadReadsWhatHelmReads(t *testing.T) {
 	})
 	theirs, err := helmloader.LoadDir("c")
 	testfiles.Must(t, err)
-	ours, err := Load(workspace.Disk, "c", model.Limits{})
+	ours, err := Load(workspace.New(testfiles.View(t)), "c", model.Limits{})
 	testfiles.Must(t, err)
 	var want []model.ChartFile
 	for _, file := range theirs.Raw {
@@ -108,7 +108,7 @@ func TestCIValues(t *testing.T) {
 	testfiles.Enter(t, chart)
 	testfiles.Write(t, files{"c.tgz": testfiles.Archive(t, chart)})
 	for path, want := range map[string]string{"c": "c/ci/a-values.yaml", "c.tgz": "c.tgz/c/ci/a-values.yaml"} {
-		loaded, err := Load(workspace.Disk, path, model.Limits{})
+		loaded, err := Load(workspace.New(testfiles.View(t)), path, model.Limits{})
 		testfiles.Must(t, err)
 		testfiles.Equal(t, []model.File{{Path: want}}, loaded.CIValues)
 	}
@@ -142,7 +142,7 @@ func TestLoadRefuses(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			test.files["c/Chart.yaml"] = chartYAML("c")
 			testfiles.Enter(t, test.files)
-			_, err := Load(workspace.Disk, "c", model.Limits{FileSize: 50_000, ChartSize: 100_000})
+			_, err := Load(workspace.New(testfiles.View(t)), "c", model.Limits{FileSize: 50_000, ChartSize: 100_000})
 			testfiles.WantError(t, err, test.want)
 			_, isLimit := errors.AsType[*model.LimitError](err)
 			_, isInput := errors.AsType[*model.InputError](err)
@@ -161,6 +161,6 @@ func TestEntriesAreCountedAcrossArchives(t *testing.T) {
 
 func TestAFileDependencyThatDoesNotExistIsRefused(t *testing.T) {
 	testfiles.Enter(t, files{"c/Chart.yaml": chartYAML("c", "../absent")})
-	_, err := Load(workspace.Disk, "c", model.Limits{})
+	_, err := Load(workspace.New(testfiles.View(t)), "c", model.Limits{})
 	testfiles.WantError(t, err, `c/Chart.yaml:5: its dependency "absent" is at file://../absent, but there is no chart in absent`)
 }

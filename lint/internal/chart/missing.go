@@ -49,8 +49,8 @@ func (r *Resolver) resolve(folder string) (dependencies []model.Dependency, want
 			}
 			ref := model.ChartRef{Repository: d.Repository, Name: d.Name, Version: d.Version}
 			found := r.Find(ref, folder)
-			if found.Path == "" && r.files != workspace.Disk {
-				found.Path, found.Version = downloaded(folder, ref)
+			if found.Path == "" && r.files.IsRevision() {
+				found.Path, found.Version = downloaded(r.files.Today(), folder, ref)
 				if found.Cached = found.Path != ""; found.Cached {
 					found.Problem = ""
 				}
@@ -71,9 +71,9 @@ func (r *Resolver) resolve(folder string) (dependencies []model.Dependency, want
 }
 
 // downloaded looks in today's charts/ for the archive that an earlier revision asks for, since git seldom has those.
-func downloaded(folder string, ref model.ChartRef) (path, version string) {
+func downloaded(today workspace.Workspace, folder string, ref model.ChartRef) (path, version string) {
 	folder = filepath.Join(folder, subchartsFolder)
-	if best := newest(archivesIn(folder, ref.Name), ref.Version); best != nil && workspace.Disk.RepositoryOf(filepath.Dir(folder)).Holds(best.path) {
+	if best := newest(archivesIn(folder, ref.Name), ref.Version); best != nil && today.RepositoryOf(filepath.Dir(folder)).Holds(best.path) {
 		return best.path, best.Version
 	}
 	return "", ""

@@ -38,14 +38,14 @@ func At(files workspace.Workspace, name string) (string, error) {
 	if !IsAt(files, name) {
 		return "", fmt.Errorf("%s is neither a folder with a %s nor a chart's archive", name, chartFile)
 	}
-	return workspace.Display(name), nil
+	return files.Display(name), nil
 }
 
 // Enclosing returns the nearest chart from folder upwards, within its git repository.
 func Enclosing(files workspace.Workspace, folder string) (chart string, found bool) {
-	for folder = workspace.Abs(folder); ; folder = filepath.Dir(folder) {
+	for folder = files.Abs(folder); ; folder = filepath.Dir(folder) {
 		if IsFolder(files, folder) {
-			return workspace.Display(folder), true
+			return files.Display(folder), true
 		}
 		if files.Has(filepath.Join(folder, ".git")) || filepath.Dir(folder) == folder {
 			return "", false

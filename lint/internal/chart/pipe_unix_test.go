@@ -16,7 +16,7 @@ func TestPipesInAChartAreRefused(t *testing.T) {
 		t.Run(pipe, func(t *testing.T) {
 			testfiles.Enter(t, files{"c/Chart.yaml": chartYAML("c"), "c/templates/b": "", "c/ci/b": ""})
 			testfiles.Must(t, syscall.Mkfifo(pipe, 0o600))
-			_, err := Load(workspace.Disk, "c", model.Limits{})
+			_, err := Load(workspace.New(testfiles.View(t)), "c", model.Limits{})
 			testfiles.WantError(t, err, pipe+": not a regular file")
 		})
 	}

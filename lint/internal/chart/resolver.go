@@ -107,9 +107,9 @@ const searchDepth = 4
 func (r *Resolver) siblingsNamed(name, from string) []candidate {
 	root := r.files.RepositoryOf(from).Root
 	if _, searched := r.siblings[root]; !searched {
-		isGit, top := r.files.Has(filepath.Join(root, ".git")), workspace.Display(root)
+		isGit, top := r.files.Has(filepath.Join(root, ".git")), r.files.Display(root)
 		tooDeep := func(folder string) bool {
-			return !isGit && strings.Count(workspace.RelativeTo(root, folder), "/") >= searchDepth
+			return !isGit && strings.Count(r.files.RelativeTo(root, folder), "/") >= searchDepth
 		}
 		paths, _ := Search(r.files, top, tooDeep, func(error) error { return nil })
 		r.siblings[root] = []candidate{}
@@ -121,7 +121,7 @@ func (r *Resolver) siblingsNamed(name, from string) []candidate {
 		// A chart that wraps another often has its name, and even its version.
 		return c.Name != name || slices.ContainsFunc(c.Dependencies, func(d dependency) bool { return d.Name == name })
 	})
-	distance := func(c candidate) int { return strings.Count(workspace.RelativeTo(from, c.path), "../") }
+	distance := func(c candidate) int { return strings.Count(r.files.RelativeTo(from, c.path), "../") }
 	slices.SortStableFunc(namesakes, func(a, b candidate) int { return distance(a) - distance(b) })
 	return namesakes
 }

@@ -24,8 +24,8 @@ func dependingOn(entries ...string) string {
 // resolved gives the path and the version of each Chart.yaml below the chart app, and then the problems.
 func resolved(t *testing.T, localCharts map[string]string) (got []string) {
 	t.Helper()
-	dependencies, _ := NewResolver(workspace.Disk, localCharts, NewCaches()).Dependencies("app")
-	loaded, err := Load(workspace.Disk, "app", model.Limits{}, dependencies...)
+	dependencies, _ := NewResolver(workspace.New(testfiles.View(t)), localCharts, NewCaches()).Dependencies("app")
+	loaded, err := Load(workspace.New(testfiles.View(t)), "app", model.Limits{}, dependencies...)
 	testfiles.Must(t, err)
 	for _, file := range loaded.Files {
 		if strings.HasSuffix(file.Name, "/"+chartFile) {
@@ -59,7 +59,7 @@ func TestADependencyIsLookedForInOrder(t *testing.T) {
 	} {
 		testfiles.Write(t, files{place.file: place.text})
 		var local map[string]string
-		if workspace.Disk.Has("../copy") {
+		if workspace.New(testfiles.View(t)).Has("../copy") {
 			local = map[string]string{"kit": "../copy"}
 		}
 		testfiles.Equal(t, []string{place.want}, resolved(t, local))
@@ -97,5 +97,5 @@ func TestTheCacheHoldsNoCredentialsAndNoPathOfAStrangers(t *testing.T) {
 	testfiles.Enter(t, nil)
 	path, err := CachePath(model.ChartRef{Repository: "https://user:hunter2@example.com/a?token=hunter2", Name: ".."}, "../../x")
 	testfiles.Must(t, err)
-	testfiles.Equal(t, "charts/https%3A%2F%2Fexample.com%2Fa/%2E./%2E.%2F..%2Fx.tgz", workspace.RelativeTo(os.Getenv("CHARTGUARD_CACHE"), path))
+	testfiles.Equal(t, "charts/https%3A%2F%2Fexample.com%2Fa/%2E./%2E.%2F..%2Fx.tgz", workspace.New(testfiles.View(t)).RelativeTo(os.Getenv("CHARTGUARD_CACHE"), path))
 }

@@ -12,9 +12,9 @@ import (
 // loadFromMain returns the files of a chart as the branch main has them, but for each Chart.yaml.
 func loadFromMain(t *testing.T, path string) map[string]string {
 	t.Helper()
-	revision, err := workspace.FindRevision(t.Context(), "main")
+	revision, err := workspace.New(testfiles.View(t)).FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
-	earlier, err := workspace.At(t.Context(), revision)
+	earlier, err := workspace.New(testfiles.View(t)).At(t.Context(), revision)
 	testfiles.Must(t, err)
 	defer earlier.Close()
 	dependencies, _ := NewResolver(earlier, nil, NewCaches()).Dependencies(path)

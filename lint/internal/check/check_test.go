@@ -54,10 +54,10 @@ func TestAJobUpgradesFromARevision(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"c/Chart.yaml": testfiles.Chart("c"), "c/templates/a.yaml": fmt.Sprintf(secret, "old")})
 	testfiles.Git(t, "init -b main", "add .", "commit -m one")
 	testfiles.Write(t, testfiles.Files{"c/templates/a.yaml": fmt.Sprintf(secret, "new")})
-	revision, err := workspace.FindRevision(t.Context(), "main")
+	revision, err := workspace.New(testfiles.View(t)).FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
 	result := Jobs(t.Context(), []model.Job{{
-		Task: model.TaskLint, Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "c"}},
+		Task: model.TaskLint, View: testfiles.View(t), Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "c"}},
 		UpgradeFrom: "c", Base: &model.Base{Revision: revision}, Helm: []string{"3"}, Limits: model.Limits{}.WithDefaults(),
 	}}, func(string) {})[0]
 	testfiles.Equal(t, "", result.Failure)

@@ -44,10 +44,10 @@ func (l *loader) filesOf(key chartKey) (files func() (workspace.Workspace, error
 		revision, resolved = &l.job.Base.Revision, l.job.Base.Dependencies
 	}
 	if revision == nil {
-		return func() (workspace.Workspace, error) { return workspace.Disk, nil }, resolved
+		return func() (workspace.Workspace, error) { return workspace.New(l.job.View), nil }, resolved
 	}
 	if l.revision == nil {
-		l.revision = sync.OnceValues(func() (workspace.Workspace, error) { return workspace.At(l.ctx, *revision) })
+		l.revision = sync.OnceValues(func() (workspace.Workspace, error) { return workspace.Open(l.ctx, l.job.View, revision) })
 	}
 	return l.revision, resolved
 }

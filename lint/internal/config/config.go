@@ -113,9 +113,9 @@ func Load(files workspace.Workspace, path string) (*Config, error) {
 			return &Config{files: files}, nil
 		}
 		if !files.RepositoryOf(filepath.Dir(path)).Holds(path) {
-			return nil, fmt.Errorf("%s is a link that leads out of the repository", workspace.Display(path))
+			return nil, fmt.Errorf("%s is a link that leads out of the repository", files.Display(path))
 		}
-		path, read = workspace.Display(path), files.ReadRegular
+		path, read = files.Display(path), files.ReadRegular
 	}
 	data, err := read(path, maxSize)
 	if err != nil {
@@ -125,7 +125,7 @@ func Load(files workspace.Workspace, path string) (*Config, error) {
 }
 
 func find(files workspace.Workspace) string {
-	for folder := workspace.Abs("."); ; folder = filepath.Dir(folder) {
+	for folder := files.Abs("."); ; folder = filepath.Dir(folder) {
 		for _, name := range fileNames {
 			if files.Has(filepath.Join(folder, name)) {
 				return filepath.Join(folder, name)

@@ -73,7 +73,7 @@ func TestEveryFormReadsAlike(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			testfiles.Enter(t, testfiles.Files{"ci/config.yaml": text})
-			got, err := Load(workspace.Disk, "ci/config.yaml")
+			got, err := Load(workspace.New(testfiles.View(t)), "ci/config.yaml")
 			testfiles.Must(t, err)
 			noLines := cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Line" }, cmp.Ignore())
 			if diff := cmp.Diff(sampleConfig, got, cmpopts.IgnoreUnexported(Config{}), noLines); diff != "" {
@@ -123,14 +123,14 @@ var faults = map[string]string{
 func TestFaults(t *testing.T) {
 	for text, want := range faults {
 		t.Run(want, func(t *testing.T) {
-			_, err := parse(workspace.Disk, "c.yaml", []byte(text))
+			_, err := parse(workspace.New(testfiles.View(t)), "c.yaml", []byte(text))
 			testfiles.WantError(t, err, want)
 		})
 	}
 }
 
 func TestValueSetsKeepTheirOrder(t *testing.T) {
-	c, err := parse(workspace.Disk, "c.yaml", []byte("charts: [{path: a, valueSets: {z: , a: {}, m: {set: [a=1]}}}]"))
+	c, err := parse(workspace.New(testfiles.View(t)), "c.yaml", []byte("charts: [{path: a, valueSets: {z: , a: {}, m: {set: [a=1]}}}]"))
 	testfiles.Must(t, err)
 	var names string
 	for _, set := range c.Charts[0].ValueSets {
@@ -147,7 +147,7 @@ func TestCheckRules(t *testing.T) {
 		"rules:\n  name/emty: note":               `c.yaml:2: unknown rule "name/emty": did you mean "name/empty"?`,
 		"ignore:\n- reason: r\n  rule: host-port": `c.yaml:3: unknown rule "host-port": did you mean "rollout/host-port"?`,
 	} {
-		c, err := parse(workspace.Disk, "c.yaml", []byte(text))
+		c, err := parse(workspace.New(testfiles.View(t)), "c.yaml", []byte(text))
 		testfiles.Must(t, err)
 		testfiles.WantError(t, c.CheckRules(ids), want)
 	}
@@ -155,8 +155,7 @@ func TestCheckRules(t *testing.T) {
 
 func TestLoadLooksUpwards(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{".chartguard.yaml": "charts: [charts/a]", "charts/a/values.yaml": ""})
-	t.Chdir("charts")
-	c, err := Load(workspace.Disk, "")
+	c, err := Load(workspace.New(model.View{Root: testfiles.Path(t, "charts")}), "")
 	testfiles.Must(t, err)
 	if c.Path != "../.chartguard.yaml" || c.Charts[0].Path.Name != "a" {
 		t.Errorf("got %q with chart %q", c.Path, c.Charts[0].Path.Name)
@@ -173,7 +172,7 @@ func TestLinksStayInTheRepository(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files["../outside"] = ""
 			testfiles.Enter(t, files)
-			c, err := Load(workspace.Disk, "")
+			c, err := Load(workspace.New(testfiles.View(t)), "")
 			if err == nil {
 				_, err = c.ReadFiles(100)
 			}
@@ -190,14 +189,14 @@ func TestReadPolicies(t *testing.T) {
 		".chartguard.yaml": "policies: [p, p/a.rego]", "empty.yaml": "\npolicies: [q]",
 		"p/a.rego": "a", "p/a_test.rego": "", "p/lib/b.rego": "b", "q/README.md": "",
 	})
-	c, err := Load(workspace.Disk, "")
+	c, err := Load(workspace.New(testfiles.View(t)), "")
 	testfiles.Must(t, err)
 	got, err := c.ReadPolicies(100)
 	testfiles.Must(t, err)
 	if diff := cmp.Diff([]model.File{{Path: "p/a.rego", Data: []byte("a")}, {Path: "p/lib/b.rego", Data: []byte("b")}}, got); diff != "" {
 		t.Error(diff)
 	}
-	c, err = Load(workspace.Disk, "empty.yaml")
+	c, err = Load(workspace.New(testfiles.View(t)), "empty.yaml")
 	testfiles.Must(t, err)
 	_, err = c.ReadPolicies(100)
 	testfiles.WantError(t, err, "empty.yaml:2: q holds no .rego file")
@@ -211,7 +210,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c, err := parse(workspace.Disk, "c.yaml", data)
+		c, err := parse(workspace.New(testfiles.View(t)), "c.yaml", data)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "c.yaml:") {
 				t.Errorf("the error does not name the file: %v", err)

@@ -37,7 +37,7 @@ func (c *Config) ReadValueSets(entries []ValueSet, limit int64) ([]model.ValueSe
 			return nil, err
 		}
 		for _, file := range files {
-			set := model.ValueSet{Name: workspace.RelativeTo(filepath.Dir(c.Path), file.Path), Values: shared}
+			set := model.ValueSet{Name: c.files.RelativeTo(filepath.Dir(c.Path), file.Path), Values: shared}
 			if entry.Name != "" {
 				set.Name = entry.Name + ":" + set.Name
 			}
@@ -100,7 +100,7 @@ func (c *Config) regoFiles(root Path) ([]Path, error) {
 			return workspace.Explain(name, err)
 		}
 		if !entry.IsDir() && strings.HasSuffix(name, ".rego") && !strings.HasSuffix(name, "_test.rego") {
-			found = append(found, Path{Name: workspace.Display(name), Line: root.Line})
+			found = append(found, Path{Name: c.files.Display(name), Line: root.Line})
 		}
 		return nil
 	})

@@ -22,7 +22,7 @@ const formatVersion = "1"
 
 func parse(files workspace.Workspace, file string, data []byte) (*Config, error) {
 	folder := filepath.Dir(file)
-	config := &Config{Path: workspace.Display(file), files: files, repository: files.RepositoryOf(folder)}
+	config := &Config{Path: files.Display(file), files: files, repository: files.RepositoryOf(folder)}
 	documents, err := yamlpos.Documents(config.Path, []byte(textfile.Decode(data)))
 	switch {
 	case err != nil:

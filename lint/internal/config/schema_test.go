@@ -48,12 +48,12 @@ func TestSchemaAgreesWithTheCode(t *testing.T) {
 			return
 		}
 		for _, value := range slices.Concat(s.Enum, s.Examples) {
-			if _, err := parse(workspace.Disk, "c", fmt.Appendf(nil, frame, value)); err != nil && !missingKey.MatchString(err.Error()) {
+			if _, err := parse(workspace.New(testfiles.View(t)), "c", fmt.Appendf(nil, frame, value)); err != nil && !missingKey.MatchString(err.Error()) {
 				t.Errorf("%s: %v", frame, err)
 			}
 		}
 		if s.Properties != nil {
-			_, err := parse(workspace.Disk, "c", fmt.Appendf(nil, frame, "{unheard: 1}"))
+			_, err := parse(workspace.New(testfiles.View(t)), "c", fmt.Appendf(nil, frame, "{unheard: 1}"))
 			unknown, ok := errors.AsType[*UnknownError](err)
 			if want := slices.Sorted(maps.Keys(s.Properties)); !ok || !slices.Equal(unknown.Valid, want) {
 				t.Errorf("%s: the schema has %v, the code says %#v", frame, want, err)
@@ -89,7 +89,7 @@ func TestDocumentedConfigsAreValid(t *testing.T) {
 		t.Fatal("the manual's examples were not found")
 	}
 	for _, text := range configs {
-		_, err := parse(workspace.Disk, "c", []byte(text))
+		_, err := parse(workspace.New(testfiles.View(t)), "c", []byte(text))
 		testfiles.Must(t, err)
 		var document any
 		testfiles.Must(t, yaml.Unmarshal([]byte(text), &document))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // UseRemoteChart sets the chart to one that is in a repository or a registry, if it is at hand in the wanted
@@ -48,7 +47,7 @@ func (t *Tree) UseChartInGit(d *Release, name, source, url string) (root string)
 	}
 	for _, root := range t.GitRoots(d.At.File) {
 		if folder := filepath.Join(root, filepath.FromSlash(name)); chart.IsAt(t.Files, folder) && t.MayRead(d, folder) {
-			d.Chart = workspace.Display(folder)
+			d.Chart = t.Files.Display(folder)
 			return root
 		}
 	}

@@ -17,7 +17,7 @@ func (r *Reader) GitRoots(file string) []string {
 	for ; folder != top && workspace.Contains(top, folder); folder = filepath.Dir(folder) {
 		roots = append([]string{folder}, roots...)
 	}
-	return append(append([]string{top}, roots...), r.Files.RepositoryOf(".").Root, workspace.Abs("."))
+	return append(append([]string{top}, roots...), r.Files.RepositoryOf(".").Root, r.Files.Abs("."))
 }
 
 // repositoryName is what stays of a URL in a fork or a mirror.

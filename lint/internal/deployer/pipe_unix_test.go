@@ -14,6 +14,6 @@ import (
 func TestAPipeThatAReleaseNamesIsRefused(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"charts/a/Chart.yaml": ""})
 	testfiles.Must(t, syscall.Mkfifo("pipe", 0o600))
-	err := NewReader(Options{Files: workspace.Disk, Limits: model.Limits{FileSize: 1000}}).AddValuesFile(&Release{}, "pipe", false)
+	err := NewReader(Options{Files: workspace.New(testfiles.View(t)), Limits: model.Limits{FileSize: 1000}}).AddValuesFile(&Release{}, "pipe", false)
 	testfiles.WantError(t, err, "pipe: not a regular file")
 }

@@ -62,7 +62,7 @@ func (r *Reader) MayRead(d *Release, file string) bool {
 
 // ReadNamed reads a file that a release names.
 func (r *Reader) ReadNamed(d *Release, name string) (model.File, error) {
-	file := model.File{Path: workspace.Display(name)}
+	file := model.File{Path: r.Files.Display(name)}
 	if d.Reads(file.Path); !r.MayRead(d, name) {
 		return file, fmt.Errorf("%s lies outside the repository", file.Path)
 	}

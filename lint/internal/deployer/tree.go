@@ -12,7 +12,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -118,15 +117,15 @@ func (t *Tree) Build(by *Release, folder string, overlay kustomize.Overlay, must
 	t.At(folder)
 	built, err := t.Kustomize.Build(folder, overlay)
 	by.Reads(built.Inputs...)
-	for _, input := range append([]string{workspace.Display(folder)}, built.Inputs...) {
+	for _, input := range append([]string{t.Files.Display(folder)}, built.Inputs...) {
 		t.AddInput(input)
 	}
 	_, isLimit := errors.AsType[*model.LimitError](err)
 	switch {
 	case err != nil && (isLimit || mustBuild && len(built.Unknown) == 0):
-		t.Fail(t.Add(by.Mark()), fmt.Errorf("kustomize cannot build %s: %w", workspace.Display(folder), err))
+		t.Fail(t.Add(by.Mark()), fmt.Errorf("kustomize cannot build %s: %w", t.Files.Display(folder), err))
 	case err != nil:
-		t.Unknown(by, "kustomize cannot build %s from what is here: %v", workspace.Display(folder), err)
+		t.Unknown(by, "kustomize cannot build %s from what is here: %v", t.Files.Display(folder), err)
 	case len(built.Unknown) > 0:
 		t.Unknown(by, "the part of it that comes from %s", strings.Join(built.Unknown, ", "))
 	}

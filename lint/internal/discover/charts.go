@@ -16,7 +16,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // renderer renders the charts that may declare further releases.
@@ -116,7 +115,7 @@ func (r *renderer) run(loaded *render.Chart, release model.Release) (result rend
 // by hand. Each values-*.yaml beside it that gives other releases is an environment. Failing that, it has its defaults.
 func (f *finder) readEntryChart(name string) {
 	read := func(environment string, files ...model.File) (t *deployer.Tree, digests string) {
-		release := model.Release{Name: path.Base(workspace.Abs(name)), Namespace: f.Namespace, Chart: name, Values: model.Values{Files: files}}
+		release := model.Release{Name: path.Base(f.Files.Abs(name)), Namespace: f.Namespace, Chart: name, Values: model.Values{Files: files}}
 		objects, _ := f.Render(release, releaseKinds...)
 		objects = slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(releaseKinds...) && !o.IsSource() })
 		if t = f.NewTree(model.Argo, name); holds(objects, flux.Rendered...) {

@@ -31,7 +31,8 @@ type Request struct {
 	KubeVersion string
 	APIVersions []string
 	Limits      model.Limits
-	// Revision is where to read, if not on disk.
+	View        model.View
+	// Revision is where to read, if not among today's files.
 	Revision *model.Revision
 }
 
@@ -71,7 +72,7 @@ type finder struct {
 
 // Run does a request. It calls at with each step that begins.
 func Run(ctx context.Context, request Request, at func(step string)) Found {
-	files, err := workspace.Open(ctx, request.Revision)
+	files, err := workspace.Open(ctx, request.View, request.Revision)
 	if err != nil {
 		return Found{Failure: err.Error()}
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // releaseKinds are the objects that declare releases.
@@ -88,7 +87,7 @@ func (f *finder) readNamedHelmfile(file model.File) error {
 func (f *finder) readKustomized(folder string) {
 	t := f.add("", folder)
 	root := &deployer.Release{Title: "the kustomization"}
-	root.At.File, root.Namespace = workspace.Display(cmp.Or(kustomize.FileIn(f.Files, folder), folder)), f.Namespace
+	root.At.File, root.Namespace = f.Files.Display(cmp.Or(kustomize.FileIn(f.Files, folder), folder)), f.Namespace
 	built, _ := t.Build(root, folder, kustomize.Overlay{}, true)
 	objects := f.ObjectsIn(built)
 	if t.Entry = root.At.File; len(built.Charts) > 0 {

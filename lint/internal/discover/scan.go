@@ -127,7 +127,7 @@ func (s *scan) isSwitchedOff(file string) bool {
 
 // declaresElsewhere reports whether any file of the repository around a path has an object of some kind and name.
 func (f *finder) declaresElsewhere(near, kind, name string) bool {
-	root := workspace.Display(f.Files.RepositoryOf(path.Dir(near)).Root)
+	root := f.Files.Display(f.Files.RepositoryOf(path.Dir(near)).Root)
 	if f.scans[root] == nil {
 		f.scans[root] = f.scanFolder(root)
 	}

@@ -75,7 +75,7 @@ func (f *finder) searchFlux(s *scan, isWholeRepository bool) {
 			entries = []string{path.Dir(file.Path)}
 		}
 		for _, o := range f.objectsOfKinds(file, flux.Kustomization) {
-			name := workspace.Display(path.Join(f.Files.RepositoryOf(path.Dir(file.Path)).Root, o.Get("spec", "path").Value))
+			name := f.Files.Display(path.Join(f.Files.RepositoryOf(path.Dir(file.Path)).Root, o.Get("spec", "path").Value))
 			for _, entry := range entries {
 				deploys[entry], files[entry] = append(deploys[entry], name), append(files[entry], file)
 			}

@@ -80,6 +80,7 @@ const (
 // It is the unit of isolation: a job that hits a limit costs no other job its findings.
 type Job struct {
 	Task Task
+	View View
 	// Name is the chart's path, the stack's name or the manifest's path.
 	Name string
 	// Releases are applied in order; a name that comes again in its namespace is an upgrade.

@@ -19,7 +19,7 @@ func readBaseline(selector *target.Selector, update bool) (*triage.Baseline, err
 		}
 		return nil, nil
 	}
-	baseline := triage.NewBaseline(path, selector.Config.Path)
+	baseline := triage.NewBaseline(selector.Files(), path, selector.Config.Path)
 	switch err := baseline.Read(); {
 	case !errors.Is(err, fs.ErrNotExist):
 		return baseline, err

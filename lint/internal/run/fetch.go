@@ -9,7 +9,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/fetch"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // selectTargets returns what choose does, after fetching the charts that the request names and,
@@ -84,7 +83,7 @@ func Fetch(ctx context.Context, request target.Request, options Options) ([]stri
 	for _, t := range targets {
 		for _, d := range t.Job.Dependencies {
 			if d.Path == "" && !d.CanFetch {
-				problems = append(problems, fmt.Errorf("%s: the dependency %s cannot be fetched: %s", workspace.Display(d.Of), d.Title, d.Problem))
+				problems = append(problems, fmt.Errorf("%s: the dependency %s cannot be fetched: %s", selector.Files().Display(d.Of), d.Title, d.Problem))
 			}
 		}
 	}

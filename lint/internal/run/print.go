@@ -73,7 +73,11 @@ func output(ctx context.Context, job model.Job, worker Worker) ([]byte, error) {
 // Rules describes the built-in rules and those of the config file, sorted by ID.
 // An empty path stands for the config file found from the working folder upwards, if any.
 func Rules(configPath string) ([]model.Rule, error) {
-	c, err := config.Load(workspace.Disk, configPath)
+	view, err := workspace.NewView("", nil)
+	if err != nil {
+		return nil, err
+	}
+	c, err := config.Load(workspace.New(view), configPath)
 	if err != nil {
 		return nil, err
 	}

@@ -119,7 +119,7 @@ func TestRequestAndConfigMakeAJob(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			enterThreeCharts(t, test.config)
 			want := model.Job{
-				Task: model.TaskLint, Name: "charts/a", Explore: true, Helm: []string{"3", "4"}, Limits: model.Limits{}.WithDefaults(),
+				Task: model.TaskLint, View: testfiles.View(t), Name: "charts/a", Explore: true, Helm: []string{"3", "4"}, Limits: model.Limits{}.WithDefaults(),
 				Releases: []model.Release{{Name: "demo", Namespace: "default", Chart: "charts/a", Method: model.Method{Wait: model.WaitTrue}}},
 			}
 			test.edit(&want)
@@ -338,7 +338,7 @@ func TestChangedSinceChecksTheUpgrade(t *testing.T) {
 	testfiles.Git(t, "init -b main", "add .", "commit -m one")
 	testfiles.Write(t, testfiles.Files{"charts/a/Chart.yaml": "name: new", "charts/d/Chart.yaml": ""})
 	jobs := recordedJobs(t, target.Request{ChangedSince: "main"})
-	testfiles.Equal(t, []string{"charts/a", "charts/a", "main"}, []string{jobs[0].Name, workspace.Display(jobs[0].UpgradeFrom), jobs[0].Base.Revision.Name})
+	testfiles.Equal(t, []string{"charts/a", "charts/a", "main"}, []string{jobs[0].Name, workspace.New(testfiles.View(t)).Display(jobs[0].UpgradeFrom), jobs[0].Base.Revision.Name})
 	testfiles.Equal(t, []string{"charts/d", ""}, []string{jobs[1].Name, jobs[1].UpgradeFrom})
 	testfiles.Equal(t, nil, recordedJobs(t, target.Request{ChangedSince: "main", Paths: []string{"charts/b"}}))
 }

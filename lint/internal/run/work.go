@@ -10,7 +10,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Worker hands a task to Work in another process. It is documented as lint.Worker.
@@ -79,7 +78,7 @@ func dispatch(ctx context.Context, job model.Job, worker Worker) model.Result {
 
 // newSelector returns a selector that has a worker search for releases.
 func newSelector(ctx context.Context, request target.Request, kind model.Task, worker Worker) (*target.Selector, error) {
-	selector, err := target.New(workspace.Disk, request, kind)
+	selector, err := target.New(request, kind)
 	if err != nil {
 		return nil, err
 	}

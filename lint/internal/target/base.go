@@ -25,11 +25,11 @@ type comparison struct {
 
 // targetsSince returns what a change reaches, each with its state before that.
 func (s *Selector) targetsSince(ctx context.Context) (targets []Target, err error) {
-	revision, err := workspace.FindRevision(ctx, s.request.ChangedSince)
+	revision, err := s.files.FindRevision(ctx, s.request.ChangedSince)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{head: s, revision: revision, changes: newChanges(revision.Changed, s.limits)}
+	c := &comparison{head: s, revision: revision, changes: newChanges(s.files, revision.Changed, s.limits)}
 	c.renames = sync.OnceValue(func() map[string]string { return workspace.Renames(ctx, revision) })
 	if len(s.request.Paths) == 0 {
 		targets, err = s.allTargets(c.changes)
@@ -39,7 +39,7 @@ func (s *Selector) targetsSince(ctx context.Context) (targets []Target, err erro
 	if err != nil {
 		return nil, err
 	}
-	files, err := workspace.At(ctx, revision)
+	files, err := s.files.At(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (c *comparison) oldFile(file model.File) (old model.File, existed bool) {
 	}
 	if !c.base.files.Has(file.Path) {
 		if earlier := c.renames()[c.head.files.RealParent(file.Path)]; earlier != "" {
-			file.Path = workspace.Display(earlier)
+			file.Path = c.head.files.Display(earlier)
 		}
 	}
 	data, err := c.base.files.ReadRegular(file.Path, c.head.limits.FileSize)

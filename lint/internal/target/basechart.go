@@ -16,7 +16,7 @@ func (c *comparison) oldChartPath(path string) string {
 		return ""
 	}
 	if path = c.head.files.Real(path); chart.IsAt(c.base.files, path) {
-		return workspace.Display(path)
+		return c.head.files.Display(path)
 	}
 	var namesakes, moved []string
 	for _, file := range c.revision.Changed {
@@ -37,7 +37,7 @@ func (c *comparison) oldChartPath(path string) string {
 	if len(moved) == 0 {
 		return ""
 	}
-	return workspace.Display(moved[0])
+	return c.head.files.Display(moved[0])
 }
 
 // hasMoved reports whether most files of a new folder come from an old one. Unrelated charts share a few.

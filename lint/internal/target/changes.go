@@ -17,14 +17,15 @@ type changes struct {
 	// files are absolute, and no folder on the way is a link. folders are all those above them.
 	files, folders map[string]bool
 	fileSize       int64
+	head           workspace.Workspace
 	affected       map[string]bool
 }
 
 // newChanges takes the paths of files that need not exist any more.
-func newChanges(files []string, limits model.Limits) *changes {
-	c := &changes{files: map[string]bool{}, folders: map[string]bool{}, fileSize: limits.FileSize, affected: map[string]bool{}}
+func newChanges(head workspace.Workspace, files []string, limits model.Limits) *changes {
+	c := &changes{head: head, files: map[string]bool{}, folders: map[string]bool{}, fileSize: limits.FileSize, affected: map[string]bool{}}
 	for _, file := range files {
-		file = workspace.Disk.RealParent(file)
+		file = c.head.RealParent(file)
 		c.files[file] = true
 		for folder := filepath.Dir(file); !c.folders[folder]; folder = filepath.Dir(folder) {
 			c.folders[folder] = true
@@ -39,8 +40,8 @@ func (c *changes) touch(paths ...string) bool {
 		if name == "" {
 			return false
 		}
-		target := workspace.Disk.Real(name)
-		if c.files[workspace.Disk.RealParent(name)] || c.folders[target] {
+		target := c.head.Real(name)
+		if c.files[c.head.RealParent(name)] || c.folders[target] {
 			return true
 		}
 		// A submodule changes as a whole.
@@ -80,7 +81,7 @@ func (c *changes) markReleases(targets []Target) {
 func (c *changes) affectChart(name string) bool {
 	affected, known := c.affected[name]
 	if !known && name != "" && !strings.HasPrefix(name, model.CachePrefix) {
-		affected = c.touch(name) || c.touch(chart.Inputs(workspace.Disk, name, c.fileSize)...)
+		affected = c.touch(name) || c.touch(chart.Inputs(c.head, name, c.fileSize)...)
 		c.affected[name] = affected
 	}
 	return affected
@@ -90,7 +91,7 @@ func (c *changes) affectChart(name string) bool {
 func (c *changes) charts(finder finder) []string {
 	folders := map[string]bool{}
 	for file := range c.files {
-		if info, err := workspace.Disk.Lstat(file); err != nil || !info.IsDir() {
+		if info, err := c.head.Lstat(file); err != nil || !info.IsDir() {
 			file = filepath.Dir(file)
 		}
 		folders[file] = true
@@ -98,8 +99,8 @@ func (c *changes) charts(finder finder) []string {
 	var charts []string
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		name, found := chart.Enclosing(finder.files, folder)
-		for found && filepath.Base(filepath.Dir(workspace.Abs(name))) == "charts" && chart.IsFolder(finder.files, path.Join(name, "../..")) {
-			name = workspace.Display(path.Join(name, "../.."))
+		for found && filepath.Base(filepath.Dir(c.head.Abs(name))) == "charts" && chart.IsFolder(finder.files, path.Join(name, "../..")) {
+			name = c.head.Display(path.Join(name, "../.."))
 		}
 		if found && !finder.excludes(name) && !slices.Contains(charts, name) {
 			charts = append(charts, name)

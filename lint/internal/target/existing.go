@@ -3,7 +3,6 @@ package target
 import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // readExisting returns the files and the charts that stand for what the cluster has already.
@@ -28,7 +27,7 @@ func (s *Selector) readExisting() ([]model.Release, error) {
 				return s.stdin.read()
 			}
 			data, err := s.files.Read(path, s.limits.FileSize)
-			return model.File{Path: workspace.Display(path), Data: data}, err
+			return model.File{Path: s.files.Display(path), Data: data}, err
 		}); err != nil {
 			return nil, err
 		}

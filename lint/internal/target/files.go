@@ -36,7 +36,7 @@ func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, 
 	if len(folders) > 0 || slices.ContainsFunc(files, discover.MayDeclare) {
 		found = s.Discover(discover.Request{
 			Files: files, Folders: folders, Exclude: s.finder.exclude, LocalCharts: s.Config.LocalCharts, Fetched: s.Caches.Fetched,
-			Namespace: s.namespace(), KubeVersion: s.common.KubeVersion, APIVersions: s.common.APIVersions, Limits: s.limits,
+			Namespace: s.namespace(), KubeVersion: s.common.KubeVersion, APIVersions: s.common.APIVersions, Limits: s.limits, View: s.files.View(),
 		})
 		if found.Failure != "" {
 			return nil, errors.New(found.Failure)

@@ -39,7 +39,7 @@ func (f finder) resolve(name string) (charts []string, file *model.File, err err
 		charts, err = f.charts(name)
 		return charts, nil, err
 	}
-	label := workspace.Display(name)
+	label := f.files.Display(name)
 	enclosing, inChart := chart.Enclosing(f.files, filepath.Dir(name))
 	if inChart && !mayHoldReleases(enclosing, label, info) {
 		return []string{enclosing}, nil, nil
@@ -79,7 +79,7 @@ func (f finder) charts(name string) ([]string, error) {
 	if enclosing, inChart := chart.Enclosing(f.files, name); inChart {
 		return []string{enclosing}, nil
 	}
-	return nil, noChart(workspace.Display(name))
+	return nil, noChart(f.files.Display(name))
 }
 
 // noChart is the error for a folder without a chart.
@@ -91,7 +91,7 @@ func (folder noChart) Error() string {
 
 // search returns the charts at and below a folder that are not excluded.
 func (f finder) search(folder string) ([]string, error) {
-	return chart.Search(f.files, workspace.Display(folder), f.excludes, func(err error) error {
+	return chart.Search(f.files, f.files.Display(folder), f.excludes, func(err error) error {
 		if f.lenient && errors.Is(err, fs.ErrPermission) {
 			return nil
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // FlagsDigest stands for the flags that make the run differ from the one that the config describes.
@@ -23,7 +22,7 @@ func (s *Selector) FlagsDigest() string {
 			flags = append(flags, name, text)
 		}
 	}
-	relative := func(path string) string { return workspace.RelativeTo(folder, path) }
+	relative := func(path string) string { return s.files.RelativeTo(folder, path) }
 	for _, file := range r.Values.Files {
 		add("values", relative(file))
 	}

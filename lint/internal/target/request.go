@@ -15,6 +15,9 @@ import (
 
 // Request is lint.Request as far as it says what to check. The fields are documented there.
 type Request struct {
+	Root    string
+	Overlay map[string][]byte
+
 	Paths  []string
 	Stdin  io.Reader
 	Config string

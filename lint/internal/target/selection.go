@@ -13,7 +13,7 @@ import (
 func (s *Selector) Targets(ctx context.Context) (targets []Target, err error) {
 	switch {
 	case s.request.ChangedFiles:
-		targets, err = s.affectedTargets(newChanges(s.request.Paths, s.limits))
+		targets, err = s.affectedTargets(newChanges(s.files, s.request.Paths, s.limits))
 	case s.request.ChangedSince != "":
 		targets, err = s.targetsSince(ctx)
 	default:

@@ -56,10 +56,15 @@ type Selector struct {
 }
 
 // New checks a request, and reads its config and its values files.
-func New(files workspace.Workspace, request Request, task model.Task) (*Selector, error) {
+func New(request Request, task model.Task) (*Selector, error) {
 	if err := checkRequest(request); err != nil {
 		return nil, err
 	}
+	view, err := workspace.NewView(request.Root, request.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	files := workspace.New(view).Recorded()
 	c, err := config.Load(files, request.Config)
 	if err != nil {
 		return nil, err
@@ -72,6 +77,7 @@ func New(files workspace.Workspace, request Request, task model.Task) (*Selector
 	s.finder.exclude = excluded(c)
 	s.common = model.Job{
 		Task:          task,
+		View:          files.View(),
 		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
@@ -219,3 +225,6 @@ func (s *Selector) BaselinePath() string { return cmp.Or(s.request.Baseline, s.C
 
 // DisabledRules lists the rules that the config or the command line turns off.
 func (s *Selector) DisabledRules() []string { return s.common.DisabledRules }
+
+// Files returns the files from which the targets are chosen.
+func (s *Selector) Files() workspace.Workspace { return s.files }

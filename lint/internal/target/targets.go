@@ -34,7 +34,7 @@ func (s *Selector) Named() ([]Target, error) {
 			wanted.files = append(wanted.files, *file)
 		}
 		if isSearched {
-			wanted.folders, wanted.foundCharts = append(wanted.folders, workspace.Display(path)), append(wanted.foundCharts, charts...)
+			wanted.folders, wanted.foundCharts = append(wanted.folders, s.files.Display(path)), append(wanted.foundCharts, charts...)
 		} else {
 			wanted.charts = append(wanted.charts, charts...)
 		}

@@ -73,5 +73,5 @@ func (s *Selector) readTyped(name string) (model.File, error) {
 		return model.File{}, err
 	}
 	data, err := s.files.Read(name, s.limits.FileSize)
-	return model.File{Path: workspace.Display(name), Data: data}, err
+	return model.File{Path: s.files.Display(name), Data: data}, err
 }

@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"maps"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,32 +20,6 @@ import (
 
 // Files maps paths to their text. The text "-> target" stands for a link.
 type Files map[string]string
-
-// Enter makes a repository of files and makes it the working folder. "../" is outside it.
-func Enter(t *testing.T, files Files) {
-	t.Helper()
-	root := filepath.Join(t.TempDir(), "repo")
-	Must(t, os.MkdirAll(filepath.Join(root, ".git"), 0o755))
-	t.Chdir(root)
-	// No test may see, or fill, the caches of whoever runs it.
-	for _, name := range []string{"CHARTGUARD_CACHE", "HELM_REPOSITORY_CACHE", "HELM_CONTENT_CACHE", "HELM_REPOSITORY_CONFIG"} {
-		t.Setenv(name, filepath.Join(filepath.Dir(root), name))
-	}
-	Write(t, files)
-}
-
-// Write adds files to the working folder.
-func Write(t *testing.T, files Files) {
-	t.Helper()
-	for name, text := range files {
-		Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
-		if target, isLink := strings.CutPrefix(text, "-> "); !isLink {
-			Must(t, os.WriteFile(filepath.Clean(name), []byte(text), 0o644))
-		} else if err := os.Symlink(target, name); err != nil {
-			t.Skipf("links cannot be made here: %v", err)
-		}
-	}
-}
 
 // Chart returns a Chart.yaml, with a file:// dependency on each of the paths.
 func Chart(name string, dependencies ...string) string {
@@ -81,27 +53,6 @@ func UTF16(text string) string {
 		data = append(data, byte(unit), byte(unit>>8))
 	}
 	return string(data)
-}
-
-// Git runs commands in the working folder, apart from the user's settings and from a hook's repository.
-// Without git, the test is skipped.
-func Git(t *testing.T, commands ...string) {
-	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
-	for _, name := range []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"} {
-		t.Setenv(name, "")
-		Must(t, os.Unsetenv(name))
-	}
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	for _, command := range commands {
-		arguments := strings.Fields("-c user.name=test -c user.email=test@example.com " + command)
-		if output, err := exec.Command("git", arguments...).CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v: %s", command, err, output)
-		}
-	}
 }
 
 // Must ends the test on an error.

@@ -11,7 +11,8 @@ import (
 
 // Baseline hides the findings that a file lists, until they get worse.
 type Baseline struct {
-	path string
+	files workspace.Workspace
+	path  string
 	// folder is the one that the file's paths start from.
 	folder string
 	// oldFolders are those from which a run that wrote version 1 may have started.
@@ -20,16 +21,16 @@ type Baseline struct {
 }
 
 // NewBaseline returns an empty baseline that is kept at path. config is the config file's path, if there is one.
-func NewBaseline(path, config string) *Baseline {
-	folder := workspace.Disk.Real(filepath.Dir(path))
-	oldFolders := []string{workspace.Abs("."), folder, workspace.Disk.Real(filepath.Dir(config)), workspace.Disk.RepositoryOf(folder).Root}
+func NewBaseline(files workspace.Workspace, path, config string) *Baseline {
+	folder := files.Real(filepath.Dir(path))
+	oldFolders := []string{files.Abs("."), folder, files.Real(filepath.Dir(config)), files.RepositoryOf(folder).Root}
 	slices.Sort(oldFolders)
-	return &Baseline{path: path, folder: folder, oldFolders: slices.Compact(oldFolders)}
+	return &Baseline{files: files, path: path, folder: folder, oldFolders: slices.Compact(oldFolders)}
 }
 
 // Read reads the file.
 func (b *Baseline) Read() error {
-	data, err := workspace.Disk.ReadRegular(b.path, maxBaselineSize)
+	data, err := b.files.ReadRegular(b.path, maxBaselineSize)
 	if err == nil {
 		b.file, err = parseBaseline(b.path, data)
 	}
@@ -41,7 +42,7 @@ func (b *Baseline) Read() error {
 func (b *Baseline) Hide(findings []model.Sourced, hidden map[string]bool) []model.Sourced {
 	current, old := indexOf(b.file.Findings), indexOf(b.file.FromVersion1)
 	return slices.DeleteFunc(findings, func(f model.Sourced) bool {
-		isKnown := current.covers(f, b.folder) || slices.ContainsFunc(b.oldFolders, func(folder string) bool { return old.covers(f, folder) })
+		isKnown := b.covers(current, f, b.folder) || slices.ContainsFunc(b.oldFolders, func(folder string) bool { return b.covers(old, f, folder) })
 		if isKnown {
 			hidden[f.Finding.Fingerprint] = true
 		}
@@ -63,11 +64,11 @@ func indexOf(entries []baselineEntry) entryIndex {
 // covers reports whether an entry, with paths from folder, hides a finding. A fingerprint has the object's name only
 // while its template writes several of the kind, and the release's only while a stack has several of the chart.
 // Those others may have come or gone since, so the finding is looked for in each form.
-func (index entryIndex) covers(f model.Sourced, folder string) bool {
+func (b *Baseline) covers(index entryIndex, f model.Sourced, folder string) bool {
 	if len(index) == 0 {
 		return false
 	}
-	identity := relativeIdentity(f.Identity, folder)
+	identity := b.relativeIdentity(f.Identity, folder)
 	for _, name := range []string{"", f.FullIdentity.Name} {
 		for _, release := range []string{"", f.FullIdentity.Release} {
 			identity.Name, identity.Release = name, release
@@ -84,17 +85,17 @@ func (index entryIndex) covers(f model.Sourced, folder string) bool {
 	return false
 }
 
-func relativeIdentity(identity model.Identity, folder string) model.Identity {
-	identity.Chart, identity.Path = relativePath(identity.Chart, folder), relativePath(identity.Path, folder)
+func (b *Baseline) relativeIdentity(identity model.Identity, folder string) model.Identity {
+	identity.Chart, identity.Path = b.relativePath(identity.Chart, folder), b.relativePath(identity.Path, folder)
 	return identity
 }
 
-// relativePath writes a path of the report from another folder than the working one.
-func relativePath(path, folder string) string {
+// relativePath writes a path of the report from another folder than the root.
+func (b *Baseline) relativePath(path, folder string) string {
 	if !isOnDisk(path) {
 		return path
 	}
-	return workspace.RelativeTo(folder, path)
+	return b.files.RelativeTo(folder, path)
 }
 
 func isOnDisk(path string) bool {

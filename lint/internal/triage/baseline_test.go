@@ -5,6 +5,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 func TestReadBaselineRefuses(t *testing.T) {
@@ -14,7 +15,7 @@ func TestReadBaselineRefuses(t *testing.T) {
 		`{"version": 1, "findings": [{"rule": "a/b", "fingerprint": "of a report"}]}`: "lacks its target",
 	} {
 		testfiles.Enter(t, testfiles.Files{"b.json": text})
-		testfiles.WantError(t, NewBaseline("b.json", "").Read(), want)
+		testfiles.WantError(t, NewBaseline(workspace.New(testfiles.View(t)), "b.json", "").Read(), want)
 	}
 }
 
@@ -25,8 +26,8 @@ func sourced(key string, severity model.Severity, latent bool) model.Sourced {
 func TestBaselineHidesAFindingUntilItGetsWorse(t *testing.T) {
 	testfiles.Enter(t, nil)
 	known := []model.Sourced{sourced("declared", model.Warning, false), sourced("latent", model.Error, true)}
-	testfiles.Must(t, NewBaseline("b.json", "").Update(Run{Targets: []CheckedTarget{{Name: "chart", Findings: known}}}))
-	baseline := NewBaseline("b.json", "")
+	testfiles.Must(t, NewBaseline(workspace.New(testfiles.View(t)), "b.json", "").Update(Run{Targets: []CheckedTarget{{Name: "chart", Findings: known}}}))
+	baseline := NewBaseline(workspace.New(testfiles.View(t)), "b.json", "")
 	testfiles.Must(t, baseline.Read())
 	for _, test := range []struct {
 		finding model.Sourced

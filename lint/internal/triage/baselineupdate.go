@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Run is what a run looked at and found.
@@ -30,21 +29,21 @@ type CheckedTarget struct {
 	Findings           []model.Sourced
 }
 
-func (t CheckedTarget) nameFrom(folder string) string {
+func (b *Baseline) nameFrom(t CheckedTarget, folder string) string {
 	if t.Name == t.Path {
-		return relativePath(t.Path, folder)
+		return b.relativePath(t.Path, folder)
 	}
-	return strings.Replace(t.Name, " in "+t.Path, " in "+relativePath(t.Path, folder), 1)
+	return strings.Replace(t.Name, " in "+t.Path, " in "+b.relativePath(t.Path, folder), 1)
 }
 
 // Update adds the findings of a run to the file, and drops the entries that the run would have found
 // again if they still held. It starts from the file as it is now, which another shard may have changed.
 func (b *Baseline) Update(run Run) error {
-	return workspace.Update(b.path, maxBaselineSize, func(old []byte) (_ []byte, err error) {
+	return b.files.Update(b.path, maxBaselineSize, func(old []byte) (_ []byte, err error) {
 		if b.file, err = parseBaseline(b.path, old); err != nil {
 			return nil, err
 		}
-		current, former := run.byName(b.folder), run.byName(b.oldFolders...)
+		current, former := b.byName(run, b.folder), b.byName(run, b.oldFolders...)
 		b.file.Findings = slices.DeleteFunc(b.file.Findings, func(entry baselineEntry) bool {
 			if targets := current[entry.Target]; len(targets) > 0 {
 				return run.lookedAt(entry, targets)
@@ -55,7 +54,7 @@ func (b *Baseline) Update(run Run) error {
 			if targets := former[entry.Target]; len(targets) > 0 {
 				return run.lookedAt(entry, targets)
 			}
-			return run.Whole && run.Listed && !slices.ContainsFunc(b.oldFolders, func(folder string) bool { return exists(folder, entry.Target) })
+			return run.Whole && run.Listed && !slices.ContainsFunc(b.oldFolders, func(folder string) bool { return b.exists(folder, entry.Target) })
 		})
 		for _, target := range run.Targets {
 			for _, f := range target.Findings {
@@ -67,11 +66,11 @@ func (b *Baseline) Update(run Run) error {
 }
 
 // byName holds the targets by the name that they have from each of some folders. The config may list a chart twice.
-func (run Run) byName(folders ...string) map[string][]CheckedTarget {
+func (b *Baseline) byName(run Run, folders ...string) map[string][]CheckedTarget {
 	targets := map[string][]CheckedTarget{}
 	for _, folder := range folders {
 		for _, target := range run.Targets {
-			name := target.nameFrom(folder)
+			name := b.nameFrom(target, folder)
 			targets[name] = append(targets[name], target)
 		}
 	}
@@ -88,18 +87,18 @@ func (run Run) lookedAt(entry baselineEntry, targets []CheckedTarget) bool {
 // isGone reports whether the chart or the file of an entry has been removed. A stack of the config has neither.
 func (b *Baseline) isGone(entry baselineEntry) bool {
 	path := cmp.Or(entry.File, entry.Target)
-	return isOnDisk(path) && !exists(b.folder, path)
+	return isOnDisk(path) && !b.exists(b.folder, path)
 }
 
-func exists(folder, path string) bool { return workspace.Disk.Has(filepath.Join(folder, path)) }
+func (b *Baseline) exists(folder, path string) bool { return b.files.Has(filepath.Join(folder, path)) }
 
 func (b *Baseline) entryOf(f model.Sourced, target CheckedTarget, flags string) baselineEntry {
 	entry := baselineEntry{
-		Target: target.nameFrom(b.folder), Flags: flags, Rule: f.Finding.Rule, Object: objectName(f.Finding),
-		Severity: f.Finding.Severity, Latent: f.Finding.Latent, Fingerprint: relativeIdentity(f.Identity, b.folder).Fingerprint(),
+		Target: b.nameFrom(target, b.folder), Flags: flags, Rule: f.Finding.Rule, Object: objectName(f.Finding),
+		Severity: f.Finding.Severity, Latent: f.Finding.Latent, Fingerprint: b.relativeIdentity(f.Identity, b.folder).Fingerprint(),
 	}
 	if target.Name != target.Path {
-		entry.File = relativePath(target.Path, b.folder)
+		entry.File = b.relativePath(target.Path, b.folder)
 	}
 	return entry
 }

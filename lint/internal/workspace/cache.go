@@ -13,7 +13,7 @@ import (
 // CacheFolder returns the folder of chartguard's cache, which need not exist.
 func CacheFolder() (string, error) {
 	if folder := os.Getenv("CHARTGUARD_CACHE"); folder != "" {
-		return Abs(folder), nil
+		return filepath.Abs(folder)
 	}
 	folder, err := os.UserCacheDir()
 	if err != nil {
@@ -43,15 +43,22 @@ func Store(path string, data []byte) error {
 
 // HelmRepositoryCache returns the folder in which Helm 3 keeps the charts that it downloads.
 func HelmRepositoryCache() string {
-	return cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository"))
+	return helmSetting("HELM_REPOSITORY_CACHE", helmpath.CachePath("repository"))
 }
 
 // HelmContentCache returns the folder in which Helm 4 keeps the charts that it downloads.
 func HelmContentCache() string {
-	return cmp.Or(os.Getenv("HELM_CONTENT_CACHE"), helmpath.CachePath("content"))
+	return helmSetting("HELM_CONTENT_CACHE", helmpath.CachePath("content"))
 }
 
 // HelmRepositoryConfig returns the file that `helm repo add` writes.
 func HelmRepositoryConfig() string {
-	return cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
+	return helmSetting("HELM_REPOSITORY_CONFIG", helmpath.ConfigPath("repositories.yaml"))
+}
+
+// helmSetting returns the absolute path that a variable names, or else a default. The environment is the process's, and
+// so is the folder from which its paths start.
+func helmSetting(variable, standard string) string {
+	path, _ := filepath.Abs(cmp.Or(os.Getenv(variable), standard)) // Without a working folder there is no such file.
+	return path
 }

@@ -17,7 +17,7 @@ import (
 
 // At shows the files of a revision at the paths that they would have if it were checked out. What git does not track,
 // such as an ignored file or one outside the repository, is shown as it is on disk. The caller must Close the workspace.
-func At(ctx context.Context, revision model.Revision) (Workspace, error) {
+func (w Workspace) At(ctx context.Context, revision model.Revision) (Workspace, error) {
 	c := &commit{Revision: revision, changed: map[string]bool{}}
 	c.openStore = func(folder string) (*objectStore, error) {
 		store, err := openObjectStore(ctx, folder)
@@ -38,7 +38,7 @@ func At(ctx context.Context, revision model.Revision) (Workspace, error) {
 		}
 	}
 	c.top = c.newEntry(revision.Root, fs.ModeDir, store, revision.Commit+"^{tree}")
-	return Workspace{c}, nil
+	return Workspace{tree: c, view: w.view, revision: &revision}, nil
 }
 
 // commit reads a folder from git when it is first asked for.
@@ -84,17 +84,14 @@ func (c *commit) newEntry(path string, mode fs.FileMode, store *objectStore, id 
 	return e
 }
 
-// maxLinks ends the walk through links that loop.
-const maxLinks = 40
-
 // find follows the links on the way to a path and, if followLast is set, the one at its end.
 func (c *commit) find(path string, followLast bool) (*entry, error) {
 	for range maxLinks {
-		found, rest, err := c.walkToLink(Abs(path))
+		found, rest, err := c.walkToLink(filepath.Clean(path))
 		if err != nil || found.mode != fs.ModeSymlink || len(rest) == 0 && !followLast {
 			return found, err
 		}
-		target, err := Workspace{c}.LinkTarget(found.path)
+		target, err := linkTarget(c, found.path)
 		if err != nil {
 			return nil, err
 		}
@@ -162,7 +159,7 @@ func (c *commit) ReadLink(path string) (string, error) {
 		return "", fs.ErrInvalid
 	}
 	if link.store == nil {
-		return Disk.ReadLink(link.path)
+		return disk{}.ReadLink(link.path)
 	}
 	stream, err := link.store.open(link.id)
 	if err != nil {
@@ -211,14 +208,6 @@ func (c *commit) Open(path string) (fs.File, error) {
 		return nil, err
 	}
 	return blob{stream, found}, nil
-}
-
-// Label names a file as git does: main:charts/edge.
-func (c *commit) Label(path string) string {
-	if c.Name == "" || !Contains(c.Root, Abs(path)) {
-		return Display(path)
-	}
-	return c.Name + ":" + RelativeTo(c.Root, path)
 }
 
 type blob struct {

@@ -15,19 +15,20 @@ type Repository struct {
 }
 
 // RepositoryOf returns the nearest folder, from folder upwards, that holds .git.
-// Failing that it is the working folder if that contains folder, or else folder itself.
+// Failing that it is the root if that contains folder, or else folder itself.
 func (w Workspace) RepositoryOf(folder string) Repository {
 	folder = w.Real(folder)
 	for candidate := folder; ; candidate = filepath.Dir(candidate) {
-		if w.Has(filepath.Join(candidate, ".git")) {
+		// No change can bring or take a .git, so this is not recorded.
+		if _, err := w.tree.Lstat(filepath.Join(candidate, ".git")); err == nil {
 			return Repository{candidate, w}
 		}
 		if isTop(candidate) {
 			break
 		}
 	}
-	if working := Abs("."); !isTop(working) && Contains(working, folder) {
-		return Repository{working, w}
+	if root := w.view.Root; !isTop(root) && Contains(root, folder) {
+		return Repository{root, w}
 	}
 	return Repository{folder, w}
 }
@@ -53,7 +54,7 @@ func (r Repository) Resolve(folder, name string) (string, error) {
 		path = filepath.Join(r.files.Real(folder), path)
 	}
 	if Contains(r.Root, path) && !r.Holds(path) {
-		return "", fmt.Errorf("%s leads out of the repository", Display(path))
+		return "", fmt.Errorf("%s leads out of the repository", r.files.Display(path))
 	}
-	return Display(path), nil
+	return r.files.Display(path), nil
 }

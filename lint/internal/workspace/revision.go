@@ -3,15 +3,16 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// FindRevision looks up a branch, tag or commit in the git repository around the working folder. It returns the commit
+// FindRevision looks up a branch, tag or commit in the git repository around the root. It returns the commit
 // at which the working tree has parted from that, so what happened only on the other side is no change.
-func FindRevision(ctx context.Context, name string) (revision model.Revision, err error) {
-	root, err := git(ctx, ".", "rev-parse", "--show-toplevel")
+func (w Workspace) FindRevision(ctx context.Context, name string) (revision model.Revision, err error) {
+	root, err := git(ctx, w.view.Root, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return revision, fmt.Errorf("finding the changes since %s: %w", name, err)
 	}
@@ -29,6 +30,13 @@ func FindRevision(ctx context.Context, name string) (revision model.Revision, er
 		}
 		revision.Changed = append(revision.Changed, listed...)
 	}
+	for path := range w.view.Overlay {
+		if Contains(revision.Root, path) {
+			revision.Changed = append(revision.Changed, path)
+		}
+	}
+	slices.Sort(revision.Changed)
+	revision.Changed = slices.Compact(revision.Changed)
 	return revision, nil
 }
 

@@ -9,12 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-func displayAll(paths []string) (names []string) {
+func displayAll(files Workspace, paths []string) (names []string) {
 	for _, path := range paths {
-		names = append(names, Display(path))
+		names = append(names, files.Display(path))
 	}
 	return names
 }
@@ -25,25 +26,25 @@ func TestChangedListsOnlyOurSide(t *testing.T) {
 	testfiles.Write(t, testfiles.Files{"theirs": "new"})
 	testfiles.Git(t, "commit -am two", "checkout ours", "mv moved renamed", "commit -m three")
 	testfiles.Write(t, testfiles.Files{"edited": "new", "sub/né w": "", "built": ""})
-	t.Chdir("sub")
+	files := New(model.View{Root: testfiles.Path(t, "sub")})
 
-	revision, err := FindRevision(t.Context(), "main")
+	revision, err := files.FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
-	testfiles.Equal(t, []string{"../edited", "../moved", "../renamed", "né w"}, displayAll(revision.Changed))
-	testfiles.Equal(t, "../moved", Display(Renames(t.Context(), revision)[Abs("../renamed")]))
-	testfiles.Equal(t, "", textAt(t, openMain(t), "../theirs"))
+	testfiles.Equal(t, []string{"../edited", "../moved", "../renamed", "né w"}, displayAll(files, revision.Changed))
+	testfiles.Equal(t, "../moved", files.Display(Renames(t.Context(), revision)[files.Abs("../renamed")]))
+	testfiles.Equal(t, "", textAt(t, openMain(t), "theirs"))
 
 	for _, name := range []string{"absent", "--output=x"} {
-		_, err = FindRevision(t.Context(), name)
+		_, err = New(testfiles.View(t)).FindRevision(t.Context(), name)
 		testfiles.WantError(t, err, "git knows no revision")
 	}
 }
 
 func openMain(t *testing.T) Workspace {
 	t.Helper()
-	revision, err := FindRevision(t.Context(), "main")
+	revision, err := New(testfiles.View(t)).FindRevision(t.Context(), "main")
 	testfiles.Must(t, err)
-	files, err := At(t.Context(), revision)
+	files, err := New(testfiles.View(t)).At(t.Context(), revision)
 	testfiles.Must(t, err)
 	t.Cleanup(files.Close)
 	return files
@@ -78,12 +79,12 @@ func TestARevisionShowsWhatItsCheckoutWould(t *testing.T) {
 	}
 	testfiles.Enter(t, tree)
 	testfiles.Git(t, "init -b main", "add .", "commit -m one")
-	want := map[string]string{"top/loop": survey(Disk, "top/loop"), "top/large": survey(Disk, "top/large")}
+	want := map[string]string{"top/loop": survey(New(testfiles.View(t)), "top/loop"), "top/large": survey(New(testfiles.View(t)), "top/large")}
 	for range 500 {
 		path := pathOf(random.IntN(5), len(names))
-		want[path] = survey(Disk, path)
+		want[path] = survey(New(testfiles.View(t)), path)
 	}
-	matches := Disk.Glob("top/*/f*")
+	matches := New(testfiles.View(t)).Glob("top/*/f*")
 	testfiles.Must(t, os.RemoveAll("top"))
 
 	files, got := openMain(t), map[string]string{}
@@ -113,7 +114,7 @@ func TestWhatGitDoesNotTrackIsAsOnDisk(t *testing.T) {
 		testfiles.Equal(t, want, textAt(t, files, path))
 	}
 	testfiles.Equal(t, false, files.RepositoryOf("a").Holds("a/out"))
-	t.Chdir("a")
+	files.view.Root = testfiles.Path(t, "a")
 	testfiles.Equal(t, "main:a/Chart.yaml", files.Label("Chart.yaml"))
 }
 
@@ -141,9 +142,9 @@ func TestAShallowCloneIsToldTheCure(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"file": ""})
 	testfiles.Git(t, "init -b main", "add .", "commit -m one", "checkout -b ours", "commit --allow-empty -m two",
 		"clone --depth=1 --no-single-branch --no-local . ../clone")
-	t.Chdir("../clone")
+	clone := New(model.View{Root: testfiles.Path(t, "../clone")})
 	for _, name := range []string{"origin/main", "absent"} {
-		_, err := FindRevision(t.Context(), name)
+		_, err := clone.FindRevision(t.Context(), name)
 		testfiles.WantError(t, err, "git fetch --unshallow")
 	}
 }

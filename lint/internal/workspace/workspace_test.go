@@ -4,19 +4,20 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 func TestDisplay(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"a/b": "", "../alias": "-> repo"})
 	for path, want := range map[string]string{
-		"./a/":             "a",
-		Abs("a/b"):         "a/b",
-		Abs("../alias/a"):  "a",
-		"../repo/a/absent": "a/absent",
-		"../elsewhere":     "../elsewhere",
+		"./a/":                                   "a",
+		New(testfiles.View(t)).Abs("a/b"):        "a/b",
+		New(testfiles.View(t)).Abs("../alias/a"): "a",
+		"../repo/a/absent":                       "a/absent",
+		"../elsewhere":                           "../elsewhere",
 	} {
-		if got := Display(path); got != want {
+		if got := New(testfiles.View(t)).Display(path); got != want {
 			t.Errorf("Display(%q) = %q, want %q", path, got, want)
 		}
 	}
@@ -24,13 +25,13 @@ func TestDisplay(t *testing.T) {
 
 func TestRepositoryOf(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"a/b": "", "../plain/x/y": "", "../other/z": ""})
-	top := Abs("..")
-	if outer := Disk.RepositoryOf("../other"); outer.Root != filepath.Join(top, "other") {
+	top := New(testfiles.View(t)).Abs("..")
+	if outer := New(testfiles.View(t)).RepositoryOf("../other"); outer.Root != filepath.Join(top, "other") {
 		t.Skipf("the temporary folder is in the repository %s", outer.Root)
 	}
-	t.Chdir("../plain")
+	plain := New(model.View{Root: filepath.Join(top, "plain")})
 	for folder, want := range map[string]string{"../repo/a": "repo", "x": "plain", "../other": "other"} {
-		if got := Disk.RepositoryOf(folder).Root; got != filepath.Join(top, want) {
+		if got := plain.RepositoryOf(folder).Root; got != filepath.Join(top, want) {
 			t.Errorf("RepositoryOf(%q) = %q, want %q", folder, got, want)
 		}
 	}
@@ -39,9 +40,9 @@ func TestRepositoryOf(t *testing.T) {
 func TestResolve(t *testing.T) {
 	testfiles.Enter(t, testfiles.Files{"a/in": "-> ../b", "b": "", "a/out": "-> ../..", "../secret": "", "a/token": "-> ../.git"})
 	for name, want := range map[string]string{
-		"in": "a/in", "../../secret": "../secret", Abs("../secret"): "../secret", "out/secret": "", "token/config": "",
+		"in": "a/in", "../../secret": "../secret", New(testfiles.View(t)).Abs("../secret"): "../secret", "out/secret": "", "token/config": "",
 	} {
-		got, err := Disk.RepositoryOf(".").Resolve("a", name)
+		got, err := New(testfiles.View(t)).RepositoryOf(".").Resolve("a", name)
 		if got != want || (err != nil) != (want == "") {
 			t.Errorf("Resolve(%q) = %q, %v; want %q", name, got, err, want)
 		}

@@ -14,9 +14,9 @@ const lockWait = 10 * time.Second
 // Update replaces a file on disk with what edit makes of its content, which is nil if there is no file.
 // Readers see the old file or the new one, and runs that update it at once take turns, as they do in git:
 // the new content is written to FILE.lock, which only one can create, and that is then renamed.
-func Update(path string, limit int64, edit func(old []byte) ([]byte, error)) error {
-	target := Disk.Real(path)
-	lock, err := createLock(target + ".lock")
+func (w Workspace) Update(path string, limit int64, edit func(old []byte) ([]byte, error)) error {
+	target := Disk.Real(w.Abs(path))
+	lock, err := w.createLock(target + ".lock")
 	if err != nil {
 		return Explain(path, err)
 	}
@@ -30,14 +30,14 @@ func Update(path string, limit int64, edit func(old []byte) ([]byte, error)) err
 	return nil
 }
 
-func createLock(path string) (*os.File, error) {
+func (w Workspace) createLock(path string) (*os.File, error) {
 	for start := time.Now(); ; time.Sleep(lockWait / 1000) {
 		lock, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if !errors.Is(err, fs.ErrExist) {
 			return lock, err
 		}
 		if time.Since(start) > lockWait {
-			return nil, fmt.Errorf("another run is writing it; if none is, remove %s", Display(path))
+			return nil, fmt.Errorf("another run is writing it; if none is, remove %s", w.Display(path))
 		}
 	}
 }

@@ -19,7 +19,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // parameters are the values for one Application. Without goTemplate they are flat: texts, under keys with dots.
@@ -212,13 +211,13 @@ func (s *set) matchInGit(g *gitGenerator) (root string, paths []string) {
 				continue
 			}
 			fixed, _ := doublestar.SplitPattern(pattern.Path)
-			s.start.Reads(workspace.Display(filepath.Join(root, fixed)))
+			s.start.Reads(s.Files.Display(filepath.Join(root, fixed)))
 			if len(g.Directories) > 0 {
 				// Folders are matched as by path.Match, for which ** is *.
 				pattern.Path = strings.ReplaceAll(pattern.Path, "**", "*")
 			}
 			for _, match := range s.Files.Glob(filepath.Join(root, pattern.Path)) {
-				name := workspace.RelativeTo(root, match)
+				name := s.Files.RelativeTo(root, match)
 				isFolder := s.Files.IsFolder(match)
 				taken[name] = !isExcluding && isFolder == (len(g.Directories) > 0) && (!isFolder || !strings.Contains("/"+name, "/.")) && s.Files.RepositoryOf(root).Holds(match)
 			}

@@ -15,7 +15,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -29,10 +28,10 @@ func (r *reader) readDirectory(d *deployer.Release, s *source) ([]deployer.Objec
 	if s.text("directory", "recurse") == "true" {
 		pattern = "**/*"
 	}
-	d.Reads(workspace.Display(s.folder))
+	d.Reads(r.Files.Display(s.folder))
 	var objects []deployer.Object
 	for _, path := range r.Files.Glob(filepath.Join(s.folder, pattern+".{yaml,yml,json,jsonnet}")) {
-		name := workspace.RelativeTo(s.folder, path)
+		name := r.Files.RelativeTo(s.folder, path)
 		if matches("exclude", name) || s.text("directory", "include") != "" && !matches("include", name) || strings.HasPrefix(name, ".git/") {
 			continue
 		}
@@ -110,7 +109,7 @@ func (r *reader) readInflated(d *deployer.Release, entry yamlpos.Source) error {
 		d.CRDs = model.SkipCRDs
 	}
 	if local := filepath.Join(folder, "charts", spec.Name); spec.Repo == "" && chart.IsFolder(r.Files, local) {
-		d.Wants.Name, d.Chart = spec.Name, workspace.Display(local)
+		d.Wants.Name, d.Chart = spec.Name, r.Files.Display(local)
 	} else {
 		r.UseRemoteChart(d, model.ChartRef{Repository: strings.TrimSuffix(spec.Repo, "/"), Name: spec.Name, Version: spec.Version})
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // EnterCharts makes a repository with the charts that the releases of these tests name.
@@ -32,7 +31,7 @@ func ReadTexts(t *testing.T, texts ...string) ([]target.Target, error) {
 		request.Paths = append(request.Paths, fmt.Sprintf("%d.yaml", i))
 		testfiles.Write(t, testfiles.Files{request.Paths[i]: text})
 	}
-	selector, err := target.New(workspace.Disk, request, model.TaskLint)
+	selector, err := target.New(request, model.TaskLint)
 	testfiles.Must(t, err)
 	selector.Discover = func(search discover.Request) discover.Found {
 		return discover.Run(t.Context(), search, func(string) {})

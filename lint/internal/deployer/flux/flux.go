@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // The objects by which Flux declares what it deploys.
@@ -57,7 +56,7 @@ func ReadRoot(t *deployer.Tree, objects []deployer.Object) {
 	t.Know(objects)
 	for _, o := range objects {
 		if folder := r.folderAround(o, t.Root); folder != "" {
-			t.Root, t.IsCluster, t.IsBootstrapped = workspace.Display(folder), true, true
+			t.Root, t.IsCluster, t.IsBootstrapped = r.Files.Display(folder), true, true
 			r.queueKustomization(o)
 			r.finish()
 			return

@@ -14,7 +14,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -154,7 +153,7 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 		d.Omit("it names no chart; if it is a patch, name the kustomization that applies it")
 	case chart.Chart == "" && ref.Kind == "ExternalArtifact":
 		folder := r.folderIn(r.sourceOf(d, o, ref), d, ".")
-		if d.Wants.Name, d.Chart = ref.Name, workspace.Display(folder); folder == "" || !r.Files.Has(filepath.Join(folder, "Chart.yaml")) {
+		if d.Wants.Name, d.Chart = ref.Name, r.Files.Display(folder); folder == "" || !r.Files.Has(filepath.Join(folder, "Chart.yaml")) {
 			d.Omit("its chart is the artifact %q, which is no folder of this repository", ref.Name)
 		}
 		return nil
@@ -196,7 +195,7 @@ func (r *reader) addChartValuesFiles(d *deployer.Release, spec chartSpec, root s
 			return err
 		}
 	}
-	defaults := workspace.Display(filepath.Join(d.Chart, "values.yaml"))
+	defaults := r.Files.Display(filepath.Join(d.Chart, "values.yaml"))
 	switch i := slices.IndexFunc(d.Values.Files, func(file model.File) bool { return file.Path == defaults }); {
 	case i == 0:
 		// As an override, each null in the defaults would delete its key.

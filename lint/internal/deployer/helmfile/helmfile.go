@@ -15,7 +15,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -141,7 +140,7 @@ func (r *reader) readListed(whole *deployer.Release, s *state, entry yamlpos.Sou
 		paths = r.Glob(whole, filepath.Join(paths[0], "*.{yaml,yml,yaml.gotmpl,yml.gotmpl}"))
 	}
 	if len(paths) == 0 && !s.isOptional(s.fields) {
-		return fmt.Errorf("no file matches %s", workspace.Display(s.resolve(name)))
+		return fmt.Errorf("no file matches %s", r.Files.Display(s.resolve(name)))
 	}
 	for _, path := range paths {
 		file, err := r.ReadNamed(whole, path)

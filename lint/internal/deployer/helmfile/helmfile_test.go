@@ -63,7 +63,7 @@ func TestHelmfile(t *testing.T) {
 
 func TestHelmfileBuildOutput(t *testing.T) {
 	deployertest.EnterCharts(t)
-	origin := "---\n#  Source: " + workspace.Abs("env/prod.yaml") + "\n\nfilepath: prod.yaml\n"
+	origin := "---\n#  Source: " + workspace.New(testfiles.View(t)).Abs("env/prod.yaml") + "\n\nfilepath: prod.yaml\n"
 	targets, err := deployertest.ReadTexts(t, origin+"helmDefaults: {wait: true}\nreleases: [{name: a, chart: ../charts/a}]\n"+
 		origin+"helmfiles: [{path: sub.yaml}]\nrenderedvalues: {b: {enabled: true}}\nreleases: [{name: b, chart: ../charts/a, condition: b.enabled}]\n")
 	testfiles.Must(t, err)

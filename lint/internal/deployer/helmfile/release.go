@@ -14,7 +14,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -183,7 +182,7 @@ func (d *release) useChart() {
 	d.Wants.Name = path.Base(name)
 	switch {
 	case chart.IsAt(s.Files, local) && s.MayRead(d.Release, local):
-		d.Chart = workspace.Display(local)
+		d.Chart = s.Files.Display(local)
 		s.AddInput(d.Chart)
 	case s.Files.IsFolder(local) && s.MayRead(d.Release, local):
 		d.Omit("helmfile makes a chart of the folder %s, which is not modelled", name)

@@ -132,7 +132,7 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 		return files.Built, files.failure
 	}
 	if err != nil {
-		return files.Built, errors.New(causeOf(err))
+		return files.Built, errors.New(strings.ReplaceAll(causeOf(err), b.Files.Abs(".")+string(filepath.Separator), ""))
 	}
 	patches := files.patchesOf(folder, map[string]bool{})
 	for _, resource := range resources.Resources() {
@@ -181,9 +181,8 @@ func run(files filesys.FileSystem, folder string) (resources resmap.ResMap, err 
 // preamble is what the library puts before an error for each folder that it has entered.
 var preamble = regexp.MustCompile(`^.*(recursed accumulation of path '[^']*'|accumulating components?): `)
 
-// causeOf shortens an error of the library to its cause, with paths as the report has them.
+// causeOf shortens an error of the library to its cause.
 func causeOf(err error) string {
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	cause = strings.TrimPrefix(preamble.ReplaceAllString(cause, ""), "accumulating resources: ")
-	return strings.ReplaceAll(cause, workspace.Abs(".")+string(filepath.Separator), "")
+	return strings.TrimPrefix(preamble.ReplaceAllString(cause, ""), "accumulating resources: ")
 }

@@ -20,7 +20,7 @@ const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\
 func build(t *testing.T, files testfiles.Files) (kustomize.Built, error) {
 	t.Helper()
 	testfiles.Enter(t, files)
-	return (&kustomize.Builder{Files: workspace.Disk, FileSize: 1 << 20}).Build("app", kustomize.Overlay{})
+	return (&kustomize.Builder{Files: workspace.New(testfiles.View(t)), FileSize: 1 << 20}).Build("app", kustomize.Overlay{})
 }
 
 func TestNothingIsDownloaded(t *testing.T) {

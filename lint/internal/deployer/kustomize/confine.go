@@ -14,7 +14,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -100,14 +99,14 @@ func (f *repositoryFiles) localBases(paths []string, folder, file string) ([]str
 		case !f.repository.Holds(target):
 			return nil, fmt.Errorf("%s lists %s, which lies outside the repository", file, path)
 		case !f.Files.Has(target):
-			f.Inputs = append(f.Inputs, workspace.Display(target))
+			f.Inputs = append(f.Inputs, f.Files.Display(target))
 			return nil, fmt.Errorf("%s lists %s, which does not exist", file, path)
 		default:
 			if err := f.checkSyntax(target); err != nil {
 				return nil, err
 			}
 			f.resources[f.Files.Real(target)] = true
-			local = append(local, "./"+workspace.RelativeTo(folder, target))
+			local = append(local, "./"+f.Files.RelativeTo(folder, target))
 		}
 	}
 	return local, nil

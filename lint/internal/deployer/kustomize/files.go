@@ -85,7 +85,7 @@ func (f *repositoryFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string,
 	case f.Exists(path):
 		return filesys.ConfirmedDir(filepath.Dir(path)), filepath.Base(path), nil
 	}
-	return "", "", workspace.Explain(workspace.Display(path), fs.ErrNotExist)
+	return "", "", workspace.Explain(f.Files.Display(path), fs.ErrNotExist)
 }
 
 func (f *repositoryFiles) ReadFile(path string) ([]byte, error) {
@@ -114,7 +114,7 @@ func (f *repositoryFiles) ReadFile(path string) ([]byte, error) {
 func (f *repositoryFiles) load(path string) (*document, error) {
 	file := f.read[path]
 	if file == nil {
-		label := workspace.Display(path)
+		label := f.Files.Display(path)
 		if !f.repository.Holds(path) {
 			return nil, fmt.Errorf("%s lies outside the repository", label)
 		}
@@ -142,7 +142,7 @@ func (f *repositoryFiles) load(path string) (*document, error) {
 
 func (f *repositoryFiles) layerAt(path string, isImplied bool) (l *layer, err error) {
 	folder := filepath.Dir(path)
-	l = &layer{written: yamlpos.Source{File: model.File{Path: workspace.Display(folder)}, Root: &yaml.Node{}}}
+	l = &layer{written: yamlpos.Source{File: model.File{Path: f.Files.Display(folder)}, Root: &yaml.Node{}}}
 	if isImplied {
 		f.Inputs = append(f.Inputs, l.written.File.Path)
 		l.Resources, err = f.manifestsBelow(folder)

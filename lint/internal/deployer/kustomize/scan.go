@@ -21,20 +21,20 @@ func (f *repositoryFiles) manifestsBelow(top string) ([]string, error) {
 	search = func(folder string) error {
 		entries, err := f.Files.ReadDir(folder)
 		if err != nil {
-			return workspace.Explain(workspace.Display(folder), err)
+			return workspace.Explain(f.Files.Display(folder), err)
 		}
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
 			switch {
-			case strings.HasPrefix(entry.Name(), "."), ignored.Match(strings.Split(workspace.RelativeTo(f.repository.Root, path), "/"), entry.IsDir()):
+			case strings.HasPrefix(entry.Name(), "."), ignored.Match(strings.Split(f.Files.RelativeTo(f.repository.Root, path), "/"), entry.IsDir()):
 			case entry.IsDir() && FileIn(f.Files, path) != "":
-				found = append(found, workspace.RelativeTo(top, path))
+				found = append(found, f.Files.RelativeTo(top, path))
 			case entry.IsDir() && !f.Files.Has(filepath.Join(path, "Chart.yaml")):
 				err = search(path)
 			case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(path)):
 				var file *document
 				if file, err = f.load(path); err == nil && bytes.Contains(file.Data, []byte("apiVersion")) {
-					found = append(found, workspace.RelativeTo(top, path))
+					found = append(found, f.Files.RelativeTo(top, path))
 				}
 			}
 			if err != nil {
