@@ -80,21 +80,23 @@ outputs:
 runs:
   using: composite
   steps:
+    # A fork's pull request can read this cache. So it gets only charts that anyone could fetch, and none from a runner
+    # of your own, which a server may trust for its address alone.
     - id: cache
-      if: inputs.fetch == 'true'
+      if: inputs.fetch == 'true' && runner.environment == 'github-hosted'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh" cache
     - id: restore
-      if: inputs.fetch == 'true'
+      if: inputs.fetch == 'true' && runner.environment == 'github-hosted'
       uses: actions/cache/restore@v4
       with:
         path: ${{ steps.cache.outputs.folder }}
         # No entry has this key, so the newest that starts with it is restored.
-        key: chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
+        key: chartguard-public-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
         restore-keys: |
-          chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
-          chartguard-${{ runner.os }}-
+          chartguard-public-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-
+          chartguard-public-${{ runner.os }}-
 
     - id: lint
       shell: bash
@@ -127,7 +129,7 @@ runs:
 
     # Saving is a step of its own, since actions/cache saves nothing in a job that fails for its findings.
     - id: fetched
-      if: ${{ !cancelled() && inputs.fetch == 'true' }}
+      if: ${{ !cancelled() && steps.cache.outputs.folder }}
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh" cache
@@ -135,4 +137,4 @@ runs:
       uses: actions/cache/save@v4
       with:
         path: ${{ steps.cache.outputs.folder }}
-        key: chartguard-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-${{ steps.fetched.outputs.contents }}
+        key: chartguard-public-${{ runner.os }}-${{ github.job }}-${{ inputs.shard }}-${{ steps.fetched.outputs.contents }}

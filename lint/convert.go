@@ -20,7 +20,7 @@ func (r Request) selection() target.Request {
 			Nodes: r.Cluster.Nodes, LoadBalancer: model.Presence(r.Cluster.LoadBalancer),
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
-		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached,
+		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached, ShowDropped: r.ShowDropped,
 		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
@@ -58,7 +58,11 @@ func each[From, To any](list []From, convert func(From) To) []To {
 
 func publicReport(r *model.Report) *Report {
 	return &Report{
-		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary),
+		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary), Inputs: r.Inputs,
+		Changes: each(r.Changes, func(c model.FileChange) Change { return Change{c.File, ChangeStatus(c.Status), c.Reason} }),
+		Dropped: each(r.Dropped, func(d model.Dropped) Dropped {
+			return Dropped{publicFinding(d.Finding), string(d.Reason), d.Lowered, d.Explanation}
+		}),
 		Skipped: each(r.Skipped, func(s model.Skipped) Skipped { return Skipped{s.Chart, s.Reason, string(s.Code)} }),
 		Releases: each(r.Releases, func(s model.ReleaseStatus) Release {
 			return Release{s.Name, s.Namespace, s.Chart, s.Version, s.Deployer, s.Cluster, Location(s.Location), s.Checked}
@@ -69,7 +73,7 @@ func publicReport(r *model.Report) *Report {
 
 func publicFinding(f model.Finding) Finding {
 	return Finding{
-		Rule: f.Rule, Severity: Severity(f.Severity), Latent: f.Latent, Message: f.Message, Fix: f.Fix, Symptom: f.Symptom,
+		Rule: f.Rule, Severity: Severity(f.Severity), Latent: f.Latent, New: f.New, Message: f.Message, Fix: f.Fix, Symptom: f.Symptom,
 		Assumes: f.Assumes, Steps: f.Steps, Chart: f.Chart, Release: f.Release, Object: Object(f.Object), Location: Location(f.Location),
 		Value: Setting{f.Value.Key, Location(f.Value.Location)}, When: When(f.When), Fingerprint: f.Fingerprint,
 		Related: each(f.Related, func(r model.Related) Related { return Related{Object(r.Object), Location(r.Location), r.Note} }),

@@ -15,20 +15,21 @@ import (
 
 const module = "github.com/chartguard/chartguard/"
 
-// mayImport says which of its neighbours each package under lint/internal may use, besides model and textfile.
+// mayImport says which of its neighbours each package under lint/internal may use, besides model, reuse and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "",
+	"model": "", "reuse": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "",
 	"config":             "helmver kube workspace yamlpos",
 	"chart":              "workspace yamlpos",
 	"deployer":           "chart deployer/kustomize kube workspace yamlpos",
 	"deployer/kustomize": "workspace yamlpos",
+	"deployer/foreign":   "deployer deployer/kustomize kube workspace yamlpos",
 	"deployer/flux":      "chart deployer deployer/kustomize workspace yamlpos",
 	"deployer/argo":      "chart deployer deployer/kustomize workspace yamlpos",
 	"deployer/helmfile":  "chart deployer deployer/kustomize workspace yamlpos",
-	"discover":           "chart deployer deployer/argo deployer/flux deployer/helmfile deployer/kustomize helmver kube locate render timeline values workspace yamlpos",
+	"discover":           "chart deployer deployer/argo deployer/flux deployer/foreign deployer/helmfile deployer/kustomize helmver kube locate render timeline values workspace yamlpos",
 	"target":             "chart config deployer discover helmver kube policy triage workspace",
-	"run":                "check config discover fetch policy target triage workspace",
+	"run":                "chart check config discover fetch policy target triage workspace",
 	"fetch":              "chart workspace",
 	"check":              "analyze chart compare emulator evaluate explore facts helmver kube locate manifest policy render review timeline triage values workspace",
 	"compare":            "apiserver evaluate facts locate manifest render timeline",
@@ -59,6 +60,7 @@ var confined = map[string]string{
 	"mvdan.cc/sh":                      "script",
 	"k8s.io/kubernetes":                "apiserver",
 	"sigs.k8s.io/kustomize":            "deployer/kustomize",
+	"github.com/hashicorp/hcl":         "deployer/foreign",
 	"net/http":                         "fetch",
 	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/spawn cmd/chartguard/internal/worker",
 }
@@ -106,7 +108,7 @@ func allowed(folder, imported string) bool {
 		return false
 	case isStage && isNeighbour:
 		may, known := mayImport[stage]
-		return known && (neighbour == "model" || neighbour == "textfile" || slices.Contains(strings.Fields(may), neighbour))
+		return known && (slices.Contains(strings.Fields("model reuse textfile "+may), neighbour))
 	case isStage:
 		return own != "lint"
 	}

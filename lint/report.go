@@ -11,9 +11,46 @@ type Report struct {
 	Skipped  []Skipped `json:"skipped"`
 	// Releases lists each release of a stack or a deployer, checked or not.
 	Releases []Release `json:"releases"`
+	// Changes lists each file of the change, in a run with Request.ChangedSince or Request.ChangedFiles.
+	Changes []Change `json:"changes,omitzero"`
+	// Dropped lists the findings that were dropped or lowered, if Request.ShowDropped asks for them.
+	Dropped []Dropped `json:"dropped,omitzero"`
 	// Unreached lists the branches that no render took, if Request.ListUnreached asks for them.
 	Unreached []Branch `json:"unreached,omitempty"`
 	Summary   Summary  `json:"summary"`
+	// Inputs holds, sorted, the real path of each file that the run has read. It is no part of the JSON form.
+	Inputs []string `json:"-"`
+}
+
+// Change says what a run has made of a changed file.
+type Change struct {
+	File   string       `json:"file"`
+	Status ChangeStatus `json:"status"`
+	Reason string       `json:"reason"`
+}
+
+// ChangeStatus is the state of a changed file.
+type ChangeStatus string
+
+// The states of a changed file.
+const (
+	// Checked is a file that was read for a chart or a release, with all that it affects checked.
+	Checked ChangeStatus = "checked"
+	// Unaffected is a file that deploys nothing, or with which no release comes out otherwise.
+	Unaffected ChangeStatus = "unaffected"
+	// NotChecked is a file that declares or feeds a deployment which was not checked. The run is then incomplete.
+	NotChecked ChangeStatus = "not-checked"
+)
+
+// Dropped is a finding as it was before it was dropped or lowered.
+type Dropped struct {
+	Finding
+	// Reason is a code for programs, such as "baseline". More may be added.
+	Reason string `json:"reason"`
+	// Lowered is set if the report still has the finding, as a milder or a latent one.
+	Lowered bool `json:"lowered"`
+	// Explanation is the reason in words.
+	Explanation string `json:"explanation"`
 }
 
 // Severity says how sure and how soon a failure is.
@@ -38,7 +75,9 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	// Latent is set if only exploring found it, outside what was declared.
-	Latent  bool   `json:"latent"`
+	Latent bool `json:"latent"`
+	// New is set for a latent error that the base of a change lacks. It fails the run as a declared one does.
+	New     bool   `json:"new,omitempty"`
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
 	// Symptom is the error that Helm would print.
@@ -148,7 +187,7 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
-	// Charts counts the charts that were rendered, and the files of manifests.
+	// Charts counts the charts that were rendered. Plain manifests are none.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
 	ValueSets int `json:"valueSets"`

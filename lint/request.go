@@ -69,14 +69,16 @@ type Request struct {
 	Budget int
 	// ListUnreached fills Report.Unreached.
 	ListUnreached bool
+	// ShowDropped fills Report.Dropped.
+	ShowDropped bool
 
 	// ChangedFiles says that Paths are changed files: the charts and stacks that they affect
-	// are checked, and it is no error if there are none.
+	// are checked, and it is no error if there are none. Their base is ChangedSince or else HEAD, if there is one.
 	ChangedFiles bool
 	// ChangedSince is a git revision. The charts and releases that changed since the working tree parted from it
 	// are checked, each as an upgrade from its state at that commit.
 	ChangedSince string
-	// NewOnly, with ChangedSince, hides the findings which that commit has too.
+	// NewOnly, with ChangedSince or ChangedFiles, hides the findings which that commit has too.
 	NewOnly bool
 	// Shard of Shards, counted from 1, selects a part of the charts and stacks.
 	Shard, Shards int
@@ -126,7 +128,7 @@ const Never Severity = "never"
 
 // Fails reports whether a finding fails the run.
 func (c FailCriteria) Fails(f Finding) bool {
-	return c.internal().Fails(model.Severity(f.Severity), f.Latent)
+	return c.internal().Fails(model.Finding{Severity: model.Severity(f.Severity), Latent: f.Latent, New: f.New})
 }
 
 // Wait says how a release is awaited, in the words of Helm's --wait flag.

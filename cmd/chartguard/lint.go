@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -68,10 +69,12 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	addFlag(cmd, &req.Budget, "budget", "N", parseCount, "how many renders exploring may spend on a chart")
 	flags.BoolVar(&req.ListUnreached, "unreached", false, "list the template branches that no render took")
 
+	flags.BoolVar(&req.ShowDropped, "show-dropped", false, "also list each finding that was dropped or lowered, and why")
+
 	flags.BoolVar(&req.ChangedFiles, "changed-files", false, "the PATHs are changed files: check what they affect, if anything")
 	flags.StringVar(&req.ChangedSince, "changed-since", "", "check what changed since this git `REF`, also as an upgrade")
 	complete(cmd, "changed-since")
-	flags.BoolVar(&req.NewOnly, "new-only", false, "with --changed-since, report only the findings that REF lacks")
+	flags.BoolVar(&req.NewOnly, "new-only", false, "report only the findings of a change that its base lacks")
 	addFlag(cmd, &o.shard, "shard", "I/N", parseShard, "check only part I of N")
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
@@ -85,7 +88,7 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 		"the least severity that fails the run").DefValue = string(lint.Warning)
 	flags.BoolVar(&req.FailCriteria.Strict, "strict", false, "let latent findings fail the run too")
 	addSwitch(cmd, &req.AllowIncomplete, "allow-incomplete", new(true), new(false),
-		"pass also if a chart's own templates, or all releases, were not checked")
+		"pass also if a chart's own templates, all releases or a changed file were not checked")
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only what fails the run, and the verdict")
 	o.files.addFlag(cmd)
@@ -101,7 +104,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 		if err != nil {
 			return err
 		}
-		req.Paths = append(req.Paths, deleted...)
+		req.Paths, req.ChangedSince = append(req.Paths, deleted...), cmp.Or(req.ChangedSince, hookBase())
 	}
 
 	progress := output.StartProgress(cmd.ErrOrStderr())

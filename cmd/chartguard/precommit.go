@@ -95,6 +95,14 @@ func deletedFiles(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
+// hookBase returns, under pre-commit, the start of the range that is being pushed or checked. For a commit it is empty.
+func hookBase() string {
+	if !underPreCommit() || os.Getenv("PRE_COMMIT_TO_REF") == "" {
+		return ""
+	}
+	return os.Getenv("PRE_COMMIT_FROM_REF")
+}
+
 // changedFiles lists the files of the commit, or of the range being pushed, that pass git's --diff-filter.
 func changedFiles(ctx context.Context, filter string) ([]string, error) {
 	args := []string{"diff", "--name-only", "-z", "--relative", "--no-renames", "--diff-filter=" + filter}

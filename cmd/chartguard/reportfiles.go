@@ -67,6 +67,9 @@ func (r *reportFiles) write(outcome output.Outcome) error {
 }
 
 func (f reportFile) write(outcome output.Outcome) error {
+	if isAmong(f.path, outcome.Report.Inputs) {
+		return fmt.Errorf("%s is a file that the run reads, and was left as it is; give --output another path", f.path)
+	}
 	var report bytes.Buffer
 	if err := output.Write(&report, f.format, outcome); err != nil {
 		return err
@@ -75,4 +78,13 @@ func (f reportFile) write(outcome output.Outcome) error {
 		return err
 	}
 	return os.WriteFile(f.path, report.Bytes(), 0o666)
+}
+
+// isAmong reports whether a path leads to one of some regular files, also by a link or in another letter case.
+func isAmong(path string, files []string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && slices.ContainsFunc(files, func(file string) bool {
+		other, err := os.Stat(file)
+		return err == nil && os.SameFile(info, other)
+	})
 }

@@ -7,6 +7,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: >-
 #     Forbidden: may not specify more than 1
 #   fix: >-

@@ -8,6 +8,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: Required value; Invalid value
 #   fix: >-
 #     Set the field as the message says: add it if it is required, or use one of the values or the

@@ -8,6 +8,7 @@
 #   each: [violations]
 #   absence: cluster
 #   severity: error
+#   about: shape
 #   symptom: >-
 #     context deadline exceeded; FailedCreate: no PriorityClass with name was found
 #   fix: >-

@@ -6,6 +6,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: >-
 #     volumeMounts[0].name: Not found
 #   fix: >-

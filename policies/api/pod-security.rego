@@ -7,6 +7,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: >-
 #     context deadline exceeded; FailedCreate: violates PodSecurity
 #   fix: >-

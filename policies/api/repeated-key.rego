@@ -7,6 +7,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: mapping key already defined
 #   fix: Write the key once, merging the two values if both are meant.
 #   evidence: proved

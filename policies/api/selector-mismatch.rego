@@ -5,6 +5,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: >-
 #     `selector` does not match template `labels`
 #   fix: >-

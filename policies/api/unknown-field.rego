@@ -7,6 +7,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: field not declared in schema
 #   fix: >-
 #     Correct the field's spelling or its indentation, or remove it. `kubectl explain` lists the

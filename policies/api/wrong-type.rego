@@ -7,6 +7,7 @@
 # custom:
 #   each: [violations]
 #   severity: error
+#   about: shape
 #   symptom: cannot unmarshal into Go struct field
 #   fix: >-
 #     Write the type that the message names. In a template, pass a string through `quote` and a

@@ -16,7 +16,7 @@ report contains {
 	"path": difference.path,
 	"place": difference.place,
 	"chart_wide": true,
-	"key": difference.cause,
+	"key": difference.code,
 	"message": sprintf("%s differs between Helm %s and %s: %s", [difference.detail, difference.from, difference.to, difference.cause]),
 } if {
 	some difference in input.differences

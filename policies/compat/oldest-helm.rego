@@ -16,7 +16,7 @@ report contains {
 	"path": difference.path,
 	"place": difference.place,
 	"chart_wide": true,
-	"key": difference.cause,
+	"key": difference.code,
 	"message": sprintf("the chart renders with Helm %s and later: %s", [difference.to, difference.cause]),
 } if {
 	some difference in input.differences

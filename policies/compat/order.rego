@@ -19,7 +19,7 @@ report contains {
 	"path": difference.path,
 	"place": difference.place,
 	"chart_wide": true,
-	"key": difference.cause,
+	"key": difference.code,
 	"message": sprintf("%s with Helm %s, and after it with %s", [difference.detail, difference.from, difference.to]),
 } if {
 	some difference in input.differences

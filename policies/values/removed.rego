@@ -8,6 +8,7 @@
 # custom:
 #   each: [settings]
 #   severity: warning
+#   about: upgrade
 #   fix: Keep reading the key, or stop with `fail` and say what to set instead.
 package chartguard.rules.values.removed
 

@@ -7,6 +7,7 @@
 # custom:
 #   each: [settings]
 #   severity: warning
+#   about: unread-key
 #   fix: Remove the key, or spell it as the chart does.
 package chartguard.rules.values.unread
 

@@ -4,10 +4,10 @@ set -eu
 
 cache=${CHARTGUARD_CACHE:-${RUNNER_TEMP:-}/chartguard-cache}
 
-# `action.sh cache` tells the cache's folder and, unless it is empty, a key that changes with its contents.
+# `action.sh cache` tells the folder of the cache's public charts and, unless it is empty, a key that changes with its contents.
 if [ "${1:-}" = cache ]; then
-	mkdir -p "$cache"
-	cd "$cache"
+	mkdir -p "$cache/charts"
+	cd "$cache/charts"
 	# The shell on Windows has paths of its own, and -W gives the system's.
 	echo "folder=$(pwd -W 2>/dev/null || pwd)" >>"$GITHUB_OUTPUT"
 	files=$(find . -name '*.tgz' -exec cksum {} + | LC_ALL=C sort)

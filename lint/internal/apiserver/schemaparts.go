@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // An operator's CRDs run to megabytes, mostly the same parts of a pod's spec over and over. Such a part is valid or
@@ -105,7 +106,7 @@ func (t thinning) thin(schema any, digests *digestTree) any {
 				continue
 			}
 			part := digests.children["properties"].children[name]
-			if _, valid := t.valid.Load(part.digest); valid || t.seen[part.digest] {
+			if _, valid := t.valid.Load(part.digest); valid && !reuse.IsOff() || t.seen[part.digest] {
 				kept[name] = map[string]any{"type": "object"}
 				continue
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // Server stands for the API server of one Kubernetes version. It judges each object once, and is safe for
@@ -36,6 +37,9 @@ func New(v kube.Version) *Server { return &Server{minor: v.Minor} }
 type memo[K comparable, V any] struct{ values sync.Map }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
+	if reuse.IsOff() {
+		return compute()
+	}
 	known, ok := m.values.Load(key)
 	if !ok {
 		known, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))

@@ -22,6 +22,9 @@ const (
 
 // unpack returns the files of a chart archive and of the archives within it.
 func (l *loader) unpack(label string, archive []byte, depth int) ([]model.ChartFile, error) {
+	if l.isSkimming {
+		return nil, nil
+	}
 	if depth > maxDepth {
 		return nil, tooDeep(label)
 	}

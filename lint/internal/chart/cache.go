@@ -1,6 +1,12 @@
 package chart
 
 import (
+	"compress/gzip"
+	"errors"
+	"io"
+
+	"github.com/Masterminds/semver/v3"
+
 	"cmp"
 	"fmt"
 	"net/url"
@@ -14,16 +20,22 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// CachePath returns the file in which chartguard's cache keeps one version, tag or digest of a chart.
-func CachePath(ref model.ChartRef, version string) (string, error) {
-	folder, err := cacheFolderOf(ref)
+// The parts of chartguard's cache. What took a login or a private network to fetch is kept apart, so that CI can share the rest.
+const (
+	PublicCache  = "charts"
+	PrivateCache = "private"
+)
+
+// CachePath returns the file in which a part of chartguard's cache keeps one version, tag or digest of a chart.
+func CachePath(part string, ref model.ChartRef, version string) (string, error) {
+	folder, err := cacheFolderOf(part, ref)
 	return filepath.Join(folder, fileName(version)+archiveSuffix), err
 }
 
 // cacheFolderOf has the repository in its path, since charts of one name differ from one repository to the next.
-func cacheFolderOf(ref model.ChartRef) (string, error) {
+func cacheFolderOf(part string, ref model.ChartRef) (string, error) {
 	cache, err := workspace.CacheFolder()
-	return filepath.Join(cache, "charts", fileName(strings.TrimRight(ref.Address(), "/")), fileName(ref.Name)), err
+	return filepath.Join(cache, part, fileName(strings.TrimRight(ref.Address(), "/")), fileName(ref.Name)), err
 }
 
 // fileName makes one harmless file name of any text. url.QueryUnescape undoes it.
@@ -40,28 +52,36 @@ type Caches struct {
 	// Archives holds the file behind each label that Label has given.
 	Archives map[string]string
 	// Fetched holds what fetching each chart in this run came to.
-	Fetched  map[model.ChartRef]Fetched
+	Fetched map[model.ChartRef]Fetched
+	// PrefersPublished is set if the run fetches a release's chart even where the repository has a namesake.
+	PrefersPublished bool
+	// isIntact holds whether each archive that was picked can be unpacked.
+	isIntact map[string]bool
 	aliases  func() map[string]string
 	contents func() []candidate
 }
 
 // Fetched is the version that a wanted chart has turned out to be, or why it could not be fetched.
-type Fetched struct{ Version, Problem string }
+// With both, the version is from the cache, since the repository could not be asked.
+type Fetched struct {
+	Version, Problem string
+	// IsAbsent is set if the repository has answered that it has no such chart or version.
+	IsAbsent bool
+}
 
 // NewCaches reads nothing before a chart is asked for.
 func NewCaches() *Caches {
 	return &Caches{
-		Archives: map[string]string{}, Fetched: map[model.ChartRef]Fetched{},
+		Archives: map[string]string{}, Fetched: map[model.ChartRef]Fetched{}, isIntact: map[string]bool{},
 		aliases: sync.OnceValue(helmAliases), contents: sync.OnceValue(helmContents),
 	}
 }
 
 // NoteFetched says which version a wanted chart has turned out to be, or why it could not be fetched.
-func (c *Caches) NoteFetched(ref model.ChartRef, version string, err error) {
+func (c *Caches) NoteFetched(ref model.ChartRef, outcome Fetched) {
 	ref.PlainHTTP = false
-	if c.Fetched[ref] = (Fetched{Version: version}); err != nil {
-		c.Fetched[ref] = Fetched{version, err.Error()}
-	}
+	c.Fetched[ref] = outcome
+	clear(c.isIntact)
 }
 
 // URLOf returns the URL that `helm repo add` has given an alias, or "".
@@ -78,18 +98,67 @@ func (c *Caches) FindCached(ref model.ChartRef) (found Found) {
 	outcome, tried := c.Fetched[model.ChartRef{Repository: ref.Repository, Name: ref.Name, Version: ref.Version}]
 	var best *candidate
 	if ref.Repository != "" {
-		found.Wanted, found.Tried = &ref, tried
-		best = newest(ownCache(ref), cmp.Or(outcome.Version, ref.Version))
+		found.Wanted, found.Tried, found.IsAbsent = &ref, tried, outcome.IsAbsent
+		best = c.newestIntact(ownCache(ref), cmp.Or(outcome.Version, ref.Version))
 	}
+	switch {
+	case outcome.IsAbsent:
+		best = nil
+	case best != nil && !tried && !namesOneArchive(ref.Version):
+		found.StandIn = fmt.Sprintf("version %s from the cache stands in for %s, and there may be a newer one; --fetch finds out", best.Version, ref)
 	// Helm's caches do not say where a chart is from, so only a version makes it the wanted one.
-	if best == nil && ref.Version != "" {
-		best = cmp.Or(newest(archivesIn(workspace.HelmRepositoryCache(), ref.Name), ref.Version), newest(named(c.contents(), ref.Name), ref.Version))
+	case best == nil && ref.Version != "":
+		best = cmp.Or(c.newestIntact(archivesIn(workspace.HelmRepositoryCache(), ref.Name), ref.Version), c.newestIntact(named(c.contents(), ref.Name), ref.Version))
+		if best != nil {
+			found.StandIn = fmt.Sprintf("version %s from Helm's cache, which does not say where it is from, stands in for %s", best.Version, ref)
+		}
 	}
 	if best != nil {
 		found.Path, found.Version, found.Cached, problem = best.path, best.Version, true, ""
 	}
 	found.Problem = cmp.Or(outcome.Problem, problem)
 	return found
+}
+
+// namesOneArchive reports whether a version is a whole one or a digest, and not a range or a tag that may move on.
+func namesOneArchive(version string) bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v"))
+	return err == nil || strings.Contains(version, "sha256:")
+}
+
+// newestIntact passes over the archives that have been damaged since they were stored, which is no fault of their charts.
+func (c *Caches) newestIntact(candidates []candidate, wanted string) *candidate {
+	for {
+		best := newest(candidates, wanted)
+		if best == nil {
+			return nil
+		}
+		path := best.path
+		if _, isKnown := c.isIntact[path]; !isKnown {
+			c.isIntact[path] = IsIntact(path)
+		}
+		if c.isIntact[path] {
+			return best
+		}
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(other candidate) bool { return other.path == path })
+	}
+}
+
+// IsIntact reports whether an archive on disk agrees with its own checksum. One that is too large to tell counts as
+// intact, so that loading it names the limit.
+func IsIntact(archive string) bool {
+	file, err := workspace.Disk.Open(archive)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return false
+	}
+	// Padding may follow the checksum.
+	_, err = io.Copy(io.Discard, io.LimitReader(unzipped, model.Limits{}.WithDefaults().ChartSize))
+	return err == nil || errors.Is(err, gzip.ErrHeader)
 }
 
 // Label returns the path by which reports name a chart that was found in a cache.
@@ -100,17 +169,18 @@ func (c *Caches) Label(ref model.ChartRef, found Found) string {
 	return label
 }
 
-func ownCache(ref model.ChartRef) []candidate {
-	folder, err := cacheFolderOf(ref)
-	if err != nil {
-		return nil
-	}
-	var versions []candidate
-	entries, _ := workspace.Disk.ReadDir(folder)
-	for _, entry := range entries {
-		name, isArchive := strings.CutSuffix(entry.Name(), archiveSuffix)
-		if version, err := url.QueryUnescape(name); isArchive && err == nil {
-			versions = append(versions, candidate{info{Version: version}, filepath.Join(folder, entry.Name())})
+func ownCache(ref model.ChartRef) (versions []candidate) {
+	for _, part := range []string{PrivateCache, PublicCache} {
+		folder, err := cacheFolderOf(part, ref)
+		if err != nil {
+			return nil
+		}
+		entries, _ := workspace.Disk.ReadDir(folder)
+		for _, entry := range entries {
+			name, isArchive := strings.CutSuffix(entry.Name(), archiveSuffix)
+			if version, err := url.QueryUnescape(name); isArchive && err == nil {
+				versions = append(versions, candidate{info{Version: version}, filepath.Join(folder, entry.Name())})
+			}
 		}
 	}
 	return versions

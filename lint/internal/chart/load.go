@@ -27,31 +27,32 @@ const (
 // resolved dependencies. It returns a *model.InputError if Helm would refuse them, and a
 // *model.LimitError if they exceed a limit.
 func Load(files workspace.Workspace, chartPath string, limits model.Limits, resolved ...model.Dependency) (*model.Chart, error) {
-	return load(files, chartPath, files.Label(chartPath), limits, resolved)
+	return (&loader{files: files, resolved: resolved, limits: limits}).load(chartPath, files.Label(chartPath))
 }
 
 // LoadCached is Load for an archive in a cache, which reports call label.
 func LoadCached(archive, label string, limits model.Limits) (*model.Chart, error) {
-	return load(workspace.Disk, archive, label, limits, nil)
+	return (&loader{files: workspace.Disk, limits: limits}).load(archive, label)
 }
 
-func load(files workspace.Workspace, chartPath, label string, limits model.Limits, resolved []model.Dependency) (*model.Chart, error) {
-	info, err := files.Stat(chartPath)
+func (l *loader) load(chartPath, label string) (*model.Chart, error) {
+	callers := l.files
+	l.files = callers.Recorded()
+	defer func() { callers.Replay(l.files.Reads()) }()
+	info, err := l.files.Stat(chartPath)
 	if err != nil {
 		return nil, workspace.Explain(label, err)
 	}
-	l := &loader{
-		chart: &model.Chart{Path: label}, files: files, repository: files.RepositoryOf(chartPath),
-		resolved: resolved, limits: limits.WithDefaults(),
-	}
+	l.chart, l.repository, l.limits, l.isUsed = &model.Chart{Path: label}, l.files.RepositoryOf(chartPath), l.limits.WithDefaults(), map[string]bool{}
 	if info.IsDir() {
-		err = l.loadFolder(place{real: files.Real(chartPath), label: label})
+		err = l.loadFolder(place{real: l.files.Real(chartPath), label: label})
 	} else {
 		err = l.loadArchive(chartPath)
 	}
 	if err != nil {
 		return nil, err
 	}
+	l.markCarried(l.files.Reads())
 	return l.chart, nil
 }
 
@@ -64,10 +65,15 @@ type loader struct {
 	limits     model.Limits
 	bytes      int64
 	entries    int
+	// isSkimming leaves archives packed, and skipsCI leaves the values of ci/ unread.
+	isSkimming, skipsCI bool
+	walked              []walkedFile
+	// isUsed holds the real paths of the files that Helm, a template or a value set has a use for.
+	isUsed map[string]bool
 }
 
 func (l *loader) loadFolder(folder place) (err error) {
-	if l.chart.Files, err = l.readChartFolder(folder, nil); err != nil {
+	if l.chart.Files, err = l.readChartFolder(folder, nil); err != nil || l.skipsCI {
 		return err
 	}
 	return l.readCIValues(folder)
@@ -118,6 +124,7 @@ func (l *loader) readCIValues(chart place) error {
 			return err
 		}
 		if data != nil {
+			l.isUsed[l.files.Real(file.real)] = true
 			l.chart.CIValues = append(l.chart.CIValues, model.File{Path: file.label, Data: data})
 		}
 	}

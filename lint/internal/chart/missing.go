@@ -18,9 +18,10 @@ func (r *Resolver) Dependencies(folder string) (dependencies []model.Dependency,
 	key := resolvedKey{folder, len(r.Fetched)}
 	found, isKnown := r.resolved[key]
 	if !isKnown {
-		found.dependencies, found.wanted = r.resolve(folder)
+		found.reads = r.files.During(func() { found.dependencies, found.wanted = r.resolve(folder) })
 		r.resolved[key] = found
 	}
+	r.files.Replay(found.reads)
 	return slices.Clip(found.dependencies), slices.Clip(found.wanted)
 }
 
@@ -32,6 +33,7 @@ type resolvedKey struct {
 type resolution struct {
 	dependencies []model.Dependency
 	wanted       []model.ChartRef
+	reads        model.Reads
 }
 
 func (r *Resolver) resolve(folder string) (dependencies []model.Dependency, wanted []model.ChartRef) {
@@ -57,7 +59,8 @@ func (r *Resolver) resolve(folder string) (dependencies []model.Dependency, want
 			}
 			dependencies = append(dependencies, model.Dependency{
 				Of: folder, Name: d.Name, Title: ref.String(), Path: found.Path, Version: found.Version, Cached: found.Cached,
-				Problem: found.Problem, CanFetch: found.Wanted != nil, Tried: found.Tried, Replaces: d.stale,
+				Problem: found.Problem, CanFetch: found.Wanted != nil, Tried: found.Tried,
+				IsAbsent: found.IsAbsent, StandIn: found.StandIn, Replaces: d.stale,
 			})
 			if found.Wanted != nil {
 				wanted = append(wanted, *found.Wanted)

@@ -43,6 +43,10 @@ type Found struct {
 	Wanted *model.ChartRef
 	// Tried is set if this run has tried to fetch it.
 	Tried bool
+	// IsAbsent is set if its repository has answered that it has no such chart or version.
+	IsAbsent bool
+	// StandIn is set if Path may not be the chart that would be deployed. It says what stands in for what.
+	StandIn string
 	// Problem says why there is none. With a Path, it says that fetching failed and so a newer one may exist.
 	Problem string
 }
@@ -75,13 +79,31 @@ func (r *Resolver) Find(ref model.ChartRef, from string, names ...string) Found 
 	}
 	siblings := r.siblingsNamed(ref.Name, from)
 	if best := newest(siblings, ref.Version); best != nil {
-		return Found{Path: best.path, Version: best.Version}
+		return Found{Path: best.path, Version: best.Version, StandIn: fmt.Sprintf("%s of this repository stands in for %s", best.path, ref)}
 	} else if len(siblings) > 0 {
 		others = append(others, fmt.Sprintf("%s is version %s", siblings[0].path, siblings[0].Version))
 	}
 	found := r.FindCached(ref)
 	if found.Path == "" && len(others) > 0 {
 		found.Problem += " (" + strings.Join(others, ", and ") + ")"
+	}
+	return found
+}
+
+// FindForRelease is Find for the chart of a release. A run that fetches takes that from where the deployer would, and
+// falls back on a namesake only if it cannot, as when the version is yet to be published.
+func (r *Resolver) FindForRelease(ref model.ChartRef, from string, names ...string) Found {
+	found := r.Find(ref, from, names...)
+	if !r.PrefersPublished || found.Cached || found.StandIn == "" {
+		return found
+	}
+	published := r.FindCached(ref)
+	if published.Tried && published.Path != "" && published.StandIn == "" {
+		return published
+	}
+	found.Wanted = published.Wanted
+	if published.Tried {
+		found.StandIn += ": " + published.Problem
 	}
 	return found
 }
@@ -111,10 +133,10 @@ func (r *Resolver) siblingsNamed(name, from string) []candidate {
 		tooDeep := func(folder string) bool {
 			return !isGit && strings.Count(r.files.RelativeTo(root, folder), "/") >= searchDepth
 		}
-		paths, _ := Search(r.files, top, tooDeep, func(error) error { return nil })
+		paths, _ := Search(r.files.Shared(), top, tooDeep, func(error) error { return nil })
 		r.siblings[root] = []candidate{}
 		for _, path := range paths {
-			r.siblings[root] = append(r.siblings[root], candidate{infoAt(r.files, path), path})
+			r.siblings[root] = append(r.siblings[root], candidate{infoAt(r.files.Shared(), path), path})
 		}
 	}
 	namesakes := slices.DeleteFunc(slices.Clone(r.siblings[root]), func(c candidate) bool {

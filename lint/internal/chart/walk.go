@@ -111,6 +111,7 @@ func (w *walk) visit(entry place, name string, ancestors []string) error {
 		return w.visitFolder(entry, name, ancestors)
 	}
 	data, err := w.read(entry, info)
+	w.noteFile(name, entry.real)
 	w.found = append(w.found, model.ChartFile{Name: name, Path: entry.label, Data: data})
 	return err
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// defaultsName is the name of the value set that overrides nothing.
-const defaultsName = "defaults"
-
 // declaredCases returns the cases that the job declares, or none if it has nothing to check.
 func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 	if l.job.Stack || l.job.Releases[0].IsPlain() {
@@ -26,7 +23,7 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		return nil, err
 	}
 	if own.Loaded.Fault != nil {
-		return []*evaluate.Case{{ValueSet: defaultsName, Releases: []evaluate.Release{own}}}, nil
+		return []*evaluate.Case{{ValueSet: model.DefaultsSet, Releases: []evaluate.Release{own}}}, nil
 	}
 	sets := valueSets(l.job.ValueSets, own.Loaded.CIValues)
 	var previous evaluate.Release
@@ -56,6 +53,7 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		}
 		cases = append(cases, install)
 		l.result.Summary.ValueSets++
+		l.result.ValueSets = append(l.result.ValueSets, set.Name)
 	}
 	if l.job.UpgradeFrom == "" {
 		return cases, nil
@@ -69,9 +67,9 @@ func valueSets(given []model.ValueSet, ciValues []model.File) []model.ValueSet {
 	if len(given) > 0 {
 		return given
 	}
-	sets := []model.ValueSet{{Name: defaultsName}}
+	sets := []model.ValueSet{{Name: model.DefaultsSet}}
 	for _, file := range ciValues {
-		sets = append(sets, model.ValueSet{Name: "ci/" + path.Base(file.Path), Values: model.Values{Files: []model.File{file}}})
+		sets = append(sets, model.ValueSet{Name: model.CISetPrefix + path.Base(file.Path), Values: model.Values{Files: []model.File{file}}})
 	}
 	return sets
 }

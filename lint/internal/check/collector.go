@@ -16,6 +16,8 @@ type collector struct {
 	byIdentity map[model.Identity]*merged
 	// ranks holds the rank of the gravest severity for each identity, whatever the object's name.
 	ranks map[model.Identity]int
+	// unseen holds the findings that may be due to what was not seen. They hide no other.
+	unseen []*merged
 }
 
 // merged is a finding with the first result that shows it at its gravest.
@@ -28,16 +30,25 @@ type merged struct {
 	valueSets []string
 	// kubes are the Kubernetes versions that show it, from the newest.
 	kubes []kube.Version
-	// isMinor makes it a note, whatever its rule says.
-	isMinor bool
-	// isFurther is set if another finding has its identity, so that its message must tell them apart.
+	// excuse, if set, has it dropped or lowered, whatever its rule says.
+	excuse model.Excuse
+	// isFurther is set if another finding has its identity, so that its reproducer must tell them apart.
 	isFurther bool
+	// asked is the condition under which the base of a change was asked for it.
+	asked *model.When
 	// longestName is set if it needs a release name that is longer than that.
 	longestName int
 	// others are further objects with the same cause.
 	others []evaluate.Finding
 	// helmRanges is set for a finding that compares Helm versions, and so is not looked for under each.
 	helmRanges []string
+}
+
+func excuseIf(applies bool, excuse model.Excuse) model.Excuse {
+	if applies {
+		return excuse
+	}
+	return ""
 }
 
 func (c *collector) index(m *merged) {
@@ -70,6 +81,13 @@ func (c *collector) addDeclared(r *evaluate.Result, f evaluate.Finding) *merged 
 	return m
 }
 
+// addUnseen enters a finding of a declared case that may be due to what was not seen.
+func (c *collector) addUnseen(r *evaluate.Result, f evaluate.Finding) {
+	if !slices.ContainsFunc(c.unseen, func(m *merged) bool { return m.Identity == f.Identity }) {
+		c.unseen = append(c.unseen, &merged{Finding: f, result: r, valueSets: []string{r.Case.ValueSet}, excuse: model.UnseenInput})
+	}
+}
+
 // isNew reports whether exploring has found something that is not known at this severity yet.
 func (c *collector) isNew(f evaluate.Finding) bool {
 	m, rank := c.byIdentity[f.Identity], c.ranks[f.Identity.WithoutName()]
@@ -98,7 +116,7 @@ func (c *collector) addLatent(latent explore.Latent) *merged {
 		m = &merged{isFurther: m != nil, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 		c.findings = append(c.findings, m)
 	}
-	m.result, m.partial, m.Finding, m.isMinor = r, latent.Partial, f, latent.IsMinor
+	m.result, m.partial, m.Finding, m.excuse = r, latent.Partial, f, excuseIf(latent.IsMinor, model.UnusualInput)
 	c.index(m)
 	return m
 }
@@ -108,7 +126,7 @@ func (c *collector) addForLongName(latent explore.Latent, others []evaluate.Find
 	r := latent.Result
 	c.findings = append(c.findings, &merged{
 		Finding: latent.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
-		isMinor: latent.IsMinor, longestName: latent.LongestName,
+		excuse: excuseIf(latent.IsMinor, model.UnusualInput), longestName: latent.LongestName,
 		others: slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
 	})
 }

@@ -25,8 +25,6 @@ type declaredPass struct {
 	previousLacksInput bool
 	// releases has an entry for each of the job's.
 	releases []releaseState
-	// dropped holds the findings that may be due to what was not seen.
-	dropped map[model.Identity]bool
 	// listedSkipped holds the charts whose skipped templates have been listed.
 	listedSkipped map[string]bool
 }
@@ -91,7 +89,9 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 	}
 	err = p.enter(results)
 	for _, m := range p.found.findings {
-		m.isMinor = m.isMinor || m.result.Case == c && asksForValues(m.result.Steps[0])
+		if m.result.Case == c && asksForValues(m.result.Steps[0]) {
+			m.excuse = model.WantsValues
+		}
 	}
 	return err
 }
@@ -112,6 +112,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	} else if c.Installed > 0 && !p.enterUpgrade(newest) {
 		return nil
 	}
+	p.noteChange(newest)
 	if p.base == nil && c.FollowUp && installs {
 		p.base = newest
 	}
@@ -128,11 +129,11 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		p.noteUnread(r)
 		for _, f := range r.Findings {
 			if f.Unknown {
-				p.dropped[f.Identity] = true
+				p.found.addUnseen(r, f)
 			} else if !p.breaksOnPurpose(r, f) {
 				p.found.addDeclared(r, f)
 			} else if p.found.byIdentity[f.Identity] == nil {
-				p.found.addDeclared(r, f).isMinor = true
+				p.found.addDeclared(r, f).excuse = model.NewMajor
 			}
 		}
 		p.noteRendered(r)

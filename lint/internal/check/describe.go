@@ -18,8 +18,12 @@ import (
 // base is the result from which exploring started.
 func report(s *session, base *evaluate.Result) error {
 	concealers := concealers{s.Evaluator, base, map[*evaluate.Step]*concealer{}}
-	for _, m := range s.found.findings {
-		if s.found.supersedes(m) {
+	for _, m := range slices.Concat(s.found.findings, s.found.unseen) {
+		if err := s.confirm(m); err != nil {
+			return err
+		}
+		isDropped := triage.Drops(m.excuse)
+		if isDropped && !s.job.KeepsDropped {
 			continue
 		}
 		// Of the base's findings only the identities are compared, and none is shown.
@@ -27,21 +31,14 @@ func report(s *session, base *evaluate.Result) error {
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
-		result, confirmed, err := s.confirm(m)
-		if err != nil {
-			return err
-		}
-		if confirmed == nil {
-			continue
-		}
-		m.result, m.Finding = result, *confirmed
 		sourced := describe(&s.Locator, m)
 		finding := &sourced.Finding
 		// No Helm version has a part in what a deployer applies as it is.
 		release := m.result.Steps[m.Step].Release
 		if finding.When.Helm = m.helmRanges; release.IsPlain() && release.Tool != "" {
 			finding.When.Helm = nil
-		} else if m.helmRanges == nil {
+		} else if m.helmRanges == nil && !isDropped {
+			var err error
 			if finding.When.Helm, finding.Causes, err = s.versionsWith(m); err != nil {
 				return err
 			}
@@ -60,14 +57,27 @@ func report(s *session, base *evaluate.Result) error {
 	return nil
 }
 
-// confirm has Helm's engine repeat the files that show a finding, and all others only if it disagrees on those.
-func (s *session) confirm(m *merged) (*evaluate.Result, *evaluate.Finding, error) {
-	if m.partial != nil {
+// confirm excuses a finding that a graver one supersedes, or that Helm's engine does not show. The engine repeats the
+// files that show a finding, and all others only if it disagrees on those or the render fails.
+func (s *session) confirm(m *merged) error {
+	if s.found.supersedes(m) {
+		m.excuse = model.Superseded
+	}
+	if triage.Drops(m.excuse) || s.job.Revision != nil {
+		return nil
+	}
+	if m.partial != nil && !m.partial.Failed() {
 		if result, _, err := s.Confirm(m.partial, m.Finding); err != nil || result == m.partial {
-			return m.result, &m.Finding, err
+			return err
 		}
 	}
-	return s.Confirm(m.result, m.Finding)
+	result, confirmed, err := s.Confirm(m.result, m.Finding)
+	if confirmed != nil {
+		m.result, m.Finding = result, *confirmed
+	} else {
+		m.excuse = model.NotConfirmed
+	}
+	return err
 }
 
 // describe gives a finding its places in the templates and in the values.
@@ -86,8 +96,8 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		finding.When.Set, finding.When.SetJSON = values.Arguments(step.Source.Assignments)
 		finding.When.APIVersions = m.result.Case.APIVersions
 	}
-	if m.isMinor {
-		finding.Severity = model.Note
+	if m.asked != nil {
+		finding.When.Set, finding.When.SetJSON = m.asked.Set, m.asked.SetJSON
 	}
 	if m.longestName > 0 {
 		finding.When.ReleaseName = step.Release.Name
@@ -133,7 +143,10 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	for _, other := range m.others {
 		relate(other.Item, other.FieldPath(), triage.SameFault)
 	}
-	sourced := model.Sourced{Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding)}
+	sourced := model.Sourced{
+		Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding),
+		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse,
+	}
 	// What an upgrade deletes was rendered before the change, which is not where to mend it.
 	if own := m.result.Steps[m.Step]; own.Release.Is(&step.Release) {
 		step = own
@@ -143,7 +156,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 		sourced.Finding.Location = model.Location{File: template}
 	}
 	if m.isFurther {
-		sourced.Identity.Key, sourced.FullIdentity.Key = m.Message, m.Message
+		sourced.Identity.Key += " " + triage.Reproducer(finding)
 	}
 	sourced.Finding.Fingerprint = sourced.Identity.Fingerprint()
 	return sourced

@@ -51,14 +51,14 @@ func compareManifests(s *session, from, to *evaluate.Result) error {
 	}
 	difference := facts.Difference{
 		Kind: "manifest", Object: []facts.Ref{item.Ref()}, Path: path, From: from.Helm.String(), To: to.Helm.String(),
-		Detail: fmt.Sprintf("%s %q", item.Kind, item.Name), Cause: "the chart depends on Helm's version, or on several changes at once",
+		Detail: fmt.Sprintf("%s %q", item.Kind, item.Name), Cause: "the chart depends on Helm's version, or on several changes at once", Code: "version",
 	}
 	if len(path) > 0 {
 		difference.Detail = path.Field() + " of " + difference.Detail
 	}
 	ranges := []string{to.Helm.String()}
 	if trait != 0 {
-		difference.Cause, ranges = causeOf(trait, "").Message, rangesWith(trait, to.Helm)
+		difference.Cause, difference.Code, ranges = causeOf(trait, "").Message, helmver.Describe(trait).Code, rangesWith(trait, to.Helm)
 	}
 	if to.Cluster.Item(item.Ref().ID) != item {
 		to = from
@@ -91,11 +91,12 @@ func oldestVersion(e *evaluate.Evaluator, before, first *evaluate.Result) (facts
 	difference := facts.Difference{
 		Kind: "oldest", From: before.Helm.String(), To: first.Helm.String(),
 		Place: facts.Place{File: fault.Location.File, Line: fault.Location.Line},
-		Cause: fmt.Sprintf("%s stops at %s", before.Helm, fault.Cause),
+		Cause: fmt.Sprintf("%s stops at %s", before.Helm, fault.Cause), Code: string(fault.Kind),
 	}
 	trait, err := decidingTrait(e, before, first, (*evaluate.Result).Failed)
 	if trait != 0 && !strings.HasPrefix(fault.Cause, "function ") {
 		difference.Cause = "before that, " + helmver.Describe(trait).Without
+		difference.Code = helmver.Describe(trait).Code
 	}
 	return difference, err
 }

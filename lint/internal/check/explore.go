@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -65,10 +64,12 @@ func (p *exploringPass) reproduce(conditions []model.When) error {
 		results[i], err = p.evaluateAll(c)
 		return err
 	})
-	for _, r := range slices.Concat(results...) {
-		for _, f := range r.Findings {
-			if p.found.isNew(f) || p.found.isAtAnotherLine(r, f) {
-				p.found.addLatent(explore.Latent{Result: r, Finding: f})
+	for i := range results {
+		for _, r := range results[i] {
+			for _, f := range r.Findings {
+				if p.found.isNew(f) || p.found.isAtAnotherLine(r, f) {
+					p.found.addLatent(explore.Latent{Result: r, Finding: f}).asked = &conditions[i]
+				}
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func (p *exploringPass) excuseMissingInput() error {
 		if err != nil {
 			return err
 		}
-		m.isMinor = waits
+		m.excuse = excuseIf(waits, model.WantsValues)
 	}
 	return nil
 }
@@ -146,8 +147,8 @@ func (p *exploringPass) tryUpgrades(outcomes []explore.Outcome) error {
 	})
 	p.limit += p.Work() - before
 	for _, latent := range slices.Concat(found...) {
-		if latent.IsMinor = p.breaksOnPurpose(latent.Result, latent.Finding); p.found.isNew(latent.Finding) {
-			p.found.addLatent(latent)
+		if p.found.isNew(latent.Finding) {
+			p.found.addLatent(latent).excuse = excuseIf(p.breaksOnPurpose(latent.Result, latent.Finding), model.NewMajor)
 		}
 	}
 	return err
@@ -189,7 +190,7 @@ func (p *exploringPass) sameCause(r *evaluate.Result, a, b evaluate.Finding) boo
 	const leastShared = 4
 	shared := max(min(len(a.Path), len(b.Path))-1, leastShared)
 	return a.Object == b.Object && a.Severity.Rank() >= b.Severity.Rank() && min(len(a.Path), len(b.Path)) >= shared && slices.Equal(a.Path[:shared], b.Path[:shared]) &&
-		strings.HasPrefix(a.Rule, "api/") && strings.HasPrefix(b.Rule, "api/") && max(len(a.Path), len(b.Path))-shared <= 2
+		a.Traits.IsAboutShape && b.Traits.IsAboutShape && max(len(a.Path), len(b.Path))-shared <= 2
 }
 
 func (p *exploringPass) countBranches(listUnreached bool) {

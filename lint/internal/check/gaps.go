@@ -56,23 +56,17 @@ func ownSkipped(step *evaluate.Step) []string {
 
 // reportGaps says which releases were checked, and what keeps the others from a pass.
 func (p *declaredPass) reportGaps(job model.Job) {
-	hasManifests := false
 	for index, state := range p.releases {
-		switch p.result.Releases[index].Checked = state.judged; {
-		case state.judged && job.Releases[index].IsPlain():
-			hasManifests = true
-		case state.judged:
+		p.result.Releases[index].Checked = state.judged
+		switch {
+		case state.judged && !job.Releases[index].IsPlain():
 			p.result.Charts = append(p.result.Charts, job.Releases[index].Chart)
-		case state.gap != nil:
+		case !state.judged && state.gap != nil:
 			p.reportGap(job, state.gap)
 		}
 	}
-	// The plain objects of a cluster say nothing of its unseen charts.
-	if hasManifests && len(p.result.Charts)+len(job.Unseen) == 0 {
-		p.result.Charts = []string{job.Name}
-	}
-	if count := len(p.dropped); count > 0 {
-		p.result.Skip(model.SkipDroppedFindings, job.Name, "findings that may be due to what was not seen are left out: %d", count)
+	if count := len(p.found.unseen); count > 0 {
+		p.result.Skip(model.SkipDroppedFindings, job.Name, "findings that may be due to what was not seen are left out, and --show-dropped lists them: %d", count)
 	}
 }
 

@@ -84,7 +84,8 @@ func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, err
 	if files, loaded.err = open(); loaded.err != nil {
 		return
 	}
-	if loaded.Chart, loaded.err = l.read(files, path, resolved); loaded.err == nil && loaded.Fault == nil {
+	loaded.Chart, loaded.err = l.read(files, path, resolved)
+	if loaded.err == nil && loaded.Fault == nil {
 		for _, template := range loaded.Templates() {
 			l.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
 		}
@@ -97,10 +98,18 @@ func (l *loader) load(release model.Release) (evaluate.Chart, error) {
 	l.loadAll([]model.Release{release})
 	loaded := l.charts[chartKey{release.Chart, release.InBase}]
 	for _, skipped := range loaded.notes.Skipped {
-		l.result.Skip(skipped.Code, skipped.Chart, "%s", skipped.Reason)
+		l.result.AddSkipped(skipped)
 	}
 	l.addDirectives(loaded.notes.Directives)
+	l.addReads(loaded.notes.Reads)
 	return loaded.Chart, loaded.err
+}
+
+func (l *loader) addReads(reads model.Reads) {
+	if l.result.Reads == nil {
+		l.result.Reads = model.Reads{}
+	}
+	workspace.Merge(l.result.Reads, reads)
 }
 
 // noteIgnores collects the ignore comments of some files. Those of a file that comes again count once.
@@ -127,7 +136,11 @@ func (l *loader) read(files workspace.Workspace, path string, resolved []model.D
 	} else {
 		label = files.Label(path)
 		l.at(label)
+		files = files.Recorded()
 		stored, err = chart.Load(files, path, l.job.Limits, resolved...)
+		if !files.IsRevision() {
+			l.addReads(files.Reads())
+		}
 	}
 	refused, isRefusal := errors.AsType[*model.InputError](err)
 	if err != nil && !isRefusal {
@@ -153,6 +166,9 @@ func (l *loader) noteDependencies(loaded *render.Chart, resolved []model.Depende
 	label, unexplained := loaded.Path, loaded.Unvendored()
 	for _, d := range resolved {
 		switch {
+		case d.IsAbsent && slices.Contains(loaded.Unvendored(), d.Name):
+			unexplained = slices.DeleteFunc(unexplained, func(name string) bool { return name == d.Name })
+			l.result.LeaveIncomplete(model.SkipMissingDependency, label, "it cannot be built: %s", d.Problem)
 		case d.Path == "" && slices.Contains(loaded.Unvendored(), d.Name):
 			unexplained = slices.DeleteFunc(unexplained, func(name string) bool { return name == d.Name })
 			cure := ""
@@ -162,6 +178,8 @@ func (l *loader) noteDependencies(loaded *render.Chart, resolved []model.Depende
 			l.result.Skip(model.SkipMissingDependency, label, "the dependency %s was not checked: %s%s", d.Title, d.Problem, cure)
 		case d.Path != "" && d.Problem != "":
 			l.result.Skip(model.SkipFetchFailed, label, "%s %s is from the cache, and there may be a newer one: %s", d.Name, d.Version, d.Problem)
+		case d.StandIn != "":
+			l.result.Skip(model.SkipStandIn, label, "%s", d.StandIn)
 		}
 		if d.Path != "" && len(d.Replaces) > 0 {
 			l.result.Skip(model.SkipStaleDependency, label, "charts/ holds version %s of %s, which Helm would use, but %s was checked as the chart asks; run: helm dependency update %s",

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -68,7 +69,7 @@ func isNewMajor(release *evaluate.Release) bool {
 
 // breaksOnPurpose reports whether a finding of a lone chart is one that only the upgrade to a new major version has.
 func (s *session) breaksOnPurpose(r *evaluate.Result, f evaluate.Finding) bool {
-	return s.job.MajorMayBreak && !s.job.Stack && (r.Case.Installed > 0 || f.Rule == "values/removed") && isNewMajor(r.Case.Last())
+	return s.job.MajorMayBreak && !s.job.Stack && (r.Case.Installed > 0 || f.Traits.IsAboutUpgrade) && isNewMajor(r.Case.Last())
 }
 
 // enterUpgrade reports whether the upgrade of a lone chart counts, which needs the old one to render.
@@ -103,4 +104,41 @@ func (p *declaredPass) noteUpgrades(r *evaluate.Result) {
 			p.result.LeaveIncomplete(model.SkipUpgrade, next.Source.Label(), "%s, since that lacks a dependency or a value; %s", what, dependencyCure(p.job, next.Source.Label()))
 		}
 	}
+}
+
+// noteChange keeps what a run on a change must know of a result: its objects, and whether the change has set values
+// that only a missing dependency would read.
+func (p *declaredPass) noteChange(r *evaluate.Result) {
+	if !p.job.IsChange || p.job.Revision != nil {
+		return
+	}
+	if p.result.Written == nil {
+		p.result.Written = map[model.Identity]bool{}
+	}
+	for _, object := range r.Written() {
+		p.result.Written[object] = true
+	}
+	for i, step := range r.Steps {
+		if i < r.Case.Installed || !step.Declared || step.Rendered == nil || step.Release.Change == model.Removed {
+			continue
+		}
+		var before map[string]any
+		if at := slices.IndexFunc(r.Steps[:r.Case.Installed], func(s *evaluate.Step) bool { return s.Release.Is(&step.Release) }); at >= 0 {
+			before = r.Steps[at].Values
+		} else if !p.job.IsNew && (!p.job.Stack || p.job.Base == nil) {
+			continue
+		}
+		for _, missing := range step.Rendered.Prepared.MissingDependencies() {
+			if missing.Enabled && (before == nil || differAt(missing.Prefix, before, step.Values) || differAt(model.Path{"global"}, before, step.Values)) {
+				label := step.Source.Label()
+				p.result.LeaveIncomplete(model.SkipMissingDependency, label, "the change sets the values of its dependency %s, which was not checked; %s", missing.Name, dependencyCure(p.job, label))
+			}
+		}
+	}
+}
+
+func differAt(key model.Path, before, after map[string]any) bool {
+	old, _ := key.Lookup(before)
+	now, _ := key.Lookup(after)
+	return !reflect.DeepEqual(old, now)
 }

@@ -47,6 +47,8 @@ type Config struct {
 
 	files      workspace.Workspace
 	repository workspace.Repository
+	// digests holds one for the value of each key at the top.
+	digests map[string]string
 }
 
 // Path is a path with the line that gives it.

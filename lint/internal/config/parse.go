@@ -3,8 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,7 +38,22 @@ func parse(files workspace.Workspace, file string, data []byte) (*Config, error)
 	if r.root(documents[0]); r.err != nil {
 		return nil, r.err
 	}
+	config.digests = map[string]string{}
+	for pair := range slices.Chunk(documents[0].Content, 2) {
+		config.digests[pair[0].Value] = yamlpos.Digest(pair[len(pair)-1])
+	}
 	return config, nil
+}
+
+// DifferingKeys returns, sorted, the keys at the top of two configs that have other values, or that only one has.
+func DifferingKeys(a, b *Config) (keys []string) {
+	for _, key := range slices.Concat(slices.Collect(maps.Keys(a.digests)), slices.Collect(maps.Keys(b.digests))) {
+		if a.digests[key] != b.digests[key] {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 func (r *reader) root(node *yaml.Node) {

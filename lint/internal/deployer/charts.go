@@ -11,14 +11,17 @@ import (
 
 // UseRemoteChart sets the chart to one that is in a repository or a registry, if it is at hand in the wanted
 // version. ref has no Repository if that is not known. names are further keys for it in the config's localCharts.
-func (r *Reader) UseRemoteChart(d *Release, ref model.ChartRef, names ...string) {
-	found := r.Charts.Find(ref, filepath.Dir(d.At.File), names...)
+func (t *Tree) UseRemoteChart(d *Release, ref model.ChartRef, names ...string) {
+	found := t.Charts.FindForRelease(ref, filepath.Dir(d.At.File), names...)
 	d.Wants, d.wanted, d.Chart = ref, found.Wanted, found.Path
-	d.IsForeign = found.Cached || chart.IsArchiveName(found.Path) || !r.Files.RepositoryOf(filepath.Dir(d.At.File)).Holds(found.Path)
+	d.IsForeign = found.Cached || chart.IsArchiveName(found.Path) || !t.Files.RepositoryOf(filepath.Dir(d.At.File)).Holds(found.Path)
 	switch {
 	case strings.Contains(ref.Repository+ref.Name+ref.Version, model.UnknownText):
 		d.wanted = nil
 		d.lackChart("the name or version of its chart is not known here")
+	case found.IsAbsent:
+		d.lackChart("%s", found.Problem)
+		t.flaws = append(t.flaws, model.Flaw{Kind: model.FaultDeclaration, Tool: t.Tool, At: d.At, Subject: d.Title, Cause: found.Problem})
 	case found.Path == "" && found.Wanted != nil && !found.Tried:
 		d.lackChart("its chart %s: %s; get it with --fetch, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
 	case found.Path == "" && found.Wanted != nil:
@@ -28,9 +31,12 @@ func (r *Reader) UseRemoteChart(d *Release, ref model.ChartRef, names ...string)
 	case found.Path == "":
 		d.lackChart("its chart %s: %s, or map %q to a copy under localCharts in the config", ref, found.Problem, ref.Name)
 	case found.Cached:
-		if d.Chart = r.Charts.Label(ref, found); found.Problem != "" {
+		if d.Chart = t.Charts.Label(ref, found); found.Problem != "" {
 			d.note(model.SkipFetchFailed, "version %s is from the cache, and there may be a newer one: %s", found.Version, found.Problem)
 		}
+	}
+	if found.StandIn != "" {
+		d.note(model.SkipStandIn, "%s", found.StandIn)
 	}
 }
 

@@ -1,11 +1,14 @@
 package deployer
 
 import (
+	"go.yaml.in/yaml/v3"
+
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // Digest is the same for releases that render alike.
@@ -20,6 +23,10 @@ func Digest(release model.Release) string {
 func ContentOf(release model.Release, chart model.ChartRef) string {
 	texts := func(files []model.File) (bare []model.File) {
 		for _, file := range files {
+			// A comment changes no release.
+			if documents, err := yamlpos.Documents("", file.Data); err == nil {
+				file.Data = []byte(yamlpos.Digest(&yaml.Node{Content: documents}))
+			}
 			bare = append(bare, model.File{Data: file.Data})
 		}
 		return bare

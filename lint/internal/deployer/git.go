@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
@@ -54,3 +55,13 @@ func (t *Tree) FolderInGit(file, url, name string) (folder, root string) {
 
 // Trust takes a git repository for this one.
 func (t *Tree) Trust(url string) { t.ownRepositories[repositoryName(url)] = true }
+
+// MissingFolders returns the patterns that a path with variables, or one that was not found, may stand for in this
+// repository. It may lie in a submodule that is not checked out.
+func (t *Tree) MissingFolders(file, url, name string) []string {
+	pattern := path.Clean("./" + AsPattern(strings.ReplaceAll(name, model.UnknownText, "*")))
+	if t.IsOther(file, url) || strings.Trim(pattern, "./*") == "" {
+		return nil
+	}
+	return []string{filepath.Join(t.GitRoots(file)[0], pattern)}
+}

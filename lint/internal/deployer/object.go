@@ -65,7 +65,7 @@ func (o Object) Declare(namespace string) *Release {
 	return &Release{
 		Release: model.Release{At: o.At(o.Root)},
 		Kind:    o.Kind, ID: cmp.Or(o.Namespace, namespace) + "/" + o.Name, lacksNamespace: o.Namespace == "", Title: o.Title(),
-		inputs: o.File.Paths(),
+		provenance: provenance{declaredBy: []*yaml.Node{o.Root}, inputs: o.File.Paths()},
 	}
 }
 

@@ -18,6 +18,8 @@ type Options struct {
 	Charts *chart.Resolver
 	// Given are the files that the user named.
 	Given []model.File
+	// Changed are the files of a change, which the reads of each release are matched with.
+	Changed workspace.Changed
 	// Namespace is that of a release that names none.
 	Namespace string
 	Limits    model.Limits

@@ -38,8 +38,8 @@ type Release struct {
 	// Pin is the git revision of its chart, if that need not be the one at hand.
 	Pin string
 	// notes have no Chart.
-	notes  []model.Skipped
-	inputs []string
+	notes []model.Skipped
+	provenance
 }
 
 // Need is an entry of dependsOn or of needs.
@@ -51,7 +51,9 @@ type Need struct {
 
 // Mark returns a moment that comes after some releases.
 func (d *Release) Mark(follows ...*Release) *Release {
-	return &Release{Release: model.Release{At: d.At, Namespace: d.Namespace}, Title: d.Title, Cluster: d.Cluster, Wave: d.Wave, Follows: follows}
+	return &Release{
+		Release: model.Release{At: d.At, Namespace: d.Namespace}, Title: d.Title, Cluster: d.Cluster, Wave: d.Wave, Follows: follows, provenance: d.inherited(),
+	}
 }
 
 // HasChart reports whether it is the release of a chart, at hand or not.
@@ -73,6 +75,12 @@ func (d *Release) Omit(format string, arguments ...any) {
 	d.Omitted, d.notes = true, []model.Skipped{{Code: model.SkipNotModelled, Reason: notChecked + fmt.Sprintf(format, arguments...)}}
 }
 
+// GiveUp is Omit after an error that may be due to what the repository does not show.
+func (d *Release) GiveUp(format string, arguments ...any) {
+	d.Omit(format, arguments...)
+	d.kind = Unresolved
+}
+
 const notChecked = "not checked: "
 
 func (d *Release) lackChart(format string, arguments ...any) {
@@ -90,12 +98,6 @@ func (d *Release) LackValues(format string, arguments ...any) {
 func (d *Release) NoteUnknown(format string, arguments ...any) {
 	d.note(model.SkipUnknownValues, "checked without "+format, arguments...)
 }
-
-// Reads adds files to those whose change bears on the release.
-func (d *Release) Reads(paths ...string) { d.inputs = append(d.inputs, paths...) }
-
-// Inputs lists those files.
-func (d *Release) Inputs() []string { return d.inputs }
 
 // Set adds a KEY=VALUE to one of the release's lists of flags, and keeps the place that says it.
 func (d *Release) Set(flags *[]string, key, value string, at model.Location) {
@@ -120,9 +122,13 @@ func (d *Release) AddManifests(objects []Object) {
 	for i, o := range objects {
 		if i == 0 || &o.File.Data[0] != &objects[i-1].File.Data[0] {
 			d.Manifests = append(d.Manifests, o.File)
+			d.Reads(o.File.Paths()...)
 		}
 		if !slices.Contains(d.Kinds, o.Kind) {
 			d.Kinds = append(d.Kinds, o.Kind)
 		}
 	}
 }
+
+// reason says why a release that is left out was not checked.
+func (d *Release) reason() string { return strings.TrimPrefix(d.notes[0].Reason, notChecked) }

@@ -1,18 +1,22 @@
 package deployer
 
-import "strings"
+import "github.com/chartguard/chartguard/lint/internal/model"
 
 // Sight is how much of a stack the repository shows. Comparing two tells what a change hides from what it removes.
 type Sight struct {
-	// Hidden says, by its title, why a part that may declare releases was not read.
-	Hidden map[string]string
+	// BlindSpots are the parts that may declare releases, and were not read.
+	BlindSpots []BlindSpot
+	// Pins holds the git revision that each release or group of objects asks for, or "" if that is the one at hand.
+	Pins map[model.ReleaseKey]string
 	// Needs tells, for the title of each release and each ID that it needs, whether that is declared.
 	Needs map[string]map[string]bool
 }
 
-func (s Sight) add(d *Release, o *order) {
+func (s *Sight) add(d *Release, o *order) {
 	if d.Omitted && !d.Unlisted && !d.HasChart() {
-		s.Hidden[d.Title] = strings.TrimPrefix(d.notes[0].Reason, notChecked)
+		s.BlindSpots = append(s.BlindSpots, o.tree.blindSpotOf(d))
+	} else if !d.Omitted && d.Name != "" {
+		s.Pins[d.Key()] = d.Pin
 	}
 	for _, need := range d.Needs {
 		if s.Needs[d.Title] == nil {

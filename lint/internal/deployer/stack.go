@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // maxStack bounds a stack, since each release lists all that come before it.
@@ -36,7 +38,14 @@ type Stack struct {
 	Skipped []model.Skipped
 	// Inputs are the files that it was read from, besides its charts.
 	Inputs []string
-	Sight  Sight
+	// Feeds holds the changed files that each release or group of objects was made from, and AllFeeds those of any part.
+	Feeds    map[model.ReleaseKey][]string
+	AllFeeds []string
+	// IsCluster is set if Root stands for a cluster, and is not only the first of several files.
+	IsCluster bool
+	// Variant is the environment and the destination, if the root has several.
+	Variant string
+	Sight   Sight
 }
 
 // Declared is a release as the report lists it.
@@ -47,19 +56,18 @@ type Declared struct {
 	Reason string
 	// After names the other releases that end before it starts, without those that follow from these.
 	After []string
+	// UnreadFeeds are the changed files that its deployer would read, if it was left out for a fault or a feature.
+	UnreadFeeds []string
 	// Values are its values files. Declares is set if its chart renders further releases.
 	Values   []model.File
 	Declares bool
-	// Inputs are the files that declare it, its values and its source.
-	Inputs []string
-	// Key names it on its cluster, and Content is its [ContentOf].
+	// Key names it on its cluster, and Content is its [ContentOf] if the run is about a change.
 	Key     model.ReleaseKey
 	Content string
-	// Pin is the git revision of its chart, if that need not be the one at hand.
-	Pin string
-	// Wanted is its chart, if that could be fetched.
-	Wanted  *model.ChartRef
-	Skipped []model.Skipped
+	// Wanted is its chart, if that could be fetched. LacksChart is set if nothing stands for it.
+	Wanted     *model.ChartRef
+	LacksChart bool
+	Skipped    []model.Skipped
 }
 
 // Stacks sorts the releases of some trees into stacks.
@@ -81,8 +89,10 @@ func Stacks(trees []*Tree) ([]Stack, error) {
 		if len(clusters) == 0 && len(g.flaws) > 0 {
 			clusters = []string{""}
 		}
+		allFeeds := g.ChangedReads()
 		for i, cluster := range clusters {
 			stack := order.stackFor(nameAmong(g, groups), cluster)
+			stack.AllFeeds = allFeeds
 			if len(stack.Declared) > maxStack {
 				return nil, &model.LimitError{File: g.Root, Limit: fmt.Sprintf("%d releases in one stack", maxStack)}
 			}
@@ -126,7 +136,7 @@ func group(trees []*Tree) []*Tree {
 		collides := func(d *Release) bool { return slices.ContainsFunc(declared[place{i, d.Key()}], d.collides) }
 		if i < 0 || t.IsCluster || slices.ContainsFunc(t.Releases, collides) {
 			own := *t
-			own.Releases, own.flaws, own.Inputs = slices.Clone(t.Releases), slices.Clone(t.flaws), maps.Clone(t.Inputs)
+			own.Releases, own.flaws, own.Inputs, own.reads = slices.Clone(t.Releases), slices.Clone(t.flaws), maps.Clone(t.Inputs), maps.Clone(t.reads)
 			i, groups = len(groups), append(groups, &own)
 		} else {
 			groups[i].join(t)
@@ -144,6 +154,7 @@ func (t *Tree) join(other *Tree) {
 	t.Releases, t.flaws, t.Failure = append(t.Releases, other.Releases...), append(t.flaws, other.flaws...), cmp.Or(t.Failure, other.Failure)
 	t.IsClosed, t.IsTop, t.IsNamed, t.Helm = t.IsClosed || other.IsClosed, t.IsTop && other.IsTop, t.IsNamed || other.IsNamed, cmp.Or(t.Helm, other.Helm)
 	maps.Copy(t.Inputs, other.Inputs)
+	workspace.Merge(t.reads, other.reads)
 }
 
 var extension = regexp.MustCompile(`(/(helmfile|kustomization))?\.(ya?ml|d)(\.gotmpl)?$`)
@@ -177,10 +188,11 @@ func (o *order) stackFor(name, cluster string) Stack {
 	s := Stack{
 		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
 		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
-		Sight: Sight{Hidden: map[string]string{}, Needs: map[string]map[string]bool{}},
+		IsCluster: t.IsCluster, Variant: path.Join(t.Environment, cluster), Feeds: map[model.ReleaseKey][]string{},
+		Sight: Sight{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}},
 	}
-	if variant := path.Join(t.Environment, cluster); variant != "" {
-		s.Name += " for " + variant
+	if s.Variant != "" {
+		s.Name += " for " + s.Variant
 	} else if t.Tool == "" {
 		s.Name = t.Root
 	}
@@ -194,8 +206,11 @@ func (o *order) stackFor(name, cluster string) Stack {
 		if !d.Omitted && d.HasChart() && isTaken[d.Key()] {
 			d.Omit("another release in its namespace is also named %q", d.Name)
 		}
-		s.enter(d, o.directlyBefore(at))
+		s.enter(t.Reader, d, o.directlyBefore(at))
 		s.Sight.add(d, o)
+		if d.Name != "" || d.IsPlain() {
+			s.Feeds[d.Key()] = append(s.Feeds[d.Key()], t.feedsOf(d)...)
+		}
 		if d.Omitted || d.Name == "" && !d.IsPlain() {
 			continue
 		}
@@ -216,8 +231,11 @@ func (o *order) stackFor(name, cluster string) Stack {
 }
 
 // enter adds what the report says of a release, before it is added to those that are checked.
-func (s *Stack) enter(d *Release, after []string) {
-	s.Inputs = append(append(s.Inputs, d.At.File), d.inputs...)
+func (s *Stack) enter(r *Reader, d *Release, after []string) {
+	s.Inputs = append(s.Inputs, d.At.File)
+	if d.Name != "" {
+		s.Inputs = append(s.Inputs, d.inputs...)
+	}
 	earlierNotes := len(s.Skipped)
 	for _, note := range d.notes {
 		s.Skipped = append(s.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
@@ -232,11 +250,22 @@ func (s *Stack) enter(d *Release, after []string) {
 		ReleaseStatus: model.ReleaseStatus{
 			Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: string(d.Tool), Cluster: s.Cluster, Location: d.At,
 		},
-		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares, Inputs: append([]string{d.At.File}, d.inputs...),
-		Key: d.Key(), Content: ContentOf(d.Release, d.Wants) + d.Pin, Pin: d.Pin, Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
+		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares,
+		Key: d.Key(), Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
+	}
+	if len(r.Changed) > 0 {
+		declared.Content = ContentOf(d.Release, d.Wants) + d.Pin
 	}
 	if d.Omitted {
-		declared.Index, declared.Reason = -1, strings.TrimPrefix(d.notes[0].Reason, notChecked)
+		declared.Index, declared.Reason, declared.LacksChart = -1, d.reason(), d.notes[0].Code == model.SkipMissingChart
+	}
+	// The reader has given up on it half way, so only its declaration can tell whether it has changed.
+	if d.Omitted && !declared.LacksChart {
+		declared.Content += yamlpos.Digest(d.declaredBy...)
+		declared.UnreadFeeds = r.blindSpotOf(d).Feeds
+	} else if d.Omitted {
+		// Its chart may lie in what has changed and is not here, such as a submodule.
+		declared.UnreadFeeds = slices.DeleteFunc(r.Changed.Among(d.reads), func(file string) bool { return d.reads[file]&model.ReadContent != 0 })
 	}
 	if s.Declared = append(s.Declared, declared); d.wanted != nil {
 		s.Wants = append(s.Wants, *d.wanted)

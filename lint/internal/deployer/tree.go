@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,13 +40,14 @@ type Tree struct {
 	objects []Object
 	byName  map[string][]Object
 	flaws   []model.Flaw
+	reads   model.Reads
 	// ownRepositories holds the names of the git repositories that have turned out to be this one.
 	ownRepositories map[string]bool
 }
 
 // NewTree returns a tree without releases.
 func (r *Reader) NewTree(tool model.Tool, root string) *Tree {
-	return &Tree{Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, byName: map[string][]Object{}, ownRepositories: map[string]bool{}}
+	return &Tree{Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, reads: model.Reads{}, byName: map[string][]Object{}, ownRepositories: map[string]bool{}}
 }
 
 // Add records a release, which the caller may go on to fill in.
@@ -79,7 +81,7 @@ func (t *Tree) Find(d *Release, kind, namespace, name string) (o Object, found b
 		o, found = t.findGiven(d.At.File, kind, namespace, name)
 	}
 	if found {
-		d.Reads(o.File.Paths()...)
+		d.DeclaredBy(o.Source)
 	}
 	return o, found
 }
@@ -99,6 +101,7 @@ func (t *Tree) Fail(d *Release, err error) {
 		flaw.At, flaw.Cause = placed.Location, placed.Cause
 	}
 	d.Omit("%s", flaw.Cause)
+	d.kind = Faulty
 	_, isLimit := errors.AsType[*model.LimitError](err)
 	if isLimit || slices.ContainsFunc(t.Given, func(file model.File) bool { return file.Path == d.At.File && file.Path == flaw.At.File }) && d.Kind != "" {
 		t.Failure = cmp.Or[error](t.Failure, &model.InputError{Location: flaw.At, Cause: fmt.Sprintf("%s: %s", flaw.Subject, flaw.Cause)})
@@ -106,30 +109,50 @@ func (t *Tree) Fail(d *Release, err error) {
 	t.flaws = append(t.flaws, flaw)
 }
 
-// Unknown records that something deploys objects which the repository cannot show.
-func (t *Tree) Unknown(by *Release, format string, arguments ...any) {
-	t.Add(by.Mark()).Omit(format, arguments...)
+// Unknown records that something deploys objects which the repository cannot show, and returns that part.
+func (t *Tree) Unknown(by *Release, format string, arguments ...any) *Release {
+	part := t.Add(by.Mark())
+	part.Omit(format, arguments...)
+	return part
 }
 
 // Build runs kustomize for something that is deployed from a folder, and reports whether that worked.
 // mustBuild is false if the folder is only likely to be the right one.
 func (t *Tree) Build(by *Release, folder string, overlay kustomize.Overlay, mustBuild bool) (built kustomize.Built, ok bool) {
 	t.At(folder)
-	built, err := t.Kustomize.Build(folder, overlay)
-	by.Reads(built.Inputs...)
+	var err error
+	t.Track(by, func() { built, err = t.Kustomize.Build(folder, overlay) })
 	for _, input := range append([]string{t.Files.Display(folder)}, built.Inputs...) {
 		t.AddInput(input)
 	}
-	_, isLimit := errors.AsType[*model.LimitError](err)
-	switch {
-	case err != nil && (isLimit || mustBuild && len(built.Unknown) == 0):
-		t.Fail(t.Add(by.Mark()), fmt.Errorf("kustomize cannot build %s: %w", t.Files.Display(folder), err))
-	case err != nil:
-		t.Unknown(by, "kustomize cannot build %s from what is here: %v", t.Files.Display(folder), err)
-	case len(built.Unknown) > 0:
-		t.Unknown(by, "the part of it that comes from %s", strings.Join(built.Unknown, ", "))
+	if err == nil {
+		t.addUnbuilt(by, built)
+		return built, true
 	}
-	return built, err == nil
+	failed := t.Add(by.Mark())
+	failed.FedBy(append([]string{t.Files.Real(folder)}, built.Bases...)...)
+	if _, isLimit := errors.AsType[*model.LimitError](err); isLimit || mustBuild && len(built.Unknown) == 0 {
+		t.Fail(failed, fmt.Errorf("kustomize cannot build %s: %w", t.Files.Display(folder), err))
+	} else {
+		failed.GiveUp("kustomize cannot build %s from what is here: %v", t.Files.Display(folder), err)
+	}
+	return built, false
+}
+
+// addUnbuilt records each part that a build has left out. Only its own entry and the patches that may be meant for
+// it describe it, so that a change to the rest of the build is checked as usual.
+func (t *Tree) addUnbuilt(by *Release, built kustomize.Built) {
+	for _, unbuilt := range built.Unknown {
+		part := t.Unknown(by, "the part of it that comes from %s", unbuilt.What)
+		part.Restart(append([]yamlpos.Source{unbuilt.Entry}, built.Unapplied...)...)
+		// A plugin's configuration names its files from its own folder.
+		folder := t.Files.Abs(filepath.Dir(unbuilt.Entry.File.Path))
+		for _, text := range yamlpos.Scalars(unbuilt.Entry.Root) {
+			if name := filepath.Join(folder, text); !strings.Contains(text, "://") && name != folder && t.Files.Has(name) {
+				part.FedBy(name)
+			}
+		}
+	}
 }
 
 // Made returns the object of a text that a tool has made of some sources.

@@ -24,6 +24,8 @@ type renderer struct {
 	cluster render.Cluster
 	locator locate.Locator
 	charts  map[string]*loadedChart
+	// reads holds what loading each chart has read.
+	reads map[string]model.Reads
 	// known holds the outcome for each release, by its digest.
 	known map[string]rendered
 }
@@ -46,9 +48,14 @@ func mayRender(text []byte, kinds []deployer.Kind) bool {
 
 // load returns nil for a chart that does not load. Checking the release says why.
 func (r *renderer) load(name string) *loadedChart {
-	if loaded, isKnown := r.charts[name]; isKnown {
-		return loaded
+	if _, isKnown := r.charts[name]; !isKnown {
+		r.reads[name] = r.Files.During(func() { r.charts[name] = r.read(name) })
 	}
+	r.Files.Replay(r.reads[name])
+	return r.charts[name]
+}
+
+func (r *renderer) read(name string) *loadedChart {
 	r.At(name)
 	var stored *model.Chart
 	var err error
@@ -58,13 +65,13 @@ func (r *renderer) load(name string) *loadedChart {
 		dependencies, _ := r.Charts.Dependencies(name)
 		stored, err = chart.Load(r.Files, name, r.Limits, dependencies...)
 	}
-	if r.charts[name] = nil; err == nil {
-		r.charts[name] = &loadedChart{stored, sync.OnceValue(func() *render.Chart {
-			loaded, _ := render.Load(stored, r.Limits, false)
-			return loaded
-		})}
+	if err != nil {
+		return nil
 	}
-	return r.charts[name]
+	return &loadedChart{stored, sync.OnceValue(func() *render.Chart {
+		loaded, _ := render.Load(stored, r.Limits, false)
+		return loaded
+	})}
 }
 
 func (r *renderer) render(release model.Release, kinds ...deployer.Kind) (objects []deployer.Object, isWhole bool) {
@@ -116,15 +123,29 @@ func (r *renderer) run(loaded *render.Chart, release model.Release) (result rend
 func (f *finder) readEntryChart(name string) {
 	read := func(environment string, files ...model.File) (t *deployer.Tree, digests string) {
 		release := model.Release{Name: path.Base(f.Files.Abs(name)), Namespace: f.Namespace, Chart: name, Values: model.Values{Files: files}}
-		objects, _ := f.Render(release, releaseKinds...)
+		t = f.NewTree(model.Argo, name)
+		var objects []deployer.Object
+		isWhole, entry := false, &deployer.Release{Title: "the chart " + name, Release: model.Release{At: model.Location{File: name}, Namespace: f.Namespace}}
+		t.Track(entry, func() {
+			objects, isWhole = f.Render(release, releaseKinds...)
+			for _, file := range files {
+				f.Files.Replay(f.Files.ReadsOf(file.Path))
+			}
+		})
+		if !isWhole {
+			t.Add(entry).GiveUp("the releases that it may declare, since it does not fully render")
+		}
 		objects = slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(releaseKinds...) && !o.IsSource() })
-		if t = f.NewTree(model.Argo, name); holds(objects, flux.Rendered...) {
+		if holds(objects, flux.Rendered...) {
 			t.Tool = model.Flux
 			flux.ReadRoot(t, objects)
 		} else {
 			argo.Read(t, objects)
 		}
 		for _, d := range t.Releases {
+			if d == entry {
+				continue
+			}
 			digests += d.Cluster + d.Namespace + d.Name + d.Wants.Name + d.Wants.Version
 			for _, file := range d.Values.Files {
 				digests += string(file.Data)
@@ -144,7 +165,7 @@ func (f *finder) readEntryChart(name string) {
 			f.trees = append(f.trees, t)
 		}
 	}
-	if len(f.trees) == first && len(defaults.Releases) > 0 {
+	if len(f.trees) == first && slices.ContainsFunc(defaults.Releases, func(d *deployer.Release) bool { return d.Kind != "" }) {
 		f.trees = append(f.trees, defaults)
 	}
 }

@@ -21,10 +21,15 @@ type Request struct {
 	// Files are those that the user named, sorted and as plain text. Folders are searched.
 	Files   []model.File
 	Folders []string
+	// Changed are the files of a change. Each release says which of them it was made from.
+	Changed workspace.Changed
+	// Accounted are the folders in which every file that declares a deployment is to be accounted for, searched or not.
+	Accounted []string
 	// Exclude holds patterns for what a search passes over.
-	Exclude     []string
-	LocalCharts map[string]string
-	Fetched     map[model.ChartRef]chart.Fetched
+	Exclude          []string
+	LocalCharts      map[string]string
+	Fetched          map[model.ChartRef]chart.Fetched
+	PrefersPublished bool
 	// Namespace is that of a release that names none.
 	Namespace string
 	// KubeVersion and APIVersions are those of a job. Charts that declare releases are rendered for the first version.
@@ -41,10 +46,14 @@ type Found struct {
 	Stacks []deployer.Stack
 	// Others are the paths of the named files that are in no stack.
 	Others []string
-	// Skipped lists the files of releases that a search passed over.
-	Skipped []model.Skipped
-	// Unreadable lists the files whose releases are missing from Stacks because of an error.
-	Unreadable []Unreadable
+	// BlindSpots are the deployments that belong to no stack, and so were not checked.
+	BlindSpots []deployer.BlindSpot
+	// Declarations holds the digest of each changed file that declares releases, deployed or not.
+	Declarations map[string]bool
+	// Unparsed holds the error of each changed file of YAML that does not parse.
+	Unparsed map[string]string
+	// Reads is all that was read.
+	Reads model.Reads
 	// Archives holds the file of each chart that is in a cache, by the path to report.
 	Archives map[string]string
 	// Commented holds the files that were read and have ignore comments.
@@ -53,21 +62,16 @@ type Found struct {
 	Failure string
 }
 
-// Unreadable is a file that may declare releases, and why they were not read.
-type Unreadable struct {
-	model.Skipped
-	// MayBeMeant is set if healthy files have that error too, as a template does that is no YAML.
-	MayBeMeant bool
-}
-
 // finder does one request.
 type finder struct {
 	*deployer.Reader
 	request Request
 	trees   []*deployer.Tree
 	found   Found
-	// scans holds what whole repositories have, by their roots.
+	// scans holds what the folders have that were searched.
 	scans map[string]*scan
+	// strays are the trees that were dropped, since nothing deploys them.
+	strays []*deployer.Tree
 }
 
 // Run does a request. It calls at with each step that begins.
@@ -77,6 +81,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 		return Found{Failure: err.Error()}
 	}
 	defer files.Close()
+	files = files.Recorded()
 	versions, err := kube.ParseVersions(request.KubeVersion)
 	if err != nil {
 		return Found{Failure: err.Error()}
@@ -84,11 +89,12 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 	cluster := render.NewCluster(versions[0], request.APIVersions)
 	caches := chart.NewCaches()
 	maps.Copy(caches.Fetched, request.Fetched)
+	caches.PrefersPublished = request.PrefersPublished
 	options := deployer.Options{
-		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files,
+		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files, Changed: request.Changed,
 		Namespace: request.Namespace, Limits: request.Limits, At: at,
 	}
-	options.Render = (&renderer{Options: options, cluster: cluster, charts: map[string]*loadedChart{}, known: map[string]rendered{}}).render
+	options.Render = (&renderer{Options: options, cluster: cluster, charts: map[string]*loadedChart{}, reads: map[string]model.Reads{}, known: map[string]rendered{}}).render
 	remotes := map[string][]string{}
 	options.Remotes = func(folder string) []string {
 		root := files.RepositoryOf(folder).Root
@@ -103,6 +109,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 	if err := f.run(); err != nil {
 		return Found{Failure: err.Error()}
 	}
+	f.found.Reads = files.Reads()
 	return f.found
 }
 
@@ -117,6 +124,7 @@ func (f *finder) run() (err error) {
 	f.dropHeldTrees()
 	f.foldBootstraps()
 	f.found.Others = f.addBeside(others)
+	f.findBlindSpots()
 	f.found.Stacks, err = deployer.Stacks(f.trees)
 	f.findComments()
 	return err

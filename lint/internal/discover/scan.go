@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
+
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
@@ -23,6 +25,8 @@ import (
 type scan struct {
 	// files may declare releases, and sources may hold Flux's sources.
 	files, sources []model.File
+	// foreign may declare deployments that no reader follows.
+	foreign []model.File
 	// charts may render releases.
 	charts []string
 	// listedBy holds, for a file or a folder, the folders whose kustomizations list it.
@@ -41,23 +45,37 @@ var (
 	declaringChart = regexp.MustCompile(`repoURL|argocd-apps|flux2-sync`)
 )
 
-// scanFolder reads each YAML file below a folder. It follows no links, and passes over what it may not read.
+func newScan() *scan { return &scan{listedBy: map[string][]string{}, components: map[string]bool{}} }
+
+func mayBeDeployers(name string) bool {
+	return yamlName.MatchString(name) || kustomize.IsFileName(name) || foreign.IsTerraform(name)
+}
+
+func (f *finder) excludes(name string) bool {
+	return slices.ContainsFunc(f.request.Exclude, func(pattern string) bool { return workspace.Matches(pattern, name) })
+}
+
+// scanFolder reads each file below a folder that may be a deployer's, once. It follows no links, and passes over what it may not read.
 func (f *finder) scanFolder(top string) *scan {
-	s := &scan{listedBy: map[string][]string{}, components: map[string]bool{}}
+	if f.scans[top] != nil {
+		return f.scans[top]
+	}
+	s := newScan()
+	f.scans[top] = s
 	var visit func(folder, inChart string)
 	visit = func(folder, inChart string) {
-		if f.At(folder); inChart == "" && chart.IsFolder(f.Files, folder) {
+		if f.At(folder); inChart == "" && chart.IsFolder(f.Files.Shared(), folder) {
 			inChart = folder
 		}
-		entries, _ := f.Files.ReadDir(folder)
+		entries, _ := f.Files.Shared().ReadDir(folder)
 		for _, entry := range entries {
 			name := path.Join(folder, entry.Name())
 			switch {
-			case slices.ContainsFunc(f.request.Exclude, func(pattern string) bool { return workspace.Matches(pattern, name) }):
+			case f.excludes(name):
 			case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !slices.Contains(notDeployed, entry.Name()) && name != path.Join(top, "docs"):
 				visit(name, inChart)
-			case entry.Type().IsRegular() && (yamlName.MatchString(name) || kustomize.IsFileName(name)):
-				data, _ := f.Files.ReadRegular(name, f.Limits.FileSize)
+			case entry.Type().IsRegular() && mayBeDeployers(name):
+				data, _ := f.Files.Shared().ReadRegular(name, f.Limits.FileSize)
 				s.add(model.File{Path: name, Data: data}, inChart)
 			}
 		}
@@ -74,7 +92,12 @@ func (s *scan) add(file model.File, inChart string) {
 		}
 		return
 	}
-	switch file.Data = []byte(textfile.Decode(file.Data)); {
+	file.Data = []byte(textfile.Decode(file.Data))
+	if foreign.MayDeclare(file) {
+		s.foreign = append(s.foreign, file)
+	}
+	switch {
+	case foreign.IsTerraform(file.Path):
 	case kustomize.IsFileName(file.Path) && !deployer.Mentions(topLevel(file.Data), flux.Kustomization):
 		s.addKustomization(file)
 	case deployer.Mentions(file.Data, releaseKinds...) || helmfile.HasUsualName(file.Path) || helmfile.LooksLikeState(file.Path, file.Data):
@@ -128,10 +151,7 @@ func (s *scan) isSwitchedOff(file string) bool {
 // declaresElsewhere reports whether any file of the repository around a path has an object of some kind and name.
 func (f *finder) declaresElsewhere(near, kind, name string) bool {
 	root := f.Files.Display(f.Files.RepositoryOf(path.Dir(near)).Root)
-	if f.scans[root] == nil {
-		f.scans[root] = f.scanFolder(root)
-	}
-	return slices.ContainsFunc(f.scans[root].files, func(file model.File) bool {
+	return slices.ContainsFunc(f.scanFolder(root).files, func(file model.File) bool {
 		objects, _ := f.ObjectsOf(file)
 		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return o.Kind == kind && o.Name == name })
 	})

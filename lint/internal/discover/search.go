@@ -19,10 +19,12 @@ import (
 func (f *finder) search(folder string) {
 	s, first := f.scanFolder(folder), len(f.trees)
 	f.searchFlux(s, f.Files.Real(folder) == f.Files.RepositoryOf(folder).Root)
-	if len(f.trees) == first {
-		f.searchObjects(s, flux.HelmRelease)
+	// Without a root that deploys itself, the clusters' entry points may live elsewhere.
+	if !slices.ContainsFunc(f.trees[first:], func(t *deployer.Tree) bool { return t.IsBootstrapped }) {
+		hasClusters := len(f.trees) > first
+		f.searchObjects(s, slices.DeleteFunc(slices.Clone(s.files), func(file model.File) bool { return hasClusters && f.isAccountedFor(file.Path) }), flux.HelmRelease)
 	}
-	f.searchObjects(s, argo.Kinds...)
+	f.searchObjects(s, s.files, argo.Kinds...)
 	f.searchHelmfiles(s)
 	for _, chart := range s.charts {
 		if !f.isRead(chart) {
@@ -34,23 +36,13 @@ func (f *finder) search(folder string) {
 	f.dropStrays(model.Argo, func(t *deployer.Tree) bool {
 		return slices.ContainsFunc(t.Releases, func(d *deployer.Release) bool { return len(d.Within) > 1 })
 	})
-	for _, file := range s.files {
-		if _, err := f.ObjectsOf(file); err != nil && !f.isRead(file.Path) && !slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Entry == file.Path && t.Tool == model.Helmfile }) {
-			skipped := model.Skipped{Chart: file.Path, Code: model.SkipNotModelled, Reason: "it may declare releases, and cannot be read: " + err.Error()}
-			isTemplate := strings.Contains(string(file.Data), "{{")
-			if f.found.Unreadable = append(f.found.Unreadable, Unreadable{skipped, isTemplate}); !isTemplate {
-				f.found.Skipped = append(f.found.Skipped, skipped)
-			}
-		}
-	}
 }
 
 // readHelmfile returns a tree for each environment of some state files that can be read.
 func (f *finder) readHelmfile(root string, files []model.File) []*deployer.Tree {
 	trees, err := helmfile.Read(f.Reader, root, files)
 	if err != nil {
-		skipped := model.Skipped{Chart: files[0].Path, Code: model.SkipNotModelled, Reason: err.Error()}
-		f.found.Skipped, f.found.Unreadable = append(f.found.Skipped, skipped), append(f.found.Unreadable, Unreadable{skipped, true})
+		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{Kind: deployer.Unresolved, File: files[0].Path, Reason: err.Error(), Content: files[0].Path})
 	}
 	return trees
 }
@@ -110,6 +102,14 @@ func (f *finder) searchFlux(s *scan, isWholeRepository bool) {
 	}
 }
 
+// isAccountedFor reports whether a tree has read a file, has left it out of a folder that it builds, or would have
+// come upon it in a part that cannot be followed.
+func (f *finder) isAccountedFor(file string) bool { return f.isBelowRead(file) || f.isHidden(file) }
+
+func (f *finder) isHidden(file string) bool {
+	return slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Hides(file) })
+}
+
 // isBelowRead reports whether a folder, or one above it, has been built.
 func (f *finder) isBelowRead(folder string) bool {
 	for ; !f.isRead(folder); folder = path.Dir(folder) {
@@ -120,15 +120,15 @@ func (f *finder) isBelowRead(folder string) bool {
 	return true
 }
 
-// searchObjects starts a tree at each file with objects of some kinds, or at the kustomizations that lead to it.
-func (f *finder) searchObjects(s *scan, kinds ...deployer.Kind) {
+// searchObjects starts a tree at each of some files that has objects of some kinds, or at the kustomizations that lead to it.
+func (f *finder) searchObjects(s *scan, files []model.File, kinds ...deployer.Kind) {
 	var sources []deployer.Object
 	for _, file := range slices.Concat(s.sources, s.files) {
 		objects, _ := f.ObjectsOf(file)
 		sources = append(sources, slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsSource() })...)
 	}
 	f.Sources = sources
-	for _, file := range slices.SortedFunc(slices.Values(s.files), func(a, b model.File) int { return byDepth(a.Path, b.Path) }) {
+	for _, file := range slices.SortedFunc(slices.Values(files), func(a, b model.File) int { return byDepth(a.Path, b.Path) }) {
 		if len(f.objectsOfKinds(file, kinds...)) == 0 {
 			continue
 		}
@@ -190,10 +190,7 @@ func (f *finder) dropStrays(tool model.Tool, isSure func(*deployer.Tree) bool) {
 		}) {
 			return false
 		}
-		skipped := model.Skipped{Chart: t.Entry, Code: model.SkipNotModelled, Reason: "nothing in the repository deploys it; name it to have it checked"}
-		if !slices.Contains(f.found.Skipped, skipped) {
-			f.found.Skipped = append(f.found.Skipped, skipped)
-		}
+		f.strays = append(f.strays, t)
 		return true
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // functionTable holds the functions by name, while it is being built.
@@ -100,7 +101,7 @@ func (t functionTable) cacheResults(name string) {
 
 func (m *machine) cachedResult(key any, compute func() any) any {
 	answer, known := m.set.library.results.Load(key)
-	if !known {
+	if !known || reuse.IsOff() {
 		answer = compute()
 		m.set.library.results.Store(key, answer)
 	}

@@ -9,6 +9,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // A file that reads a changed value runs again, but most of its helpers would repeat themselves. So an include is
@@ -88,7 +89,7 @@ func (m *machine) include(called *definition, dot any, source *input) string {
 	budget, outerMaps := maxArgument, len(m.argumentMaps)
 	defer func() { m.argumentMaps = m.argumentMaps[:outerMaps] }()
 	key := includeKey{called, m.request.Variant, m.hashArgument(dot, &budget), source}
-	if budget < 0 || len(m.tpls) > 0 || m.trace != nil || m.set.library.realRandom || !m.readsAreReliable() {
+	if budget < 0 || reuse.IsOff() || len(m.tpls) > 0 || m.trace != nil || m.set.library.realRandom || !m.readsAreReliable() {
 		return m.capture(called, dot, source)
 	}
 	for _, known := range m.set.includes.get(key) {

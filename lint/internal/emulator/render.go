@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"maps"
-	"path"
 	"strings"
 	"sync/atomic"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/yamlblock"
 )
 
@@ -111,18 +111,22 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 
 	outputs := make([]*Output, 0, len(s.files))
 	for _, f := range s.files {
-		if f.partial || request.Only != nil && !request.Only(f.name) {
+		if f.partial {
+			continue
+		}
+		// The context keeps this for whoever is handed it later, as a parent is through .Subcharts.
+		context := contexts[f.scope]
+		context["Template"] = chartutil.Values{"Name": f.name, "BasePath": f.scope.Dir + "/templates"}
+		if request.Only != nil && !request.Only(f.name) {
 			continue
 		}
 		traced := f.name == request.Trace
-		if !traced && !m.untracked {
+		if !traced && !m.untracked && !reuse.IsOff() {
 			if known := f.cache.find(m); known != nil {
 				outputs = append(outputs, known)
 				continue
 			}
 		}
-		context := contexts[f.scope]
-		context["Template"] = chartutil.Values{"Name": f.name, "BasePath": path.Join(f.scope.Dir, "templates")}
 		output, err := m.runFile(f, context, traced)
 		outputs = append(outputs, output)
 		if err != nil {

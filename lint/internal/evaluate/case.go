@@ -64,6 +64,8 @@ type Release struct {
 	Assignments []values.Assignment
 	// TakesPlaceholders is set if values may be missing only because no user has given them.
 	TakesPlaceholders bool
+	// isProbe is set if Assignments stand for values that were not seen.
+	isProbe bool
 }
 
 // Chart is a loaded chart or, if Fault is set, the reason why Helm would not load it.

@@ -8,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // needsHelmsEngine reports whether the emulator has been wrong about a version whose own engine is linked in.
@@ -80,9 +81,9 @@ func confirmedAs(output *emulator.Output, major int) confirmedOutput {
 }
 
 // withoutConfirmed narrows a render to the files that it does not share with one that Helm's engine has agreed with.
-// Of a render that fails, those are the files that stopped it. It returns nil if there are none.
+// It returns nil if there are none. A render that fails is left whole, since any file may have a part in that.
 func (e *Evaluator) withoutConfirmed(rendered *render.Rendered) *render.Rendered {
-	if len(rendered.Faults) > 0 && len(rendered.Failed) == 0 {
+	if len(rendered.Faults) > 0 || reuse.IsOff() {
 		return rendered
 	}
 	only, narrows, hasDoubt := map[string]bool{}, false, false
@@ -125,9 +126,7 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	if own.Request.Lookup == nil {
 		e.confirming.Unlock()
 	}
-	if _, agreed, err = e.verify(narrowed); err == nil && !agreed && len(own.Faults) > 0 && narrowed != &own {
-		_, agreed, err = e.verify(&own)
-	}
+	_, agreed, err = e.verify(narrowed)
 	if own.Request.Lookup == nil {
 		e.confirming.Lock()
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -50,6 +51,8 @@ type Evaluator struct {
 	renders, partialRenders atomic.Int64
 	shared                  sharedSteps
 	recent                  recentValues
+	// cures holds, by its cureKey, whether values that were not seen could cure a finding.
+	cures sync.Map
 	// confirming guards the three maps below.
 	confirming sync.Mutex
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
@@ -96,7 +99,7 @@ func (e *Evaluator) Work() int {
 func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 	verified := e.needsHelmsEngine(helm)
 	for _, known := range c.results {
-		if helm.Agrees(known.Helm, known.Noted) && (!verified || known.verified && known.Helm.Traits == helm.Traits) {
+		if mayShare(helm, known.Helm, known.Noted) && (!verified || known.verified && known.Helm.Traits == helm.Traits) {
 			same := *known
 			same.Helm = helm
 			return &same, nil
@@ -115,9 +118,17 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 	if r.Findings, r.RulesLeftOut, err = e.judge(r, r.Facts, r.Facts); err != nil {
 		return nil, err
 	}
+	if err := e.keepIncurable(r); err != nil {
+		return nil, err
+	}
 	r.indexFindings()
 	c.results = append(c.results, r)
 	return r, nil
+}
+
+// mayShare reports whether what was worked out for one Helm version holds for another, given the traits that it depends on.
+func mayShare(helm, known helmver.Version, noted helmver.Traits) bool {
+	return helm == known || helm.Agrees(known, noted) && !reuse.IsOff()
 }
 
 // JudgeDifference returns the findings that a difference from another Helm version adds to a result.

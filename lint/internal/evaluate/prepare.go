@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -34,7 +35,7 @@ func (r *recentValues) prepare(release *Release, helm helmver.Version) *render.P
 		return known.Chart == release.Loaded.Chart && known.overrides == release.Overrides && len(known.Unchecked) == 0 &&
 			helm.Agrees(known.Helm, known.Noted) && reflect.DeepEqual(known.assignments, release.Assignments)
 	})
-	if at >= 0 {
+	if at >= 0 && !reuse.IsOff() {
 		same := *kept[at].Prepared
 		same.Helm = helm
 		return &same

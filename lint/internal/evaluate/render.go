@@ -41,6 +41,8 @@ type Step struct {
 	nextVersion *render.Rendered
 	// unknown is nil if all of its values were seen.
 	unknown *unknownValues
+	// sureFaults are those of its faults that none of those values could cure.
+	sureFaults []model.Location
 	// assumedAPIs are those without which the chart refuses to render, and which its cluster must therefore have.
 	assumedAPIs []string
 	// lookups are its templates' queries, and hasFound is set if one had an answer.
@@ -95,7 +97,7 @@ func (e *Evaluator) Install(c *Case, helm helmver.Version) (*Step, error) {
 func (e *Evaluator) render(c *Case, helm helmver.Version) (*rendering, error) {
 	verified := e.needsHelmsEngine(helm)
 	for _, known := range c.renderings {
-		if helm.Agrees(known.helm, known.noted) && (!verified || known.helm.Traits == helm.Traits) {
+		if mayShare(helm, known.helm, known.noted) && (!verified || known.helm.Traits == helm.Traits) {
 			return known, nil
 		}
 	}
@@ -166,6 +168,7 @@ func (e *Evaluator) newStep(r *rendering, release *Release, engine renderer, ass
 				return again, err
 			}
 		}
+		return step, e.findSureFaults(r, step)
 	}
 	return step, nil
 }

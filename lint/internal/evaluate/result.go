@@ -41,6 +41,8 @@ type Finding struct {
 	Step int
 	// Unknown is set if it may be due to what was not seen, or to a placeholder. It must then not be reported.
 	Unknown bool
+	// suspects are the unknown keys that make it so, if nothing else does.
+	suspects []model.Path
 }
 
 // Find returns the gravest finding with an identity, or nil.
@@ -76,7 +78,8 @@ func (e *Evaluator) attach(r *Result, reported []policy.Finding) []Finding {
 			f.Step = r.stepOf(f.Place)
 		}
 		if f.Step >= r.Case.Installed {
-			f.Identity, f.Unknown = r.identify(f), e.restsOnUnknown(r, f)
+			f.Identity = r.identify(f)
+			f.Unknown, f.suspects = e.restsOnUnknown(r, f)
 			findings = append(findings, f)
 		}
 	}
@@ -133,6 +136,16 @@ func (r *Result) FullIdentity(f Finding) model.Identity {
 		identity.Template, identity.Kind, identity.Name = f.Item.File.Name, f.Item.Kind, strings.Replace(f.Item.Name, release.Name, "", 1)
 	}
 	return identity
+}
+
+// Written lists the objects of the steps that get findings, as their findings' full identities have them.
+func (r *Result) Written() (objects []model.Identity) {
+	for _, item := range r.Cluster.Items() {
+		if item.Step >= r.Case.Installed && r.Steps[item.Step].Release.Change != model.Removed {
+			objects = append(objects, r.FullIdentity(Finding{Finding: &policy.Finding{}, Item: item, Step: item.Step}).Object())
+		}
+	}
+	return objects
 }
 
 // identify keeps only the names that tell a finding from another, so that it survives a renaming.

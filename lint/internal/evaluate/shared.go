@@ -13,6 +13,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // sharedSteps keeps the renders of deployers' releases, for all clusters and Helm versions under which they hold.
@@ -41,7 +42,7 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 		step.Release, step.Source, step.Faults = release.Release, release, nil
 		return &step, nil
 	}
-	if release.Digest == "" || e.needsHelmsEngine(r.helm) {
+	if release.Digest == "" || e.needsHelmsEngine(r.helm) || reuse.IsOff() {
 		return e.newStep(r, release, engine, nil)
 	}
 	key := stepKey{release.Digest, fmt.Sprint(release.Assignments), r.source.Kube, release.Replaces}

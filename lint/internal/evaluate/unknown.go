@@ -67,10 +67,25 @@ func (u *unknownValues) readBy(output *emulator.Output) (found bool) {
 }
 
 // readsUnknown reports whether the template at a path has read an unknown key.
-func (s *Step) readsUnknown(path string) bool {
-	return s.unknown != nil && slices.ContainsFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Outputs), func(output *emulator.Output) bool {
-		return output.Path == path && s.unknown.readBy(output)
-	})
+func (s *Step) readsUnknown(path string) bool { return len(s.unknownReadBy(path)) > 0 }
+
+// unknownReadBy lists the unknown keys that the template at a path has read.
+func (s *Step) unknownReadBy(path string) (keys []model.Path) {
+	if s.unknown == nil {
+		return nil
+	}
+	for _, output := range s.outputsOf(path) {
+		output.Reads(func(read emulator.Read) {
+			if s.unknown.has(read.Path, read.Whole) && !slices.ContainsFunc(keys, func(key model.Path) bool { return slices.Equal(key, read.Path) }) {
+				keys = append(keys, read.Path)
+			}
+		})
+	}
+	return keys
+}
+
+func (s *Step) outputsOf(path string) []*emulator.Output {
+	return slices.DeleteFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Outputs), func(output *emulator.Output) bool { return output.Path != path })
 }
 
 // mayHideObjects reports whether a template wrote nothing after it had read an unknown key, which may be its switch.
@@ -96,7 +111,7 @@ func (s *Step) isUnknownFault(fault render.Fault) bool {
 	case model.FaultRequired, model.FaultFail:
 		return s.Release.PartialValues || s.readsUnknown(fault.Template)
 	case model.FaultExecution, model.FaultYAML:
-		return s.readsUnknown(fault.Template)
+		return s.readsUnknown(fault.Template) && !slices.Contains(s.sureFaults, fault.Location)
 	case model.FaultSchema:
 		return s.unknown.has(fault.Value, true)
 	}
@@ -109,34 +124,35 @@ func (s *Step) failsAfterLookup() bool {
 
 // restsOnUnknown reports whether a finding may be due to what was not seen. It is the one place that
 // decides so, for every rule: by the values that the faulty line read, and by what the rule says is absent.
-func (e *Evaluator) restsOnUnknown(r *Result, f Finding) bool {
+// If only some unknown keys speak for that, it returns those, which must then prove to be a cure.
+func (e *Evaluator) restsOnUnknown(r *Result, f Finding) (mayRest bool, suspects []model.Path) {
 	step := r.Steps[f.Step]
 	if strings.Contains(f.Message, model.UnknownText) || r.maySupply(f) || r.restsOnGuess(f) || e.restsOnMistakenToggle(r, f) || f.Value != "" && step.unknown.has(model.ParseKey(f.Value), false) {
-		return true
+		return true, nil
 	}
 	if f.Item == nil {
-		if step.FailsForLackOfInput() && !step.Declared {
-			return true
-		}
-		return slices.ContainsFunc(step.Faults, func(fault render.Fault) bool {
+		return step.FailsForLackOfInput() && !step.Declared || slices.ContainsFunc(step.Faults, func(fault render.Fault) bool {
 			return fault.Location.File == f.Place.File && fault.Location.Line == f.Place.Line && step.isUnknownFault(fault)
-		})
+		}), nil
 	}
 	if step.Release.IsPlain() {
-		return isFilledInLater(f.Item, f.FieldPath())
+		return isFilledInLater(f.Item, f.FieldPath()), nil
 	}
 	if step.unknown == nil || f.Item.RenderedAt != f.Step {
-		return false
+		return false, nil
 	}
 	keys, isWritten := e.Locator.KeysBehind(step.Rendered, f.Item, f.FieldPath())
 	if !isWritten {
 		// Any condition in the file may be the one that would have written the field.
-		return step.readsUnknown(f.Item.File.Path)
+		suspects = step.unknownReadBy(f.Item.File.Path)
+		return len(suspects) > 0, suspects
 	}
 	// A null within a map that is printed whole is an unset key too.
-	field := f.Item.Get(f.FieldPath()...)
-	isUnset := step.unknown.anyUnset && len(keys) > 0 && !field.Set()
-	return isUnset || isUnknownText(field.Value) || slices.ContainsFunc(keys, func(key model.Path) bool { return step.unknown.has(key, true) })
+	if field := f.Item.Get(f.FieldPath()...); step.unknown.anyUnset && len(keys) > 0 && !field.Set() || isUnknownText(field.Value) {
+		return true, nil
+	}
+	suspects = slices.DeleteFunc(slices.Clone(keys), func(key model.Path) bool { return !step.unknown.has(key, true) })
+	return len(suspects) > 0, suspects
 }
 
 // isFilledInLater reports whether a field of a plain manifest is encrypted with SOPS, or has a variable for a tool

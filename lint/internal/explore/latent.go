@@ -143,6 +143,9 @@ func (s *suspect) mayCount() bool {
 // isInBase reports whether the declared values write the field that the finding is about.
 func (s *suspect) isInBase() bool {
 	item := s.Finding.Item
+	if item == nil {
+		return false
+	}
 	for _, other := range s.base.Cluster.OfKind(item.Kind) {
 		if other.File.Name == item.File.Name && other.Get(s.Finding.FieldPath()...).Set() {
 			return true

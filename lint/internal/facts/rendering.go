@@ -73,4 +73,6 @@ type Difference struct {
 	// Detail says what differs, and Cause why.
 	Detail string `json:"detail"`
 	Cause  string `json:"cause"`
+	// Code stands for the cause, and stays the same when that is worded anew.
+	Code string `json:"code"`
 }

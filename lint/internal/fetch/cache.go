@@ -1,6 +1,12 @@
 package fetch
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/opencontainers/go-digest"
+
 	"fmt"
 	"strings"
 
@@ -9,35 +15,50 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// cachedVersion finds a version or a digest in the cache. What a range or a tag means can change, so it finds neither.
-func cachedVersion(ref model.ChartRef) (version string, found bool) {
-	if _, pinned := digestIn(ref.Version); pinned {
-		return ref.Version, isCached(ref, ref.Version)
-	}
-	version = versionOfTag(ref.Version)
+// cachedVersion returns the spelling in which the cache has an exact version, or "".
+func cachedVersion(ref model.ChartRef) string {
+	version := versionOfTag(ref.Version)
 	if !isExact(version) {
-		return "", false
+		return ""
 	}
 	bare := strings.TrimPrefix(version, "v")
 	for _, spelling := range []string{version, bare, "v" + bare} {
-		if isCached(ref, spelling) {
-			return spelling, true
+		if cachedDigest(ref, spelling) != "" {
+			return spelling
 		}
 	}
-	return "", false
+	return ""
 }
 
-func isCached(ref model.ChartRef, version string) bool {
-	path, err := chart.CachePath(ref, version)
-	return err == nil && workspace.Disk.Has(path)
+// cachedDigest returns that of a version's archive in the cache. It is empty if there is none, or if that is damaged.
+func cachedDigest(ref model.ChartRef, version string) digest.Digest {
+	for _, part := range []string{chart.PrivateCache, chart.PublicCache} {
+		path, err := chart.CachePath(part, ref, version)
+		if err != nil || !chart.IsIntact(path) {
+			continue
+		}
+		if archive, err := workspace.Disk.ReadRegular(path, defaultLimits.archiveSize); err == nil {
+			return digest.FromBytes(archive)
+		}
+	}
+	return ""
 }
 
-func store(ref model.ChartRef, version string, archive []byte) error {
-	path, err := chart.CachePath(ref, version)
+// store puts an archive into the part of the cache that its source belongs in, and takes an older one out of the other.
+func store(from *source, ref model.ChartRef, version string, archive []byte) error {
+	part, other := chart.PublicCache, chart.PrivateCache
+	if from.isPrivate.Load() {
+		part, other = other, part
+	}
+	path, err := chart.CachePath(part, ref, version)
 	if err != nil {
 		return err
 	}
-	if err := workspace.Store(path, archive); err != nil {
+	twin, _ := chart.CachePath(other, ref, version) // It has the same folder.
+	if err = workspace.Store(path, archive); err == nil {
+		err = os.Remove(twin)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the cache cannot be written (%w); name another folder in CHARTGUARD_CACHE", err)
 	}
 	return nil

@@ -9,6 +9,7 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -18,9 +19,17 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
+// ErrAbsent marks a repository's answer that it has no such chart or version.
+var ErrAbsent = errors.New("not in the repository")
+
+// absentError is such an answer in words.
+type absentError struct{ error }
+
+func (absentError) Is(target error) bool { return target == ErrAbsent }
+
 // Result is the outcome for one chart.
 type Result struct {
-	// Version is the one that is now in the cache.
+	// Version is the one that is now in the cache. With an error too, it was there before and could not be confirmed.
 	Version string
 	Err     error
 }
@@ -85,10 +94,13 @@ func (f *fetcher) charts(ctx context.Context, refs []model.ChartRef, progress fu
 	results, finished := make([]Result, len(refs)), make(chan struct{}, len(refs))
 	for i, ref := range refs {
 		go func() {
-			if version, err := f.chart(ctx, ref); err != nil {
-				results[i].Err = fmt.Errorf("cannot fetch %s: %w", ref, err)
-			} else {
-				results[i].Version = version
+			version, err := f.chart(ctx, ref)
+			results[i].Version = version
+			if err != nil {
+				results[i] = Result{Err: fmt.Errorf("cannot fetch %s: %w", ref, err)}
+			}
+			if err != nil && !errors.Is(err, ErrAbsent) && ctx.Err() == nil {
+				results[i].Version = cachedVersion(ref)
 			}
 			finished <- struct{}{}
 		}()
@@ -103,8 +115,9 @@ func (f *fetcher) charts(ctx context.Context, refs []model.ChartRef, progress fu
 }
 
 func (f *fetcher) chart(ctx context.Context, ref model.ChartRef) (string, error) {
-	if version, found := cachedVersion(ref); found {
-		return version, nil
+	// Anything but a digest may have been published again.
+	if _, pinned := digestIn(ref.Version); pinned && cachedDigest(ref, ref.Version) != "" {
+		return ref.Version, nil
 	}
 	from, err := f.source(ctx, place{ref.Repository, ref.PlainHTTP})
 	if err != nil {

@@ -47,7 +47,7 @@ func findEntry(index *repo.IndexFile, name, wanted string) (*repo.ChartVersion, 
 		return entry, nil
 	}
 	if errors.Is(err, repo.ErrNoChartName) {
-		return nil, unknownChart(index, name)
+		return nil, absentError{unknownChart(index, name)}
 	}
 	var versions []string
 	for _, other := range index.Entries[name] {

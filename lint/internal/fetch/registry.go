@@ -1,6 +1,11 @@
 package fetch
 
 import (
+	"encoding/json"
+
+	oci "github.com/opencontainers/image-spec/specs-go/v1"
+	"oras.land/oras-go/v2"
+
 	"context"
 	"net/http"
 	"net/url"
@@ -41,8 +46,8 @@ func (f *fetcher) fromRegistry(ctx context.Context, from *source, ref model.Char
 	if err != nil {
 		version, err = choose(versions, ref.Version)
 	}
-	if err != nil || isCached(ref, version) {
-		return version, err
+	if err != nil {
+		return "", err
 	}
 	return f.pullIntoCache(ctx, at, ref, version)
 }
@@ -56,12 +61,33 @@ func isRange(version string) bool {
 
 func (f *fetcher) pullIntoCache(ctx context.Context, at chartAt, ref model.ChartRef, version string) (string, error) {
 	return f.archives.do(ctx, versionAt{at, version}, func() (string, error) {
+		if f.isCurrent(ctx, at, version, cachedDigest(ref, version)) {
+			return version, nil
+		}
 		pulled, err := f.pull(ctx, at, version, ref.Name)
 		if err != nil {
 			return "", err
 		}
-		return version, store(ref, version, pulled.archive)
+		return version, store(at.source, ref, version, pulled.archive)
 	})
+}
+
+// isCurrent reports whether the manifest of a version or a tag names the archive that the cache has. If it cannot be
+// read, the pull that follows says why.
+func (f *fetcher) isCurrent(ctx context.Context, at chartAt, version string, cached digest.Digest) bool {
+	repository, err := at.repository()
+	if cached == "" || err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, f.stall)
+	defer cancel()
+	f.slots <- struct{}{}
+	defer func() { <-f.slots }()
+	repository.Client = at.source.authorizer(repository, at.source.door(ctx, repository))
+	_, text, err := oras.FetchBytes(ctx, repository, strings.ReplaceAll(version, "+", "_"), oras.FetchBytesOptions{MaxBytes: metadataSize})
+	var manifest oci.Manifest
+	return err == nil && json.Unmarshal(text, &manifest) == nil &&
+		slices.ContainsFunc(manifest.Layers, func(layer oci.Descriptor) bool { return layer.Digest == cached })
 }
 
 // listVersions returns the tags that are versions, newest first. Helm's Tags would drop those with a v.
@@ -174,6 +200,9 @@ func (s *source) authorizer(repository *remote.Repository, next http.RoundTrippe
 		login, err := s.storedLogin()
 		if err != nil {
 			s.loginFailure.Store(&err)
+		}
+		if login != auth.EmptyCredential {
+			s.isPrivate.Store(true)
 		}
 		return login, nil
 	}

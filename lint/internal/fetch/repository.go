@@ -26,7 +26,7 @@ func (f *fetcher) fromRepository(ctx context.Context, from *source, ref model.Ch
 	if err != nil {
 		return "", err
 	}
-	if isCached(ref, entry.Version) {
+	if cached := cachedDigest(ref, entry.Version); cached != "" && entry.Digest != "" && accepts(entry, cached) {
 		return entry.Version, nil
 	}
 	return f.archives.do(ctx, versionAt{chartAt{from, ref.Name}, entry.Version}, func() (string, error) {
@@ -34,7 +34,7 @@ func (f *fetcher) fromRepository(ctx context.Context, from *source, ref model.Ch
 		if err != nil {
 			return "", err
 		}
-		return entry.Version, store(ref, entry.Version, archive)
+		return entry.Version, store(from, ref, entry.Version, archive)
 	})
 }
 
@@ -54,7 +54,7 @@ func (f *fetcher) download(ctx context.Context, from *source, name string, entry
 		return nil, err
 	}
 	if address.Scheme == registry.OCIScheme {
-		return f.pullListed(ctx, place{plainHTTP: from.plainHTTP}, address, name, entry)
+		return f.pullListed(ctx, from, address, name, entry)
 	}
 	trusted := []*url.URL{from.address}
 	if from.settings.PassCredentialsAll {
@@ -79,18 +79,22 @@ func (f *fetcher) download(ctx context.Context, from *source, name string, entry
 }
 
 // pullListed follows an index entry that points into a registry, which has its own login.
-func (f *fetcher) pullListed(ctx context.Context, at place, address *url.URL, name string, entry *repo.ChartVersion) ([]byte, error) {
+func (f *fetcher) pullListed(ctx context.Context, index *source, address *url.URL, name string, entry *repo.ChartVersion) ([]byte, error) {
 	folder, last := path.Split(address.Path)
 	repository, reference := last, entry.Version
 	if end := strings.IndexAny(last, ":@"); end >= 0 {
 		repository, reference = last[:end], last[end+1:]
 	}
+	at := place{plainHTTP: index.plainHTTP}
 	at.url = (&url.URL{Scheme: address.Scheme, User: address.User, Host: address.Host, Path: folder}).String()
 	from, err := f.source(ctx, at)
 	if err != nil {
 		return nil, err
 	}
 	pulled, err := f.pull(ctx, chartAt{from, repository}, reference, name)
+	if from.isPrivate.Load() {
+		index.isPrivate.Store(true)
+	}
 	if err == nil && !accepts(entry, pulled.layer, pulled.manifest) {
 		return nil, errDigest
 	}

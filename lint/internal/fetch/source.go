@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/http/httptrace"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,6 +38,8 @@ type source struct {
 	// storedLogin is asked only once a registry wants a login, since it may run a credential helper.
 	storedLogin  func() (auth.Credential, error)
 	loginFailure atomic.Pointer[error]
+	// isPrivate is set once it has been given a credential, or has answered from a network that is not the internet.
+	isPrivate atomic.Bool
 }
 
 func (f *fetcher) source(ctx context.Context, at place) (*source, error) {
@@ -51,6 +55,7 @@ func (f *fetcher) source(ctx context.Context, at place) (*source, error) {
 		}
 		from := &source{address: address, plainHTTP: at.plainHTTP, settings: settingsFor(address, entries), tokens: auth.NewCache()}
 		address.User = nil
+		from.isPrivate.Store(hasLogin(from.settings) || from.settings.CertFile != "" || address.RawQuery != "")
 		config, err := tlsConfig(from.settings)
 		if err != nil {
 			return nil, err
@@ -84,7 +89,11 @@ type doorman struct {
 }
 
 func (d doorman) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(d.ctx)
+	request = request.Clone(httptrace.WithClientTrace(d.ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		if !isOnInternet(got.Conn.RemoteAddr().String()) {
+			d.source.isPrivate.Store(true)
+		}
+	}}))
 	// It would hold the query of the URL before, which may be a token.
 	request.Header.Del("Referer")
 	if !slices.ContainsFunc(d.trusted, func(address *url.URL) bool { return origin(address) == origin(request.URL) }) {
@@ -95,6 +104,15 @@ func (d doorman) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.SetBasicAuth(settings.Username, settings.Password)
 	}
 	return d.source.own.RoundTrip(request)
+}
+
+// sharedAddresses are those of carriers, which VPNs use too.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
+
+func isOnInternet(hostAndPort string) bool {
+	peer, err := netip.ParseAddrPort(hostAndPort)
+	address := peer.Addr().Unmap()
+	return err == nil && address.IsGlobalUnicast() && !address.IsPrivate() && !sharedAddresses.Contains(address)
 }
 
 // checkRedirect is stricter than Go, which passes a login on to other ports and to subdomains.

@@ -66,6 +66,6 @@ func unknownVersion(versions []string) error {
 	if len(versions) == 0 {
 		return errors.New("the chart has no versions there; check its name, or name a tag or a digest")
 	}
-	return fmt.Errorf("there is no such version; name one that exists, of which the newest are %s",
-		strings.Join(versions[:min(shown, len(versions))], ", "))
+	return absentError{fmt.Errorf("there is no such version; name one that exists, of which the newest are %s",
+		strings.Join(versions[:min(shown, len(versions))], ", "))}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/yamlblock"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -70,7 +71,7 @@ func (p *Parser) parse(text string, traits helmver.Traits) ([]Document, helmver.
 		documents []Document
 		noted     helmver.Traits
 	}
-	if known, ok := p.files.Load(key); ok {
+	if known, ok := p.files.Load(key); ok && !reuse.IsOff() {
 		return known.(parsed).documents, known.(parsed).noted
 	}
 	var file parsed

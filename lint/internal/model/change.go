@@ -36,3 +36,20 @@ const (
 	Repeated Change = "repeated"
 	Removed  Change = "removed"
 )
+
+// FileChange says what a run has made of a changed file.
+type FileChange struct {
+	File   string       `json:"file"`
+	Status ChangeStatus `json:"status"`
+	Reason string       `json:"reason"`
+}
+
+// ChangeStatus is the state of a changed file.
+type ChangeStatus string
+
+// The states. They are documented in package lint.
+const (
+	Checked    ChangeStatus = "checked"
+	Unaffected ChangeStatus = "unaffected"
+	NotChecked ChangeStatus = "not-checked"
+)

@@ -53,6 +53,10 @@ type Dependency struct {
 	Problem string
 	// CanFetch is set if its repository is known, and Tried if this run has tried that.
 	CanFetch, Tried bool
+	// IsAbsent is set if the repository has answered that it has no such chart or version.
+	IsAbsent bool
+	// StandIn is set if Path may not be what `helm dependency build` would get. It says what stands in for what.
+	StandIn string
 	// Replaces lists the versions of it in charts/ that are not wanted.
 	Replaces []string
 }

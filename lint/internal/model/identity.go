@@ -29,6 +29,9 @@ func (i Identity) WithoutName() Identity {
 	return i
 }
 
+// Object keeps only what tells an object from the others of its job.
+func (i Identity) Object() Identity { return Identity{Kind: i.Kind, Name: i.Name, Release: i.Release} }
+
 var archiveVersion = regexp.MustCompile(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
 
 // Fingerprint is the identity's digest.

@@ -65,6 +65,13 @@ type ValueSet struct {
 	Values Values
 }
 
+// The names of the value sets that the user has not named.
+const (
+	DefaultsSet = "defaults"
+	FlagsSet    = "flags"
+	CISetPrefix = "ci/"
+)
+
 // Task is what a job is to produce.
 type Task string
 
@@ -101,6 +108,10 @@ type Job struct {
 	UpgradeFrom string
 	// Base is set if the job checks a change.
 	Base *Base
+	// IsChange is set in a run on a change, and IsNew if that has no earlier state of this job.
+	IsChange, IsNew bool
+	// KeepsDropped asks for the findings too that no report shows.
+	KeepsDropped bool
 	// MajorMayBreak makes notes of what goes wrong only in an upgrade to a new major version.
 	MajorMayBreak bool
 	// Revision is set if the job only tells which findings the base of a change has. Its charts are read from there.
@@ -153,10 +164,16 @@ type Result struct {
 	Skipped   []Skipped
 	Summary   Summary
 	Unreached []Branch
-	// Charts names those that were rendered. Manifests with no chart beside them count as one.
+	// Charts names those that were rendered.
 	Charts []string
 	// Releases has the chart, the version and the state of each of the job's releases.
 	Releases []ReleaseStatus
+	// ValueSets names those that were declared.
+	ValueSets []string
+	// Written holds, in a run on a change, the objects that were rendered, as [Identity.Object] has them.
+	Written map[Identity]bool
+	// Reads is what loading its charts has read.
+	Reads Reads
 	// Unread lists, by the index of a release, the keys of its values that its chart does not read.
 	Unread map[int][]string
 	// Directives are the ignore comments in the job's templates and values files.
@@ -180,6 +197,13 @@ type Sourced struct {
 	Editable Location
 	// Identity is what the fingerprint is made of. FullIdentity always has the object's name and the release's too.
 	Identity, FullIdentity Identity
+	// IsFurther is set if an earlier finding has its FullIdentity, so that its reproducer must tell them apart.
+	IsFurther bool
+	// DeclaredIn is the deployer's file that declares its release, if one does.
+	DeclaredIn string
+	Traits     RuleTraits
+	// Excuse is set if it is to be dropped or lowered.
+	Excuse Excuse
 }
 
 // Directive is an ignore comment in a template, a manifest or a values file.

@@ -32,8 +32,11 @@ type Report struct {
 	Skipped  []Skipped `json:"skipped"`
 	// Releases lists each release of a stack or a deployer, checked or not.
 	Releases  []ReleaseStatus `json:"releases"`
+	Changes   []FileChange    `json:"changes,omitzero"`
+	Dropped   []Dropped       `json:"dropped,omitzero"`
 	Unreached []Branch        `json:"unreached,omitempty"`
 	Summary   Summary         `json:"summary"`
+	Inputs    []string        `json:"-"`
 }
 
 // Finding is one cause of a failure, however many cases show it.
@@ -41,7 +44,9 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	// Latent is set if only exploring found it, outside what was declared.
-	Latent  bool   `json:"latent"`
+	Latent bool `json:"latent"`
+	// New is set for a latent error that the base of a change lacks.
+	New     bool   `json:"new,omitempty"`
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
 	// Symptom is the error that Helm would print.
@@ -130,7 +135,7 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
-	// Charts counts the charts that were rendered, and the files of manifests.
+	// Charts counts the charts that were rendered.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
 	ValueSets int `json:"valueSets"`
@@ -162,7 +167,18 @@ type Rule struct {
 	Example string `json:"example,omitempty"`
 	Cure    string `json:"cure,omitempty"`
 	// Absence is the default of its findings' field of that name.
-	Absence string `json:"-"`
+	Absence string     `json:"-"`
+	Traits  RuleTraits `json:"-"`
+}
+
+// RuleTraits are what chartguard must know of a rule to weigh its findings.
+type RuleTraits struct {
+	// IsAboutUpgrade is set if its findings tell what an upgrade does, although an install shows them.
+	IsAboutUpgrade bool
+	// IsAboutUnreadKey is set if they say that a chart does not read a key, which another chart with the same values may.
+	IsAboutUnreadKey bool
+	// IsAboutShape is set if they say that the API server refuses a field. One that is misplaced gives several such.
+	IsAboutShape bool
 }
 
 // ReleaseStatus is a release of a stack or of a deployer, on one cluster.
@@ -198,7 +214,7 @@ type FailCriteria struct {
 	Strict bool
 }
 
-// Fails reports whether a finding of some severity fails the run.
-func (c FailCriteria) Fails(severity Severity, latent bool) bool {
-	return c.FailOn != Never && (c.Strict || !latent) && severity.Rank() >= cmp.Or(c.FailOn, Warning).Rank()
+// Fails reports whether a finding fails the run.
+func (c FailCriteria) Fails(f Finding) bool {
+	return c.FailOn != Never && (c.Strict || !f.Latent || f.New) && f.Severity.Rank() >= cmp.Or(c.FailOn, Warning).Rank()
 }

@@ -30,19 +30,25 @@ const (
 	SkipLimit             SkipCode = "limit"
 	SkipNothingToCheck    SkipCode = "nothing-to-check"
 	SkipNotModelled       SkipCode = "not-modelled"
+	SkipNotDeployed       SkipCode = "not-deployed"
+	SkipUnusedValues      SkipCode = "unused-values"
+	SkipChangedFile       SkipCode = "changed-file"
+	SkipSettingsChanged   SkipCode = "settings-changed"
+	SkipStandIn           SkipCode = "stand-in"
 )
 
 // Skip lists something that was not checked, once.
 func (r *Result) Skip(code SkipCode, chart, format string, args ...any) {
-	r.addSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code})
+	r.AddSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code})
 }
 
 // LeaveIncomplete is Skip for what keeps the run from passing. The reason should end with the cure.
 func (r *Result) LeaveIncomplete(code SkipCode, chart, format string, args ...any) {
-	r.addSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code, Incomplete: true})
+	r.AddSkipped(Skipped{Chart: chart, Reason: fmt.Sprintf(format, args...), Code: code, Incomplete: true})
 }
 
-func (r *Result) addSkipped(skipped Skipped) {
+// AddSkipped adds a line, unless the result has it.
+func (r *Result) AddSkipped(skipped Skipped) {
 	if !slices.Contains(r.Skipped, skipped) {
 		r.Skipped = append(r.Skipped, skipped)
 	}

@@ -45,6 +45,8 @@ func describe(module *ast.Module) (model.Rule, error) {
 		rule.Severity = model.Severity(cmp.Or(custom("severity"), string(model.Warning)))
 		rule.Symptom, rule.Fix, rule.Evidence = custom("symptom"), custom("fix"), custom("evidence")
 		rule.Example, rule.Cure, rule.Absence = custom("example"), custom("cure"), custom("absence")
+		about := custom("about")
+		rule.Traits = model.RuleTraits{IsAboutUpgrade: about == "upgrade", IsAboutUnreadKey: about == "unread-key", IsAboutShape: about == "shape"}
 	}
 	switch at := module.Package.Location; {
 	case rule.Title == "":

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // Engine judges facts. It is safe for concurrent use.
@@ -92,7 +93,7 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 				continue
 			}
 			known, ok := e.judged.Load(string(key))
-			if !ok {
+			if !ok || reuse.IsOff() {
 				alone := toAST(reflect.ValueOf(shared)).Value.(ast.Object)
 				alone.Insert(ast.StringTerm(group.list), ast.ArrayTerm(e.bodies.convert(item)))
 				var err error
@@ -182,7 +183,7 @@ func (e *Engine) run(ctx context.Context, p *program, id string, input ast.Value
 			}
 		}
 		finding.Severity, finding.Fix = cmp.Or(finding.Severity, rule.Severity), cmp.Or(finding.Fix, rule.Fix)
-		finding.Absence = cmp.Or(finding.Absence, rule.Absence)
+		finding.Absence, finding.Traits = cmp.Or(finding.Absence, rule.Absence), rule.Traits
 		if finding.Symptom == nil {
 			finding.Symptom = &rule.Symptom
 		}

@@ -16,8 +16,9 @@ import (
 type Finding struct {
 	Rule string `json:"-"`
 	// Whole is set if the rule sees whole lists, so that only the whole case can repeat the finding.
-	Whole  bool      `json:"-"`
-	Object facts.Ref `json:"object"`
+	Whole  bool             `json:"-"`
+	Traits model.RuleTraits `json:"-"`
+	Object facts.Ref        `json:"object"`
 	// Steps of Path may be written as strings or as numbers.
 	Path  []Key       `json:"path"`
 	Place facts.Place `json:"place"`

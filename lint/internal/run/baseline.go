@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
@@ -35,8 +36,13 @@ func describeRun(selector *target.Selector, targets []target.Target, results []m
 		Flags: selector.FlagsDigest(), DisabledRules: selector.DisabledRules(), Whole: selector.IsWhole(), Listed: selector.Config.ListsTargets(),
 	}
 	for i, t := range targets {
-		complete := results[i].Failure == "" && !results[i].Partial && len(t.Skipped) == 0 && !t.SharesName
-		run.Targets = append(run.Targets, triage.CheckedTarget{Name: t.Job.Name, Path: t.Path, Complete: complete, Explored: t.Job.Explore, Findings: kept[i]})
+		// A change looks at a part of a stack, and not at the races of its first install.
+		isPart := t.Job.Stack && t.Job.Base != nil
+		hasGaps := slices.ContainsFunc(t.Skipped, func(line model.Skipped) bool { return line.Code != model.SkipStandIn })
+		run.Targets = append(run.Targets, triage.CheckedTarget{
+			Name: t.Job.Name, Path: t.Path, Root: t.Root, Variant: t.Variant, ValuesFiles: selector.ValuesFiles(), Explored: t.Job.Explore, Findings: kept[i],
+			Complete: results[i].Failure == "" && !results[i].Partial && !hasGaps && !t.SharesName && !isPart,
+		})
 	}
 	return run
 }

@@ -5,26 +5,29 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
+	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
-// excuseDefaults makes latent what only the bare defaults of a chart show, if the repository deploys it with other
-// values. Nobody installs it so, and it need not render so either.
+// excuseDefaults excuses what only the bare defaults of a chart show, if the repository deploys it with other
+// values. Nobody installs it so, and it need not render so either. Nor need a chart that a change does not affect.
 func excuseDefaults(targets []target.Target, results []model.Result) {
 	for i, t := range targets {
-		if !t.IsDeployed {
-			continue
+		for j, f := range results[i].Findings {
+			if t.IsDeployed && !f.Finding.Latent && f.Excuse == "" && slices.Equal(f.Finding.When.ValueSets, []string{model.DefaultsSet}) {
+				results[i].Findings[j].Excuse = model.NeverInstalled
+			}
 		}
-		for j := range results[i].Findings {
-			finding := &results[i].Findings[j].Finding
-			finding.Latent = finding.Latent || slices.Equal(finding.When.ValueSets, []string{"defaults"})
-		}
-		for j := range results[i].Skipped {
-			results[i].Skipped[j].Incomplete = false
+		if t.IsDeployed || t.IsUnaffected {
+			for _, list := range [][]model.Skipped{results[i].Skipped, t.Skipped} {
+				for j := range list {
+					list[j].Incomplete = false
+				}
+			}
 		}
 	}
 }
 
-// excuseSharedValues drops a finding that a key is unread, if the same line also goes to another chart that may read it.
+// excuseSharedValues excuses a finding that a key is unread, if the same line also goes to another chart that may read it.
 func excuseSharedValues(targets []target.Target, results []model.Result) {
 	type verdict struct {
 		at  model.Location
@@ -32,20 +35,19 @@ func excuseSharedValues(targets []target.Target, results []model.Result) {
 	}
 	isRead := map[verdict]bool{}
 	for i := range results {
-		if !targets[i].Job.Concurrent {
-			continue
-		}
-		results[i].Findings = slices.DeleteFunc(results[i].Findings, func(sourced model.Sourced) bool {
-			f := sourced.Finding
-			if f.Rule != "values/unread" {
-				return false
+		for j, sourced := range results[i].Findings {
+			if !targets[i].Job.Concurrent || !sourced.Traits.IsAboutUnreadKey || triage.Drops(sourced.Excuse) {
+				continue
 			}
+			f := sourced.Finding
 			v := verdict{model.Location{File: f.Location.File, Line: f.Location.Line}, f.Value.Key}
 			if _, isKnown := isRead[v]; !isKnown {
 				isRead[v] = mayBeRead(targets, results, v.at, model.ParseKey(v.key))
 			}
-			return isRead[v]
-		})
+			if isRead[v] {
+				results[i].Findings[j].Excuse = model.ReadElsewhere
+			}
+		}
 	}
 }
 

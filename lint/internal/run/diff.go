@@ -24,9 +24,13 @@ func Diff(ctx context.Context, request target.Request, options Options) (text []
 	if err != nil {
 		return nil, err
 	}
+	gaps := gapsAmong(selector.PassedOver)
+	if selector.LacksBase {
+		// What is running would be shown as created.
+		return nil, incompleteError(gaps)
+	}
 	results := performAll(ctx, targets, options)
 	var problems []error
-	gaps := gapsAmong(selector.PassedOver)
 	for i, result := range results {
 		if text = append(text, result.Output...); result.Failure != "" {
 			problems = append(problems, jobFailure(targets[i].Job, result))
@@ -38,7 +42,9 @@ func Diff(ctx context.Context, request target.Request, options Options) (text []
 				gaps = append(gaps, fmt.Sprintf("%s: %s: %s", flaw.At.File, flaw.Subject, flaw.Cause))
 			}
 		}
-		gaps = slices.Concat(gaps, gapsAmong(targets[i].Skipped), gapsAmong(result.Skipped))
+		if !targets[i].IsUnaffected {
+			gaps = slices.Concat(gaps, gapsAmong(targets[i].Skipped), gapsAmong(result.Skipped))
+		}
 		for _, release := range targets[i].Releases {
 			if release.Changed && release.Index < 0 {
 				gaps = append(gaps, fmt.Sprintf("the changed release %q was not compared%s", release.Name, reasonOf(release)))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/fetch"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
@@ -21,6 +22,7 @@ func selectTargets(ctx context.Context, selector *target.Selector, all bool, opt
 	if _, err := download(ctx, selector, named, options); err != nil {
 		return nil, err
 	}
+	selector.Caches.PrefersPublished = all
 	targets, err := choose()
 	if err != nil || !all {
 		return targets, err
@@ -54,8 +56,14 @@ func download(ctx context.Context, selector *target.Selector, refs []model.Chart
 	}
 	var failures []error
 	for i, result := range fetch.Charts(ctx, refs, options.FetchProgress) {
-		selector.Caches.NoteFetched(refs[i], result.Version, result.Err)
-		if failures = append(failures, result.Err); result.Err == nil {
+		outcome := chart.Fetched{Version: result.Version, IsAbsent: errors.Is(result.Err, fetch.ErrAbsent)}
+		if result.Err != nil {
+			outcome.Problem = result.Err.Error()
+		}
+		selector.Caches.NoteFetched(refs[i], outcome)
+		if result.Version == "" {
+			failures = append(failures, result.Err)
+		} else {
 			cached = append(cached, model.ChartRef{Repository: refs[i].Repository, Name: refs[i].Name, Version: result.Version}.String())
 		}
 	}

@@ -9,44 +9,53 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/triage"
 )
 
-// checkBase returns the result that each target had before the change. It is empty for a new one.
-func checkBase(ctx context.Context, targets []target.Target, results []model.Result, options Options) []model.Result {
+// checkBase returns the result that each target had before the change. It is empty for a new one. Unless only new
+// findings are asked for, the base is checked only where a latent error may be new.
+func checkBase(ctx context.Context, targets []target.Target, results []model.Result, newOnly bool, options Options) []model.Result {
 	before := make([]target.Target, len(targets))
 	for i, t := range targets {
-		if t.Before != nil {
-			before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed}
-			for _, f := range results[i].Findings {
-				if f.Finding.Latent {
-					before[i].Job.Reproducers = append(before[i].Job.Reproducers, f.Finding.When)
-				}
+		hasLatentError := slices.ContainsFunc(results[i].Findings, func(f model.Sourced) bool { return f.Finding.Latent && f.Finding.Severity != model.Note })
+		if t.Before == nil || !newOnly && !hasLatentError {
+			continue
+		}
+		before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed}
+		for _, f := range results[i].Findings {
+			if f.Finding.Latent {
+				before[i].Job.Reproducers = append(before[i].Job.Reproducers, f.Finding.When)
 			}
 		}
+	}
+	if !newOnly {
+		options.Progress = nil
 	}
 	earlier := performAll(ctx, before, options)
 	excuseDefaults(before, earlier)
 	return earlier
 }
 
-// hideOld leaves only the new findings in kept. It counts the old and the mended ones as a report would show them.
-func (r *reporter) hideOld(targets []target.Target, results []model.Result, kept [][]model.Sourced, baseline *triage.Baseline) (old, mended int) {
-	var olds, gone []model.Sourced
-	for i, before := range r.before {
-		fresh, same, lost := triage.Compare(triage.NewFilter(r.Config).Apply(before), kept[i])
-		// What was not checked, or is now ignored, is not mended.
-		if results[i].Failure == "" && len(targets[i].Job.Releases) > 0 && (!results[i].Partial || targets[i].Job.Stack) {
-			_, _, lost = triage.Compare(lost, slices.DeleteFunc(slices.Clone(results[i].Findings), func(f model.Sourced) bool {
-				return slices.ContainsFunc(kept[i], func(other model.Sourced) bool { return other.FullIdentity == f.FullIdentity })
-			}))
-			// The base has not been explored.
-			gone = append(gone, slices.DeleteFunc(lost, func(f model.Sourced) bool { return f.Finding.Latent })...)
+// compareWithBase sorts a target's findings into new, old and mended ones. It marks the latent errors that are new.
+func (r *reporter) compareWithBase(t target.Target, before, result model.Result, kept []model.Sourced) (fresh, old, mended []model.Sourced) {
+	now := triage.Side{Findings: kept, ValueSets: result.ValueSets, Has: func(f model.Sourced) bool {
+		if f.FullIdentity.Kind == "" {
+			return r.Files().Has(f.FullIdentity.Path)
 		}
-		kept[i], olds = fresh, append(olds, same...)
+		return result.Written[f.FullIdentity.Object()]
+	}}
+	then := triage.Side{Findings: triage.NewFilter(r.Config).Apply(before), ValueSets: before.ValueSets}
+	fresh, old, then.Findings = triage.Compare(then, now)
+	// A base that does not render has shown nothing of what else is wrong with it.
+	isKnown := t.Before != nil && (len(t.Before.Releases) == 0 || len(before.Charts) > 0)
+	for i, f := range fresh {
+		fresh[i].Finding.New = isKnown && f.Finding.Latent && f.Finding.Severity == model.Error && f.Excuse == ""
 	}
-	count := func(findings []model.Sourced) int {
-		if baseline != nil {
-			findings = baseline.Hide(findings, map[string]bool{})
-		}
-		return len(triage.Join(triage.Order(triage.ForDeployers(findings))))
+	// What was not checked, or is now ignored, is not mended.
+	if result.Failure != "" || len(t.Job.Releases) == 0 || result.Partial && !t.Job.Stack {
+		return fresh, old, nil
 	}
-	return count(olds), count(gone)
+	now.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f model.Sourced) bool {
+		return slices.ContainsFunc(kept, func(other model.Sourced) bool { return other.FullIdentity == f.FullIdentity })
+	})
+	_, _, mended = triage.Compare(then, now)
+	// The base has not been explored.
+	return fresh, old, slices.DeleteFunc(mended, func(f model.Sourced) bool { return f.Finding.Latent })
 }

@@ -16,8 +16,9 @@ const reportVersion = 1
 type reporter struct {
 	*target.Selector
 	options Options
-	// before holds the result of each target in the base, if only new findings are asked for.
-	before []model.Result
+	// before holds the result of each target in the base, in a run on a change.
+	before                  []model.Result
+	isNewOnly, showsDropped bool
 }
 
 // report joins the results of all targets. baseline may be nil.
@@ -39,23 +40,12 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 
 	report.Summary.Charts = len(withoutRepeats(charts))
 	report.Skipped = withoutRepeats(append(report.Skipped, r.PassedOver...))
-	gaps := listReleases(report, targets, results)
+	gaps := r.listReleases(report, targets, results)
+	report.Changes, report.Inputs = r.listChanges(targets, results), r.listInputs(results)
 
 	filter := triage.NewFilter(r.Config)
-	kept := make([][]model.Sourced, len(results))
-	for i, result := range results {
-		kept[i] = filter.Apply(result)
-	}
-	if baseline != nil && r.options.UpdateBaseline {
-		problems = append(problems, baseline.Update(describeRun(r.Selector, targets, results, kept)))
-	}
-	if r.before != nil {
-		report.Summary.Old, report.Summary.Mended = r.hideOld(targets, results, kept, baseline)
-	}
-	shown := slices.Concat(kept...)
-	if baseline != nil {
-		shown = baseline.Hide(shown, filter.Hidden)
-	}
+	shown, err := r.sift(filter, targets, results, baseline, &report.Summary)
+	problems = append(problems, err)
 	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	isExplained := len(gaps)+len(gapsAmong(report.Skipped)) > 0
@@ -70,11 +60,13 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 
 	report.Findings = triage.Order(findings)
 	for i := range report.Findings {
-		when := &report.Findings[i].When
-		when.Helm, when.ValueSets, when.Set = orEmpty(when.Helm), orEmpty(when.ValueSets), orEmpty(when.Set)
-		delete(filter.Hidden, report.Findings[i].Fingerprint)
+		fillLists(&report.Findings[i].When)
 	}
-	report.Findings, report.Summary.Ignored = triage.Join(report.Findings), len(filter.Hidden)
+	report.Summary.Ignored = countIgnored(filter.Dropped, report.Findings)
+	report.Findings = triage.Join(report.Findings)
+	if r.showsDropped {
+		report.Dropped = listDropped(filter.Dropped)
+	}
 	for _, note := range r.Notes {
 		report.Skipped = append(report.Skipped, model.Skipped{Reason: note, Code: model.SkipNotModelled})
 	}
@@ -138,7 +130,7 @@ func (r *reporter) coverage(targets []target.Target, results []model.Result) (co
 		return coverage
 	}
 	for i, target := range targets {
-		if !target.Job.Stack && len(results[i].Charts) > 0 {
+		if !target.Job.Stack && slices.ContainsFunc(results[i].Releases, func(r model.ReleaseStatus) bool { return r.Checked }) {
 			coverage.Charts = append(coverage.Charts, target.Job.Name)
 		}
 	}

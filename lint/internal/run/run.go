@@ -33,7 +33,7 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 	if err != nil {
 		return nil, err
 	}
-	r := &reporter{Selector: selector, options: options}
+	r := &reporter{Selector: selector, options: options, isNewOnly: request.NewOnly, showsDropped: request.ShowDropped}
 	baseline, err := readBaseline(selector, options.UpdateBaseline)
 	if err != nil {
 		return nil, err
@@ -43,8 +43,8 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 		return nil, err
 	}
 	results := performAll(ctx, targets, options)
-	if request.NewOnly {
-		r.before = checkBase(ctx, targets, results, options)
+	if selector.IsChange() {
+		r.before = checkBase(ctx, targets, results, request.NewOnly, options)
 	}
 	report, err := r.report(targets, results, baseline)
 	if ctx.Err() != nil {

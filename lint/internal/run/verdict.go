@@ -15,7 +15,7 @@ import (
 var ErrIncomplete = errors.New("the run is incomplete")
 
 // listReleases enters the releases of all stacks into the report. It returns why they keep the run from passing.
-func listReleases(report *model.Report, targets []target.Target, results []model.Result) (gaps []string) {
+func (r *reporter) listReleases(report *model.Report, targets []target.Target, results []model.Result) (gaps []string) {
 	report.Releases = []model.ReleaseStatus{}
 	var unchecked []target.Release
 	for i, t := range targets {
@@ -28,23 +28,22 @@ func listReleases(report *model.Report, targets []target.Target, results []model
 				loaded := results[i].Releases[release.Index]
 				status.Chart, status.Version, status.Checked = cmp.Or(loaded.Chart, status.Chart), cmp.Or(loaded.Version, status.Version), loaded.Checked
 			}
-			if report.Releases = append(report.Releases, status); status.Checked {
+			report.Releases = append(report.Releases, status)
+			if status.Checked {
 				report.Summary.ReleasesChecked++
-			} else if unchecked = append(unchecked, release); release.Changed {
+				continue
+			}
+			unchecked = append(unchecked, release)
+			if release.Changed {
 				gaps = append(gaps, fmt.Sprintf("the changed release %q was not checked%s", status.Name, reasonOf(release)))
 			}
 		}
 	}
-	if report.Summary.Releases = len(report.Releases); len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && len(gaps) == 0 && isAboutReleases(targets) {
+	report.Summary.Releases = len(report.Releases)
+	if len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && !r.IsChange() {
 		gaps = append(gaps, fmt.Sprintf("0 of %d releases were checked; for %q%s", len(unchecked), unchecked[0].Name, reasonOf(unchecked[0])))
 	}
 	return gaps
-}
-
-// isAboutReleases reports whether the user has named files of releases, or a search has found nothing else.
-func isAboutReleases(targets []target.Target) bool {
-	return slices.ContainsFunc(targets, func(t target.Target) bool { return len(t.Releases) > 0 && !t.IsFound }) ||
-		!slices.ContainsFunc(targets, func(t target.Target) bool { return !t.Job.Stack && !t.IsDeployed })
 }
 
 func reasonOf(release target.Release) string {
@@ -64,7 +63,7 @@ func (r *reporter) conclude(report *model.Report, gaps []string, failure error) 
 	switch {
 	case failure != nil:
 		report.Summary.Verdict = model.VerdictIncomplete
-	case slices.ContainsFunc(report.Findings, func(f model.Finding) bool { return r.options.FailCriteria.Fails(f.Severity, f.Latent) }):
+	case slices.ContainsFunc(report.Findings, r.options.FailCriteria.Fails):
 		report.Summary.Verdict = model.VerdictFailed
 	case len(causes) > 0 && !r.options.allowsIncomplete(r.Selector):
 		report.Summary.Verdict = model.VerdictIncomplete

@@ -16,43 +16,70 @@ import (
 
 // comparison has both sides of a change.
 type comparison struct {
+	*change
+	// base is nil if the change has no revision.
 	head, base *Selector
-	revision   model.Revision
-	changes    *changes
 	// renames holds the earlier path of each moved file.
-	renames func() map[string]string
+	renames    func() map[string]string
+	chartFeeds map[chartUse]chartFeeds
+	// olds are the stacks of the base, if isSearched is set. Otherwise they are today's. searchFailure says why not all are known.
+	olds          []Target
+	isSearched    bool
+	searchFailure error
+	// settings are the listed files that bear on every finding, and existing those that say what the cluster has already.
+	settings, existing []string
+	// recommented holds the files whose ignore comments differ from the base's.
+	recommented workspace.Changed
+	ledger      ledger
 }
 
-// targetsSince returns what a change reaches, each with its state before that.
-func (s *Selector) targetsSince(ctx context.Context) (targets []Target, err error) {
-	revision, err := s.files.FindRevision(ctx, s.request.ChangedSince)
+// changedTargets returns what a change reaches, each with its state before that. It accounts for the change's other files.
+func (s *Selector) changedTargets(ctx context.Context) (targets []Target, err error) {
+	found, err := s.findChange(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{head: s, revision: revision, changes: newChanges(s.files, revision.Changed, s.limits)}
-	c.renames = sync.OnceValue(func() map[string]string { return workspace.Renames(ctx, revision) })
-	if len(s.request.Paths) == 0 {
-		targets, err = s.allTargets(c.changes)
-	} else {
+	c := &comparison{change: found, head: s, chartFeeds: map[chartUse]chartFeeds{}, ledger: ledger{}, recommented: workspace.Changed{}}
+	s.changed = found.all
+	if s.isNarrowed() {
 		targets, err = s.Named()
+	} else {
+		targets, err = s.allTargets(found.listed)
 	}
 	if err != nil {
 		return nil, err
 	}
-	files, err := s.files.At(ctx, revision)
-	if err != nil {
-		return nil, err
+	if c.revision != nil {
+		files, err := s.files.At(ctx, *c.revision)
+		if err != nil {
+			return nil, err
+		}
+		defer files.Close()
+		c.renames = sync.OnceValue(func() map[string]string { return workspace.Renames(ctx, *c.revision) })
+		c.base = s.selectorAt(files.Recorded(), *c.revision)
+		c.compareSettings()
 	}
-	defer files.Close()
-	c.base = s.selectorAt(files, revision)
-	return c.narrow(targets), nil
+	c.settings = only(c.listed, c.all.Among(s.files.ReadsOf(s.settingsFiles()...)))
+	c.existing = only(c.listed, c.all.Among(s.existingReads), c.usedByCharts(s.common.Existing...))
+	c.searchBase(targets)
+	kept := c.narrow(targets)
+	c.compareBlindSpots(targets)
+	s.Changes = c.account(kept)
+	return kept, nil
 }
+
+// isNarrowed reports whether the request's paths limit a change to some part of the repository.
+func (s *Selector) isNarrowed() bool { return !s.request.ChangedFiles && len(s.request.Paths) > 0 }
+
+// reportsOld reports whether the run checks all that the listed files have a part in, and not only what they change.
+func (c *comparison) reportsOld() bool { return c.head.request.ChangedFiles && !c.head.request.NewOnly }
 
 // selectorAt returns a selector for the same request that reads a revision, with that one's config.
 func (s *Selector) selectorAt(files workspace.Workspace, revision model.Revision) *Selector {
 	base := *s
 	base.files, base.finder.files, base.given = files, files, map[string]*model.File{}
 	own, err := config.Load(files, s.request.Config)
+	base.configFailure, base.found = err, discover.Found{}
 	if err != nil {
 		// Nobody has run with a config that does not load, so today's stands in for it.
 		own = new(*s.Config)
@@ -79,52 +106,36 @@ func withPlainPaths(revision model.Revision) *model.Revision {
 
 // narrow drops the targets that the change does not reach, and gives the others their base.
 func (c *comparison) narrow(all []Target) (targets []Target) {
-	s := c.head
-	changesAll := s.changesAll(c.changes)
-	// A stack does not list a file that it no longer reads.
-	hasDeletions := slices.ContainsFunc(c.revision.Changed, func(path string) bool { return !s.files.Has(path) })
-	oldStacks := sync.OnceValues(func() ([]Target, error) { return c.oldStacks(all) })
 	for _, t := range all {
-		isRepeated := changesAll && (len(s.request.Paths) > 0 || s.isCheckedByDefault(t))
-		isKept := isRepeated || c.changes.affect(t)
-		switch {
-		case t.Job.Stack && (isKept || hasDeletions):
-			olds, failure := oldStacks()
-			if failure != nil {
-				t.leaveIncomplete("it was checked as a first install, since %s cannot be read: %v", c.revision.Name, failure)
-			}
-			isKept = c.addOldStack(&t, olds, isKept, isRepeated)
-		case isKept && isChart(t):
-			c.addOldChart(&t)
-		case isKept:
-			c.addOldManifests(&t)
+		t.Feeds = c.existing
+		if c.head.isNarrowed() || c.head.isCheckedByDefault(t) {
+			t.Feeds = slices.Concat(c.existing, c.settings)
 		}
-		if isKept {
+		narrow := c.narrowManifests
+		if t.Job.Stack {
+			narrow = c.narrowStack
+		} else if isChart(t) {
+			narrow = c.narrowChart
+		}
+		if narrow(&t) {
 			targets = append(targets, t)
 		}
 	}
-	if slices.ContainsFunc(c.revision.Changed, c.mayDeclare) {
-		olds, failure := oldStacks()
-		if failure != nil && !slices.ContainsFunc(targets, func(t Target) bool { return t.Job.Stack }) {
-			s.PassedOver = append(s.PassedOver, model.Skipped{
-				Chart: c.revision.Name, Code: model.SkipUpgrade, Incomplete: true,
-				Reason: "the releases that the change may remove were not checked, since its files cannot be read: " + failure.Error(),
-			})
-		}
-		if !c.markUnreadable(olds) {
-			targets = append(targets, c.removedStacks(all, olds)...)
-		}
-	}
-	return targets
+	return append(targets, c.removedStacks(all)...)
 }
 
 func (t *Target) leaveIncomplete(format string, arguments ...any) {
 	t.Skipped = append(t.Skipped, model.Skipped{Chart: t.Job.Name, Code: model.SkipUpgrade, Reason: fmt.Sprintf(format, arguments...), Incomplete: true})
 }
 
+// differs reports whether reading a path gives something else in the base.
+func (c *comparison) differs(path string) bool {
+	return len(c.differing.Among(c.head.files.ReadsOf(path))) > 0
+}
+
 // oldFile returns a file as the base has it, also if it has moved since.
 func (c *comparison) oldFile(file model.File) (old model.File, existed bool) {
-	if file.Path == model.StdinName || !c.changes.touch(file.Path) {
+	if file.Path == model.StdinName || !c.differs(file.Path) {
 		return file, true
 	}
 	if !c.base.files.Has(file.Path) {
@@ -136,18 +147,20 @@ func (c *comparison) oldFile(file model.File) (old model.File, existed bool) {
 	return model.File{Path: file.Path, Data: data}, err == nil
 }
 
-// addOldManifests compares a file of manifests with its old self.
-func (c *comparison) addOldManifests(t *Target) {
+// narrowManifests reports whether the change reaches a file of manifests, and compares that with its old self.
+func (c *comparison) narrowManifests(t *Target) bool {
+	if t.Feeds = only(c.listed, t.Feeds, t.feeds.all); len(t.Feeds) == 0 || c.base == nil {
+		return len(t.Feeds) > 0
+	}
 	old, existed := c.oldFile(t.Job.Releases[0].Manifests[0])
 	before, err := c.base.manifestTarget(asYAML(old))
 	if !existed || err != nil {
-		return
+		return true
 	}
-	if c.head.request.NewOnly {
-		t.Before = &before.Job
-	}
+	t.Before = &before.Job
 	// Whether it is applied over the old one is not known, so only the diff has both.
 	if c.head.task == model.TaskDiff {
-		t.Job.Base = &model.Base{Revision: c.revision, Releases: before.Job.Releases}
+		t.Job.Base = &model.Base{Revision: *c.revision, Releases: before.Job.Releases}
 	}
+	return true
 }

@@ -10,6 +10,46 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
+// narrowChart reports whether the change reaches a lone chart, and has that checked as an upgrade.
+func (c *comparison) narrowChart(t *Target) bool {
+	own := c.feedsOfChart(chartUse{t.Job.Name, len(t.Job.ValueSets) == 0})
+	used := slices.Concat(own.used, t.feeds.all, c.feedsOfChart(chartUse{path: t.Job.UpgradeFrom}).used, c.lostValues(t))
+	t.Feeds = only(c.listed, t.Feeds, used)
+	carried := only(c.listed, own.carried)
+	c.ledger.noteCarried(carried)
+	t.IsUnaffected = len(t.Feeds) == 0
+	if t.IsUnaffected && (len(carried) == 0 || c.head.request.NewOnly) {
+		return false
+	}
+	isEdited := len(only(c.differing, used)) > 0
+	switch {
+	case c.base == nil:
+		t.Job.IsNew = isEdited
+	case isEdited || !c.reportsOld():
+		c.addOldChart(t)
+	}
+	return true
+}
+
+// lostValues returns the changed files that a pattern of the config has made value sets of in the base.
+func (c *comparison) lostValues(t *Target) []string {
+	if c.base == nil || len(t.entry.ValueSets) == 0 {
+		return nil
+	}
+	return c.base.feedsDuring(func() { _, _ = c.base.valueSets(c.oldEntry(t, t.Job.Name)) }) // addOldChart reports the error.
+}
+
+// oldEntry returns what the base's config says of a chart, which it may list several times.
+func (c *comparison) oldEntry(t *Target, path string) config.Chart {
+	entries := c.base.entriesFor(path)
+	entry := entries[max(slices.IndexFunc(entries, func(e config.Chart) bool {
+		own := c.base.withOptions(model.Release{}, e.Options)
+		return own.Is(&t.Job.Releases[0]) && slices.EqualFunc(e.ValueSets, t.entry.ValueSets, func(a, b config.ValueSet) bool { return a.Name == b.Name })
+	}), 0)]
+	entry.UpgradeFrom = config.Path{}
+	return entry
+}
+
 // oldChartPath returns where a chart was in the base, or "".
 func (c *comparison) oldChartPath(path string) string {
 	if c.head.Caches.Archives[path] != "" {
@@ -59,16 +99,10 @@ func (c *comparison) hasMoved(from, to string) bool {
 func (c *comparison) addOldChart(t *Target) {
 	path := c.oldChartPath(t.Job.Name)
 	if path == "" {
+		t.Job.IsNew, t.Before = true, &model.Job{}
 		return
 	}
-	entries := c.base.entriesFor(path)
-	// The config may list a chart several times.
-	entry := entries[max(slices.IndexFunc(entries, func(e config.Chart) bool {
-		own := c.base.withOptions(model.Release{}, e.Options)
-		return own.Is(&t.Job.Releases[0]) && slices.EqualFunc(e.ValueSets, t.entry.ValueSets, func(a, b config.ValueSet) bool { return a.Name == b.Name })
-	}), 0)]
-	entry.UpgradeFrom = config.Path{}
-	job, err := c.base.chartJob(path, entry)
+	job, err := c.base.chartJob(path, c.oldEntry(t, path))
 	if err != nil {
 		t.leaveIncomplete("the upgrade was not checked, since its values in %s cannot be read: %v", c.revision.Name, err)
 		return
@@ -83,14 +117,15 @@ func (c *comparison) addOldChart(t *Target) {
 	}
 	old := Target{Job: job}
 	c.base.addDependencies(&old)
-	t.Job.UpgradeFrom, t.Wants = path, append(t.Wants, old.Wants...)
-	t.Job.Base = &model.Base{Revision: c.revision, Dependencies: old.Job.Dependencies, ValueSets: job.ValueSets}
-	c.requireBumped(t, t.Job.Name, path)
-	if c.head.request.NewOnly {
-		// What each upgrade does, such as drawing a password anew, is old too.
-		old.Job.Revision, old.Job.UpgradeFrom = withPlainPaths(c.revision), path
-		t.Before = &old.Job
+	// Whoever names the files may also say what is upgraded.
+	if t.Job.UpgradeFrom == "" || !c.head.request.ChangedFiles {
+		t.Job.UpgradeFrom, t.Wants = path, append(t.Wants, old.Wants...)
+		t.Job.Base = &model.Base{Revision: *c.revision, Dependencies: old.Job.Dependencies, ValueSets: job.ValueSets}
+		c.requireBumped(t, t.Job.Name, path)
 	}
+	// What each upgrade does, such as drawing a password anew, is old too.
+	old.Job.Revision, old.Job.UpgradeFrom = withPlainPaths(*c.revision), path
+	t.Before = &old.Job
 }
 
 // requireBumped leaves a target incomplete for each dependency of a chart that differs between the sides, and is not at

@@ -1,110 +1,78 @@
 package target
 
 import (
-	"maps"
-	"path"
+	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// changes are files that were edited, added or deleted.
-type changes struct {
-	// files are absolute, and no folder on the way is a link. folders are all those above them.
-	files, folders map[string]bool
-	fileSize       int64
-	head           workspace.Workspace
-	affected       map[string]bool
+// change holds the files that a run is about, by the paths that [model.Reads] has.
+type change struct {
+	// listed are the files that the run accounts for, and differing those that the base has otherwise. They are the
+	// same unless the request names the files. all holds both.
+	listed, differing, all workspace.Changed
+	// revision is the base. It is nil if the request names the files, and there is no commit to compare them with.
+	revision *model.Revision
 }
 
-// newChanges takes the paths of files that need not exist any more.
-func newChanges(head workspace.Workspace, files []string, limits model.Limits) *changes {
-	c := &changes{head: head, files: map[string]bool{}, folders: map[string]bool{}, fileSize: limits.FileSize, affected: map[string]bool{}}
-	for _, file := range files {
-		file = c.head.RealParent(file)
-		c.files[file] = true
-		for folder := filepath.Dir(file); !c.folders[folder]; folder = filepath.Dir(folder) {
-			c.folders[folder] = true
+// findChange returns the change that the request asks about.
+func (s *Selector) findChange(ctx context.Context) (*change, error) {
+	c := &change{listed: workspace.Changed{}, differing: workspace.Changed{}, all: workspace.Changed{}}
+	name := s.request.ChangedSince
+	if name == "" {
+		name = "HEAD"
+	}
+	if revision, err := s.files.FindRevision(ctx, name); err == nil {
+		c.revision = &revision
+		for _, file := range revision.Changed {
+			c.differing[file], c.all[file] = true, true
+		}
+	} else if s.request.ChangedSince != "" || s.request.NewOnly {
+		return nil, err
+	}
+	if !s.request.ChangedFiles {
+		c.listed = c.all
+		return c, nil
+	}
+	for _, path := range s.request.Paths {
+		file := s.files.RealParent(path)
+		c.listed[file], c.all[file] = true, true
+		// A file may lie in a submodule, which git names as a whole.
+		if c.revision == nil || !workspace.Contains(c.revision.Root, file) || isBelowAny(c.differing, file) {
+			c.differing[file] = true
 		}
 	}
-	return c
+	for file := range c.differing {
+		if isBelowAny(c.listed, file) {
+			c.listed[file] = true
+		}
+	}
+	return c, nil
 }
 
-// touch tells whether one of the paths changed, or a file below it, or a folder above it.
-func (c *changes) touch(paths ...string) bool {
-	return slices.ContainsFunc(paths, func(name string) bool {
-		if name == "" {
-			return false
-		}
-		target := c.head.Real(name)
-		if c.files[c.head.RealParent(name)] || c.folders[target] {
+func isBelowAny(paths workspace.Changed, file string) bool {
+	for folder := filepath.Dir(file); folder != file; file, folder = folder, filepath.Dir(folder) {
+		if paths[folder] {
 			return true
 		}
-		// A submodule changes as a whole.
-		for ; !c.files[target]; target = filepath.Dir(target) {
-			if filepath.Dir(target) == target {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-func (c *changes) touchFiles(files []model.File) bool {
-	return slices.ContainsFunc(files, func(file model.File) bool { return c.touch(file.Path) })
-}
-
-// affect tells whether a target reads a changed file.
-func (c *changes) affect(target Target) bool {
-	values := func(v model.Values) bool { return c.touchFiles(v.Files) }
-	job := target.Job
-	return c.touch(target.Inputs...) || slices.ContainsFunc(job.Existing, func(r model.Release) bool { return c.touchFiles(r.Manifests) || c.affectChart(r.Chart) }) ||
-		c.affectChart(job.UpgradeFrom) ||
-		slices.ContainsFunc(job.Dependencies, func(d model.Dependency) bool { return !d.Cached && c.affectChart(d.Path) }) ||
-		slices.ContainsFunc(job.ValueSets, func(set model.ValueSet) bool { return values(set.Values) }) ||
-		slices.ContainsFunc(job.Releases, func(r model.Release) bool { return values(r.Values) || c.affectChart(r.Chart) })
-}
-
-// markReleases marks the releases whose own files have changed.
-func (c *changes) markReleases(targets []Target) {
-	for _, t := range targets {
-		for i := range t.Releases {
-			t.Releases[i].Changed = c.touch(t.Releases[i].Inputs...)
-		}
 	}
+	return false
 }
 
-func (c *changes) affectChart(name string) bool {
-	affected, known := c.affected[name]
-	if !known && name != "" && !strings.HasPrefix(name, model.CachePrefix) {
-		affected = c.touch(name) || c.touch(chart.Inputs(c.head, name, c.fileSize)...)
-		c.affected[name] = affected
-	}
-	return affected
+// only returns, sorted and once each, those of some files that are in a set.
+func only(set workspace.Changed, files ...[]string) []string {
+	kept := slices.DeleteFunc(slices.Concat(files...), func(file string) bool { return !set[file] })
+	slices.Sort(kept)
+	return slices.Compact(kept)
 }
 
-// charts returns the charts that hold the changed files. A subchart stands for its parent.
-func (c *changes) charts(finder finder) []string {
-	folders := map[string]bool{}
-	for file := range c.files {
-		if info, err := c.head.Lstat(file); err != nil || !info.IsDir() {
-			file = filepath.Dir(file)
-		}
-		folders[file] = true
-	}
-	var charts []string
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		name, found := chart.Enclosing(finder.files, folder)
-		for found && filepath.Base(filepath.Dir(c.head.Abs(name))) == "charts" && chart.IsFolder(finder.files, path.Join(name, "../..")) {
-			name = c.head.Display(path.Join(name, "../.."))
-		}
-		if found && !finder.excludes(name) && !slices.Contains(charts, name) {
-			charts = append(charts, name)
-		}
-	}
-	return charts
+// edited returns those of some files that are listed, and differ from the base.
+func (c *change) edited(files ...[]string) []string {
+	return only(c.differing, only(c.listed, files...))
 }
+
+// feedsDuring runs some work, and returns the files of the change that it has read. Without a change there are none.
+func (s *Selector) feedsDuring(work func()) []string { return s.changed.Among(s.files.During(work)) }

@@ -26,16 +26,17 @@ type Discover func(discover.Request) discover.Found
 
 // fileTargets turns files and the search of folders into targets: one for each cluster, and one for each file of
 // manifests that belongs to none.
-func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, error) {
-	files = slices.SortedStableFunc(slices.Values(files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
+func (s *Selector) fileTargets(wanted places) ([]Target, error) {
+	files := slices.SortedStableFunc(slices.Values(wanted.files), func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
 	for i, file := range files {
 		files[i] = asYAML(file)
 	}
 	var found discover.Found
-	if len(folders) > 0 || slices.ContainsFunc(files, discover.MayDeclare) {
+	if len(wanted.folders)+len(wanted.accounted) > 0 || slices.ContainsFunc(files, discover.MayDeclare) {
 		found = s.Discover(discover.Request{
-			Files: files, Folders: folders, Exclude: s.finder.exclude, LocalCharts: s.Config.LocalCharts, Fetched: s.Caches.Fetched,
+			Files: files, Folders: wanted.folders, Changed: s.changed, Accounted: wanted.accounted,
+			Exclude: s.finder.exclude, LocalCharts: s.Config.LocalCharts, Fetched: s.Caches.Fetched, PrefersPublished: s.Caches.PrefersPublished,
 			Namespace: s.namespace(), KubeVersion: s.common.KubeVersion, APIVersions: s.common.APIVersions, Limits: s.limits, View: s.files.View(),
 		})
 		if found.Failure != "" {
@@ -44,7 +45,10 @@ func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, 
 		maps.Copy(s.Caches.Archives, found.Archives)
 		files = slices.DeleteFunc(files, func(file model.File) bool { return !slices.Contains(found.Others, file.Path) })
 	}
-	s.PassedOver, s.unreadable = found.Skipped, found.Unreadable
+	s.found, s.PassedOver = found, nil
+	if !s.IsChange() {
+		s.PassedOver = listBlindSpots(found)
+	}
 	var targets []Target
 	for _, file := range files {
 		t, err := s.manifestTarget(file)
@@ -64,7 +68,12 @@ func (s *Selector) fileTargets(files []model.File, folders []string) ([]Target, 
 }
 
 func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Target, error) {
-	t := Target{Job: s.common, Path: stack.Root, Tool: stack.Tool, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Inputs: stack.Inputs, Wants: stack.Wants, sight: stack.Sight}
+	t := Target{Job: s.common, Path: stack.Root, Tool: stack.Tool, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Wants: stack.Wants, sight: stack.Sight}
+	t.feeds = stackFeeds{stack.AllFeeds, stack.Feeds}
+	t.Variant = stack.Variant
+	if stack.IsCluster {
+		t.Root = stack.Root
+	}
 	job := &t.Job
 	job.Name, job.ClusterName, job.Stack, job.Concurrent, job.Unseen, job.Flaws = stack.Name, stack.Cluster, true, true, stack.Unseen, stack.Flaws
 	if stack.Helm != "" && len(s.request.Helm)+len(s.Config.Helm) == 0 {
@@ -94,7 +103,7 @@ func (s *Selector) withWaitFlags(method model.Method) model.Method {
 }
 
 func (s *Selector) manifestTarget(file model.File) (Target, error) {
-	target := Target{Job: s.common, Path: file.Path, Inputs: []string{file.Path}}
+	target := Target{Job: s.common, Path: file.Path, feeds: stackFeeds{all: s.changed.Among(s.files.ReadsOf(file.Path))}}
 	switch target.Job.Name = file.Path; {
 	case len(bytes.TrimSpace(file.Data)) == 0:
 		return target, fmt.Errorf("%s is empty: there is nothing to check", file.Path)

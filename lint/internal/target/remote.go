@@ -53,7 +53,11 @@ func (s *Selector) cachedChart(ref model.ChartRef) (string, error) {
 	if found.Path == "" {
 		return "", fmt.Errorf("%s: %s", ref, found.Problem)
 	}
-	return s.Caches.Label(ref, found), nil
+	label := s.Caches.Label(ref, found)
+	if note := label + " is from the cache, and may be out of date: " + found.Problem; found.Problem != "" && !slices.Contains(s.Notes, note) {
+		s.Notes = append(s.Notes, note)
+	}
+	return label, nil
 }
 
 // addRemote makes a remote chart known by the path to report, with the version that it is upgraded from.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
@@ -38,10 +40,10 @@ type Request struct {
 	Cluster     model.Cluster
 	Existing    []string
 
-	Explore              *bool
-	Budget               int
-	ListUnreached        bool
-	OnlyRules, SkipRules []string
+	Explore                    *bool
+	Budget                     int
+	ListUnreached, ShowDropped bool
+	OnlyRules, SkipRules       []string
 
 	ChangedFiles  bool
 	ChangedSince  string
@@ -72,15 +74,34 @@ type Target struct {
 	Releases []Release
 	// Wants lists the charts and dependencies that it takes, or would take, from the cache.
 	Wants []model.ChartRef
-	// Inputs are the files that it was read from, besides its charts and values files.
-	Inputs []string
-	// Before is the job that checks it as the base of a change has it, if only new findings are asked for.
+	// Feeds are the files of a change that its check covers, besides those of its releases.
+	Feeds []string
+	// IsUnaffected is set if it is checked only since a changed file lies in it, of which it makes no use.
+	IsUnaffected bool
+	// Root is where it starts if it is a cluster, and Variant which of a deployer's environments or destinations it is.
+	Root, Variant string
+	// Before is the job that checks it as the base of a change has it. That has no releases for a new chart.
 	Before *model.Job
 	// entry is what the config says of a chart.
 	entry config.Chart
 	// Tool deploys the stack, if its files were found or named.
 	Tool  model.Tool
 	sight deployer.Sight
+	feeds stackFeeds
+}
+
+// stackFeeds are the changed files that a target is declared by, apart from those of its charts.
+type stackFeeds struct {
+	all       []string
+	byRelease map[model.ReleaseKey][]string
+}
+
+func (f stackFeeds) with(other stackFeeds) stackFeeds {
+	both := stackFeeds{slices.Concat(f.all, other.all), maps.Collect(maps.All(f.byRelease))}
+	for key, files := range other.byRelease {
+		both.byRelease[key] = slices.Concat(both.byRelease[key], files)
+	}
+	return both
 }
 
 // Release is a release of a stack.
@@ -88,6 +109,8 @@ type Release struct {
 	deployer.Declared
 	// Changed is set if the run is limited to changes, and they touch this release.
 	Changed bool
+	// Feeds are the files of the change that it is made from.
+	Feeds []string
 	// IsLeftAlone is set if it is only a part of the cluster in which a change is checked.
 	IsLeftAlone bool
 }
@@ -121,9 +144,8 @@ func checkRequest(r Request) error {
 	refuse(min(int64(l.Timeout), l.Memory, l.FileSize, l.ChartSize, l.RenderedSize) < 0, "a limit cannot be negative")
 	refuse((r.Shard != 0 || r.Shards != 0) && (r.Shard < 1 || r.Shard > r.Shards),
 		fmt.Sprintf("there is no shard %d of %d: shards are counted from 1", r.Shard, r.Shards))
-	refuse(r.ChangedFiles && r.ChangedSince != "", "--changed-files and --changed-since each say what changed: give one")
-	refuse(r.NewOnly && r.ChangedSince == "", "--new-only compares with a revision: give one with --changed-since")
-	refuse(r.UpgradeFrom != "" && r.ChangedSince != "", "--upgrade-from and --changed-since each say what is upgraded: give one")
+	refuse(r.NewOnly && r.ChangedSince == "" && !r.ChangedFiles, "--new-only compares with a revision: give one with --changed-since")
+	refuse(r.UpgradeFrom != "" && r.ChangedSince != "" && !r.ChangedFiles, "--upgrade-from and --changed-since each say what is upgraded: give one")
 	refuse(r.UpgradeFromVersion != "" && r.UpgradeFrom+r.ChangedSince != "", "--upgrade-from-version says what is upgraded, and so do --upgrade-from and --changed-since: give one")
 	return errors.Join(problems...)
 }

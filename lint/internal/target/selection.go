@@ -6,23 +6,27 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Targets returns what the run checks.
 func (s *Selector) Targets(ctx context.Context) (targets []Target, err error) {
-	switch {
-	case s.request.ChangedFiles:
-		targets, err = s.affectedTargets(newChanges(s.files, s.request.Paths, s.limits))
-	case s.request.ChangedSince != "":
-		targets, err = s.targetsSince(ctx)
-	default:
-		targets, err = s.Named()
+	if s.IsChange() {
+		targets, err = s.changedTargets(ctx)
+	} else if targets, err = s.Named(); err == nil {
+		s.listUnusedValues(targets)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return shard(targets, s.request.Shard, s.request.Shards), s.checkUpgradeFrom(targets)
+	part := shard(targets, s.request.Shard, s.request.Shards)
+	// The shard that checks a file says what has become of it.
+	isTaken, isTakenHere := takenBy(targets), takenBy(part)
+	s.Changes = slices.DeleteFunc(s.Changes, func(file ChangedFile) bool {
+		return file.Status != model.NotChecked && isTaken[file.Path] && !isTakenHere[file.Path]
+	})
+	return part, s.checkUpgradeFrom(targets)
 }
 
 func isChart(target Target) bool {
@@ -42,40 +46,26 @@ func (s *Selector) checkUpgradeFrom(targets []Target) error {
 	return nil
 }
 
-// affectedTargets chooses what some changed files affect.
-func (s *Selector) affectedTargets(changes *changes) ([]Target, error) {
-	targets, err := s.allTargets(changes)
-	changes.markReleases(targets)
-	changesAll := s.changesAll(changes)
-	return slices.DeleteFunc(targets, func(target Target) bool {
-		return (!changesAll || !s.isCheckedByDefault(target)) && !changes.affect(target)
-	}), err
-}
-
-// allTargets returns all that the config lists and all that is below the working folder.
-func (s *Selector) allTargets(changes *changes) ([]Target, error) {
+// allTargets returns all that the config lists, all that is below the root, and the charts that hold some files.
+func (s *Selector) allTargets(files workspace.Changed) ([]Target, error) {
 	found, err := s.finder.search(".")
 	if err != nil {
 		return nil, err
 	}
-	wanted := places{foundCharts: append(found, changes.charts(s.finder)...)}
-	if !s.Config.ListsTargets() && !isInChart(s.files, ".") {
+	wanted := places{foundCharts: append(found, s.chartsAround(files)...), accounted: []string{"."}}
+	// A config that lists files has said which releases there are.
+	if len(s.Config.Files) == 0 && !isInChart(s.files, ".") {
 		wanted.folders = []string{"."}
 	}
 	return s.listedTargets(wanted)
 }
 
-// changesAll tells whether a file changed that bears on every finding.
-func (s *Selector) changesAll(changes *changes) bool {
-	paths := []string{s.Config.Path, s.BaselinePath()}
-	for _, policy := range s.Config.Policies {
-		paths = append(paths, policy.Name)
-	}
-	return changes.touch(paths...)
-}
-
+// isCheckedByDefault reports whether a run without paths checks a target.
 func (s *Selector) isCheckedByDefault(target Target) bool {
-	return !s.Config.ListsTargets() || !isChart(target) || s.entriesFor(target.Job.Name)[0].Path.Name != ""
+	if isChart(target) {
+		return !s.Config.ListsTargets() || s.entriesFor(target.Job.Name)[0].Path.Name != ""
+	}
+	return !s.Config.ListsTargets() || !target.IsFound
 }
 
 // shard deals the targets out in turn, and returns the part with the given number, counted from 1.
@@ -99,9 +89,10 @@ func shard(targets []Target, number, parts int) []Target {
 }
 
 // IsPartial tells whether the run is a part of a larger one, and so may have nothing to check.
-func (s *Selector) IsPartial() bool {
-	return s.request.ChangedFiles || s.request.ChangedSince != "" || s.request.Shards > 1
-}
+func (s *Selector) IsPartial() bool { return s.IsChange() || s.request.Shards > 1 }
+
+// IsChange tells whether the run is limited to what some files affect.
+func (s *Selector) IsChange() bool { return s.request.ChangedFiles || s.request.ChangedSince != "" }
 
 // IsWhole tells whether the run checks all that the config is about: what it lists, or else its whole folder.
 func (s *Selector) IsWhole() bool {

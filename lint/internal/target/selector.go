@@ -3,6 +3,7 @@ package target
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Selector struct {
 	// Discover must be set before targets are chosen. PassedOver then lists the files that its search left alone.
 	Discover   Discover
 	PassedOver []model.Skipped
+	// Changes lists the files of a change, once targets are chosen. LacksBase is set if git lacks the old text of one.
+	Changes   []ChangedFile
+	LacksBase bool
 
 	files    workspace.Workspace
 	request  Request
@@ -45,14 +49,20 @@ type Selector struct {
 	given map[string]*model.File
 	// previousOf holds, for a remote chart, the version that it is upgraded from.
 	previousOf map[string]string
-	// unreadable are the files of releases that the last search could not read.
-	unreadable []discover.Unreadable
+	// changed holds the files of the change, if the run is about one.
+	changed workspace.Changed
+	// found is the outcome of the last search for releases.
+	found discover.Found
+	// configFailure says why the config of a base does not load.
+	configFailure error
 	// places are those from which the last targets were chosen.
 	places places
 	// common holds what all jobs share.
 	common model.Job
 	// flagValues is nil without value flags.
 	flagValues *model.Values
+	// flagReads and existingReads are what was read for those, and for what the cluster has already.
+	flagReads, existingReads model.Reads
 }
 
 // New checks a request, and reads its config and its values files.
@@ -73,7 +83,7 @@ func New(request Request, task model.Task) (*Selector, error) {
 	s.Caches, s.given, s.previousOf = chart.NewCaches(), map[string]*model.File{}, map[string]string{}
 	s.resolver = chart.NewResolver(files, c.LocalCharts, s.Caches)
 	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}
-	s.finder = finder{files: files, fileSize: s.limits.FileSize, lenient: request.ChangedFiles || request.ChangedSince != ""}
+	s.finder = finder{files: files, fileSize: s.limits.FileSize, lenient: s.IsChange()}
 	s.finder.exclude = excluded(c)
 	s.common = model.Job{
 		Task:          task,
@@ -82,6 +92,8 @@ func New(request Request, task model.Task) (*Selector, error) {
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
 		ListUnreached: request.ListUnreached,
+		KeepsDropped:  request.ShowDropped,
+		IsChange:      s.IsChange(),
 		Limits:        s.limits,
 		Cluster: model.Cluster{
 			Nodes:          cmp.Or(request.Cluster.Nodes, c.Cluster.Nodes),
@@ -98,11 +110,12 @@ func New(request Request, task model.Task) (*Selector, error) {
 		}
 	}
 	if task != model.TaskRender {
-		if s.common.Existing, err = s.readExisting(); err != nil {
+		s.existingReads = files.During(func() { s.common.Existing, err = s.readExisting() })
+		if err != nil {
 			return nil, err
 		}
 	}
-	s.flagValues, err = s.readValueFlags()
+	s.flagReads = files.During(func() { s.flagValues, err = s.readValueFlags() })
 	return s, err
 }
 
@@ -225,6 +238,16 @@ func (s *Selector) BaselinePath() string { return cmp.Or(s.request.Baseline, s.C
 
 // DisabledRules lists the rules that the config or the command line turns off.
 func (s *Selector) DisabledRules() []string { return s.common.DisabledRules }
+
+// Reads returns all that choosing the targets has read of today's files.
+func (s *Selector) Reads() model.Reads {
+	reads := maps.Clone(s.files.Reads())
+	workspace.Merge(reads, s.found.Reads)
+	return reads
+}
+
+// ValuesFiles lists the files that the request gives with -f.
+func (s *Selector) ValuesFiles() []string { return s.request.Values.Files }
 
 // Files returns the files from which the targets are chosen.
 func (s *Selector) Files() workspace.Workspace { return s.files }

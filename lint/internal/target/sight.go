@@ -2,76 +2,60 @@ package target
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/discover"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // A release that the base has and today's files lack is either removed, or hidden by a slip that the deployer
 // stops at. This file tells the two apart.
 
-// mayDeclare reports whether a changed file may have declared releases.
-func (c *comparison) mayDeclare(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".gotmpl"}, filepath.Ext(path)) && !isInChart(c.base.files, filepath.Dir(path))
-}
-
-// markUnreadable leaves the run incomplete for each file that the change has made unreadable, and reports whether there is one.
-func (c *comparison) markUnreadable(olds []Target) (found bool) {
-	for _, file := range c.head.unreadable {
-		if slices.ContainsFunc(c.base.unreadable, func(old discover.Unreadable) bool { return old.Chart == file.Chart }) {
-			continue
-		}
-		wasRead := slices.ContainsFunc(olds, func(old Target) bool { return slices.Contains(old.Inputs, file.Chart) })
-		if wasRead || !file.MayBeMeant && c.changes.touch(file.Chart) {
-			others := slices.DeleteFunc(c.head.PassedOver, func(skipped model.Skipped) bool { return skipped == file.Skipped })
-			file.Incomplete, found = true, true
-			c.head.PassedOver = append(others, file.Skipped)
-		}
-	}
-	return found
-}
-
 // removedStacks returns the uninstall of each deployer's stack of which the change leaves nothing.
-func (c *comparison) removedStacks(current, olds []Target) (targets []Target) {
+func (c *comparison) removedStacks(current []Target) (targets []Target) {
 	remaining := map[model.ReleaseKey]string{}
 	for _, t := range current {
-		if t.Job.Stack {
+		if t.Job.Stack && len(c.olds) > 0 {
 			maps.Copy(remaining, contentsOf(t))
 		}
 	}
-	for _, old := range olds {
+	for _, old := range c.olds {
 		remains := slices.ContainsFunc(current, func(t Target) bool { return t.Job.Name == old.Job.Name }) ||
 			slices.ContainsFunc(slices.Collect(maps.Keys(contentsOf(old))), func(key model.ReleaseKey) bool { return remaining[key] != "" })
-		if remains || !old.Job.Concurrent || !c.changes.touch(old.Inputs...) {
+		if remains || !old.Job.Concurrent || len(c.edited(old.feeds.all)) == 0 || len(c.brokenAmong(old.feeds.all)) > 0 {
 			continue
 		}
 		t := Target{Job: old.Job, Path: old.Path, IsFound: old.IsFound}
-		if t.Job.Releases, t.Job.Flaws, t.Job.Dependencies = nil, nil, nil; c.addOldStack(&t, olds, true, false) {
+		t.Job.Releases, t.Job.Flaws, t.Job.Dependencies = nil, nil, nil
+		if c.narrowStack(&t) {
 			targets = append(targets, t)
 		}
 	}
 	return targets
 }
 
+// brokenAmong returns those of some files that parse in the base, and no longer do.
+func (c *comparison) brokenAmong(files []string) []string {
+	return slices.DeleteFunc(only(c.differing, files), func(file string) bool {
+		return c.head.found.Unparsed[file] == "" || c.base.found.Unparsed[file] != ""
+	})
+}
+
 // newlyHidden says which part of the stack was read in the base and no longer is, if there is one.
 func (c *stackChange) newlyHidden() string {
-	for _, title := range slices.Sorted(maps.Keys(c.now.sight.Hidden)) {
-		if c.old.sight.Hidden[title] == "" {
-			return title + ": " + c.now.sight.Hidden[title]
+	for _, spot := range c.now.sight.BlindSpots {
+		if !slices.ContainsFunc(c.old.sight.BlindSpots, func(old deployer.BlindSpot) bool { return old.Title == spot.Title }) {
+			return spot.Title + ": " + spot.Reason
 		}
 	}
 	for _, release := range c.now.Releases {
-		if release.Index < 0 && c.oldReleases[release.Key].Declares {
+		if release.Index < 0 && slices.ContainsFunc(c.old.Releases, func(old Release) bool { return old.Key == release.Key && old.Declares }) {
 			return release.Name + ": " + release.Reason
 		}
 	}
-	for _, file := range c.head.unreadable {
-		if slices.Contains(c.old.Inputs, file.Chart) {
-			return file.Chart + " cannot be read"
-		}
+	for _, file := range c.brokenAmong(c.old.feeds.all) {
+		return c.head.files.Display(file) + " cannot be read"
 	}
 	return ""
 }
@@ -99,15 +83,18 @@ func (c *stackChange) checkNeeds() {
 	}
 }
 
-// checkPins leaves the run incomplete for a chart that moves to another git revision, while both sides have the same files for it.
+// checkPins leaves the run incomplete for what moves to another git revision, while both sides have the same files for it.
 func (c *stackChange) checkPins() {
-	for _, release := range c.now.Releases {
-		old, existed := c.oldReleases[release.Key]
-		if !existed || old.Pin == release.Pin || min(old.Index, release.Index) < 0 {
+	for _, release := range c.now.Job.Releases {
+		key := release.Key()
+		at := slices.IndexFunc(c.old.Job.Releases, func(old model.Release) bool { return old.Key() == key })
+		if at < 0 || !c.isChanged[key] || c.old.sight.Pins[key] == c.now.sight.Pins[key] {
 			continue
 		}
-		if chart := c.now.Job.Releases[release.Index].Chart; chart == c.old.Job.Releases[old.Index].Chart && !c.hasChangedChart(c.now.Job, chart) {
-			c.now.leaveIncomplete("release %q takes its chart from another git revision now, and only %s as it is here was checked", release.Name, chart)
+		if release.IsPlain() && c.before[key] == c.after[key] {
+			c.now.leaveIncomplete("%q takes its manifests from another git revision now, and only those that are here were checked", release.Name)
+		} else if !release.IsPlain() && release.Chart == c.old.Job.Releases[at].Chart && !c.hasChangedChart(release.Chart) {
+			c.now.leaveIncomplete("release %q takes its chart from another git revision now, and only %s as it is here was checked", release.Name, release.Chart)
 		}
 	}
 }

@@ -39,8 +39,11 @@ func (s *Selector) Named() ([]Target, error) {
 			wanted.charts = append(wanted.charts, charts...)
 		}
 	}
+	if s.IsChange() {
+		wanted.accounted = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !s.files.Has(path) })
+	}
 	targets, err := s.targets(wanted)
-	if err == nil && !slices.ContainsFunc(targets, func(t Target) bool { return t.IsFound && t.Job.Stack }) {
+	if err == nil && len(s.found.BlindSpots) == 0 && !slices.ContainsFunc(targets, func(t Target) bool { return t.IsFound && t.Job.Stack }) {
 		err = empty
 	}
 	return targets, err
@@ -59,6 +62,8 @@ type places struct {
 	files               []model.File
 	// folders are searched for releases.
 	folders []string
+	// accounted are the paths within which each changed file is accounted for.
+	accounted []string
 }
 
 func (s *Selector) resolve(path string) (charts []string, file *model.File, err error) {
@@ -95,7 +100,7 @@ func (s *Selector) listedTargets(wanted places) (_ []Target, err error) {
 // targets returns charts, then stacks, then files, in an order that the order of paths does not change.
 func (s *Selector) targets(wanted places) ([]Target, error) {
 	s.places = wanted
-	fromFiles, err := s.fileTargets(wanted.files, wanted.folders)
+	fromFiles, err := s.fileTargets(wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -110,27 +115,20 @@ func (s *Selector) targets(wanted places) ([]Target, error) {
 	slices.Sort(charts)
 	for _, chart := range slices.Compact(charts) {
 		for _, entry := range s.entriesFor(chart) {
-			job, err := s.chartJob(chart, entry)
+			t := Target{Path: chart, IsFound: !slices.Contains(wanted.charts, chart), entry: entry}
+			t.feeds.all = s.feedsDuring(func() { t.Job, err = s.chartJob(chart, entry) })
 			if err != nil {
 				return nil, err
 			}
-			isFound := !slices.Contains(wanted.charts, chart)
-			targets = append(targets, Target{Job: job, Path: chart, IsFound: isFound, IsDeployed: isFound && deployed[chart] && len(job.ValueSets) == 0, entry: entry})
+			t.IsDeployed = t.IsFound && deployed[chart] && len(t.Job.ValueSets) == 0
+			targets = append(targets, t)
 		}
 	}
 	firstOther := len(targets)
 	for _, stack := range wanted.stacks {
-		job, err := s.stackJob(stack)
+		t, err := s.configuredStack(stack)
 		if err != nil {
 			return nil, err
-		}
-		t := Target{Job: job}
-		for i, release := range job.Releases {
-			at := model.Location{File: s.Config.Path, Line: stack.Releases[i].Chart.Line}
-			status := model.ReleaseStatus{Name: release.Name, Namespace: release.Namespace, Chart: filepath.Base(release.Chart), Deployer: "helm", Location: at}
-			t.Releases = append(t.Releases, Release{Declared: deployer.Declared{
-				ReleaseStatus: status, Index: i, Key: release.Key(), Content: deployer.ContentOf(release, model.ChartRef{}),
-			}})
 		}
 		targets = append(targets, t)
 	}
@@ -192,10 +190,11 @@ func (s *Selector) chartJob(path string, entry config.Chart) (job model.Job, err
 
 func (s *Selector) valueSets(entry config.Chart) ([]model.ValueSet, error) {
 	if s.flagValues != nil {
-		return []model.ValueSet{{Name: "flags", Values: *s.flagValues}}, nil
+		s.files.Replay(s.flagReads)
+		return []model.ValueSet{{Name: model.FlagsSet, Values: *s.flagValues}}, nil
 	}
 	if s.task == model.TaskRender {
-		return []model.ValueSet{{Name: "defaults"}}, nil
+		return []model.ValueSet{{Name: model.DefaultsSet}}, nil
 	}
 	return s.Config.ReadValueSets(entry.ValueSets, s.limits.FileSize)
 }
@@ -208,20 +207,28 @@ func (s *Selector) configuredChart(path config.Path) (string, error) {
 	return name, nil
 }
 
-func (s *Selector) stackJob(stack config.Stack) (job model.Job, err error) {
-	job = s.common
-	job.Name, job.Stack = stack.Name, true
-	for _, step := range stack.Releases {
+// configuredStack returns the target for a stack of the config.
+func (s *Selector) configuredStack(stack config.Stack) (t Target, err error) {
+	t.Job, t.feeds.byRelease = s.common, map[model.ReleaseKey][]string{}
+	t.Job.Name, t.Job.Stack = stack.Name, true
+	for i, step := range stack.Releases {
 		release := s.withOptions(model.Release{}, step.Options)
 		// One name or namespace for all would turn a stack into upgrades of one release.
 		release.Name, release.Namespace = step.Options.ReleaseName, cmp.Or(step.Options.Namespace, s.namespace())
 		if release.Chart, err = s.configuredChart(step.Chart); err != nil {
-			return job, err
+			return t, err
 		}
-		if release.Values, err = s.Config.ReadValues(step.Values, s.limits.FileSize); err != nil {
-			return job, err
+		feeds := s.feedsDuring(func() { release.Values, err = s.Config.ReadValues(step.Values, s.limits.FileSize) })
+		if err != nil {
+			return t, err
 		}
-		job.Releases = append(job.Releases, release)
+		t.feeds = t.feeds.with(stackFeeds{feeds, map[model.ReleaseKey][]string{release.Key(): feeds}})
+		at := model.Location{File: s.Config.Path, Line: step.Chart.Line}
+		status := model.ReleaseStatus{Name: release.Name, Namespace: release.Namespace, Chart: filepath.Base(release.Chart), Deployer: "helm", Location: at}
+		t.Job.Releases = append(t.Job.Releases, release)
+		t.Releases = append(t.Releases, Release{Declared: deployer.Declared{
+			ReleaseStatus: status, Index: i, Key: release.Key(), Content: deployer.ContentOf(release, model.ChartRef{}),
+		}})
 	}
-	return job, nil
+	return t, nil
 }

@@ -32,7 +32,9 @@ type baselineEntry struct {
 	// File is the deployer's file that declares the stack, if one does.
 	File string `json:"file,omitempty"`
 	// Flags is a digest of the flags that made the run differ from what the config describes.
-	Flags       string         `json:"flags,omitempty"`
+	Flags string `json:"flags,omitempty"`
+	// Where is the cluster, the deployer's file or the value set for which it is accepted. Without one, it is so for all.
+	Where       string         `json:"where,omitempty"`
 	Rule        string         `json:"rule"`
 	Object      string         `json:"object,omitempty"`
 	Severity    model.Severity `json:"severity"`
@@ -66,7 +68,7 @@ func (f baselineFile) encode() ([]byte, error) {
 	entries := append([]baselineEntry{}, f.Findings...)
 	slices.SortStableFunc(entries, func(x, y baselineEntry) int {
 		return cmp.Or(cmp.Compare(x.Target, y.Target), cmp.Compare(x.Flags, y.Flags), cmp.Compare(x.Rule, y.Rule),
-			cmp.Compare(x.Object, y.Object), cmp.Compare(x.Fingerprint, y.Fingerprint))
+			cmp.Compare(x.Object, y.Object), cmp.Compare(x.Fingerprint, y.Fingerprint), cmp.Compare(x.Where, y.Where))
 	})
 	data, err := json.MarshalIndent(baselineFile{baselineVersion, slices.Compact(entries), f.FromVersion1}, "", "  ")
 	return append(data, '\n'), err

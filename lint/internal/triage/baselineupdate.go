@@ -24,6 +24,10 @@ type Run struct {
 type CheckedTarget struct {
 	// Name is a path, or a stack's name. Path is the path in it, if it has one.
 	Name, Path string
+	// Root is where it starts if it is a cluster, and Variant its environment or destination.
+	Root, Variant string
+	// ValuesFiles are those of the command line.
+	ValuesFiles []string
 	// Complete is set if nothing of it was left out, and Explored if latent findings were looked for.
 	Complete, Explored bool
 	Findings           []model.Sourced
@@ -58,9 +62,13 @@ func (b *Baseline) Update(run Run) error {
 		})
 		for _, target := range run.Targets {
 			for _, f := range target.Findings {
-				b.file.Findings = append(b.file.Findings, b.entryOf(f, target, run.Flags))
+				entry := b.entryOf(f, target, run.Flags)
+				for _, entry.Where = range b.placesOf(target, f) {
+					b.file.Findings = append(b.file.Findings, entry)
+				}
 			}
 		}
+		b.indexes = nil
 		return b.file.encode()
 	})
 }

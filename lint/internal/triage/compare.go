@@ -3,45 +3,79 @@ package triage
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// likenesses give what two findings must share to be one, from the strictest. A change may move a chart, rename a
-// template or rename an object, and leave the fault as it was.
-var likenesses = []func(f model.Sourced) model.Identity{
-	func(f model.Sourced) model.Identity { return f.FullIdentity },
-	func(f model.Sourced) model.Identity {
-		i := f.FullIdentity
-		if i.Chart, i.Template, i.Path = "", "", ""; i.Kind == "" {
-			i.Name = f.Finding.Message
+// Side is what one target has found on one side of a change.
+type Side struct {
+	Findings []model.Sourced
+	// ValueSets names all that were declared.
+	ValueSets []string
+	// Has reports whether the side still has the object, or else the file, that a finding is about.
+	Has func(model.Sourced) bool
+}
+
+// Reproducer is the same for latent findings that the same values bring about.
+func Reproducer(f model.Finding) string {
+	return strings.Join(slices.Concat(f.When.Set, f.When.SetJSON, f.When.APIVersions), " ")
+}
+
+// likeness gives what two findings must share to be one. If needsGone is set, what the old one was about must be gone.
+type likeness struct {
+	of        func(i model.Identity, f model.Finding) model.Identity
+	needsGone bool
+}
+
+// likenesses are in order, from the strictest. A change may move a chart, rename a template or rename an object, and
+// leave the fault as it was.
+var likenesses = []likeness{
+	{of: func(i model.Identity, f model.Finding) model.Identity {
+		i.Key += " " + Reproducer(f)
+		return i
+	}},
+	{of: func(i model.Identity, _ model.Finding) model.Identity { return i }},
+	{of: func(i model.Identity, _ model.Finding) model.Identity {
+		// Without an object or a key, only the file tells one fault from another.
+		i.Path = path.Base(i.Path)
+		if i.Kind+i.Key != "" {
+			i.Path = ""
 		}
+		i.Chart, i.Template = "", ""
 		return i
-	},
-	func(f model.Sourced) model.Identity {
-		i := f.FullIdentity
-		i.Chart, i.Name, i.Path = "", "", path.Base(i.Path)
+	}},
+	{needsGone: true, of: func(i model.Identity, _ model.Finding) model.Identity {
+		i.Path = path.Base(i.Path)
+		if i.Kind == "" {
+			i.Path = ""
+		}
+		i.Chart, i.Name = "", ""
 		return i
-	},
+	}},
 }
 
 // Compare sorts the findings of one target into those that a change brings, those that it leaves and those that it
 // mends. A finding that has become worse is new. One of the base stands for one.
-func Compare(before, after []model.Sourced) (fresh, old, mended []model.Sourced) {
-	fresh, mended = slices.Clone(after), slices.Clone(before)
+func Compare(before, after Side) (fresh, old, mended []model.Sourced) {
+	fresh, mended = slices.Clone(after.Findings), slices.Clone(before.Findings)
 	var worse []model.Sourced
-	for _, likeness := range likenesses {
+	for _, alike := range likenesses {
 		waiting, isTaken := map[model.Identity][]int{}, map[int]bool{}
 		for i, f := range mended {
-			waiting[likeness(f)] = append(waiting[likeness(f)], i)
+			if key := alike.of(f.FullIdentity, f.Finding); !alike.needsGone || !after.Has(f) {
+				waiting[key] = append(waiting[key], i)
+			}
 		}
 		fresh = slices.DeleteFunc(fresh, func(f model.Sourced) bool {
-			same := waiting[likeness(f)]
+			key := alike.of(f.FullIdentity, f.Finding)
+			same := waiting[key]
 			if len(same) == 0 {
 				return false
 			}
-			waiting[likeness(f)], isTaken[same[0]] = same[1:], true
-			if isWorse(mended[same[0]].Finding, f.Finding) {
+			waiting[key], isTaken[same[0]] = same[1:], true
+			was, is := mended[same[0]].Finding, f.Finding
+			if is.Severity.Rank() > was.Severity.Rank() || !is.Latent && (was.Latent || hasSpread(was.When.ValueSets, is.When.ValueSets, before, after)) {
 				worse = append(worse, f)
 			} else {
 				old = append(old, f)
@@ -59,8 +93,24 @@ func Compare(before, after []model.Sourced) (fresh, old, mended []model.Sourced)
 	return append(fresh, worse...), old, mended
 }
 
-// isWorse reports whether a finding has become graver or declared, or has spread from some value sets to more.
-func isWorse(was, is model.Finding) bool {
-	hasSpread := !slices.Contains(was.When.ValueSets, "defaults") && (slices.Contains(is.When.ValueSets, "defaults") || len(is.When.ValueSets) > len(was.When.ValueSets))
-	return is.Severity.Rank() > was.Severity.Rank() || !is.Latent && (was.Latent || hasSpread)
+// hasSpread reports whether a finding shows under a value set that was free of it. A set that is new may be an old one
+// under another name.
+func hasSpread(was, is []string, before, after Side) bool {
+	renamed := len(slices.DeleteFunc(slices.Clone(was), func(set string) bool { return slices.Contains(after.ValueSets, set) || slices.Contains(is, set) }))
+	for _, set := range is {
+		switch {
+		case slices.Contains(was, set):
+		case slices.Contains(before.ValueSets, set):
+			return true
+		case inherits(set, was):
+		default:
+			renamed--
+		}
+	}
+	return renamed < 0
+}
+
+// inherits reports whether a value set is only a test of the chart, whose defaults are among some that have a fault.
+func inherits(set string, faulty []string) bool {
+	return strings.HasPrefix(set, model.CISetPrefix) && slices.Contains(faulty, model.DefaultsSet)
 }

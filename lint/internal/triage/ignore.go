@@ -1,7 +1,6 @@
 package triage
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -12,34 +11,32 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
-// Filter applies rule levels and ignores to the results of a run, and remembers which ignores it used.
+// Filter is the one step that drops or lowers findings: by their excuses, by rule levels and by ignores.
+// It remembers what it has dropped, and which ignores it has used.
 type Filter struct {
 	config      *config.Config
 	usedIgnores map[int]bool
 	// usedComments is keyed on the place of the comment, which several jobs may share.
 	usedComments map[model.Location]bool
-	// Hidden holds the fingerprints of the findings that an ignore hid.
-	Hidden map[string]bool
+	Dropped      []model.Dropped
 }
 
 // NewFilter returns a filter for one run.
 func NewFilter(c *config.Config) *Filter {
-	return &Filter{config: c, usedIgnores: map[int]bool{}, usedComments: map[model.Location]bool{}, Hidden: map[string]bool{}}
+	return &Filter{config: c, usedIgnores: map[int]bool{}, usedComments: map[model.Location]bool{}}
 }
 
 // Apply returns the findings of one job that remain, at their configured levels.
 func (f *Filter) Apply(result model.Result) []model.Sourced {
 	var kept []model.Sourced
 	for _, sourced := range result.Findings {
-		finding := &sourced.Finding
-		if finding.Severity = cmp.Or(f.config.LevelOf(finding.Rule), finding.Severity); finding.Severity == config.Off {
-			continue
+		switch {
+		case !f.grade(&sourced):
+		case f.hides(sourced, result.Directives):
+			f.Drop(model.Ignored, sourced)
+		default:
+			kept = append(kept, sourced)
 		}
-		if f.hides(sourced, result.Directives) {
-			f.Hidden[finding.Fingerprint] = true
-			continue
-		}
-		kept = append(kept, sourced)
 	}
 	return kept
 }

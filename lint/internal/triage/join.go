@@ -14,7 +14,7 @@ const SameFault = "has the same fault"
 type sharedLine struct {
 	rule, chart, release, message string
 	severity                      model.Severity
-	latent                        bool
+	latent, isNew                 bool
 	location                      model.Location
 }
 
@@ -24,7 +24,7 @@ func Join(findings []model.Finding) []model.Finding {
 	joined := []model.Finding{}
 	firstAt := map[sharedLine]int{}
 	for _, f := range findings {
-		line := sharedLine{f.Rule, f.Chart, f.Release, "", f.Severity, f.Latent, f.Location}
+		line := sharedLine{f.Rule, f.Chart, f.Release, "", f.Severity, f.Latent, f.New, f.Location}
 		if !f.Latent {
 			line.message = strings.NewReplacer(f.Object.Kind, "", `"`+f.Object.Name+`"`, "").Replace(f.Message)
 		}

@@ -63,7 +63,8 @@ func openObjectStore(ctx context.Context, root string) (*objectStore, error) {
 	return &objectStore{command: command, requests: requests, answers: bufio.NewReader(answers)}, command.Start()
 }
 
-var errNotInClone = errors.New("git does not have its content; in a partial clone or a shallow submodule, fetch it first")
+// ErrNotInClone is the error for a file of a revision that git lists, and would have to fetch.
+var ErrNotInClone = errors.New("git does not have its content; in a partial clone or a shallow submodule, fetch it first")
 
 // open streams an object, so that a caller can give up on a huge one.
 func (s *objectStore) open(id string) (io.ReadCloser, error) {
@@ -71,7 +72,7 @@ func (s *objectStore) open(id string) (io.ReadCloser, error) {
 	size, err := s.request(id)
 	if err != nil {
 		s.reading.Unlock()
-		return nil, errNotInClone
+		return nil, ErrNotInClone
 	}
 	return objectStream{io.LimitReader(s.answers, size), s}, nil
 }

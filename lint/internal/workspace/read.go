@@ -62,5 +62,14 @@ func Explain(name string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
+	// The disk, an overlay and a revision each have words of their own for that, and both sides of a change must agree.
+	if errors.Is(err, fs.ErrNotExist) {
+		err = absentError{}
+	}
 	return fmt.Errorf("%s: %w", name, err)
 }
+
+type absentError struct{}
+
+func (absentError) Error() string { return "no such file or directory" }
+func (absentError) Unwrap() error { return fs.ErrNotExist }

@@ -30,6 +30,10 @@ func (w Workspace) Reads() model.Reads { return w.record.scopes[0] }
 // During returns what is read while some work runs, which also counts for the calls around this one.
 // No other goroutine may use the record meanwhile.
 func (w Workspace) During(work func()) model.Reads {
+	if w.record == nil {
+		work()
+		return nil
+	}
 	r, own := w.record, model.Reads{}
 	r.scopes = append(r.scopes, own)
 	work()
@@ -53,6 +57,25 @@ func (w Workspace) Replay(reads model.Reads) {
 func (w Workspace) Shared() Workspace {
 	w.isShared = true
 	return w
+}
+
+// ReadsOf returns what reading some files would record. It is for those whose text is at hand already.
+// No other goroutine may use the record meanwhile.
+func (w Workspace) ReadsOf(paths ...string) model.Reads {
+	known := w.trails()
+	w = w.Recorded()
+	w.record.trails = known
+	for _, path := range paths {
+		w.note(path, true, model.ReadContent, nil)
+	}
+	return w.Reads()
+}
+
+func (w Workspace) trails() trails {
+	if w.record == nil {
+		return trails{}
+	}
+	return w.record.trails
 }
 
 // Merge adds some reads to others.

@@ -17,6 +17,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v2"
+
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // Decoder remembers the blocks that it has decoded. It is safe for concurrent use.
@@ -134,6 +136,7 @@ func retry(block string, failure error) (any, error) {
 func (d *Decoder) once(block string, decode func() (any, error)) (any, error) {
 	d.mutex.RLock()
 	value, isKnown := d.known[block]
+	isKnown = isKnown && !reuse.IsOff()
 	d.mutex.RUnlock()
 	if isKnown {
 		return value, nil

@@ -36,7 +36,10 @@ func writeGitHub(w io.Writer, o Outcome) error {
 	if o.Failure != nil {
 		annotate("error", "title=chartguard could not complete the run", failureText(o.Failure))
 	}
-	if len(o.Report.Skipped) > 0 {
+	if lines := o.settingsChanged(); len(lines) > 0 {
+		annotate("warning", "title="+settingsHeading, strings.Join(lines, "\n"))
+	}
+	if len(o.otherSkipped()) > 0 {
 		annotate("notice", "title=chartguard did not check everything", o.checked()+" The log lists them.")
 	}
 	repo := findRepository()

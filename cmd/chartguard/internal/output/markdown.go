@@ -16,7 +16,7 @@ const maxMarkdownBytes = 1<<20 - 1024
 func writeMarkdown(w io.Writer, o Outcome) error {
 	verdict, _ := o.verdict()
 	out := &page{}
-	out.line(fmt.Sprintf("## chartguard\n\n**%s:** %s. %s", verdict, o.found(), o.checked()))
+	out.line(fmt.Sprintf("## chartguard\n\n**%s:** %s. %s", verdict, o.found(), strings.TrimSpace(o.checked()+" "+o.otherValues())))
 
 	omitted := 0
 	section := func(heading string, texts []string) {
@@ -31,7 +31,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 			heading = ""
 		}
 	}
-	var failing, declared, latent, skipped []string
+	var failing, declared, latent, skipped, dropped []string
 	for _, f := range o.mostSevereFirst() {
 		if o.FailCriteria.Fails(f) {
 			failing = append(failing, diagnostic(f))
@@ -41,16 +41,24 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 			declared = append(declared, diagnostic(f))
 		}
 	}
-	for _, s := range o.Report.Skipped {
+	for _, s := range o.otherSkipped() {
 		skipped = append(skipped, skippedLine(s))
 	}
+	for _, d := range o.Report.Dropped {
+		var p page
+		p.droppedFinding(d)
+		dropped = append(dropped, strings.TrimSuffix(p.String(), "\n"))
+	}
+	section(settingsHeading, o.settingsChanged())
 	section("What breaks", failing)
+	section("Changed, and not checked", uncheckedChanges(o.Report.Changes))
 	if o.Failure != nil {
 		section("Not completed", []string{failureText(o.Failure)})
 	}
 	section("Worth knowing", declared)
 	section(latentHeading(o.FailCriteria), latent)
 	section("Skipped", skipped)
+	section("Dropped or lowered", dropped)
 	if omitted > 0 {
 		out.line("\n" + omittedNote(omitted))
 	}

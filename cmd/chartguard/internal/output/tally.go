@@ -8,14 +8,14 @@ import (
 	"github.com/chartguard/chartguard/lint"
 )
 
-// tally counts a report's findings. Latent ones count under no severity.
+// tally counts a report's findings. Latent ones count under no severity, unless a change brings them.
 type tally struct{ errors, warnings, notes, latent, failing int }
 
 func (o Outcome) tally() tally {
 	var t tally
 	for _, f := range o.Report.Findings {
 		switch {
-		case f.Latent:
+		case f.Latent && !f.New:
 			t.latent++
 		case f.Severity == lint.Error:
 			t.errors++
@@ -88,15 +88,18 @@ func (o Outcome) found() string {
 	if s := o.Report.Summary; s.Old+s.Mended > 0 {
 		text += fmt.Sprintf(" from this change; it mends %d, and leaves %d as they were", s.Mended, s.Old)
 	}
+	if len(o.settingsChanged()) > 0 {
+		text += ", under settings that the change itself alters"
+	}
 	return text
 }
 
 // checked says how much was looked at, and counts what was not.
 func (o Outcome) checked() string {
 	s, text := o.Report.Summary, "No chart was checked"
-	if s.Charts > 0 && s.Renders > 0 {
+	if s.Charts > 0 {
 		text = fmt.Sprintf("Checked %s with %s in %s", count(s.Charts, "chart"), count(s.ValueSets, "value set"), count(s.Renders, "render"))
-	} else if s.Charts+s.ValueSets > 0 {
+	} else if s.ValueSets > 0 && s.Renders == 0 {
 		text = "Checked only plain manifests"
 	}
 	if s.Charts > 0 && s.Branches > 0 {
@@ -105,8 +108,8 @@ func (o Outcome) checked() string {
 	if s.Releases > 0 {
 		text += fmt.Sprintf("; %d of %s checked", s.ReleasesChecked, count(s.Releases, "release"))
 	}
-	if skipped := len(o.Report.Skipped); skipped > 0 {
+	if skipped := len(o.otherSkipped()); skipped > 0 {
 		text += fmt.Sprintf("; %s skipped", count(skipped, "thing"))
 	}
-	return text + "."
+	return text + "." + countChanges(o.Report.Changes)
 }

@@ -35,9 +35,17 @@ func (p *page) report(o Outcome) {
 	}
 	if !o.Quiet {
 		p.unreached(o.Report.Unreached)
-		p.skipped(o.Report.Skipped)
+		p.changes(o.Report.Changes)
+		p.skipped(o.otherSkipped())
+		p.dropped(o.Report.Dropped)
 		p.section("Worth knowing:", passing, p.brief)
 		p.section(latentHeading(o.FailCriteria)+":", latent, p.brief)
+	}
+	if lines := o.settingsChanged(); len(lines) > 0 {
+		p.heading(settingsHeading + ":")
+		for _, line := range lines {
+			p.line("  " + line)
+		}
 	}
 	heading := "What fails the run:"
 	if p.Len() == 0 {
@@ -48,6 +56,9 @@ func (p *page) report(o Outcome) {
 	p.gap()
 	p.line(p.paintAs(severity, verdict+":") + " " + o.found() + ".")
 	p.line(p.paint(o.checked(), color.Faint))
+	if warning := o.otherValues(); warning != "" {
+		p.line(p.paintAs(lint.Warning, warning))
+	}
 }
 
 func (p *page) section(heading string, findings []lint.Finding, write func(lint.Finding)) {
@@ -113,6 +124,9 @@ func (p *page) firstLine(f lint.Finding) {
 	severity := OneLine(string(f.Severity))
 	if f.Latent {
 		severity = "latent " + severity
+	}
+	if f.New {
+		severity = "new " + severity
 	}
 	p.line(fmt.Sprintf("%s %s %s %s", p.paint(place(site(f))+":", color.Bold), p.paintAs(f.Severity, severity+":"),
 		OneLine(f.Message), p.paint("["+OneLine(f.Rule)+"]", color.Faint)))

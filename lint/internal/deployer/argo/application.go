@@ -65,11 +65,11 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 	if err != nil {
 		return err
 	}
-	start.Namespace, start.Cluster = cmp.Or(spec.Destination.Namespace, r.Namespace), cmp.Or(spec.Destination.Name, spec.Destination.Server)
-	if start.Cluster == "in-cluster" || strings.HasPrefix(start.Cluster, "https://kubernetes.default.svc") {
-		start.Cluster = ""
+	start.Namespace = cmp.Or(spec.Destination.Namespace, r.Namespace)
+	// The cluster that an Application calls its own is the one that holds it.
+	if named := cmp.Or(spec.Destination.Name, spec.Destination.Server); named != "" && named != "in-cluster" && !strings.HasPrefix(named, "https://kubernetes.default.svc") {
+		start.Cluster = strings.TrimPrefix(named, "https://")
 	}
-	start.Cluster = strings.TrimPrefix(start.Cluster, "https://")
 	if len(spec.Sources) == 0 {
 		spec.Sources = []yaml.Node{spec.Source}
 	}
@@ -87,14 +87,19 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 		if end.Follows = append(end.Follows, d); i > 0 {
 			d.Part = strconv.Itoa(i)
 		}
-		err := r.findFolder(d, s)
-		d.Method = deployer.ArgoApplication.Method(func(key string) string { return settingOf(key, s, spec.SyncPolicy.SyncOptions) })
-		if err == nil {
-			err = r.readSource(d, s, start, end)
-		}
+		var objects []deployer.Object
+		r.Track(d, func() {
+			err = r.findFolder(d, s)
+			d.Method = deployer.ArgoApplication.Method(func(key string) string { return settingOf(key, s, spec.SyncPolicy.SyncOptions) })
+			if err == nil {
+				objects, err = r.readSource(d, s, end)
+			}
+		})
 		if err != nil {
+			d.FedBy(r.pathsIn(o)...)
 			r.Fail(d, err)
 		}
+		d.Declares = r.readChildren(objects, start, end) && d.HasChart()
 	}
 	return nil
 }
@@ -134,47 +139,45 @@ func (r *reader) findFolder(d *deployer.Release, s *source) error {
 	return nil
 }
 
-func (r *reader) readSource(d *deployer.Release, s *source, start, end *deployer.Release) (err error) {
-	var objects []deployer.Object
+// readSource returns the objects that a source deploys, as far as Applications may be among them.
+func (r *reader) readSource(d *deployer.Release, s *source, end *deployer.Release) (objects []deployer.Object, err error) {
 	isKustomized := s.text("kustomize") != "" || s.text("helm")+s.text("directory") == "" && s.folder != "" && kustomize.FileIn(r.Files, s.folder) != ""
 	isDirectory := s.text("directory") != "" || s.folder != "" && s.text("helm") == "" && !chart.IsFolder(r.Files, s.folder)
 	switch {
 	case s.text("plugin") != "":
-		r.Unknown(d, "plugins are not run")
+		r.Unknown(d, "plugins are not run").FedBy(r.pathsIn(s.application)...)
 	case (isKustomized || isDirectory) && s.folder == "":
-		r.Unknown(d, "its path %s is not in this repository", s.Path)
+		r.Unknown(d, "its path %s is not in this repository", s.Path).FedBy(r.pathsIn(s.application)...)
 	case isKustomized:
 		objects, err = r.readKustomized(d, s, end)
 	case isDirectory:
 		objects, err = r.readDirectory(d, s)
 	default:
-		return r.readChart(d, s, start, end)
+		return r.readChart(d, s)
 	}
 	if d.AddManifests(objects); d.IsPlain() {
-		d.Name = "Application/" + s.application.Name
+		d.Name, d.Pin = "Application/"+s.application.Name, pinOf(s.TargetRevision)
 	}
-	r.readChildren(objects, start, end)
-	return err
+	return objects, err
 }
 
-func (r *reader) readChart(d *deployer.Release, s *source, start, end *deployer.Release) error {
+func (r *reader) readChart(d *deployer.Release, s *source) ([]deployer.Object, error) {
 	d.Name, d.Namespace = cmp.Or(s.get("helm", "releaseName").Root.Value, s.application.Name), cmp.Or(s.get("helm", "namespace").Root.Value, d.Namespace)
 	if err := r.useChart(d, s); err != nil {
-		return err
+		return nil, err
 	}
 	if s.text("helm", "kubeVersion") != "" || len(s.get("helm", "apiVersions").Root.Content) > 0 {
 		d.Note("checked with the run's Kubernetes version and APIs, not its own")
 	}
 	if err := r.addValues(d, s); err != nil || d.Omitted {
-		return err
+		return nil, err
 	}
 	r.AddInput(d.Chart)
 	objects, isWhole := r.Render(d.Release, Kinds...)
 	if !isWhole {
 		r.Unknown(d, "the Applications that its chart may declare, since the chart does not fully render")
 	}
-	d.Declares = r.readChildren(objects, start, end)
-	return nil
+	return objects, nil
 }
 
 func (r *reader) useChart(d *deployer.Release, s *source) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // The objects by which Argo CD declares what it deploys.
@@ -25,13 +26,13 @@ const maxApplications = 20_000
 // reader reads one tree.
 type reader struct {
 	*deployer.Tree
-	// seen holds the kind and ID of each object that has been read, since an Application may deploy itself.
-	seen map[string]bool
+	// seen holds each object that has been read, since an Application may deploy itself.
+	seen map[string]deployer.Object
 }
 
 // Read reads the Applications and ApplicationSets among some objects, and all that they lead to.
 func Read(t *deployer.Tree, objects []deployer.Object) {
-	r := &reader{t, map[string]bool{}}
+	r := &reader{t, map[string]deployer.Object{}}
 	t.Know(objects)
 	for _, o := range objects {
 		if o.IsAny(Kinds...) {
@@ -58,15 +59,24 @@ func (r *reader) waveOf(o deployer.Object) int {
 	return wave
 }
 
-// read adds an Application or an ApplicationSet. parent says what it follows and what it lies within.
+// read adds an Application or an ApplicationSet. parent says what it follows, what it lies within, and which
+// cluster holds the object.
 // It returns the moment at which all of it is done, or nil for one that the tree has already.
 func (r *reader) read(o deployer.Object, parent *deployer.Release) (end *deployer.Release) {
 	start := o.Declare("")
 	key := o.Kind + " " + o.Name + " " + o.Get("spec", "destination", "name").Value + o.Get("spec", "destination", "server").Value + " " + o.Get("spec", "destination", "namespace").Value
-	if r.seen[key] || r.Failure != nil {
+	if parent.Cluster != "" {
+		key += " on " + parent.Cluster
+	}
+	start.Cluster = parent.Cluster
+	first, isSeen := r.seen[key]
+	if isSeen && !slices.Contains(parent.Within, key) && yamlpos.Digest(first.Get("spec")) != yamlpos.Digest(o.Get("spec")) {
+		r.Unknown(start, "%s declares it too, and only that one was checked", first.File.Path)
+	}
+	if isSeen || r.Failure != nil {
 		return nil
 	}
-	if r.seen[key] = true; len(r.seen) > maxApplications {
+	if r.seen[key] = o; len(r.seen) > maxApplications {
 		r.Fail(start, &model.LimitError{File: start.At.File, Limit: fmt.Sprintf("%d Applications", maxApplications)})
 	}
 	start.Wave, start.Follows, start.Within = parent.Wave, parent.Follows, parent.Within
@@ -79,6 +89,7 @@ func (r *reader) read(o deployer.Object, parent *deployer.Release) (end *deploye
 		err = r.readApplication(o, start, end)
 	}
 	if err != nil {
+		start.FedBy(r.pathsIn(o)...)
 		r.Fail(start, err)
 	}
 	return end

@@ -210,8 +210,6 @@ func (s *set) matchInGit(g *gitGenerator) (root string, paths []string) {
 			if pattern.Exclude != isExcluding || root == "" {
 				continue
 			}
-			fixed, _ := doublestar.SplitPattern(pattern.Path)
-			s.start.Reads(s.Files.Display(filepath.Join(root, fixed)))
 			if len(g.Directories) > 0 {
 				// Folders are matched as by path.Match, for which ** is *.
 				pattern.Path = strings.ReplaceAll(pattern.Path, "**", "*")

@@ -28,7 +28,6 @@ func (r *reader) readDirectory(d *deployer.Release, s *source) ([]deployer.Objec
 	if s.text("directory", "recurse") == "true" {
 		pattern = "**/*"
 	}
-	d.Reads(r.Files.Display(s.folder))
 	var objects []deployer.Object
 	for _, path := range r.Files.Glob(filepath.Join(s.folder, pattern+".{yaml,yml,json,jsonnet}")) {
 		name := r.Files.RelativeTo(s.folder, path)
@@ -36,7 +35,7 @@ func (r *reader) readDirectory(d *deployer.Release, s *source) ([]deployer.Objec
 			continue
 		}
 		if filepath.Ext(name) == ".jsonnet" {
-			r.Unknown(d, "Jsonnet is not run")
+			r.Unknown(d, "Jsonnet is not run").FedBy(path, filepath.Join(s.root, "**/*.libsonnet"))
 			continue
 		}
 		file, err := r.ReadNamed(d, path)
@@ -72,9 +71,13 @@ func (r *reader) readKustomized(d *deployer.Release, s *source, end *deployer.Re
 	for _, entry := range built.Charts {
 		release := r.Add(d.Mark(d.Follows...))
 		release.Method, release.Within, end.Follows = d.Method, d.Within, append(end.Follows, release)
-		if err := r.readInflated(release, entry); err != nil {
-			r.Fail(release, err)
-		}
+		// The build's other files, and the other charts' values, have no part in it.
+		release.Restart(entry, s.application.Source)
+		r.Track(release, func() {
+			if err := r.readInflated(release, entry); err != nil {
+				r.Fail(release, err)
+			}
+		})
 		// The patches may be meant for the chart's objects, which are not among those that were built.
 		if len(built.Patches) > 0 {
 			release.PostRenderers, release.PatchesHooks = []model.File{kustomize.AsPostRenderer(built.Patches)}, true

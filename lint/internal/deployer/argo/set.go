@@ -45,9 +45,11 @@ func (r *reader) readSet(o deployer.Object, start, end *deployer.Release) (err e
 	parent := start.Mark(start)
 	parent.Within = start.Within
 	for _, generator := range s.Generators {
-		all, err := s.generate(generator)
+		var all []parameters
+		var err error
+		r.Track(start, func() { all, err = s.generate(generator) })
 		if unknown, isUnknown := errors.AsType[unanswerable](err); isUnknown {
-			r.Unknown(start, "%s", unknown.Error())
+			r.Unknown(start, "%s", unknown.Error()).FedBy(r.pathsIn(o)...)
 			continue
 		}
 		for i := 0; err == nil && i < len(all); i++ {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // The objects by which Flux declares what it deploys.
@@ -23,16 +24,33 @@ type reader struct {
 	*deployer.Tree
 	kustomizations []*kustomization
 	releases       []queuedRelease
-	// declared holds each HelmRelease, and the moment at which each Kustomization is ready, by kind and ID.
-	declared map[string]*deployer.Release
+	// declared holds each HelmRelease, and the moment at which each Kustomization is ready.
+	declared map[objectKey]declaration
 	// checking holds the Kustomizations that wait only for the objects that they name.
 	checking []*kustomization
 	// gates holds what is known of the controller's feature gates.
 	gates map[string]bool
 }
 
+// objectKey names one of Flux's objects. home is the cluster that holds it, which is empty for the tree's own.
+type objectKey struct{ home, kind, id string }
+
+type declaration struct {
+	*deployer.Release
+	object deployer.Object
+}
+
+// isDeclared reports whether a cluster has an object already. Flux would let two that differ overwrite each other.
+func (r *reader) isDeclared(key objectKey, d *deployer.Release, o deployer.Object, field ...string) bool {
+	first, isKnown := r.declared[key]
+	if isKnown && yamlpos.Digest(first.object.Get(field...)) != yamlpos.Digest(o.Get(field...)) {
+		r.Unknown(d, "%s declares it too, and only that one was checked", first.At.File).Cluster = key.home
+	}
+	return isKnown
+}
+
 func newReader(t *deployer.Tree) *reader {
-	return &reader{Tree: t, declared: map[string]*deployer.Release{}, gates: map[string]bool{}}
+	return &reader{Tree: t, declared: map[objectKey]declaration{}, gates: map[string]bool{}}
 }
 
 // ReadLone reads the HelmReleases of a file that no Kustomization leads to.
@@ -42,7 +60,7 @@ func ReadLone(t *deployer.Tree, objects []deployer.Object) {
 		if HelmRelease.Has(o) {
 			// Some Kustomization may well fill in its variables.
 			o, unknown, _ := variables{isPartial: true}.fillIn(r, o)
-			r.queueRelease(o, unknown)
+			r.queueRelease(o, "", unknown)
 		}
 	}
 	r.finish()
@@ -57,7 +75,7 @@ func ReadRoot(t *deployer.Tree, objects []deployer.Object) {
 	for _, o := range objects {
 		if folder := r.folderAround(o, t.Root); folder != "" {
 			t.Root, t.IsCluster, t.IsBootstrapped = r.Files.Display(folder), true, true
-			r.queueKustomization(o)
+			r.queueKustomization(o, "")
 			r.finish()
 			return
 		}
@@ -74,14 +92,16 @@ func (r *reader) finish() {
 			next := max(slices.IndexFunc(r.kustomizations, r.hasAllItRefersTo), 0)
 			k := r.kustomizations[next]
 			r.kustomizations = slices.Delete(r.kustomizations, next, next+1)
-			r.readKustomization(k)
+			r.Track(k.start, func() { r.readKustomization(k) })
 			continue
 		}
 		next := r.releases[0]
 		r.releases, read = r.releases[1:], append(read, next)
-		if err := r.readHelmRelease(next); err != nil {
-			r.Fail(next.Release, err)
-		}
+		r.Track(next.Release, func() {
+			if err := r.readHelmRelease(next); err != nil {
+				r.Fail(next.Release, err)
+			}
+		})
 	}
 	// The controller's own settings may be among the values of any release.
 	for _, release := range read {

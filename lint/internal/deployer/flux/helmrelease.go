@@ -50,14 +50,15 @@ type queuedRelease struct {
 	unknown []string
 }
 
-// queueRelease returns nil for a release that the tree has already.
-func (r *reader) queueRelease(o deployer.Object, unknown []string) *deployer.Release {
+// queueRelease returns nil for a release that the cluster which holds the object, home, has already.
+func (r *reader) queueRelease(o deployer.Object, home string, unknown []string) *deployer.Release {
 	d := o.Declare(r.Namespace)
-	if r.declared[o.Kind+d.ID] != nil && r.IsClosed {
+	key := objectKey{home, o.Kind, d.ID}
+	if r.IsClosed && r.isDeclared(key, d, o, "spec") {
 		return nil
 	}
-	r.declared[o.Kind+d.ID], r.releases = d, append(r.releases, queuedRelease{d, o, unknown})
-	d.Cluster, d.Needs = clusterOf(o), r.needsOf(o)
+	r.declared[key], r.releases = declaration{d, o}, append(r.releases, queuedRelease{d, o, unknown})
+	d.Cluster, d.Needs = cmp.Or(clusterOf(o), home), r.needsOf(o)
 	return r.Add(d)
 }
 
@@ -115,11 +116,11 @@ func (r *reader) readRendered(d *deployer.Release) {
 	r.Know(objects)
 	for _, o := range objects {
 		if HelmRelease.Has(o) {
-			if child := r.queueRelease(o, nil); child != nil {
+			if child := r.queueRelease(o, d.Cluster, nil); child != nil {
 				d.Declares, child.Follows = true, append(child.Follows, d.Follows...)
 			}
 		} else if Kustomization.Has(o) {
-			if child := r.queueKustomization(o); child != nil {
+			if child := r.queueKustomization(o, d.Cluster); child != nil {
 				d.Declares, child.start.Follows = true, append(child.start.Follows, d.Follows...)
 			}
 		}

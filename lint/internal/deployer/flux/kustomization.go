@@ -51,16 +51,17 @@ func (r *reader) implicitRoot(objects []deployer.Object) *kustomization {
 	return k
 }
 
-// queueKustomization returns nil for one that the tree has already.
-func (r *reader) queueKustomization(o deployer.Object) *kustomization {
+// queueKustomization returns nil for one that the cluster which holds the object, home, has already.
+func (r *reader) queueKustomization(o deployer.Object, home string) *kustomization {
 	k := &kustomization{Object: o, ready: o.Declare(r.Namespace)}
-	if r.declared[o.Kind+k.ready.ID] != nil {
+	key := objectKey{home, o.Kind, k.ready.ID}
+	if r.isDeclared(key, k.ready, o, "spec", "path") {
 		return nil
 	}
-	r.declared[o.Kind+k.ready.ID] = k.ready
+	r.declared[key] = declaration{k.ready, o}
 	var err error
 	k.spec, err = deployer.DecodeSpec[kustomizationSpec](o)
-	k.ready.Namespace, k.ready.Cluster = cmp.Or(k.spec.TargetNamespace, o.Namespace, r.Namespace), clusterOf(o)
+	k.ready.Namespace, k.ready.Cluster = cmp.Or(k.spec.TargetNamespace, o.Namespace, r.Namespace), cmp.Or(clusterOf(o), home)
 	k.start = r.Add(k.ready.Mark())
 	k.start.Needs, k.ready.Follows = r.needsOf(o), []*deployer.Release{k.start}
 	if r.Add(k.ready); err != nil {
@@ -120,9 +121,11 @@ func (r *reader) readKustomization(k *kustomization) {
 		r.Fail(r.Add(k.start.Mark()), &model.InputError{Location: k.At(k.Get("spec", "path")), Cause: fmt.Sprintf("its path %s does not exist", k.spec.Path)})
 		return
 	case folder == "":
-		r.Unknown(k.start, "its path %s of %s %q is not in this repository", cmp.Or(k.spec.Path, "."), k.spec.SourceRef.Kind, k.spec.SourceRef.Name)
+		r.Unknown(k.start, "its path %s of %s %q is not in this repository", cmp.Or(k.spec.Path, "."), k.spec.SourceRef.Kind, k.spec.SourceRef.Name).
+			FedBy(r.MissingFolders(k.start.At.File, source.url, k.spec.Path)...)
 		return
 	}
+	k.start.Pin = source.pin
 	overlay := k.spec.Overlay
 	overlay.File, overlay.Namespace = k.File, k.spec.TargetNamespace
 	built, _ := r.Build(k.start, folder, overlay, isSure)
@@ -152,7 +155,7 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 			return isFirst != (!o.IsBuiltIn() || o.Kind == "CustomResourceDefinition" || o.Kind == "Namespace")
 		}))
 		if d.IsPlain() {
-			d.Method, d.Name, d.Part = method, k.Kind+"/"+k.Name, part
+			d.Method, d.Name, d.Part, d.Pin = method, k.Kind+"/"+k.Name, part, k.start.Pin
 		}
 		return d
 	}
@@ -170,10 +173,10 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 		}
 		switch {
 		case HelmRelease.Has(o):
-			start = r.queueRelease(o, names)
+			start = r.queueRelease(o, k.start.Cluster, names)
 			end = start
 		case Kustomization.Has(o):
-			if child := r.queueKustomization(o); child != nil {
+			if child := r.queueKustomization(o, k.start.Cluster); child != nil {
 				start, end = child.start, child.ready
 			}
 		default:
@@ -182,7 +185,7 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 		if start == nil {
 			continue
 		}
-		start.Follows, start.Cluster = append(start.Follows, definitions), cmp.Or(start.Cluster, k.start.Cluster)
+		start.Follows = append(start.Follows, definitions)
 		if start.Reads(k.File.Paths()...); method.Wait == model.WaitTrue {
 			k.ready.Follows = append(k.ready.Follows, end)
 		}
@@ -197,7 +200,8 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 func (r *reader) addHealthChecks() {
 	for _, k := range r.checking {
 		for _, check := range k.spec.HealthChecks {
-			if target := r.declared[check.Kind+cmp.Or(check.Namespace, k.Namespace)+"/"+check.Name]; target != nil && target != k.ready {
+			key := objectKey{k.start.Cluster, check.Kind, cmp.Or(check.Namespace, k.Namespace) + "/" + check.Name}
+			if target := r.declared[key].Release; target != nil && target != k.ready {
 				k.ready.Follows = append(k.ready.Follows, target)
 				continue
 			}

@@ -99,7 +99,7 @@ func (r *reader) copiesInto(d *deployer.Release, artifact string) []copied {
 					from = trimmed
 				}
 				if yamlpos.Field(made, "name").Value == artifact {
-					d.Reads(generator.File.Paths()...)
+					d.DeclaredBy(generator.Source)
 					copies = append(copies, copied{sources[alias], from, path.Clean("/" + to)})
 				}
 			}

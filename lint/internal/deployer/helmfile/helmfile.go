@@ -3,6 +3,8 @@
 package helmfile
 
 import (
+	"go.yaml.in/yaml/v3"
+
 	"bytes"
 	"errors"
 	"fmt"
@@ -89,11 +91,17 @@ func (r *reader) readFile(file model.File, env scope, above []string) {
 	}
 	whole := &deployer.Release{Kind: "helmfile", Title: "the state file", Wave: r.wave}
 	whole.At, whole.Namespace = model.Location{File: file.Path}, r.Namespace
-	states, err := r.statesOf(whole, file, env)
+	whole.Reads(file.Path)
+	var states []*state
+	var err error
+	r.Track(whole, func() { states, err = r.statesOf(whole, file, env) })
 	if len(above) > maxDepth {
 		err = errors.New("it lists itself under helmfiles")
 	}
 	if err != nil {
+		// Nothing says what else it would have read.
+		whole.FedBy(r.Files.Abs(path.Dir(file.Path)) + "/**/*.{yaml,yml,gotmpl}")
+		whole.DeclaredBy(yamlpos.Source{File: file, Root: &yaml.Node{Kind: yaml.ScalarNode, Value: string(file.Data)}})
 		r.fail(r.Add(whole), states[len(states)-1].doubt(err))
 		return
 	}
@@ -103,9 +111,13 @@ func (r *reader) readFile(file model.File, env scope, above []string) {
 			continue
 		}
 		for _, entry := range s.list("helmfiles") {
-			if err := r.readListed(whole, s, entry, append(above, file.Path)); err != nil {
-				r.fail(r.Add(whole.Mark()), deployer.At(placeOf(entry), err))
-			}
+			listed := whole.Mark()
+			listed.Restart(entry)
+			r.Track(listed, func() {
+				if err := r.readListed(listed, s, entry, append(above, file.Path)); err != nil {
+					r.fail(r.Add(listed), deployer.At(placeOf(entry), err))
+				}
+			})
 		}
 		for _, entry := range s.list("releases") {
 			r.readRelease(s, entry, whole)
@@ -164,7 +176,7 @@ func (d doubtful) Unwrap() error { return d.error }
 // fail leaves a release out. That is a finding unless the error is doubtful.
 func (r *reader) fail(d *deployer.Release, err error) {
 	if _, isDoubtful := errors.AsType[doubtful](err); isDoubtful {
-		d.Omit("it needs a value that the repository does not show: %v", err)
+		d.GiveUp("it needs a value that the repository does not show: %v", err)
 	} else {
 		r.Fail(d, err)
 	}

@@ -30,12 +30,15 @@ type release struct {
 func (r *reader) readRelease(s *state, entry yamlpos.Source, whole *deployer.Release) {
 	d := &release{Release: r.Add(&deployer.Release{Kind: "release", Title: "a release", Wave: r.wave}), state: s}
 	d.At, d.Namespace = placeOf(entry), r.Namespace
-	d.Reads(whole.Inputs()...)
-	err := d.declare(entry)
-	if err == nil && !d.Unlisted {
-		d.useChart()
-		err = cmp.Or(d.addValues(), d.addPatches())
-	}
+	d.Inherit(whole)
+	d.DeclaredBy(entry)
+	var err error
+	r.Track(d.Release, func() {
+		if err = d.declare(entry); err == nil && !d.Unlisted {
+			d.useChart()
+			err = cmp.Or(d.addValues(), d.addPatches())
+		}
+	})
 	if err != nil {
 		r.fail(d.Release, s.doubt(err))
 	}
@@ -185,6 +188,7 @@ func (d *release) useChart() {
 		d.Chart = s.Files.Display(local)
 		s.AddInput(d.Chart)
 	case s.Files.IsFolder(local) && s.MayRead(d.Release, local):
+		d.FedBy(local)
 		d.Omit("helmfile makes a chart of the folder %s, which is not modelled", name)
 	case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) && !strings.Contains(name, "::"):
 		s.UseRemoteChart(d.Release, d.remoteChart(), name)

@@ -1,6 +1,8 @@
 package helmfile
 
 import (
+	"go.yaml.in/yaml/v3"
+
 	"bytes"
 	"cmp"
 	"errors"
@@ -137,7 +139,8 @@ func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_
 func (s *state) loadBase(whole *deployer.Release, name string, depth int) (fields, error) {
 	if isRemote(name) {
 		s.scope.isPartial = true
-		s.Unknown(whole, "the base %s, which is not in this repository", model.ChartRef{Repository: strings.TrimPrefix(name, "git::")}.Address())
+		s.Unknown(whole, "the base %s, which is not in this repository", model.ChartRef{Repository: strings.TrimPrefix(name, "git::")}.Address()).
+			DeclaredBy(yamlpos.Source{Root: &yaml.Node{Kind: yaml.ScalarNode, Value: name}})
 		return nil, nil
 	}
 	if depth > 0 {

@@ -40,7 +40,8 @@ type Builder struct {
 
 type outcome struct {
 	Built
-	err error
+	err   error
+	reads model.Reads
 }
 
 // Overlay is what a deployer adds to a folder's kustomization, as a part of File says it.
@@ -76,12 +77,23 @@ type Built struct {
 	Resources []Resource
 	// Inputs are the files that were read, and the folders that were searched.
 	Inputs []string
-	// Unknown names what was left out since the repository does not have it: remote bases, and what plugins make.
-	Unknown []string
+	// Bases are the files and folders that its kustomizations list, also those that an error has kept it from reading.
+	Bases []string
+	// Unknown is what was left out since the repository does not have it: remote bases, and what plugins make.
+	Unknown []Unbuilt
+	// Unapplied are the patches that no object has taken, if there is such a part. They may be meant for that.
+	Unapplied []yamlpos.Source
 	// Charts are the entries of helmCharts, which are left to the caller.
 	Charts []yamlpos.Source
 	// Patches are those of all kustomizations, each with its text.
 	Patches []Patch
+}
+
+// Unbuilt is a part of a build that was left out.
+type Unbuilt struct {
+	// What names it for people, and Entry is the entry of a kustomization that asks for it, or the plugin's configuration.
+	What  string
+	Entry yamlpos.Source
 }
 
 // Resource is one object.
@@ -102,12 +114,15 @@ func (b *Builder) Build(folder string, overlay Overlay) (Built, error) {
 	key := folder + "\x00" + overlay.identity()
 	known, isKnown := b.built[key]
 	if !isKnown {
-		known.Built, known.err = b.build(folder, overlay, false)
-		if known.err != nil && len(known.Unknown)+len(known.Charts) > 0 {
-			known.Built, known.err = b.build(folder, overlay, true)
-		}
+		known.reads = b.Files.During(func() {
+			known.Built, known.err = b.build(folder, overlay, false)
+			if known.err != nil && len(known.Unknown)+len(known.Charts) > 0 {
+				known.Built, known.err = b.build(folder, overlay, true)
+			}
+		})
 		b.built[key] = known
 	}
+	b.Files.Replay(known.reads)
 	return known.Built, known.err
 }
 
@@ -150,6 +165,7 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 		}
 		files.Resources = append(files.Resources, Resource{b.printed[digest], sources})
 	}
+	files.findUnapplied(patches)
 	return files.Built, nil
 }
 

@@ -37,7 +37,7 @@ func TestNothingIsDownloaded(t *testing.T) {
 			built, err := build(t, testfiles.Files{"app/a.yaml": configMap, "app/kustomization.yaml": "resources: [a.yaml]\n" + strings.ReplaceAll(entry, "URL", server.URL+"/x")})
 			testfiles.Must(t, err)
 			if len(built.Unknown) != 1 || len(built.Resources) == 0 || requests.Load() > 0 {
-				t.Errorf("left out %q, built %d objects and made %d requests", built.Unknown, len(built.Resources), requests.Load())
+				t.Errorf("left out %v, built %d objects and made %d requests", built.Unknown, len(built.Resources), requests.Load())
 			}
 		})
 	}

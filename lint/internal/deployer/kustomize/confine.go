@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -25,7 +26,7 @@ var remoteBase = regexp.MustCompile(`(?i)://|^git::|^[\w-]+@[\w.-]+[:/]|^(github
 //nolint:staticcheck // Kustomize still applies its deprecated fields.
 func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
 	// The library downloads any file that is named by a URL.
-	isURL := func(path string) bool { return strings.Contains(path, "://") && f.leaveOut(path) }
+	isURL := func(path string) bool { return strings.Contains(path, "://") && f.leaveOut(path, l.entry(path)) }
 	l.Crds, l.Configurations = slices.DeleteFunc(l.Crds, isURL), slices.DeleteFunc(l.Configurations, isURL)
 	l.Replacements = slices.DeleteFunc(l.Replacements, func(r types.ReplacementField) bool { return isURL(r.Path) })
 	l.PatchesStrategicMerge = slices.DeleteFunc(l.PatchesStrategicMerge, func(p types.PatchStrategicMerge) bool { return !isInline(string(p)) && isURL(string(p)) })
@@ -42,11 +43,11 @@ func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
 	}
 	l.HelmCharts, l.HelmChartInflationGenerator = nil, nil
 	for _, paths := range []*[]string{&l.Resources, &l.Components} {
-		if *paths, err = f.localBases(*paths, folder, l.written.File.Path); err != nil {
+		if *paths, err = f.localBases(*paths, folder, l); err != nil {
 			return err
 		}
 	}
-	l.Generators, l.Transformers, l.Validators = f.builtInPlugins(l.Generators, folder), f.builtInPlugins(l.Transformers, folder), nil
+	l.Generators, l.Transformers, l.Validators = f.builtInPlugins(l.Generators, folder, l), f.builtInPlugins(l.Transformers, folder, l), nil
 	if f.lenient {
 		f.giveTargets(l, folder)
 	}
@@ -79,23 +80,30 @@ func isInline(entry string) bool {
 }
 
 // leaveOut records something that is not built, and returns true.
-func (f *repositoryFiles) leaveOut(what string) bool {
+func (f *repositoryFiles) leaveOut(what string, entry yamlpos.Source) bool {
 	if strings.Contains(what, "://") {
 		what = model.ChartRef{Repository: what[strings.LastIndexAny(what[:strings.Index(what, "://")], "=:")+1:]}.Address()
 	}
-	if !slices.Contains(f.Unknown, what) {
-		f.Unknown = append(f.Unknown, what)
-	}
+	f.Unknown = append(f.Unknown, Unbuilt{what, entry})
 	return true
 }
 
+// entry returns a text of the kustomization as a node of its own.
+func (l *layer) entry(text string) yamlpos.Source {
+	return yamlpos.Source{File: l.written.File, Root: &yaml.Node{Kind: yaml.ScalarNode, Value: text}}
+}
+
 // localBases returns the paths that are not remote. Each begins with "./", which the library never takes for an address.
-func (f *repositoryFiles) localBases(paths []string, folder, file string) ([]string, error) {
+func (f *repositoryFiles) localBases(paths []string, folder string, l *layer) ([]string, error) {
 	var local []string
+	file := l.written.File.Path
+	for _, path := range paths {
+		f.Bases = append(f.Bases, filepath.Join(folder, path))
+	}
 	for _, path := range paths {
 		switch target := filepath.Join(folder, path); {
 		case remoteBase.MatchString(path):
-			f.leaveOut(path)
+			f.leaveOut(path, l.entry(path))
 		case !f.repository.Holds(target):
 			return nil, fmt.Errorf("%s lists %s, which lies outside the repository", file, path)
 		case !f.Files.Has(target):
@@ -125,12 +133,12 @@ func (f *repositoryFiles) checkSyntax(path string) error {
 }
 
 // builtInPlugins returns, each as JSON, those configurations of plugins that are the library's own and name no URL.
-func (f *repositoryFiles) builtInPlugins(entries []string, folder string) []string {
+func (f *repositoryFiles) builtInPlugins(entries []string, folder string, l *layer) []string {
 	var kept []string
 	for _, entry := range entries {
 		configs := f.documentsOf(entry, folder)
 		if len(configs) == 0 {
-			f.leaveOut("the plugins of " + entry)
+			f.leaveOut("the plugins of "+entry, l.entry(entry))
 		}
 		for _, config := range configs {
 			var body map[string]any
@@ -142,7 +150,8 @@ func (f *repositoryFiles) builtInPlugins(entries []string, folder string) []stri
 			if text, err := json.Marshal(body); isSafe && err == nil {
 				kept = append(kept, string(text))
 			} else {
-				f.leaveOut(fmt.Sprintf("what the plugin %v makes", body["kind"]))
+				config.File.Path = cmp.Or(config.File.Path, l.written.File.Path)
+				f.leaveOut(fmt.Sprintf("what the plugin %v makes", body["kind"]), config)
 			}
 		}
 	}

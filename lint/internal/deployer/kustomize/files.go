@@ -42,6 +42,7 @@ type document struct {
 	roots func() ([]*yaml.Node, error)
 	// marked returns its text as a file of resources.
 	marked func() ([]byte, error)
+	reads  model.Reads
 }
 
 // repositoryFiles is the file system of one build. It shows the repository alone, with each kustomization made safe.
@@ -118,7 +119,9 @@ func (f *repositoryFiles) load(path string) (*document, error) {
 		if !f.repository.Holds(path) {
 			return nil, fmt.Errorf("%s lies outside the repository", label)
 		}
-		data, err := f.Files.ReadRegular(label, f.FileSize)
+		var data []byte
+		var err error
+		reads := f.Files.During(func() { data, err = f.Files.ReadRegular(label, f.FileSize) })
 		if _, isLimit := errors.AsType[*model.LimitError](err); isLimit {
 			f.failure = cmp.Or(f.failure, err)
 		}
@@ -126,7 +129,7 @@ func (f *repositoryFiles) load(path string) (*document, error) {
 			return nil, err
 		}
 		data = []byte(textfile.Decode(data))
-		file = &document{File: model.File{Path: label, Data: data}, roots: sync.OnceValues(func() ([]*yaml.Node, error) { return yamlpos.Documents(label, data) })}
+		file = &document{File: model.File{Path: label, Data: data}, reads: reads, roots: sync.OnceValues(func() ([]*yaml.Node, error) { return yamlpos.Documents(label, data) })}
 		marks := &f.marks
 		file.marked = sync.OnceValues(func() ([]byte, error) {
 			roots, _ := file.roots() // A file of resources has been checked.
@@ -134,6 +137,7 @@ func (f *repositoryFiles) load(path string) (*document, error) {
 		})
 		f.read[path] = file
 	}
+	f.Files.Replay(file.reads)
 	if !slices.Contains(f.Inputs, file.Path) {
 		f.Inputs = append(f.Inputs, file.Path)
 	}
@@ -151,6 +155,10 @@ func (f *repositoryFiles) layerAt(path string, isImplied bool) (l *layer, err er
 	}
 	if err != nil {
 		return nil, err
+	}
+	// What is left of it may have no field that JSON writes, and the library refuses a kustomization without any.
+	if folder == f.top || l.CheckEmpty() == nil {
+		l.MetaData = cmp.Or(l.MetaData, &types.ObjectMeta{})
 	}
 	if l.FixKustomization(); folder == f.top {
 		f.overlay.addTo(&l.Kustomization)

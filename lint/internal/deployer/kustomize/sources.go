@@ -164,3 +164,21 @@ func (f *repositoryFiles) generatorFiles(name string) []yamlpos.Source {
 	}
 	return sources
 }
+
+// findUnapplied keeps the changes that may be meant for what was left out: those that name no object which was built.
+func (f *repositoryFiles) findUnapplied(changes []change) {
+	if len(f.Unknown) == 0 {
+		return
+	}
+	isTaken := map[*yaml.Node]bool{}
+	for _, built := range f.Resources {
+		for _, source := range built.Sources {
+			isTaken[source.Root] = true
+		}
+	}
+	for _, c := range changes {
+		if !isTaken[c.Root] {
+			f.Unapplied = append(f.Unapplied, c.Source)
+		}
+	}
+}

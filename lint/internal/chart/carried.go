@@ -1,0 +1,96 @@
+package chart
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gobwas/glob"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+)
+
+// Helm loads every file of a chart, and gives those that it has no use for to the templates as .Files. Most of them,
+// such as the README, are never asked for. This file finds those, so that editing one changes no release.
+
+// walkedFile is a file of a chart's folder.
+type walkedFile struct {
+	// name is its path in the chart or subchart that holds it, and path its real path in the workspace.
+	name, path string
+}
+
+var (
+	// subchartFolders matches the folders on the way to a subchart's own files.
+	subchartFolders = regexp.MustCompile(`^(charts/[^/]+/)*`)
+	helmsOwnFile    = regexp.MustCompile(`^((templates|crds|charts)/.*|(Chart|requirements)\.(yaml|lock)|values\.(yaml|schema\.json)|\.helmignore)$`)
+	// filesUse matches a use of .Files, with its argument if that is a constant.
+	filesUse = regexp.MustCompile("\\.Files\\b(?:\\.\\w+\\s+[\"`]([^\"`\\\\]*)[\"`])?")
+)
+
+// noteFile keeps a file that has been read. Links may give it several names.
+func (l *loader) noteFile(name, realPath string) {
+	name = subchartFolders.ReplaceAllString(name, "")
+	if helmsOwnFile.MatchString(name) {
+		l.isUsed[realPath] = true
+	}
+	l.walked = append(l.walked, walkedFile{name, realPath})
+}
+
+// markCarried changes the record of each file that no template can ask for.
+func (l *loader) markCarried(reads model.Reads) {
+	var patterns []*glob.Pattern
+	var defaults []byte
+	hasComputedName := false
+	for _, file := range l.chart.Files {
+		name := subchartFolders.ReplaceAllString(file.Name, "")
+		if name == "values.yaml" {
+			defaults = append(defaults, file.Data...)
+		}
+		// A value may be a template too.
+		if name != "values.yaml" && !strings.HasPrefix(name, "templates/") || !bytes.Contains(file.Data, []byte(".Files")) {
+			continue
+		}
+		for _, use := range filesUse.FindAllSubmatch(file.Data, -1) {
+			if pattern, err := glob.Compile(string(use[1]), '/'); err == nil && len(use[1]) > 0 {
+				patterns = append(patterns, pattern)
+			} else {
+				hasComputedName = true
+			}
+		}
+	}
+	for _, file := range l.walked {
+		// A library that is packed, or is not at hand, learns the name of a file from the values.
+		top, _, _ := strings.Cut(file.name, "/")
+		mayBeNamed := (hasComputedName || bytes.Contains(defaults, []byte(top))) && !workspace.IsProse(file.name) && !HasValuesName(file.name)
+		if mayBeNamed || slices.ContainsFunc(patterns, func(pattern *glob.Pattern) bool { return pattern.Match(file.name) }) {
+			l.isUsed[file.path] = true
+		}
+	}
+	for _, file := range l.walked {
+		if !l.isUsed[file.path] {
+			reads[file.path] = model.Carried
+		}
+	}
+}
+
+// HasValuesName reports whether a file is named as files of values are.
+func HasValuesName(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, path.Ext(name)) && strings.Contains(strings.ToLower(name), "values")
+}
+
+// Reads returns what loading a chart reads, without unpacking its archives. It leaves the files of ci/ out of that
+// unless they are value sets of the job. If the chart does not load, it may have further files.
+func Reads(files workspace.Workspace, chartPath string, limits model.Limits, usesCI bool, resolved ...model.Dependency) (reads model.Reads, loads bool) {
+	files = files.Recorded()
+	_, err := (&loader{files: files, resolved: resolved, limits: limits, isSkimming: true, skipsCI: !usesCI}).load(chartPath, chartPath)
+	return files.Reads(), err == nil
+}
+
+// IsHelmsOwn reports whether a file is one that Helm itself takes from a chart, as a template or the defaults are.
+func IsHelmsOwn(files workspace.Workspace, file string) bool {
+	folder, isInChart := Enclosing(files, path.Dir(file))
+	return isInChart && helmsOwnFile.MatchString(files.RelativeTo(folder, file))
+}

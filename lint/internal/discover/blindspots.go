@@ -1,0 +1,129 @@
+package discover
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/chartguard/chartguard/lint/internal/chart"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
+	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// findBlindSpots names each file that declares a deployment and has no part in any tree.
+func (f *finder) findBlindSpots() {
+	f.found.Declarations, f.found.Unparsed = map[string]bool{}, map[string]string{}
+	scans := []*scan{f.scanChanged()}
+	for _, folder := range slices.Concat(f.request.Folders, f.request.Accounted) {
+		scans = append(scans, f.scanFolder(folder))
+	}
+	var own, others []model.File
+	for _, s := range scans {
+		own, others = append(own, s.files...), append(others, s.foreign...)
+	}
+	for _, file := range distinct(own) {
+		f.accountFor(file)
+	}
+	for _, t := range f.strays {
+		if f.Files.IsFolder(t.Entry) || kustomize.IsFileName(t.Entry) {
+			f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{Kind: deployer.Stray, File: t.Entry, Reason: strayReason, Content: t.Entry, Feeds: t.ChangedReads()})
+		}
+	}
+	// A kustomization's helmCharts are followed if an Application builds it.
+	others = slices.DeleteFunc(distinct(others), func(file model.File) bool { return kustomize.IsFileName(file.Path) && f.isRead(file.Path) })
+	for _, deployment := range foreign.Find(f.Files, others) {
+		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
+			Kind: deployer.Unfollowed, File: deployment.File, Reason: deployment.What + ", which chartguard does not follow", Content: deployment.Content,
+			DeclaredIn: f.ChangedAmong(deployment.File), Feeds: f.Feeding(deployment.Reads),
+		})
+	}
+}
+
+func distinct(files []model.File) []model.File {
+	slices.SortStableFunc(files, func(a, b model.File) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(files, func(a, b model.File) bool { return a.Path == b.Path })
+}
+
+// scanChanged reads the changed files wherever they lie, since a search passes over hidden folders, links and charts.
+// It leaves out examples, test data, and the files that Helm itself takes from a chart.
+func (f *finder) scanChanged() *scan {
+	s := newScan()
+	for _, changed := range slices.Sorted(maps.Keys(f.Changed)) {
+		name := f.Files.Display(changed)
+		isAccounted := slices.ContainsFunc(f.request.Accounted, func(folder string) bool {
+			return workspace.Contains(folder, name) && !isSample(f.Files.RelativeTo(folder, name))
+		})
+		if !isAccounted || !mayBeDeployers(name) || f.excludes(name) || chart.IsHelmsOwn(f.Files, name) || !f.Files.RepositoryOf(".").Holds(name) {
+			continue
+		}
+		data, err := f.Files.ReadRegular(name, f.Limits.FileSize)
+		if err != nil {
+			continue
+		}
+		s.add(model.File{Path: name, Data: data}, "")
+		if _, err := yamlpos.Documents(name, []byte(textfile.Decode(data))); err != nil && !foreign.IsTerraform(name) {
+			f.found.Unparsed[changed] = err.Error()
+		}
+	}
+	return s
+}
+
+func isSample(name string) bool {
+	return strings.HasPrefix(name, "docs/") || slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(notDeployed, folder) })
+}
+
+const strayReason = "it declares releases, and nothing that was checked leads to it; name it as a path or under files in the config, or list it under exclude"
+
+// templateLine matches an action that no YAML could hold, as against one in a quoted text.
+var templateLine = regexp.MustCompile(`(?m)^\s*(\{\{|\{%|[$%]\{)`)
+
+// accountFor adds the blind spot of a file that may declare releases, unless a tree has it.
+func (f *finder) accountFor(file model.File) {
+	spot := deployer.BlindSpot{Kind: deployer.Stray, File: file.Path, Reason: strayReason, DeclaredIn: f.ChangedAmong(file.Path)}
+	documents, err := yamlpos.Documents(file.Path, file.Data)
+	isState := helmfile.HasUsualName(file.Path) || helmfile.LooksLikeState(file.Path, file.Data)
+	if err != nil {
+		documents = []*yaml.Node{{Kind: yaml.ScalarNode, Value: string(file.Data)}}
+	} else if !isState && len(f.objectsOfKinds(file, releaseKinds...)) == 0 {
+		return
+	}
+	if spot.Content = yamlpos.Digest(documents...); len(spot.DeclaredIn) > 0 {
+		f.found.Declarations[spot.Content] = true
+	}
+	isEntry := slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Entry == file.Path })
+	switch {
+	case f.isRead(file.Path) || isEntry || f.isHidden(file.Path) || f.isGiven(file.Path):
+		return
+	case !isState && f.isBelowRead(file.Path) && !f.isInChart(file.Path):
+		spot.Kind, spot.Reason = deployer.SwitchedOff, "it declares releases, and the kustomization above it leaves it out, so nothing deploys them"
+	case err != nil && !isState:
+		if spot.Kind, spot.Reason = deployer.Broken, "it may declare releases, and cannot be read: "+err.Error(); templateLine.Match(file.Data) {
+			spot.Kind, spot.Reason = deployer.Unfollowed, "it is a template of releases, and nothing says what fills it in; list it under exclude in the config"
+		}
+	}
+	for _, t := range f.strays {
+		if t.Entry == file.Path {
+			spot.Feeds = append(spot.Feeds, t.ChangedReads()...)
+		}
+	}
+	f.found.BlindSpots = append(f.found.BlindSpots, spot)
+}
+
+func (f *finder) isGiven(name string) bool {
+	return slices.ContainsFunc(f.Given, func(file model.File) bool { return file.Path == name })
+}
+
+func (f *finder) isInChart(name string) bool {
+	_, isInChart := chart.Enclosing(f.Files, path.Dir(name))
+	return isInChart
+}

@@ -1,0 +1,118 @@
+package target
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// addBase says of each release what the change does to it, and adds the state from which that starts.
+func (c *stackChange) addBase() {
+	job := &c.now.Job
+	job.Base, job.Archives = &model.Base{Revision: *c.revision, Dependencies: c.old.Job.Dependencies}, maps.Collect(maps.All(job.Archives))
+	maps.Copy(job.Archives, c.old.Job.Archives)
+	oldCharts, isInUse := map[model.ReleaseKey]string{}, map[string]bool{}
+	for _, release := range job.Releases {
+		isInUse[release.Chart] = true
+	}
+	hidden, isMissed := c.newlyHidden(), false
+	for _, release := range c.old.Job.Releases {
+		if !c.isChecked[release.Key()] {
+			continue
+		}
+		oldCharts[release.Key()], release.Change = release.Chart, model.Running
+		if isGone := c.after[release.Key()] == ""; isGone && hidden == "" {
+			release.Change = model.Removed
+		} else if isGone {
+			isMissed = true
+		}
+		// A chart that both sides share is loaded once.
+		isShared := isInUse[release.Chart] && !c.hasChangedChart(release.Chart)
+		if release.InBase = !isShared && !release.IsPlain() && job.Archives[release.Chart] == ""; release.InBase {
+			release.Digest = again(release.Digest, "base")
+		}
+		job.Base.Releases = append(job.Base.Releases, release)
+	}
+	if isMissed {
+		c.now.leaveIncomplete("some of what %s deploys is no longer seen, and is taken to keep running: %s", c.revision.Name, hidden)
+	}
+	c.checkUnseenRemovals(hidden)
+	lacking := c.lackingCharts()
+	job.Releases = slices.Clone(job.Releases)
+	for i := range job.Releases {
+		release := &job.Releases[i]
+		oldChart, wasRunning := oldCharts[release.Key()]
+		switch reason := lacking[release.Key()]; {
+		case !c.isChecked[release.Key()]:
+			release.Change = model.Running
+		case wasRunning:
+			// If the change picks another chart, the line to edit is that of the release.
+			release.IsForeign = release.IsForeign || oldChart != release.Chart && !c.hasChangedChart(release.Chart)
+			asUpgrade(release, c.isRepeated || c.reportsOld() || !c.isChanged[release.Key()])
+			if !release.IsPlain() && job.Archives[release.Chart]+job.Archives[oldChart] == "" {
+				c.requireBumped(c.now, release.Chart, oldChart)
+			}
+		case reason != "":
+			// It is running, so its first install is over. Nothing is learnt of the upgrade from its own state.
+			c.now.leaveIncomplete("the upgrade of release %q was not checked, since %s has it with %s", release.Name, c.revision.Name, reason)
+			job.Base.Releases = append(job.Base.Releases, *release)
+			job.Base.Releases[len(job.Base.Releases)-1].Change = model.Running
+			asUpgrade(release, true)
+		}
+	}
+}
+
+// checkUnseenRemovals leaves the run incomplete for each release that is gone, and was never seen into.
+func (c *stackChange) checkUnseenRemovals(hidden string) {
+	for _, release := range c.old.Releases {
+		if release.LacksChart && c.isChanged[release.Key] && c.after[release.Key] == "" && hidden == "" {
+			c.now.leaveIncomplete("the removal of release %q was not checked, since %s has it with %s", release.Name, c.revision.Name, release.Reason)
+		}
+	}
+}
+
+// lackingCharts says, for each release of the base whose chart is not at hand, why not.
+func (c *stackChange) lackingCharts() map[model.ReleaseKey]string {
+	reasons := map[model.ReleaseKey]string{}
+	for _, release := range c.old.Releases {
+		if release.LacksChart {
+			reasons[release.Key] = release.Reason
+		}
+	}
+	return reasons
+}
+
+func asUpgrade(release *model.Release, isRepeated bool) {
+	if release.Change = model.Upgraded; isRepeated {
+		release.Change = model.Repeated
+	}
+	if release.UpgradeMethod != nil {
+		release.Method = *release.UpgradeMethod
+	}
+	release.Digest = again(release.Digest, "upgrade")
+}
+
+// again returns the digest of a release that renders otherwise for some reason, if it had one.
+func again(digest, reason string) string {
+	if digest == "" {
+		return ""
+	}
+	return digest + " " + reason
+}
+
+// jobBefore returns the job that upgrades the same releases of the base to what they were.
+func (c *stackChange) jobBefore() *model.Job {
+	job := c.old.Job
+	job.Revision, job.Releases = withPlainPaths(*c.revision), slices.Clone(job.Releases)
+	job.Base = &model.Base{Revision: *job.Revision}
+	job.Flaws = slices.DeleteFunc(slices.Clone(job.Flaws), func(flaw model.Flaw) bool { return !c.isRepeated && !c.isNamedIn(flaw) })
+	for i := range job.Releases {
+		release := &job.Releases[i]
+		if release.Change = model.Running; c.isChecked[release.Key()] {
+			job.Base.Releases = append(job.Base.Releases, *release)
+			asUpgrade(release, true)
+		}
+	}
+	return &job
+}

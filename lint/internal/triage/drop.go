@@ -1,0 +1,74 @@
+package triage
+
+import (
+	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// effect is what an excuse does to a finding.
+type effect int
+
+const (
+	dropped effect = iota
+	madeNote
+	madeLatent
+)
+
+// excuses says what each does, and why. Whoever has a reason against a finding names one of these, and leaves the
+// rest to [Filter].
+var excuses = map[model.Excuse]struct {
+	effect
+	explanation string
+}{
+	model.UnseenInput:     {dropped, "it may be due to values, a dependency or a release that was not seen, or to a placeholder"},
+	model.NotConfirmed:    {dropped, "Helm's own engine renders the chart without it"},
+	model.Superseded:      {dropped, "a graver finding is about the same line, or keeps its file from rendering"},
+	model.ReadElsewhere:   {dropped, "the same line of values also goes to a chart that may read it"},
+	model.NewMajor:        {madeNote, "only the upgrade to a new major version has it, and the config has majorMayBreak"},
+	model.WantsValues:     {madeNote, "the chart's bare defaults have it only until a user gives the values that it asks for"},
+	model.UnusualInput:    {madeNote, "it takes an unusually long release name, or a toggle without the setting that goes with it"},
+	model.NeverInstalled:  {madeLatent, "only the chart's bare defaults have it, and the repository deploys the chart with other values"},
+	model.LoweredByConfig: {dropped, "the config lowers the level of its rule"},
+	model.Ignored:         {dropped, "an ignore in the config or in a comment covers it"},
+	model.InBaseline:      {dropped, "the baseline lists it"},
+	model.InBase:          {dropped, "the base of the change has it too"},
+}
+
+// Drops reports whether an excuse keeps a finding out of the report altogether.
+func Drops(excuse model.Excuse) bool { return excuse != "" && excuses[excuse].effect == dropped }
+
+// Drop records that some findings are left out of the report.
+func (f *Filter) Drop(excuse model.Excuse, findings ...model.Sourced) {
+	for _, sourced := range findings {
+		f.record(sourced.Finding, excuse, false)
+	}
+}
+
+func (f *Filter) record(finding model.Finding, excuse model.Excuse, isLowered bool) {
+	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: excuses[excuse].explanation})
+}
+
+// grade applies a finding's own excuse, and then the level that the config gives its rule. It reports whether it stays.
+func (f *Filter) grade(sourced *model.Sourced) bool {
+	finding, excuse := &sourced.Finding, sourced.Excuse
+	if Drops(excuse) {
+		f.Drop(excuse, *sourced)
+		return false
+	}
+	original := *finding
+	if excuse != "" && excuses[excuse].effect == madeNote {
+		finding.Severity = model.Note
+	} else if excuse != "" {
+		finding.Latent = true
+	}
+	if level := f.config.LevelOf(finding.Rule); level != "" {
+		if level.Rank() < finding.Severity.Rank() {
+			excuse = model.LoweredByConfig
+		}
+		finding.Severity = level
+	}
+	if finding.Severity.Rank() < original.Severity.Rank() || finding.Latent != original.Latent {
+		f.record(original, excuse, finding.Severity != config.Off)
+	}
+	return finding.Severity != config.Off
+}
