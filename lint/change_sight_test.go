@@ -39,7 +39,7 @@ func TestAChangeThatHidesReleasesDoesNotPass(t *testing.T) {
 		"broken YAML":         {testfiles.Files{"a.yaml": app("HEAD")}, testfiles.Files{"a.yaml": app("HEAD") + "bad: ["}, "incomplete", "cannot be read"},
 		"the same in a set":   {testfiles.Files{"a.yaml": app("HEAD")}, testfiles.Files{"a.yaml": app("HEAD") + "# {{ a }}\nbad: ["}, "incomplete", "cannot be read"},
 		"a new broken file":   {testfiles.Files{}, testfiles.Files{"a.yaml": app("HEAD") + "bad: ["}, "incomplete", "cannot be read"},
-		"a new template":      {testfiles.Files{}, testfiles.Files{"a.yaml": app("HEAD") + "{{ if a }}"}, "passed", ""},
+		"a new template":      {testfiles.Files{}, testfiles.Files{"a.yaml": app("HEAD") + "{{ if a }}"}, "incomplete", "nothing says what fills it in"},
 		"another revision":    {testfiles.Files{"apps/docs/a.yaml": app("v1")}, testfiles.Files{"apps/docs/a.yaml": app("v2")}, "incomplete", "another git revision"},
 		"a misspelt path":     {flux, testfiles.Files{"prod/all.yaml": cluster("bse", "base")}, "incomplete", "taken to keep running"},
 		"a misspelt need":     {flux, testfiles.Files{"prod/all.yaml": cluster("base", "bse")}, "incomplete", "needs web/bse"},

@@ -67,7 +67,7 @@ func TestAChartIsUpgradedWithWhatItsUsersHave(t *testing.T) {
 		},
 		"behind a toggle": {
 			testfiles.Files{template: optional(proxy), "c/values.yaml": "enabled: false"},
-			testfiles.Files{template: optional(selecting("app: b"))}, "passed, rollout/immutable-field at c/templates/a.yaml with enabled=true",
+			testfiles.Files{template: optional(selecting("app: b"))}, immutable + " with enabled=true",
 		},
 		"a new major version": {
 			testfiles.Files{template: proxy, ".chartguard.yaml": "majorMayBreak: true"},

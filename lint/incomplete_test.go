@@ -132,8 +132,8 @@ func TestTheReleasesOfAStack(t *testing.T) {
 	want(t, []int{report.Summary.Releases, report.Summary.ReleasesChecked}, "[2 1]")
 
 	testfiles.Write(t, testfiles.Files{".chartguard.yaml": "files: [helmfile.yaml]"})
-	want(t, outcomeOf(t, Request{ChangedFiles: true, Paths: []string{"helmfile.yaml"}}), "incomplete [] [missing-chart]")
-	want(t, outcomeOf(t, Request{ChangedFiles: true, Paths: []string{"port/values.yaml"}}), "passed [] [missing-chart]")
+	want(t, outcomeOf(t, Request{ChangedFiles: true, Paths: []string{"helmfile.yaml"}}), "incomplete [] [missing-chart upgrade]")
+	want(t, outcomeOf(t, Request{ChangedFiles: true, Paths: []string{"port/values.yaml"}}), "passed [] [missing-chart upgrade]")
 }
 
 func TestJSONObjectsInARowAreManifests(t *testing.T) {

@@ -69,7 +69,7 @@ func TestOnlyFetchingUsesTheNetwork(t *testing.T) {
 	testfiles.Must(t, err)
 	want(t, charts, "[shop 1.0.0 from "+url+"]")
 	requests.Store(0)
-	want(t, outcomeOf(t, Request{}), "failed [name/invalid] []")
+	want(t, outcomeOf(t, Request{}), "failed [name/invalid] [stand-in]")
 	want(t, requests.Load(), "0")
 	entries, err := os.ReadDir("c")
 	testfiles.Must(t, err)

@@ -94,11 +94,11 @@ func TestTheActionsCacheKeyFollowsTheDownloads(t *testing.T) {
 		return readFile(t, outputs)
 	}
 	seen := []string{describe()}
-	if seen[0] != "folder="+cache+"\n" {
+	if seen[0] != "folder="+filepath.Join(cache, "charts")+"\n" {
 		t.Errorf("got %q for an empty cache", seen[0])
 	}
 	for _, download := range [][2]string{{"1.0.0.tgz", "one"}, {"latest.tgz", "one"}, {"latest.tgz", "two"}} {
-		if err := os.WriteFile(filepath.Join(cache, download[0]), []byte(download[1]), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(cache, "charts", download[0]), []byte(download[1]), 0o666); err != nil {
 			t.Fatal(err)
 		}
 		got := describe()
@@ -106,6 +106,9 @@ func TestTheActionsCacheKeyFollowsTheDownloads(t *testing.T) {
 			t.Errorf("after %q: got %q, and before that %q", download, got, seen)
 		}
 		seen = append(seen, got)
+	}
+	if err := os.WriteFile(filepath.Join(cache, "private.tgz"), nil, 0o666); err != nil || describe() != seen[len(seen)-1] {
+		t.Errorf("a chart outside the public part has changed the key (%v)", err)
 	}
 }
 

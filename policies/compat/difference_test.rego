@@ -12,6 +12,7 @@ difference := {
 	"to": "4.2.0",
 	"detail": "Service \"web\"",
 	"cause": "a null is dropped",
+	"code": "drops-null",
 }
 
 test_both_releases_are_named if {

@@ -12,6 +12,7 @@ difference := {
 	"to": "4.2.0",
 	"detail": "it comes before its webhook",
 	"cause": "a null is dropped",
+	"code": "drops-null",
 }
 
 test_both_orders_are_named if {

@@ -42,9 +42,9 @@ func resolved(t *testing.T, localCharts map[string]string) (got []string) {
 
 func TestADependencyIsLookedForInOrder(t *testing.T) {
 	testfiles.Enter(t, files{"app/Chart.yaml": dependingOn("name: kit, version: 1.x, repository: " + store)})
-	cached, err := CachePath(model.ChartRef{Repository: store + "/", Name: "kit"}, "1.3.0")
+	cached, err := CachePath(PublicCache, model.ChartRef{Repository: store + "/", Name: "kit"}, "1.3.0")
 	testfiles.Must(t, err)
-	elsewhere, err := CachePath(model.ChartRef{Repository: "https://other.example.com", Name: "kit"}, "1.9.0")
+	elsewhere, err := CachePath(PublicCache, model.ChartRef{Repository: "https://other.example.com", Name: "kit"}, "1.9.0")
 	testfiles.Must(t, err)
 	testfiles.Write(t, files{elsewhere: packedKit(t, "1.9.0"), "old/Chart.yaml": "{name: kit, version: 0.9.0}"})
 	testfiles.Holds(t, []string{"it is not in this repository or in a cache (old is version 0.9.0)"}, resolved(t, nil))
@@ -95,7 +95,7 @@ func TestWhichVersionIsTaken(t *testing.T) {
 
 func TestTheCacheHoldsNoCredentialsAndNoPathOfAStrangers(t *testing.T) {
 	testfiles.Enter(t, nil)
-	path, err := CachePath(model.ChartRef{Repository: "https://user:hunter2@example.com/a?token=hunter2", Name: ".."}, "../../x")
+	path, err := CachePath(PublicCache, model.ChartRef{Repository: "https://user:hunter2@example.com/a?token=hunter2", Name: ".."}, "../../x")
 	testfiles.Must(t, err)
 	testfiles.Equal(t, "charts/https%3A%2F%2Fexample.com%2Fa/%2E./%2E.%2F..%2Fx.tgz", workspace.New(testfiles.View(t)).RelativeTo(os.Getenv("CHARTGUARD_CACHE"), path))
 }

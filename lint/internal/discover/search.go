@@ -40,9 +40,13 @@ func (f *finder) search(folder string) {
 
 // readHelmfile returns a tree for each environment of some state files that can be read.
 func (f *finder) readHelmfile(root string, files []model.File) []*deployer.Tree {
-	trees, err := helmfile.Read(f.Reader, root, files)
-	if err != nil {
-		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{Kind: deployer.Unresolved, File: files[0].Path, Reason: err.Error(), Content: files[0].Path})
+	var trees []*deployer.Tree
+	var err error
+	reads := f.Files.During(func() { trees, err = helmfile.Read(f.Reader, root, files) })
+	if state := files[0].Path; err != nil {
+		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
+			Kind: deployer.Unresolved, File: state, Reason: err.Error(), Content: state, DeclaredIn: slices.Concat(f.ChangedAmong(state), f.Changed.Among(reads)),
+		})
 	}
 	return trees
 }

@@ -12,7 +12,10 @@ import (
 	oci "github.com/opencontainers/image-spec/specs-go/v1"
 	"helm.sh/helm/v3/pkg/registry"
 
+	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 var (
@@ -44,20 +47,44 @@ func TestWhatIsNotThere(t *testing.T) {
 	newDesk(t).fails(model.ChartRef{Repository: "s3://bucket", Name: "shop"}, "plugins are not run")
 }
 
-func TestOnlyWhatCanChangeIsAskedForAgain(t *testing.T) {
+func TestACachedArchiveIsConfirmedAndNotDownloadedAgain(t *testing.T) {
 	onBoth(t, versions, func(d *desk, s *server) {
 		d.fetch(s.ref("0.9.0"), s.ref("^1"))
-		before, downloads := len(s.asked("")), len(s.asked(s.archives()))
+		downloads := len(s.asked(s.archives()))
 		d.gets(s.ref("0.9.0"), "v0.9.0", archiveOf("shop", "v0.9.0"))
 		d.gets(s.ref("1.10.0"), "1.10.0", archiveOf("shop", "1.10.0"))
-		if len(s.asked("")) != before {
-			d.Error("a cached version cost a request")
-		}
 		d.gets(s.ref("^1"), "1.10.0", archiveOf("shop", "1.10.0"))
-		if len(s.asked("")) != before+1 || len(s.asked(s.archives())) != downloads {
-			d.Error("a range should cost one request, for the list")
+		if len(s.asked(s.archives())) != downloads {
+			d.Error("a cached archive was downloaded again")
 		}
 	})
+}
+
+func TestAnArchiveThatIsDamagedOrPublishedAgainIsReplaced(t *testing.T) {
+	onBoth(t, versions, func(d *desk, s *server) {
+		ref, published := s.ref("1.0.0"), archiveOf("shop", "1.0.0")
+		for _, stale := range [][]byte{published[:len(published)/2], archiveOf("shop", "1.0.0+earlier")} {
+			for _, part := range []string{chart.PublicCache, chart.PrivateCache} {
+				path, _ := chart.CachePath(part, ref, "1.0.0")
+				testfiles.Must(d.T, workspace.Store(path, stale))
+			}
+			d.gets(ref, "1.0.0", published)
+			// A server on this machine is not on the internet, so nothing of it may stay where CI shares it.
+			if path, _ := chart.CachePath(chart.PublicCache, ref, "1.0.0"); workspace.Disk.Has(path) {
+				d.Error("the public part of the cache still has the archive")
+			}
+		}
+	})
+}
+
+func TestOnlyTheInternetIsPublic(t *testing.T) {
+	for address, want := range map[string]bool{
+		"203.0.113.7:443": true, "[2001:db8::1]:443": true, "10.1.2.3:443": false, "[::ffff:192.168.0.1]:80": false, "100.100.1.1:443": false, "[::1]:80": false,
+	} {
+		if isOnInternet(address) != want {
+			t.Errorf("%s: want %t", address, want)
+		}
+	}
 }
 
 func TestTagsMoveAndDigestsDoNot(t *testing.T) {

@@ -83,7 +83,7 @@ func (d *desk) gets(ref model.ChartRef, version string, archive []byte) {
 	if got := d.fetch(ref)[0]; got.Err != nil || got.Version != version {
 		d.Fatalf("%s: got %+v, want %s", ref, got, version)
 	}
-	path, _ := chart.CachePath(ref, version)
+	path, _ := chart.CachePath(chart.PrivateCache, ref, version)
 	if stored, err := os.ReadFile(path); !bytes.Equal(stored, archive) {
 		d.Errorf("%s: the cache holds another archive (%v)", ref, err)
 	}

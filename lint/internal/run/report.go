@@ -130,7 +130,7 @@ func (r *reporter) coverage(targets []target.Target, results []model.Result) (co
 		return coverage
 	}
 	for i, target := range targets {
-		if !target.Job.Stack && slices.ContainsFunc(results[i].Releases, func(r model.ReleaseStatus) bool { return r.Checked }) {
+		if !target.Job.Stack && (len(results[i].Charts) > 0 || len(results[i].Releases) > 0 && results[i].Releases[0].Checked) {
 			coverage.Charts = append(coverage.Charts, target.Job.Name)
 		}
 	}

@@ -193,7 +193,7 @@ func TestBadRequestsRunNothing(t *testing.T) {
 		"unknown storage binding":             {"", target.Request{Cluster: model.Cluster{StorageBinding: "x"}}},
 		"a limit cannot be negative":          {"", target.Request{Limits: model.Limits{FileSize: -1}}},
 		"no shard 3 of 2":                     {"", target.Request{Shard: 3, Shards: 2}},
-		"give one":                            {"", target.Request{ChangedFiles: true, ChangedSince: "main"}},
+		"give one":                            {"", target.Request{UpgradeFrom: "charts/a", ChangedSince: "main"}},
 		"but 3 are checked":                   {"", target.Request{UpgradeFrom: "charts/a"}},
 		"neither a folder with a Chart.yaml":  {"", target.Request{UpgradeFrom: "charts"}},
 		"reading values: absent.yaml":         {"", target.Request{Values: target.ValueFlags{Files: []string{"absent.yaml"}}}},

@@ -46,6 +46,8 @@ func (l ledger) doubtUnlessChecked(files []string, reason string) {
 	l.update(files, func(e *ledgerEntry) { e.weakDoubt = cmp.Or(e.weakDoubt, reason) })
 }
 
+func (l ledger) hasDoubt(file string) bool { return l[file] != nil && l[file].doubt != "" }
+
 func (l ledger) mention(files []string, code model.SkipCode, reason string) {
 	l.update(files, func(e *ledgerEntry) { e.mention = model.Skipped{Code: code, Reason: reason} })
 }

@@ -62,8 +62,8 @@ func (s *Selector) changedTargets(ctx context.Context) (targets []Target, err er
 	c.settings = only(c.listed, c.all.Among(s.files.ReadsOf(s.settingsFiles()...)))
 	c.existing = only(c.listed, c.all.Among(s.existingReads), c.usedByCharts(s.common.Existing...))
 	c.searchBase(targets)
-	kept := c.narrow(targets)
 	c.compareBlindSpots(targets)
+	kept := c.narrow(targets)
 	s.Changes = c.account(kept)
 	return kept, nil
 }

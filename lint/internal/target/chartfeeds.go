@@ -39,7 +39,11 @@ func (c *comparison) feedsOfChart(use chartUse) chartFeeds {
 	folder := c.head.files.Real(use.path)
 	for _, file := range near {
 		switch {
-		case slices.Contains(feeds.used, file) || reads[file] != model.Carried && !workspace.Contains(folder, file):
+		case slices.Contains(feeds.used, file):
+		case c.base == nil && !c.head.files.Has(file) && !workspace.IsProse(file):
+			// Without a base, nothing says what a deleted file was for.
+			feeds.used = append(feeds.used, file)
+		case reads[file] != model.Carried && !workspace.Contains(folder, file):
 		case loads || workspace.IsProse(file):
 			feeds.carried = append(feeds.carried, file)
 		default:

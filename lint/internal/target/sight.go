@@ -12,7 +12,8 @@ import (
 // A release that the base has and today's files lack is either removed, or hidden by a slip that the deployer
 // stops at. This file tells the two apart.
 
-// removedStacks returns the uninstall of each deployer's stack of which the change leaves nothing.
+// removedStacks returns the uninstall of each deployer's stack of which the change leaves nothing. A stack is only
+// hidden if one of its files is in doubt.
 func (c *comparison) removedStacks(current []Target) (targets []Target) {
 	remaining := map[model.ReleaseKey]string{}
 	for _, t := range current {
@@ -21,9 +22,11 @@ func (c *comparison) removedStacks(current []Target) (targets []Target) {
 		}
 	}
 	for _, old := range c.olds {
+		// Releases that belong to no cluster may only have been grouped anew.
 		remains := slices.ContainsFunc(current, func(t Target) bool { return t.Job.Name == old.Job.Name }) ||
-			slices.ContainsFunc(slices.Collect(maps.Keys(contentsOf(old))), func(key model.ReleaseKey) bool { return remaining[key] != "" })
-		if remains || !old.Job.Concurrent || len(c.edited(old.feeds.all)) == 0 || len(c.brokenAmong(old.feeds.all)) > 0 {
+			old.Root == "" && slices.ContainsFunc(slices.Collect(maps.Keys(contentsOf(old))), func(key model.ReleaseKey) bool { return remaining[key] != "" })
+		edited := c.edited(old.feeds.all)
+		if remains || !old.Job.Concurrent || len(edited) == 0 || slices.ContainsFunc(edited, c.ledger.hasDoubt) {
 			continue
 		}
 		t := Target{Job: old.Job, Path: old.Path, IsFound: old.IsFound}

@@ -128,7 +128,9 @@ func (b *Baseline) placesOf(target CheckedTarget, f model.Sourced) (places []str
 		return []string{strings.TrimSuffix(b.relativePath(root, b.folder)+" for "+target.Variant, " for ")}
 	}
 	for _, set := range f.Finding.When.ValueSets {
+		// What --set says may be secret, or new in each run, so only the files tell one command line from another.
 		if set == model.FlagsSet {
+			set = model.DefaultsSet
 			for _, file := range target.ValuesFiles {
 				set += " -f " + b.relativePath(file, b.folder)
 			}

@@ -40,9 +40,8 @@ func TestBaselineHidesAFindingUntilItGetsWorse(t *testing.T) {
 		{sourced("latent", model.Error, false), false},
 		{sourced("new", model.Note, false), false},
 	} {
-		hidden := map[string]bool{}
-		kept := baseline.Hide([]model.Sourced{test.finding}, hidden)
-		if (len(kept) == 0) != test.hidden || hidden[test.finding.Finding.Fingerprint] != test.hidden {
+		kept, known := baseline.Split(CheckedTarget{Name: "chart"}, []model.Sourced{test.finding})
+		if (len(kept) == 0) != test.hidden || len(kept)+len(known) != 1 {
 			t.Errorf("%+v: kept %d", test.finding, len(kept))
 		}
 	}

@@ -44,7 +44,7 @@ func TestConfigIgnores(t *testing.T) {
 		filter := NewFilter(&config.Config{Ignores: []config.Ignore{ignore, ignore}})
 		kept := filter.Apply(resultToIgnore())
 		unused := filter.UnusedIgnores(Coverage{Whole: true})
-		if (len(kept) == 0) != hides || filter.Hidden["f"] != hides || (len(unused) == 0) != hides {
+		if (len(kept) == 0) != hides || (len(filter.Dropped) == 1) != hides || (len(unused) == 0) != hides {
 			t.Errorf("%+v: kept %d, unused %d", ignore, len(kept), len(unused))
 		}
 	}

@@ -54,7 +54,7 @@ func openMain(t *testing.T) Workspace {
 func survey(files Workspace, path string) string {
 	data, err := files.ReadRegular(path, 100)
 	entries, _ := files.ReadDir(path)
-	target, _ := files.ReadLink(path)
+	target, _ := files.tree.ReadLink(files.Abs(path))
 	text := fmt.Sprintln(string(data), err == nil, errors.Is(err, fs.ErrNotExist), target, files.Has(path), files.IsFolder(path), files.Real(path))
 	for _, entry := range entries {
 		text += fmt.Sprintln(entry.Name(), entry.Type())

@@ -44,6 +44,7 @@ edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" g
 
 Failed: 1 warning, 1 latent finding (2 ignored).
 Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%); 1 thing skipped.
+Other values break the chart: it has 1 latent error, on which --strict would fail.
 `)
 }
 

@@ -38,7 +38,9 @@ func ReadTexts(t *testing.T, texts ...string) ([]target.Target, error) {
 	}
 	targets, err := selector.Named()
 	if len(targets) > 0 {
-		targets[0].Skipped = append(targets[0].Skipped, selector.PassedOver...)
+		// Most cases share files that only some of them deploy.
+		isUndeployed := func(line model.Skipped) bool { return line.Code == model.SkipNotDeployed }
+		targets[0].Skipped = append(targets[0].Skipped, slices.DeleteFunc(selector.PassedOver, isUndeployed)...)
 	}
 	return targets, err
 }
