@@ -354,3 +354,14 @@ func TestEachKubernetesVersionIsChecked(t *testing.T) {
 	want(t, only(t, lintChart(t, files, Request{KubeVersion: "1.27-1.32"}), "api/not-served").When.Kube, "[1.29 1.30]")
 	want(t, only(t, lintChart(t, files, Request{KubeVersion: "1.29"}), "api/not-served").When.Kube, "[]")
 }
+
+func TestReusingASubchartsTextLeavesItsContextAsHelmWould(t *testing.T) {
+	t.Parallel()
+	report := lintChart(t, testfiles.Files{
+		"values.yaml": "level: a", "ci/other-values.yaml": "level: b", "charts/sub/Chart.yaml": testfiles.Chart("sub"),
+		"templates/a.yaml":            fmt.Sprintf(configMap, "a", `{{ .Values.level }}{{ include "sub.sum" .Subcharts.sub }}`),
+		"charts/sub/templates/_a.tpl": `{{ define "sub.sum" }}{{ include (print .Template.BasePath "/b.yaml") . | sha256sum }}{{ end }}`,
+		"charts/sub/templates/b.yaml": fmt.Sprintf(configMap, "b", "b"),
+	}, Request{})
+	want(t, fmt.Sprint(failing(report), report.Skipped), "[] []")
+}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -63,4 +64,21 @@ func TestASecretStaysOutOfEveryFieldOfAFinding(t *testing.T) {
 	want(t, only(t, report, "team/own").Related[0].Note, "[redacted]")
 	want(t, only(t, report, "render/template").When.Set, "[mode=[redacted]]")
 	want(t, strings.Contains(asJSON(t, report), secret), "false")
+}
+
+func TestARuleAboutAnAbsenceAtAPlaceSurvivesExploring(t *testing.T) {
+	t.Parallel()
+	const rule = `# METADATA
+# title: There is no ConfigMap
+package chartguard.rules.team.own
+
+report contains {"message": "none", "absence": "namespace", "declared_only": true, "place": {"file": "c/Chart.yaml", "line": 1}} if {
+	count([item | some item in input.objects; item.object.kind == "ConfigMap"]) == 0
+}
+`
+	report := lintChart(t, testfiles.Files{
+		"../.chartguard.yaml": "policies: [own.rego]", "../own.rego": rule, "values.yaml": "enabled: true",
+		"templates/a.yaml": proxy, "templates/b.yaml": "{{ if .Values.enabled }}\n" + fmt.Sprintf(configMap, "a", "b") + "{{ end }}",
+	}, Request{})
+	want(t, report.Summary.Verdict, "passed")
 }

@@ -22,6 +22,8 @@ type provenance struct {
 	fedBy []string
 	// kind says why it was left out, if it was.
 	kind BlindSpotKind
+	// isGuess is set if it was declared by a chart whose real values are not known.
+	isGuess bool
 }
 
 // inherited returns the provenance of a part of the release.

@@ -262,7 +262,10 @@ func (s *Stack) enter(r *Reader, d *Release, after []string) {
 	// The reader has given up on it half way, so only its declaration can tell whether it has changed.
 	if d.Omitted && !declared.LacksChart {
 		declared.Content += yamlpos.Digest(d.declaredBy...)
-		declared.UnreadFeeds = r.blindSpotOf(d).Feeds
+		// One that went wrong only under guessed values says nothing of the files that it has read.
+		if !d.isGuess {
+			declared.UnreadFeeds = r.blindSpotOf(d).Feeds
+		}
 	} else if d.Omitted {
 		// Its chart may lie in what has changed and is not here, such as a submodule.
 		declared.UnreadFeeds = slices.DeleteFunc(r.Changed.Among(d.reads), func(file string) bool { return d.reads[file]&model.ReadContent != 0 })

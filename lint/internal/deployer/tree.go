@@ -106,6 +106,8 @@ func (t *Tree) Fail(d *Release, err error) {
 	if isLimit || slices.ContainsFunc(t.Given, func(file model.File) bool { return file.Path == d.At.File && file.Path == flaw.At.File }) && d.Kind != "" {
 		t.Failure = cmp.Or[error](t.Failure, &model.InputError{Location: flaw.At, Cause: fmt.Sprintf("%s: %s", flaw.Subject, flaw.Cause)})
 	}
+	// A cluster's root is built to find its Kustomization, and then again for that one, which is the better subject.
+	t.flaws = slices.DeleteFunc(t.flaws, func(known model.Flaw) bool { return known.Tool == "" && known.At == flaw.At && known.Cause == flaw.Cause })
 	t.flaws = append(t.flaws, flaw)
 }
 
@@ -131,7 +133,10 @@ func (t *Tree) Build(by *Release, folder string, overlay kustomize.Overlay, must
 	}
 	failed := t.Add(by.Mark())
 	failed.FedBy(append([]string{t.Files.Real(folder)}, built.Bases...)...)
-	if _, isLimit := errors.AsType[*model.LimitError](err); isLimit || mustBuild && len(built.Unknown) == 0 {
+	_, isLimit := errors.AsType[*model.LimitError](err)
+	// A fault that has its line in a file is not due to a part that is missing.
+	_, hasPlace := errors.AsType[*model.InputError](err)
+	if isLimit || mustBuild && (hasPlace || len(built.Unknown) == 0) {
 		t.Fail(failed, fmt.Errorf("kustomize cannot build %s: %w", t.Files.Display(folder), err))
 	} else {
 		failed.GiveUp("kustomize cannot build %s from what is here: %v", t.Files.Display(folder), err)
@@ -207,5 +212,6 @@ func (t *Tree) Doubt(lacking string) {
 		if d.HasChart() {
 			d.LackValues("%s", lacking)
 		}
+		d.isGuess = true
 	}
 }

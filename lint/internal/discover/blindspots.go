@@ -104,7 +104,7 @@ func (f *finder) accountFor(file model.File) {
 	switch {
 	case f.isRead(file.Path) || isEntry || f.isHidden(file.Path) || f.isGiven(file.Path):
 		return
-	case !isState && f.isBelowRead(file.Path) && !f.isInChart(file.Path):
+	case !isState && f.isLeftOut(file.Path) && !f.isInChart(file.Path):
 		spot.Kind, spot.Reason = deployer.SwitchedOff, "it declares releases, and the kustomization above it leaves it out, so nothing deploys them"
 	case err != nil && !isState:
 		if spot.Kind, spot.Reason = deployer.Broken, "it may declare releases, and cannot be read: "+err.Error(); templateLine.Match(file.Data) {
@@ -117,6 +117,11 @@ func (f *finder) accountFor(file model.File) {
 		}
 	}
 	f.found.BlindSpots = append(f.found.BlindSpots, spot)
+}
+
+// isLeftOut reports whether a file lies in a folder that was built, or beside a kustomization that a build has used.
+func (f *finder) isLeftOut(name string) bool {
+	return f.isBelowRead(name) || f.isRead(kustomize.FileIn(f.Files, path.Dir(name)))
 }
 
 func (f *finder) isGiven(name string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -89,16 +90,20 @@ func (r *Release) isAsDeclared() bool {
 	return !r.isProbe && !slices.ContainsFunc(r.Assignments, func(a values.Assignment) bool { return a.Origin != values.Placeholder })
 }
 
-// findSureFaults notes the faults of a step's templates that stay whatever its unknown keys hold.
-func (e *Evaluator) findSureFaults(r *rendering, step *Step) error {
+// withSureFaults finds the faults of a step's templates that stay whatever its unknown keys hold. If a template was
+// left out for such a fault, it returns the step anew, with that fault.
+func (e *Evaluator) withSureFaults(r *rendering, step *Step, engine renderer) (*Step, error) {
 	if step.unknown == nil || !step.Source.isAsDeclared() {
-		return nil
+		return step, nil
 	}
-	for _, fault := range step.Faults {
+	for _, fault := range step.stops() {
 		if fault.Kind != model.FaultExecution && fault.Kind != model.FaultYAML || !step.isUnknownFault(fault) {
 			continue
 		}
-		isCurable, err := step.mayCure(step.unknownReadBy(fault.Template), fault.Template, nil, func(probes []values.Assignment) (probeOutcome, error) {
+		// The key that was read last is the likeliest cure.
+		keys := step.unknownReadBy(fault.Template)
+		slices.Reverse(keys)
+		isCurable, err := step.mayCure(keys, fault.Template, nil, func(probes []values.Assignment) (probeOutcome, error) {
 			other, err := e.newStep(r, new(step.Source.probed(probes)), e.emulate, step.assumedAPIs)
 			if err != nil {
 				return misfit, err
@@ -106,22 +111,30 @@ func (e *Evaluator) findSureFaults(r *rendering, step *Step) error {
 			return outcomeFor(fault, step, other), nil
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if !isCurable {
-			step.sureFaults = append(step.sureFaults, fault.Location)
+			step.sureFaults = append(step.sureFaults, fault)
 		}
 	}
-	return nil
+	if !slices.ContainsFunc(step.sureFaults, func(fault render.Fault) bool { return slices.Contains(step.Rendered.Skipped, fault.Template) }) {
+		return step, nil
+	}
+	step.allFaults = step.Rendered.Prepared.Faults
+	return step, e.renderStep(r, step, step.Rendered.Prepared, engine)
 }
+
+// stops returns the faults of a step, and those for which templates were left out.
+func (s *Step) stops() []render.Fault { return slices.Concat(s.Faults, s.Rendered.Excused) }
 
 // outcomeFor tells what has become of a step's fault in a render with other values.
 func outcomeFor(fault render.Fault, step, other *Step) probeOutcome {
-	at := slices.IndexFunc(other.Faults, func(f render.Fault) bool { return f.Location == fault.Location })
+	stops := other.stops()
+	at := slices.IndexFunc(stops, func(f render.Fault) bool { return f.Location == fault.Location })
 	switch {
-	case at >= 0 && other.Faults[at].Kind == fault.Kind && other.Faults[at].Cause == fault.Cause:
+	case at >= 0 && stops[at].Kind == fault.Kind && stops[at].Cause == fault.Cause:
 		return faultStays
-	case at >= 0 || len(other.Faults) == 0:
+	case at >= 0 || len(stops) == 0:
 		return faultChanges
 	case other.progressIn(fault.Template) < step.progressIn(fault.Template):
 		return misfit
@@ -132,7 +145,7 @@ func outcomeFor(fault render.Fault, step, other *Step) probeOutcome {
 // progressIn counts the keys that a template has read before it stopped. One that ran to its end has got furthest.
 func (s *Step) progressIn(path string) (count int) {
 	for _, output := range s.outputsOf(path) {
-		if !slices.Contains(s.Rendered.Failed, output) {
+		if !slices.Contains(s.Rendered.Failed, output) && !slices.Contains(s.Rendered.Unfinished, output) {
 			return math.MaxInt
 		}
 		output.Reads(func(emulator.Read) { count++ })
@@ -204,10 +217,20 @@ func (e *Evaluator) mayCureFinding(r *Result, f Finding) (bool, error) {
 			return faultStays, nil
 		}
 		// The server says nothing more of an object that it cannot decode.
-		if countMistyped(other, f) > countMistyped(r, f) {
+		if countMistyped(other, f) > countMistyped(r, f) || isUpdate && f.Item.Previous != nil && hasMistypedPrevious(other, f) {
 			return misfit, nil
 		}
 		return faultChanges, nil
+	})
+}
+
+// hasMistypedPrevious reports whether the running object of a finding holds something else than a text in its field.
+func hasMistypedPrevious(r *Result, f Finding) bool {
+	_, wasText := f.Item.Previous.Get(f.FieldPath()...).Value.(string)
+	return wasText && slices.ContainsFunc(r.Cluster.Items(), func(item *timeline.Item) bool {
+		field := item.Get(f.FieldPath()...)
+		_, isText := field.Value.(string)
+		return item.File.Name == f.Item.File.Name && item.Kind == f.Item.Kind && field.Set() && !isText
 	})
 }
 

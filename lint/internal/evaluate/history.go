@@ -18,7 +18,9 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 		Only: r.source.OnlyFiles, YAML: &e.options.Parser.Blocks,
 	}
 	if step.unknown != nil {
-		request.ReadsUnknown = step.unknown.readBy
+		request.ReadsUnknown = func(output *emulator.Output) bool {
+			return step.unknown.readBy(output) && !slices.ContainsFunc(step.sureFaults, func(fault render.Fault) bool { return fault.Template == output.Path })
+		}
 	}
 	for _, before := range r.Steps {
 		if before.Release.Is(&step.Release) && len(before.Faults) == 0 {

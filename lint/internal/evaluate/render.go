@@ -42,7 +42,7 @@ type Step struct {
 	// unknown is nil if all of its values were seen.
 	unknown *unknownValues
 	// sureFaults are those of its faults that none of those values could cure.
-	sureFaults []model.Location
+	sureFaults []render.Fault
 	// assumedAPIs are those without which the chart refuses to render, and which its cluster must therefore have.
 	assumedAPIs []string
 	// lookups are its templates' queries, and hasFound is set if one had an answer.
@@ -168,7 +168,7 @@ func (e *Evaluator) newStep(r *rendering, release *Release, engine renderer, ass
 				return again, err
 			}
 		}
-		return step, e.findSureFaults(r, step)
+		return e.withSureFaults(r, step, engine)
 	}
 	return step, nil
 }

@@ -85,7 +85,7 @@ func (s *Step) unknownReadBy(path string) (keys []model.Path) {
 }
 
 func (s *Step) outputsOf(path string) []*emulator.Output {
-	return slices.DeleteFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Outputs), func(output *emulator.Output) bool { return output.Path != path })
+	return slices.DeleteFunc(slices.Concat(s.Rendered.Failed, s.Rendered.Unfinished, s.Rendered.Outputs), func(output *emulator.Output) bool { return output.Path != path })
 }
 
 // mayHideObjects reports whether a template wrote nothing after it had read an unknown key, which may be its switch.
@@ -111,7 +111,7 @@ func (s *Step) isUnknownFault(fault render.Fault) bool {
 	case model.FaultRequired, model.FaultFail:
 		return s.Release.PartialValues || s.readsUnknown(fault.Template)
 	case model.FaultExecution, model.FaultYAML:
-		return s.readsUnknown(fault.Template) && !slices.Contains(s.sureFaults, fault.Location)
+		return s.readsUnknown(fault.Template) && !slices.ContainsFunc(s.sureFaults, func(sure render.Fault) bool { return sure.Location == fault.Location })
 	case model.FaultSchema:
 		return s.unknown.has(fault.Value, true)
 	}

@@ -77,6 +77,9 @@ type Rendered struct {
 	Faults []Fault
 	// Skipped holds the paths of the templates that need a dependency which is not vendored.
 	Skipped []string
+	// Excused holds the faults for which those were left out, and Unfinished what each had done until then.
+	Excused    []Fault
+	Unfinished []*emulator.Output
 	// Noted are the traits on which the outcome depends.
 	Noted helmver.Traits
 	// Outputs is what the emulator recorded; Helm's engines record nothing.
@@ -122,6 +125,9 @@ func (p *Prepared) Render(request Request, engine Engine) (*Rendered, error) {
 		if failure.Kind == emulator.Execution && failure.Template != "" && !leftOut[failure.Template] && r.lacksInputFor(failure) {
 			leftOut[failure.Template] = true
 			r.Skipped = append(r.Skipped, failure.Template)
+			if last := len(r.Outputs) - 1; last >= 0 {
+				r.Excused, r.Unfinished = append(r.Excused, templateFault(failure)), append(r.Unfinished, r.Outputs[last])
+			}
 			continue
 		}
 		if last := len(r.Outputs) - 1; last >= 0 {

@@ -48,7 +48,7 @@ func (c *comparison) brokenAmong(files []string) []string {
 // newlyHidden says which part of the stack was read in the base and no longer is, if there is one.
 func (c *stackChange) newlyHidden() string {
 	for _, spot := range c.now.sight.BlindSpots {
-		if !slices.ContainsFunc(c.old.sight.BlindSpots, func(old deployer.BlindSpot) bool { return old.Title == spot.Title }) {
+		if !slices.ContainsFunc(c.old.sight.BlindSpots, func(old deployer.BlindSpot) bool { return old.Title == spot.Title && old.Reason == spot.Reason }) {
 			return spot.Title + ": " + spot.Reason
 		}
 	}

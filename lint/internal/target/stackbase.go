@@ -50,6 +50,8 @@ func (c *stackChange) addBase() {
 			// If the change picks another chart, the line to edit is that of the release.
 			release.IsForeign = release.IsForeign || oldChart != release.Chart && !c.hasChangedChart(release.Chart)
 			asUpgrade(release, c.isRepeated || c.reportsOld() || !c.isChanged[release.Key()])
+			// An object that it lacks may lie in the part that is hidden.
+			release.Prunes = release.Prunes && (hidden == "" || !release.IsPlain())
 			if !release.IsPlain() && job.Archives[release.Chart]+job.Archives[oldChart] == "" {
 				c.requireBumped(c.now, release.Chart, oldChart)
 			}

@@ -27,6 +27,9 @@ func Parse(text string) Tree {
 	return tree
 }
 
+// TreeOf returns the tree of one document that has been parsed.
+func TreeOf(root *yaml.Node) Tree { return Tree{documents: []*yaml.Node{root}} }
+
 // Valid reports whether a text is YAML.
 func Valid(text string) bool {
 	_, err := parse(text)

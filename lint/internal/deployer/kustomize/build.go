@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -161,12 +162,21 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 			b.printed[digest], err = resource.AsYAML()
 		}
 		if err != nil {
-			return files.Built, fmt.Errorf("%s: %s %q is no JSON: each key must be a text", sources[0].File.Path, resource.GetKind(), resource.GetName())
+			return files.Built, whyNoJSON(resource, sources[0])
 		}
 		files.Resources = append(files.Resources, Resource{b.printed[digest], sources})
 	}
 	files.findUnapplied(patches)
 	return files.Built, nil
+}
+
+// whyNoJSON explains an object that kustomize cannot print.
+func whyNoJSON(r *resource.Resource, source yamlpos.Source) error {
+	fault := &model.InputError{Location: source.File.Locate(source.Root.Line), Cause: fmt.Sprintf("in %s %q, each key must be a text", r.GetKind(), r.GetName())}
+	if repeats := yamlpos.TreeOf(source.Root).Repeats(); len(repeats) > 0 {
+		fault.Location, fault.Cause = source.File.Locate(repeats[0].Line), fmt.Sprintf("in %s %q, %s is written twice", r.GetKind(), r.GetName(), repeats[0].Path.Field())
+	}
+	return fault
 }
 
 func appendNode(text []byte, node *yaml.Node) []byte {

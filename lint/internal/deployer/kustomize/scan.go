@@ -16,6 +16,10 @@ import (
 func (f *repositoryFiles) manifestsBelow(top string) ([]string, error) {
 	rules, _ := f.Files.ReadRegular(filepath.Join(f.repository.Root, ".sourceignore"), f.FileSize)
 	ignored := sourceignore.NewMatcher(sourceignore.ReadPatterns(bytes.NewReader(rules), nil))
+	// Unlike git, Flux asks about each file, so a rule can take one back from a folder that is ignored.
+	isIgnored := func(file string) bool {
+		return ignored.Match(strings.Split(f.Files.RelativeTo(f.repository.Root, file), "/"), false)
+	}
 	var found []string
 	var search func(folder string) error
 	search = func(folder string) error {
@@ -26,8 +30,8 @@ func (f *repositoryFiles) manifestsBelow(top string) ([]string, error) {
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
 			switch {
-			case strings.HasPrefix(entry.Name(), "."), ignored.Match(strings.Split(f.Files.RelativeTo(f.repository.Root, path), "/"), entry.IsDir()):
-			case entry.IsDir() && FileIn(f.Files, path) != "":
+			case strings.HasPrefix(entry.Name(), "."), !entry.IsDir() && isIgnored(path):
+			case entry.IsDir() && FileIn(f.Files, path) != "" && !isIgnored(FileIn(f.Files, path)):
 				found = append(found, f.Files.RelativeTo(top, path))
 			case entry.IsDir() && !f.Files.Has(filepath.Join(path, "Chart.yaml")):
 				err = search(path)

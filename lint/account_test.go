@@ -1,0 +1,210 @@
+package lint
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+)
+
+// statusesOf returns the verdict of a run, and the status of each of its changed files.
+func statusesOf(t *testing.T, request Request) (string, *Report) {
+	t.Helper()
+	if !request.ChangedFiles {
+		request.ChangedSince = "main"
+	}
+	report := runQuickly(t, request)
+	text := report.Summary.Verdict
+	for _, c := range report.Changes {
+		text += fmt.Sprintf(", %s %s", c.File, c.Status)
+		if c.Reason == "" {
+			t.Errorf("%s has no reason", c.File)
+		}
+	}
+	return text, report
+}
+
+// withChart returns some files beside the chart c, whose port is a value.
+func withChart(files testfiles.Files) testfiles.Files {
+	all := testfiles.Files{
+		"c/Chart.yaml": chartFile, "c/values.yaml": "port: 80", "c/templates/a.yaml": proxy + "          ports: [{containerPort: {{ .Values.port }}}]\n",
+	}
+	maps.Copy(all, files)
+	return all
+}
+
+func TestEachChangedFileHasAStatus(t *testing.T) {
+	t.Parallel()
+	const terraform = `resource "helm_release" "shop" {
+  chart  = "./c"
+  values = [file("${path.module}/prod.yaml")]
+}
+`
+	app := application("shop", "source: {repoURL: 'https://example.com/ops', path: c, helm: {valueFiles: [/env/now/values.yaml]}}")
+	plugin := application("shop", "source: {repoURL: 'https://example.com/ops', path: built, plugin: {name: own}}")
+	remote := func(values string) string {
+		return strings.Replace(helmRelease("db", "db, version: 1.0.0", values), "GitRepository", "HelmRepository", 1)
+	}
+	wrapper := testfiles.Chart("wrapper") + "dependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/a'}]"
+	for name, c := range map[string]struct {
+		before, after testfiles.Files
+		want          string
+	}{
+		"documents and code": {
+			testfiles.Files{"main.tf": terraform, "a.yaml": plugin, "built/a": "1"},
+			testfiles.Files{"built/README.md": "Words.", "c/README.md": "Words.", "main.go": "package main"},
+			"passed, built/README.md unaffected, c/README.md unaffected, main.go unaffected",
+		},
+		"a template":             {nil, testfiles.Files{"c/templates/b.yaml": fmt.Sprintf(configMap, "a", "b")}, "passed, c/templates/b.yaml checked"},
+		"values that none uses":  {nil, testfiles.Files{"c/values-prod.yaml": "port: 70000"}, "passed, c/values-prod.yaml unaffected"},
+		"Terraform":              {nil, testfiles.Files{"main.tf": terraform}, "incomplete, main.tf not-checked"},
+		"Terraform's values":     {testfiles.Files{"main.tf": terraform}, testfiles.Files{"prod.yaml": "port: 1"}, "incomplete, prod.yaml not-checked"},
+		"other Terraform":        {testfiles.Files{"main.tf": terraform}, testfiles.Files{"main.tf": terraform + `resource "a" "b" {}`}, "passed, main.tf unaffected"},
+		"what a plugin builds":   {testfiles.Files{"a.yaml": plugin, "built/a": "1"}, testfiles.Files{"built/a": "2"}, "incomplete, built/a not-checked"},
+		"an excluded deployment": {testfiles.Files{".chartguard.yaml": "exclude: [old]"}, testfiles.Files{"old/main.tf": terraform}, "passed, old/main.tf unaffected"},
+		"a hidden folder":        {nil, testfiles.Files{".argocd/a.yaml": app}, "incomplete, .argocd/a.yaml not-checked"},
+		"a chart not at hand":    {testfiles.Files{"db.yaml": remote("")}, testfiles.Files{"db.yaml": remote("  values: {a: b}")}, "incomplete, db.yaml not-checked"},
+		"its removal":            {testfiles.Files{"db.yaml": remote("")}, testfiles.Files{"db.yaml": ""}, "incomplete, db.yaml not-checked"},
+		"a comment beside it":    {testfiles.Files{"db.yaml": remote("")}, testfiles.Files{"db.yaml": "# Ours.\n" + remote("")}, "passed, db.yaml unaffected"},
+		"the values of a missing dependency": {
+			testfiles.Files{"w/Chart.yaml": wrapper, "w/templates/a.yaml": proxy, "w/values.yaml": "db: {a: 1}"},
+			testfiles.Files{"w/values.yaml": "db: {a: 2}"}, "incomplete, w/values.yaml not-checked",
+		},
+		"other values beside one": {
+			testfiles.Files{"w/Chart.yaml": wrapper, "w/templates/a.yaml": proxy, "w/values.yaml": "db: {a: 1}"},
+			testfiles.Files{"w/values.yaml": "db: {a: 1}\nown: 1"}, "passed, w/values.yaml checked",
+		},
+		"a file that .sourceignore takes back": {
+			testfiles.Files{
+				".sourceignore": "/prod/own/\n!/prod/own/map.yaml", "prod/root.yaml": fluxKustomization("root", "path: prod"),
+				"prod/own/map.yaml": fmt.Sprintf(configMap, "a", "b"), "prod/own/other.yaml": "apiVersion: [",
+			},
+			testfiles.Files{"prod/own/map.yaml": fmt.Sprintf(configMap, "a", "b") + "stray text\n"}, "failed, prod/own/map.yaml not-checked",
+		},
+		"the chart of a release that only guessed values declare": {
+			testfiles.Files{
+				"boot/Chart.yaml":       testfiles.Chart("boot"),
+				"boot/templates/a.yaml": application("shop", "source: {repoURL: 'https://example.com/ops', path: c, helm: {valueFiles: ['values-{{ .Values.stage }}.yaml']}}"),
+			},
+			testfiles.Files{"c/values.yaml": "port: 81"}, "passed, c/values.yaml checked",
+		},
+		"the target of a link": {
+			testfiles.Files{"a.yaml": app, "env/now": "-> 1", "env/1/values.yaml": "port: 81"},
+			testfiles.Files{"env/1/values.yaml": "port: 70000"}, "failed, env/1/values.yaml checked",
+		},
+		"a file that a template names": {
+			testfiles.Files{"c/templates/b.yaml": fmt.Sprintf(configMap, `{{ .Files.Get "name.txt" }}`, "b"), "c/name.txt": "good"},
+			testfiles.Files{"c/name.txt": "Bad"}, "failed, c/name.txt checked",
+		},
+		"a deleted helper of a dependency": {
+			testfiles.Files{
+				"c/Chart.yaml": testfiles.Chart("c", "../kit"), "c/templates/b.yaml": fmt.Sprintf(configMap, `{{ include "kit.name" . }}`, "b"),
+				"kit/Chart.yaml": testfiles.Chart("kit") + "type: library", "kit/templates/_name.tpl": `{{ define "kit.name" }}a{{ end }}`,
+			},
+			testfiles.Files{"kit/templates/_name.tpl": ""}, "failed, kit/templates/_name.tpl not-checked",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(c.before), c.after)
+			got, _ := statusesOf(t, Request{})
+			want(t, got, c.want)
+		})
+	}
+}
+
+func TestAFaultBesideARemotePartIsAFindingAndNoRemoval(t *testing.T) {
+	t.Parallel()
+	const space = "apiVersion: v1\nkind: Namespace\nmetadata: {name: web}\n"
+	change(t, withChart(testfiles.Files{
+		"prod/root.yaml": fluxKustomization("root", "path: prod, prune: true"), "prod/far/kustomization.yaml": "resources: ['https://example.com/a.yaml']",
+		"prod/space.yaml": space, "prod/shop.yaml": helmRelease("shop", "c", ""),
+	}), testfiles.Files{"prod/shop.yaml": helmRelease("shop", "c", "  values:\n    port: 1\n    port: 2")})
+	_, report := statusesOf(t, Request{})
+	want(t, failing(report), "[render/declaration]")
+	want(t, strings.HasSuffix(report.Findings[0].Message, "spec.values.port is written twice"), "true")
+}
+
+func TestTheHooksCompareWithTheLastCommit(t *testing.T) {
+	t.Parallel()
+	before := withChart(testfiles.Files{
+		"c/templates/old.yaml": fmt.Sprintf(configMap, "Old", "b"), "main.tf": `resource "helm_release" "a" { chart = "a" }`,
+		"db.yaml": strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
+	})
+	change(t, before, nil)
+	got, report := statusesOf(t, Request{ChangedFiles: true, Paths: []string{"c/values.yaml", "db.yaml", "main.tf"}})
+	want(t, got, "failed, c/values.yaml checked, db.yaml unaffected, main.tf unaffected")
+	want(t, failing(report), "[name/invalid]")
+	got, _ = statusesOf(t, Request{ChangedFiles: true, Paths: []string{"db.yaml", "main.tf"}})
+	want(t, got, "passed, db.yaml unaffected, main.tf unaffected")
+
+	testfiles.Write(t, testfiles.Files{"c/templates/a.yaml": strings.ReplaceAll(before["c/templates/a.yaml"], "app: proxy", "app: other")})
+	_, report = statusesOf(t, Request{ChangedFiles: true, Paths: []string{"c/templates/a.yaml"}})
+	want(t, failing(report), "[rollout/immutable-field name/invalid]")
+	_, report = statusesOf(t, Request{ChangedFiles: true, NewOnly: true, Paths: []string{"c/templates/a.yaml"}})
+	want(t, failing(report), "[rollout/immutable-field]")
+}
+
+func TestOnlyALatentErrorThatTheBaseLacksFailsAChange(t *testing.T) {
+	t.Parallel()
+	optional := func(text string) string { return "{{ if .Values.enabled }}\n" + text + "{{ end }}" }
+	good, bad := optional(fmt.Sprintf(configMap, "a", "b")), optional(fmt.Sprintf(configMap, "a", "b: c"))
+	for old, verdict := range map[string]string{good: "failed", bad: "passed"} {
+		t.Run(verdict, func(t *testing.T) {
+			change(t, withChart(testfiles.Files{"c/values.yaml": "{port: 80, enabled: false}", "c/templates/b.yaml": old}), testfiles.Files{"c/templates/b.yaml": "# Ours.\n" + bad})
+			for _, request := range []Request{{ChangedSince: "main"}, {ChangedFiles: true, Paths: []string{"c/templates/b.yaml"}}} {
+				report, _ := runIn(t, request)
+				want(t, report.Summary.Verdict, verdict)
+				want(t, only(t, report, "render/invalid-yaml").New, fmt.Sprint(verdict == "failed"))
+			}
+		})
+	}
+}
+
+func TestAChangeSaysHowItAltersWhatJudgesIt(t *testing.T) {
+	t.Parallel()
+	const rule = "# METADATA\n# title: Ours\npackage chartguard.rules.team.own\n\nreport contains {\"message\": \"a\"} if false\n"
+	config := "policies: [policy]\nbaseline: known.json\n"
+	for reason, after := range map[string]testfiles.Files{
+		"alters limits, rules":              {".chartguard.yaml": config + "rules: {name/invalid: off}\nlimits: {timeout: 1h}"},
+		"policy/own.rego the change alters": {"policy/own.rego": rule + "\n# Less.\n"},
+		"known.json the change alters":      {"known.json": `{"version": 2, "findings": [] }`},
+		"ignore name/invalid":               {"c/templates/b.yaml": "# chartguard:ignore-file name/invalid It is fine.\n" + fmt.Sprintf(configMap, "Bad", "b")},
+		"":                                  {".chartguard.yaml": "# Ours.\n" + config},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(testfiles.Files{".chartguard.yaml": config, "policy/own.rego": rule, "known.json": `{"version": 2}`}), after)
+			_, report := statusesOf(t, Request{NewOnly: true})
+			want(t, slices.ContainsFunc(report.Skipped, func(s Skipped) bool { return s.Code == "settings-changed" }), fmt.Sprint(reason != ""))
+			wantSkipped(t, report, reason)
+		})
+	}
+}
+
+func TestAWholeRunNamesWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	testfiles.Make(t, withChart(testfiles.Files{
+		"prod/all.yaml": fluxKustomization("root", "path: prod") + fluxKustomization("apps", "path: apps"), "apps/a.yaml": helmRelease("a", "c", ""),
+		"attic/b.yaml": helmRelease("b", "c", ""), "c/values-prod.yaml": "port: 70000",
+	}))
+	want(t, outcomeOf(t, Request{}), "passed [] [not-deployed]")
+	want(t, outcomeOf(t, Request{Paths: []string{"c/values-prod.yaml"}}), "passed [] [unused-values]")
+	want(t, outcomeOf(t, Request{Paths: []string{"c/values.yaml"}}), "passed [] []")
+	testfiles.Write(t, testfiles.Files{"apps/a.yaml": strings.Replace(helmRelease("a", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1)})
+	want(t, outcomeOf(t, Request{}), "incomplete [] [missing-chart not-deployed]")
+}
+
+func TestAReportListsTheFilesThatWereRead(t *testing.T) {
+	t.Parallel()
+	testfiles.Make(t, withChart(testfiles.Files{"c/report.json": "{}", "c/README.md": "Words.", "prod.yaml": "port: 81", "other.txt": "Words."}))
+	var names []string
+	for _, input := range runQuickly(t, Request{Paths: []string{"c"}, Values: Values{Files: []string{"prod.yaml"}}}).Inputs {
+		names = append(names, filepath.Base(input))
+	}
+	want(t, names, "[Chart.yaml README.md a.yaml values.yaml prod.yaml]")
+}
