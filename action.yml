@@ -44,6 +44,14 @@ inputs:
     default: "false"
   allow-incomplete:
     description: If true, a run that could not check a chart or its releases may pass.
+  diff:
+    description: If false, the job summary of a change leaves out the diff of the manifests.
+    default: "true"
+  comment:
+    description: If true, keeps the job summary in one comment on the pull request too. The job then needs the permission to write to pull requests.
+  token:
+    description: The token with which that comment is written.
+    default: ${{ github.token }}
   sarif-file:
     description: A file to write SARIF to.
   args:
@@ -123,6 +131,9 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FETCH: ${{ inputs.fetch }}
         INPUT_ALLOW_INCOMPLETE: ${{ inputs.allow-incomplete }}
+        INPUT_DIFF: ${{ inputs.diff }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.comment == 'true' && inputs.token || env.GITHUB_TOKEN }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BINARY: ${{ inputs.binary }}

@@ -61,7 +61,8 @@ func faultsOf(report *Report) map[[3]string]bool {
 				// An object that is named after a cluster is on that one alone.
 				isElsewhere := slices.ContainsFunc(generatedClusters, func(other string) bool { return strings.Contains(name, other) && !strings.Contains(cluster, other) })
 				if (FailCriteria{}).Fails(f) && !isElsewhere {
-					faults[[3]string{f.Rule, name, cluster}] = true
+					// A cluster gets its root's name in front once a second root appears.
+					faults[[3]string{f.Rule, name, path.Base(cluster)}] = true
 				}
 			}
 		}

@@ -199,8 +199,8 @@ func TestTheDiffOfAChange(t *testing.T) {
 		}
 	}
 	testfiles.Equal(t, []string{
-		"## c with defaults", "# Deployment proxy changes, and restarts its pods", "+      - image: other",
-		"# Secret s changes", "+  set: (hidden, changed)", "# ConfigMap old is deleted",
+		"## c with defaults", "# ConfigMap old is deleted", "# Deployment proxy changes, and restarts its pods", "+        image: other",
+		"# Secret s changes", "+  set: (hidden, changed)",
 	}, changed)
 	want(t, strings.Contains(string(text), "-secret"), "false")
 }

@@ -21,6 +21,7 @@ func (r Request) selection() target.Request {
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
 		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached, ShowDropped: r.ShowDropped,
+		ShowSecrets: r.ShowSecrets, ShowAllLines: r.ShowAllLines,
 		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
@@ -63,12 +64,27 @@ func publicReport(r *model.Report) *Report {
 		Dropped: each(r.Dropped, func(d model.Dropped) Dropped {
 			return Dropped{publicFinding(d.Finding), string(d.Reason), d.Lowered, d.Explanation}
 		}),
-		Skipped: each(r.Skipped, func(s model.Skipped) Skipped { return Skipped{s.Chart, s.Reason, string(s.Code)} }),
+		Skipped: each(r.Skipped, publicSkipped),
 		Releases: each(r.Releases, func(s model.ReleaseStatus) Release {
 			return Release{s.Name, s.Namespace, s.Chart, s.Version, s.Deployer, s.Cluster, Location(s.Location), s.Checked}
 		}),
 		Unreached: each(r.Unreached, func(b model.Branch) Branch { return Branch{Location(b.Location), b.Side} }),
 	}
+}
+
+func publicSkipped(s model.Skipped) Skipped { return Skipped{s.Chart, s.Reason, string(s.Code)} }
+
+func publicComparison(c *model.Comparison) *Comparison {
+	releases := each(c.Releases, func(r model.ComparedRelease) ComparedRelease {
+		return ComparedRelease{
+			Title: r.Title, Name: r.Name, Namespace: r.Namespace, Clusters: r.Clusters, Chart: r.Chart, FromVersion: r.FromVersion, ToVersion: r.ToVersion,
+			ValueSets: r.ValueSets, Latent: r.Latent, Set: r.Set, SetJSON: r.SetJSON, APIVersions: r.APIVersions,
+			Objects: each(r.Objects, func(o model.ComparedObject) ComparedObject {
+				return ComparedObject{Object(o.Object), Effect(o.Effect), o.Description, o.Cause, o.Diff, o.RoutineLines}
+			}),
+		}
+	})
+	return &Comparison{Version: 1, Releases: append([]ComparedRelease{}, releases...), NotCompared: append([]Skipped{}, each(c.NotCompared, publicSkipped)...)}
 }
 
 func publicFinding(f model.Finding) Finding {

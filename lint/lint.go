@@ -60,13 +60,22 @@ func Render(ctx context.Context, request Request, options RenderOptions) ([]byte
 }
 
 // Inspect returns, as JSON, the input that the rules get for the request's one chart,
-// file of manifests or stack. If Helm would refuse a chart, the error wraps [ErrRefused].
+// file of manifests or stack, without its secrets. If Helm would refuse a chart, the error wraps [ErrRefused].
 func Inspect(ctx context.Context, request Request) ([]byte, error) {
 	return run.Inspect(ctx, request.selection(), request.options())
 }
 
-// Diff returns what changes in the manifests since Request.ChangedSince, by release and object, without random values
-// and secrets. With an error, it holds what was completed. The error may wrap [ErrRefused] or [ErrIncomplete].
+// Compare returns what changes in the manifests since Request.ChangedSince, by release and object, without random
+// values and secrets. With an error, it is nil or holds what was completed. The error may wrap [ErrRefused] or [ErrIncomplete].
+func Compare(ctx context.Context, request Request) (*Comparison, error) {
+	comparison, err := run.Compare(ctx, request.selection(), request.options())
+	if comparison == nil {
+		return nil, err
+	}
+	return publicComparison(comparison), err
+}
+
+// Diff is [Compare] as a text for people. It is empty if all was compared, and nothing changes.
 func Diff(ctx context.Context, request Request) ([]byte, error) {
 	return run.Diff(ctx, request.selection(), request.options())
 }

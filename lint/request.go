@@ -71,6 +71,10 @@ type Request struct {
 	ListUnreached bool
 	// ShowDropped fills Report.Dropped.
 	ShowDropped bool
+	// ShowSecrets leaves the secrets in what [Inspect], [Compare] and [Diff] return. A report never has them.
+	ShowSecrets bool
+	// ShowAllLines has [Compare] and [Diff] show the lines too that only carry a chart's version or a checksum.
+	ShowAllLines bool
 
 	// ChangedFiles says that Paths are changed files: the charts and stacks that they affect
 	// are checked, and it is no error if there are none. Their base is ChangedSince or else HEAD, if there is one.

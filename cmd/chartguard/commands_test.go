@@ -18,8 +18,9 @@ import (
 
 // fakeLinter stands in for package lint: it notes what is asked, and gives a set answer.
 type fakeLinter struct {
-	report *lint.Report
-	err    error
+	report     *lint.Report
+	comparison *lint.Comparison
+	err        error
 
 	request lint.Request
 	options lint.RenderOptions
@@ -45,6 +46,7 @@ func (c *fakeLinter) execute(t *testing.T, line string) result {
 			c.request = req
 			return []byte(`{"a":1}`), c.err
 		},
+		compare: func(context.Context, lint.Request) (*lint.Comparison, error) { return c.comparison, c.err },
 		fetch: func(_ context.Context, req lint.Request) ([]string, error) {
 			c.request = req
 			return []string{"db 1.0.0"}, c.err

@@ -16,7 +16,9 @@ type lintOptions struct {
 	shard   shard
 	format  output.Format
 	quiet   bool
-	files   reportFiles
+	// withDiff adds the diff to the Markdown, and comments puts that on the pull request.
+	withDiff, comments bool
+	files              reportFiles
 }
 
 func newLintCommand(l linter) *cobra.Command {
@@ -31,7 +33,7 @@ manifests or -, or a file of Flux, Argo CD or helmfile releases. With none, what
 file lists is checked, or else the working folder is searched for charts and releases.
 
 A chart may be remote, as in Helm: oci://HOST/PATH/CHART, CHART --repo URL, or ALIAS/CHART.
-Only that, --fetch and the fetch command use the network.
+Only that, --fetch, --comment and the fetch command use the network.
 
 Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be completed,
 or checked too little to pass.`,
@@ -92,6 +94,8 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only what fails the run, and the verdict")
 	o.files.addFlag(cmd)
+	flags.BoolVar(&o.withDiff, "with-diff", false, "add the diff of the change to the Markdown report")
+	flags.BoolVar(&o.comments, "comment", false, "in GitHub Actions, keep the Markdown report in one comment on the pull request")
 	addLimitFlags(cmd, &req.Limits)
 }
 
@@ -107,6 +111,10 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 		req.Paths, req.ChangedSince = append(req.Paths, deleted...), cmp.Or(req.ChangedSince, hookBase())
 	}
 
+	if o.withDiff && req.ChangedSince == "" {
+		return usageError(cmd, errors.New("--with-diff needs --changed-since"))
+	}
+
 	progress := output.StartProgress(cmd.ErrOrStderr())
 	req.Progress, req.FetchProgress = progress.Update, progress.UpdateFetching
 	report, runErr := l.run(cmd.Context(), req)
@@ -119,6 +127,12 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	var rulesErr error
 	if o.format == output.SARIF || o.files.has(output.SARIF) {
 		outcome.Rules, rulesErr = l.rules(req.Config)
+	}
+	if o.withDiff {
+		outcome.Comparison = compareForReport(cmd.Context(), l, req)
+	}
+	if o.comments {
+		commentOnPullRequest(cmd, req, outcome)
 	}
 	printed := outcome
 	printed.Quiet = o.quiet

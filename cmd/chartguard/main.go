@@ -1,7 +1,7 @@
 // Command chartguard tells, without a cluster, that installing or upgrading a Helm chart will hang or fail.
 //
 // It reads the flags, calls package lint and writes the reports. It writes or removes only the --output
-// files, starts only its own workers and, under pre-commit, git, and uses no network.
+// files, starts only its own workers and, under pre-commit, git. It uses the network itself only for --comment.
 package main
 
 import (
@@ -60,7 +60,8 @@ func run() int {
 	defer workers.Close()
 
 	root := newRootCommand(linter{
-		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, diff: lint.Diff, fetch: lint.Fetch, rules: lint.Rules,
+		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, diff: lint.Diff, compare: lint.Compare,
+		fetch: lint.Fetch, rules: lint.Rules,
 	})
 	return exitStatus(os.Stderr, execute(ctx, root, os.Args[1:]))
 }

@@ -16,6 +16,7 @@ type linter struct {
 	render  func(context.Context, lint.Request, lint.RenderOptions) ([]byte, error)
 	inspect func(context.Context, lint.Request) ([]byte, error)
 	diff    func(context.Context, lint.Request) ([]byte, error)
+	compare func(context.Context, lint.Request) (*lint.Comparison, error)
 	fetch   func(context.Context, lint.Request) ([]string, error)
 	rules   func(config string) ([]lint.Rule, error)
 }

@@ -83,6 +83,8 @@ arguments=$(
 	each --baseline= "${INPUT_BASELINE:-}"
 	each --changed-since= "$since"
 	each --new-only= "${since:+$new_only}"
+	each --with-diff= "${since:+${INPUT_DIFF:-}}"
+	each --comment= "${INPUT_COMMENT:-}"
 	each --shard= "${INPUT_SHARD:-}"
 	each '' "$fetch"
 	each --allow-incomplete= "${INPUT_ALLOW_INCOMPLETE:-}"

@@ -96,7 +96,7 @@ func perform(l *loader) error {
 	case model.TaskInspect:
 		return s.printInput(cases[0])
 	case model.TaskDiff:
-		return s.printChange(cases)
+		return s.compareChange(cases)
 	default:
 		return lint(s, job, cases)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/secret"
 )
 
 // clusters names the job's cluster as a finding does.
@@ -24,7 +25,7 @@ func (s *session) reportFlaws(flaws []model.Flaw) error {
 	for _, f := range findings {
 		s.result.Findings = append(s.result.Findings, model.Sourced{
 			Finding: model.Finding{
-				Rule: f.Rule, Severity: f.Severity, Message: f.Message, Fix: f.Fix, Symptom: *f.Symptom, Assumes: f.Assumes, Steps: f.Steps,
+				Rule: f.Rule, Severity: f.Severity, Message: secret.InMessage(f.Message), Fix: f.Fix, Symptom: secret.InMessage(*f.Symptom), Assumes: f.Assumes, Steps: f.Steps,
 				Chart: f.Identity.Chart, Location: model.Location{File: f.Place.File, Line: f.Place.Line},
 				When: model.When{Clusters: s.clusters()}, Fingerprint: f.Identity.Fingerprint(),
 			},

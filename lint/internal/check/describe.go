@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/conceal"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -17,7 +18,7 @@ import (
 // report words the collected findings, once Helm's own engine has confirmed them.
 // base is the result from which exploring started.
 func report(s *session, base *evaluate.Result) error {
-	concealers := concealers{s.Evaluator, base, map[*evaluate.Step]*concealer{}}
+	concealer := conceal.New(s.Evaluator, base, len(s.job.Policies) > 0)
 	for _, m := range slices.Concat(s.found.findings, s.found.unseen) {
 		if err := s.confirm(m); err != nil {
 			return err
@@ -31,14 +32,16 @@ func report(s *session, base *evaluate.Result) error {
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
-		sourced := describe(&s.Locator, m)
+		sourced, err := describeWithoutSecrets(&s.Locator, concealer, *m)
+		if err != nil {
+			return err
+		}
 		finding := &sourced.Finding
 		// No Helm version has a part in what a deployer applies as it is.
 		release := m.result.Steps[m.Step].Release
 		if finding.When.Helm = m.helmRanges; release.IsPlain() && release.Tool != "" {
 			finding.When.Helm = nil
 		} else if m.helmRanges == nil && !isDropped {
-			var err error
 			if finding.When.Helm, finding.Causes, err = s.versionsWith(m); err != nil {
 				return err
 			}
@@ -49,7 +52,7 @@ func report(s *session, base *evaluate.Result) error {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
 			}
 		}
-		if err := concealers.conceal(&sourced, m); err != nil {
+		if err := concealer.Places(&sourced, m.result, m.Finding); err != nil {
 			return err
 		}
 		s.result.Findings = append(s.result.Findings, sourced)
@@ -78,6 +81,18 @@ func (s *session) confirm(m *merged) error {
 		m.excuse = model.NotConfirmed
 	}
 	return err
+}
+
+// describeWithoutSecrets is describe for a finding that is shown.
+func describeWithoutSecrets(locator *locate.Locator, concealer *conceal.Concealer, m merged) (sourced model.Sourced, err error) {
+	if m.Finding, err = concealer.Finding(m.result, m.Finding); err != nil {
+		return sourced, err
+	}
+	sourced = describe(locator, &m)
+	if when := &sourced.Finding.When; m.latent {
+		when.Set, when.SetJSON = concealer.Reproducer(m.result.Steps[m.Step].Source.Assignments)
+	}
+	return sourced, nil
 }
 
 // describe gives a finding its places in the templates and in the values.

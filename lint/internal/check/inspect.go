@@ -1,6 +1,10 @@
 package check
 
 import (
+	"encoding/json"
+	"slices"
+
+	"github.com/chartguard/chartguard/lint/internal/conceal"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 )
@@ -13,14 +17,23 @@ func (s *session) printInput(c *evaluate.Case) error {
 	if err := s.CheckEmulator(c, s.helms); err != nil {
 		return err
 	}
-	input, refused, err := s.Input(c, s.newestHelm())
-	switch {
-	case err != nil:
+	steps, err := s.Steps(c, s.newestHelm())
+	if err != nil {
 		return err
-	case refused != nil:
-		s.result.Refusal = refusalOf(refused.Rendered, refused.Faults)
-		return nil
 	}
-	s.result.Output, err = policy.Describe(input)
+	if at := slices.IndexFunc(steps, func(step *evaluate.Step) bool { return step.Declared && len(step.Faults) > 0 }); at >= 0 {
+		s.result.Refusal, err = conceal.Refusal(steps[at].Rendered, steps[at].Faults)
+		return err
+	}
+	if !s.job.ShowsSecrets {
+		s.result.Output, err = conceal.New(s.Evaluator, nil, false).Input(c, s.newestHelm(), steps)
+		return err
+	}
+	input, err := policy.Plain(s.Input(c, s.newestHelm(), steps))
+	if err != nil {
+		return err
+	}
+	text, err := json.MarshalIndent(input, "", "  ")
+	s.result.Output = append(text, '\n')
 	return err
 }

@@ -3,24 +3,14 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/conceal"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
-	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
-
-func refusalOf(rendered *render.Rendered, faults []render.Fault) string {
-	lines := make([]string, len(faults))
-	for i, fault := range faults {
-		lines[i] = (&model.InputError{Location: fault.Location, Cause: fault.Cause}).Error()
-	}
-	return locate.SecretsOf([]*render.Rendered{rendered}, nil, nil).Redact(strings.Join(lines, "\n"))
-}
 
 // printer renders one chart with one set of values.
 type printer struct {
@@ -43,8 +33,8 @@ func printManifests(l *loader, helm helmver.Version) error {
 	case err != nil:
 		return err
 	case chart.Fault != nil:
-		l.result.Refusal = refusalOf(nil, []render.Fault{*chart.Fault})
-		return nil
+		l.result.Refusal, err = conceal.Refusal(nil, []render.Fault{*chart.Fault})
+		return err
 	case chart.IsLibrary():
 		l.result.Refusal = "library charts are not installable"
 		return nil
@@ -92,8 +82,8 @@ func (p printer) template(helm helmver.Version, engine render.Engine) (result pr
 		return result, err
 	}
 	if faults := result.rendered.Faults; len(faults) > 0 {
-		result.refusal = refusalOf(result.rendered, faults)
-		return result, nil
+		result.refusal, err = conceal.Refusal(result.rendered, faults)
+		return result, err
 	}
 	var crds []manifest.Source
 	if p.job.Render.IncludeCRDs {

@@ -1,161 +1,138 @@
-// Package compare writes what a change does to the objects of a release, as a diff that a reviewer can read: without
+// Package compare works out what a change does to the objects of a release, as a diff that a reviewer can read: without
 // random values and secrets, and with what restarts, is replaced or is deleted.
 package compare
 
 import (
-	"bytes"
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
-	"sigs.k8s.io/yaml"
-
-	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/conceal"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/facts"
-	"github.com/chartguard/chartguard/lint/internal/locate"
-	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
-	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// Page is the diff of one chart or stack. The zero value is ready.
-type Page struct {
-	bytes.Buffer
-	// shown holds the changes so far. One that several value sets of a chart share is shown once.
-	shown map[string]bool
+// Options say what a diff leaves in.
+type Options struct{ ShowsSecrets, ShowsAllLines bool }
+
+// Change is an object that comes out otherwise. One side may be nil.
+type Change struct {
+	before, after *side
+	// lines are those of both sides, in the order of a unified diff.
+	lines []diffLine
 }
 
-// pair is an object before and after a change. One side may be nil.
-type pair struct{ before, after *object }
+// side is an object with the step that has rendered it.
+type side struct {
+	*conceal.Object
+	step *evaluate.Step
+}
 
-// AddRelease adds what one step of a result changes. earlier is the release's step before it, or nil.
-func (p *Page) AddRelease(e *evaluate.Evaluator, r *evaluate.Result, title string, earlier *evaluate.Step, index int) error {
-	step, run := r.Steps[index], r.Cluster.Runs()[index]
-	before, err := objectsOf(e, r, earlier)
-	if err != nil {
-		return err
-	}
-	after, renders := []*object(nil), []*render.Rendered{step.Rendered}
-	if step.Release.Change != model.Removed {
-		if after, err = objectsOf(e, r, step); err != nil {
-			return err
-		}
-	}
-	items := run.Items
-	if earlier != nil && run.Earlier != nil {
-		renders, items = append(renders, earlier.Rendered), slices.Concat(items, run.Earlier.Items)
-	}
-	secrets, heading := locate.SecretsOf(renders, items, nil), "## "+title+"\n"
-	for _, both := range pairsOf(before, after) {
-		old, current := both.masked()
-		if both.before != nil && both.after != nil {
-			if _, differs := manifest.FirstDifference(old, old, current); !differs {
-				continue
-			}
-		}
-		lines, err := linesOf(old, current, secrets)
+// Changes lists those that the last of some steps makes to its release.
+func Changes(e *evaluate.Evaluator, concealer *conceal.Concealer, steps []*evaluate.Step, helm helmver.Version, options Options) (changes []*Change, err error) {
+	last := steps[len(steps)-1]
+	var before, after []*side
+	if at := Earlier(steps); at >= 0 {
+		old, err := withoutTheChange(e, steps[at], last, helm)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		shown := both.either()
-		head := fmt.Sprintf("# %s %s %s\n", shown.Kind, shown.name, effect(r, run, both, old, current))
-		if key := fmt.Sprint(step.Release.Key(), head, changedLines(lines)); !p.shown[key] {
-			if p.shown == nil {
-				p.shown = map[string]bool{}
-			}
-			p.WriteString(heading + head + lines)
-			p.shown[key], heading = true, ""
+		if before, err = sidesOf(concealer, append(steps[:at+1:at+1], old), helm); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	if last.Release.Change != model.Removed {
+		if after, err = sidesOf(concealer, steps, helm); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range pairsOf(before, after) {
+		if c.isSame() {
+			continue
+		}
+		if c.lines = diffOf(linesOf(c.before, options), linesOf(c.after, options)); slices.ContainsFunc(c.lines, diffLine.isChange) {
+			c.markRoutine()
+			changes = append(changes, c)
+		}
+	}
+	return changes, nil
 }
 
-func (b pair) either() *object {
-	if b.after != nil {
-		return b.after
+// withoutTheChange returns what the old chart and values would render in the place of an upgrade: with its revision, its
+// lookups and its random draws. Whatever any upgrade would alter is then no part of the diff.
+func withoutTheChange(e *evaluate.Evaluator, old, upgrade *evaluate.Step, helm helmver.Version) (*evaluate.Step, error) {
+	if upgrade.Rendered == nil || upgrade.Release.Change == model.Removed {
+		return old, nil
 	}
-	return b.before
+	twin, err := e.Twin(old, helm, func(rendered *render.Rendered) (*render.Rendered, error) {
+		request := upgrade.Rendered.Request
+		request.ReadsUnknown = rendered.Request.ReadsUnknown
+		return rendered.Prepared.Render(request, render.Emulate)
+	})
+	// Some charts refuse an upgrade that lacks a password.
+	if err != nil || len(twin.Faults) > 0 {
+		return old, err
+	}
+	return twin, nil
+}
+
+// Earlier returns the index of the step from which the last one upgrades, or -1.
+func Earlier(steps []*evaluate.Step) int {
+	last := len(steps) - 1
+	return slices.IndexFunc(steps[:last], func(other *evaluate.Step) bool { return other.Release.Is(&steps[last].Release) })
+}
+
+func sidesOf(concealer *conceal.Concealer, steps []*evaluate.Step, helm helmver.Version) ([]*side, error) {
+	objects, err := concealer.Objects(steps, helm)
+	sides := make([]*side, len(objects))
+	for i, o := range objects {
+		sides[i] = &side{o, steps[len(steps)-1]}
+	}
+	return sides, err
+}
+
+// isSame reports whether both sides have the very same text, which parses to one object.
+func (c *Change) isSame() bool {
+	return c.before != nil && c.after != nil && c.before.Object.Object == c.after.Object.Object
+}
+
+func (c *Change) either() *side { return cmp.Or(c.after, c.before) }
+
+// Object names what changes.
+func (c *Change) Object() model.Object {
+	s := c.either()
+	return model.Object{Kind: s.Kind, Namespace: s.Namespace, Name: s.ShownName}
+}
+
+type objectKey struct{ group, kind, namespace, name string }
+
+func (s *side) key() objectKey {
+	key := objectKey{s.Group, s.Kind, cmp.Or(s.Namespace, s.step.Release.Namespace), s.ShownName}
+	// Kubernetes has moved some of its own kinds from one group to another.
+	if s.BuiltIn() {
+		key.group = ""
+	}
+	return key
 }
 
 // pairsOf matches objects by their kind, namespace and name, in the order of the new ones.
-func pairsOf(before, after []*object) (pairs []pair) {
-	waiting := map[objectKey][]*object{}
-	for _, o := range before {
-		waiting[o.key()] = append(waiting[o.key()], o)
+func pairsOf(before, after []*side) (pairs []*Change) {
+	waiting := map[objectKey][]*side{}
+	for _, s := range before {
+		waiting[s.key()] = append(waiting[s.key()], s)
 	}
-	for _, o := range after {
-		both := pair{after: o}
-		if same := waiting[o.key()]; len(same) > 0 {
-			both.before, waiting[o.key()] = same[0], same[1:]
+	for _, s := range after {
+		both := &Change{after: s}
+		if same := waiting[s.key()]; len(same) > 0 {
+			both.before, waiting[s.key()] = same[0], same[1:]
 		}
 		pairs = append(pairs, both)
 	}
-	for _, o := range before {
-		if slices.Contains(waiting[o.key()], o) {
-			pairs = append(pairs, pair{before: o})
+	for _, s := range before {
+		if slices.Contains(waiting[s.key()], s) {
+			pairs = append(pairs, &Change{before: s})
 		}
 	}
 	return pairs
-}
-
-// effect says what the deployer does with an object. old and current are its bodies without what is random.
-func effect(r *evaluate.Result, run *timeline.Run, both pair, old, current map[string]any) string {
-	itemIn := func(run *timeline.Run, o *object) *timeline.Item {
-		if run == nil || o == nil {
-			return nil
-		}
-		at := slices.IndexFunc(run.Items, func(item *timeline.Item) bool { return item.Object == o.Object })
-		return append(run.Items[max(at, 0):at+1:at+1], nil)[0]
-	}
-	was, item := itemIn(run.Earlier, both.before), itemIn(run, both.after)
-	switch {
-	case both.after == nil && was != nil && was.DeletedAt != 0 && !was.IsHook():
-		return "is deleted"
-	case both.after == nil && was != nil && was.DeletedAt == 0:
-		return "is no longer declared, and stays in the cluster"
-	case both.after == nil:
-		return "is no longer declared"
-	case item == nil:
-		return "is not applied by this " + run.Info.Action
-	case both.before == nil:
-		return "is created"
-	case item.IsHook():
-		return "is replaced, as a hook"
-	}
-	if at := slices.IndexFunc(r.Facts.Changes, func(c facts.Change) bool { return c.Object.ID == item.Ref().ID }); at >= 0 {
-		return "must be replaced, since " + r.Facts.Changes[at].Immutable + " cannot change"
-	}
-	if item.Previous != nil && item.IsRecreated() && apiserver.MayRefuseUpdate(item.Previous.Object, item.Object) {
-		return "is replaced"
-	}
-	if w := item.Workload; w != nil && !w.RunsToCompletion && item.StartsPods() && item.StrategyType() != "OnDelete" {
-		a, _ := w.Template.Path.Lookup(old)
-		b, _ := w.Template.Path.Lookup(current)
-		if _, differs := manifest.FirstDifference(a, a, b); differs {
-			return "changes, and restarts its pods"
-		}
-	}
-	return "changes"
-}
-
-// linesOf returns the hunks between two bodies, of which one may be nil.
-func linesOf(old, current map[string]any, secrets locate.Secrets) (string, error) {
-	var sides [2][]string
-	for i, body := range []any{hidden(old, old, nil, isSecret(old), secrets), hidden(current, old, nil, isSecret(current), secrets)} {
-		text, err := yaml.Marshal(body)
-		if err != nil {
-			return "", err
-		}
-		if [2]bool{old != nil, current != nil}[i] {
-			sides[i] = slices.Collect(strings.Lines(string(text)))
-		}
-	}
-	return difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: sides[0], B: sides[1], Context: 3})
-}
-
-func changedLines(diff string) []string {
-	return slices.DeleteFunc(slices.Collect(strings.Lines(diff)), func(line string) bool { return line[0] != '+' && line[0] != '-' })
 }

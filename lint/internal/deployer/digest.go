@@ -32,7 +32,7 @@ func ContentOf(release model.Release, chart model.ChartRef) string {
 		return bare
 	}
 	release.Manifests, release.PostRenderers, release.Values.Files = texts(release.Manifests), texts(release.PostRenderers), texts(release.Values.Files)
-	release.At, release.Values.SetAt, release.Digest = model.Location{}, nil, ""
+	release.At, release.Values.SetAt, release.Values.Credentials, release.Digest = model.Location{}, nil, nil, ""
 	release.Chart += fmt.Sprint(" ", chart.Repository, " ", chart.Name, " ", chart.Version)
 	return Digest(release)
 }

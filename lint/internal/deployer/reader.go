@@ -46,6 +46,8 @@ type Reader struct {
 	built     map[builtObject]Object
 	// nodes counts the YAML nodes that aliases have added to inline values.
 	nodes int
+	// credentials holds those that a template or a substitution may have filled in.
+	credentials map[string]bool
 }
 
 // NewReader returns a reader that has read nothing.

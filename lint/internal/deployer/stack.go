@@ -215,6 +215,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 			continue
 		}
 		release := d.Release
+		release.Values.Credentials = t.credentialsIn(release)
 		for index, earlier := range checked {
 			if o.ended[at].Bit(earlier) == 1 {
 				release.After = append(release.After, index)

@@ -28,6 +28,8 @@ type renderer struct {
 	reads map[string]model.Reads
 	// known holds the outcome for each release, by its digest.
 	known map[string]rendered
+	// mayFillIn is told the values of each chart that is rendered.
+	mayFillIn func(map[string]any)
 }
 
 // loadedChart is a chart whose templates are parsed only if it has to be rendered.
@@ -104,6 +106,7 @@ func (r *renderer) run(loaded *render.Chart, release model.Release) (result rend
 	if err != nil {
 		return result
 	}
+	r.mayFillIn(prepared.Values)
 	result.isWhole = len(output.Faults)+len(output.Skipped) == 0
 	for _, file := range output.Files {
 		if strings.Contains(file.Text, "openAPIV3Schema") {

@@ -94,7 +94,8 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 		Files: files, Charts: chart.NewResolver(files, request.LocalCharts, caches), Given: request.Files, Changed: request.Changed,
 		Namespace: request.Namespace, Limits: request.Limits, At: at,
 	}
-	options.Render = (&renderer{Options: options, cluster: cluster, charts: map[string]*loadedChart{}, reads: map[string]model.Reads{}, known: map[string]rendered{}}).render
+	charts := &renderer{Options: options, cluster: cluster, charts: map[string]*loadedChart{}, reads: map[string]model.Reads{}, known: map[string]rendered{}}
+	options.Render = charts.render
 	remotes := map[string][]string{}
 	options.Remotes = func(folder string) []string {
 		root := files.RepositoryOf(folder).Root
@@ -106,6 +107,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 	f := &finder{request: request, scans: map[string]*scan{}, found: Found{Archives: caches.Archives}}
 	options.DeclaresElsewhere = f.declaresElsewhere
 	f.Reader = deployer.NewReader(options)
+	charts.mayFillIn = f.MayFillIn
 	if err := f.run(); err != nil {
 		return Found{Failure: err.Error()}
 	}

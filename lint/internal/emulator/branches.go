@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"text/template/parse"
@@ -81,6 +82,8 @@ type Branch struct {
 	Site    Site
 	Then    bool
 	Reached bool
+	// First and Last are the lines of its text.
+	First, Last int
 }
 
 // Branches lists the branches of templates, in their order.
@@ -91,11 +94,23 @@ func (c *Coverage) Branches(library *Library, templates []Template) []Branch {
 		byPosition := func(a, b *parse.BranchNode) int { return cmp.Compare(a.Pos, b.Pos) }
 		for _, node := range slices.SortedFunc(slices.Values(p.conditions), byPosition) {
 			site := Site{t.Path, node.Line}
-			branches = append(branches, Branch{site, true, c.taken[side{node, true}]})
+			branches = append(branches, Branch{site, true, c.taken[side{node, true}], node.Line, p.lastLine(node.List)})
 			if node.ElseList != nil {
-				branches = append(branches, Branch{site, false, c.taken[side{node, false}]})
+				branches = append(branches, Branch{site, false, c.taken[side{node, false}], p.line(node.ElseList.Pos), p.lastLine(node.ElseList)})
 			}
 		}
 	}
 	return branches
+}
+
+// lastLine returns the last line that holds some of a list's text.
+func (p *parsed) lastLine(list *parse.ListNode) int {
+	last := list.Pos
+	walk(list, func(node parse.Node) {
+		last = max(last, node.Position())
+		if text, isText := node.(*parse.TextNode); isText {
+			last = max(last, text.Pos+parse.Pos(len(bytes.TrimRight(text.Text, " \n"))))
+		}
+	})
+	return p.line(min(last, parse.Pos(len(p.text))))
 }

@@ -151,7 +151,7 @@ func TestCoverageCountsEachWrittenBranchOnce(t *testing.T) {
 			t.Errorf("render %d took %d new branches, want %d", i, got, step.want)
 		}
 	}
-	want := []Branch{{Site{"a", 1}, true, true}, {Site{"a", 1}, false, true}, {Site{"a", 2}, true, false}}
+	want := []Branch{{Site{"a", 1}, true, true, 1, 1}, {Site{"a", 1}, false, true, 1, 1}, {Site{"a", 2}, true, false, 2, 2}}
 	if got := coverage.Branches(c.set.library, c.templates); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"crypto/sha512"
 	"encoding/base64"
 	"fmt"
 	"hash/fnv"
@@ -42,12 +43,12 @@ func (t functionTable) makeRepeatable() {
 		return time.Date(2030+step, time.Month(1+step), 1+step, step, step, step, step, time.UTC)
 	}
 	t["ago"].run = func(m *machine, _ []any) any { return (time.Duration(m.rand().IntN(1<<20)) * time.Second).String() }
-	bcrypt := func(m *machine) string { return "$2a$10$" + m.randomText(letters+digits, 53) }
-	t["bcrypt"].run = func(m *machine, _ []any) any { return bcrypt(m) }
-	t["htpasswd"].run = func(m *machine, a []any) any { return a[0].(string) + ":" + bcrypt(m) }
-	t["derivePassword"].run = func(m *machine, _ []any) any { return m.randomText(letters, 14) }
+	bcrypt := func(m *machine, a []any) string { return "$2a$10$" + m.saltedText(letters+digits, 53, a) }
+	t["bcrypt"].run = func(m *machine, a []any) any { return bcrypt(m, a) }
+	t["htpasswd"].run = func(m *machine, a []any) any { return a[0].(string) + ":" + bcrypt(m, a) }
+	t["derivePassword"].run = func(m *machine, a []any) any { return m.saltedText(letters, 14, a) }
 	t["encryptAES"].run = func(m *machine, a []any) any {
-		return base64.StdEncoding.EncodeToString([]byte(m.randomText(letters, 16) + a[1].(string)))
+		return base64.StdEncoding.EncodeToString([]byte(m.saltedText(letters, 16, a) + a[1].(string)))
 	}
 	t.wrap("decryptAES", func(m *machine, a []any, inner runner) any {
 		if data, err := base64.StdEncoding.DecodeString(a[1].(string)); err == nil && len(data) >= 16 && strings.Trim(string(data[:16]), letters) == "" {
@@ -78,6 +79,15 @@ func (m *machine) randomText(alphabet string, length int) string {
 	// A fault that only some draws cause, such as a name that reads as a number, is not reported.
 	if len(text) > 0 && strings.HasPrefix(alphabet, letters) {
 		text[0] = letters[m.rand().IntN(26)]
+	}
+	return string(text)
+}
+
+// saltedText stands in for a salted hash of some arguments: it differs from draw to draw, and with each of those.
+func (m *machine) saltedText(alphabet string, length int, arguments []any) string {
+	text, hash := []byte(m.randomText(alphabet, length)), sha512.Sum512(fmt.Append(nil, arguments...))
+	for i := 1; i < len(text); i++ {
+		text[i] = alphabet[(strings.IndexByte(alphabet, text[i])+int(hash[i]))%len(alphabet)]
 	}
 	return string(text)
 }

@@ -168,17 +168,5 @@ func (e *Evaluator) judge(r *Result, items, whole *facts.Input) (findings []Find
 	return e.attach(r, append(reported, more...)), leftOut, err
 }
 
-// Input returns all that a rule could read of a case or, if Helm would refuse a release, that release's step.
-func (e *Evaluator) Input(c *Case, helm helmver.Version) (input *facts.Input, refused *Step, err error) {
-	rendered, err := e.render(c, helm)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, step := range rendered.Steps {
-		if step.Declared && len(step.Faults) > 0 {
-			return nil, step, nil
-		}
-	}
-	_, input = e.gather(c, rendered, helm, func(string) bool { return true })
-	return input, nil, nil
-}
+// Parser returns the one that has read the steps' objects.
+func (e *Evaluator) Parser() *manifest.Parser { return e.options.Parser }

@@ -76,6 +76,15 @@ func (r *rendering) Renders() []*render.Rendered {
 	return renders
 }
 
+// Steps renders a case without running the rules.
+func (e *Evaluator) Steps(c *Case, helm helmver.Version) ([]*Step, error) {
+	r, err := e.render(c, helm)
+	if err != nil {
+		return nil, err
+	}
+	return r.Steps, nil
+}
+
 // FirstStep renders a case without running the rules, and returns the step of its first release.
 func (e *Evaluator) FirstStep(c *Case, helm helmver.Version) (*Step, error) {
 	r, err := e.render(c, helm)
@@ -203,13 +212,19 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	}
 	step.Rendered.Request.Lookup = lookUp
 	r.noted |= step.Rendered.Noted
-	step.Faults, step.allFaults = step.Rendered.Faults, slices.Concat(step.allFaults, step.Rendered.Faults)
-	step.Files, step.Values = e.parseFiles(r, step.Rendered), prepared.Values
+	step.allFaults = slices.Concat(step.allFaults, step.Rendered.Faults)
 	step.Partial = r.source.OnlyFiles != nil || len(step.Rendered.Skipped) > 0 || step.mayHideObjects() ||
 		slices.ContainsFunc(prepared.MissingDependencies(), func(missing render.Subchart) bool { return missing.Enabled })
 	if step.Rendered.CRDs == nil {
 		step.CRDs = nil
 	}
+	e.readRender(r, step)
+	return nil
+}
+
+// readRender gives a step the objects and the faults of its render.
+func (e *Evaluator) readRender(r *rendering, step *Step) {
+	step.Faults, step.Files, step.Values = step.Rendered.Faults, e.parseFiles(r, step.Rendered), step.Rendered.Prepared.Values
 	e.addYAMLFaults(step)
 	if step.Release.SkipsHooks {
 		step.Files = withoutHooks(step.Files)
@@ -217,7 +232,6 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 	if len(step.Release.PostRenderers) > 0 && len(step.Faults) == 0 {
 		e.postRender(r, step)
 	}
-	return nil
 }
 
 func withoutHooks(files []timeline.File) []timeline.File {

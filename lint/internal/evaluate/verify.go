@@ -101,25 +101,3 @@ func (e *Evaluator) sameButForChance(emulated, again, truth render.File, helm he
 	_, differs := manifest.FirstDifference(bodies(emulated), bodies(again), bodies(truth))
 	return !differs
 }
-
-// Drawings returns each object of a step that differs from render to render, beside another drawing of it.
-func (e *Evaluator) Drawings(step *Step, helm helmver.Version) (drawings [][2]*manifest.Object, err error) {
-	if step.Rendered == nil || !step.Rendered.DrawsAtRandom() {
-		return nil, nil
-	}
-	again, err := e.redraw(step.Rendered)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range step.Rendered.Files {
-		other, _ := again.File(file.Name)
-		own, _ := e.options.Parser.Parse(file.Text, helm)
-		documents, _ := e.options.Parser.Parse(other.Text, helm)
-		for i := range min(len(documents), len(own)) {
-			if own[i].Text != documents[i].Text && len(own[i].Objects) > 0 && len(documents[i].Objects) > 0 {
-				drawings = append(drawings, [2]*manifest.Object{own[i].Objects[0], documents[i].Objects[0]})
-			}
-		}
-	}
-	return drawings, nil
-}

@@ -58,9 +58,3 @@ func itemsOf(files []timeline.File) []*timeline.Item {
 	state.Play(step)
 	return state.Items()
 }
-
-func secretsOf(t *testing.T, texts chart, given string) Secrets {
-	t.Helper()
-	rendered, files := renderChart(t, texts, valuesFile(given))
-	return SecretsOf([]*render.Rendered{rendered}, itemsOf(files), nil)
-}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -170,4 +171,19 @@ func asJSON(value any) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+// Edited returns the document with other bodies for its objects, but for CRDs, which can be megabytes. Its text stays.
+func (d Document) Edited(edit func(body map[string]any) (edited map[string]any, isChanged bool)) Document {
+	for i, o := range d.Objects {
+		if o.Is("CustomResourceDefinition") {
+			continue
+		}
+		if body, isChanged := edit(o.Body); isChanged {
+			d.Content = new(*d.Content)
+			d.Objects = slices.Clone(d.Objects)
+			d.Objects[i] = newObject(body, o.Prefix, o.Repeats)
+		}
+	}
+	return d
 }

@@ -17,6 +17,8 @@ type File struct {
 	LineOffset int
 	// Synthetic is set if Data is not text of Path, so that none of its lines may be reported.
 	Synthetic bool
+	// IsSecret is set if Data comes from a Secret.
+	IsSecret bool
 	// Origins is set if a tool made the text of several files. They are sorted by From.
 	Origins []Origin
 }

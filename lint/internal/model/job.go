@@ -57,6 +57,10 @@ type Values struct {
 	SetLiteral   []string
 	// SetAt holds, by its key, the place in a deployer's file that stands for such a flag.
 	SetAt map[string]Location
+	// SecretKeys are those that such a flag sets from a Secret.
+	SecretKeys []string
+	// Credentials are the secret texts that a deployer has filled into the release's values or manifests.
+	Credentials []string
 }
 
 // ValueSet is one declared way to configure a chart.
@@ -148,6 +152,10 @@ type Job struct {
 	// Limits has no zero field.
 	Limits Limits
 	Render RenderOptions
+	// ShowsSecrets leaves the secrets in the output of TaskInspect and TaskDiff.
+	ShowsSecrets bool
+	// ShowsAllLines has TaskDiff show the lines too that only carry a version or a checksum.
+	ShowsAllLines bool
 }
 
 // RenderOptions are the choices of TaskRender.
@@ -180,8 +188,9 @@ type Result struct {
 	Directives []Directive
 	// Partial is set if a declared release, or a part of one, did not render. Its findings are then not all known.
 	Partial bool
-	// Output is the text of any task but TaskLint.
-	Output []byte
+	// Output is the text of TaskRender and TaskInspect, and Compared the outcome of TaskDiff.
+	Output   []byte
+	Compared []ComparedRelease
 	// Refusal is Helm's error, if it would refuse the chart of such a task.
 	Refusal string
 	// Failure says why the job could not be completed: a limit, a bad flag or a faulty policy.

@@ -35,6 +35,7 @@ const (
 	SkipChangedFile       SkipCode = "changed-file"
 	SkipSettingsChanged   SkipCode = "settings-changed"
 	SkipStandIn           SkipCode = "stand-in"
+	SkipNotReached        SkipCode = "not-reached"
 )
 
 // Skip lists something that was not checked, once.

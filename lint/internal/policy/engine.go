@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -191,12 +190,5 @@ func (e *Engine) run(ctx context.Context, p *program, id string, input ast.Value
 	return findings, nil
 }
 
-// Describe returns the input as a rule sees it, in JSON.
-func Describe(input *facts.Input) ([]byte, error) {
-	plain, err := ast.JSON(toAST(reflect.ValueOf(*input)).Value)
-	if err != nil {
-		return nil, err
-	}
-	text, err := json.MarshalIndent(plain, "", "  ")
-	return append(text, '\n'), err
-}
+// Plain returns the input as a rule sees it, in maps, lists and JSON's scalars.
+func Plain(input *facts.Input) (any, error) { return ast.JSON(toAST(reflect.ValueOf(*input)).Value) }

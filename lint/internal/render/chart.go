@@ -221,6 +221,15 @@ func (c *Chart) Templates() []emulator.Template {
 	return templates
 }
 
+// Versions lists the version and the appVersion of the chart and of all its subcharts, the longest first.
+func (c *Chart) Versions() (versions []string) {
+	c.root.walk(func(sc *storedChart) {
+		versions = append(versions, sc.chart.Metadata.Version, sc.chart.Metadata.AppVersion)
+	})
+	slices.SortFunc(versions, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.DeleteFunc(slices.Compact(versions), func(version string) bool { return version == "" })
+}
+
 // ValuesFiles lists the values.yaml of the chart and of all its subcharts.
 func (c *Chart) ValuesFiles() []model.File {
 	var files []model.File

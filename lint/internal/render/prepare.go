@@ -168,3 +168,10 @@ func (p *Prepared) Features() []emulator.Feature {
 	}
 	return p.set.Features()
 }
+
+// WithValues returns the same chart with other values in the same places. Its schema is not asked again.
+func (p *Prepared) WithValues(replace func(map[string]any) map[string]any) *Prepared {
+	other := *p
+	other.Given, other.Values = replace(p.Given), replace(p.Values)
+	return &other
+}

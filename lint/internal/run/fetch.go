@@ -72,7 +72,8 @@ func download(ctx context.Context, selector *target.Selector, refs []model.Chart
 }
 
 // Fetch puts every chart that a request's targets want into the cache, and names those that are there.
-func Fetch(ctx context.Context, request target.Request, options Options) ([]string, error) {
+func Fetch(ctx context.Context, request target.Request, options Options) (_ []string, err error) {
+	defer concealError(&err)
 	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err

@@ -31,12 +31,16 @@ type inspectedRelease struct {
 
 // Inspect returns, as JSON, the input that the rules get for the request's one chart, file of manifests or stack,
 // and the clusters that deployers' files declare. If Helm would refuse a chart, the error wraps [ErrRefused].
-func Inspect(ctx context.Context, request target.Request, options Options) ([]byte, error) {
+func Inspect(ctx context.Context, request target.Request, options Options) (_ []byte, err error) {
+	defer concealError(&err)
 	targets, err := namedTargets(ctx, request, options, model.TaskInspect)
 	if err != nil {
 		return nil, err
 	}
 	clusters := clustersOf(targets)
+	if !request.ShowSecrets {
+		concealClusters(clusters)
+	}
 	job, err := onlyJob(slices.DeleteFunc(targets, func(t target.Target) bool { return t.IsFound && t.Job.Stack }), model.TaskInspect)
 	var input []byte
 	if err == nil {

@@ -16,7 +16,8 @@ import (
 
 // Render returns what `helm template` prints for the request's one chart and one Helm version.
 // If Helm would refuse the chart, the error wraps [ErrRefused].
-func Render(ctx context.Context, request target.Request, rendering model.RenderOptions, options Options) ([]byte, error) {
+func Render(ctx context.Context, request target.Request, rendering model.RenderOptions, options Options) (_ []byte, err error) {
+	defer concealError(&err)
 	targets, err := namedTargets(ctx, request, options, model.TaskRender)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,8 @@ type Options struct {
 var ErrRefused = errors.New("refused by Helm")
 
 // Lint checks all that a request names. With an error, the report is nil or holds what was completed.
-func Lint(ctx context.Context, request target.Request, options Options) (*model.Report, error) {
+func Lint(ctx context.Context, request target.Request, options Options) (_ *model.Report, err error) {
+	defer concealError(&err)
 	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err
@@ -47,6 +48,9 @@ func Lint(ctx context.Context, request target.Request, options Options) (*model.
 		r.before = checkBase(ctx, targets, results, request.NewOnly, options)
 	}
 	report, err := r.report(targets, results, baseline)
+	if report != nil {
+		concealReport(report)
+	}
 	if ctx.Err() != nil {
 		return report, ctx.Err()
 	}

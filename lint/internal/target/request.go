@@ -43,6 +43,7 @@ type Request struct {
 	Explore                    *bool
 	Budget                     int
 	ListUnreached, ShowDropped bool
+	ShowSecrets, ShowAllLines  bool
 	OnlyRules, SkipRules       []string
 
 	ChangedFiles  bool

@@ -93,6 +93,8 @@ func New(request Request, task model.Task) (*Selector, error) {
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
 		ListUnreached: request.ListUnreached,
 		KeepsDropped:  request.ShowDropped,
+		ShowsSecrets:  request.ShowSecrets,
+		ShowsAllLines: request.ShowAllLines,
 		IsChange:      s.IsChange(),
 		Limits:        s.limits,
 		Cluster: model.Cluster{

@@ -172,7 +172,7 @@ func (s *Selector) chartJob(path string, entry config.Chart) (job model.Job, err
 	configured := *cmp.Or(entry.Exploration.Explore, s.Config.Exploration.Explore, new(true))
 	// Someone who checks a third party's chart asks about their own values, and not about its other toggles.
 	isOwn := s.Caches.Archives[path] == ""
-	job.Explore = s.task == model.TaskLint && *cmp.Or(s.request.Explore, new(configured && s.flagValues == nil && isOwn))
+	job.Explore = (s.task == model.TaskLint || s.task == model.TaskDiff) && *cmp.Or(s.request.Explore, new(configured && s.flagValues == nil && isOwn))
 	if job.ValueSets, err = s.valueSets(entry); err != nil {
 		return job, err
 	}

@@ -48,6 +48,9 @@ func (o *Overrides) With(assignments ...Assignment) *Overrides {
 // Files returns the values files, lowest precedence first.
 func (o *Overrides) Files() []model.File { return o.given.Files }
 
+// Given returns the files and the flags as the user or a deployer gave them.
+func (o *Overrides) Given() model.Values { return o.given }
+
 // Merge returns the files and flags merged into a tree that the caller may change, and the traits that affected it.
 func (o *Overrides) Merge(helm helmver.Version) (tree map[string]any, noted helmver.Traits, fault *model.InputError) {
 	for _, file := range o.given.Files {

@@ -24,3 +24,10 @@ func Failure(stderr io.Writer, err error) {
 func failureText(err error) string {
 	return strings.Join(boundedLines(err.Error(), maxFailureLines), "\n")
 }
+
+// Warning writes what has gone wrong beside a run, and leaves its verdict as it is.
+func Warning(stderr io.Writer, text string) {
+	p := newPage(stderr)
+	p.line(p.paintAs(lint.Warning, "chartguard:") + " " + OneLine(text))
+	_ = p.flush(stderr) // There is nowhere else to say so.
+}

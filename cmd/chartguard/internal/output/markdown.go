@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -8,8 +9,12 @@ import (
 	"github.com/chartguard/chartguard/lint"
 )
 
-// maxMarkdownBytes leaves room for a closing remark in the 1 MiB over which GitHub rejects a job summary.
-const maxMarkdownBytes = 1<<20 - 1024
+const (
+	// maxMarkdownBytes is the size over which GitHub rejects a job summary.
+	maxMarkdownBytes = 1 << 20
+	// roomForRemark is left for saying what did not fit.
+	roomForRemark = 1024
+)
 
 // writeMarkdown puts all of a chart's text in code blocks: outside them, no
 // escaping keeps GitHub from making links of addresses, names and numbers.
@@ -18,12 +23,17 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	out := &page{}
 	out.line(fmt.Sprintf("## chartguard\n\n**%s:** %s. %s", verdict, o.found(), strings.TrimSpace(o.checked()+" "+o.otherValues())))
 
-	omitted := 0
+	// The diff gets what the findings leave, and at least a third.
+	limit := cmp.Or(o.MaxMarkdownBytes, maxMarkdownBytes) - roomForRemark
+	findingsLimit, omitted := limit, 0
+	if o.Comparison != nil {
+		findingsLimit -= len(diffMarkdown(o.Comparison, "###", limit/3))
+	}
 	section := func(heading string, texts []string) {
 		heading = "\n### " + heading + "\n"
 		for _, text := range texts {
 			block := heading + codeBlock(text)
-			if omitted > 0 || out.Len()+len(block) > maxMarkdownBytes {
+			if omitted > 0 || out.Len()+len(block) > findingsLimit {
 				omitted++
 				continue
 			}
@@ -55,6 +65,7 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	if o.Failure != nil {
 		section("Not completed", []string{failureText(o.Failure)})
 	}
+	beforeDiff := out.Len()
 	section("Worth knowing", declared)
 	section(latentHeading(o.FailCriteria), latent)
 	section("Skipped", skipped)
@@ -62,7 +73,12 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	if omitted > 0 {
 		out.line("\n" + omittedNote(omitted))
 	}
-	return out.flush(w)
+	if o.Comparison == nil {
+		return out.flush(w)
+	}
+	findings := out.String()
+	_, err := io.WriteString(w, findings[:beforeDiff]+"\n"+diffMarkdown(o.Comparison, "###", max(limit-len(findings), limit/3))+findings[beforeDiff:])
+	return err
 }
 
 // diagnostic is a finding as the text format shows it.
@@ -72,14 +88,16 @@ func diagnostic(f lint.Finding) string {
 	return strings.TrimSuffix(p.String(), "\n")
 }
 
-// codeBlock fences text with more backticks than it has in a row.
-func codeBlock(text string) string {
+func codeBlock(text string) string { return fenced("text", text) }
+
+// fenced puts a text between more backticks than it has in a row.
+func fenced(language, text string) string {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
 	var p page
-	for line := range strings.SplitSeq("\n"+fence+"text\n"+text+"\n"+fence, "\n") {
+	for line := range strings.SplitSeq("\n"+fence+language+"\n"+text+"\n"+fence, "\n") {
 		p.line(line)
 	}
 	return p.String()

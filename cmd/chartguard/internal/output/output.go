@@ -19,9 +19,10 @@ type Format string
 
 // The formats that other packages name.
 const (
-	Text  Format = "text"
-	JSON  Format = "json"
-	SARIF Format = "sarif"
+	Text     Format = "text"
+	JSON     Format = "json"
+	SARIF    Format = "sarif"
+	Markdown Format = "markdown"
 )
 
 var formats = []struct {
@@ -34,7 +35,7 @@ var formats = []struct {
 	{SARIF, writeSARIF},
 	{"junit", writeJUnit},
 	{"gitlab", writeGitLab},
-	{"markdown", writeMarkdown},
+	{Markdown, writeMarkdown},
 	{"counts", writeCounts},
 }
 
@@ -55,6 +56,10 @@ type Outcome struct {
 	FailCriteria lint.FailCriteria
 	// Quiet leaves out of the text all that does not decide the verdict.
 	Quiet bool
+	// Comparison, if set, is the diff of the change, which the Markdown has after the findings.
+	Comparison *lint.Comparison
+	// MaxMarkdownBytes, if set, is for a place with less room than a job summary.
+	MaxMarkdownBytes int
 	// Rules and Version describe the tool in SARIF.
 	Rules   []lint.Rule
 	Version string

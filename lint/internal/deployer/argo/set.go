@@ -69,6 +69,7 @@ func (r *reader) readSet(o deployer.Object, start, end *deployer.Release) (err e
 
 // applicationFor fills the template in. A generator may bring a template of its own, which wins.
 func (s *set) applicationFor(p parameters, generator map[string]any) (deployer.Object, error) {
+	s.MayFillIn(p)
 	body := s.Template
 	for _, settings := range generator {
 		if own, _ := (model.Path{"template"}).Lookup(settings); own != nil {

@@ -62,7 +62,7 @@ func (r *reader) addValuesFrom(d *deployer.Release, namespace string, from value
 	case from.TargetPath != "":
 		setTarget(d, from, text, holder.At(node))
 	case isSecret:
-		d.Values.Files = append(d.Values.Files, model.File{Path: holder.File.Path, Data: []byte(text), Synthetic: true})
+		d.Values.Files = append(d.Values.Files, model.File{Path: holder.File.Path, Data: []byte(text), Synthetic: true, IsSecret: true})
 	default:
 		return r.AddInlineValues(d, holder.File, node)
 	}
@@ -76,6 +76,9 @@ var typedValue = regexp.MustCompile(`^(true|false|null|0|[1-9]\d{0,4})$`)
 func setTarget(d *deployer.Release, from valuesFrom, text string, at model.Location) {
 	label := from.Kind + "/" + from.Name + "/" + strconv.Itoa(len(d.Values.SetFile))
 	isQuoted := len(text) > 1 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0]
+	if from.Kind == "Secret" {
+		d.Values.SecretKeys = append(d.Values.SecretKeys, from.TargetPath)
+	}
 	switch {
 	case from.Literal, !isQuoted && from.Kind == "Secret" && !typedValue.MatchString(text):
 		d.SetFile(from.TargetPath, label, text, at)

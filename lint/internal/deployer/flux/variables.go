@@ -46,6 +46,9 @@ func (r *reader) variablesOf(k *kustomization) variables {
 		}
 	}
 	maps.Copy(v.values, k.spec.PostBuild.Substitute)
+	for name, value := range v.values {
+		r.MayFillIn(map[string]any{name: value})
+	}
 	return v
 }
 

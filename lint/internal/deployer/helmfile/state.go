@@ -193,6 +193,8 @@ func (s *state) loadEnvironment(whole *deployer.Release, part fields) error {
 	s.scope.own, s.scope.isPartial = model.Overlay(model.Overlay(s.scope.own, own), secrets), s.scope.isPartial || err != nil || len(secrets) > 0
 	defaults, err := s.readValues(whole, part.list("values"), true)
 	s.scope.defaults = model.Overlay(s.scope.defaults, defaults)
+	s.MayFillIn(s.scope.values())
+	s.MayFillInSecrets(secrets)
 	return err
 }
 

@@ -1,9 +1,17 @@
-package locate
+package conceal
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // mark ends the line whose snippet a case asks for.
@@ -18,7 +26,7 @@ func marked(text string) (clean string, number int, line string) {
 
 func TestSnippetsOfValues(t *testing.T) {
 	// The keys under "free" are read, so only their names and their form can hide them.
-	texts := chart{"values.yaml": "db: {}", "templates/a.yaml": "{{ $_ := list (toYaml .Values.free) .Values.name .Values.db.host }}"}
+	texts := map[string]string{"values.yaml": "db: {}", "templates/a.yaml": "{{ $_ := list (toYaml .Values.free) .Values.name .Values.db.host }}"}
 	for text, shown := range map[string]bool{
 		"name: shop<<<":          true,
 		"replicas: 2<<<":         true,
@@ -56,7 +64,7 @@ func TestSnippetsOfValues(t *testing.T) {
 		if !shown {
 			want = ""
 		}
-		if got := secretsOf(t, texts, text).Snippet([]byte(text), number); got != want {
+		if got := stepOf(t, texts, text).snippet([]byte(text), number); got != want {
 			t.Errorf("line %d of %q: got %q, want %q", number, text, got, want)
 		}
 	}
@@ -86,7 +94,7 @@ func TestSnippetsOfTemplates(t *testing.T) {
 		if !shown {
 			want = ""
 		}
-		if got := SecretsOf(nil, nil, nil).Snippet([]byte(text), number); got != want {
+		if got := stepOf(t, nil, "").snippet([]byte(text), number); got != want {
 			t.Errorf("line %d of %q: got %q, want %q", number, text, got, want)
 		}
 	}
@@ -94,31 +102,26 @@ func TestSnippetsOfTemplates(t *testing.T) {
 
 func TestALineOutsideTheFileHasNoSnippet(t *testing.T) {
 	for _, line := range []int{-1, 0, 2} {
-		if got := SecretsOf(nil, nil, nil).Snippet([]byte("a: b"), line); got != "" {
+		if got := stepOf(t, nil, "").snippet([]byte("a: b"), line); got != "" {
 			t.Errorf("line %d: got %q", line, got)
 		}
 	}
 }
 
-func TestRedact(t *testing.T) {
-	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: shop}\n"
-	for _, c := range []struct{ template, given, text, want string }{
-		{"", "userPassword: hunter2", "is hunter2", "is [redacted]"},
-		{"", "secretKey: hunter2", "is hunter2", "is [redacted]"},
-		{"", "secretKey: admin-password", "lacks admin-password", "lacks admin-password"},
-		{"", "userSecretKey: name", "metadata.name", "metadata.name"},
-		{"", "existingSecret: shop-db", "lacks shop-db", "lacks shop-db"},
-		{"", "url: pg://app:hunter2@db/shop", "pg://app:hunter2@db/shop", "pg://app:[redacted]@db/shop"},
-		{"", "env: [{name: API_TOKEN, value: hunter2}, {name: MODE, value: fast}]", "hunter2 fast", "[redacted] fast"},
-		{"", "password: 'on'", "on time", "on time"},
-		{"", "password: port", "targetport", "targetport"},
-		{secret + "data: {a: aHVudGVyMg==}", "", "hunter2 aHVudGVyMg==", "[redacted] [redacted]"},
-		{secret + "data: {a: not-base64}", "", "is not-base64", "is [redacted]"},
-		{secret + "stringData: {a: shop}", "", "Secret shop", "Secret shop"},
-		{secret + "stringData: {a: x-{{ .Values.word }}}", "word: hunter2", "is hunter2", "is [redacted]"},
-	} {
-		if got := secretsOf(t, chart{"templates/a.yaml": c.template}, c.given).Redact(c.text); got != c.want {
-			t.Errorf("%q with %q: got %q, want %q", c.template, c.given, got, c.want)
-		}
+// stepOf renders a chart of some files with a values file.
+func stepOf(t *testing.T, texts map[string]string, given string) *step {
+	t.Helper()
+	stored := &model.Chart{Path: "c", Files: []model.ChartFile{{Name: "Chart.yaml", Path: "c/Chart.yaml", Data: []byte(testfiles.Chart("c"))}}}
+	for name, text := range texts {
+		stored.Files = append(stored.Files, model.ChartFile{Name: name, Path: "c/" + name, Data: []byte(text)})
 	}
+	loaded, fault := render.Load(stored, model.Limits{}.WithDefaults(), false)
+	if fault != nil {
+		t.Fatal(fault)
+	}
+	overrides, err := values.New(model.Values{Files: []model.File{{Path: "given.yaml", Data: []byte(given)}}})
+	testfiles.Must(t, err)
+	rendered, err := loaded.Prepare(overrides, helmver.Newest(3)).Render(render.Request{Helm: helmver.Newest(3), Name: "demo"}, render.Emulate)
+	testfiles.Must(t, err)
+	return &step{origins: originsOf(rendered, new(manifest.Parser)), own: &evaluate.Step{Rendered: rendered}}
 }

@@ -1,4 +1,4 @@
-package locate
+package conceal
 
 import (
 	"regexp"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/secret"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -17,48 +19,78 @@ const longestSnippet = 200
 type shownFile struct {
 	lines                  []string
 	writesSecret, isValues bool
-	unreadNames            func() map[string]bool
 }
 
-func (s Secrets) fileOf(content []byte) *shownFile {
-	if known := s.shown[string(content)]; known != nil {
-		return known
+// snippets is what a step knows of its files.
+type snippets struct {
+	// keys holds the texts of its secret values, by their last names.
+	keys map[string][]string
+	// valuesFiles holds the content of each of its values files.
+	valuesFiles map[string]bool
+	unreadNames func() map[string]bool
+	shown       map[string]*shownFile
+}
+
+func newSnippets(o *origins, rendered *render.Rendered) *snippets {
+	s := &snippets{map[string][]string{}, map[string]bool{}, sync.OnceValue(func() map[string]bool { return unreadNames(rendered) }), map[string]*shownFile{}}
+	for _, found := range []secret.Values{o.secrets, o.private} {
+		for value := range found {
+			s.keys[value.Name] = append(s.keys[value.Name], secret.Text(value.Scalar))
+		}
 	}
-	text := textfile.Decode(content)
-	renders, isValues := s.valuesFiles[string(content)]
-	file := &shownFile{strings.Split(text, "\n"), writesSecret.MatchString(text), isValues, sync.OnceValue(func() map[string]bool { return unreadNames(renders) })}
-	s.shown[string(content)] = file
-	return file
+	if rendered != nil {
+		for _, file := range rendered.Prepared.Overrides.Files() {
+			s.valuesFiles[string(file.Data)] = true
+		}
+		for _, defaults := range rendered.Prepared.DefaultsFiles() {
+			s.valuesFiles[string(defaults.File.Data)] = true
+		}
+	}
+	return s
 }
 
-// Snippet returns a line of a template, a manifest or a values file, or "" if it might hold a secret.
-// It goes by the text and its indentation, because the file need not be valid YAML.
-func (s Secrets) Snippet(content []byte, line int) string {
-	file := s.fileOf(content)
+func (s *snippets) fileOf(content []byte) *shownFile {
+	if s.shown[string(content)] == nil {
+		text := textfile.Decode(content)
+		s.shown[string(content)] = &shownFile{strings.Split(text, "\n"), writesSecret.MatchString(text), s.valuesFiles[string(content)]}
+	}
+	return s.shown[string(content)]
+}
+
+// snippet returns a line of a template, a manifest or a values file, or "" if it might hold a secret.
+// It goes by the text and its indentation, because the file need not be valid YAML. A wrong guess costs one line of
+// context, so it also leaves out what only resembles a secret.
+func (s *step) snippet(content []byte, line int) string {
+	if s.snippets == nil {
+		s.snippets = newSnippets(s.origins, s.own.Rendered)
+	}
+	file := s.snippets.fileOf(content)
 	lines := file.lines
 	if line < 1 || line > len(lines) {
 		return ""
 	}
 	index := line - 1
 	snippet := strings.TrimRight(lines[index], " \t\r")
-	if len(snippet) > longestSnippet || s.Redact(snippet) != snippet || file.writesSecret && inDataSection(lines[:line]) {
-		return ""
-	}
 	literal := withoutActions(snippet)
-	if urlPassword.MatchString(literal) || assignsSecret(literal) || isSecretEnvValue(lines, index) || underSecretKey(lines, index) {
+	if len(snippet) > longestSnippet || file.writesSecret && inDataSection(lines[:line]) || secret.HoldsCredential(templateAction.ReplaceAllString(snippet, "$${filled}")) ||
+		assignsSecret(literal) || isSecretEnvValue(lines, index) || underSecretKey(lines, index) {
 		return ""
 	}
-	unread := func(name string) bool { return file.unreadNames()[name] }
 	// A block of text in the values is often a whole config file or a key, in a syntax that is not known here.
 	if file.isValues && yamlpos.InBlockScalar(lines, index) {
 		return ""
 	}
+	// Each entry of env has the key "value", so that name alone says nothing.
+	isSecret := func(name string) bool {
+		return file.isValues && slices.ContainsFunc(s.snippets.keys[name], func(text string) bool { return name != "value" || strings.Contains(snippet, text) })
+	}
+	isPrivate := func(name string) bool { return isSecret(name) || file.isValues && s.snippets.unreadNames()[name] }
 	for _, pair := range pairsOn(literal) {
-		if s.keys[pair.key] && literal == snippet || pair.value != "" && (mayNameSecret(pair.key) || unread(pair.key)) {
+		if isSecret(pair.key) || pair.value != "" && (secret.MayName(pair.key) || isPrivate(pair.key)) {
 			return ""
 		}
 	}
-	if parents := enclosingKeys(lines, index); len(pairsOn(literal)) == 0 && len(parents) > 0 && unread(parents[0]) {
+	if parents := enclosingKeys(lines, index); len(pairsOn(literal)) == 0 && len(parents) > 0 && isPrivate(parents[0]) {
 		return ""
 	}
 	return snippet
@@ -105,7 +137,7 @@ func unlessHarmless(value string) string {
 }
 
 func assignsSecret(line string) bool {
-	return slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), func(match []string) bool { return mayNameSecret(match[1] + match[2]) })
+	return slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), func(match []string) bool { return secret.MayName(match[1] + match[2]) })
 }
 
 // indentOf counts the dash of a list's item as indentation, so that all keys of the item are at one depth.
@@ -132,12 +164,12 @@ func enclosingKeys(lines []string, index int) []string {
 func underSecretKey(lines []string, index int) bool {
 	value := strings.TrimLeft(withoutActions(lines[index]), " -")
 	if pairs := pairsOn(value); len(pairs) > 0 && !yamlpos.InBlockScalar(lines, index) {
-		if len(pairs) == 1 && referenceKey.MatchString(pairs[0].key) {
+		if len(pairs) == 1 && secret.IsProperty(pairs[0].key) {
 			return false
 		}
 		value = pairs[0].value
 	}
-	return unlessHarmless(value) != "" && slices.ContainsFunc(enclosingKeys(lines, index), mayNameSecret)
+	return unlessHarmless(value) != "" && slices.ContainsFunc(enclosingKeys(lines, index), secret.MayName)
 }
 
 var nameField = regexp.MustCompile(`\b(?:name|key)["']?\s*:\s*["']?([\w.-]+)`)
@@ -154,7 +186,7 @@ func isSecretEnvValue(lines []string, index int) bool {
 	}
 	for _, line := range sameMap(lines, index) {
 		for _, match := range nameField.FindAllStringSubmatch(line, -1) {
-			if mayNameSecret(match[1]) {
+			if secret.MayName(match[1]) {
 				return true
 			}
 		}

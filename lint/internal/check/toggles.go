@@ -1,0 +1,220 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/chartguard/chartguard/lint/internal/compare"
+	"github.com/chartguard/chartguard/lint/internal/conceal"
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/explore"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/review"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// This file shows the changes to a chart that its declared values do not reach. It has the explorer propose values,
+// upgrades a release that has them, and keeps the fewest that show something new.
+
+// trial is some values beyond the declared ones.
+type trial struct {
+	assignments []values.Assignment
+	apis        []string
+}
+
+func (p *changePass) compareBehindToggles() error {
+	previous, own := p.upgrade.Case.Releases[0], p.upgrade.Case.Releases[1]
+	removed, added := touchedLines(previous.Loaded.Chart, own.Loaded.Chart)
+	hasOtherDefaults := !slices.EqualFunc(previous.Loaded.ValuesFiles(), own.Loaded.ValuesFiles(), func(a, b model.File) bool { return string(a.Data) == string(b.Data) })
+	p.concealer = conceal.New(p.Evaluator, p.upgrade, false)
+	if p.job.Explore && (len(removed)+len(added) > 0 || hasOtherDefaults) {
+		if err := p.exploreSide(own); err != nil {
+			return err
+		}
+	}
+	// Only the old chart knows the toggle of what the change removes.
+	if p.job.Explore && len(p.unreached(previous.Loaded.Chart, removed)) > 0 {
+		if err := p.exploreSide(previous); err != nil {
+			return err
+		}
+	}
+	unreached := p.unreached(own.Loaded.Chart, added)
+	for file, lines := range p.unreached(previous.Loaded.Chart, removed) {
+		if unreached[own.Loaded.Path+strings.TrimPrefix(file, previous.Loaded.Path)] == nil {
+			unreached[file] = lines
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(unreached)) {
+		p.result.Skip(model.SkipNotReached, file, "none of the values that were tried reaches what changes below line %s", strings.Join(unreached[file], ", "))
+	}
+	return nil
+}
+
+// touchedLines returns the numbers of the lines that a change removes from each template, and of those that it adds.
+func touchedLines(old, current *render.Chart) (removed, added map[string][]int) {
+	removed, added = map[string][]int{}, map[string][]int{}
+	sides := map[string]*[2]emulator.Template{}
+	for i, chart := range []*render.Chart{old, current} {
+		for _, template := range chart.Templates() {
+			if name := strings.TrimPrefix(template.Path, chart.Path); !strings.HasSuffix(name, "NOTES.txt") && !chart.IsForeignFile(template.Path) {
+				sides[name] = cmp.Or(sides[name], new([2]emulator.Template))
+				sides[name][i] = template
+			}
+		}
+	}
+	for _, both := range sides {
+		if both[0].Text == both[1].Text {
+			continue
+		}
+		for _, change := range difflib.NewMatcher(slices.Collect(strings.Lines(both[0].Text)), slices.Collect(strings.Lines(both[1].Text))).GetOpCodes() {
+			for line := change.I1; change.Tag != 'e' && line < change.I2; line++ {
+				removed[both[0].Path] = append(removed[both[0].Path], line+1)
+			}
+			for line := change.J1; change.Tag != 'e' && line < change.J2; line++ {
+				added[both[1].Path] = append(added[both[1].Path], line+1)
+			}
+		}
+	}
+	return removed, added
+}
+
+// unreached lists, by file, the lines of the conditions behind which some touched lines were not compared.
+func (p *changePass) unreached(chart *render.Chart, touched map[string][]int) map[string][]string {
+	lines, coveredTo := map[string][]string{}, map[string]int{}
+	for _, branch := range chart.Branches(p.coverage) {
+		file := branch.Site.Path
+		if !branch.Reached && branch.Last > coveredTo[file] && slices.ContainsFunc(touched[file], func(line int) bool { return line >= branch.First && line <= branch.Last }) {
+			lines[file], coveredTo[file] = append(lines[file], fmt.Sprint(branch.Site.Line)), branch.Last
+		}
+	}
+	return lines
+}
+
+// exploreSide compares both charts under the values that exploring one of them proposes.
+func (p *changePass) exploreSide(release evaluate.Release) error {
+	install := p.upgrade.Case.Clone()
+	release.Replaces = nil
+	install.Releases, install.Installed, install.Review = []evaluate.Release{release}, 0, review.Templates
+	base, err := p.Evaluate(install, p.newestHelm())
+	if err != nil || base.Failed() {
+		return err
+	}
+	coverage := emulator.NewCoverage()
+	for _, output := range base.Steps[0].Rendered.Outputs {
+		coverage.Add(output)
+	}
+	explorer := explore.New(p.Evaluator, base, coverage)
+	for left := cmp.Or(p.job.Budget, explore.DefaultBudget(base)); left > 0; {
+		variants, before := explorer.Next(batchSize/2, left), p.Work()
+		outcomes := make([]explore.Outcome, len(variants))
+		if err := evaluate.InParallel(len(variants), func(i int) (err error) {
+			outcomes[i], err = explorer.Try(variants[i], p.newestHelm())
+			return err
+		}); err != nil || len(variants) == 0 {
+			return err
+		}
+		left -= p.Work() - before
+		for _, outcome := range outcomes {
+			if explorer.Observe(outcome); outcome.Result != nil {
+				c := outcome.Result.Case
+				if err := p.showUnder(trial{c.Last().Assignments[len(release.Assignments):], c.APIVersions}); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// changesUnder returns the upgrade of a release with further values, and its changes. It has none if a side does not render.
+func (p *changePass) changesUnder(t trial) (*evaluate.Case, []*evaluate.Step, []*compare.Change, error) {
+	c := p.upgrade.Case.Clone()
+	c.APIVersions, c.Review = t.apis, review.Templates
+	for i := range c.Releases {
+		c.Releases[i].Assignments, c.Releases[i].Replaces = slices.Concat(c.Releases[i].Assignments, t.assignments), nil
+	}
+	steps, err := p.Steps(c, p.newestHelm())
+	// The old chart may refuse a key that is new. Its users then add the key with the upgrade.
+	if err == nil && len(steps[0].Faults) > 0 {
+		c = c.Clone()
+		c.Releases[0].Assignments = p.upgrade.Case.Releases[0].Assignments
+		c.Releases[0].Assignments = slices.Concat(c.Releases[0].Assignments, slices.DeleteFunc(slices.Clone(t.assignments), func(a values.Assignment) bool {
+			return !p.upgrade.Steps[0].Rendered.Prepared.MayRead(a.Path)
+		}))
+		steps, err = p.Steps(c, p.newestHelm())
+	}
+	if err != nil || len(steps[0].Faults)+len(steps[1].Faults) > 0 {
+		return c, nil, nil, err
+	}
+	defer p.concealer.Forget()
+	changes, err := compare.Changes(p.Evaluator, p.concealer, steps, p.newestHelm(), p.options)
+	return c, steps, changes, err
+}
+
+// showUnder adds a section for each object that changes in a new way under some values.
+func (p *changePass) showUnder(t trial) error {
+	_, steps, changes, err := p.changesUnder(t)
+	p.noteCovered(steps)
+	for _, change := range changes {
+		if sites := p.shown.Unseen(change); len(sites) > 0 && err == nil {
+			outputs := slices.DeleteFunc(slices.Concat(steps[0].Rendered.Outputs, steps[1].Rendered.Outputs), func(output *emulator.Output) bool {
+				return !slices.Contains(change.Files(), output.Name)
+			})
+			err = p.showFewest(t, evaluate.ReadBy(t.assignments, outputs), sites)
+		}
+	}
+	return err
+}
+
+// showFewest reduces some values to those that it takes to show some sites, and adds their section. It first tries
+// whether the likely ones are enough.
+func (p *changePass) showFewest(t trial, likely []values.Assignment, sites []string) (err error) {
+	takeIfEnough := func(fewer trial) bool {
+		_, _, changes, failure := p.changesUnder(fewer)
+		var shown []string
+		for _, change := range changes {
+			shown = append(shown, p.shown.Unseen(change)...)
+		}
+		isEnough := !slices.ContainsFunc(sites, func(site string) bool { return !slices.Contains(shown, site) })
+		if err = cmp.Or(err, failure); isEnough {
+			t = fewer
+		}
+		return isEnough
+	}
+	takeIfEnough(trial{likely, t.apis})
+	for size := (len(t.assignments) + 1) / 2; size > 0 && err == nil; size /= 2 {
+		for end := len(t.assignments); end > 0; end -= size {
+			takeIfEnough(trial{slices.Delete(slices.Clone(t.assignments), max(end-size, 0), end), t.apis})
+		}
+	}
+	for i := len(t.apis) - 1; i >= 0; i-- {
+		takeIfEnough(trial{t.assignments, slices.Delete(slices.Clone(t.apis), i, i+1)})
+	}
+	if err != nil {
+		return err
+	}
+	return p.addSection(t)
+}
+
+func (p *changePass) addSection(t trial) error {
+	c, _, changes, err := p.changesUnder(t)
+	if err != nil {
+		return err
+	}
+	r, err := p.Evaluate(c, p.newestHelm())
+	if err != nil {
+		return err
+	}
+	section := p.headOf(r, 1)
+	section.Latent, section.APIVersions = true, t.apis
+	section.Set, section.SetJSON = p.concealer.Reproducer(t.assignments)
+	p.add(section, r, 1, p.noteShown(changes, true))
+	return nil
+}
