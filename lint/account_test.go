@@ -92,6 +92,10 @@ func TestEachChangedFileHasAStatus(t *testing.T) {
 			},
 			testfiles.Files{"c/values.yaml": "port: 81"}, "passed, c/values.yaml checked",
 		},
+		"values that a fault has kept a release from reading": {
+			testfiles.Files{"helmfile.yaml": "releases: [{name: a, chart: ./c, values: [made-later.yaml, 'env/{{ .Release.Name }}.yaml']}]", "env/a.yaml": "port: 81"},
+			testfiles.Files{"env/a.yaml": "port: 82"}, "incomplete, env/a.yaml not-checked",
+		},
 		"the target of a link": {
 			testfiles.Files{"a.yaml": app, "env/now": "-> 1", "env/1/values.yaml": "port: 81"},
 			testfiles.Files{"env/1/values.yaml": "port: 70000"}, "failed, env/1/values.yaml checked",

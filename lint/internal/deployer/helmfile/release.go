@@ -41,6 +41,20 @@ func (r *reader) readRelease(s *state, entry yamlpos.Source, whole *deployer.Rel
 	})
 	if err != nil {
 		r.fail(d.Release, s.doubt(err))
+		d.noteUnreadFiles()
+	}
+}
+
+// noteUnreadFiles records all files that a release names, since a fault may have kept it from reading some.
+func (d *release) noteUnreadFiles() {
+	for _, entry := range slices.Concat(d.own.list("valuesTemplate"), d.own.list("values"), d.own.list("secrets")) {
+		name, err := d.fill(entry)
+		if err != nil {
+			name = entry.Root.Value
+		}
+		if name != "" {
+			d.FedBy(d.state.Files.Abs(d.state.resolve(deployer.AsPattern(name))))
+		}
 	}
 }
 
