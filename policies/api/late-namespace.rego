@@ -17,12 +17,13 @@
 #   evidence: proved
 package chartguard.rules.api["late-namespace"]
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 
 report contains {
 	"object": late.object,
 	"path": ["metadata", "namespace"],
-	"severity": severity(late.namespace),
+	"severity": severity(late),
 	"message": sprintf("%s: %s is applied before its %s", [say.refused(late.step), say.name(late.object), say.name(late.namespace)]),
 	"symptom": sprintf("namespaces %q not found", [late.namespace.name]),
 	"assumes": ["the namespace does not exist yet"],
@@ -45,6 +46,7 @@ report contains {
 	late.object == late.namespace
 }
 
-severity(namespace) := "error" if namespace.phase == "regular"
-
-else := "warning"
+severity(late) := "error" if {
+	late.namespace.phase == "regular"
+	not order.is_about_new_cluster(late.step, late.object, late.namespace)
+} else := "warning"

@@ -16,6 +16,7 @@
 package chartguard.rules.api["wrong-type"]
 
 import data.chartguard.lib.refusal
+import data.chartguard.lib.say
 
 report contains object.union(refusal.finding(violation), {
 	"key": cause(violation),
@@ -23,6 +24,19 @@ report contains object.union(refusal.finding(violation), {
 }) if {
 	some violation in input.violations
 	violation.reason == "wrong-type"
+}
+
+report contains {
+	"object": violation.object,
+	"path": violation.path,
+	"key": cause(violation),
+	"severity": "warning",
+	"message": sprintf("Flux applies %s without any of its labels, since %s %s", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": "",
+	"fix": "Put the label's value in quotes.",
+} if {
+	some violation in input.violations
+	violation.reason == "lost-labels"
 }
 
 # One loop prints all the annotations or labels of a map.

@@ -23,3 +23,11 @@ wait_for(step, other) := sprintf("Add a dependsOn for %s: to this HelmRelease, o
 } else := sprintf("Deploy %s first, and wait for it.", [unit(other)])
 
 tool(step) := {"flux": "Flux", "argocd": "Argo CD", "helmfile": "helmfile"}[step.tool]
+
+# A fault in the order of two releases shows only when a tool installs both. On a cluster that runs, the other is there.
+is_about_new_cluster(step, object, other) if {
+	step.tool != ""
+	other.release != object.release
+}
+
+new_cluster(step, object, other) := [sprintf("the cluster is built anew, or does not have %s yet", [unit(other)]) | is_about_new_cluster(step, object, other)]

@@ -22,6 +22,8 @@ import data.chartguard.lib.say
 report contains {
 	"object": collision.object,
 	"path": ["metadata", "name"],
+	"severity": severity(collision),
+	"assumes": [sprintf("the cluster is built anew, and %s runs first", [order.unit(collision.other)]) | depends_on_order(collision)],
 	"message": sprintf("the release %q cannot be applied: %s %s", [collision.object.release, say.name(collision.object), owner(collision)]),
 	"fix": fix(collision),
 	"related": [{"object": collision.other, "note": "is installed first"}],
@@ -50,6 +52,16 @@ report contains {
 	collision.object.kind != "Namespace"
 }
 
+# Helm leaves an object of crds/ alone if it exists, so both releases succeed in the other order.
+depends_on_order(collision) if {
+	collision.unordered
+	collision.other.phase == "crds"
+}
+
+severity(collision) := "warning" if depends_on_order(collision)
+
+else := "error"
+
 taken_severity(collision) := "note" if collision.identical
 
 else := "warning"
@@ -63,6 +75,8 @@ else := sprintf("belongs to the release of the same name in %q", [collision.owne
 else := sprintf("belongs to the release %q", [collision.other.release])
 
 fix(collision) := say.adoption if collision.owner == "none"
+
+else := sprintf("Have %s wait for %s, or skip its CRDs.", [order.unit(collision.other), order.unit(collision.object)]) if depends_on_order(collision)
 
 else := "Put .Release.Namespace into the object's metadata.name too." if collision.object.release == collision.other.release
 

@@ -4,7 +4,8 @@
 #   An upgrade deletes each object that has left the manifest, which includes one whose name has
 #   changed. A claim takes its volume with it, a CRD all objects of its kind, and a Namespace all
 #   that is in it. A workload that gets another volume, or a renamed StatefulSet, starts with an
-#   empty one.
+#   empty one. Flux and Argo CD also delete all of a release when it, or an object above it, gets
+#   another name, and Flux does when its chart does.
 # custom:
 #   each: [deletions]
 #   severity: warning
@@ -15,14 +16,15 @@
 #   evidence: proved
 package chartguard.rules.rollout["data-loss"]
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 
 report contains {
 	"object": deletion.object,
 	"path": ["metadata", "name"],
 	"key": deletion.deleted.kind,
-	"message": sprintf("%s %s", [say.command(deletion.step), loss(deletion)]),
-	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause == "upgrade"],
+	"message": message(deletion),
+	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause in {"upgrade", "renamed"}],
 	"fix": fix(deletion),
 	"related": array.concat(
 		[{"object": deletion.deleted, "note": "was there before"} | deletion.replaced],
@@ -39,6 +41,11 @@ contents := {
 	"CustomResourceDefinition": "all objects of its kind in the cluster",
 	"Namespace": "all that is in it",
 }
+
+message(deletion) := sprintf("after the renaming, %s removes %s before it deploys the new one, and deletes %s with %s", parts) if {
+	deletion.cause == "renamed"
+	parts := [order.tool(deletion.step), order.unit(deletion.deleted), say.name(deletion.deleted), contents[deletion.deleted.kind]]
+} else := sprintf("%s %s", [say.command(deletion.step), loss(deletion)])
 
 loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted), contents[deletion.deleted.kind], why(deletion)]) if {
 	deletion.cause == "upgrade"
@@ -69,8 +76,15 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 	deletion.cause == "before-hook-creation"
 } else := "Keep the names that lead to the old claims, or copy the data before the upgrade." if {
 	deletion.cause == "unmounted"
+} else := renaming[deletion.step.tool] if {
+	deletion.cause == "renamed"
 } else := "Remove the objects that go with it first, or keep it: helm.sh/resource-policy: keep in a chart." if {
 	deletion.cause == "uninstall"
 } else := "Render the object on upgrades too, under the same name." if {
 	not deletion.step.declared
 } else := ""
+
+renaming := {
+	"flux": "Keep the names. Or, in a change of its own before this one, set deletionPolicy: Orphan on a Kustomization that is to go, or give the object helm.sh/resource-policy: keep in its chart.",
+	"argocd": "Keep the name. Or, in a change of its own before this one, take the resources finalizer off the old Application.",
+}

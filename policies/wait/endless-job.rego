@@ -73,7 +73,7 @@ report contains {
 # For each annotation or label that injects a sidecar, the annotation that lets the pod end.
 injectors := {
 	"sidecar.istio.io/inject": "sidecar.istio.io/nativeSidecar",
-	"linkerd.io/inject": "config.beta.linkerd.io/proxy-enable-native-sidecar",
+	"linkerd.io/inject": "config.linkerd.io/proxy-enable-native-sidecar",
 	"dapr.io/enabled": "dapr.io/enable-native-sidecar",
 	"vault.hashicorp.com/agent-inject": "vault.hashicorp.com/agent-pre-populate-only",
 }

@@ -15,6 +15,7 @@
 #   evidence: proved
 package chartguard.rules.wait["late-dependency"]
 
+import data.chartguard.lib.order
 import data.chartguard.lib.say
 import data.chartguard.lib.stall
 
@@ -22,15 +23,16 @@ report contains {
 	"object": need.object,
 	"path": need.path,
 	"key": provider.kind,
-	"severity": severity(need),
+	"severity": severity(need, provider),
 	"message": sprintf("%s: %s needs %s, which %s", [stall.outcome(need), say.name(need.object), say.name(need), comes(need, provider)]),
 	"symptom": stall.symptom(need),
-	"assumes": array.concat(stall.assumes(need), stall.inferred(need, provider)),
+	"assumes": assumes(need, provider),
 	"steps": [
 		sprintf("the %s waits for %s", [need.step.action, say.name(need.object)]),
 		sprintf("%s waits for %s", [say.name(need.object), say.name(need)]),
 		sprintf("%s %s", [say.name(need), comes(need, provider)]),
 	],
+	"fix": concat("", [order.wait_for(need.step, provider) | order.is_about_new_cluster(need.step, need.object, provider)]),
 	"related": [{"object": provider, "note": "comes after the wait"}],
 } if {
 	some need in input.needs
@@ -39,10 +41,11 @@ report contains {
 	some provider in need.provider
 }
 
-severity(need) := say.grade(need.step) if {
-	need.inferred == ""
-	count(stall.assumes(need)) == 0
-} else := "warning"
+assumes(need, provider) := array.flatten([stall.assumes(need), stall.inferred(need, provider), order.new_cluster(need.step, need.object, provider)])
+
+severity(need, provider) := say.grade(need.step) if count(assumes(need, provider)) == 0
+
+else := "warning"
 
 comes(need, provider) := sprintf("comes with the later release %q", [provider.release]) if provider.release != need.object.release
 

@@ -3,6 +3,7 @@
 # description: >-
 #   If helm.sh/hook lists an event that Helm does not know, Helm leaves the whole object out, with
 #   one line in its log. The events of Helm 2, which charts keep on purpose, are not reported.
+#   Argo CD does the same with an object whose argocd.argoproj.io/hook it does not know.
 # custom:
 #   each: [dropped]
 #   severity: warning
@@ -18,9 +19,21 @@ import data.chartguard.lib.say
 
 report contains {
 	"object": dropped.object,
-	"path": ["metadata", "annotations", "helm.sh/hook"],
+	"path": ["metadata", "annotations", dropped.annotation],
+	"message": sprintf("Argo CD never applies %s: it does not know the hook %q", [say.name(dropped.object), dropped.hook]),
+	"symptom": "",
+	"fix": "Write PreSync, Sync, PostSync, SyncFail, PreDelete, PostDelete or Skip, with exactly these capitals.",
+} if {
+	some dropped in input.dropped
+	dropped.annotation != "helm.sh/hook"
+}
+
+report contains {
+	"object": dropped.object,
+	"path": ["metadata", "annotations", dropped.annotation],
 	"message": sprintf("Helm never applies %s: it does not know the hook %q", [say.name(dropped.object), dropped.hook]),
 } if {
 	some dropped in input.dropped
+	dropped.annotation == "helm.sh/hook"
 	not dropped.hook in {"crd-install", "test-failure"}
 }

@@ -3,7 +3,7 @@ package chartguard.rules.wait["unknown-hook_test"]
 import data.chartguard.lib.sample
 import data.chartguard.rules.wait["unknown-hook"] as rule
 
-dropped := {"object": sample.ref("Job", "web"), "hook": "preinstall"}
+dropped := {"object": sample.ref("Job", "web"), "annotation": "helm.sh/hook", "hook": "preinstall"}
 
 test_the_hook_is_named if {
 	some finding in rule.report with input as {"dropped": [dropped]}

@@ -50,6 +50,7 @@ heals(unserved, _) if {
 heals(unserved, crd) if {
 	unserved.step.retries
 	unserved.step.tool == "argocd"
+	unserved.reason != "crd-in-child"
 	is_between_releases(unserved, crd)
 }
 
@@ -60,6 +61,8 @@ may_exist(unserved, crd) if is_between_releases(unserved, crd)
 because(unserved, crd) := "an upgrade does not apply crds/" if unserved.reason == "crd-not-upgraded"
 
 else := sprintf("nothing makes it wait for %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-unordered"
+
+else := sprintf("a sync looks all kinds up before it makes %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-in-child"
 
 else := sprintf("its CRD comes only later, with %s", [order.unit(crd)]) if {
 	unserved.reason == "crd-later"
@@ -79,6 +82,8 @@ fix(unserved, crd) := "Set upgrade.crds to CreateReplace." if {
 	unserved.step.tool == "flux"
 } else := "Apply the CRD with kubectl before the upgrade, or from a release of its own." if {
 	unserved.reason == "crd-not-upgraded"
+} else := "Give the object the annotation argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true." if {
+	unserved.reason == "crd-in-child"
 } else := order.wait_for(unserved.step, crd) if {
 	crd.release != unserved.object.release
 } else := ""

@@ -94,7 +94,11 @@ severity(admission) := "error" if count(assumes(admission)) == 0
 
 else := "warning"
 
-assumes(admission) := array.concat(race(admission), ["the webhook's matchConditions hold" | admission.conditional])
+assumes(admission) := array.flatten([race(admission), new_cluster(admission), ["the webhook's matchConditions hold" | admission.conditional]])
+
+new_cluster(admission) := [] if admission.state == "restarting"
+
+else := order.new_cluster(admission.step, admission.object, admission.server)
 
 race(admission) := ["the two releases, which have no order, run at about the same time"] if admission.state == "unordered"
 

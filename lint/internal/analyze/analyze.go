@@ -65,7 +65,8 @@ func Facts(t *cluster.State) facts.Input {
 		},
 	}
 	for _, item := range t.DroppedHooks {
-		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Hook: *item.Document.Hook.Unknown})
+		annotation, event := item.UnknownHook()
+		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Annotation: annotation, Hook: event})
 	}
 	for _, collision := range t.Collisions {
 		a.addCollision(collision)
@@ -81,6 +82,7 @@ func Facts(t *cluster.State) facts.Input {
 		}
 	}
 	a.addWebhooks()
+	a.addUnmadeSecrets()
 	for _, deletion := range t.Deletions {
 		if !deletion.Run.IsRunning() {
 			a.addDeletion(deletion)
@@ -104,7 +106,7 @@ func (a *analyzer) addCollision(c cluster.Collision) {
 	collision := facts.Collision{
 		Object: c.Item.Ref(), Step: c.Item.Run.Info, Other: c.Existing.Ref(), SameStep: c.Existing.Run == c.Item.Run,
 		Identical: reflect.DeepEqual(c.Item.Body, c.Existing.Body), Existed: c.InEarlierRevision, Refused: c.Refused,
-		Owner: "other", OwnerNamespace: c.Existing.Run.Release.Namespace,
+		Unordered: c.Item.Run.UnorderedWith(c.Existing.Run), Owner: "other", OwnerNamespace: c.Existing.Run.Release.Namespace,
 	}
 	if c.Existing.Phase == timeline.PhaseExisting {
 		owner := cluster.OwnerOf(c.Existing)
@@ -155,6 +157,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 		return
 	}
 	a.addValidity(item)
+	a.addProjectDenial(item)
 	a.addLateNamespace(item)
 	a.addDangling(item)
 	switch {

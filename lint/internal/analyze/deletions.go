@@ -40,6 +40,9 @@ func (a *analyzer) addDeletion(d timeline.Deletion) {
 		})
 		isMeant = len(contents) == 0
 	}
+	if d.Run.Release.IsReplaced && d.Cause == timeline.Uninstalled && (item.Is(claimKind) || len(contents) > 0) {
+		isMeant = false
+	}
 	if isPrunedHook := d.Cause == timeline.LeftManifest && item.IsHook(); len(holders) == 0 && !isPrunedHook && (!holdsData || isMeant) {
 		return
 	}
@@ -49,6 +52,9 @@ func (a *analyzer) addDeletion(d timeline.Deletion) {
 		Needed: slices.ContainsFunc(d.Run.Items, func(w *timeline.Item) bool {
 			return w.Workload != nil && w.Namespace == item.Namespace && w.StartsPods() && w.PodsStartAt() >= d.At && w.Workload.Refers(item.Kind, item.Name)
 		}),
+	}
+	if d.Run.Release.IsReplaced && d.Cause == timeline.Uninstalled {
+		deletion.Cause = "renamed"
 	}
 	at := d.By
 	if d.Cause == timeline.LeftManifest && !item.IsHook() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -145,4 +146,28 @@ func (a *analyzer) addMissingClass(item *timeline.Item, kind, field string) {
 		return
 	}
 	a.addViolation(item, v)
+}
+
+// addProjectDenial adds an object of a kind that its Application's project does not allow.
+func (a *analyzer) addProjectDenial(item *timeline.Item) {
+	project := item.Run.Release.Project
+	// Only its CRD says whether a custom resource has a namespace.
+	if project == nil || !item.BuiltIn() && len(a.CRDs(item.Group, item.Kind)) == 0 {
+		return
+	}
+	has := func(patterns []model.KindPattern) bool {
+		return slices.ContainsFunc(patterns, func(pattern model.KindPattern) bool { return pattern.Matches(item.Group, item.Kind, item.Name) })
+	}
+	scope, isAllowed, isDenied := "cluster", has(project.ClusterAllowed), has(project.ClusterDenied)
+	if item.Namespace != "" {
+		scope, isAllowed, isDenied = "namespace", len(project.NamespacedAllowed) == 0 || has(project.NamespacedAllowed), has(project.NamespacedDenied)
+	}
+	if isAllowed && !isDenied {
+		return
+	}
+	fix := fmt.Sprintf("Add {group: %q, kind: %s} to the project's %sResourceWhitelist, or move the Application to another project.", item.Group, item.Kind, scope)
+	if isDenied {
+		fix = fmt.Sprintf("Take the kind off the project's %sResourceBlacklist, or move the Application to another project.", scope)
+	}
+	a.addViolation(item, apiserver.Violation{Reason: "project", Path: model.Path{"kind"}, Detail: project.Name, Fix: fix})
 }

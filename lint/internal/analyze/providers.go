@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,6 +43,23 @@ func secretCreatedBy(item *timeline.Item) string {
 	return ""
 }
 
+// hasGivenUp reports whether a change has deleted a custom resource that makes a Secret, or has it make another, so
+// that nothing keeps the old Secret up.
+func (a *analyzer) hasGivenUp(maker *timeline.Item) bool {
+	last := a.LiveAt(maker.Key(), math.MaxInt)
+	return maker.Run.IsRunning() && (last == nil || secretCreatedBy(last) != secretCreatedBy(maker))
+}
+
+// makerOf returns the first custom resource that has made a Secret of a name, or nil.
+func (a *analyzer) makerOf(namespace, name string) *timeline.Item {
+	for _, other := range a.CustomResources() {
+		if other.Namespace == namespace && secretCreatedBy(other) == name {
+			return other
+		}
+	}
+	return nil
+}
+
 // creatorOf returns the first Job or custom resource that seems to create a Secret or a ConfigMap, or nil.
 func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) *timeline.Item {
 	if reference.Kind != "Secret" && reference.Kind != "ConfigMap" {
@@ -49,7 +67,7 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 	}
 	for _, other := range a.Items() {
 		if other.Workload != nil && other != item && other.Workload.RunsToCompletion && other.StartsPods() && mayCreate(other, reference) ||
-			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name {
+			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name && !a.hasGivenUp(other) {
 			return other
 		}
 	}
@@ -162,7 +180,7 @@ func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Ref
 
 // mayAskFor reports whether an item is a custom resource whose operator may make an object of a name.
 func mayAskFor(item *timeline.Item, name string) bool {
-	if item.BuiltIn() || passiveKinds.MatchString(item.Kind) || secretCreatedBy(item) != "" {
+	if item.BuiltIn() || passiveKinds.MatchString(item.Kind) || secretCreatedBy(item) != "" || item.Run.Release.Tool.Defines(item.Group, item.Kind) {
 		return false
 	}
 	// An operator names what it makes after the resource that asks for it.

@@ -54,6 +54,8 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 			applied = applied.Previous
 		}
 		switch {
+		case item.IsDryRun() && item.Run.Deploys(definition.Run) && !definition.Run.IsRunning() && !definition.Run.Release.Bootstrapped:
+			unserved = facts.Unserved{Reason: "crd-in-child", CRD: []facts.Ref{definition.Ref()}}
 		case item.Run.CountsOn(definition.Run):
 			return facts.Unserved{}
 		case applied != nil && !applied.Run.UnorderedWith(item.Run):

@@ -29,6 +29,9 @@ func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
 	}
 	refusal := a.Server.Update(item.Previous.Object, updated, a.definitionOf(item), a.updateMethod(item))
 	for _, c := range refusal.Changes {
+		if item.KeepsLiveValue(c.At) {
+			continue
+		}
 		a.found.Changes = append(a.found.Changes, facts.Change{
 			Object: item.Ref(), Step: item.Run.Info, Path: c.At, Immutable: c.Field.Field(), Field: c.At.Field(), Detail: c.Detail,
 			Expires: item.Previous.Get("spec", "ttlSecondsAfterFinished").Set(),

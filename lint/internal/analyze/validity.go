@@ -79,6 +79,10 @@ func (a *analyzer) addViolation(item *timeline.Item, v apiserver.Violation) *fac
 	if v.Assumes != "" {
 		fact.Assumes = []string{v.Assumes}
 	}
+	// Flux replaces the labels of an object by those that it can read, and one that is no text spoils them all.
+	if release := item.Run.Release; release.Tool == model.Flux && release.IsPlain() && v.Reason == apiserver.WrongType && len(v.Path) == 3 && v.Path[1] == "labels" {
+		fact.Reason = "lost-labels"
+	}
 	if v.Tolerated && item.Workload != nil {
 		fact.AwaitedPods, fact.Starts = item.AwaitedPods(), item.StartsPods()
 	}

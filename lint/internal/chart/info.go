@@ -76,8 +76,8 @@ func chartFileIn(files workspace.Workspace, archive string) ([]byte, error) {
 	}
 }
 
-// satisfies tells whether a version is the wanted one, or in the wanted range. With none, any release is.
-func satisfies(version, wanted string) bool {
+// Satisfies tells whether a version is the wanted one, or in the wanted range. With none, any release is.
+func Satisfies(version, wanted string) bool {
 	return version == wanted && version != "" || chartutil.IsCompatibleRange(cmp.Or(wanted, "*"), version)
 }
 

@@ -91,13 +91,7 @@ func (r *Resolver) unvendored(folder string) []dependency {
 	if !slices.ContainsFunc(declared, func(d dependency) bool { return !d.isLocal() }) {
 		return declared
 	}
-	var vendored []candidate
-	entries, _ := r.files.ReadDir(filepath.Join(folder, subchartsFolder))
-	for _, entry := range entries {
-		if !isHiddenSubchart(entry.Name()) {
-			vendored = append(vendored, candidate{info: infoAt(r.files, filepath.Join(folder, subchartsFolder, entry.Name()))})
-		}
-	}
+	vendored := r.vendoredIn(folder)
 	for _, name := range lockFiles {
 		locked = append(locked, readInfo(r.files, filepath.Join(folder, name)).Dependencies...)
 	}
@@ -108,17 +102,28 @@ func (r *Resolver) unvendored(folder string) []dependency {
 			continue
 		}
 		for _, vendored := range copies {
-			if !slices.ContainsFunc(declared, func(other dependency) bool { return other.Name == d.Name && satisfies(vendored.Version, other.Version) }) {
+			if !slices.ContainsFunc(declared, func(other dependency) bool { return other.Name == d.Name && Satisfies(vendored.Version, other.Version) }) {
 				d.stale = append(d.stale, vendored.Version)
 			}
 		}
 		// A lock that is out of step with Chart.yaml says nothing of this dependency.
-		if at := slices.IndexFunc(locked, func(lock dependency) bool { return lock.Name == d.Name && satisfies(lock.Version, d.Version) }); at >= 0 {
+		if at := slices.IndexFunc(locked, func(lock dependency) bool { return lock.Name == d.Name && Satisfies(lock.Version, d.Version) }); at >= 0 {
 			d.Version = locked[at].Version
 		}
 		missing = append(missing, d)
 	}
 	return missing
+}
+
+// vendoredIn lists the charts in a chart's charts/.
+func (r *Resolver) vendoredIn(folder string) (vendored []candidate) {
+	entries, _ := r.files.ReadDir(filepath.Join(folder, subchartsFolder))
+	for _, entry := range entries {
+		if !isHiddenSubchart(entry.Name()) {
+			vendored = append(vendored, candidate{info: infoAt(r.files, filepath.Join(folder, subchartsFolder, entry.Name()))})
+		}
+	}
+	return vendored
 }
 
 // addResolved adds the dependencies that a Resolver has found for the chart in folder, in place of stale copies.

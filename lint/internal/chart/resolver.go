@@ -72,7 +72,7 @@ func (r *Resolver) Find(ref model.ChartRef, from string, names ...string) Found 
 	if path, forVersion := r.LocalCopy(ref.Version, names...); path != "" {
 		// A copy that is missing or broken is taken, so that loading it says what is wrong.
 		version := infoAt(r.files, path).Version
-		if _, err := semver.NewConstraint(ref.Version); forVersion || err != nil || version == "" || satisfies(version, ref.Version) {
+		if _, err := semver.NewConstraint(ref.Version); forVersion || err != nil || version == "" || Satisfies(version, ref.Version) {
 			return Found{Path: path, Version: version}
 		}
 		others = append(others, fmt.Sprintf("its local copy %s is version %s", path, version))
@@ -112,7 +112,7 @@ func (r *Resolver) FindForRelease(ref model.ChartRef, from string, names ...stri
 func newest(candidates []candidate, wanted string) (best *candidate) {
 	var highest *semver.Version
 	for i, c := range candidates {
-		if !satisfies(c.Version, wanted) {
+		if !Satisfies(c.Version, wanted) {
 			continue
 		}
 		if version, err := semver.NewVersion(c.Version); best == nil || err == nil && highest != nil && version.GreaterThan(highest) {

@@ -176,7 +176,7 @@ func (p *changePass) showUnder(t trial) error {
 // showFewest reduces some values to those that it takes to show some sites, and adds their section. It first tries
 // whether the likely ones are enough.
 func (p *changePass) showFewest(t trial, likely []values.Assignment, sites []string) (err error) {
-	takeIfEnough := func(fewer trial) bool {
+	takeIfEnough := func(fewer trial) {
 		_, _, changes, failure := p.changesUnder(fewer)
 		var shown []string
 		for _, change := range changes {
@@ -186,7 +186,6 @@ func (p *changePass) showFewest(t trial, likely []values.Assignment, sites []str
 		if err = cmp.Or(err, failure); isEnough {
 			t = fewer
 		}
-		return isEnough
 	}
 	takeIfEnough(trial{likely, t.apis})
 	for size := (len(t.assignments) + 1) / 2; size > 0 && err == nil; size /= 2 {

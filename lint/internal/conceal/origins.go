@@ -49,11 +49,6 @@ func originsOf(rendered *render.Rendered, parser *manifest.Parser) *origins {
 			o.secrets.AddIf("", parsed, isNoName)
 		}
 	}
-	for _, key := range given.SecretKeys {
-		path := model.ParseKey(strings.NewReplacer("[", ".", "]", "").Replace(key))
-		value, _ := path.Lookup(prepared.Given)
-		o.secrets.AddIf(nameOf(path), value, isNoName)
-	}
 	o.addFeeding(rendered, written)
 	return o
 }

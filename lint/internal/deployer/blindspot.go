@@ -23,6 +23,13 @@ type BlindSpot struct {
 	Content string
 	// DeclaredIn are the changed files that its declaration is made from, and Feeds those that it would go on to read.
 	DeclaredIn, Feeds []string
+	// Patterns are absolute, and match the files and folders that it names.
+	Patterns []string
+}
+
+// MayRead reports whether its tool may come upon a file or a folder, which is given by its absolute path.
+func (b BlindSpot) MayRead(name string) bool {
+	return slices.ContainsFunc(b.Patterns, func(pattern string) bool { return liesAtOrBelow(pattern, filepath.ToSlash(name)) })
 }
 
 // BlindSpotKind says what a change to a blind spot means.
@@ -47,7 +54,7 @@ const (
 func (r *Reader) blindSpotOf(d *Release) BlindSpot {
 	spot := BlindSpot{
 		Kind: d.kind, File: d.At.File, Title: d.Title, Reason: d.reason(), Content: d.Title + yamlpos.Digest(d.declaredBy...),
-		DeclaredIn: r.ChangedAmong(d.inputs...), Feeds: r.Feeding(d.fedBy),
+		DeclaredIn: r.ChangedAmong(d.inputs...), Feeds: r.Feeding(d.fedBy), Patterns: d.fedBy,
 	}
 	if d.kind != Unfollowed {
 		spot.Feeds = append(spot.Feeds, r.Changed.Among(d.reads)...)

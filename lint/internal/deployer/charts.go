@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // UseRemoteChart sets the chart to one that is in a repository or a registry, if it is at hand in the wanted
@@ -60,4 +61,25 @@ func (t *Tree) UseChartInGit(d *Release, name, source, url string) (root string)
 	d.lackChart("there is no chart at %s in this repository; if it is in another, map %q to a copy under localCharts in the config",
 		name, source+"/"+path.Clean(name))
 	return ""
+}
+
+// CheckLock reports the lock file of a chart in the repository, if the tool would go by it and it is out of date.
+func (t *Tree) CheckLock(d *Release) {
+	if d.Omitted || d.IsForeign || !t.Files.IsFolder(d.Chart) {
+		return
+	}
+	if stale := t.Charts.StaleLock(d.Chart); stale.File != "" {
+		t.Report(model.Flaw{Kind: model.FaultStaleLock, At: model.Location{File: stale.File}, Subject: d.Title, Cause: stale.Difference, Names: []string{stale.File}})
+	}
+}
+
+// NameOfChart returns the name that a release's chart gives itself, or "" if the chart is not at hand.
+func (t *Tree) NameOfChart(d *Release) string {
+	if archive := t.Charts.Archives[d.Chart]; archive != "" {
+		return chart.NameAt(workspace.Disk, archive)
+	}
+	if d.Omitted {
+		return ""
+	}
+	return chart.NameAt(t.Files, d.Chart)
 }

@@ -13,7 +13,7 @@ import (
 
 // Digest is the same for releases that render alike.
 func Digest(release model.Release) string {
-	release.After, release.Within, release.Bootstrapped, release.Wait = nil, nil, false, ""
+	release.After, release.Within, release.Owners, release.Bootstrapped, release.Wait = nil, nil, nil, false, ""
 	digest := sha256.New()
 	_ = json.NewEncoder(digest).Encode(release) // It is plain data.
 	return fmt.Sprintf("%x", digest.Sum(nil))

@@ -53,6 +53,15 @@ func (r *Reader) Inline(file model.File, node *yaml.Node) (model.File, error) {
 	return made.File, err
 }
 
+// Print returns a node's text with its aliases written out.
+func (r *Reader) Print(node *yaml.Node) ([]byte, error) {
+	expanded, err := r.expand(node, 0, false)
+	if err != nil {
+		return nil, err
+	}
+	return yaml.Marshal(expanded)
+}
+
 // cutOut returns the lines from a node's first one for as long as they are indented as far.
 func cutOut(text []byte, node *yaml.Node) []byte {
 	indent := node.Column - 1

@@ -31,7 +31,7 @@ func (t *Tree) AddBeside(objects []Object) {
 	for _, wave := range []int{math.MinInt, math.MaxInt} {
 		own := slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return o.IsSource() || o.IsBuiltIn() != (wave == math.MinInt) })
 		if len(own) > 0 {
-			d := &Release{Cluster: t.firstCluster(), Wave: wave}
+			d := &Release{Cluster: t.FirstCluster(), Wave: wave}
 			d.Deployer, d.Namespace, d.At = model.Kubectl, t.Namespace, model.Location{File: own[0].File.Path}
 			d.Tool, d.Retries = t.Tool, t.Tool != ""
 			d.AddManifests(own)

@@ -32,22 +32,26 @@ func (p Profile) Method(valueOf func(key string) string) model.Method {
 }
 
 // The profiles. A key with "action" is read from a HelmRelease's install or upgrade, and one with "gate" is a
-// feature gate of its controller.
+// feature gate of its controller. The key "action" itself says which of the two it is.
 var (
 	FluxRelease = Profile{
-		model.Method{Tool: model.Flux, Wait: model.WaitTrue, WaitForJobs: true, TakesOwnership: true, ForcesConflicts: true},
+		model.Method{Tool: model.Flux, Wait: model.WaitTrue, WaitForJobs: true, TakesOwnership: true, ForcesConflicts: true, ReinstallsOtherChart: true},
 		[]option{
+			{"upgrade.chartNameChangeStrategy", is("InPlaceUpdate"), func(m *model.Method) { m.ReinstallsOtherChart = false }},
+			{"action", is("upgrade"), crds(model.CreateCRDs)},
 			{"gate.UseHelm3Defaults", on, func(m *model.Method) { m.Wait, m.Apply = model.WaitLegacy, model.ClientSide }},
 			{"waitStrategy.name", is("legacy"), waits(model.WaitLegacy)},
 			{"waitStrategy.name", is("poller"), waits(model.WaitTrue)},
 			{"action.disableWait", on, func(m *model.Method) { m.Wait, m.WaitForJobs = model.WaitFalse, false }},
 			{"action.disableWaitForJobs", on, func(m *model.Method) { m.WaitForJobs = false }},
+			// An upgrade applies as the install did, unless it says otherwise.
+			{"install.serverSideApply", is("false"), applies(model.ClientSide)},
+			{"install.serverSideApply", on, applies(model.AsHelmDoes)},
 			{"action.serverSideApply", is("false", "disabled"), applies(model.ClientSide)},
 			{"action.serverSideApply", is("true", "enabled"), applies(model.AsHelmDoes)},
 			{"action.disableTakeOwnership", on, func(m *model.Method) { m.TakesOwnership = false }},
 			{"action.disableHooks", on, skipsHooks},
 			{"action.disableSchemaValidation", on, skipsSchema},
-			{"action.skipCRDs", on, crds(model.SkipCRDs)},
 			{"action.crds", is("Skip"), crds(model.SkipCRDs)},
 			{"action.crds", is("Create"), crds(model.CreateCRDs)},
 			{"action.crds", is("CreateReplace"), crds(model.UpdateCRDs)},
@@ -77,8 +81,9 @@ var (
 		[]option{
 			{"ServerSideApply", on, applies(model.ServerSide)},
 			{"Replace", on, applies(model.Replace)},
-			{"Force", on, recreates},
+			{"SkipDryRunOnMissingResource", on, func(m *model.Method) { m.SkipsDryRun = true }},
 			{"syncPolicy.automated.prune", on, prunes},
+			{"Prune", is("false", "confirm"), func(m *model.Method) { m.Prunes = false }},
 			{"helm.skipCrds", on, crds(model.SkipCRDs)},
 			{"helm.skipSchemaValidation", on, skipsSchema},
 			{"syncPolicy.automated", isNot(""), retries(true)},

@@ -20,6 +20,8 @@ import (
 type Object struct {
 	yamlpos.Source
 	APIVersion, Kind, Namespace, Name string
+	// IsImplied is set if no file has the object, and a tool makes it of another.
+	IsImplied bool
 }
 
 // NewObject returns the object of a document.

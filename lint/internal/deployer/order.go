@@ -23,16 +23,20 @@ type order struct {
 	byName map[string][]*Release
 	byWave map[int][]*Release
 	waves  []int
+	// owners holds the IDs of all releases' owners.
+	owners map[string]bool
 	// isWhole is set if no part of the tree is unknown that could declare a release.
 	isWhole bool
 }
 
 // sortReleases orders a tree's releases. It adds a flaw for each cycle, and for each need that nothing declares.
 func sortReleases(t *Tree) *order {
-	o := &order{tree: t, place: map[*Release]int{}, byName: map[string][]*Release{}, byWave: map[int][]*Release{}, isWhole: t.IsClosed}
+	o := &order{tree: t, place: map[*Release]int{}, byName: map[string][]*Release{}, byWave: map[int][]*Release{}, owners: map[string]bool{}, isWhole: t.IsWhole()}
 	for _, d := range t.Releases {
 		o.byName[path.Base(d.ID)], o.byWave[d.Wave] = append(o.byName[path.Base(d.ID)], d), append(o.byWave[d.Wave], d)
-		o.isWhole = o.isWhole && (!d.Omitted || d.ID != "")
+		for _, owner := range d.Owners {
+			o.owners[owner.ID] = true
+		}
 	}
 	o.waves = slices.Sorted(maps.Keys(o.byWave))
 	for _, d := range t.Releases {
@@ -112,7 +116,7 @@ func (o *order) lookUp(by *Release, need Need) *Release {
 	var exact, namesakes []*Release
 	for _, d := range o.byName[path.Base(need.ID)] {
 		switch {
-		case d.Kind != need.Kind:
+		case d.Kind != need.Kind, d.Scope != by.Scope:
 		case d.ID == need.ID && d.Cluster == by.Cluster:
 			return d
 		case d.ID == need.ID:
@@ -132,7 +136,7 @@ func (o *order) meantBy(by *Release, need Need) (meant []string) {
 	const slips = 2
 	fewest := min(slips, len(path.Base(need.ID))/4) + 1
 	for _, d := range o.tree.Releases {
-		if edits := levenshtein.ComputeDistance(path.Base(d.ID), path.Base(need.ID)); d.Kind == need.Kind && d.Title != by.Title && edits < fewest {
+		if edits := levenshtein.ComputeDistance(path.Base(d.ID), path.Base(need.ID)); d.Kind == need.Kind && d.Scope == by.Scope && d.Title != by.Title && edits < fewest {
 			meant, fewest = []string{d.ID}, edits
 		}
 	}

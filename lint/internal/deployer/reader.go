@@ -30,6 +30,8 @@ type Options struct {
 	Render func(release model.Release, kinds ...Kind) (objects []Object, isWhole bool)
 	// DeclaresElsewhere reports whether any file of the repository around a path may declare an object.
 	DeclaresElsewhere func(near, kind, name string) bool
+	// Settings returns the files of the repository around a path that may configure a tool, deployed or not.
+	Settings func(near string) []model.File
 	// At is told each step that begins.
 	At func(step string)
 }

@@ -19,6 +19,8 @@ type Release struct {
 	Cluster string
 	// Kind and ID are the names by which others ask for it, and Title is the one for people.
 	Kind, ID, Title string
+	// Scope is set if its needs can only name releases with the same one.
+	Scope string
 	// lacksNamespace is set if the namespace in ID is only the default.
 	lacksNamespace bool
 	// Needs and Follows are what must end before it starts: as its file names that, and as its place in the tree has it.
@@ -52,8 +54,15 @@ type Need struct {
 // Mark returns a moment that comes after some releases.
 func (d *Release) Mark(follows ...*Release) *Release {
 	return &Release{
-		Release: model.Release{At: d.At, Namespace: d.Namespace}, Title: d.Title, Cluster: d.Cluster, Wave: d.Wave, Follows: follows, provenance: d.inherited(),
+		Release: model.Release{At: d.At, Namespace: d.Namespace, Owners: d.Owners, NotModelled: d.NotModelled},
+		Title:   d.Title, Cluster: d.Cluster, Wave: d.Wave, Follows: follows, provenance: d.inherited(),
 	}
+}
+
+// OwnedBy adds the object that declares the release to the owners above that one.
+func (d *Release) OwnedBy(above []model.Owner, own model.Owner) {
+	own.ID = d.Kind + " " + d.ID
+	d.Owners = append(slices.Clip(above), own)
 }
 
 // HasChart reports whether it is the release of a chart, at hand or not.

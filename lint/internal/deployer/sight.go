@@ -10,6 +10,8 @@ type Sight struct {
 	Pins map[model.ReleaseKey]string
 	// Needs tells, for the title of each release and each ID that it needs, whether that is declared.
 	Needs map[string]map[string]bool
+	// Owners holds the ID of each of the tool's objects that the tree declares.
+	Owners map[string]bool
 }
 
 func (s *Sight) add(d *Release, o *order) {

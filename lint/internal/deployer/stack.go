@@ -108,10 +108,11 @@ func Stacks(trees []*Tree) ([]Stack, error) {
 // ShareCluster reports whether all releases of some trees go to one cluster, by one tool.
 func ShareCluster(trees []*Tree) bool {
 	groups := group(trees)
-	return len(groups) == 1 && !slices.ContainsFunc(groups[0].Releases, func(d *Release) bool { return d.Name != "" && d.Cluster != groups[0].firstCluster() })
+	return len(groups) == 1 && !slices.ContainsFunc(groups[0].Releases, func(d *Release) bool { return d.Name != "" && d.Cluster != groups[0].FirstCluster() })
 }
 
-func (t *Tree) firstCluster() string {
+// FirstCluster returns the destination of the first release.
+func (t *Tree) FirstCluster() string {
 	if at := slices.IndexFunc(t.Releases, func(d *Release) bool { return d.Name != "" }); at >= 0 {
 		return t.Releases[at].Cluster
 	}
@@ -189,7 +190,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
 		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
 		IsCluster: t.IsCluster, Variant: path.Join(t.Environment, cluster), Feeds: map[model.ReleaseKey][]string{},
-		Sight: Sight{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}},
+		Sight: Sight{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}, Owners: o.owners},
 	}
 	if s.Variant != "" {
 		s.Name += " for " + s.Variant

@@ -2,11 +2,15 @@ package deployer
 
 import (
 	"bytes"
+	"errors"
+	"regexp"
 	"strings"
+	"sync"
 	"text/template"
 	"text/template/parse"
 
 	"github.com/Masterminds/sprig/v3"
+	"github.com/gosimple/slug"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -101,4 +105,26 @@ func (w *tracingWriter) Write(text []byte) (int, error) {
 	}
 	w.text = append(w.text, text...)
 	return len(text), nil
+}
+
+var templatePlace = regexp.MustCompile(`^template: .*?:\d+(:\d+)?: (executing ".*?" )?`)
+
+// WithoutPlace leaves the line out of a template's error, if that is in a text which nobody has seen.
+func WithoutPlace(err error) error {
+	if _, isLimit := errors.AsType[*model.LimitError](err); isLimit {
+		return err
+	}
+	return errors.New(templatePlace.ReplaceAllString(err.Error(), ""))
+}
+
+// slugging is held while the library's settings, which are global variables, are those of one call.
+var slugging sync.Mutex
+
+// Slug makes a name of a text, as the slugify of Argo CD and of the Flux Operator does. With keepsWords it cuts only
+// between words.
+func Slug(text string, longest int, keepsWords bool) string {
+	slugging.Lock()
+	defer slugging.Unlock()
+	slug.MaxLength, slug.EnableSmartTruncate = longest, keepsWords
+	return slug.Make(text)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Tree struct {
 	Failure error
 	objects []Object
 	byName  map[string][]Object
+	// defined holds the kinds of its CRDs.
+	defined map[Kind]bool
 	flaws   []model.Flaw
 	reads   model.Reads
 	// ownRepositories holds the names of the git repositories that have turned out to be this one.
@@ -47,7 +50,10 @@ type Tree struct {
 
 // NewTree returns a tree without releases.
 func (r *Reader) NewTree(tool model.Tool, root string) *Tree {
-	return &Tree{Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, reads: model.Reads{}, byName: map[string][]Object{}, ownRepositories: map[string]bool{}}
+	return &Tree{
+		Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, reads: model.Reads{},
+		byName: map[string][]Object{}, defined: map[Kind]bool{}, ownRepositories: map[string]bool{},
+	}
 }
 
 // Add records a release, which the caller may go on to fill in.
@@ -63,7 +69,9 @@ func (t *Tree) AddInput(path string) { t.Inputs[path], t.AllInputs[path] = true,
 func (t *Tree) Know(objects []Object) {
 	t.objects = append(t.objects, objects...)
 	for _, o := range objects {
-		t.byName[o.Name] = append(t.byName[o.Name], o)
+		if t.byName[o.Name] = append(t.byName[o.Name], o); o.Kind == "CustomResourceDefinition" {
+			t.defined[Kind{o.Get("spec", "group").Value, o.Get("spec", "names", "kind").Value}] = true
+		}
 	}
 }
 
@@ -86,13 +94,21 @@ func (t *Tree) Find(d *Release, kind, namespace, name string) (o Object, found b
 	return o, found
 }
 
-// Mentions reports whether some object, values or named file has a text. A tool's own settings come in many shapes.
+// Mentions reports whether some object, values or named file has a text other than in a comment. A tool's own
+// settings come in many shapes.
 func (t *Tree) Mentions(text string) bool {
-	has := func(file model.File) bool { return bytes.Contains(file.Data, []byte(text)) }
+	has := func(file model.File) bool { return Says(file, text) }
 	return slices.ContainsFunc(t.Given, has) ||
 		slices.ContainsFunc(t.objects, func(o Object) bool { return o.Kind != "CustomResourceDefinition" && has(o.File) }) ||
 		slices.ContainsFunc(t.Releases, func(d *Release) bool { return slices.ContainsFunc(d.Values.Files, has) })
 }
+
+// Says reports whether a file has a text other than in a comment.
+func Says(file model.File, text string) bool {
+	return bytes.Contains(file.Data, []byte(text)) && bytes.Contains(comment.ReplaceAll(file.Data, nil), []byte(text))
+}
+
+var comment = regexp.MustCompile(`(?m)(^|[ \t])#.*$`)
 
 // Fail leaves a release out, for a fault in what declares it. That is a finding or, in a file that the user named, an error.
 func (t *Tree) Fail(d *Release, err error) {
@@ -107,7 +123,9 @@ func (t *Tree) Fail(d *Release, err error) {
 		t.Failure = cmp.Or[error](t.Failure, &model.InputError{Location: flaw.At, Cause: fmt.Sprintf("%s: %s", flaw.Subject, flaw.Cause)})
 	}
 	// A cluster's root is built to find its Kustomization, and then again for that one, which is the better subject.
-	t.flaws = slices.DeleteFunc(t.flaws, func(known model.Flaw) bool { return known.Tool == "" && known.At == flaw.At && known.Cause == flaw.Cause })
+	t.flaws = slices.DeleteFunc(t.flaws, func(known model.Flaw) bool {
+		return known.Tool == "" && known.At == flaw.At && known.Cause == flaw.Cause
+	})
 	t.flaws = append(t.flaws, flaw)
 }
 
@@ -200,6 +218,11 @@ func (r *Reader) ObjectsIn(built kustomize.Built) []Object {
 		objects = append(objects, r.ObjectOf(resource))
 	}
 	return objects
+}
+
+// IsWhole reports whether no part of the tree is unknown that could declare a release.
+func (t *Tree) IsWhole() bool {
+	return t.IsClosed && !slices.ContainsFunc(t.Releases, func(d *Release) bool { return d.Omitted && d.ID == "" })
 }
 
 // Flaws lists what the tree declares and cannot deploy.

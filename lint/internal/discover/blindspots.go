@@ -12,7 +12,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
-	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
@@ -44,7 +43,7 @@ func (f *finder) findBlindSpots() {
 	for _, deployment := range foreign.Find(f.Files, others) {
 		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
 			Kind: deployer.Unfollowed, File: deployment.File, Reason: deployment.What + ", which chartguard does not follow", Content: deployment.Content,
-			DeclaredIn: f.ChangedAmong(deployment.File), Feeds: f.Feeding(deployment.Reads),
+			DeclaredIn: f.ChangedAmong(deployment.File), Feeds: f.Feeding(deployment.Reads), Patterns: deployment.Reads,
 		})
 	}
 }
@@ -91,10 +90,10 @@ var templateLine = regexp.MustCompile(`(?m)^\s*(\{\{|\{%|[$%]\{)`)
 func (f *finder) accountFor(file model.File) {
 	spot := deployer.BlindSpot{Kind: deployer.Stray, File: file.Path, Reason: strayReason, DeclaredIn: f.ChangedAmong(file.Path)}
 	documents, err := yamlpos.Documents(file.Path, file.Data)
-	isState := helmfile.HasUsualName(file.Path) || helmfile.LooksLikeState(file.Path, file.Data)
+	isState := isClaimed(file)
 	if err != nil {
 		documents = []*yaml.Node{{Kind: yaml.ScalarNode, Value: string(file.Data)}}
-	} else if !isState && len(f.objectsOfKinds(file, releaseKinds...)) == 0 {
+	} else if !isState && len(f.objectsOfKinds(file, releaseKinds()...)) == 0 {
 		return
 	}
 	if spot.Content = yamlpos.Digest(documents...); len(spot.DeclaredIn) > 0 {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
-	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -113,7 +111,7 @@ func (r *renderer) run(loaded *render.Chart, release model.Release) (result rend
 			continue
 		}
 		objects, err := deployer.ParseObjects(model.File{Path: file.Path, Data: []byte(file.Text), Synthetic: true})
-		if holds(objects, releaseKinds...) {
+		if holds(objects, releaseKinds()...) {
 			objects = r.withOrigins(objects, output, file)
 		}
 		result.objects, result.isWhole = append(result.objects, objects...), result.isWhole && err == nil
@@ -130,7 +128,7 @@ func (f *finder) readEntryChart(name string) {
 		var objects []deployer.Object
 		isWhole, entry := false, &deployer.Release{Title: "the chart " + name, Release: model.Release{At: model.Location{File: name}, Namespace: f.Namespace}}
 		t.Track(entry, func() {
-			objects, isWhole = f.Render(release, releaseKinds...)
+			objects, isWhole = f.Render(release, releaseKinds()...)
 			for _, file := range files {
 				f.Files.Replay(f.Files.ReadsOf(file.Path))
 			}
@@ -138,13 +136,8 @@ func (f *finder) readEntryChart(name string) {
 		if !isWhole {
 			t.Add(entry).GiveUp("the releases that it may declare, since it does not fully render")
 		}
-		objects = slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(releaseKinds...) && !o.IsSource() })
-		if holds(objects, flux.Rendered...) {
-			t.Tool = model.Flux
-			flux.ReadRoot(t, objects)
-		} else {
-			argo.Read(t, objects)
-		}
+		objects = slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(releaseKinds()...) && !o.IsSource() })
+		readObjects(t, objects)
 		for _, d := range t.Releases {
 			if d == entry {
 				continue
@@ -156,10 +149,17 @@ func (f *finder) readEntryChart(name string) {
 		}
 		if t.Environment, t.IsCluster = environment, environment != ""; !t.IsCluster {
 			t.Doubt("the values with which " + name + " is installed")
+		} else if isWhole {
+			// Checking the chart with those values finds the keys that never reach a release.
+			entry.Release, entry.Wants.Name, entry.Declares = release, release.Name, true
+			entry.Tool, entry.Deployer, entry.Wait, entry.Retries, entry.TakesOwnership = t.Tool, model.ArgoCD, model.WaitFalse, true, true
+			entry.At, entry.Cluster = model.Location{File: files[0].Path}, t.FirstCluster()
+			t.Add(entry)
 		}
 		return t, digests
 	}
 	defaults, usual := read("")
+	f.found.EntryCharts = append(f.found.EntryCharts, name)
 	first := len(f.trees)
 	for _, file := range f.Files.Glob(path.Join(name, "values[-.]*.{yaml,yml}")) {
 		data, err := f.Files.ReadRegular(file, f.Limits.FileSize)

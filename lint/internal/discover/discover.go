@@ -46,6 +46,8 @@ type Found struct {
 	Stacks []deployer.Stack
 	// Others are the paths of the named files that are in no stack.
 	Others []string
+	// EntryCharts render releases, and are installed by hand.
+	EntryCharts []string
 	// BlindSpots are the deployments that belong to no stack, and so were not checked.
 	BlindSpots []deployer.BlindSpot
 	// Declarations holds the digest of each changed file that declares releases, deployed or not.
@@ -105,7 +107,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 		return remotes[root]
 	}
 	f := &finder{request: request, scans: map[string]*scan{}, found: Found{Archives: caches.Archives}}
-	options.DeclaresElsewhere = f.declaresElsewhere
+	options.DeclaresElsewhere, options.Settings = f.declaresElsewhere, f.settingsNear
 	f.Reader = deployer.NewReader(options)
 	charts.mayFillIn = f.MayFillIn
 	if err := f.run(); err != nil {
@@ -177,7 +179,7 @@ func (f *finder) foldBootstraps() {
 				continue
 			}
 			for _, d := range rest {
-				t.Add(d).Needs, d.Wave, d.Cluster = nil, 0, shared[0].Cluster
+				t.Add(d).Needs, d.Follows, d.Cluster = nil, nil, shared[0].Cluster
 			}
 			for _, d := range slices.Concat(shared, rest) {
 				d.Bootstrapped, isFolded = true, true

@@ -10,21 +10,16 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
-	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
-
-// releaseKinds are the objects that declare releases.
-var releaseKinds = slices.Concat(flux.Rendered, argo.Kinds)
 
 var kustomizeGroup = regexp.MustCompile(`(?m)^apiVersion:\s*["']?kustomize\.config\.k8s\.io/`)
 
 // MayDeclare reports whether a file that the user names may declare releases, or is a kustomization.
 func MayDeclare(file model.File) bool {
-	return helmfile.Recognises(file.Path, file.Data) || deployer.Mentions(file.Data, releaseKinds...) || isKustomization(file)
+	return claimantOf(file) != nil || deployer.Mentions(file.Data, releaseKinds()...) || isKustomization(file)
 }
 
 func isKustomization(file model.File) bool {
@@ -36,7 +31,7 @@ func (f *finder) readNamed() (others []model.File, err error) {
 	first := len(f.trees)
 	// Those that lead to further files go first.
 	leads := func(file model.File) bool {
-		return isKustomization(file) || deployer.Mentions(file.Data, flux.Kustomization)
+		return isKustomization(file) || deployer.Mentions(file.Data, applierKinds()...)
 	}
 	roots := map[string][]model.File{}
 	for _, file := range f.Given {
@@ -57,9 +52,9 @@ func (f *finder) readNamed() (others []model.File, err error) {
 		switch {
 		case done[file.Path] || f.isRead(file.Path):
 			continue
-		case helmfile.Recognises(file.Path, file.Data):
-			err = f.readNamedHelmfile(file)
-		case deployer.Mentions(file.Data, releaseKinds...):
+		case claimantOf(file) != nil:
+			err = claimantOf(file).readNamed(f, file)
+		case deployer.Mentions(file.Data, releaseKinds()...):
 			err = f.readLone(file)
 		}
 		if err != nil {
@@ -77,7 +72,8 @@ func (f *finder) readNamed() (others []model.File, err error) {
 
 func (f *finder) readNamedHelmfile(file model.File) error {
 	trees := f.readHelmfile(file.Path, []model.File{file})
-	if f.trees = append(f.trees, trees...); !slices.ContainsFunc(trees, func(t *deployer.Tree) bool { return len(t.Releases) > 0 }) {
+	isRelease := func(d *deployer.Release) bool { return d.Name != "" || d.Omitted }
+	if f.trees = append(f.trees, trees...); !slices.ContainsFunc(trees, func(t *deployer.Tree) bool { return slices.ContainsFunc(t.Releases, isRelease) }) {
 		return fmt.Errorf("%s holds no releases", file.Path)
 	}
 	return nil
@@ -93,17 +89,7 @@ func (f *finder) readKustomized(folder string) {
 	if t.Entry = root.At.File; len(built.Charts) > 0 {
 		t.Unknown(root, "its helmCharts, since no Application says how they are applied")
 	}
-	switch {
-	case holds(objects, flux.Rendered...):
-		t.Tool = model.Flux
-		flux.ReadRoot(t, objects)
-	case holds(objects, argo.Kinds...):
-		t.Tool = model.Argo
-		fallthrough
-	default:
-		argo.Read(t, objects)
-		t.AddBeside(without(objects, argo.Kinds))
-	}
+	t.AddBeside(readObjects(t, objects))
 }
 
 func holds(objects []deployer.Object, kinds ...deployer.Kind) bool {
@@ -114,7 +100,7 @@ func without(objects []deployer.Object, kinds []deployer.Kind) []deployer.Object
 	return slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return o.IsAny(kinds...) })
 }
 
-// readFluxFiles starts one tree with some files of a folder, if they have a Flux Kustomization. It marks them as done.
+// readFluxFiles starts one tree with some files of a folder, if they have a Flux Kustomization or its like. It marks them as done.
 func (f *finder) readFluxFiles(files []model.File, done map[string]bool) error {
 	var objects []deployer.Object
 	for _, file := range files {
@@ -122,7 +108,7 @@ func (f *finder) readFluxFiles(files []model.File, done map[string]bool) error {
 		if err != nil {
 			return err
 		}
-		if done[file.Path] = holds(own, flux.Kustomization); done[file.Path] {
+		if done[file.Path] = holds(own, flux.Appliers...); done[file.Path] {
 			objects = append(objects, own...)
 		}
 	}
@@ -139,14 +125,13 @@ func (f *finder) readFluxFiles(files []model.File, done map[string]bool) error {
 func (f *finder) readLone(file model.File) error {
 	objects, err := f.ObjectsOf(file)
 	first := len(f.trees)
-	if holds(objects, flux.HelmRelease) {
-		flux.ReadLone(f.add(model.Flux, file.Path), objects)
-	}
-	if holds(objects, argo.Kinds...) {
-		argo.Read(f.add(model.Argo, file.Path), objects)
+	for _, r := range readers() {
+		if holds(objects, r.lone...) {
+			r.readLone(f.add(r.tool, file.Path), objects)
+		}
 	}
 	if len(f.trees) > first {
-		f.trees[first].AddBeside(without(objects, releaseKinds))
+		f.trees[first].AddBeside(without(objects, releaseKinds()))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,16 +18,21 @@ import (
 // withOrigins gives each line of a rendered file's objects its origin: the values that it hands on, or else its template.
 func (r *renderer) withOrigins(objects []deployer.Object, output *render.Rendered, file render.File) []deployer.Object {
 	traced := model.File{Path: file.Path, Data: []byte(file.Text), Origins: make([]model.Origin, strings.Count(file.Text, "\n")+1)}
-	keysAt := make([][]model.Path, len(traced.Origins))
+	keysAt, guardsAt := make([][]model.Path, len(traced.Origins)), make([][]model.Path, len(traced.Origins))
 	for i := range traced.Origins {
 		at, origin := r.locator.Line(output, &timeline.File{Name: file.Name, Path: file.Path}, i+1)
-		traced.Origins[i], keysAt[i] = model.Origin{From: i + 1, File: at.File, Line: at.Line}, origin.Values
+		traced.Origins[i], keysAt[i], guardsAt[i] = model.Origin{From: i + 1, File: at.File, Line: at.Line}, origin.Values, origin.Guards
 	}
+	copies := copyFinder{given: output.Prepared.Given}
 	// visit gets the number of lines before the text that the node was parsed from.
 	var visit func(node *yaml.Node, path model.Path, line, offset int)
 	visit = func(node *yaml.Node, path model.Path, line, offset int) {
 		if i := line + offset - 1; i >= 0 && i < len(keysAt) {
-			if at := r.placeInValues(output.Prepared, keysAt[i], path, node); at.Line > 0 {
+			at := r.placeInValues(output.Prepared, keysAt[i], path, node)
+			if key := copies.find(slices.Concat(keysAt[i], guardsAt[i]), path, node); at.Line == 0 && key != nil {
+				at = r.locator.Value(output.Prepared, key).Location
+			}
+			if at.Line > 0 {
 				traced.Origins[i].File, traced.Origins[i].Line = at.File, at.Line
 			}
 		}
@@ -45,6 +51,7 @@ func (r *renderer) withOrigins(objects []deployer.Object, output *render.Rendere
 		}
 	}
 	for i := range objects {
+		copies.last = nil
 		visit(objects[i].Root, nil, 0, 0)
 		objects[i].File = traced
 	}
@@ -63,4 +70,72 @@ func (r *renderer) placeInValues(prepared *render.Prepared, printed []model.Path
 		}
 	}
 	return model.Location{}
+}
+
+// copyFinder finds the value that a field is a copy of, where the emulator knows only the list that it lies in.
+type copyFinder struct {
+	given map[string]any
+	// byName holds the keys below a list, by their last name and, for a scalar, its text.
+	byName map[[2]string][]model.Path
+	// last is the key that the object's latest field has come from. Its other fields are likely to come from the same item.
+	last model.Path
+}
+
+// find returns a key at or below one that a line has read, with a field's name and its value, or nil.
+func (c *copyFinder) find(printed []model.Path, field model.Path, node *yaml.Node) (best model.Path) {
+	if len(printed) == 0 || len(field) == 0 {
+		return nil
+	}
+	if c.byName == nil {
+		c.byName = map[[2]string][]model.Path{}
+		c.index(c.given, nil)
+	}
+	bestScore, isTied := -1, false
+	for _, key := range c.byName[[2]string{field[len(field)-1], node.Value}] {
+		if !slices.ContainsFunc(printed, func(above model.Path) bool { return sharedSteps(above, key) == len(above) }) {
+			continue
+		}
+		if score := sharedSteps(key, c.last); score > bestScore {
+			best, bestScore, isTied = key, score, false
+		} else if score == bestScore {
+			isTied = true
+		}
+	}
+	if isTied {
+		return nil
+	}
+	if best != nil {
+		c.last = best
+	}
+	return best
+}
+
+func (c *copyFinder) index(value any, key model.Path) {
+	text := ""
+	switch value := value.(type) {
+	case map[string]any:
+		for _, name := range model.SortedKeys(value) {
+			c.index(value[name], key.With(name))
+		}
+	case []any:
+		for i, item := range value {
+			c.index(item, key.At(i))
+		}
+	case float64:
+		text = strconv.FormatFloat(value, 'f', -1, 64)
+	default:
+		text = fmt.Sprint(value)
+	}
+	if len(key) > 0 {
+		name := [2]string{key[len(key)-1], text}
+		c.byName[name] = append(c.byName[name], key)
+	}
+}
+
+// sharedSteps counts the steps with which two paths begin alike.
+func sharedSteps(a, b model.Path) (count int) {
+	for count < min(len(a), len(b)) && a[count] == b[count] {
+		count++
+	}
+	return count
 }

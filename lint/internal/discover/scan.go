@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
-
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
-	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
@@ -27,6 +25,8 @@ type scan struct {
 	files, sources []model.File
 	// foreign may declare deployments that no reader follows.
 	foreign []model.File
+	// settings may configure a tool itself.
+	settings []model.File
 	// charts may render releases.
 	charts []string
 	// listedBy holds, for a file or a folder, the folders whose kustomizations list it.
@@ -85,9 +85,12 @@ func (f *finder) scanFolder(top string) *scan {
 }
 
 func (s *scan) add(file model.File, inChart string) {
+	if argo.MayConfigure(file.Data) {
+		s.settings = append(s.settings, model.File{Path: file.Path, Data: []byte(textfile.Decode(file.Data))})
+	}
 	if inChart != "" {
 		isTemplate := strings.HasPrefix(file.Path, path.Join(inChart, "templates")) || path.Dir(file.Path) == inChart
-		if isTemplate && !slices.Contains(s.charts, inChart) && (mayRender(file.Data, releaseKinds) || declaringChart.Match(file.Data)) {
+		if isTemplate && !slices.Contains(s.charts, inChart) && (mayRender(file.Data, releaseKinds()) || declaringChart.Match(file.Data)) {
 			s.charts = append(s.charts, inChart)
 		}
 		return
@@ -98,9 +101,9 @@ func (s *scan) add(file model.File, inChart string) {
 	}
 	switch {
 	case foreign.IsTerraform(file.Path):
-	case kustomize.IsFileName(file.Path) && !deployer.Mentions(topLevel(file.Data), flux.Kustomization):
+	case kustomize.IsFileName(file.Path) && !deployer.Mentions(topLevel(file.Data), applierKinds()...):
 		s.addKustomization(file)
-	case deployer.Mentions(file.Data, releaseKinds...) || helmfile.HasUsualName(file.Path) || helmfile.LooksLikeState(file.Path, file.Data):
+	case deployer.Mentions(file.Data, releaseKinds()...) || isClaimed(file):
 		s.files = append(s.files, file)
 	case bytes.Contains(file.Data, []byte("source.toolkit.fluxcd.io/")):
 		s.sources = append(s.sources, file)
@@ -155,4 +158,9 @@ func (f *finder) declaresElsewhere(near, kind, name string) bool {
 		objects, _ := f.ObjectsOf(file)
 		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return o.Kind == kind && o.Name == name })
 	})
+}
+
+// settingsNear returns the files of the repository around a path that may configure a tool.
+func (f *finder) settingsNear(near string) []model.File {
+	return f.scanFolder(f.Files.Display(f.Files.RepositoryOf(path.Dir(near)).Root)).settings
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -17,25 +16,19 @@ import (
 
 // search starts a tree at each place below a folder that nothing else leads to.
 func (f *finder) search(folder string) {
-	s, first := f.scanFolder(folder), len(f.trees)
-	f.searchFlux(s, f.Files.Real(folder) == f.Files.RepositoryOf(folder).Root)
-	// Without a root that deploys itself, the clusters' entry points may live elsewhere.
-	if !slices.ContainsFunc(f.trees[first:], func(t *deployer.Tree) bool { return t.IsBootstrapped }) {
-		hasClusters := len(f.trees) > first
-		f.searchObjects(s, slices.DeleteFunc(slices.Clone(s.files), func(file model.File) bool { return hasClusters && f.isAccountedFor(file.Path) }), flux.HelmRelease)
+	s := f.scanFolder(folder)
+	for _, r := range readers() {
+		r.search(f, s, folder)
 	}
-	f.searchObjects(s, s.files, argo.Kinds...)
-	f.searchHelmfiles(s)
 	for _, chart := range s.charts {
 		if !f.isRead(chart) {
 			f.readEntryChart(chart)
 		}
 	}
 	f.dropHeldTrees()
-	f.dropStrays(model.Flux, func(t *deployer.Tree) bool { return t.IsBootstrapped })
-	f.dropStrays(model.Argo, func(t *deployer.Tree) bool {
-		return slices.ContainsFunc(t.Releases, func(d *deployer.Release) bool { return len(d.Within) > 1 })
-	})
+	for _, r := range readers() {
+		f.dropStrays(r.tool, r.isSureRoot)
+	}
 }
 
 // readHelmfile returns a tree for each environment of some state files that can be read.
@@ -61,8 +54,19 @@ func (f *finder) objectsOfKinds(file model.File, kinds ...deployer.Kind) []deplo
 	return slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool { return !o.IsAny(kinds...) })
 }
 
-// searchFlux starts a cluster at each folder that holds Kustomizations, and that no Kustomization deploys.
-func (f *finder) searchFlux(s *scan, isWholeRepository bool) {
+// searchFlux starts at the clusters' entry points. Without one that deploys itself, those may live elsewhere, and so
+// it also takes each HelmRelease that none leads to.
+func (f *finder) searchFlux(s *scan, folder string) {
+	first := len(f.trees)
+	f.searchClusters(s, f.Files.Real(folder) == f.Files.RepositoryOf(folder).Root)
+	if !slices.ContainsFunc(f.trees[first:], func(t *deployer.Tree) bool { return t.IsBootstrapped }) {
+		hasClusters := len(f.trees) > first
+		f.searchObjects(s, slices.DeleteFunc(slices.Clone(s.files), func(file model.File) bool { return hasClusters && f.isAccountedFor(file.Path) }), flux.HelmRelease)
+	}
+}
+
+// searchClusters starts a cluster at each folder that holds Kustomizations, and that no Kustomization deploys.
+func (f *finder) searchClusters(s *scan, isWholeRepository bool) {
 	// deploys holds, for each such folder, the paths that its own Kustomizations name.
 	deploys, files := map[string][]string{}, map[string][]model.File{}
 	for _, file := range s.files {
@@ -70,10 +74,13 @@ func (f *finder) searchFlux(s *scan, isWholeRepository bool) {
 		if len(s.listedBy[file.Path]) == 0 && !s.isSwitchedOff(file.Path) {
 			entries = []string{path.Dir(file.Path)}
 		}
-		for _, o := range f.objectsOfKinds(file, flux.Kustomization) {
-			name := f.Files.Display(path.Join(f.Files.RepositoryOf(path.Dir(file.Path)).Root, o.Get("spec", "path").Value))
+		for _, o := range f.objectsOfKinds(file, flux.Appliers...) {
+			var names []string
+			for _, own := range flux.PathsOf(o) {
+				names = append(names, f.Files.Display(path.Join(f.Files.RepositoryOf(path.Dir(file.Path)).Root, own)))
+			}
 			for _, entry := range entries {
-				deploys[entry], files[entry] = append(deploys[entry], name), append(files[entry], file)
+				deploys[entry], files[entry] = append(deploys[entry], names...), append(files[entry], file)
 			}
 		}
 	}
@@ -149,10 +156,10 @@ func (f *finder) searchObjects(s *scan, files []model.File, kinds ...deployer.Ki
 }
 
 // searchHelmfiles starts a cluster at each state file, or each helmfile.d, that no other lists.
-func (f *finder) searchHelmfiles(s *scan) {
+func (f *finder) searchHelmfiles(s *scan, _ string) {
 	states := map[string][]model.File{}
 	for _, file := range s.files {
-		if root := file.Path; helmfile.HasUsualName(root) || helmfile.LooksLikeState(root, file.Data) {
+		if root := file.Path; helmfile.IsState(root, file.Data) {
 			if path.Base(path.Dir(root)) == "helmfile.d" {
 				root = path.Dir(root)
 			}
@@ -173,7 +180,6 @@ func (f *finder) searchHelmfiles(s *scan) {
 			t.IsCluster, f.trees = true, append(f.trees, t)
 		}
 	}
-	f.dropStrays(model.Helmfile, func(t *deployer.Tree) bool { return helmfile.HasUsualName(t.Entry) })
 }
 
 // dropStrays drops the trees of a tool that lie away from all of its sure roots, if it has any. Nothing deploys

@@ -15,7 +15,7 @@ import (
 func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 	request := render.Request{
 		Helm: r.helm, Name: step.Release.Name, Namespace: step.Release.Namespace, Revision: 1, Cluster: e.clusterOf(r.source), At: e.options.At,
-		Only: r.source.OnlyFiles, YAML: &e.options.Parser.Blocks,
+		Only: r.source.OnlyFiles, YAML: &e.options.Parser.Blocks, BuildMetadata: step.Release.BuildMetadata,
 	}
 	if step.unknown != nil {
 		request.ReadsUnknown = func(output *emulator.Output) bool {
@@ -23,7 +23,9 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 		}
 	}
 	for _, before := range r.Steps {
-		if before.Release.Is(&step.Release) && len(before.Faults) == 0 {
+		if before.Release.Is(&step.Release) && before.Release.Change == model.Removed {
+			step.Upgrade, request.Revision = false, 1
+		} else if before.Release.Is(&step.Release) && len(before.Faults) == 0 {
 			step.Upgrade = true
 			// Each upgrade draws its random values anew.
 			request.Revision, request.Seed = request.Revision+1, request.Seed+1

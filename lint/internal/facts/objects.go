@@ -13,8 +13,9 @@ type Violation struct {
 	Step   Step `json:"step"`
 	// Reason is "wrong-type", "unknown-field", "repeated-key", "repeated-item", "invalid-name",
 	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type", "invalid-value",
-	// "null-field", "leftover-field", "unpatchable-item" or "template-action". From admission it is "pod-security",
-	// "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own.
+	// "null-field", "leftover-field", "unpatchable-item", "template-action" or "lost-labels". From admission it is
+	// "pod-security", "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own. With "project" a project of Argo CD
+	// forbids the kind, and Detail is its name.
 	Reason string   `json:"reason"`
 	Path   []string `json:"path"`
 	// Field is Path as Kubernetes writes it.
@@ -58,7 +59,8 @@ type Unserved struct {
 	Step       Step   `json:"step"`
 	APIVersion string `json:"api_version"`
 	// Reason is "removed", "too-new", "opt-in" or "no-such-kind" for a built-in group. For another
-	// it is "no-crd", "crd-later", "crd-not-upgraded", "crd-unordered" or "version-not-served".
+	// it is "no-crd", "crd-later", "crd-not-upgraded", "crd-unordered" or "version-not-served"; or "crd-in-child", if
+	// the CRD comes with an Application that the same sync is to make.
 	Reason string `json:"reason"`
 	// Minor is the minor version of Kubernetes that removed or added the kind.
 	Minor int `json:"minor"`
@@ -76,6 +78,8 @@ type Collision struct {
 	// SameStep is set if one command applies both.
 	SameStep  bool `json:"same_step"`
 	Identical bool `json:"identical"`
+	// Unordered is set if the two releases may run in either order.
+	Unordered bool `json:"unordered"`
 	// Existed is set if the release already had an object of this name, which is then patched.
 	Existed bool `json:"existed"`
 	// Refused is set if Helm stops before it applies anything, because the other is not marked as this release's.
@@ -96,8 +100,10 @@ type LateNamespace struct {
 
 // DroppedHook is an object with a hook that Helm does not know.
 type DroppedHook struct {
-	Object Ref    `json:"object"`
-	Hook   string `json:"hook"`
+	Object Ref `json:"object"`
+	// Annotation is Helm's or Argo CD's, and Hook the event in it that the tool does not know.
+	Annotation string `json:"annotation"`
+	Hook       string `json:"hook"`
 }
 
 // Change is a change to an immutable field. If the step is not declared, the chart's next version makes it.

@@ -105,9 +105,10 @@ type Need struct {
 	// State is "late" if it comes only after the wait for the pod, "deleted" if it is gone by then,
 	// "circular" if it waits for the pod in turn, "no-key" or "absent". A script may also find it "blocked" by a
 	// NetworkPolicy, a Service with "no-port", a request "forbidden", "no-token" for one, or that what it creates "exists".
+	// A Secret is "unmade" if the Provider, a custom resource, made the pod's Secret before a change, and nothing does now.
 	State string `json:"state"`
 	// Detail is the cause for "deleted", as in a deletion; the port for "no-port" and "blocked"; and the verb and the
-	// resource for "forbidden".
+	// resource for "forbidden"; and the name of the earlier Secret for "unmade".
 	Detail string `json:"detail"`
 	// Running is set if the pods run already and are not replaced, so that only the next one needs it.
 	Running bool `json:"running"`

@@ -12,7 +12,8 @@ type Place struct {
 type Fault struct {
 	// Kind is "chart", "values", "schema", "bad-schema", "kube-version", "syntax", "too-new",
 	// "execution", "required", "fail" or "yaml"; or "too-large", for a release that renders and cannot be stored.
-	// In a deployer's own files it is "declaration", "missing-dependency" or "dependency-cycle".
+	// In a deployer's own files it is "declaration", "missing-dependency", "dependency-cycle", "stale-lock" or
+	// "unknown-setting", whose Cause is the field.
 	Kind  string `json:"kind"`
 	Step  Step   `json:"step"`
 	Place Place  `json:"place"`
@@ -29,6 +30,7 @@ type Fault struct {
 	// Subject is what a deployer does not deploy for it, such as `HelmRelease "shop"`.
 	Subject string `json:"subject"`
 	// Names holds the members of a cycle, or a missing dependency and perhaps one with a like name. Its kind is the Cause.
+	// For an unknown setting it may hold the one that was meant, and for a stale lock it holds the lock's file.
 	Names []string `json:"names"`
 }
 

@@ -1,40 +1,82 @@
 package fetch
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
 	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v2"
+	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/repo"
-	"sigs.k8s.io/yaml"
 )
+
+// listedIndex is the part of an index that is needed. A large one holds far more, which would cost much memory.
+type listedIndex struct {
+	APIVersion string `yaml:"apiVersion"`
+	Entries    map[string][]struct {
+		Name    string   `yaml:"name"`
+		Version string   `yaml:"version"`
+		Digest  string   `yaml:"digest"`
+		URLs    []string `yaml:"urls"`
+	} `yaml:"entries"`
+}
+
+var (
+	// chartStart matches the line with which Helm begins the versions of a chart.
+	chartStart = regexp.MustCompile(`(?m)^  [\w"'][^\n]*:\r?$`)
+	anchor     = regexp.MustCompile(`[:-] &\w+\s`)
+)
+
+// partsOf cuts an index between its charts, into texts that parse by themselves. The parser's tree takes ten times the
+// size of its text, and no worker's limit on memory holds here.
+func partsOf(data []byte) (parts [][]byte) {
+	const partSize = 1 << 20
+	var head []byte
+	for len(data) > partSize && (head != nil || !anchor.Match(data)) {
+		lineStart := partSize + bytes.IndexByte(data[partSize:], '\n') + 1
+		next := chartStart.FindIndex(data[lineStart:])
+		if next == nil {
+			break
+		}
+		parts = append(parts, slices.Concat(head, data[:lineStart+next[0]]))
+		head, data = []byte("entries:\n"), data[lineStart+next[0]:]
+	}
+	return append(parts, slices.Concat(head, data))
+}
 
 // parseIndex stands in for repo.LoadIndexFile, which needs a file and logs to standard error.
 func parseIndex(data []byte) (*repo.IndexFile, error) {
-	var index repo.IndexFile
-	var err error
-	if json.Valid(data) {
-		err = json.Unmarshal(data, &index)
-	} else {
-		err = yaml.Unmarshal(data, &index)
+	var listed listedIndex
+	for _, part := range partsOf(data) {
+		err := yaml.Unmarshal(part, &listed)
+		// An entry of the wrong shape leaves the others usable.
+		if _, partly := errors.AsType[*yaml.TypeError](err); err != nil && !partly {
+			listed.APIVersion = ""
+			break
+		}
 	}
-	// An entry of the wrong shape leaves the others usable.
-	if _, partly := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !partly || index.APIVersion == "" {
+	if listed.APIVersion == "" {
 		return nil, plainf("its index.yaml is not the index of a chart repository; check the URL and the login")
 	}
-	for name, entries := range index.Entries {
-		index.Entries[name] = slices.DeleteFunc(entries, isUnusable)
+	index := repo.NewIndexFile()
+	for name, entries := range listed.Entries {
+		versions := repo.ChartVersions{}
+		for _, entry := range entries {
+			versions = append(versions, &repo.ChartVersion{Metadata: &chart.Metadata{Name: entry.Name, Version: entry.Version}, Digest: entry.Digest, URLs: entry.URLs})
+		}
+		index.Entries[name] = slices.DeleteFunc(versions, isUnusable)
 	}
 	index.SortEntries()
-	return &index, nil
+	return index, nil
 }
 
 func isUnusable(entry *repo.ChartVersion) bool {
-	if entry == nil || entry.Metadata == nil || len(entry.URLs) == 0 {
+	if len(entry.URLs) == 0 {
 		return true
 	}
 	_, err := semver.NewVersion(entry.Version)

@@ -48,9 +48,6 @@ func renderChart(t *testing.T, texts chart, given model.Values) (*render.Rendere
 }
 
 // valuesFile gives one file of values, named given.yaml.
-func valuesFile(text string) model.Values {
-	return model.Values{Files: []model.File{{Path: "given.yaml", Data: []byte(text)}}}
-}
 
 func itemsOf(files []timeline.File) []*timeline.Item {
 	step := &timeline.Step{Release: model.Release{Name: "demo", Namespace: "web"}, Declared: true, Files: files}

@@ -13,6 +13,7 @@ const (
 	WantsValues    Excuse = "wants-values"
 	UnusualInput   Excuse = "unusual-input"
 	NeverInstalled Excuse = "never-installed-so"
+	NotDeployed    Excuse = "not-deployed"
 )
 
 // The excuses that the user's settings give.

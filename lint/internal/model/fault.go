@@ -28,6 +28,10 @@ const (
 	FaultTooLarge FaultKind = "too-large"
 	// FaultDeclaration is a deployer's file from which that deployer can make no objects or no values.
 	FaultDeclaration FaultKind = "declaration"
+	// FaultUnknownSetting is a field or a kind that a deployer's object has, and that deployer lacks.
+	FaultUnknownSetting FaultKind = "unknown-setting"
+	// FaultStaleLock is a lock file that disagrees with the dependencies of a deployed chart.
+	FaultStaleLock FaultKind = "stale-lock"
 	// FaultMissingDependency and FaultDependencyCycle keep a deployer waiting for ever.
 	FaultMissingDependency FaultKind = "missing-dependency"
 	FaultDependencyCycle   FaultKind = "dependency-cycle"

@@ -57,8 +57,6 @@ type Values struct {
 	SetLiteral   []string
 	// SetAt holds, by its key, the place in a deployer's file that stands for such a flag.
 	SetAt map[string]Location
-	// SecretKeys are those that such a flag sets from a Secret.
-	SecretKeys []string
 	// Credentials are the secret texts that a deployer has filled into the release's values or manifests.
 	Credentials []string
 }

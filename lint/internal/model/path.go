@@ -97,3 +97,14 @@ func ParseKey(key string) Path {
 
 // IsIndex reports whether a step of a path is the index of a list's item.
 func IsIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// ParsePointer reads a JSON pointer, such as /spec/replicas.
+func ParsePointer(pointer string) Path {
+	path := Path(strings.Split(pointer, "/")[1:])
+	for i := range path {
+		path[i] = pointerEscapes.Replace(path[i])
+	}
+	return path
+}

@@ -83,6 +83,10 @@ type Method struct {
 	// Prunes is set if a tool that does not run Helm deletes what is no longer declared, and Recreates if it
 	// deletes and creates an object whose update the server refuses.
 	Prunes, Recreates bool
+	// SkipsDryRun is set if Argo CD starts a sync although the cluster does not know all of its kinds.
+	SkipsDryRun bool
+	// ReinstallsOtherChart is set if the tool uninstalls a release whose chart gets another name.
+	ReinstallsOtherChart bool
 }
 
 // Release is one install or upgrade, or some plain objects that are applied together.
@@ -99,6 +103,8 @@ type Release struct {
 	// Chart is the path of a chart's folder or archive. For plain objects it is empty, and Manifests is set.
 	Chart     string
 	Manifests []File
+	// ChartName is the chart's own name, and BuildMetadata what the tool adds to its version after a plus sign.
+	ChartName, BuildMetadata string
 	// Kinds, if set, limits Manifests to the objects of these kinds.
 	Kinds  []string
 	Values Values
@@ -121,6 +127,18 @@ type Release struct {
 	// Within names the Application that it belongs to, after those that deploy that one. Argo CD orders their objects
 	// among each other in ways that After cannot tell.
 	Within []string
+	// SourceIndex is its place among the sources of its Application. Of two with one object, the later one's counts.
+	SourceIndex int
+	// Project is what its Application's project allows, or nil if that is not known.
+	Project *Project
+	// IgnoredFields keep their live values when Argo CD updates an object.
+	IgnoredFields []IgnoredFields
+	// Owners are the tool's objects that lead to it, from the cluster's root down to the one that declares it.
+	Owners []Owner
+	// IsReplaced is set for a removal that nobody asked for: the tool uninstalls it because something got another name.
+	IsReplaced bool
+	// NotModelled changes with the settings of its declaration that chartguard does not act on.
+	NotModelled string
 	// At is where a tool's file declares it. IsForeign is set if its chart is from elsewhere.
 	At        Location
 	IsForeign bool

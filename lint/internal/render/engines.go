@@ -118,7 +118,7 @@ func (s *templateSet) pathOf(name, fallback string) string {
 }
 
 func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
-	root := r.Prepared.Chart.root.forHelm3(changes, r.Request.NextVersion)
+	root := r.Prepared.Chart.root.forHelm3(changes, r.Request)
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 }
 
 func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
-	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, changes, r.Request.NextVersion)
+	root, err := r.Prepared.Chart.root.forHelm4(&coalescer{helm: r.Request.Helm}, changes, r.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -157,11 +157,8 @@ func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 }
 
 // forHelm3 copies what Helm's dependency processing rewrites.
-func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.Chart {
-	metadata := *sc.chart.Metadata
-	if nextVersion {
-		metadata = *asNextVersion(&metadata)
-	}
+func (sc *storedChart) forHelm3(changes templateEdits, request Request) *chart.Chart {
+	metadata := *request.versioned(sc.chart.Metadata)
 	if metadata.Dependencies != nil {
 		metadata.Dependencies = make([]*chart.Dependency, len(metadata.Dependencies))
 		for i, entry := range sc.chart.Metadata.Dependencies {
@@ -184,14 +181,14 @@ func (sc *storedChart) forHelm3(changes templateEdits, nextVersion bool) *chart.
 		copied.Templates = append(copied.Templates, template)
 	}
 	for _, child := range sc.children {
-		copied.AddDependency(child.forHelm3(changes, false))
+		copied.AddDependency(child.forHelm3(changes, Request{}))
 	}
 	return copied
 }
 
-func (sc *storedChart) forHelm4(reader *coalescer, changes templateEdits, nextVersion bool) (*chartv4.Chart, error) {
+func (sc *storedChart) forHelm4(reader *coalescer, changes templateEdits, request Request) (*chartv4.Chart, error) {
 	alone := storedChart{chart: sc.chart, paths: sc.paths}
-	source, converted := alone.forHelm3(changes, nextVersion), &chartv4.Chart{}
+	source, converted := alone.forHelm3(changes, request), &chartv4.Chart{}
 	metadata, err := json.Marshal(source.Metadata)
 	if err != nil {
 		return nil, err
@@ -209,7 +206,7 @@ func (sc *storedChart) forHelm4(reader *coalescer, changes templateEdits, nextVe
 		converted.Files = append(converted.Files, &commonv4.File{Name: file.Name, Data: file.Data})
 	}
 	for _, child := range sc.children {
-		dependency, err := child.forHelm4(reader, changes, false)
+		dependency, err := child.forHelm4(reader, changes, Request{})
 		if err != nil {
 			return nil, err
 		}

@@ -142,11 +142,19 @@ func nextVersion(version string) string {
 	return match[1] + strconv.Itoa(number+1) + match[3]
 }
 
-// asNextVersion returns the metadata of the chart's next version.
-func asNextVersion(metadata *chart.Metadata) *chart.Metadata {
-	next := *metadata
-	next.Version, next.AppVersion = nextVersion(strings.TrimSpace(next.Version)), nextVersion(next.AppVersion)
-	return &next
+// versioned returns the metadata of the top chart with the version that a request asks for.
+func (r Request) versioned(metadata *chart.Metadata) *chart.Metadata {
+	if !r.NextVersion && r.BuildMetadata == "" {
+		return metadata
+	}
+	changed := *metadata
+	if r.NextVersion {
+		changed.Version, changed.AppVersion = nextVersion(strings.TrimSpace(changed.Version)), nextVersion(changed.AppVersion)
+	}
+	if version, _, _ := strings.Cut(changed.Version, "+"); r.BuildMetadata != "" {
+		changed.Version = strings.TrimPrefix(version, "v") + "+" + r.BuildMetadata
+	}
+	return &changed
 }
 
 // Describe returns the chart's Chart.yaml for the rules.

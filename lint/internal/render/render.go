@@ -45,6 +45,8 @@ type Request struct {
 	YAML *yamlblock.Decoder
 	// NextVersion renders the chart as if its version and appVersion had been raised.
 	NextVersion bool
+	// BuildMetadata, if set, takes the place of what follows a plus sign in the chart's version.
+	BuildMetadata string
 	// Only, if set, names the files that are wanted. Others may be returned too.
 	Only map[string]bool
 	// ReadsUnknown, if set, tells whether a template has read a value that was not seen. If it then goes wrong, it is skipped.
@@ -204,13 +206,13 @@ func Emulate(r *Rendered, leftOut map[string]bool) ([]File, error) {
 		Trace: request.Trace, YAML: request.YAML, At: request.At,
 		Chart: func(scope *emulator.Scope) any {
 			metadata := set.metadata[scope]
-			if request.NextVersion && scope == set.root {
-				metadata = asNextVersion(metadata)
+			if scope == set.root {
+				metadata = request.versioned(metadata)
 			}
 			return chartObject(metadata, scope == set.root, request.Helm)
 		},
 	}
-	if request.NextVersion {
+	if emulated.Variant += request.BuildMetadata; request.NextVersion {
 		emulated.Variant += " next"
 	}
 	if request.Only != nil || len(leftOut) > 0 {

@@ -9,15 +9,18 @@ import (
 )
 
 // excuseDefaults excuses what only the bare defaults of a chart show, if the repository deploys it with other
-// values. Nobody installs it so, and it need not render so either. Nor need a chart that a change does not affect.
+// values. Nobody installs it so, and it need not render so either. Nor need a chart that a change does not
+// affect, or one that a GitOps repository does not deploy.
 func excuseDefaults(targets []target.Target, results []model.Result) {
 	for i, t := range targets {
 		for j, f := range results[i].Findings {
 			if t.IsDeployed && !f.Finding.Latent && f.Excuse == "" && slices.Equal(f.Finding.When.ValueSets, []string{model.DefaultsSet}) {
 				results[i].Findings[j].Excuse = model.NeverInstalled
+			} else if t.IsSpare && !f.Finding.Latent && f.Excuse == "" {
+				results[i].Findings[j].Excuse = model.NotDeployed
 			}
 		}
-		if t.IsDeployed || t.IsUnaffected {
+		if t.IsDeployed || t.IsUnaffected || t.IsSpare && !t.Job.IsNew && t.Job.Base == nil {
 			for _, list := range [][]model.Skipped{results[i].Skipped, t.Skipped} {
 				for j := range list {
 					list[j].Incomplete = false

@@ -18,7 +18,7 @@ func checkBase(ctx context.Context, targets []target.Target, results []model.Res
 		if t.Before == nil || !newOnly && !hasLatentError {
 			continue
 		}
-		before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed}
+		before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed, IsSpare: t.IsSpare}
 		for _, f := range results[i].Findings {
 			if f.Finding.Latent {
 				before[i].Job.Reproducers = append(before[i].Job.Reproducers, f.Finding.When)

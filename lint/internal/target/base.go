@@ -28,8 +28,8 @@ type comparison struct {
 	searchFailure error
 	// settings are the listed files that bear on every finding, and existing those that say what the cluster has already.
 	settings, existing []string
-	// recommented holds the files whose ignore comments differ from the base's.
-	recommented workspace.Changed
+	// newComments holds the files whose ignore comments differ from the base's.
+	newComments workspace.Changed
 	ledger      ledger
 }
 
@@ -39,7 +39,7 @@ func (s *Selector) changedTargets(ctx context.Context) (targets []Target, err er
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{change: found, head: s, chartFeeds: map[chartUse]chartFeeds{}, ledger: ledger{}, recommented: workspace.Changed{}}
+	c := &comparison{change: found, head: s, chartFeeds: map[chartUse]chartFeeds{}, ledger: ledger{}, newComments: workspace.Changed{}}
 	s.changed = found.all
 	if s.isNarrowed() {
 		targets, err = s.Named()

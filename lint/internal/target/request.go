@@ -69,6 +69,8 @@ type Target struct {
 	Path string
 	// IsFound is set if a search has found it, and IsDeployed if it is also the chart of a release with values of its own.
 	IsFound, IsDeployed bool
+	// IsSpare is set for a chart of a GitOps repository that nothing deploys, such as a starter.
+	IsSpare bool
 	// SharesName is set if another shard has a target of the same name.
 	SharesName bool
 	// Releases lists those of a stack, checked or not.

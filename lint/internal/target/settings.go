@@ -67,7 +67,7 @@ func (c *comparison) addedIgnores(file string) (rules []string) {
 	if len(now) > 0 && !c.base.files.Has(file) && c.renames()[file] != "" {
 		old = read(c.base.files, c.renames()[file])
 	}
-	c.recommented[file] = !slices.Equal(now, old)
+	c.newComments[file] = !slices.Equal(now, old)
 	for _, comment := range now {
 		at := slices.IndexFunc(old, func(other model.Directive) bool {
 			return other.Rule == comment.Rule && other.WholeFile == comment.WholeFile

@@ -22,10 +22,13 @@ func (c *stackChange) addBase() {
 			continue
 		}
 		oldCharts[release.Key()], release.Change = release.Chart, model.Running
-		if isGone := c.after[release.Key()] == ""; isGone && hidden == "" {
-			release.Change = model.Removed
-		} else if isGone {
+		if isGone := c.after[release.Key()] == ""; isGone && hidden != "" {
 			isMissed = true
+		} else if hidden == "" {
+			c.decideRemoval(&release, isGone)
+		}
+		if release.IsReplaced {
+			delete(oldCharts, release.Key())
 		}
 		// A chart that both sides share is loaded once.
 		isShared := isInUse[release.Chart] && !c.hasChangedChart(release.Chart)
@@ -63,6 +66,38 @@ func (c *stackChange) addBase() {
 			asUpgrade(release, true)
 		}
 	}
+}
+
+// decideRemoval says whether the tool uninstalls a release of the base, and whether that is only due to a new name.
+func (c *stackChange) decideRemoval(old *model.Release, isGone bool) {
+	isDeleted, isOwnerGone := old.IsDeletedWith(func(id string) bool { return c.now.sight.Owners[id] })
+	if isGone && !isOwnerGone {
+		// Its owner is left with other objects, or helmfile has it no longer.
+		isDeleted = old.Deployer == model.Helm || old.Prunes
+	}
+	for _, now := range c.now.Job.Releases {
+		if now.Key() == old.Key() && now.ReinstallsOtherChart {
+			isDeleted = isDeleted || now.ChartName != old.ChartName && now.ChartName != "" && old.ChartName != ""
+		}
+		isDeleted = isDeleted || now.Key() == old.Key() && now.RecordNamespace != old.RecordNamespace
+	}
+	if !isDeleted {
+		return
+	}
+	old.Change = model.Removed
+	old.IsReplaced = !isGone || len(old.Owners) > 0 && slices.ContainsFunc(c.now.Job.Releases, func(now model.Release) bool {
+		return c.before[now.Key()] == "" && takesPlaceOf(now, *old)
+	})
+}
+
+// takesPlaceOf reports whether a new release has the chart of an old one, or some of its files of objects.
+func takesPlaceOf(now, old model.Release) bool {
+	if old.IsPlain() {
+		return slices.ContainsFunc(now.Manifests, func(file model.File) bool {
+			return slices.ContainsFunc(old.Manifests, func(other model.File) bool { return other.Path == file.Path })
+		})
+	}
+	return now.Chart == old.Chart || now.ChartName == old.ChartName && old.ChartName != ""
 }
 
 // checkUnseenRemovals leaves the run incomplete for each release that is gone, and was never seen into.

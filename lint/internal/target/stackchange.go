@@ -115,6 +115,11 @@ func (c *stackChange) findChanged() {
 	for _, release := range c.now.Job.Releases {
 		differs[release.Key()] = differs[release.Key()] || c.hasChangedChart(release.Chart)
 	}
+	for _, release := range c.old.Job.Releases {
+		// The tool uninstalls it with an owner, though another declares it again.
+		isDeleted, _ := release.IsDeletedWith(func(id string) bool { return c.now.sight.Owners[id] })
+		differs[release.Key()] = differs[release.Key()] || isDeleted
+	}
 	for _, release := range slices.Concat(c.now.Releases, c.old.Releases) {
 		differs[release.Key] = differs[release.Key] || len(only(c.differing, release.UnreadFeeds)) > 0
 	}
@@ -124,7 +129,7 @@ func (c *stackChange) findChanged() {
 		if isDifferent && (len(listed) > 0 || len(only(c.differing, c.feeds[key])) == 0) {
 			c.isChanged[key] = true
 		}
-		if c.isChanged[key] || c.isRepeated || c.reportsOld() && len(listed) > 0 || len(only(c.recommented, listed)) > 0 {
+		if c.isChanged[key] || c.isRepeated || c.reportsOld() && len(listed) > 0 || len(only(c.newComments, listed)) > 0 {
 			c.isChecked[key] = true
 		}
 	}

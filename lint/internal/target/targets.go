@@ -124,6 +124,7 @@ func (s *Selector) targets(wanted places) ([]Target, error) {
 			targets = append(targets, t)
 		}
 	}
+	s.markSpareCharts(targets, fromFiles)
 	firstOther := len(targets)
 	for _, stack := range wanted.stacks {
 		t, err := s.configuredStack(stack)

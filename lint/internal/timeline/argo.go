@@ -18,14 +18,27 @@ func (w wave) compare(other wave) int {
 	return cmp.Or(w.phase-other.phase, cmp.Compare(w.number, other.number))
 }
 
+const argoHook = "argocd.argoproj.io/hook"
+
 var (
-	syncPhases = []string{"PreSync", PhaseRegular, "PostSync"}
-	// phaseOfHook holds an index into syncPhases for Argo CD's hooks and for Helm's. Others do not run in a sync.
-	phaseOfHook = map[string]int{
-		"presync": 0, "sync": 1, "postsync": 2,
-		"pre-install": 0, "pre-upgrade": 0, "post-install": 2, "post-upgrade": 2, "crd-install": 1,
-	}
+	syncPhases = []string{"PreSync", "Sync", "PostSync"}
+	// phaseOfHook holds an index into syncPhases for each of Argo CD's hooks, and phaseOfHelmHook for Helm's.
+	// Those with -1 do not run in a sync.
+	phaseOfHook     = map[string]int{"PreSync": 0, "Sync": 1, "PostSync": 2, "Skip": -1, "SyncFail": -1, "PreDelete": -1, "PostDelete": -1}
+	phaseOfHelmHook = map[string]int{"pre-install": 0, "pre-upgrade": 0, "post-install": 2, "post-upgrade": 2}
 )
+
+// wordsOf returns the words of an annotation. Unlike Helm, Argo CD takes them only in their exact spelling.
+func wordsOf(object *manifest.Object, annotation string) []string {
+	return strings.FieldsFunc(object.Annotations[annotation], func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// isSyncHook reports whether Argo CD takes an object for a hook.
+func isSyncHook(object *manifest.Object) bool {
+	_, isOwn := object.Annotations[argoHook]
+	helms, isHelms := object.Annotations["helm.sh/hook"]
+	return isOwn || isHelms && helms != "crd-install"
+}
 
 // wavesOf returns the waves in which Argo CD applies an object: one for each phase that its hook annotation names.
 func wavesOf(object *manifest.Object) []wave {
@@ -33,18 +46,63 @@ func wavesOf(object *manifest.Object) []wave {
 	if err != nil {
 		number, _ = strconv.Atoi(object.Annotations["helm.sh/hook-weight"])
 	}
+	if !isSyncHook(object) {
+		return []wave{{1, number}}
+	}
+	hooks, phases := wordsOf(object, argoHook), phaseOfHook
+	if !namesArgoHook(object) {
+		hooks, phases = wordsOf(object, "helm.sh/hook"), phaseOfHelmHook
+	}
 	var waves []wave
-	for _, hook := range manifest.CommaList(cmp.Or(object.Annotations["argocd.argoproj.io/hook"], object.Annotations["helm.sh/hook"], "sync")) {
-		if phase, runs := phaseOfHook[hook]; runs && !slices.Contains(waves, wave{phase, number}) {
+	for _, hook := range hooks {
+		if phase, isKnown := phases[hook]; isKnown && phase >= 0 && !slices.Contains(waves, wave{phase, number}) {
 			waves = append(waves, wave{phase, number})
 		}
 	}
 	return waves
 }
 
+func namesArgoHook(object *manifest.Object) bool {
+	return slices.ContainsFunc(wordsOf(object, argoHook), func(hook string) bool {
+		_, isKnown := phaseOfHook[hook]
+		return isKnown
+	})
+}
+
+// UnknownHook returns the annotation and the event for which the deployer leaves out one of [Timeline.DroppedHooks].
+func (i *Item) UnknownHook() (annotation, event string) {
+	if hook := i.Document.Hook; hook != nil && hook.Unknown != nil && !i.Run.Release.IsPlain() {
+		return "helm.sh/hook", *hook.Unknown
+	}
+	return argoHook, i.Annotations[argoHook]
+}
+
+// syncedItems returns the objects that a sync gets of a run.
+func (t *Timeline) syncedItems(run *Run) []*Item {
+	// Of two sources with one object, the later one's counts.
+	isOverridden := map[ObjectKey]bool{}
+	for _, other := range t.runs {
+		if own := other.Release; own.SourceIndex > run.Release.SourceIndex && own.Change != model.Removed && slices.Equal(own.Within, run.Release.Within) {
+			for _, item := range other.NewItems(other.Files, PhaseRegular, anyObject) {
+				isOverridden[item.Key()] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject)), func(item *Item) bool {
+		_, hasOwnHook := item.Annotations[argoHook]
+		// `helm template` leaves out a hook that Helm does not know.
+		isDropped := item.Document.Hook != nil && item.Document.Hook.Unknown != nil && !run.Release.IsPlain() ||
+			hasOwnHook && !namesArgoHook(item.Object) && len(wavesOf(item.Object)) == 0
+		if isDropped && run.Declared && !run.IsRunning() {
+			t.DroppedHooks = append(t.DroppedHooks, item)
+		}
+		return isDropped || isOverridden[item.Key()]
+	})
+}
+
 // layOutSync is Argo CD's timeline: phases, then waves, each healthy before the next begins.
 func (t *Timeline) layOutSync(run *Run) {
-	items := inToolOrder(slices.Concat(run.NewItems(run.CRDs, PhaseRegular, anyObject), run.NewItems(run.Files, PhaseRegular, anyObject)))
+	items := inToolOrder(t.syncedItems(run))
 	members, firstUse := map[wave][]*Item{}, firstUses(items)
 	for _, item := range items {
 		for _, w := range wavesOf(item.Object) {
@@ -53,7 +111,9 @@ func (t *Timeline) layOutSync(run *Run) {
 				w = first
 			}
 			member := new(*item)
-			member.Phase = syncPhases[w.phase]
+			if isSyncHook(item.Object) || w.phase != 1 {
+				member.Phase = syncPhases[w.phase]
+			}
 			members[w] = append(members[w], member)
 		}
 	}
@@ -67,9 +127,31 @@ func (t *Timeline) layOutSync(run *Run) {
 				t.cluster.Execute(item)
 			}
 		}
-		t.await(members[w], i+1 < len(waves) || run.Release.Wait != model.WaitFalse)
+		// A sync ends once its last wave is applied, unless that has a hook to wait for.
+		isLast := i+1 == len(waves)
+		endsAtOnce := isLast && !slices.ContainsFunc(members[w], (*Item).IsHook)
+		if endsAtOnce && t.deleteSucceededHooks(run) {
+			for _, item := range members[w] {
+				item.startsAt = t.now
+			}
+		}
+		if t.await(members[w], !isLast || run.Release.Wait != model.WaitFalse); isLast && !endsAtOnce {
+			t.deleteSucceededHooks(run)
+		}
 	}
 	t.prune(run)
+}
+
+// deleteSucceededHooks deletes the hooks that ask for that at the end of a sync, and reports whether there are any.
+func (t *Timeline) deleteSucceededHooks(run *Run) (found bool) {
+	for _, item := range run.Items {
+		policies := slices.Concat(wordsOf(item.Object, argoHook+"-delete-policy"), wordsOf(item.Object, "helm.sh/hook-delete-policy"))
+		if isSyncHook(item.Object) && t.live(item.Key()) == item && (slices.Contains(policies, "HookSucceeded") || slices.Contains(policies, manifest.OnSuccess)) {
+			t.cluster.Delete(Deletion{Item: item, Run: run, At: t.Tick(), Cause: HookSucceeded, By: item})
+			found = true
+		}
+	}
+	return found
 }
 
 // firstUses returns the first wave with an object in each namespace, and with one of each kind.
@@ -104,17 +186,30 @@ func (i *Item) hasSyncOption(option string) bool {
 
 // IsRecreated reports whether the tool deletes and creates the item's object if the server refuses to update it.
 func (i *Item) IsRecreated() bool {
-	const fluxForce = "kustomize.toolkit.fluxcd.io/force"
 	release := i.Run.Release
-	return release.Recreates || release.Deployer == model.ArgoCD && i.hasSyncOption("Force=true") ||
-		release.Deployer == model.Kubectl && release.Tool == model.Flux && (strings.EqualFold(i.Annotations[fluxForce], "enabled") || strings.EqualFold(i.Labels[fluxForce], "enabled"))
+	return release.Recreates || release.Deployer == model.ArgoCD && i.hasSyncOption("Force=true") || strings.EqualFold(i.fluxSetting("force"), "enabled")
+}
+
+// IsDryRun reports whether Argo CD looks the item's kind up before the sync's first wave.
+func (i *Item) IsDryRun() bool {
+	return i.Run.Release.Deployer == model.ArgoCD && !i.Run.Release.SkipsDryRun && !i.hasSyncOption("SkipDryRunOnMissingResource=true")
+}
+
+// KeepsLiveValue reports whether an update of the item leaves a field as the cluster has it.
+func (i *Item) KeepsLiveValue(field model.Path) bool {
+	leadsToField := func(path model.Path) bool {
+		return len(path) <= len(field) && slices.EqualFunc(path, field[:len(path)], func(step, own string) bool { return step == "*" || step == own })
+	}
+	return slices.ContainsFunc(i.Run.Release.IgnoredFields, func(ignored model.IgnoredFields) bool {
+		return ignored.Matches(i.Group, i.Kind, i.Name) && cmp.Or(ignored.Namespace, i.Namespace) == i.Namespace && slices.ContainsFunc(ignored.Paths, leadsToField)
+	})
 }
 
 // Apply says how Argo CD applies the item, whose own sync options win over those of its Application.
 func (i *Item) Apply() model.Apply {
 	has := i.hasSyncOption
 	switch apply := i.Run.Release.Apply; {
-	case apply == model.Replace || has("Replace=true"):
+	case apply == model.Replace && !has("Replace=false") || has("Replace=true"):
 		return model.Replace
 	case !has("ServerSideApply=false") && (apply == model.ServerSide || has("ServerSideApply=true")):
 		return model.ServerSide

@@ -24,7 +24,7 @@ type Item struct {
 	Run *Run
 	// ordinal is its position among the objects of its file.
 	ordinal int
-	// Phase is PhaseCRDs, PhaseRegular, a Helm hook's event, or Argo CD's PreSync or PostSync.
+	// Phase is PhaseCRDs, PhaseRegular, a Helm hook's event, or that of Argo CD's hook: PreSync, Sync or PostSync.
 	Phase string
 	// AppliedAt is the moment at which it is applied, and DeletedAt that at which it is deleted, or 0.
 	AppliedAt, DeletedAt Moment
@@ -32,6 +32,8 @@ type Item struct {
 	DeletedFor Cause
 	// ReadyBy is the moment that the deployer does not pass until the item is ready, or 0 if nothing waits for it.
 	ReadyBy Moment
+	// startsAt is set if its pods are slower than something that the deployer does after applying it.
+	startsAt Moment
 	// awaited says how much of a workload must be ready.
 	awaited facts.AwaitedPods
 	// Previous is the item of the same release that this one updates. Next is the item applied over this one.
@@ -122,7 +124,7 @@ func (i *Item) GetsInTime(provider *Item) bool {
 // objects before the first pod starts.
 func (i *Item) PodsStartAt() Moment {
 	if i.Phase == PhaseRegular {
-		return max(i.AppliedAt, i.Run.prunedAt)
+		return max(i.AppliedAt, i.startsAt, i.Run.prunedAt)
 	}
 	return i.AppliedAt
 }

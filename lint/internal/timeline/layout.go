@@ -1,7 +1,9 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -31,12 +33,29 @@ func (t *Timeline) layOutPlain(run *Run) {
 	if run.Release.Tool != "" {
 		items = inToolOrder(items)
 	}
+	items = slices.DeleteFunc(items, func(item *Item) bool {
+		live, policy := t.live(item.Key()), strings.ToLower(item.fluxSetting("ssa"))
+		isIgnored := policy == "ignore" || item.fluxSetting("reconcile") == "disabled"
+		// Flux leaves such an object as it is.
+		if live != nil && (isIgnored || policy == "ifnotpresent") {
+			item.Object = live.Object
+		}
+		return live == nil && isIgnored
+	})
 	for _, item := range items {
 		t.apply(item)
 	}
 	if t.prune(run); run.Info.Wait != WaitNone {
 		t.await(items, true)
 	}
+}
+
+// fluxSetting returns one of the annotations or labels by which an object tells Flux how to apply it, if Flux does that.
+func (i *Item) fluxSetting(name string) string {
+	if release := i.Run.Release; release.Tool != model.Flux || release.Deployer != model.Kubectl {
+		return ""
+	}
+	return cmp.Or(i.Annotations["kustomize.toolkit.fluxcd.io/"+name], i.Labels["kustomize.toolkit.fluxcd.io/"+name])
 }
 
 // inKindOrder sorts items into Helm's install order.
@@ -109,19 +128,22 @@ func (t *Timeline) prune(run *Run) {
 }
 
 // isKept reports whether an object stays although a run no longer has it. A tool that applies objects by itself also
-// leaves one that has moved to another of its releases.
+// leaves one that has moved to another of its releases, unless it deletes the old one in the same moment.
 func (t *Timeline) isKept(item *Item, run *Run) bool {
-	const fluxPrune = "kustomize.toolkit.fluxcd.io/prune"
 	isMarked := item.Annotations["helm.sh/resource-policy"] == "keep"
 	switch run.Release.Deployer {
 	case model.Helm:
 		return isMarked
 	case model.ArgoCD:
-		isMarked = item.hasSyncOption("Prune=false") || item.hasSyncOption("Prune=confirm") || run.Release.Change == model.Removed && (isMarked || item.hasSyncOption("Delete=false"))
+		if run.Release.Change == model.Removed {
+			isMarked = isMarked || item.hasSyncOption("Delete=false") || item.hasSyncOption("Delete=confirm")
+		} else {
+			isMarked = item.hasSyncOption("Prune=false") || item.hasSyncOption("Prune=confirm")
+		}
 	default:
-		isMarked = !run.Release.Prunes || item.Annotations[fluxPrune] == "disabled" || item.Labels[fluxPrune] == "disabled"
+		isMarked = item.fluxSetting("prune") == "disabled" || item.fluxSetting("reconcile") == "disabled" || strings.EqualFold(item.fluxSetting("ssa"), "ignore")
 	}
-	return isMarked || slices.ContainsFunc(t.runs[run.Index+1:], func(later *Run) bool {
+	return isMarked || !run.Release.IsReplaced && slices.ContainsFunc(t.runs[run.Index+1:], func(later *Run) bool {
 		return len(later.NewItems(later.Files, PhaseRegular, func(o *manifest.Object) bool {
 			return o.Name == item.Name && o.Kind == item.Kind && later.namespaceOf(o) == item.Namespace && later.Release.Change != model.Removed
 		})) > 0

@@ -121,7 +121,7 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 	}
 	mayBeUnready, onDelete := 0, item.StrategyType() == "OnDelete"
 	switch {
-	case item.Replicas() == 0, item.Paused(), onDelete && (item.Kind == "StatefulSet" || wait != WaitWatcher):
+	case item.Replicas() == 0, item.Paused(), onDelete && !isAwaitedOnDelete(item.Kind, wait):
 		return facts.AwaitedPods{Awaited: awaitedNone}
 	case item.Kind == "Job" && wait != WaitHealth:
 		if item.Run.Release.WaitForJobs {
@@ -149,6 +149,14 @@ func (t *Timeline) awaitedPods(item *Item) facts.AwaitedPods {
 		return facts.AwaitedPods{Awaited: awaitedSome, Pods: wanted - mayBeUnready}
 	}
 	return facts.AwaitedPods{Awaited: awaitedNone}
+}
+
+// isAwaitedOnDelete reports whether a kind of wait needs ready pods of a workload with the strategy OnDelete.
+func isAwaitedOnDelete(kind, wait string) bool {
+	if kind == "StatefulSet" {
+		return wait == WaitHealth
+	}
+	return wait == WaitWatcher
 }
 
 // AwaitedPods says how many of a workload's pods the deployer waits for.

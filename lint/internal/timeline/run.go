@@ -44,6 +44,8 @@ func (t *Timeline) addRun(given *Step) {
 	if last := t.lastOf[given.Release.Key()]; last != nil {
 		if last.Later, run.Earlier = run, last; last.Failed {
 			run.Earlier = last.Earlier
+		} else if last.Release.Change == model.Removed {
+			run.Earlier = nil
 		}
 	}
 	for _, index := range slices.Backward(given.Release.After) {
@@ -75,7 +77,7 @@ func (run *Run) UnorderedWith(other *Run) bool {
 		first, second = second, first
 	}
 	// What exists comes before all steps, and the added uninstall after them.
-	isAtAnEnd := first.Index < 0 || first.IsRunning() || second.Index == len(run.timeline.runs)
+	isAtAnEnd := first.Index < 0 || first.IsRunning() || first.Release.IsReplaced || second.Index == len(run.timeline.runs)
 	return run.timeline.Concurrent && run != other && !isAtAnEnd && second.after.Bit(first.Index) == 0
 }
 
@@ -88,6 +90,12 @@ func (run *Run) CountsOn(other *Run) bool {
 	own, others := run.Release.Within, other.Release.Within
 	shared := min(len(own), len(others))
 	return !run.SameRelease(other) && !other.IsRunning() && (other.Release.Bootstrapped || shared > 0 && own[shared-1] == others[shared-1])
+}
+
+// Deploys reports whether a run's Application makes that of another run, or one above it.
+func (run *Run) Deploys(other *Run) bool {
+	own, others := run.Release.Within, other.Release.Within
+	return len(own) > 0 && len(own) < len(others) && slices.Equal(own, others[:len(own)])
 }
 
 // SameRelease reports whether both runs install or upgrade the same release.

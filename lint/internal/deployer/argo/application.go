@@ -26,8 +26,12 @@ type applicationSpec struct {
 		Name      string `yaml:"name"`
 		Namespace string `yaml:"namespace"`
 	} `yaml:"destination"`
-	Source     yaml.Node   `yaml:"source"`
-	Sources    []yaml.Node `yaml:"sources"`
+	Source   yaml.Node   `yaml:"source"`
+	Sources  []yaml.Node `yaml:"sources"`
+	Project  string      `yaml:"project"`
+	Hydrator struct {
+		Source yaml.Node `yaml:"drySource"`
+	} `yaml:"sourceHydrator"`
 	SyncPolicy struct {
 		SyncOptions []string `yaml:"syncOptions"`
 	} `yaml:"syncPolicy"`
@@ -60,6 +64,11 @@ func (s *source) get(keys ...string) yamlpos.Source {
 
 func (s *source) text(keys ...string) string { return deployer.Setting(s.get(keys...).Root) }
 
+// asks reports whether the block for a tool sets anything. Argo CD drops one that does not.
+func (s *source) asks(tool string) bool {
+	return slices.ContainsFunc(yamlpos.Scalars(s.get(tool).Root), func(text string) bool { return text != "" && text != "false" && text != "null" })
+}
+
 func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release) error {
 	spec, err := deployer.DecodeSpec[applicationSpec](o)
 	if err != nil {
@@ -70,7 +79,9 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 	if named := cmp.Or(spec.Destination.Name, spec.Destination.Server); named != "" && named != "in-cluster" && !strings.HasPrefix(named, "https://kubernetes.default.svc") {
 		start.Cluster = strings.TrimPrefix(named, "https://")
 	}
-	if len(spec.Sources) == 0 {
+	if !spec.Hydrator.Source.IsZero() {
+		spec.Sources = []yaml.Node{spec.Hydrator.Source}
+	} else if len(spec.Sources) == 0 {
 		spec.Sources = []yaml.Node{spec.Source}
 	}
 	for i := range spec.Sources {
@@ -84,14 +95,18 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 		}
 		d := r.Add(o.Declare(""))
 		d.Namespace, d.Cluster, d.Wave, d.Within, d.Follows = start.Namespace, start.Cluster, start.Wave, start.Within, []*deployer.Release{start}
+		d.Owners, d.NotModelled, d.SourceIndex, r.projects[d] = start.Owners, start.NotModelled, i, spec.Project
 		if end.Follows = append(end.Follows, d); i > 0 {
 			d.Part = strconv.Itoa(i)
+		}
+		if slices.Contains(spec.SyncPolicy.SyncOptions, "RespectIgnoreDifferences=true") {
+			d.IgnoredFields = ignoredFieldsOf(o)
 		}
 		var objects []deployer.Object
 		r.Track(d, func() {
 			err = r.findFolder(d, s)
 			d.Method = deployer.ArgoApplication.Method(func(key string) string { return settingOf(key, s, spec.SyncPolicy.SyncOptions) })
-			if err == nil {
+			if d.Wait = cmp.Or(start.Wait, d.Wait); err == nil {
 				objects, err = r.readSource(d, s, end)
 			}
 		})
@@ -111,7 +126,7 @@ func settingOf(key string, s *source, syncOptions []string) string {
 	case "syncPolicy":
 		return deployer.Setting(s.application.Get(append([]string{"spec"}, path...)...))
 	}
-	return strconv.FormatBool(slices.Contains(syncOptions, key+"=true"))
+	return yamlpos.Field(optionsOf(syncOptions), key).Value
 }
 
 // findFolder looks for a source's path in this repository, and adds the files there that override the source.
@@ -141,10 +156,11 @@ func (r *reader) findFolder(d *deployer.Release, s *source) error {
 
 // readSource returns the objects that a source deploys, as far as Applications may be among them.
 func (r *reader) readSource(d *deployer.Release, s *source, end *deployer.Release) (objects []deployer.Object, err error) {
-	isKustomized := s.text("kustomize") != "" || s.text("helm")+s.text("directory") == "" && s.folder != "" && kustomize.FileIn(r.Files, s.folder) != ""
-	isDirectory := s.text("directory") != "" || s.folder != "" && s.text("helm") == "" && !chart.IsFolder(r.Files, s.folder)
+	isBuiltByPlugin := s.text("plugin") != "" && r.onlyBuilds(d.At.File, s.text("plugin", "name"))
+	isKustomized := isBuiltByPlugin || s.asks("kustomize") || !s.asks("helm") && !s.asks("directory") && s.folder != "" && kustomize.FileIn(r.Files, s.folder) != ""
+	isDirectory := s.asks("directory") || s.folder != "" && !s.asks("helm") && !chart.IsFolder(r.Files, s.folder)
 	switch {
-	case s.text("plugin") != "":
+	case s.text("plugin") != "" && !isBuiltByPlugin:
 		r.Unknown(d, "plugins are not run").FedBy(r.pathsIn(s.application)...)
 	case (isKustomized || isDirectory) && s.folder == "":
 		r.Unknown(d, "its path %s is not in this repository", s.Path).FedBy(r.pathsIn(s.application)...)
@@ -166,9 +182,7 @@ func (r *reader) readChart(d *deployer.Release, s *source) ([]deployer.Object, e
 	if err := r.useChart(d, s); err != nil {
 		return nil, err
 	}
-	if s.text("helm", "kubeVersion") != "" || len(s.get("helm", "apiVersions").Root.Content) > 0 {
-		d.Note("checked with the run's Kubernetes version and APIs, not its own")
-	}
+	r.CheckLock(d)
 	if err := r.addValues(d, s); err != nil || d.Omitted {
 		return nil, err
 	}

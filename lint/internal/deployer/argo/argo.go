@@ -13,13 +13,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-// The objects by which Argo CD declares what it deploys.
-var (
-	application    = deployer.Kind{Group: "argoproj.io", Name: "Application"}
-	applicationSet = deployer.Kind{Group: "argoproj.io", Name: "ApplicationSet"}
-	Kinds          = []deployer.Kind{application, applicationSet}
-)
-
 // maxApplications ends a tree whose templates make new Applications for ever.
 const maxApplications = 20_000
 
@@ -28,12 +21,15 @@ type reader struct {
 	*deployer.Tree
 	// seen holds each object that has been read, since an Application may deploy itself.
 	seen map[string]deployer.Object
+	// projects holds the name of each release's project.
+	projects map[*deployer.Release]string
 }
 
 // Read reads the Applications and ApplicationSets among some objects, and all that they lead to.
 func Read(t *deployer.Tree, objects []deployer.Object) {
-	r := &reader{t, map[string]deployer.Object{}}
+	r := &reader{t, map[string]deployer.Object{}, map[*deployer.Release]string{}}
 	t.Know(objects)
+	r.audit(&deployer.Release{}, objects)
 	for _, o := range objects {
 		if o.IsAny(Kinds...) {
 			// Other trees may join this one, so the stack orders these by their waves.
@@ -41,6 +37,7 @@ func Read(t *deployer.Tree, objects []deployer.Object) {
 			r.read(o, top)
 		}
 	}
+	r.addProjects()
 	// Later waves wait for an Application only if Argo CD was given a health check for that kind.
 	if t.Mentions("resource.customizations.health.argoproj.io_Application") || t.Mentions("argoproj.io/Application:") {
 		for _, d := range t.Releases {
@@ -79,12 +76,18 @@ func (r *reader) read(o deployer.Object, parent *deployer.Release) (end *deploye
 	if r.seen[key] = o; len(r.seen) > maxApplications {
 		r.Fail(start, &model.LimitError{File: start.At.File, Limit: fmt.Sprintf("%d Applications", maxApplications)})
 	}
-	start.Wave, start.Follows, start.Within = parent.Wave, parent.Follows, parent.Within
+	start.Wave, start.Follows, start.Within, start.Wait = parent.Wave, parent.Follows, parent.Within, parent.Wait
+	// Its name tells it from the others in Argo CD's own namespace, which files often leave out.
+	start.ID = o.Name
+	start.OwnedBy(parent.Owners, ownerOf(o))
 	end = r.Add(start.Mark(r.Add(start)))
 	var err error
 	if applicationSet.Has(o) {
+		r.Audit(start, setFormat, o)
 		err = r.readSet(o, start, end)
 	} else {
+		r.Audit(start, applicationFormat, o)
+		start.AccountOptions(optionFormat, "", optionsOf(yamlpos.Scalars(o.Get("spec", "syncPolicy", "syncOptions"))))
 		start.Within = append(slices.Clip(start.Within), key)
 		err = r.readApplication(o, start, end)
 	}
@@ -98,6 +101,7 @@ func (r *reader) read(o deployer.Object, parent *deployer.Release) (end *deploye
 // readChildren adds the Applications among the objects of another, wave by wave.
 func (r *reader) readChildren(objects []deployer.Object, start, end *deployer.Release) (found bool) {
 	r.Know(objects)
+	r.audit(start, objects)
 	byWave := map[int][]deployer.Object{}
 	for _, o := range objects {
 		if o.IsAny(Kinds...) {
@@ -119,3 +123,17 @@ func (r *reader) readChildren(objects []deployer.Object, start, end *deployer.Re
 	end.Follows = append(end.Follows, before...)
 	return len(byWave) > 0
 }
+
+// ownerOf says what becomes of the objects of an Application, or of the Applications of a set, when they are no longer declared.
+func ownerOf(o deployer.Object) model.Owner {
+	own := strings.Split(o.Get("metadata", "annotations", annotationPrefix+"sync-options").Value, ",")
+	isPrunable := yamlpos.Field(optionsOf(own), "Prune").IsZero()
+	if applicationSet.Has(o) {
+		return model.Owner{Prunes: !slices.Contains([]string{"create-only", "create-update"}, o.Get("spec", "syncPolicy", "applicationsSync").Value), Cascades: isPrunable}
+	}
+	hasFinalizer := slices.ContainsFunc(yamlpos.Scalars(o.Get("metadata", "finalizers")), func(name string) bool { return strings.HasPrefix(name, finalizer) })
+	return model.Owner{Prunes: deployer.Setting(o.Get("spec", "syncPolicy", "automated", "prune")) == "true", Cascades: hasFinalizer && isPrunable}
+}
+
+// finalizer has Argo CD delete an Application's objects with it.
+const finalizer = "resources-finalizer.argocd.argoproj.io"

@@ -12,8 +12,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/gobwas/glob"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
@@ -34,10 +33,28 @@ type generator struct {
 		Elements     []parameters `json:"elements"`
 		ElementsYAML string       `json:"elementsYaml"`
 	} `json:"list"`
-	Git      *gitGenerator         `json:"git"`
-	Matrix   *combination          `json:"matrix"`
-	Merge    *combination          `json:"merge"`
-	Selector *metav1.LabelSelector `json:"selector"`
+	Git      *gitGenerator `json:"git"`
+	Matrix   *combination  `json:"matrix"`
+	Merge    *combination  `json:"merge"`
+	Selector struct {
+		Labels      map[string]string `json:"matchLabels"`
+		Expressions []requirement     `json:"matchExpressions"`
+	} `json:"selector"`
+}
+
+// requirement is a part of a selector. Unlike one for labels, it may hold any text.
+type requirement struct {
+	Key      string   `json:"key" yaml:"key"`
+	Operator string   `json:"operator" yaml:"operator"`
+	Values   []string `json:"values" yaml:"values"`
+}
+
+func matches(all []requirement, texts labels.Set) bool {
+	return !slices.ContainsFunc(all, func(r requirement) bool {
+		text, exists := texts[r.Key]
+		isIn := exists && slices.Contains(r.Values, text)
+		return !map[string]bool{"In": isIn, "NotIn": !isIn, "Exists": exists, "DoesNotExist": !exists}[r.Operator]
+	})
 }
 
 type combination struct {
@@ -68,6 +85,9 @@ func (s *set) generate(settings map[string]any) (all []parameters, err error) {
 	case g.List != nil:
 		var more []parameters
 		err = yaml.Unmarshal([]byte(g.List.ElementsYAML), &more)
+		for _, element := range g.List.Elements {
+			err = cmp.Or(err, s.checkTexts(element))
+		}
 		for _, element := range slices.Concat(g.List.Elements, more) {
 			all = append(all, s.shaped(element))
 		}
@@ -83,11 +103,28 @@ func (s *set) generate(settings map[string]any) (all []parameters, err error) {
 		kinds := slices.DeleteFunc(model.SortedKeys(settings), func(key string) bool { return key == "selector" })
 		err = unanswerable(fmt.Sprintf("the Applications of its generator %q, which asks what the repository does not have", strings.Join(kinds, ", ")))
 	}
-	if err != nil || g.Selector == nil {
-		return all, err
+	wanted := g.Selector.Expressions
+	for key, text := range g.Selector.Labels {
+		wanted = append(wanted, requirement{key, "In", []string{text}})
 	}
-	selector, err := metav1.LabelSelectorAsSelector(g.Selector)
-	return slices.DeleteFunc(all, func(p parameters) bool { return err != nil || !selector.Matches(flat(p)) }), err
+	return slices.DeleteFunc(all, func(p parameters) bool { return len(wanted) > 0 && !matches(wanted, flat(p)) }), err
+}
+
+// checkTexts returns an error for a list's element that a set without goTemplate cannot take.
+func (s *set) checkTexts(element parameters) error {
+	for _, key := range model.SortedKeys(element) {
+		values, isMap := element[key].(map[string]any)
+		if _, isText := element[key].(string); s.GoTemplate || isText {
+			continue
+		}
+		if key != "values" || !isMap {
+			return fmt.Errorf("without goTemplate, %s must be a text in each element of a list; put it in quotes", key)
+		}
+		if err := s.checkTexts(values); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // flat returns each scalar as a text, under its path with dots.
@@ -214,7 +251,7 @@ func (s *set) matchInGit(g *gitGenerator) (root string, paths []string) {
 				// Folders are matched as by path.Match, for which ** is *.
 				pattern.Path = strings.ReplaceAll(pattern.Path, "**", "*")
 			}
-			for _, match := range s.Files.Glob(filepath.Join(root, pattern.Path)) {
+			for _, match := range s.matching(root, pattern.Path, len(g.Directories) == 0) {
 				name := s.Files.RelativeTo(root, match)
 				isFolder := s.Files.IsFolder(match)
 				taken[name] = !isExcluding && isFolder == (len(g.Directories) > 0) && (!isFolder || !strings.Contains("/"+name, "/.")) && s.Files.RepositoryOf(root).Holds(match)
@@ -223,6 +260,24 @@ func (s *set) matchInGit(g *gitGenerator) (root string, paths []string) {
 	}
 	maps.DeleteFunc(taken, func(_ string, isTaken bool) bool { return !isTaken })
 	return root, slices.Sorted(maps.Keys(taken))
+}
+
+// matching returns what a generator's pattern matches. For files Argo CD asks git, whose * also matches a slash,
+// unless it is told to match as a shell does.
+func (s *set) matching(root, pattern string, isForFiles bool) []string {
+	matches := s.Files.Glob(filepath.Join(root, pattern))
+	asGit, err := glob.Compile(path.Clean(pattern))
+	if !isForFiles || err != nil || !strings.Contains(pattern, "*") || s.isConfigured(s.start.At.File, "new.git.file.globbing") {
+		return matches
+	}
+	fixed, _ := doublestar.SplitPattern(pattern)
+	end := pattern[strings.LastIndexAny(pattern, "*/")+1:]
+	for _, match := range s.Files.Glob(filepath.Join(root, fixed, "**", "*"+end)) {
+		if asGit.Match(s.Files.RelativeTo(root, match)) {
+			matches = append(matches, match)
+		}
+	}
+	return matches
 }
 
 // entriesOf reads a file that holds the parameters for one Application, or a list of such.

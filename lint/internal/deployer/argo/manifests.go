@@ -3,6 +3,7 @@ package argo
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,25 +64,44 @@ func (r *reader) readKustomized(d *deployer.Release, s *source, end *deployer.Re
 		File: patches.File, Namespace: s.text("kustomize", "namespace"), NamePrefix: s.text("kustomize", "namePrefix"), NameSuffix: s.text("kustomize", "nameSuffix"),
 		IgnoreMissingComponents: s.text("kustomize", "ignoreMissingComponents") == "true",
 	}
+	for _, layer := range s.layers {
+		if err := deployer.Decode(layer.File, yamlpos.Field(layer.Root, "kustomize"), &overlay.Edits); err != nil {
+			return nil, err
+		}
+	}
+	for key, value := range overlay.Edits.CommonAnnotations {
+		if s.text("kustomize", "commonAnnotationsEnvsubst") == "true" {
+			overlay.Edits.CommonAnnotations[key] = s.expand(d, value)
+		}
+	}
+	for key, value := range overlay.Edits.CommonLabels {
+		overlay.Edits.CommonLabels[key] = s.expand(d, value)
+	}
+	for i, image := range overlay.Edits.Images {
+		overlay.Edits.Images[i] = s.expand(d, image)
+	}
 	components := s.get("kustomize", "components")
 	if err := cmp.Or(deployer.Decode(patches.File, patches.Root, &overlay.Patches), deployer.Decode(components.File, components.Root, &overlay.Components)); err != nil {
 		return nil, err
 	}
-	built, _ := r.Build(d, s.folder, overlay, r.IsOwn(d.At.File, s.RepoURL))
+	overlay.IsConfined = s.text("plugin") == "" && r.confinesKustomize(d.At.File)
+	built, isBuilt := r.Build(d, s.folder, overlay, r.IsOwn(d.At.File, s.RepoURL))
+	if isBuilt && built.Unconfined != "" {
+		r.Report(model.Flaw{Kind: model.FaultDeclaration, At: d.At, Subject: d.Title, Cause: fmt.Sprintf(
+			"kustomize may read no file above a kustomization, unless kustomize.buildOptions has --load-restrictor LoadRestrictionsNone: %s", built.Unconfined)})
+	}
 	for _, entry := range built.Charts {
 		release := r.Add(d.Mark(d.Follows...))
 		release.Method, release.Within, end.Follows = d.Method, d.Within, append(end.Follows, release)
+		release.SourceIndex, release.IgnoredFields, r.projects[release] = d.SourceIndex, d.IgnoredFields, r.projects[d]
+		release.Namespace, release.PostRenderers, release.PatchesHooks = cmp.Or(entry.Namespace, d.Namespace), entry.PostRenderers, true
 		// The build's other files, and the other charts' values, have no part in it.
-		release.Restart(entry, s.application.Source)
+		release.Restart(entry.Entry, s.application.Source)
 		r.Track(release, func() {
-			if err := r.readInflated(release, entry); err != nil {
+			if err := r.readInflated(release, entry.Entry, entry.Home); err != nil {
 				r.Fail(release, err)
 			}
 		})
-		// The patches may be meant for the chart's objects, which are not among those that were built.
-		if len(built.Patches) > 0 {
-			release.PostRenderers, release.PatchesHooks = []model.File{kustomize.AsPostRenderer(built.Patches)}, true
-		}
 	}
 	return r.ObjectsIn(built), nil
 }
@@ -96,11 +116,12 @@ type inflated struct {
 	ValuesFile   string    `yaml:"valuesFile"`
 	MoreFiles    []string  `yaml:"additionalValuesFiles"`
 	ValuesInline yaml.Node `yaml:"valuesInline"`
+	ValuesMerge  string    `yaml:"valuesMerge"`
 	IncludeCRDs  bool      `yaml:"includeCRDs"`
 	SkipHooks    bool      `yaml:"skipHooks"`
 }
 
-func (r *reader) readInflated(d *deployer.Release, entry yamlpos.Source) error {
+func (r *reader) readInflated(d *deployer.Release, entry yamlpos.Source, home string) error {
 	var spec inflated
 	if err := deployer.Decode(entry.File, entry.Root, &spec); err != nil {
 		return err
@@ -111,24 +132,34 @@ func (r *reader) readInflated(d *deployer.Release, entry yamlpos.Source) error {
 	if !spec.IncludeCRDs {
 		d.CRDs = model.SkipCRDs
 	}
-	if local := filepath.Join(folder, "charts", spec.Name); spec.Repo == "" && chart.IsFolder(r.Files, local) {
+	d.Account(inflatedFormat, entry) // Kustomize has refused any unknown field.
+	// A chart of a repository lies in a folder with its version, once kustomize has downloaded it.
+	if spec.Repo != "" && spec.Version != "" {
+		home = filepath.Join(home, spec.Name+"-"+spec.Version)
+	}
+	if local := filepath.Join(home, spec.Name); chart.IsFolder(r.Files, local) && r.MayRead(d, local) {
 		d.Wants.Name, d.Chart = spec.Name, r.Files.Display(local)
 	} else {
 		r.UseRemoteChart(d, model.ChartRef{Repository: strings.TrimSuffix(spec.Repo, "/"), Name: spec.Name, Version: spec.Version})
 	}
-	for i, name := range slices.Concat([]string{spec.ValuesFile}, spec.MoreFiles) {
-		var err error
+	addFile := func(name string) error {
 		if strings.Contains(name, "://") {
 			d.LackValues("%s, which is not fetched", name)
 		} else if name != "" {
-			err = r.AddValuesFile(d, filepath.Join(folder, name), false)
+			return r.AddValuesFile(d, filepath.Join(folder, name), false)
 		}
-		if i == 0 {
-			err = cmp.Or(err, r.AddInlineValues(d, entry.File, &spec.ValuesInline))
-		}
-		if err != nil {
-			return err
-		}
+		return nil
 	}
-	return nil
+	if spec.ValuesMerge == "replace" && !spec.ValuesInline.IsZero() {
+		spec.ValuesFile = ""
+	}
+	err := cmp.Or(addFile(spec.ValuesFile), r.AddInlineValues(d, entry.File, &spec.ValuesInline))
+	// With merge, the file wins over the inline values.
+	if spec.ValuesMerge == "merge" {
+		slices.Reverse(d.Values.Files)
+	}
+	for _, name := range spec.MoreFiles {
+		err = cmp.Or(err, addFile(name))
+	}
+	return err
 }

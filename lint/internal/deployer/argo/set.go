@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/template"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
@@ -22,6 +23,14 @@ type setSpec struct {
 	Generators        []map[string]any `yaml:"generators"`
 	Template          map[string]any   `yaml:"template"`
 	TemplatePatch     string           `yaml:"templatePatch"`
+	Strategy          struct {
+		Type        string `yaml:"type"`
+		RollingSync struct {
+			Steps []struct {
+				Match []requirement `yaml:"matchExpressions"`
+			} `yaml:"steps"`
+		} `yaml:"rollingSync"`
+	} `yaml:"strategy"`
 }
 
 // set is an ApplicationSet that is being read.
@@ -33,7 +42,7 @@ type set struct {
 	templates *template.Template
 }
 
-// readSet adds the Applications that an ApplicationSet generates. They have no order among each other.
+// readSet adds the Applications that an ApplicationSet generates. Only a RollingSync orders them.
 func (r *reader) readSet(o deployer.Object, start, end *deployer.Release) (err error) {
 	s := &set{reader: r, object: o, start: start, templates: template.New("").Funcs(setFunctions())}
 	if s.setSpec, err = deployer.DecodeSpec[setSpec](o); err != nil {
@@ -42,8 +51,7 @@ func (r *reader) readSet(o deployer.Object, start, end *deployer.Release) (err e
 	if slices.Contains(s.GoTemplateOptions, "missingkey=error") {
 		s.templates.Option("missingkey=error")
 	}
-	parent := start.Mark(start)
-	parent.Within = start.Within
+	var applications []deployer.Object
 	for _, generator := range s.Generators {
 		var all []parameters
 		var err error
@@ -54,17 +62,53 @@ func (r *reader) readSet(o deployer.Object, start, end *deployer.Release) (err e
 		}
 		for i := 0; err == nil && i < len(all); i++ {
 			var application deployer.Object
-			if application, err = s.applicationFor(all[i], generator); err == nil {
-				if done := r.read(application, parent); done != nil {
-					end.Follows = append(end.Follows, done)
-				}
-			}
+			application, err = s.applicationFor(all[i], generator)
+			applications = append(applications, application)
 		}
 		if err != nil {
 			return err
 		}
 	}
+	s.readInSteps(applications, end)
 	return nil
+}
+
+// readInSteps adds the Applications of a set, each step of a RollingSync after the one before it is healthy.
+func (s *set) readInSteps(applications []deployer.Object, end *deployer.Release) {
+	steps := s.Strategy.RollingSync.Steps
+	if s.Strategy.Type != "RollingSync" {
+		steps = nil
+	}
+	byStep, isNamed := make([][]deployer.Object, len(steps)+1), map[string]bool{}
+	for _, o := range applications {
+		if isNamed[o.Name] && !strings.Contains(o.Name, model.UnknownText) {
+			s.Report(model.Flaw{
+				Kind: model.FaultDeclaration, At: o.At(o.Get("metadata", "name")), Subject: s.start.Title,
+				Cause: fmt.Sprintf("it gives two Applications the name %q, and each needs its own, also on another cluster", o.Name),
+			})
+		}
+		isNamed[o.Name] = true
+		own := labels.Set{}
+		_ = o.Get("metadata", "labels").Decode(&own) // Validating the Application says what is wrong with them.
+		step := 0
+		for step < len(steps) && !matches(steps[step].Match, own) {
+			step++
+		}
+		byStep[step] = append(byStep[step], o)
+	}
+	before := []*deployer.Release{s.start}
+	for step, members := range byStep {
+		parent := s.Add(s.start.Mark(before...))
+		if parent.Within, before = s.start.Within, []*deployer.Release{parent}; step < len(steps) {
+			parent.Wait = model.WaitTrue
+		}
+		for _, o := range members {
+			if done := s.read(o, parent); done != nil {
+				before = append(before, done)
+			}
+		}
+	}
+	end.Follows = append(end.Follows, before...)
 }
 
 // applicationFor fills the template in. A generator may bring a template of its own, which wins.
@@ -88,6 +132,9 @@ func (s *set) applicationFor(p parameters, generator map[string]any) (deployer.O
 	}
 	body, _ = filled.(map[string]any)
 	body = model.Overlay(model.Overlay(body, patch), map[string]any{"apiVersion": s.object.APIVersion, "kind": application.Name})
+	if own, _ := (model.Path{"metadata", "finalizers"}).Lookup(body); own == nil && deployer.Setting(s.object.Get("spec", "syncPolicy", "preserveResourcesOnDeletion")) != "true" {
+		body = model.Overlay(body, map[string]any{"metadata": map[string]any{"finalizers": []any{finalizer}}})
+	}
 	data, err := yaml.Marshal(body)
 	if err != nil {
 		return deployer.Object{}, err
@@ -161,10 +208,26 @@ func normalize(name string) string {
 	return strings.Trim(name[:min(len(name), longest)], "-.")
 }
 
+// slugify takes a text and, before it, perhaps the greatest length and whether to cut only between words.
+func slugify(arguments ...any) string {
+	text, longest, keepsWords := "", 50, true
+	for _, argument := range arguments {
+		switch argument := argument.(type) {
+		case string:
+			text = argument
+		case int:
+			longest = argument
+		case bool:
+			keepsWords = argument
+		}
+	}
+	return deployer.Slug(normalize(text), longest, keepsWords)
+}
+
 func setFunctions() template.FuncMap {
 	unknown := func(...any) string { return model.UnknownText }
 	functions := deployer.Functions(unknown)
-	functions["normalize"], functions["slugify"] = normalize, unknown
+	functions["normalize"], functions["slugify"] = normalize, slugify
 	functions["toYaml"] = func(value any) (string, error) {
 		text, err := yaml.Marshal(value)
 		return strings.TrimSuffix(string(text), "\n"), err

@@ -20,17 +20,24 @@ type parameter struct {
 	ForceString bool   `yaml:"forceString"`
 }
 
-// buildVariable matches a variable of Argo CD's build environment.
-var buildVariable = regexp.MustCompile(`\$(ARGOCD_\w+|\{ARGOCD_\w+\})`)
-
-// expand replaces the variables of the build environment. Most are known only at the sync.
+// expand replaces the variables of the build environment, most of which are known only at the sync. Any other
+// becomes nothing.
 func (s *source) expand(d *deployer.Release, text string) string {
 	known := map[string]string{
-		"ARGOCD_APP_NAME": s.application.Name, "ARGOCD_APP_NAMESPACE": d.Namespace, "ARGOCD_APP_SOURCE_PATH": s.Path,
+		"$": "$", "ARGOCD_APP_NAME": s.application.Name, "ARGOCD_APP_NAMESPACE": d.Namespace, "ARGOCD_APP_SOURCE_PATH": s.Path,
 		"ARGOCD_APP_SOURCE_REPO_URL": s.RepoURL, "ARGOCD_APP_SOURCE_TARGET_REVISION": s.TargetRevision,
 	}
-	return buildVariable.ReplaceAllStringFunc(text, func(use string) string { return cmp.Or(known[strings.Trim(use, "${}")], model.UnknownText) })
+	return variable.ReplaceAllStringFunc(text, func(use string) string {
+		name := strings.Trim(use[1:], "{}")
+		if strings.HasPrefix(name, "ARGOCD_") || strings.HasPrefix(name, "KUBE_") {
+			return cmp.Or(known[name], model.UnknownText)
+		}
+		return known[name]
+	})
 }
+
+// variable matches what a shell would take for one.
+var variable = regexp.MustCompile(`\$(\{[^}]*\}|[*#$@!?0-9-]|\w+)`)
 
 func (r *reader) addValues(d *deployer.Release, s *source) error {
 	if err := r.addValueFiles(d, s); err != nil {
@@ -69,7 +76,12 @@ func (r *reader) addValueFiles(d *deployer.Release, s *source) error {
 	names, optional := s.get("helm", "valueFiles"), s.text("helm", "ignoreMissingValueFiles") == "true"
 	paths := make([]string, len(names.Root.Content))
 	for i, name := range names.Root.Content {
-		paths[i] = r.findFile(d, s, s.expand(d, name.Value), optional)
+		// The first step of a path may name another source.
+		lender, rest := "", name.Value
+		if first, after, _ := strings.Cut(rest, "/"); strings.HasPrefix(first, "$") && !strings.Contains(first, "ARGOCD_") {
+			lender, rest = first+"/", after
+		}
+		paths[i] = r.findFile(d, s, lender+s.expand(d, rest), optional)
 	}
 	var added []string
 	for i, path := range paths {

@@ -2,22 +2,12 @@
 package flux
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
-
-// The objects by which Flux declares what it deploys.
-var (
-	HelmRelease   = deployer.Kind{Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease"}
-	Kustomization = deployer.Kind{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization"}
-)
-
-// Rendered are the kinds that count if a chart renders them.
-var Rendered = []deployer.Kind{HelmRelease, Kustomization}
 
 // reader reads one tree. An object may refer to one that is found later, so it queues what it comes upon.
 type reader struct {
@@ -28,8 +18,12 @@ type reader struct {
 	declared map[objectKey]declaration
 	// checking holds the Kustomizations that wait only for the objects that they name.
 	checking []*kustomization
-	// gates holds what is known of the controller's feature gates.
+	// gates holds what is known of the controllers' feature gates.
 	gates map[string]bool
+	// unset holds a flaw for each variable that has no value, which only some versions of Flux refuse.
+	unset []model.Flaw
+	// references are those to sources.
+	references []sourceUse
 }
 
 // objectKey names one of Flux's objects. home is the cluster that holds it, which is empty for the tree's own.
@@ -56,11 +50,12 @@ func newReader(t *deployer.Tree) *reader {
 // ReadLone reads the HelmReleases of a file that no Kustomization leads to.
 func ReadLone(t *deployer.Tree, objects []deployer.Object) {
 	r := newReader(t)
+	t.AuditKinds(objects, allKinds...)
 	for _, o := range objects {
 		if HelmRelease.Has(o) {
 			// Some Kustomization may well fill in its variables.
 			o, unknown, _ := variables{isPartial: true}.fillIn(r, o)
-			r.queueRelease(o, "", unknown)
+			r.queueRelease(o, &deployer.Release{}, unknown)
 		}
 	}
 	r.finish()
@@ -70,12 +65,13 @@ func ReadLone(t *deployer.Tree, objects []deployer.Object) {
 // `flux bootstrap` sets it up, the cluster is what that one applies, and its folder becomes the tree's root.
 func ReadRoot(t *deployer.Tree, objects []deployer.Object) {
 	r := newReader(t)
+	objects = withSyncObjects(objects)
 	t.IsClosed = slices.ContainsFunc(objects, Kustomization.Has)
 	t.Know(objects)
 	for _, o := range objects {
 		if folder := r.folderAround(o, t.Root); folder != "" {
 			t.Root, t.IsCluster, t.IsBootstrapped = r.Files.Display(folder), true, true
-			r.queueKustomization(o, "")
+			r.queueKustomization(o, &deployer.Release{})
 			r.finish()
 			return
 		}
@@ -103,38 +99,20 @@ func (r *reader) finish() {
 			}
 		})
 	}
-	// The controller's own settings may be among the values of any release.
+	// The controllers' own settings may be among the values of any release.
 	for _, release := range read {
-		release.Method = r.methodOf(release.object, "install")
+		release.Method, release.UpgradeMethod = r.methodOf(release.object, "install"), new(r.methodOf(release.object, "upgrade"))
 		release.PatchesHooks = release.object.Get("spec", "postRenderStrategy").Value != "nohooks" && !r.hasGate("UseHelm3Defaults")
+		if release.BuildMetadata == digestSuffix && r.hasGate("DisableChartDigestTracking") {
+			release.BuildMetadata = ""
+		}
 	}
 	r.addHealthChecks()
+	r.reportMissingSources()
+	if r.refusesUnsetVariables() {
+		for _, flaw := range r.unset {
+			r.Report(flaw)
+		}
+	}
 	r.Helm = r.controllersHelm()
-}
-
-func (r *reader) hasGate(name string) bool {
-	if _, known := r.gates[name]; !known {
-		r.gates[name] = r.Mentions(name + "=true")
-	}
-	return r.gates[name]
-}
-
-var controllerImage = regexp.MustCompile(`/helm-controller:v(\d+)\.(\d+)\.`)
-
-// controllersHelm returns the major version of Helm in the tree's own helm-controller, if it has one.
-func (r *reader) controllersHelm() string {
-	const firstWithHelm4 = 1_005
-	for _, o := range slices.Backward(r.Objects()) {
-		if o.Kind != "Deployment" {
-			continue
-		}
-		if match := controllerImage.FindSubmatch(o.File.Data); match != nil {
-			major, _ := strconv.Atoi(string(match[1]))
-			if minor, _ := strconv.Atoi(string(match[2])); major*1_000+minor < firstWithHelm4 {
-				return "3"
-			}
-			return "4"
-		}
-	}
-	return ""
 }

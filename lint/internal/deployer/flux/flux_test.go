@@ -48,15 +48,15 @@ func TestFlux(t *testing.T) {
 			Releases: []string{"vendor/db"},
 		},
 		"chartRef": {
-			Texts: edited("  chart: {spec:", "  chartRef: {kind: HelmChart, name: c}\n  unused: {spec:",
+			Texts: edited("  chart: {spec:", "  chartRef: {kind: HelmChart, name: c}\n  values: {spec:",
 				"---\nkind: HelmChart\nmetadata: {name: c}\nspec: {chart: charts/a, sourceRef: {kind: GitRepository}}"),
 			Releases: []string{"charts/a"},
 		},
-		"a patch":        {Texts: edited("  chart: {spec:", "  unused: {spec:"), Skipped: []string{"it names no chart"}},
+		"a patch":        {Texts: edited("  chart: {spec:", "  values: {spec:"), Skipped: []string{"it names no chart"}},
 		"post-renderers": {Texts: with("postRenderers: [{kustomize: {}}]"), Releases: []string{"apps/a"}},
 
 		"inline values keep their lines": {Texts: with("values:\n  a: yes\n  b: 2\ninterval: 1m"), Releases: []string{" 0.yaml:8(a: yes b: 2) set"}},
-		"aliases are written out":        {Texts: with("x: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml:7(c: {a: yes, b: 'no'})"}},
+		"aliases are written out":        {Texts: with("maxHistory: &x {a: yes, b: 'no'}\nvalues:\n  c: *x"), Releases: []string{"0.yaml:7(c: {a: yes, b: 'no'})"}},
 		"an alias that holds itself":     {Texts: with("values: &x\n  c: *x"), Err: "aliases expand to too much"},
 		"values files": {
 			Texts:    edited("chart: ./charts/a,", "chart: charts/a, valuesFiles: [charts/a/values.yaml, env/prod.yaml],"),
@@ -73,8 +73,13 @@ func TestFlux(t *testing.T) {
 		},
 		"target paths": {
 			Texts: with("valuesFrom:\n- {kind: ConfigMap, name: v, valuesKey: count, targetPath: n}\n- {kind: ConfigMap, name: v, valuesKey: word, targetPath: w}\n"+
-				"- {kind: Secret, name: v, valuesKey: password, targetPath: db.password}", configMap, secret),
-			Releases: []string{"set=[n=3] string=[] w<3 db.password<p,w"},
+				"- {kind: Secret, name: v, valuesKey: password, targetPath: db.password, literal: true}", configMap, secret),
+			Releases: []string{`("n": 3)`},
+		},
+		"a comma needs literal": {Texts: with("valuesFrom: [{kind: Secret, name: v, valuesKey: password, targetPath: p}]", secret), Err: "set literal: true"},
+		"a later entry overrides a target path": {
+			Texts:    with("valuesFrom: [{kind: ConfigMap, name: v, valuesKey: count, targetPath: from}, {kind: ConfigMap, name: v}]", configMap),
+			Releases: []string{"(from: 3) 0.yaml:13(from: map)"},
 		},
 		"a missing Secret":    {Texts: with("valuesFrom: [{kind: Secret, name: v}]"), Releases: []string{"partial=true"}, Skipped: []string{`Secret "v", which is not in`}},
 		"an encrypted Secret": {Texts: with("valuesFrom: [{kind: Secret, name: v}]", secret+"sops: {version: 3}"), Releases: []string{"partial=true"}, Skipped: []string{"encrypted"}},
@@ -132,7 +137,7 @@ func TestKustomizations(t *testing.T) {
 		"a generator keeps its file": {
 			Files: cluster(layer("a", "./a", ""), testfiles.Files{
 				"a/release.yaml": release("a", "valuesFrom: [{kind: ConfigMap, name: v}]"), "a/values.yaml": "size: 2\n",
-				"a/kustomization.yaml": "resources: [release.yaml]\nconfigMapGenerator: [{name: v, files: [values.yaml], options: {disableNameSuffixHash: true}}]",
+				"a/kustomization.yaml": "resources: [release.yaml]\nconfigMapGenerator: [{name: v, namespace: apps, files: [values.yaml], options: {disableNameSuffixHash: true}}]",
 			}),
 			Releases: []string{"a/values.yaml:1(size: 2)"},
 		},

@@ -23,6 +23,7 @@ type chartSpec struct {
 	SourceRef     reference `yaml:"sourceRef"`
 	ValuesFile    string    `yaml:"valuesFile"`
 	ValuesFiles   []string  `yaml:"valuesFiles"`
+	Strategy      string    `yaml:"reconcileStrategy"`
 	IgnoreMissing bool      `yaml:"ignoreMissingValuesFiles"`
 }
 
@@ -50,21 +51,25 @@ type queuedRelease struct {
 	unknown []string
 }
 
-// queueRelease returns nil for a release that the cluster which holds the object, home, has already.
-func (r *reader) queueRelease(o deployer.Object, home string, unknown []string) *deployer.Release {
+// queueRelease returns nil for a release that the cluster has already. above applies the object.
+func (r *reader) queueRelease(o deployer.Object, above *deployer.Release, unknown []string) *deployer.Release {
 	d := o.Declare(r.Namespace)
-	key := objectKey{home, o.Kind, d.ID}
+	key := objectKey{above.Cluster, o.Kind, d.ID}
 	if r.IsClosed && r.isDeclared(key, d, o, "spec") {
 		return nil
 	}
 	r.declared[key], r.releases = declaration{d, o}, append(r.releases, queuedRelease{d, o, unknown})
-	d.Cluster, d.Needs = cmp.Or(clusterOf(o), home), r.needsOf(o)
+	d.Cluster, d.Needs = cmp.Or(clusterOf(o), above.Cluster), r.needsOf(o)
+	d.OwnedBy(above.Owners, model.Owner{Prunes: true, Cascades: isFinalized(o)})
 	return r.Add(d)
 }
 
 // methodOf says how a HelmRelease is installed or upgraded.
 func (r *reader) methodOf(o deployer.Object, action string) model.Method {
 	return deployer.FluxRelease.Method(func(key string) string {
+		if key == "action" {
+			return action
+		}
 		if gate, isGate := strings.CutPrefix(key, "gate."); isGate {
 			return strconv.FormatBool(r.hasGate(gate))
 		}
@@ -77,7 +82,7 @@ func (r *reader) readHelmRelease(queued queuedRelease) error {
 	spec, err := deployer.DecodeSpec[helmRelease](o)
 	namespace := cmp.Or(o.Namespace, r.Namespace)
 	d.Name, d.Method = releaseName(o.Name, spec), r.methodOf(o, "install")
-	d.UpgradeMethod = new(r.methodOf(o, "upgrade"))
+	r.Audit(d, helmReleaseFormat, o)
 	d.Namespace, d.RecordNamespace = cmp.Or(spec.TargetNamespace, namespace), cmp.Or(spec.StorageNamespace, namespace)
 	if err != nil {
 		return err
@@ -85,6 +90,8 @@ func (r *reader) readHelmRelease(queued queuedRelease) error {
 	if err := r.useChart(d, o, spec); err != nil {
 		return err
 	}
+	d.ChartName = r.NameOfChart(d)
+	r.CheckLock(d)
 	noteVariables(d, queued.unknown)
 	if err := r.addValues(d, o, spec); err != nil {
 		return err
@@ -95,9 +102,16 @@ func (r *reader) readHelmRelease(queued queuedRelease) error {
 		if err != nil {
 			return err
 		}
-		if d.PostRenderers = append(d.PostRenderers, file); len(yamlpos.Field(block, "patchesStrategicMerge").Content)+len(yamlpos.Field(block, "patchesJson6902").Content) > 0 {
-			d.Note("the patchesStrategicMerge and patchesJson6902 of its postRenderers were not applied")
+		d.PostRenderers = append(d.PostRenderers, file)
+	}
+	if metadata := o.Get("spec", "commonMetadata"); !metadata.IsZero() {
+		nested := yamlpos.Nest([]string{"commonMetadata"}, metadata, metadata.Line)
+		text, err := r.asFluxPrints(nested)
+		if err != nil {
+			return err
 		}
+		made, _ := yamlpos.Made(text, []yamlpos.Source{{File: o.File, Root: nested}}) // It has just been printed.
+		d.PostRenderers = append(d.PostRenderers, made.File)
 	}
 	r.readRendered(d)
 	return nil
@@ -109,18 +123,19 @@ func (r *reader) readRendered(d *deployer.Release) {
 		return
 	}
 	r.AddInput(d.Chart)
-	objects, isWhole := r.Render(d.Release, Rendered...)
+	objects, isWhole := r.Render(d.Release, Kinds...)
 	if !isWhole {
 		r.Unknown(d, "the releases that its chart may declare, since the chart does not fully render")
 	}
+	objects = withSyncObjects(objects)
 	r.Know(objects)
 	for _, o := range objects {
 		if HelmRelease.Has(o) {
-			if child := r.queueRelease(o, d.Cluster, nil); child != nil {
+			if child := r.queueRelease(o, d, nil); child != nil {
 				d.Declares, child.Follows = true, append(child.Follows, d.Follows...)
 			}
-		} else if Kustomization.Has(o) {
-			if child := r.queueKustomization(o, d.Cluster); child != nil {
+		} else if o.IsAny(Kustomization, resourceSet) && (!o.IsImplied || r.declared[objectKey{d.Cluster, o.Kind, o.Namespace + "/" + o.Name}].Release == nil) {
+			if child := r.queueKustomization(o, d); child != nil {
 				d.Declares, child.start.Follows = true, append(child.start.Follows, d.Follows...)
 			}
 		}
@@ -148,6 +163,9 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 			}
 		}
 	}
+	r.checkSource(d, o, o.Get("spec", "chartRef"))
+	r.checkSource(d, o, o.Get("spec", "chart", "spec", "sourceRef"))
+	d.BuildMetadata = buildMetadataOf(chart, ref)
 	var root string
 	switch source := chart.SourceRef; {
 	case chart.Chart == "" && ref.Name == "":
@@ -176,6 +194,28 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 		return nil
 	}
 	return r.addChartValuesFiles(d, chart, root)
+}
+
+// These stand for what Flux adds to a chart's version. They have the length and the characters of the real ones.
+const (
+	digestSuffix     = "0123456789ab"
+	commitSuffix     = "abcdef012345"
+	generationSuffix = "1"
+)
+
+// buildMetadataOf returns what Flux puts after a plus sign in the version of a chart, so that it notices a new one.
+func buildMetadataOf(spec chartSpec, ref reference) string {
+	var parts []string
+	if ref.Kind == "OCIRepository" {
+		return digestSuffix
+	}
+	if spec.Strategy == "Revision" && spec.SourceRef.Kind != "HelmRepository" {
+		parts = append(parts, commitSuffix)
+	}
+	if len(spec.ValuesFiles) > 0 || spec.ValuesFile != "" {
+		parts = append(parts, generationSuffix)
+	}
+	return strings.Join(parts, ".")
 }
 
 // addChartValuesFiles adds the files that Flux packs into the chart in place of its values.yaml.

@@ -31,7 +31,7 @@ type kustomizationSpec struct {
 	PostBuild         postBuild   `yaml:"postBuild"`
 }
 
-// kustomization is a Flux Kustomization, with the moments at which it starts and is ready.
+// kustomization is a Flux Kustomization or a ResourceSet, with the moments at which it starts and is ready.
 type kustomization struct {
 	deployer.Object
 	spec         kustomizationSpec
@@ -51,19 +51,26 @@ func (r *reader) implicitRoot(objects []deployer.Object) *kustomization {
 	return k
 }
 
-// queueKustomization returns nil for one that the cluster which holds the object, home, has already.
-func (r *reader) queueKustomization(o deployer.Object, home string) *kustomization {
+// queueKustomization returns nil for one that the cluster has already. above applies the object.
+func (r *reader) queueKustomization(o deployer.Object, above *deployer.Release) *kustomization {
 	k := &kustomization{Object: o, ready: o.Declare(r.Namespace)}
-	key := objectKey{home, o.Kind, k.ready.ID}
+	key := objectKey{above.Cluster, o.Kind, k.ready.ID}
 	if r.isDeclared(key, k.ready, o, "spec", "path") {
 		return nil
 	}
 	r.declared[key] = declaration{k.ready, o}
 	var err error
-	k.spec, err = deployer.DecodeSpec[kustomizationSpec](o)
-	k.ready.Namespace, k.ready.Cluster = cmp.Or(k.spec.TargetNamespace, o.Namespace, r.Namespace), cmp.Or(clusterOf(o), home)
+	format, method := resourceSetFormat, k.method()
+	if Kustomization.Has(o) {
+		k.spec, err = deployer.DecodeSpec[kustomizationSpec](o)
+		format = kustomizationFormat
+	}
+	k.ready.Namespace, k.ready.Cluster = cmp.Or(k.spec.TargetNamespace, o.Namespace, r.Namespace), cmp.Or(clusterOf(o), above.Cluster)
+	policy := cmp.Or(o.Get("spec", "deletionPolicy").Value, "MirrorPrune")
+	k.ready.OwnedBy(above.Owners, model.Owner{Prunes: method.Prunes, Cascades: isFinalized(o) && policy != "Orphan" && (policy != "MirrorPrune" || method.Prunes)})
 	k.start = r.Add(k.ready.Mark())
 	k.start.Needs, k.ready.Follows = r.needsOf(o), []*deployer.Release{k.start}
+	r.Audit(k.start, format, o)
 	if r.Add(k.ready); err != nil {
 		r.Fail(r.Add(k.start.Mark()), err)
 	} else {
@@ -72,24 +79,45 @@ func (r *reader) queueKustomization(o deployer.Object, home string) *kustomizati
 	return k
 }
 
+// method says how it applies its objects. A ResourceSet always prunes.
+func (k *kustomization) method() model.Method {
+	method := deployer.FluxKustomization.Method(func(key string) string { return deployer.Setting(k.Get("spec", key)) })
+	method.Prunes = method.Prunes || resourceSet.Has(k.Object)
+	return method
+}
+
+// isFinalized reports whether Flux cleans up after one of its objects when that leaves the repository.
+func isFinalized(o deployer.Object) bool {
+	const prune = annotationPrefix + "prune"
+	return deployer.Setting(o.Get("spec", "suspend")) != "true" &&
+		o.Get("metadata", "annotations", prune).Value != "disabled" && o.Get("metadata", "labels", prune).Value != "disabled"
+}
+
 // clusterOf names the cluster to which an object sends what it deploys, if that is not its own.
 func clusterOf(o deployer.Object) string {
 	return cmp.Or(o.Get("spec", "kubeConfig", "secretRef", "name").Value, o.Get("spec", "kubeConfig", "configMapRef", "name").Value)
 }
 
-// needsOf returns the entries of an object's dependsOn, which are of its own kind.
+// needsOf returns the entries of an object's dependsOn. They are of its own kind, except those of a ResourceSet, which
+// may name any object and wait for one only if they say so.
 func (r *reader) needsOf(o deployer.Object) []deployer.Need {
 	var needs []deployer.Need
 	for _, entry := range o.Get("spec", "dependsOn").Content {
-		namespace := cmp.Or(yamlpos.Field(entry, "namespace").Value, o.Namespace, r.Namespace)
-		needs = append(needs, deployer.Need{Kind: o.Kind, ID: namespace + "/" + yamlpos.Field(entry, "name").Value, At: o.At(entry)})
+		kind, namespace := o.Kind, cmp.Or(yamlpos.Field(entry, "namespace").Value, o.Namespace, r.Namespace)
+		if resourceSet.Has(o) {
+			kind = yamlpos.Field(entry, "kind").Value
+			if !slices.Contains([]string{HelmRelease.Name, Kustomization.Name, resourceSet.Name}, kind) || deployer.Setting(yamlpos.Field(entry, "ready")) != "true" {
+				continue
+			}
+		}
+		needs = append(needs, deployer.Need{Kind: kind, ID: namespace + "/" + yamlpos.Field(entry, "name").Value, At: o.At(entry)})
 	}
 	return needs
 }
 
 // hasAllItRefersTo reports whether the tree has found a Kustomization's source and the holders of its variables.
 func (r *reader) hasAllItRefersTo(k *kustomization) bool {
-	return !slices.ContainsFunc(k.spec.PostBuild.SubstituteFrom, func(from reference) bool {
+	return resourceSet.Has(k.Object) && k.Get("spec", "inputsFrom").IsZero() || !slices.ContainsFunc(k.spec.PostBuild.SubstituteFrom, func(from reference) bool {
 		_, found := r.Find(k.start, from.Kind, k.Namespace, from.Name)
 		return !found
 	}) && r.sourceOf(k.start, k.Object, k.spec.SourceRef).isKnown
@@ -113,7 +141,12 @@ func (r *reader) folderAround(o deployer.Object, path string) string {
 }
 
 func (r *reader) readKustomization(k *kustomization) {
+	if resourceSet.Has(k.Object) {
+		r.readResourceSet(k)
+		return
+	}
 	source := r.sourceOf(k.start, k.Object, k.spec.SourceRef)
+	r.checkSource(k.start, k.Object, k.Get("spec", "sourceRef"))
 	folder := r.folderIn(source, k.start, k.spec.Path)
 	isSure := source.isGit && r.IsOwn(k.start.At.File, source.url) && !source.isPinned && !strings.ContainsAny(k.spec.Path, "$") && !strings.Contains(k.spec.Path, model.UnknownText)
 	switch {
@@ -127,8 +160,11 @@ func (r *reader) readKustomization(k *kustomization) {
 	}
 	k.start.Pin = source.pin
 	overlay := k.spec.Overlay
-	overlay.File, overlay.Namespace = k.File, k.spec.TargetNamespace
+	overlay.File, overlay.Namespace, overlay.Ignore = k.File, k.spec.TargetNamespace, source.ignore
 	built, _ := r.Build(k.start, folder, overlay, isSure)
+	if len(built.Strays) > 0 && isSure && source.isKnown {
+		r.refuse(k, model.Location{File: built.Strays[0]}, "its folder has no kustomization.yaml, so Flux takes %s too, which holds no Kubernetes object", built.Strays[0])
+	}
 	known := r.variablesOf(k)
 	var objects []deployer.Object
 	unknown := map[*yaml.Node][]string{}
@@ -140,6 +176,8 @@ func (r *reader) readKustomization(k *kustomization) {
 		}
 		objects, unknown[o.Root] = append(objects, o), names
 	}
+	objects = withSyncObjects(objects)
+	r.checkObjects(k, objects)
 	r.Know(objects)
 	r.apply(k, objects, unknown)
 }
@@ -148,11 +186,12 @@ func (r *reader) readKustomization(k *kustomization) {
 // the CRDs, the namespaces and the custom resources come before its releases. The other objects start beside those.
 // unknown holds the variables that each object lacks.
 func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[*yaml.Node][]string) {
-	method := deployer.FluxKustomization.Method(func(key string) string { return deployer.Setting(k.Get("spec", key)) })
+	method := k.method()
+	r.audit(k.start, objects)
 	add := func(part string, after *deployer.Release, isFirst bool) *deployer.Release {
 		d := r.Add(k.start.Mark(after))
 		d.AddManifests(slices.DeleteFunc(slices.Clone(objects), func(o deployer.Object) bool {
-			return isFirst != (!o.IsBuiltIn() || o.Kind == "CustomResourceDefinition" || o.Kind == "Namespace")
+			return o.IsImplied || isFirst != (!o.IsBuiltIn() || o.Kind == "CustomResourceDefinition" || o.Kind == "Namespace")
 		}))
 		if d.IsPlain() {
 			d.Method, d.Name, d.Part, d.Pin = method, k.Kind+"/"+k.Name, part, k.start.Pin
@@ -168,15 +207,15 @@ func (r *reader) apply(k *kustomization, objects []deployer.Object, unknown map[
 		var start, end *deployer.Release
 		names := unknown[o.Root]
 		// Whatever applies a tree's first objects may well fill in their variables.
-		if unknown == nil && o.IsAny(Rendered...) {
+		if unknown == nil && o.IsAny(HelmRelease, Kustomization) {
 			o, names, _ = variables{isPartial: true}.fillIn(r, o)
 		}
 		switch {
 		case HelmRelease.Has(o):
-			start = r.queueRelease(o, k.start.Cluster, names)
+			start = r.queueRelease(o, k.start, names)
 			end = start
-		case Kustomization.Has(o):
-			if child := r.queueKustomization(o, k.start.Cluster); child != nil {
+		case o.IsAny(Kustomization, resourceSet):
+			if child := r.queueKustomization(o, k.start); child != nil {
 				start, end = child.start, child.ready
 			}
 		default:

@@ -52,6 +52,8 @@ type source struct {
 	isPinned bool
 	// pin is its tag, range of tags or commit.
 	pin string
+	// ignore holds the rules by which it leaves files out.
+	ignore string
 	// copies are the folders that an ArtifactGenerator copies into it.
 	copies []copied
 }
@@ -68,8 +70,12 @@ func (r *reader) sourceOf(d *deployer.Release, o deployer.Object, ref reference)
 		s.copies = r.copiesInto(d, ref.Name)
 		s.isKnown = len(s.copies) > 0
 	} else if found, isKnown := r.Find(d, ref.Kind, cmp.Or(ref.Namespace, o.Namespace), ref.Name); isKnown {
-		s.url, s.isKnown = found.Get("spec", "url").Value, true
-		s.pin = cmp.Or(found.Get("spec", "ref", "commit").Value, found.Get("spec", "ref", "semver").Value, found.Get("spec", "ref", "tag").Value)
+		s.url, s.ignore, s.isKnown = found.Get("spec", "url").Value, found.Get("spec", "ignore").Value, true
+		wanted := func(key string) string { return found.Get("spec", "ref", key).Value }
+		// A name comes before a range and a tag, and may be that of a branch.
+		if s.pin = cmp.Or(wanted("commit"), wanted("name"), wanted("semver"), wanted("tag")); strings.HasPrefix(s.pin, "refs/heads/") {
+			s.pin = ""
+		}
 		s.isPinned = s.pin != "" || !found.Get("spec", "include").IsZero()
 	}
 	return s

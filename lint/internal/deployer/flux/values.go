@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"regexp"
 	"strconv"
+	"strings"
+
+	"github.com/fluxcd/pkg/chartutil"
+	"sigs.k8s.io/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -22,6 +25,12 @@ type valuesFrom struct {
 
 func (r *reader) addValues(d *deployer.Release, o deployer.Object, spec helmRelease) error {
 	for i, from := range spec.ValuesFrom {
+		// Flux merges the inline values before each entry with a targetPath, and again at the end.
+		if strings.Contains(from.TargetPath, "[") {
+			if err := r.AddInlineValues(d, o.File, &spec.Values); err != nil {
+				return err
+			}
+		}
 		if err := r.addValuesFrom(d, o.Namespace, from, o.At(o.Get("spec", "valuesFrom", strconv.Itoa(i)))); err != nil {
 			return err
 		}
@@ -37,11 +46,10 @@ func (r *reader) addValuesFrom(d *deployer.Release, namespace string, from value
 		cause := map[bool]string{false: "is not in the files read", true: "is encrypted"}[found]
 		if from.TargetPath == "" {
 			d.LackValues("the values of %s, which %s", title, cause)
-		} else {
-			d.Set(&d.Values.SetString, from.TargetPath, model.UnknownText, at)
-			d.NoteUnknown("the values of %s, which %s", title, cause)
+			return nil
 		}
-		return nil
+		d.NoteUnknown("the values of %s, which %s", title, cause)
+		return r.setTarget(d, from, model.UnknownText, at)
 	}
 	isSecret := from.Kind == "Secret"
 	node := holder.Get("data", key)
@@ -60,7 +68,7 @@ func (r *reader) addValuesFrom(d *deployer.Release, namespace string, from value
 	case node.IsZero():
 		return fmt.Errorf("%s in %s has no key %q", title, holder.File.Path, key)
 	case from.TargetPath != "":
-		setTarget(d, from, text, holder.At(node))
+		return r.setTarget(d, from, text, holder.At(node))
 	case isSecret:
 		d.Values.Files = append(d.Values.Files, model.File{Path: holder.File.Path, Data: []byte(text), Synthetic: true, IsSecret: true})
 	default:
@@ -69,22 +77,40 @@ func (r *reader) addValuesFrom(d *deployer.Release, namespace string, from value
 	return nil
 }
 
-var typedValue = regexp.MustCompile(`^(true|false|null|0|[1-9]\d{0,4})$`)
+// setTarget sets one key with Flux's own code. The outcome becomes a file of values, so that later entries override it.
+func (r *reader) setTarget(d *deployer.Release, from valuesFrom, text string, at model.Location) error {
+	// A path may lead into a list that the earlier values have.
+	merged := map[string]any{}
+	for _, file := range d.Values.Files {
+		var parsed map[string]any
+		_ = yaml.Unmarshal(file.Data, &parsed) // Checking the release says what is wrong with a file.
+		merged = chartutil.MergeMaps(merged, parsed)
+	}
+	replace, alone := chartutil.ReplacePathValue, map[string]any{}
+	if from.Literal {
+		replace = chartutil.ReplacePathLiteralValue
+	}
+	// The library's error would quote the text, which may be a secret.
+	if replace(alone, from.TargetPath, text) != nil || replace(merged, from.TargetPath, text) != nil {
+		return &model.InputError{Location: at, Cause: fmt.Sprintf(
+			"the text of %s %q cannot be set at %s, since Flux reads it as Helm reads --set; put it in quotes and escape its commas, or set literal: true",
+			from.Kind, from.Name, from.TargetPath)}
+	}
+	data, err := yaml.Marshal(withListsOf(merged, alone))
+	d.Values.Files = append(d.Values.Files, model.File{
+		Path: at.File, Data: data, IsSecret: from.Kind == "Secret" && text != model.UnknownText, Origins: []model.Origin{{From: 1, File: at.File, Line: at.Line}},
+	})
+	return err
+}
 
-// setTarget sets one key as Flux does: like --set or, for a text in quotes or a literal one, like --set-string.
-// A Secret's text never becomes such an argument, since errors quote those.
-func setTarget(d *deployer.Release, from valuesFrom, text string, at model.Location) {
-	label := from.Kind + "/" + from.Name + "/" + strconv.Itoa(len(d.Values.SetFile))
-	isQuoted := len(text) > 1 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0]
-	if from.Kind == "Secret" {
-		d.Values.SecretKeys = append(d.Values.SecretKeys, from.TargetPath)
+// withListsOf returns some keys with the values that a whole tree has for them, since a list is replaced as a whole.
+func withListsOf(whole, keys map[string]any) map[string]any {
+	for key, value := range keys {
+		inner, isMap := value.(map[string]any)
+		if keys[key] = whole[key]; isMap {
+			own, _ := whole[key].(map[string]any)
+			keys[key] = withListsOf(own, inner)
+		}
 	}
-	switch {
-	case from.Literal, !isQuoted && from.Kind == "Secret" && !typedValue.MatchString(text):
-		d.SetFile(from.TargetPath, label, text, at)
-	case isQuoted:
-		d.SetFile(from.TargetPath, label, text[1:len(text)-1], at)
-	default:
-		d.Set(&d.Values.Set, from.TargetPath, text, at)
-	}
+	return keys
 }

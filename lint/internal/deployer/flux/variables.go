@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
@@ -21,18 +22,21 @@ import (
 type postBuild struct {
 	Substitute     map[string]string `yaml:"substitute"`
 	SubstituteFrom []reference       `yaml:"substituteFrom"`
+	Strategy       string            `yaml:"substituteStrategy"`
 }
 
 // variables are those of a Kustomization. With none at all, Flux leaves ${...} as it is.
 type variables struct {
 	values map[string]string
-	// isPartial is set if there may be more.
-	isPartial bool
+	// isPartial is set if there may be more, and isAlways if Flux replaces variables even if there are none.
+	isPartial, isAlways bool
+	// subject is the title of the Kustomization.
+	subject string
 }
 
 // variablesOf gathers a Kustomization's variables. A Secret's are unknown, so that no report can show them.
 func (r *reader) variablesOf(k *kustomization) variables {
-	v := variables{values: map[string]string{}}
+	v := variables{values: map[string]string{}, isAlways: k.spec.PostBuild.Strategy == "Always", subject: k.Title()}
 	for _, from := range k.spec.PostBuild.SubstituteFrom {
 		holder, found := r.Find(k.start, from.Kind, k.Namespace, from.Name)
 		v.isPartial = v.isPartial || !found
@@ -46,11 +50,15 @@ func (r *reader) variablesOf(k *kustomization) variables {
 		}
 	}
 	maps.Copy(v.values, k.spec.PostBuild.Substitute)
-	for name, value := range v.values {
-		r.MayFillIn(map[string]any{name: value})
+	for _, name := range slices.Sorted(maps.Keys(v.values)) {
+		if r.MayFillIn(map[string]any{name: v.values[name]}); !variableName.MatchString(name) {
+			r.refuse(k, k.At(k.Get("spec", "postBuild")), "its variable %q may have only letters, digits and underscores in its name", name)
+		}
 	}
 	return v
 }
+
+var variableName = regexp.MustCompile(`^[_[:alpha:]]\w*$`)
 
 // disabled matches an object's own label or annotation, as kustomize prints it.
 var disabled = regexp.MustCompile(`(?m)^metadata:\n(?: .*\n|\n)*? {4}kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
@@ -58,8 +66,9 @@ var disabled = regexp.MustCompile(`(?m)^metadata:\n(?: .*\n|\n)*? {4}kustomize\.
 // build returns an object with its variables replaced, and the names of those that are not known.
 func (v variables) build(r *reader, resource kustomize.Resource) (o deployer.Object, unknown []string, err error) {
 	text := resource.Text
-	if (len(v.values) > 0 || v.isPartial) && bytes.Contains(text, []byte("$")) && !disabled.Match(text) {
+	if (len(v.values) > 0 || v.isPartial || v.isAlways) && bytes.Contains(text, []byte("$")) && !disabled.Match(text) {
 		text, unknown, err = v.replaceIn(text)
+		v.noteUnset(r, resource)
 	}
 	if err == nil && bytes.Equal(text, resource.Text) {
 		return r.ObjectOf(resource), nil, nil
@@ -74,6 +83,40 @@ func (v variables) build(r *reader, resource kustomize.Resource) (o deployer.Obj
 	return o, unknown, nil
 }
 
+// noteUnset keeps a flaw for an object that Flux's strict substitution refuses.
+func (v variables) noteUnset(r *reader, resource kustomize.Resource) {
+	var last string
+	_, err := envsubst.Eval(string(resource.Text), func(name string) (string, bool) {
+		value, isSet := v.values[name]
+		last = name
+		return value, isSet || v.isPartial
+	})
+	if err == nil || !strings.Contains(err.Error(), strconv.Quote(last)) {
+		return
+	}
+	o := r.ObjectOf(resource)
+	cause := fmt.Sprintf("%s uses the variable %s, which has neither a value nor a default", o.Title(), last)
+	if meant := deployer.Nearest(last, slices.Sorted(maps.Keys(v.values))); meant != "" {
+		cause += "; did you mean " + meant + "?"
+	} else {
+		cause += "; write $${" + last + "} if it is not meant for Flux"
+	}
+	before, _, _ := bytes.Cut(resource.Text, []byte("${"+last))
+	r.unset = append(r.unset, model.Flaw{Kind: model.FaultDeclaration, At: o.File.Locate(bytes.Count(before, []byte("\n")) + 1), Subject: v.subject, Cause: cause})
+}
+
+// asFluxPrints returns a node's text with sorted keys and without needless quotes.
+func (r *reader) asFluxPrints(node *goyaml.Node) ([]byte, error) {
+	text, err := r.Print(node)
+	if err != nil {
+		return nil, err
+	}
+	if text, err = yaml.YAMLToJSON(text); err != nil {
+		return nil, err
+	}
+	return yaml.JSONToYAML(text)
+}
+
 // causeOf leaves the place out of an error, since that is in a text which nobody has seen.
 func causeOf(err error) string {
 	return strings.TrimSpace(err.Error()[strings.LastIndex(err.Error(), ": ")+1:])
@@ -81,14 +124,10 @@ func causeOf(err error) string {
 
 // fillIn is build for an object that kustomize has not printed. With an error, it returns the object as it is.
 func (v variables) fillIn(r *reader, o deployer.Object) (deployer.Object, []string, error) {
-	text, err := goyaml.Marshal(o.Root)
-	if err != nil || !bytes.Contains(text, []byte("${")) {
-		return o, nil, err
+	if !slices.ContainsFunc(yamlpos.Scalars(o.Root), func(text string) bool { return strings.Contains(text, "${") }) {
+		return o, nil, nil
 	}
-	// This drops the quotes that Flux's own text lacks.
-	if text, err = yaml.YAMLToJSON(text); err == nil {
-		text, err = yaml.JSONToYAML(text)
-	}
+	text, err := r.asFluxPrints(o.Root)
 	if err != nil {
 		return o, nil, err
 	}

@@ -32,9 +32,9 @@ type Deployment struct {
 }
 
 // chartKey matches the keys by which tools name a chart or its values.
-var chartKey = regexp.MustCompile(`^(chart|chartName|chartRef|chartPath|helm|helmCharts?|valuesContent|resourcesTemplate)$`)
+var chartKey = regexp.MustCompile(`^(chart|chartName|chartRef|chartPath|helm|helmCharts?|valuesContent)$`)
 
-var mentionsChart = regexp.MustCompile(`\b(chart(Name|Ref|Path)?|helm(Charts?)?|valuesContent|resourcesTemplate)["']?:`)
+var mentionsChart = regexp.MustCompile(`\b(chart(Name|Ref|Path)?|helm(Charts?)?|valuesContent)["']?:`)
 
 // MayDeclare spares most files a parse.
 func MayDeclare(file model.File) bool {
@@ -86,7 +86,10 @@ func readYAML(files workspace.Workspace, file model.File) Deployment {
 }
 
 // followedGroups are those whose objects have a reader.
-var followedGroups = []string{"helm.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "source.toolkit.fluxcd.io", "argoproj.io", "kustomize.config.k8s.io"}
+var followedGroups = []string{
+	"helm.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "source.toolkit.fluxcd.io", "fluxcd.controlplane.io",
+	"argoproj.io", "kustomize.config.k8s.io",
+}
 
 func isUnknownDeployers(o deployer.Object) bool {
 	return o.Kind != "" && strings.Contains(o.APIVersion, "/") && !o.IsBuiltIn() && !slices.Contains(followedGroups, kube.Group(o.APIVersion))

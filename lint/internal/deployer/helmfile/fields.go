@@ -40,6 +40,15 @@ func (f fields) add(other fields) {
 	}
 }
 
+// inherit is add for a release or a template over those that it inherits from, where false counts as not set.
+func (f fields) inherit(other fields) {
+	for key, nodes := range other {
+		if f.setting(key) != "true" || other.setting(key) != "false" {
+			f[key] = slices.Concat(f[key], nodes)
+		}
+	}
+}
+
 // override lays other over f, whose lists it replaces.
 func (f fields) override(other fields) {
 	for key, nodes := range other {

@@ -40,9 +40,9 @@ func HasUsualName(name string) bool {
 	return stateName.MatchString(name) && (stateName.ReplaceAllString(path.Base(name), "") == "helmfile" || path.Base(path.Dir(name)) == "helmfile.d")
 }
 
-// LooksLikeState tells whether a file that a search has found under another name is a state file all the same.
-func LooksLikeState(name string, text []byte) bool {
-	return stateName.MatchString(name) && Recognises("", text) && ownKey.Match(text) && (bytes.Contains(text, []byte("releases:")) || bytes.Contains(text, []byte("helmfiles:")))
+// IsState tells whether a file that a search has found is a state file, under a usual name or another.
+func IsState(name string, text []byte) bool {
+	return HasUsualName(name) || stateName.MatchString(name) && Recognises("", text) && ownKey.Match(text) && (bytes.Contains(text, []byte("releases:")) || bytes.Contains(text, []byte("helmfiles:")))
 }
 
 // reader reads some state files for one environment.
@@ -50,18 +50,21 @@ type reader struct {
 	*deployer.Tree
 	// environments holds the names that the files define.
 	environments map[string]bool
-	// wave counts the states, which helmfile runs one after the other.
-	wave int
+	// isBeforeV1 is set once a file has turned out to be for helmfile 0.x, which runs every state file as a template.
+	isBeforeV1 bool
+	// files counts those that were read, and isRunaway is set once they have been found to list each other.
+	files     int
+	isRunaway bool
 }
 
-// Read returns a tree for each environment of some state files, which helmfile runs in turn. The error says why the
+// Read returns a tree for each environment of some state files, which helmfile runs side by side. The error says why the
 // default environment is not among them.
 func Read(shared *deployer.Reader, root string, files []model.File) (trees []*deployer.Tree, err error) {
 	read := func(environment string) *reader {
 		r := &reader{Tree: shared.NewTree(model.Helmfile, root), environments: map[string]bool{}}
 		r.IsClosed, r.IsTop, r.Entry = true, true, files[0].Path
 		for _, file := range files {
-			r.readFile(file, scope{name: environment}, nil)
+			r.readFile(file, scope{name: environment}, nil, nil)
 		}
 		return r
 	}
@@ -81,31 +84,40 @@ func Read(shared *deployer.Reader, root string, files []model.File) (trees []*de
 	return trees, err
 }
 
-// maxDepth ends files that include each other.
-const maxDepth = 32
+// These end templates that inherit from each other, and files that list each other with ever new values.
+const (
+	maxDepth = 32
+	maxFiles = 2_000
+)
 
-// readFile adds the releases of a state file, after those of the files that it lists. above are the files that led to it.
-func (r *reader) readFile(file model.File, env scope, above []string) {
+// readFile adds the releases of a state file, after those of the files that it lists. above tells which files led to
+// it, and with what values. It starts after some releases, and returns those that end it.
+func (r *reader) readFile(file model.File, env scope, above []string, after []*deployer.Release) []*deployer.Release {
 	if r.At(file.Path); file.Path != r.Entry {
 		r.AddInput(file.Path)
 	}
-	whole := &deployer.Release{Kind: "helmfile", Title: "the state file", Wave: r.wave}
+	whole := &deployer.Release{Kind: "helmfile", Title: "the state file"}
 	whole.At, whole.Namespace = model.Location{File: file.Path}, r.Namespace
 	whole.Reads(file.Path)
 	var states []*state
 	var err error
 	r.Track(whole, func() { states, err = r.statesOf(whole, file, env) })
-	if len(above) > maxDepth {
-		err = errors.New("it lists itself under helmfiles")
+	visit := fmt.Sprint(file.Path, env.overrides)
+	if r.files++; slices.Contains(above, visit) || len(above) > maxDepth {
+		err, r.isRunaway = errors.New("it lists itself under helmfiles"), true
+	} else if r.files > maxFiles {
+		err, r.isRunaway = &model.LimitError{File: r.Entry, Limit: fmt.Sprintf("%d state files", maxFiles)}, true
 	}
 	if err != nil {
 		// Nothing says what else it would have read.
 		whole.FedBy(r.Files.Abs(path.Dir(file.Path)) + "/**/*.{yaml,yml,gotmpl}")
 		whole.DeclaredBy(yamlpos.Source{File: file, Root: &yaml.Node{Kind: yaml.ScalarNode, Value: string(file.Data)}})
 		r.fail(r.Add(whole), states[len(states)-1].doubt(err))
-		return
+		return after
 	}
-	for _, s := range states {
+	// It carries what is to be said of the file's own keys.
+	r.Add(whole)
+	for i, s := range states {
 		// helmfile passes over a file that has other environments and not this one.
 		if len(s.defined) > 0 && env.name != defaultEnvironment && !s.defined[env.name] {
 			continue
@@ -114,54 +126,65 @@ func (r *reader) readFile(file model.File, env scope, above []string) {
 			listed := whole.Mark()
 			listed.Restart(entry)
 			r.Track(listed, func() {
-				if err := r.readListed(listed, s, entry, append(above, file.Path)); err != nil {
+				if after, err = r.readListed(listed, s, entry, append(above, visit), after); err != nil {
 					r.fail(r.Add(listed), deployer.At(placeOf(entry), err))
 				}
 			})
 		}
+		start := r.Add(whole.Mark(after...))
+		start.Scope, after = fmt.Sprint(r.files, " ", i), []*deployer.Release{start}
 		for _, entry := range s.list("releases") {
-			r.readRelease(s, entry, whole)
+			after = append(after, r.readRelease(s, entry, whole, start))
 		}
-		r.wave++
 	}
+	return after
 }
 
-// readListed reads the files of an entry of helmfiles.
-func (r *reader) readListed(whole *deployer.Release, s *state, entry yamlpos.Source, above []string) error {
-	name, env := entry.Root.Value, scope{name: s.scope.name}
+// readListed reads the files of an entry of helmfiles: those of a pattern in turn, and those of a folder side by side.
+func (r *reader) readListed(whole *deployer.Release, s *state, entry yamlpos.Source, above []string, after []*deployer.Release) ([]*deployer.Release, error) {
+	name, env := entry.Root.Value, scope{name: s.scope.name, selectors: s.scope.selectors}
 	if name == "" {
 		f, err := fieldsOf(entry)
 		if err != nil {
-			return err
+			return after, err
 		}
 		name = f.text("path")
 		if env.overrides, err = s.readValues(whole, f.list("values"), true); err != nil {
-			return err
+			return after, err
+		}
+		if own := yamlpos.Field(entry.Root, "selectors"); !own.IsZero() && f.setting("selectorsInherited") != "true" {
+			env.selectors = yamlpos.Scalars(own)
 		}
 		env.isPartial = s.scope.isPartial
 	}
 	if s.isBuilt() {
-		return nil
+		return after, nil
 	}
 	if isRemote(name) {
 		r.Unknown(whole, "the releases of %s, which is not in this repository", model.ChartRef{Repository: strings.TrimPrefix(name, "git::")}.Address())
-		return nil
+		return after, nil
 	}
 	paths := r.Glob(whole, s.resolve(name))
-	if len(paths) == 1 && r.Files.IsFolder(paths[0]) {
+	isFolder := len(paths) == 1 && r.Files.IsFolder(paths[0])
+	if isFolder {
 		paths = r.Glob(whole, filepath.Join(paths[0], "*.{yaml,yml,yaml.gotmpl,yml.gotmpl}"))
 	}
 	if len(paths) == 0 && !s.isOptional(s.fields) {
-		return fmt.Errorf("no file matches %s", r.Files.Display(s.resolve(name)))
+		return after, fmt.Errorf("no file matches %s", r.Files.Display(s.resolve(name)))
 	}
-	for _, path := range paths {
-		file, err := r.ReadNamed(whole, path)
+	ends := slices.Clip(after)
+	for i := 0; i < len(paths) && !r.isRunaway; i++ {
+		file, err := r.ReadNamed(whole, paths[i])
 		if err != nil {
-			return err
+			return ends, err
 		}
-		r.readFile(file, env, above)
+		if isFolder {
+			ends = append(ends, r.readFile(file, env, above, after)...)
+		} else {
+			ends = r.readFile(file, env, above, ends)
+		}
 	}
-	return nil
+	return ends, nil
 }
 
 func isRemote(name string) bool {

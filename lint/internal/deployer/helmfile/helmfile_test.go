@@ -47,7 +47,7 @@ func TestHelmfile(t *testing.T) {
 			Releases: []string{"default/b", "after=[b]"},
 		},
 		"bases":                         {Texts: with("bases: [base.yaml]", ""), Files: testfiles.Files{"base.yaml": "helmDefaults: {wait: true}"}, Releases: []string{"wait=true"}},
-		"a template without the suffix": {Texts: with("{{ if .Values.a }}\na: b", ""), Err: "ends in .gotmpl"},
+		"a template without the suffix": {Texts: with("{{ if .Values.a }}\na: b", ""), Err: "unexpected EOF"},
 		"environments": {
 			Files: testfiles.Files{"helmfile.yaml.gotmpl": "environments:\n  prod: {values: [{size: 3}]}\n  test: {values: [{size: 1}]}\n---\n" +
 				"releases:\n- name: a\n  chart: ./charts/a\n  values:\n  - size: {{ .Values.size }}\n"},

@@ -26,23 +26,24 @@ type release struct {
 	about releaseData
 }
 
-// readRelease adds a release. whole stands for its state file.
-func (r *reader) readRelease(s *state, entry yamlpos.Source, whole *deployer.Release) {
-	d := &release{Release: r.Add(&deployer.Release{Kind: "release", Title: "a release", Wave: r.wave}), state: s}
+// readRelease adds a release. whole stands for its state file, and start for the moment at which that begins.
+func (r *reader) readRelease(s *state, entry yamlpos.Source, whole, start *deployer.Release) *deployer.Release {
+	d := &release{Release: r.Add(&deployer.Release{Kind: "release", Title: "a release", Scope: start.Scope, Follows: []*deployer.Release{start}}), state: s}
+	d.NotModelled = whole.NotModelled
 	d.At, d.Namespace = placeOf(entry), r.Namespace
 	d.Inherit(whole)
 	d.DeclaredBy(entry)
 	var err error
 	r.Track(d.Release, func() {
 		if err = d.declare(entry); err == nil && !d.Unlisted {
-			d.useChart()
-			err = cmp.Or(d.addValues(), d.addPatches())
+			err = cmp.Or(d.useChart(), d.addValues(), d.addPatches())
 		}
 	})
 	if err != nil {
 		r.fail(d.Release, s.doubt(err))
 		d.noteUnreadFiles()
 	}
+	return d.Release
 }
 
 // noteUnreadFiles records all files that a release names, since a fault may have kept it from reading some.
@@ -77,9 +78,9 @@ func (s *state) inherit(own fields, entries []yamlpos.Source, depth int) (fields
 		for _, key := range yamlpos.Field(entry.Root, "except").Content {
 			delete(template, key.Value)
 		}
-		merged.add(template)
+		merged.inherit(template)
 	}
-	merged.add(own)
+	merged.inherit(own)
 	return merged, nil
 }
 
@@ -109,6 +110,9 @@ func (d *release) declare(entry yamlpos.Source) (err error) {
 	if err := d.decideIfInstalled(); err != nil || d.Unlisted {
 		return err
 	}
+	if !s.isBuilt() {
+		s.account(d.Release, releaseFormat, entry)
+	}
 	for _, need := range d.own.list("needs") {
 		name, err := d.fill(need)
 		if err != nil {
@@ -129,10 +133,14 @@ func (d *release) declare(entry yamlpos.Source) (err error) {
 
 // flag returns "true" if the arguments that helmfile passes on to Helm have the flag for a key.
 func (d *release) flag(key string) string {
-	defaults := d.state.inner("helmDefaults")
-	return strconv.FormatBool(slices.ContainsFunc(slices.Concat(defaults.list("args"), defaults.list("syncArgs")), func(argument yamlpos.Source) bool {
+	return strconv.FormatBool(slices.ContainsFunc(d.arguments(), func(argument yamlpos.Source) bool {
 		return strings.EqualFold(strings.ReplaceAll(argument.Root.Value, "-", ""), strings.ReplaceAll(key, "-", ""))
 	}))
+}
+
+func (d *release) arguments() []yamlpos.Source {
+	defaults := d.state.inner("helmDefaults")
+	return slices.Concat(defaults.list("args"), defaults.list("syncArgs"))
 }
 
 // resolveNames renders the fields that templates can read, which may refer to each other.
@@ -144,6 +152,11 @@ func (d *release) resolveNames() error {
 	targets := map[string]*string{"name": &d.about.Name, "namespace": &d.about.Namespace, "chart": &d.about.Chart, "version": &d.about.ChartVersion}
 	for key, target := range targets {
 		*target = d.own.text(key)
+	}
+	// The file's own namespace wins over the release's.
+	if d.state.text("namespace") != "" {
+		d.about.Namespace = d.state.text("namespace")
+		delete(targets, "namespace")
 	}
 	for key := range labels {
 		d.about.Labels[key] = labels.text(key)
@@ -178,39 +191,66 @@ func (d *release) fill(text yamlpos.Source) (string, error) {
 func (d *release) decideIfInstalled() error {
 	installed, err := d.fill(d.own.last("installedTemplate"))
 	condition, faulty := d.fill(d.own.last("conditionTemplate"))
-	if key := d.own.text("condition"); key != "" && condition == "" {
-		value, _ := model.Path(strings.Split(key, ".")).Lookup(d.state.scope.values())
-		if condition = fmt.Sprint(value); value == nil && key != "true" && key != "false" {
+	if key := d.own.text("condition"); strings.EqualFold(key, "true") || strings.EqualFold(key, "false") {
+		condition = cmp.Or(condition, strings.ToLower(key))
+	} else if key != "" && condition == "" {
+		keys := model.Path(strings.Split(key, "."))
+		parent, _ := keys[:len(keys)-1].Lookup(d.state.scope.values())
+		switches, isMap := parent.(map[string]any)
+		if !isMap || keys[len(keys)-1] != "enabled" {
 			return &model.InputError{Location: placeOf(d.own.last("condition")), Cause: fmt.Sprintf("the environment has no value for its condition %s", key)}
-		} else if value == nil {
-			condition = key
+		}
+		// Any value but true switches the release off, unless it is one that is not known here.
+		value := switches["enabled"]
+		if _, isSwitch := value.(bool); isSwitch || !d.state.scope.isPartial {
+			condition = strconv.FormatBool(value == true)
 		}
 	}
 	// One that is only perhaps installed is checked.
-	if d.Unlisted = cmp.Or(installed, d.own.setting("installed")) == "false" || condition == "false"; d.Unlisted {
+	if d.Unlisted = cmp.Or(installed, d.own.setting("installed")) == "false" || condition == "false" || !d.isSelected(); d.Unlisted {
 		d.Omitted = true
 	}
 	return cmp.Or(err, faulty)
 }
 
-func (d *release) useChart() {
+// isSelected reports whether the release has all labels of one of the selectors under which its file is listed.
+func (d *release) isSelected() bool {
+	labels := maps.Clone(d.about.Labels)
+	labels["name"], labels["namespace"], labels["chart"] = d.about.Name, d.about.Namespace, path.Base(d.about.Chart)
+	return len(d.state.scope.selectors) == 0 || slices.ContainsFunc(d.state.scope.selectors, func(selector string) bool {
+		return !slices.ContainsFunc(strings.Split(selector, ","), func(term string) bool {
+			key, value, _ := strings.Cut(strings.TrimSpace(term), "=")
+			key, isNegated := strings.CutSuffix(key, "!")
+			return (labels[key] == value) == isNegated
+		})
+	})
+}
+
+func (d *release) useChart() (err error) {
 	s, name := d.state, d.about.Chart
 	local := s.resolve(name)
 	d.Wants.Name = path.Base(name)
 	switch {
 	case chart.IsAt(s.Files, local) && s.MayRead(d.Release, local):
 		d.Chart = s.Files.Display(local)
-		s.AddInput(d.Chart)
+		if s.AddInput(d.Chart); cmp.Or(d.own.setting("skipDeps"), s.inner("helmDefaults").setting("skipDeps")) != "true" {
+			s.CheckLock(d.Release)
+		}
 	case s.Files.IsFolder(local) && s.MayRead(d.Release, local):
 		d.FedBy(local)
 		d.Omit("helmfile makes a chart of the folder %s, which is not modelled", name)
 	case !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) && !strings.Contains(name, "::"):
-		s.UseRemoteChart(d.Release, d.remoteChart(), name)
+		wanted := d.remoteChart()
+		if !strings.HasPrefix(wanted.Repository, "@") && !strings.HasPrefix(name, "oci://") {
+			wanted.Version, err = d.lockedVersion(wanted)
+		}
+		s.UseRemoteChart(d.Release, wanted, name)
 	default:
 		if d.Chart, _ = s.Charts.LocalCopy(d.about.ChartVersion, name); d.Chart == "" {
 			d.Omit("there is no chart at %s in this repository", name)
 		}
 	}
+	return err
 }
 
 // remoteChart reads oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of the file or of Helm.

@@ -23,6 +23,8 @@ import (
 type scope struct {
 	name, kubeContext        string
 	defaults, own, overrides map[string]any
+	// selectors choose among the releases of a file that another lists.
+	selectors []string
 	// isPartial is set if some of them are not known.
 	isPartial bool
 }
@@ -36,8 +38,8 @@ type state struct {
 	*reader
 	fields
 	scope scope
-	// folder is the one that its paths start from.
-	folder string
+	// folder is the one that the paths in its file start from.
+	file, folder string
 	// defined holds the names of its environments.
 	defined map[string]bool
 }
@@ -73,7 +75,7 @@ var builtFrom = regexp.MustCompile(`(?m)^#  Source: (.+)\n\s*filepath:`)
 func (r *reader) statesOf(whole *deployer.Release, file model.File, env scope) ([]*state, error) {
 	file.Data = bytes.ReplaceAll([]byte(textfile.Decode(file.Data)), []byte("\r\n"), []byte("\n"))
 	start := func() *state {
-		return &state{reader: r, fields: fields{}, scope: env, folder: filepath.Dir(file.Path), defined: map[string]bool{}}
+		return &state{reader: r, fields: fields{}, scope: env, file: file.Path, folder: filepath.Dir(file.Path), defined: map[string]bool{}}
 	}
 	origins := builtFrom.FindAllSubmatch(file.Data, -1)
 	if len(origins) == 0 {
@@ -97,6 +99,10 @@ func (r *reader) statesOf(whole *deployer.Release, file model.File, env scope) (
 // load reads a file part by part. Each is rendered with the values of those before it, and replaces their lists.
 func (s *state) load(whole *deployer.Release, file model.File, depth int) (fields, error) {
 	all, lines := fields{}, 0
+	if isForV0(file) {
+		s.isBeforeV1 = true
+		whole.Note("it was read as helmfile 0.x does; from version 1 on, a template's name must end in .gotmpl")
+	}
 	for text := range bytes.SplitSeq(file.Data, []byte("\n---\n")) {
 		part, err := s.loadPart(whole, file.Part(text, lines), depth)
 		if err != nil {
@@ -109,7 +115,11 @@ func (s *state) load(whole *deployer.Release, file model.File, depth int) (field
 }
 
 func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_ fields, err error) {
-	if strings.HasSuffix(part.Path, ".gotmpl") {
+	// helmfile 0.x reads a part twice, so that its templates get the environment which it defines itself.
+	if blocks := environmentBlock.FindAll(part.Data, -1); s.isBeforeV1 && len(blocks) > 0 && releasesKey.Match(part.Data) {
+		_, _ = s.loadPart(whole, model.File{Path: part.Path, Data: bytes.Join(blocks, nil), Synthetic: true}, depth) // The second reading says what is wrong.
+	}
+	if strings.HasSuffix(part.Path, ".gotmpl") || s.isBeforeV1 {
 		var usesUnknown bool
 		part, usesUnknown, err = s.render(whole, part, s.folder, s.data(nil))
 		if s.scope.isPartial = s.scope.isPartial || usesUnknown; err != nil {
@@ -124,6 +134,7 @@ func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_
 	if err != nil {
 		return nil, err
 	}
+	s.checkKeys(whole, documents, own)
 	layered := fields{}
 	for _, base := range own.list("bases") {
 		f, err := s.loadBase(whole, base.Root.Value, depth)
@@ -134,6 +145,48 @@ func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_
 	}
 	layered.add(own)
 	return layered, s.loadEnvironment(whole, layered)
+}
+
+var (
+	// escapedAction matches an action that only prints another, for a second rendering to run.
+	escapedAction    = regexp.MustCompile("\\{\\{-? *[`\"][^`\"]*\\{\\{")
+	environmentBlock = regexp.MustCompile(`(?m)^(environments|bases|values):.*\n([ #-].*\n|\n)*`)
+	releasesKey      = regexp.MustCompile(`(?m)^(releases|helmfiles):`)
+)
+
+// isForV0 reports whether a file can only be meant as a template, although its name does not say so.
+func isForV0(file model.File) bool {
+	if strings.HasSuffix(file.Path, ".gotmpl") || !deployer.Says(file, "{{") {
+		return false
+	}
+	documents, err := yamlpos.Documents("", file.Data)
+	var values any
+	return err != nil || escapedAction.Match(file.Data) || slices.ContainsFunc(documents, func(root *yaml.Node) bool { return root.Decode(&values) != nil })
+}
+
+// checkKeys holds a part of a file against helmfile's formats. A release's own keys are checked if it is installed.
+func (s *state) checkKeys(whole *deployer.Release, documents []yamlpos.Source, own fields) {
+	for _, document := range documents {
+		if document.File.Synthetic {
+			return
+		}
+		s.account(whole, stateFormat, document)
+	}
+	accountEach := func(key string, format *deployer.Format) {
+		for _, layer := range own[key] {
+			for _, value := range yamlpos.Entries(layer.Root) {
+				s.account(whole, format, yamlpos.Source{File: layer.File, Root: value})
+			}
+		}
+	}
+	accountEach("environments", environmentFormat)
+	accountEach("templates", releaseFormat)
+	if len(own["environments"]) > 0 && len(own["releases"]) > 0 && !s.isBeforeV1 && len(documents) == 1 {
+		s.Report(model.Flaw{
+			Kind: model.FaultDeclaration, At: placeOf(own.last("releases")), Subject: whole.Title,
+			Cause: "from version 1 on, helmfile refuses environments and releases in one part of a file; put a line with --- between them",
+		})
+	}
 }
 
 func (s *state) loadBase(whole *deployer.Release, name string, depth int) (fields, error) {
@@ -162,9 +215,6 @@ func documentsOf(file model.File) ([]yamlpos.Source, error) {
 		var line int
 		_, cause, _ := strings.Cut(err.Error(), ": ")
 		_, _ = fmt.Sscanf(err.Error(), ":%d", &line) // Some faults have no line.
-		if !strings.HasSuffix(file.Path, ".gotmpl") && bytes.Contains(file.Data, []byte("{{")) {
-			cause += "; helmfile takes a file for a template only if its name ends in .gotmpl"
-		}
 		return nil, &model.InputError{Location: file.Locate(line), Cause: cause}
 	}
 	documents := make([]yamlpos.Source, len(roots))
@@ -184,7 +234,11 @@ func (s *state) loadEnvironment(whole *deployer.Release, part fields) error {
 	environment := part.inner("environments").inner(s.scope.name)
 	s.scope.kubeContext = cmp.Or(s.scope.kubeContext, environment.text("kubeContext"))
 	isRequired := !s.isOptional(environment) && part.text("missingFileHandler") == ""
-	own, err := s.readValues(whole, environment.list("values"), isRequired)
+	entries := environment.list("values")
+	if environment.text("mergeStrategy") == "fallback" {
+		slices.Reverse(entries)
+	}
+	own, err := s.readValues(whole, entries, isRequired)
 	if err != nil {
 		return err
 	}

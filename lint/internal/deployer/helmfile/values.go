@@ -45,7 +45,33 @@ func (d *release) addValues() error {
 		}
 	}
 	return cmp.Or(d.addAssignments("setTemplate", &d.Values.Set), d.addAssignments("set", &d.Values.Set),
-		d.addAssignments("setStringTemplate", &d.Values.SetString), d.addAssignments("setString", &d.Values.SetString))
+		d.addAssignments("setString", &d.Values.SetString), d.addArguments())
+}
+
+// addArguments adds the values among the arguments that helmfile passes on to Helm.
+func (d *release) addArguments() error {
+	var flag string
+	for _, argument := range d.arguments() {
+		for word := range strings.FieldsSeq(argument.Root.Value) {
+			if strings.HasPrefix(word, "-") {
+				flag, word, _ = strings.Cut(word, "=")
+			}
+			switch key, value, _ := strings.Cut(word, "="); {
+			case word == "":
+			case flag == "--set":
+				d.Set(&d.Values.Set, key, value, placeOf(argument))
+			case flag == "--set-string":
+				d.Set(&d.Values.SetString, key, value, placeOf(argument))
+			case flag == "--values" || flag == "-f":
+				if err := d.state.AddValuesFile(d.Release, d.state.resolve(word), false); err != nil {
+					return deployer.At(placeOf(argument), err)
+				}
+			case strings.HasPrefix(flag, "--set-"):
+				d.LackValues("the values of %s among its args", flag)
+			}
+		}
+	}
+	return nil
 }
 
 // filesOf returns the texts of a list of files and maps. The maps are templates too if the list's name says so.
@@ -119,16 +145,8 @@ func (d *release) addAssignments(list string, flags *[]string) error {
 	return nil
 }
 
-// addPatches adds the patches that helmfile applies with kustomize, and notes what else it would do to the objects.
+// addPatches adds the patches that helmfile applies with kustomize.
 func (d *release) addPatches() error {
-	if d.own.text("postRenderer")+d.state.inner("helmDefaults").text("postRenderer") != "" {
-		d.Note("its postRenderer was not applied")
-	}
-	for _, key := range []string{"transformers", "dependencies", "hooks"} {
-		if len(d.own[key]) > 0 {
-			d.Note("its %s were not applied", key)
-		}
-	}
 	var patches []kustomize.Patch
 	for _, key := range []string{"strategicMergePatches", "jsonPatches"} {
 		files, err := d.filesOf(key)

@@ -3,7 +3,6 @@
 package kustomize
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -45,34 +44,6 @@ type outcome struct {
 	reads model.Reads
 }
 
-// Overlay is what a deployer adds to a folder's kustomization, as a part of File says it.
-type Overlay struct {
-	File       model.File    `yaml:"-" json:"-"`
-	Namespace  string        `yaml:"namespace"`
-	NamePrefix string        `yaml:"namePrefix"`
-	NameSuffix string        `yaml:"nameSuffix"`
-	Components []string      `yaml:"components"`
-	Images     []types.Image `yaml:"images"`
-	Patches    []Patch       `yaml:"patches"`
-	// IgnoreMissingComponents leaves out those that do not exist.
-	IgnoreMissingComponents bool `yaml:"ignoreMissingComponents"`
-}
-
-// Patch is a strategic merge patch or a JSON patch, as a text or in a file.
-type Patch struct {
-	Text   yaml.Node       `yaml:"patch"`
-	Path   string          `yaml:"path,omitempty"`
-	Target *types.Selector `yaml:"target,omitempty"`
-}
-
-func (o Overlay) addTo(k *types.Kustomization) {
-	k.Namespace, k.NamePrefix, k.NameSuffix = cmp.Or(o.Namespace, k.Namespace), cmp.Or(o.NamePrefix, k.NamePrefix), cmp.Or(o.NameSuffix, k.NameSuffix)
-	k.Images = append(k.Images, o.Images...)
-	for _, patch := range o.Patches {
-		k.Patches = append(k.Patches, types.Patch{Patch: patch.Text.Value, Path: patch.Path, Target: patch.Target})
-	}
-}
-
 // Built is what a folder builds to.
 type Built struct {
 	Resources []Resource
@@ -84,10 +55,12 @@ type Built struct {
 	Unknown []Unbuilt
 	// Unapplied are the patches that no object has taken, if there is such a part. They may be meant for that.
 	Unapplied []yamlpos.Source
-	// Charts are the entries of helmCharts, which are left to the caller.
-	Charts []yamlpos.Source
-	// Patches are those of all kustomizations, each with its text.
-	Patches []Patch
+	// Charts are the entries of helmCharts, which are left to the caller to render.
+	Charts []Chart
+	// Strays are the files of YAML that hold no objects, in a folder that is built without a kustomization.
+	Strays []string
+	// Unconfined is kustomize's error if the folder builds only without the overlay's IsConfined.
+	Unconfined string
 }
 
 // Unbuilt is a part of a build that was left out.
@@ -116,9 +89,12 @@ func (b *Builder) Build(folder string, overlay Overlay) (Built, error) {
 	known, isKnown := b.built[key]
 	if !isKnown {
 		known.reads = b.Files.During(func() {
-			known.Built, known.err = b.build(folder, overlay, false)
-			if known.err != nil && len(known.Unknown)+len(known.Charts) > 0 {
-				known.Built, known.err = b.build(folder, overlay, true)
+			known.Built, known.err = b.buildAnyway(folder, overlay)
+			if known.err != nil && overlay.IsConfined {
+				cause := known.err.Error()
+				overlay.IsConfined = false
+				known.Built, known.err = b.buildAnyway(folder, overlay)
+				known.Unconfined = cause
 			}
 		})
 		b.built[key] = known
@@ -127,15 +103,13 @@ func (b *Builder) Build(folder string, overlay Overlay) (Built, error) {
 	return known.Built, known.err
 }
 
-// identity differs for overlays that give other objects, or other origins.
-func (o Overlay) identity() string {
-	var k types.Kustomization
-	o.addTo(&k)
-	text, _ := yaml.Marshal(k)
-	for _, patch := range o.Patches {
-		text = fmt.Append(text, o.File.Locate(patch.Text.Line))
+// buildAnyway lets patches miss their targets, if the build fails and has left something out.
+func (b *Builder) buildAnyway(folder string, overlay Overlay) (Built, error) {
+	built, err := b.build(folder, overlay, false)
+	if err != nil && len(built.Unknown)+len(built.Charts) > 0 {
+		return b.build(folder, overlay, true)
 	}
-	return fmt.Sprint(string(text), o.Components, o.IgnoreMissingComponents)
+	return built, err
 }
 
 func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, error) {
@@ -143,7 +117,7 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 		FileSystem: filesys.MakeFsInMemory(), Builder: b, repository: b.Files.RepositoryOf(folder),
 		top: folder, overlay: overlay, lenient: lenient, layers: map[string]*layer{}, resources: map[string]bool{},
 	}
-	resources, err := run(files, folder)
+	resources, err := run(files, folder, overlay.IsConfined)
 	if files.failure != nil {
 		return files.Built, files.failure
 	}
@@ -167,6 +141,7 @@ func (b *Builder) build(folder string, overlay Overlay, lenient bool) (Built, er
 		files.Resources = append(files.Resources, Resource{b.printed[digest], sources})
 	}
 	files.findUnapplied(patches)
+	files.describeCharts()
 	return files.Built, nil
 }
 
@@ -191,7 +166,7 @@ func appendNode(text []byte, node *yaml.Node) []byte {
 // running is held for a build, since the library keeps its schemas in global variables.
 var running sync.Mutex
 
-func run(files filesys.FileSystem, folder string) (resources resmap.ResMap, err error) {
+func run(files filesys.FileSystem, folder string, isConfined bool) (resources resmap.ResMap, err error) {
 	running.Lock()
 	defer running.Unlock()
 	// The library panics on some objects of the wrong shape, and Flux too recovers from that.
@@ -201,6 +176,9 @@ func run(files filesys.FileSystem, folder string) (resources resmap.ResMap, err 
 		}
 	}()
 	options := &krusty.Options{LoadRestrictions: types.LoadRestrictionsNone, PluginConfig: types.DisabledPluginConfig()}
+	if isConfined {
+		options.LoadRestrictions = types.LoadRestrictionsRootOnly
+	}
 	return krusty.MakeKustomizer(options).Run(files, folder)
 }
 

@@ -67,7 +67,8 @@ func TestAFolderWithoutAKustomization(t *testing.T) {
 	for _, resource := range built.Resources {
 		texts = append(texts, string(resource.Text))
 	}
-	testfiles.Holds(t, []string{"name: top", "name: deep", "name: listed"}, texts)
+	testfiles.Holds(t, []string{"name: hidden", "name: top", "name: deep", "name: listed"}, texts)
+	testfiles.Holds(t, []string{"app/values.yaml"}, built.Strays)
 }
 
 func TestEachFieldLeadsToTheLineThatWroteIt(t *testing.T) {

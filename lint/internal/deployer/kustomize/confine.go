@@ -39,7 +39,10 @@ func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
 	// A schema of its own would stay in force for all later builds.
 	l.OpenAPI = nil
 	for _, chart := range yamlpos.Field(l.written.Root, "helmCharts").Content {
-		f.Charts = append(f.Charts, yamlpos.Source{File: l.written.File, Root: chart})
+		f.Charts = append(f.Charts, Chart{Entry: yamlpos.Source{File: l.written.File, Root: chart}, folder: folder})
+	}
+	if len(l.HelmChartInflationGenerator) > 0 {
+		f.leaveOut("helmChartInflationGenerator", yamlpos.Source{File: l.written.File, Root: yamlpos.Field(l.written.Root, "helmChartInflationGenerator")})
 	}
 	l.HelmCharts, l.HelmChartInflationGenerator = nil, nil
 	for _, paths := range []*[]string{&l.Resources, &l.Components} {
@@ -49,17 +52,17 @@ func (f *repositoryFiles) confine(l *layer, folder string) (err error) {
 	}
 	l.Generators, l.Transformers, l.Validators = f.builtInPlugins(l.Generators, folder, l), f.builtInPlugins(l.Transformers, folder, l), nil
 	if f.lenient {
-		f.giveTargets(l, folder)
+		f.giveTargets(&l.Kustomization, folder)
+		// The library refuses an entry that names no workload.
+		l.deferred, l.Replicas = l.Replicas, nil
 	}
 	for _, patch := range l.Patches {
-		if patch.Path != "" {
-			file, err := f.load(filepath.Join(folder, patch.Path))
-			if err != nil {
-				return fmt.Errorf("%s lists a patch that cannot be read: %w", l.written.File.Path, err)
-			}
-			patch.Patch = string(file.Data)
+		if patch.Path == "" {
+			continue
 		}
-		f.Patches = append(f.Patches, Patch{Text: yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: patch.Patch}, Target: patch.Target})
+		if _, err := f.load(filepath.Join(folder, patch.Path)); err != nil {
+			return fmt.Errorf("%s lists a patch that cannot be read: %w", l.written.File.Path, err)
+		}
 	}
 	return nil
 }
@@ -174,7 +177,7 @@ func (f *repositoryFiles) documentsOf(entry, folder string) []yamlpos.Source {
 // giveTargets turns each patch that names its object into one with a target, which need not be there.
 //
 //nolint:staticcheck // Kustomize still applies its deprecated fields.
-func (f *repositoryFiles) giveTargets(l *layer, folder string) {
+func (f *repositoryFiles) giveTargets(l *types.Kustomization, folder string) {
 	var patches []types.Patch
 	add := func(entry string) {
 		for _, patch := range f.documentsOf(entry, folder) {

@@ -69,6 +69,8 @@ type repositoryFiles struct {
 type layer struct {
 	types.Kustomization
 	written yamlpos.Source
+	// deferred are the entries of replicas that a lenient build has left to the charts.
+	deferred []types.Replica
 }
 
 func (f *repositoryFiles) Exists(path string) bool {
@@ -108,7 +110,7 @@ func (f *repositoryFiles) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	f.layers[folder] = l
-	return json.Marshal(l.Kustomization)
+	return json.Marshal(f.marks.withMarkedGenerators(l))
 }
 
 // load reads a file of the repository as text.
@@ -169,7 +171,6 @@ func (f *repositoryFiles) layerAt(path string, isImplied bool) (l *layer, err er
 		}
 	}
 	l.BuildMetadata = nil
-	f.marks.markGenerators(l)
 	return l, f.confine(l, folder)
 }
 

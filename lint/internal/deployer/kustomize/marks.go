@@ -3,6 +3,8 @@ package kustomize
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,15 +56,16 @@ func (m *marks) markedText(documents []yamlpos.Source) ([]byte, error) {
 	return text, nil
 }
 
-// markGenerators has each object that a kustomization generates lead back to it.
-func (m *marks) markGenerators(l *layer) {
-	for _, generator := range l.generators() {
-		generator.Options = cmp.Or(generator.Options, &types.GeneratorOptions{})
-		if generator.Options.Annotations == nil {
-			generator.Options.Annotations = map[string]string{}
-		}
+// withMarkedGenerators returns a kustomization each of whose generated objects leads back to it.
+func (m *marks) withMarkedGenerators(l *layer) types.Kustomization {
+	marked := *l
+	marked.ConfigMapGenerator, marked.SecretGenerator = slices.Clone(l.ConfigMapGenerator), slices.Clone(l.SecretGenerator)
+	for _, generator := range marked.generators() {
+		generator.Options = new(*cmp.Or(generator.Options, &types.GeneratorOptions{}))
+		generator.Options.Annotations = maps.Collect(maps.All(generator.Options.Annotations))
 		generator.Options.Annotations[markKey] = m.add(l.written)
 	}
+	return marked.Kustomization
 }
 
 // take removes an object's mark, and returns its number. That is -1 if a patch has replaced all annotations.

@@ -15,15 +15,19 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
-// PostRender applies post-renderers, each the patches and images of a kustomization, to some objects. It returns
-// each object's new text, whose origins name a file only where a patch has written the line, or no text if a patch
-// deletes the object.
+// renderer is a post-renderer: some patches, images and metadata, or else a whole build.
+type renderer struct {
+	Overlay `yaml:",inline"`
+	Recipe  recipe `yaml:"recipe"`
+}
+
+// PostRender applies post-renderers to some objects. It returns each object's new text, whose origins name a file
+// only where a patch has written the line, or no text if a patch deletes the object.
 func PostRender(objects []map[string]any, renderers []model.File) ([]model.File, error) {
-	files, below := filesys.MakeFsInMemory(), ""
-	var k types.Kustomization
+	files, below := filesys.MakeFsInMemory(), "/"+gapName
 	var problems []error
 	write := func(name string, text []byte, err error) {
-		problems = append(problems, err, files.WriteFile("/"+name, text))
+		problems = append(problems, err, files.WriteFile(name, text))
 	}
 	var bases marks
 	var documents []yamlpos.Source
@@ -31,24 +35,28 @@ func PostRender(objects []map[string]any, renderers []model.File) ([]model.File,
 		text, err := yaml.Marshal(object)
 		problems, documents = append(problems, err), append(documents, parse(model.File{Data: text, Synthetic: true})...)
 	}
-	text, err := bases.markedText(documents)
-	write("rendered.yaml", text, err)
-	k.Resources = []string{"../rendered.yaml"}
+	rendered, err := bases.markedText(documents)
+	write(below, rendered, err)
 	var changes []change
-	for i, renderer := range renderers {
-		var overlay Overlay
-		problems = append(problems, yaml.Unmarshal(renderer.Data, &overlay))
-		overlay.Patches = slices.DeleteFunc(overlay.Patches, func(patch Patch) bool { return patch.Path != "" })
-		for _, patch := range overlay.Patches {
-			changes = append(changes, changesOf(parse(yamlpos.Text(renderer, &patch.Text)), patch.Target)...)
+	for i, file := range renderers {
+		var r renderer
+		if problems = append(problems, yaml.Unmarshal(file.Data, &r)); r.Recipe.Top != "" {
+			for name, text := range r.Recipe.filesFor(documents) {
+				write(name, []byte(text), nil)
+			}
+			write(r.Recipe.Gap, rendered, nil)
+			below = r.Recipe.Top
+			continue
 		}
-		Overlay{Patches: overlay.Patches, Images: overlay.Images}.addTo(&k)
-		below = "renderer" + strconv.Itoa(i)
+		overlay := Overlay{File: file, Images: r.Images, CommonMetadata: r.CommonMetadata}
+		overlay.Patches = slices.DeleteFunc(r.Patches, func(patch Patch) bool { return patch.Path != "" })
+		k := types.Kustomization{Resources: []string{".." + below}}
+		overlay.addTo(&k)
+		below, changes = "/renderer"+strconv.Itoa(i), append(changes, overlay.changes()...)
 		text, err := json.Marshal(k)
 		write(below+"/"+konfig.DefaultKustomizationFileName(), text, err)
-		k = types.Kustomization{Resources: []string{"../" + below}}
 	}
-	resources, err := run(files, "/"+below)
+	resources, err := run(files, below, false)
 	if err = errors.Join(append(problems, err)...); err != nil {
 		return nil, errors.New(causeOf(err))
 	}

@@ -37,8 +37,6 @@ func sourcesIn(file model.File, roots []*yaml.Node) []yamlpos.Source {
 
 func nameOf(root *yaml.Node) string { return yamlpos.Field(root, "metadata", "name").Value }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
 // changesOf returns the changes that the documents of a patch make.
 func changesOf(documents []yamlpos.Source, target *types.Selector) []change {
 	whole := func(pattern string) *regexp.Regexp {
@@ -59,10 +57,7 @@ func changesOf(documents []yamlpos.Source, target *types.Selector) []change {
 			continue
 		}
 		for _, operation := range document.Root.Content {
-			path := strings.Split(yamlpos.Field(operation, "path").Value, "/")[1:]
-			for i := range path {
-				path[i] = pointerEscapes.Replace(path[i])
-			}
+			path := model.ParsePointer(yamlpos.Field(operation, "path").Value)
 			if value := yamlpos.Field(operation, "value"); !value.IsZero() {
 				c.Root = yamlpos.Nest(path, value, value.Line)
 				changes = append(changes, c)
@@ -115,8 +110,8 @@ func (f *repositoryFiles) patchesOf(folder string, seen map[string]bool) []chang
 			add(l.written.File, patch)
 		}
 	}
-	for i := 0; folder == f.top && i < len(f.overlay.Patches); i++ {
-		add(f.overlay.File, f.overlay.Patches[i])
+	if folder == f.top {
+		changes = append(changes, f.overlay.changes()...)
 	}
 	return changes
 }
