@@ -18,7 +18,7 @@ report contains {
 	"place": fault.place,
 	"key": fault.cause,
 	"severity": severity(fault.step),
-	"message": sprintf("%s, since %s is out of date: %s", [outcome(fault), fault.names[0], fault.cause]),
+	"message": sprintf("%s, since %s is out of date: %s", [outcome(fault), regex.replace(fault.names[0], `^.*/`, ""), fault.cause]),
 	"fix": concat("", ["Run `helmfile deps`, and commit the lock file." | not regex.match(`(Chart|requirements)\.lock$`, fault.names[0])]),
 } if {
 	some fault in input.faults

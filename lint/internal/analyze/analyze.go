@@ -143,8 +143,14 @@ func Objects(items []*timeline.Item) []facts.Object {
 	return objects
 }
 
-// addItemFacts adds the facts about one item. An object that an upgrade leaves unchanged is described only once,
+// isDescribedEarlier reports whether an upgrade leaves an object unchanged. Such an object is described only once,
 // which in a change is now if it belongs to a chart's release.
+func isDescribedEarlier(item *timeline.Item) bool {
+	release := item.Run.Release
+	return item.Unchanged() && release.Change != model.Repeated && (release.Change != model.Upgraded || release.IsPlain())
+}
+
+// addItemFacts adds the facts about one item.
 func (a *analyzer) addItemFacts(item *timeline.Item) {
 	if item.Run.Declared && item.Workload != nil {
 		a.addRollout(item)
@@ -152,7 +158,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	a.addRefusedUpdate(item)
 	a.addConflicts(item)
 	a.addBrokenCalls(item)
-	if release := item.Run.Release; item.Unchanged() && release.Change != model.Repeated && (release.Change != model.Upgraded || release.IsPlain()) {
+	if isDescribedEarlier(item) {
 		a.addPrunedNeeds(item)
 		return
 	}

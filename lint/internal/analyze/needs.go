@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -148,44 +147,6 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 		need.Provider = []facts.Ref{provider.Ref()}
 	}
 	return need
-}
-
-// formerMaker returns the custom resource that made a workload's Secret before a change, under this name or under the
-// one that the workload had in the same place, or nil.
-func (a *analyzer) formerMaker(item *timeline.Item, reference manifest.Reference) *timeline.Item {
-	if reference.Kind != "Secret" || item.Previous == nil || item.Previous.Workload == nil || !item.Previous.Run.IsRunning() || a.operatorMayMake(reference.Name) {
-		return nil
-	}
-	for _, old := range item.Previous.Workload.References {
-		isReplaced := slices.Equal(old.Path, reference.Path) && !item.Workload.Refers(old.Kind, old.Name)
-		if maker := a.makerOf(item.Namespace, old.Name); maker != nil && old.Kind == reference.Kind && (old.Name == reference.Name || isReplaced) {
-			return maker
-		}
-	}
-	return nil
-}
-
-// addUnmadeSecrets adds the workloads that a change leaves alone, while it takes away what makes their Secrets.
-func (a *analyzer) addUnmadeSecrets() {
-	for _, maker := range a.CustomResources() {
-		name := secretCreatedBy(maker)
-		if name == "" || !a.hasGivenUp(maker) || maker.Run.Later == nil || a.LiveAt(timeline.BuiltInKey("Secret", maker.Namespace, name), math.MaxInt) != nil {
-			continue
-		}
-		for _, workload := range a.Workloads() {
-			isLeftAlone := workload.Run.IsRunning() || workload.Unchanged() && workload.Run.Release.IsPlain()
-			at := slices.IndexFunc(workload.Workload.References, func(r manifest.Reference) bool { return r.Kind == "Secret" && r.Name == name })
-			if at < 0 || !isLeftAlone || workload.Namespace != maker.Namespace || !workload.IsLiveAt(math.MaxInt) || workload.Is("Job") ||
-				a.creatorOf(workload, workload.Workload.References[at]) != nil || a.operatorMayMake(name) {
-				continue
-			}
-			run := maker.Run.Later
-			a.found.Needs = append(a.found.Needs, facts.Need{
-				Object: run.Mention(workload).Ref(), Step: run.Info, Path: workload.Workload.References[at].Path, Kind: "Secret", Name: name,
-				State: needUnmade, Detail: name, Provider: refs(maker), Running: true, AwaitedPods: workload.AwaitedPods(),
-			})
-		}
-	}
 }
 
 // isRecreated reports whether a custom resource seems to make an object again, after Helm or a script has deleted it.

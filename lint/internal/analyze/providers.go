@@ -1,9 +1,7 @@
 package analyze
 
 import (
-	"cmp"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,37 +27,6 @@ func mayCreate(workload *timeline.Item, reference manifest.Reference) bool {
 	})
 }
 
-// secretCreatedBy returns the name of the Secret that the controller of a well-known custom resource creates for it,
-// or "".
-func secretCreatedBy(item *timeline.Item) string {
-	switch item.Kind {
-	case "Certificate":
-		return item.Get("spec", "secretName").Text()
-	case "ExternalSecret":
-		return cmp.Or(item.Get("spec", "target", "name").Text(), item.Name)
-	case "SealedSecret":
-		return item.Name
-	}
-	return ""
-}
-
-// hasGivenUp reports whether a change has deleted a custom resource that makes a Secret, or has it make another, so
-// that nothing keeps the old Secret up.
-func (a *analyzer) hasGivenUp(maker *timeline.Item) bool {
-	last := a.LiveAt(maker.Key(), math.MaxInt)
-	return maker.Run.IsRunning() && (last == nil || secretCreatedBy(last) != secretCreatedBy(maker))
-}
-
-// makerOf returns the first custom resource that has made a Secret of a name, or nil.
-func (a *analyzer) makerOf(namespace, name string) *timeline.Item {
-	for _, other := range a.CustomResources() {
-		if other.Namespace == namespace && secretCreatedBy(other) == name {
-			return other
-		}
-	}
-	return nil
-}
-
 // creatorOf returns the first Job or custom resource that seems to create a Secret or a ConfigMap, or nil.
 func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) *timeline.Item {
 	if reference.Kind != "Secret" && reference.Kind != "ConfigMap" {
@@ -67,7 +34,7 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 	}
 	for _, other := range a.Items() {
 		if other.Workload != nil && other != item && other.Workload.RunsToCompletion && other.StartsPods() && mayCreate(other, reference) ||
-			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name && !a.hasGivenUp(other) {
+			reference.Kind == "Secret" && other.Namespace == item.Namespace && secretCreatedBy(other) == reference.Name && !a.hasGivenUp(other, item.Run) {
 			return other
 		}
 	}
