@@ -46,13 +46,20 @@ func (s *State) applyOver(item, live *timeline.Item) {
 		isOwn := collision.InEarlierRevision && live.Run != run && !live.IsHook() && (live.Phase == timeline.PhaseCRDs || run.SameRelease(live.Run))
 		// Helm checks the owners of the objects that are new to the release once, before the first hook.
 		checked := s.LiveAt(item.Key(), run.KindsResolvedAt)
-		if isOwn || (live == checked || live.Phase == timeline.PhaseExisting) && adopts(run, live) {
+		if isOwn || live.Run != run && (isAppliedByHand(run) || isAppliedByHand(live.Run) && run.Release.Deployer != model.Helm) ||
+			(live == checked || live.Phase == timeline.PhaseExisting) && adopts(run, live) {
 			item.Previous = live
 			return
 		}
 		collision.Refused = checked != nil && !collision.InEarlierRevision && !adopts(run, checked)
 	}
 	s.Collisions = append(s.Collisions, collision)
+}
+
+// isAppliedByHand reports whether a run stands for the objects beside a tool's first ones. Someone applies those once,
+// and the tool may well deploy them too from then on.
+func isAppliedByHand(run *timeline.Run) bool {
+	return run.Release.Tool != "" && run.Release.IsPlain() && run.Release.Name == ""
 }
 
 // adopts reports whether a run takes over an object that its release has not applied as a regular one.

@@ -25,8 +25,8 @@ type Format struct {
 	Followed, NoEffect string
 	// NotModelled holds the other fields, each with what is checked in its place.
 	NotModelled map[string]string
-	// Former are fields of the three lists that only older versions of the tool have.
-	Former string
+	// OtherVersions are fields of the three lists that only older or newer versions of the tool have than the tests compare.
+	OtherVersions string
 
 	once sync.Once
 	root *field

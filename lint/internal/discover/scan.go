@@ -11,6 +11,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -25,6 +26,10 @@ type scan struct {
 	files, sources []model.File
 	// foreign may declare deployments that no reader follows.
 	foreign []model.File
+	// instances may hold the values from which the Flux Operator's chart makes a FluxInstance.
+	instances []model.File
+	// commentedOut holds the files that only a comment of a kustomization lists.
+	commentedOut map[string]bool
 	// settings may configure a tool itself.
 	settings []model.File
 	// charts may render releases.
@@ -45,7 +50,9 @@ var (
 	declaringChart = regexp.MustCompile(`repoURL|argocd-apps|flux2-sync`)
 )
 
-func newScan() *scan { return &scan{listedBy: map[string][]string{}, components: map[string]bool{}} }
+func newScan() *scan {
+	return &scan{listedBy: map[string][]string{}, components: map[string]bool{}, commentedOut: map[string]bool{}}
+}
 
 func mayBeDeployers(name string) bool {
 	return yamlName.MatchString(name) || kustomize.IsFileName(name) || foreign.IsTerraform(name)
@@ -96,6 +103,9 @@ func (s *scan) add(file model.File, inChart string) {
 		return
 	}
 	file.Data = []byte(textfile.Decode(file.Data))
+	if flux.MayHoldInstance(file.Data) {
+		s.instances = append(s.instances, file)
+	}
 	if foreign.MayDeclare(file) {
 		s.foreign = append(s.foreign, file)
 	}
@@ -115,9 +125,14 @@ var indented = regexp.MustCompile(`(?m)^[ \t-].*$`)
 // topLevel returns the lines of a text that are not indented.
 func topLevel(text []byte) []byte { return indented.ReplaceAll(text, nil) }
 
+var commentedEntry = regexp.MustCompile(`#[ \t#-]*["']?([\w./-]+)`)
+
 func (s *scan) addKustomization(file model.File) {
 	documents, _ := yamlpos.Documents(file.Path, file.Data)
 	folder := path.Dir(file.Path)
+	for _, match := range commentedEntry.FindAllSubmatch(file.Data, -1) {
+		s.commentedOut[path.Join(folder, string(match[1]))] = true
+	}
 	for _, document := range documents {
 		s.components[folder] = yamlpos.Field(document, "kind").Value == "Component"
 		for _, key := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge"} {
@@ -149,6 +164,14 @@ func (s *scan) topsOf(file string) []string {
 func (s *scan) isSwitchedOff(file string) bool {
 	_, hasKustomization := s.components[path.Dir(file)]
 	return hasKustomization && len(s.listedBy[file]) == 0
+}
+
+// isAppliedByHand reports whether a file lies beside a kustomization that has never had a part in declaring releases.
+// Such a file is not switched off: it is an Application that deploys its own folder, or the like.
+func (s *scan) isAppliedByHand(file string) bool {
+	folder := path.Dir(file)
+	return !s.commentedOut[file] && len(s.listedBy[folder]) == 0 &&
+		!slices.ContainsFunc(s.files, func(other model.File) bool { return slices.Contains(s.listedBy[other.Path], folder) })
 }
 
 // declaresElsewhere reports whether any file of the repository around a path has an object of some kind and name.

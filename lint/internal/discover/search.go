@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -58,10 +59,29 @@ func (f *finder) objectsOfKinds(file model.File, kinds ...deployer.Kind) []deplo
 // it also takes each HelmRelease that none leads to.
 func (f *finder) searchFlux(s *scan, folder string) {
 	first := len(f.trees)
+	f.searchInstances(s, folder)
 	f.searchClusters(s, f.Files.Real(folder) == f.Files.RepositoryOf(folder).Root)
 	if !slices.ContainsFunc(f.trees[first:], func(t *deployer.Tree) bool { return t.IsBootstrapped }) {
 		hasClusters := len(f.trees) > first
 		f.searchObjects(s, slices.DeleteFunc(slices.Clone(s.files), func(file model.File) bool { return hasClusters && f.isAccountedFor(file.Path) }), flux.HelmRelease)
+	}
+}
+
+// searchInstances starts a cluster at each folder below another that the values of the Flux Operator's chart name.
+func (f *finder) searchInstances(s *scan, folder string) {
+	for _, file := range s.instances {
+		objects, _ := f.ObjectsOf(file) // A file that does not parse names no folder.
+		instance, found := flux.InstanceIn(objects)
+		if !found {
+			continue
+		}
+		t := f.NewTree(model.Flux, file.Path)
+		root, _ := t.FolderInGit(file.Path, instance.Get("spec", "sync", "url").Value, flux.PathsOf(instance)[0])
+		if root == "" || !workspace.Contains(f.Files.Real(folder), root) || f.isRead(f.Files.Display(root)) {
+			continue
+		}
+		t.Root, t.Entry, t.IsTop, f.trees = f.Files.Display(root), f.Files.Display(root), true, append(f.trees, t)
+		flux.ReadRoot(t, []deployer.Object{instance})
 	}
 }
 
@@ -149,7 +169,8 @@ func (f *finder) searchObjects(s *scan, files []model.File, kinds ...deployer.Ki
 			}
 		}
 		isTaken := f.isRead(file.Path) || slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Entry == file.Path })
-		if !isTaken && len(s.listedBy[file.Path]) == 0 && !s.isSwitchedOff(file.Path) {
+		isInUse := !s.isSwitchedOff(file.Path) || holds(f.objectsOfKinds(file, kinds...), argo.Kinds...) && s.isAppliedByHand(file.Path)
+		if !isTaken && len(s.listedBy[file.Path]) == 0 && isInUse {
 			_ = f.readLone(file) // It has parsed.
 		}
 	}

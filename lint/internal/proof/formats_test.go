@@ -3,7 +3,6 @@
 package proof
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,15 +29,16 @@ const (
 // sourceOf downloads a module, and returns its folder.
 func sourceOf(t *testing.T, module string) string {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", module)
+	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOMODCACHE").Output()
+	must(t, err)
+	command, folder := exec.CommandContext(t.Context(), "go", "mod", "download", module), filepath.Join(strings.TrimSpace(string(cache)), module)
 	command.Dir = t.TempDir()
 	// The command unpacks a module that needs a newer Go too, and then fails.
-	output, failure := command.Output()
-	var downloaded struct{ Dir, Error string }
-	if err := json.Unmarshal(output, &downloaded); err != nil || downloaded.Dir == "" {
-		t.Fatalf("cannot download %s: %v %s", module, failure, downloaded.Error)
+	log, _ := command.CombinedOutput()
+	if _, err := os.Stat(folder); err != nil {
+		t.Fatalf("cannot download %s: %s", module, log)
 	}
-	return downloaded.Dir
+	return folder
 }
 
 func formatOf(t *testing.T, name string) *deployer.Format {

@@ -19,7 +19,7 @@ import (
 // plane is the one control plane that all tests share.
 var plane *controlPlane
 
-var programs = []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "helm3", "helm4", "helmfile"}
+var programs = []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "helm3", "helm4", "helmfile", "flux", "kubectl"}
 
 func TestMain(m *testing.M) {
 	status, err := run(m)

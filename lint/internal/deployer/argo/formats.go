@@ -48,7 +48,7 @@ var setFormat = &deployer.Format{
 		strategy.{type,rollingSync.steps.matchExpressions} generators.selector.{matchLabels,matchExpressions}
 		generators.list.{elements,elementsYaml,template} generators.{matrix,merge}.{generators,template} generators.merge.mergeKeys
 		generators.git.{repoURL,pathParamPrefix,values,template} generators.git.{directories,files}.{path,exclude}
-		generators.{clusters,clusterDecisionResource,plugin,pullRequest,scmProvider}`,
+		generators.{clusters,clusterDecisionResource,oci,plugin,pullRequest,scmProvider}`,
 	NoEffect: `applyNestedSelectors ignoreApplicationDifferences preservedFields strategy.{deletionOrder,rollingSync.steps.maxUpdate}
 		generators.git.{revision,requeueAfterSeconds}`,
 }

@@ -34,7 +34,7 @@ func FieldsOf(t reflect.Type, tag string) (paths []string) {
 	return paths
 }
 
-// CompareFormat fails unless a format lists each of a tool's fields, and no other than those and its former ones.
+// CompareFormat fails unless a format lists each of a tool's fields, and no other than those and those of other versions.
 func CompareFormat(t *testing.T, format *deployer.Format, fields []string) {
 	t.Helper()
 	name, listed := format.Name+format.Kind.Name, format.Fields()
@@ -49,8 +49,8 @@ func CompareFormat(t *testing.T, format *deployer.Format, fields []string) {
 	}
 	for _, own := range listed {
 		isKnown := slices.ContainsFunc(fields, func(field string) bool { return covers(own, field) })
-		if isKnown == slices.Contains(deployer.Paths(format.Former), own) {
-			t.Errorf("%s: %s must be either a field of the tool or listed as a former one", name, own)
+		if isKnown == slices.Contains(deployer.Paths(format.OtherVersions), own) {
+			t.Errorf("%s: %s must be either a field of the tool or listed as one of other versions", name, own)
 		}
 	}
 }

@@ -33,32 +33,41 @@ const (
 	usualHealth  = "objects count as ready by the usual rules"
 	onlyReady    = "the dependency counts as met once it is ready"
 	wholeSource  = "the whole repository is taken to be in the source"
+	anyTag       = "the newest tag of the range is taken"
 	anyReference = "{apiVersion,kind,name,namespace}"
+)
+
+// From helm-controller 1.7 on, a HelmRelease may hold the spec of an OCIRepository.
+const (
+	inlineSourceFollowed = "chart.kind chart.spec.{url,insecure,ref.digest,ref.semver,ref.tag}"
+	inlineSourceNoEffect = "chart.spec.{certSecretRef,ignore,layerSelector,provider,proxySecretRef,secretRef,serviceAccountName,timeout}"
 )
 
 var helmReleaseFormat = &deployer.Format{
 	Kind: HelmRelease,
-	Followed: `chart.spec.{chart,version,reconcileStrategy,valuesFile,valuesFiles,ignoreMissingValuesFiles}
+	Followed: inlineSourceFollowed + ` chart.spec.{chart,version,reconcileStrategy,valuesFile,valuesFiles,ignoreMissingValuesFiles}
 		{chart.spec.sourceRef,chartRef}.` + anyReference + ` dependsOn.{name,namespace} commonMetadata.{labels,annotations} kubeConfig.{secretRef,configMapRef}
 		releaseName targetNamespace storageNamespace values valuesFrom.{kind,name,valuesKey,targetPath,optional,literal}
 		{install,upgrade}.{crds,disableHooks,disableSchemaValidation,disableTakeOwnership,disableWait,disableWaitForJobs,serverSideApply}
 		{install,upgrade}.{remediation.retries,strategy.name} upgrade.chartNameChangeStrategy waitStrategy.name
 		postRenderStrategy postRenderers.kustomize.images.` + imageFields + " " + deployer.Below("postRenderers.kustomize.patches", patchFields),
 	// A release's namespace is taken to exist, and helm-controller no longer reads skipCRDs.
-	NoEffect: `interval timeout maxHistory persistentClient chart.metadata chart.spec.{interval,verify} driftDetection.{mode,ignore}
+	NoEffect: inlineSourceNoEffect + ` interval timeout maxHistory persistentClient chart.metadata chart.spec.{interval,verify} driftDetection.{mode,ignore}
 		{install,upgrade}.{timeout,disableOpenAPIValidation,strategy.retryInterval,remediation.ignoreTestFailures,remediation.remediateLastFailure}
 		install.{createNamespace,replace,skipCRDs} upgrade.{cleanupOnFail,remediation.strategy} test.{filters,ignoreFailures,timeout}
 		rollback.{cleanupOnFail,disableHooks,disableWait,disableWaitForJobs,force,recreate,serverSideApply,timeout}
 		uninstall.{disableWait,keepHistory,timeout,deletionPropagation}`,
 	NotModelled: map[string]string{
 		"suspend": asIfResumed, "serviceAccountName": asIfAllowed, "healthCheckExprs": usualHealth, "dependsOn.readyExpr": onlyReady,
+		"chart.spec.suspend": asIfResumed, "chart.spec.ref.semverFilter": anyTag,
 		"test.enable":            "the chart's tests are validated, and not run",
 		"upgrade.force":          "an upgrade is checked as a patch, and not as a replacement",
 		"upgrade.preserveValues": "an upgrade is checked without the values of the last one",
 		"uninstall.disableHooks": "an uninstall is checked with its hooks",
 		"postRenderers.kustomize.{patchesStrategicMerge,patchesJson6902}": "these patches were not applied",
 	},
-	Former: "chart.spec.valuesFile postRenderers.kustomize.{patchesStrategicMerge,patchesJson6902}",
+	OtherVersions: "chart.spec.{valuesFile,suspend,ref.semverFilter} postRenderers.kustomize.{patchesStrategicMerge,patchesJson6902} " +
+		inlineSourceFollowed + " " + inlineSourceNoEffect,
 }
 
 var kustomizationFormat = &deployer.Format{
@@ -73,7 +82,7 @@ var kustomizationFormat = &deployer.Format{
 		"ignore": "an update is checked with all of its fields",
 		"{patchesStrategicMerge,patchesJson6902}": "these patches were not applied",
 	},
-	Former: "validation patchesStrategicMerge patchesJson6902",
+	OtherVersions: "validation patchesStrategicMerge patchesJson6902",
 }
 
 // annotationPrefix begins the annotations and labels by which an object tells kustomize-controller how to treat it.
@@ -102,11 +111,11 @@ var instanceFormat = &deployer.Format{
 }
 
 var gitRepositoryFormat = &deployer.Format{
-	Kind:        deployer.Kind{Group: sourceGroup, Name: "GitRepository"},
-	Followed:    "url ref.{branch,commit,name,semver,tag} ignore include",
-	NoEffect:    "interval timeout provider secretRef proxySecretRef serviceAccountName verify recurseSubmodules gitImplementation accessFrom",
-	NotModelled: map[string]string{"suspend": asIfResumed, "sparseCheckout": wholeSource},
-	Former:      "gitImplementation accessFrom",
+	Kind:          deployer.Kind{Group: sourceGroup, Name: "GitRepository"},
+	Followed:      "url ref.{branch,commit,name,semver,tag} ignore include",
+	NoEffect:      "interval timeout provider secretRef proxySecretRef serviceAccountName verify recurseSubmodules gitImplementation accessFrom",
+	NotModelled:   map[string]string{"suspend": asIfResumed, "sparseCheckout": wholeSource},
+	OtherVersions: "gitImplementation accessFrom",
 }
 
 var helmRepositoryFormat = &deployer.Format{
@@ -120,15 +129,15 @@ var ociRepositoryFormat = &deployer.Format{
 	Kind:        deployer.Kind{Group: sourceGroup, Name: "OCIRepository"},
 	Followed:    "url insecure ref.{digest,semver,tag} ignore",
 	NoEffect:    "interval timeout provider secretRef certSecretRef proxySecretRef serviceAccountName verify layerSelector",
-	NotModelled: map[string]string{"suspend": asIfResumed, "ref.semverFilter": "the newest tag of the range is taken"},
+	NotModelled: map[string]string{"suspend": asIfResumed, "ref.semverFilter": anyTag},
 }
 
 var helmChartFormat = &deployer.Format{
-	Kind:        deployer.Kind{Group: sourceGroup, Name: "HelmChart"},
-	Followed:    "chart version reconcileStrategy valuesFile valuesFiles ignoreMissingValuesFiles sourceRef.{apiVersion,kind,name}",
-	NoEffect:    "interval verify accessFrom",
-	NotModelled: map[string]string{"suspend": asIfResumed},
-	Former:      "valuesFile accessFrom",
+	Kind:          deployer.Kind{Group: sourceGroup, Name: "HelmChart"},
+	Followed:      "chart version reconcileStrategy valuesFile valuesFiles ignoreMissingValuesFiles sourceRef.{apiVersion,kind,name}",
+	NoEffect:      "interval verify accessFrom",
+	NotModelled:   map[string]string{"suspend": asIfResumed},
+	OtherVersions: "valuesFile accessFrom",
 }
 
 // allKinds are those of the groups in which a misspelt kind would hide a release.

@@ -163,6 +163,13 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 			}
 		}
 	}
+	if o.Get("spec", "chart", "kind").Value == "OCIRepository" {
+		var source sourceSpec
+		err = deployer.Decode(o.File, o.Get("spec", "chart", "spec"), &source)
+		r.UseRemoteChart(d, source.chart(o.Name))
+		d.BuildMetadata = digestSuffix
+		return err
+	}
 	r.checkSource(d, o, o.Get("spec", "chartRef"))
 	r.checkSource(d, o, o.Get("spec", "chart", "spec", "sourceRef"))
 	d.BuildMetadata = buildMetadataOf(chart, ref)

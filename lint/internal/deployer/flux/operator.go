@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -26,12 +27,13 @@ func withSyncObjects(objects []deployer.Object) []deployer.Object {
 		}
 		field := func(key string) string { return yamlpos.Field(sync, key).Value }
 		name, ref := cmp.Or(field("name"), o.Namespace, "flux-system"), map[string]any{"name": field("ref")}
-		if field("kind") != "GitRepository" {
+		source := cmp.Or(field("kind"), "GitRepository")
+		if source != "GitRepository" {
 			ref = map[string]any{"tag": field("ref")}
 		}
 		for kind, spec := range map[deployer.Kind]map[string]any{
-			{Group: sourceGroup, Name: field("kind")}: {"url": field("url"), "ref": ref},
-			Kustomization: {"path": field("path"), "prune": true, "sourceRef": map[string]any{"kind": field("kind"), "name": name}},
+			{Group: sourceGroup, Name: source}: {"url": field("url"), "ref": ref},
+			Kustomization:                      {"path": field("path"), "prune": true, "sourceRef": map[string]any{"kind": source, "name": name}},
 		} {
 			metadata := map[string]any{"name": name, "namespace": cmp.Or(o.Namespace, "flux-system")}
 			text, _ := yaml.Marshal(map[string]any{"apiVersion": kind.Group + "/v1", "kind": kind.Name, "metadata": metadata, "spec": spec})
@@ -42,6 +44,28 @@ func withSyncObjects(objects []deployer.Object) []deployer.Object {
 		slices.SortFunc(objects[len(objects)-2:], func(a, b deployer.Object) int { return strings.Compare(a.Kind, b.Kind) })
 	}
 	return objects
+}
+
+// MayHoldInstance spares most files the parse of [InstanceIn].
+func MayHoldInstance(text []byte) bool {
+	return bytes.Contains(text, []byte("instance:")) && bytes.Contains(text, []byte("sync:"))
+}
+
+// InstanceIn returns the FluxInstance that the Flux Operator's chart makes of the values in a file or in a HelmRelease.
+// It is often all that says where a cluster starts, and the chart is seldom at hand.
+func InstanceIn(objects []deployer.Object) (instance deployer.Object, found bool) {
+	for _, o := range objects {
+		for _, spec := range []*goyaml.Node{o.Get("instance"), o.Get("spec", "values", "instance")} {
+			if yamlpos.Field(spec, "sync", "url").Value == "" || yamlpos.Field(spec, "sync", "path").Value == "" {
+				continue
+			}
+			return deployer.Object{
+				Source: yamlpos.Source{File: o.File, Root: yamlpos.Nest([]string{"spec"}, spec, spec.Line)}, IsImplied: true,
+				APIVersion: operatorGroup + "/v1", Kind: fluxInstance.Name, Namespace: "flux-system", Name: "flux",
+			}, true
+		}
+	}
+	return instance, false
 }
 
 // PathsOf returns the path in its source that an object deploys, if it deploys one.

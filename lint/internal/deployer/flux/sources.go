@@ -33,13 +33,18 @@ func (r *reader) findSource(d *deployer.Release, o deployer.Object, ref referenc
 // useOCIRepository sets the chart to the artifact of a chartRef.
 func (r *reader) useOCIRepository(d *deployer.Release, o deployer.Object, ref reference) error {
 	source, err := r.findSource(d, o, ref)
-	wanted := model.ChartRef{Name: ref.Name}
-	if source.URL != "" {
-		wanted = model.OCIChart(source.URL)
-		wanted.Version, wanted.PlainHTTP = cmp.Or(source.Ref.Digest, source.Ref.Semver, source.Ref.Tag, "latest"), source.Insecure
-	}
-	r.UseRemoteChart(d, wanted, ref.Name)
+	r.UseRemoteChart(d, source.chart(ref.Name), ref.Name)
 	return err
+}
+
+// chart returns the artifact of an OCIRepository. name stands in if the source is not at hand.
+func (s sourceSpec) chart(name string) model.ChartRef {
+	if s.URL == "" {
+		return model.ChartRef{Name: name}
+	}
+	wanted := model.OCIChart(s.URL)
+	wanted.Version, wanted.PlainHTTP = cmp.Or(s.Ref.Digest, s.Ref.Semver, s.Ref.Tag, "latest"), s.Insecure
+	return wanted
 }
 
 // source is where a Kustomization's files come from.
@@ -126,6 +131,10 @@ func (r *reader) folderIn(s source, d *deployer.Release, name string) (folder st
 				folder, longest = found, len(c.to)
 			}
 		}
+	}
+	// A folder that holds only one copied folder builds to what that one does.
+	if folder == "" && len(s.copies) == 1 && strings.HasPrefix(s.copies[0].to, strings.TrimSuffix(name, "/")+"/") {
+		return r.folderIn(s.copies[0].source, d, s.copies[0].from)
 	}
 	return folder
 }

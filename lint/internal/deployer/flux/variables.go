@@ -95,7 +95,7 @@ func (v variables) noteUnset(r *reader, resource kustomize.Resource) {
 		return
 	}
 	o := r.ObjectOf(resource)
-	cause := fmt.Sprintf("%s uses the variable %s, which has neither a value nor a default", o.Title(), last)
+	cause := fmt.Sprintf("a %s uses the variable %s, which has neither a value nor a default", o.Kind, last)
 	if meant := deployer.Nearest(last, slices.Sorted(maps.Keys(v.values))); meant != "" {
 		cause += "; did you mean " + meant + "?"
 	} else {

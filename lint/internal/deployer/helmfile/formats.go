@@ -17,7 +17,7 @@ const (
 	// A release's namespace is taken to exist.
 	sharedNoEffect = `verify keyring enableDNS waitRetries timeout recreatePods cleanupOnFail historyMax createNamespace skipRefresh postRendererArgs cascade
 		suppressOutputLineRegex disableAutoDetectedKubeVersionForDiff disableValidation disableOpenAPIValidation insecureSkipTLSVerify plainHttp
-		deleteWait deleteTimeout syncReleaseLabels helmStuckGrace`
+		deleteWait deleteTimeout syncReleaseLabels helmStuckGrace resolveOCIVersions`
 	// formerKeys are those that helmfile has dropped with version 1.
 	formerKeys = "tillerNamespace tillerless tls tlsCACert tlsKey tlsCert"
 )
@@ -46,7 +46,7 @@ var stateFormat = &deployer.Format{
 		"helmfiles.inherits": "a listed file is read by itself",
 		"{charts,context}":   "the file is checked without it",
 	},
-	Former: "charts context " + deployer.Below("helmDefaults", formerKeys),
+	OtherVersions: "charts context " + deployer.Below("helmDefaults", formerKeys),
 }
 
 var environmentFormat = &deployer.Format{
@@ -67,7 +67,7 @@ var releaseFormat = &deployer.Format{
 		"valuesPathPrefix":                           "the paths of its values are taken as they are written",
 		"adopt":                                      "objects that exist are not taken over",
 	},
-	Former: formerKeys,
+	OtherVersions: formerKeys,
 }
 
 // account holds a map against a format, and reports each key for which helmfile refuses the file.

@@ -153,8 +153,8 @@ func (d *release) resolveNames() error {
 	for key, target := range targets {
 		*target = d.own.text(key)
 	}
-	// The file's own namespace wins over the release's.
-	if d.state.text("namespace") != "" {
+	// The file's own namespace wins over the release's, but templates get it only if the release has none.
+	if d.state.text("namespace") != "" && d.about.Namespace == "" {
 		d.about.Namespace = d.state.text("namespace")
 		delete(targets, "namespace")
 	}

@@ -107,3 +107,24 @@ a folder of state files:
     {{- range list "x1" "x2" }}
       - {name: {{ . }}, chart: ../echo, values: [{index: {{ . | trimPrefix "x" }} }]}
     {{- end }}
+selectors, conditions and arguments:
+  helmfile.yaml: |
+    helmfiles:
+      - {path: all.yaml.gotmpl, selectors: ["tier=web,name!=old", name=db]}
+  all.yaml.gotmpl: |
+    environments:
+      default:
+        mergeStrategy: fallback
+        values: [{size: 1, cache: {}}, {size: 2}]
+    ---
+    namespace: shared
+    helmDefaults: {args: [--set=from=args]}
+    templates:
+      always: {installed: true}
+    releases:
+      - {name: web, chart: ./echo, labels: {tier: web}, values: [{size: {{ .Values.size }}}], inherit: [{template: always}], installed: false}
+      - {name: old, chart: ./echo, labels: {tier: web}}
+      - {name: cache, chart: ./echo, labels: {tier: web}, condition: cache.enabled}
+      - {name: db, chart: ./echo, namespace: own, valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
+      - {name: bare, chart: ./echo, labels: {tier: web}, valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
+      - {name: other, chart: ./echo}
