@@ -34,6 +34,15 @@ report contains object.union(refusal.finding(violation), {
 	not strict(violation)
 }
 
+report contains object.union(refusal.finding(violation), {
+	"severity": "warning",
+	"message": sprintf("in %s, %s %s, and Flux drops it", [say.name(violation.object), violation.field, violation.detail]),
+	"symptom": "",
+}) if {
+	some violation in input.violations
+	violation.reason == "dropped-field"
+}
+
 strict(violation) if violation.step.server_side
 
 strict(violation) if violation.step.deployer == "kubectl"

@@ -56,6 +56,13 @@ else := "unknown"
 
 severity(claim) := say.grade(claim.step) if binding(claim) == "WaitForFirstConsumer"
 
+# A cluster's own storage driver mostly brings the classes that its claims name, and few of those wait for a consumer.
+else := "note" if {
+	binding(claim) == "unknown"
+	claim.class == "named"
+	claim.step.tool != ""
+}
+
 else := "warning" if {
 	binding(claim) == "unknown"
 }

@@ -83,6 +83,11 @@ func (a *analyzer) addViolation(item *timeline.Item, v apiserver.Violation) *fac
 	if release := item.Run.Release; release.Tool == model.Flux && release.IsPlain() && v.Reason == apiserver.WrongType && len(v.Path) == 3 && v.Path[1] == "labels" {
 		fact.Reason = "lost-labels"
 	}
+	// Flux decodes an object of client-go's kinds into its Go type before it applies it.
+	if release := item.Run.Release; release.Tool == model.Flux && release.IsPlain() && v.Reason == apiserver.UnknownField && item.BuiltIn() &&
+		!item.Is("CustomResourceDefinition") && !item.Is("APIService") {
+		fact.Reason = "dropped-field"
+	}
 	if v.Tolerated && item.Workload != nil {
 		fact.AwaitedPods, fact.Starts = item.AwaitedPods(), item.StartsPods()
 	}

@@ -13,8 +13,8 @@ type Violation struct {
 	Step   Step `json:"step"`
 	// Reason is "wrong-type", "unknown-field", "repeated-key", "repeated-item", "invalid-name",
 	// "empty-reference", "missing-volume", "exclusive-fields", "selector-mismatch", "headless-type", "invalid-value",
-	// "null-field", "leftover-field", "unpatchable-item", "template-action" or "lost-labels". From admission it is
-	// "pod-security", "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own. With "project" a project of Argo CD
+	// "null-field", "leftover-field", "unpatchable-item", "template-action", or, for what Flux leaves out of a plain object,
+	// "lost-labels" and "dropped-field". From admission it is "pod-security", "limit-range", "quota" or "missing-class", and Detail is then a sentence of its own. With "project" a project of Argo CD
 	// forbids the kind, and Detail is its name.
 	Reason string   `json:"reason"`
 	Path   []string `json:"path"`

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -43,12 +44,24 @@ func objectsIn(t *testing.T, texts ...[]byte) objectSet {
 			one, err := goyaml.Marshal(&node)
 			must(t, cmp.Or(err, yaml.Unmarshal(one, &object)))
 			if metadata, hasName := object["metadata"].(map[string]any); hasName {
-				objects[fmt.Sprint(object["kind"], " ", metadata["namespace"], "/", metadata["name"])] = object
+				id := fmt.Sprint(object["kind"], " ", metadata["namespace"], "/", metadata["name"])
+				// Two groups may have a kind of one name.
+				if object["kind"] != "Kustomization" {
+					id += fmt.Sprint(" ", object["apiVersion"])
+				}
+				objects[id] = object
 			}
 		}
 	}
 	return objects
 }
+
+// withoutEmptyLines hides those that kustomize's printer adds to a folded text.
+var withoutEmptyLines = gocmp.Comparer(func(a, b string) bool {
+	return emptyLines.ReplaceAllString(a, "\n") == emptyLines.ReplaceAllString(b, "\n")
+})
+
+var emptyLines = regexp.MustCompile(`\n+`)
 
 // output runs a program that gets neither a cluster nor the user's settings.
 func output(t *testing.T, name string, arguments ...string) ([]byte, error) {
@@ -104,9 +117,13 @@ func TestKubectlKustomize(t *testing.T) {
 				return nil
 			}
 			text, err := output(t, "kubectl", "kustomize", "--load-restrictor=LoadRestrictionsNone", "--enable-helm", "--helm-command=helm3", filepath.Dir(path))
+			// Flux builds a folder whose kustomization is empty.
+			if err != nil && ownErr == nil && len(built.Resources) == 0 {
+				return nil
+			}
 			if compared++; (err == nil) != (ownErr == nil) {
 				t.Errorf("%s: kubectl says %v, and chartguard %v", path, err, ownErr)
-			} else if diff := gocmp.Diff(objectsIn(t, text), objectsIn(t, textsOf(t, built)...)); err == nil && diff != "" {
+			} else if diff := gocmp.Diff(objectsIn(t, text), objectsIn(t, textsOf(t, built)...), withoutEmptyLines); err == nil && diff != "" {
 				t.Errorf("%s: -kubectl +chartguard:\n%s", path, diff)
 			}
 			return nil
@@ -216,7 +233,7 @@ func compareWithFlux(t *testing.T, kustomization map[string]any, own objectSet) 
 	if hasOtherVariables && bytes.Contains(text, []byte("${")) {
 		maps.DeleteFunc(own, func(id string, _ map[string]any) bool { return built[id] == nil })
 	}
-	if diff := gocmp.Diff(built, own); diff != "" {
+	if diff := gocmp.Diff(built, own, withoutEmptyLines); diff != "" {
 		t.Errorf("%s: -flux +chartguard:\n%s", name, diff)
 	}
 	return 1

@@ -77,7 +77,7 @@ var annotationFormat = &deployer.Format{
 	Name:     "Argo CD's annotations",
 	Followed: "hook hook-delete-policy sync-wave sync-options",
 	NoEffect: `application-set-refresh auto-label-cluster-info client-side-apply-migration-manager compare-options deletion-approved hydrate
-		hydrate-timestamp ignore-default-links ignore-restart-policy installation-id kubernetes-version managed-by-url manifest-generate-paths
+		hydrate-timestamp ignore-default-links ignore-differences ignore-restart-policy installation-id kubernetes-version managed-by-url manifest-generate-paths
 		refresh refresh-timestamp secret-type tracking-id`,
 	NotModelled: map[string]string{
 		"ignore-healthcheck": "a sync is taken to wait for the object",

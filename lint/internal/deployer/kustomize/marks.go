@@ -37,6 +37,7 @@ func (m *marks) markedText(documents []yamlpos.Source) ([]byte, error) {
 		if err := root.DeAnchor(); err != nil {
 			return nil, fmt.Errorf("%s: %w", document.File.Path, err)
 		}
+		unfold(root.YNode())
 		written, copied := []*yaml.Node{document.Root}, []*yaml.Node{root.YNode()}
 		if strings.HasSuffix(yamlpos.Field(document.Root, "kind").Value, "List") {
 			written, copied = yamlpos.Field(document.Root, "items").Content, yamlpos.Field(root.YNode(), "items").Content
@@ -54,6 +55,16 @@ func (m *marks) markedText(documents []yamlpos.Source) ([]byte, error) {
 		text = append(append(text, "---\n"...), own...)
 	}
 	return text, nil
+}
+
+// unfold has folded texts printed line by line, since the printer adds empty lines to some of them.
+func unfold(node *yaml.Node) {
+	if node.Style == yaml.FoldedStyle {
+		node.Style = yaml.LiteralStyle
+	}
+	for _, child := range node.Content {
+		unfold(child)
+	}
 }
 
 // withMarkedGenerators returns a kustomization each of whose generated objects leads back to it.
