@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -38,6 +39,8 @@ type kustomization struct {
 	start, ready *deployer.Release
 	// workloads applies its objects of Kubernetes' own kinds.
 	workloads *deployer.Release
+	// isEdited is set once it has been replaced by the version of itself that it applies.
+	isEdited bool
 }
 
 // implicitRoot stands for whatever applies the objects that a tree starts with.
@@ -162,6 +165,10 @@ func (r *reader) readKustomization(k *kustomization) {
 	overlay := k.spec.Overlay
 	overlay.File, overlay.Namespace, overlay.Ignore = k.File, k.spec.TargetNamespace, source.ignore
 	built, _ := r.Build(k.start, folder, overlay, isSure)
+	if r.takesOwnEdit(k, built) {
+		r.readKustomization(k)
+		return
+	}
 	if len(built.Strays) > 0 && isSure && source.isKnown {
 		r.refuse(k, model.Location{File: built.Strays[0]}, "its folder has no kustomization.yaml, so Flux takes %s too, which holds no Kubernetes object", built.Strays[0])
 	}
@@ -180,6 +187,31 @@ func (r *reader) readKustomization(k *kustomization) {
 	r.checkObjects(k, objects)
 	r.Know(objects)
 	r.apply(k, objects, unknown)
+}
+
+// takesOwnEdit replaces a Kustomization by the version of itself that it applies, if that differs. Flux goes by that
+// one from its second run on.
+func (r *reader) takesOwnEdit(k *kustomization, built kustomize.Built) bool {
+	for _, resource := range built.Resources {
+		if k.isEdited || !bytes.Contains(resource.Text, []byte(Kustomization.Group+"/v")) {
+			continue
+		}
+		if o := r.ObjectOf(resource); !Kustomization.Has(o) || o.Name != k.Name || o.Namespace != k.Namespace {
+			continue
+		}
+		// It fills in its own variables too, so that one may be made of others.
+		o, _, err := r.variablesOf(k).build(r, resource)
+		if err != nil || yamlpos.Digest(o.Get("spec")) == yamlpos.Digest(k.Get("spec")) {
+			return false
+		}
+		if spec, err := deployer.DecodeSpec[kustomizationSpec](o); err == nil && !strings.Contains(spec.Path, "$") && !strings.Contains(spec.Path, model.UnknownText) {
+			k.Object, k.spec, k.isEdited = o, spec, true
+			r.declared[objectKey{k.start.Cluster, o.Kind, k.ready.ID}] = declaration{k.ready, o}
+			k.start.DeclaredBy(o.Source)
+			return true
+		}
+	}
+	return false
 }
 
 // apply adds a Kustomization's objects to the order. Flux applies none of them until the server would take all, so
