@@ -65,5 +65,5 @@ func TestObjectsBesideAnApplicationMayBeItsOwnToo(t *testing.T) {
 	})
 	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
-	want(t, len(report.Findings), 0)
+	want(t, len(report.Findings), "0")
 }

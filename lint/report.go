@@ -15,6 +15,8 @@ type Report struct {
 	Changes []Change `json:"changes,omitzero"`
 	// Dropped lists the findings that were dropped or lowered, if Request.ShowDropped asks for them.
 	Dropped []Dropped `json:"dropped,omitzero"`
+	// NeededCRDs lists, as KIND.GROUP, the custom resources that the declared values use and no checked chart defines.
+	NeededCRDs []string `json:"neededCRDs,omitzero"`
 	// Unreached lists the branches that no render took, if Request.ListUnreached asks for them.
 	Unreached []Branch `json:"unreached,omitempty"`
 	Summary   Summary  `json:"summary"`

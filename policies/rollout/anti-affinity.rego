@@ -25,6 +25,8 @@ report contains {
 	"severity": surge.severity(rollout),
 	"message": sprintf("%s needs a separate node for each pod and keeps the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
 	"assumes": surge.assumes(rollout),
+	# Whoever opts into it knows that each pod takes a node.
+	"declared_only": count(surge.assumes(rollout)) > 0,
 	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
@@ -41,6 +43,7 @@ report contains {
 	"object": rollout.object,
 	"path": terms[0].path,
 	"severity": "warning",
+	"declared_only": true,
 	"message": sprintf("%s needs a separate zone for each of its %d pods and keeps the old pod until the new one is ready, so %s", [say.name(rollout.object), rollout.replicas, surge.stalls(rollout)]),
 	"assumes": [sprintf("the cluster has no more than %d zones", [rollout.replicas])],
 	"symptom": symptom(rollout),

@@ -101,11 +101,11 @@ else := ""
 reason(container, pod) := "its script runs for ever" if {
 	container.endless
 } else := sprintf("%q is a server, and nothing tells it to stop", [container.image]) if {
-	regex.match(server, concat(" ", [container.name, container.image]))
+	regex.match(server, container.image)
 	not regex.match(`^(/\S*/)?(ba|a|da)?sh\b|--once|exit-after`, container.script)
 	some task in pod.containers
 	not task.init
-	not regex.match(server, concat(" ", [task.name, task.image]))
+	not regex.match(server, task.image)
 	not stopped(pod)
 }
 

@@ -1,2 +1,2 @@
 colour: blue
-font: serif
+font: serif # for all pages

@@ -5,26 +5,22 @@ fails:
       - {}
       - edit: [&target {old: "target: {name: shop-login}", new: "target: {name: store-login}"}]
     severity: warning
-    alongside: api/unknown-kind
     unproved: &operator it needs the External Secrets Operator
     cures:
       - name: giving the pod the new name too
         steps:
           - {}
           - edit: [*target, &reference {old: '"shop-login"', new: '"store-login"'}]
-        alongside: api/unknown-kind
         unproved: *operator
   - name: the pod names another Secret
     steps:
       - {}
       - edit: [*reference]
     severity: warning
-    alongside: api/unknown-kind
     unproved: *operator
 nearMisses:
   - name: the ExternalSecret gets another store
     steps:
       - {}
       - edit: [{old: "name: vault", new: "name: safe"}]
-    alongside: api/unknown-kind
     unproved: *operator

@@ -55,10 +55,8 @@ func TestWhoShouldSupplyAMissingObject(t *testing.T) {
 		values               map[string]any
 		chartMade, elsewhere bool
 	}{
-		"the chart":          {map[string]any{}, true, false},
-		"a value names it":   {map[string]any{"account": "demo-api"}, false, false},
-		"creation is off":    {map[string]any{"serviceAccount": map[string]any{"create": false}}, true, true},
-		"another switch off": {map[string]any{"ingress": map[string]any{"create": false}}, true, false},
+		"the chart":        {map[string]any{}, true, false},
+		"a value names it": {map[string]any{"account": "demo-api"}, false, false},
 	} {
 		step := install(t, deployment("api", "serviceAccountName: demo-api, containers: "+container("")))
 		step.Values = c.values

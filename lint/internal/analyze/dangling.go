@@ -58,6 +58,10 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
+	// A chart that makes no object of a cluster-wide kind, and has a fixed name for one, expects it from another.
+	if chart := item.Run.Unrendered; chart != nil && (chart.ExpectsFromOther(name) || isClusterWide && len(own) == 0 && chart.SpellsOut(name)) {
+		return facts.Dangling{}
+	}
 	// Whoever runs the pods as a DaemonSet does not expect them to be scaled.
 	if slices.Contains(scalable, to.kind) && slices.ContainsFunc(item.Run.OfKind("DaemonSet"), isTarget) && item.Kind != "VerticalPodAutoscaler" {
 		return facts.Dangling{}

@@ -92,15 +92,14 @@ func givenAddresses(item *timeline.Item, w waitingContainer) (given []script.Con
 }
 
 func migrates(job *timeline.Item) bool {
-	return job.Workload.RunsToCompletion && (makesSchema.MatchString(job.Name) ||
-		slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema.MatchString(s.Command) }))
+	return job.Workload.RunsToCompletion && slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema.MatchString(s.Command) })
 }
 
 // awaitedMigration returns the Job that runs the migrations for which an init container waits, unless something runs
 // them in time.
 func (a *analyzer) awaitedMigration(item *timeline.Item, w waitingContainer) (late *timeline.Item) {
 	if !w.Init || !slices.ContainsFunc(item.Run.OfKind("Job"), func(job *timeline.Item) bool { return job.AppliedAt > item.ReadyBy }) ||
-		!awaitsSchema.MatchString(w.Name+" "+w.Image+" "+strings.Join(w.process.Programs, "\n")) {
+		!awaitsSchema.MatchString(w.Image+" "+strings.Join(w.process.Programs, "\n")) {
 		return nil
 	}
 	for _, job := range a.OfKind("Job") {

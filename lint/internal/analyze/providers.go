@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -49,7 +50,7 @@ func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
-	return built && item.Run.Values != nil && !slices.ContainsFunc(a.valuesOf(item.Run).texts, func(value namedText) bool {
+	return built && item.Run.Values != nil && !slices.ContainsFunc(a.textsOf(item.Run), func(value namedText) bool {
 		// A value may build the name with tpl. Only its end can then be compared: the text after its last action, or
 		// after the last verb of a printf.
 		if _, end, templated := strings.Cut(value.text, "}}"); templated && !strings.Contains(value.text, "\n") {
@@ -63,57 +64,42 @@ func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
 	})
 }
 
-// valueIndex is what is asked of a step's values again and again.
-type valueIndex struct {
-	texts []namedText
-	// switchedOff holds the last two names of each key that turns the creation of something off.
-	switchedOff []string
-}
-
 type namedText struct{ name, text string }
 
-func (a *analyzer) valuesOf(run *timeline.Run) *valueIndex {
-	index := a.values[run]
-	if index != nil {
-		return index
+// textsOf returns the texts among a step's values.
+func (a *analyzer) textsOf(run *timeline.Run) []namedText {
+	texts, isKnown := a.values[run]
+	if !isKnown {
+		model.AnyScalar(run.Values, nil, func(path []string, value any) bool {
+			if text, _ := value.(string); text != "" {
+				texts = append(texts, namedText{path[len(path)-1], text})
+			}
+			return false
+		})
+		a.values[run] = texts
 	}
-	index = &valueIndex{}
-	model.AnyScalar(run.Values, nil, func(path []string, value any) bool {
-		if text, _ := value.(string); text != "" {
-			index.texts = append(index.texts, namedText{path[len(path)-1], text})
-		} else if value == false && creationSwitch.MatchString(path[len(path)-1]) {
-			index.switchedOff = append(index.switchedOff, strings.Join(path[max(len(path)-2, 0):], "."))
-		}
-		return false
-	})
-	slices.Sort(index.switchedOff)
-	index.switchedOff, a.values[run] = slices.Compact(index.switchedOff), index
-	return index
+	return texts
 }
 
-var (
-	kindWords = map[string]*regexp.Regexp{
-		"ServiceAccount":        regexp.MustCompile(`(?i)serviceaccount|rbac`),
-		"Secret":                regexp.MustCompile(`(?i)secret|credential`),
-		"ConfigMap":             regexp.MustCompile(`(?i)config`),
-		"PersistentVolumeClaim": regexp.MustCompile(`(?i)claim|pvc|persistence\.create`),
-	}
-	creationSwitch = regexp.MustCompile(`(?i)create|generate|manage|^enabled?$`)
-	// certificateWords matches a values key, or a Secret's name, that is about TLS.
-	certificateWords = regexp.MustCompile(`(?i)cert|tls|ssl|webhook|admission|\bca\b`)
-	// optionalSecretSource matches the switch of an optional way to get Secrets, which is off in most charts that have it.
-	optionalSecretSource = regexp.MustCompile(`(?i)external|sealed|vault|pull|csi|provider`)
-	// passiveKinds matches the kinds of custom resource that point at a chart's objects and make none.
-	passiveKinds = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
-)
+// passiveKinds matches the kinds of custom resource that point at a chart's objects and make none.
+var passiveKinds = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
 
-// creationDisabled reports whether a value such as serviceAccount.create=false leaves the referenced kind of object
-// to the user.
-func (a *analyzer) creationDisabled(run *timeline.Run, reference manifest.Reference) bool {
-	return slices.ContainsFunc(a.valuesOf(run).switchedOff, func(key string) bool {
-		return kindWords[reference.Kind].MatchString(key) && !optionalSecretSource.MatchString(key) ||
-			reference.Kind == "Secret" && certificateWords.MatchString(key) && certificateWords.MatchString(reference.Name)
-	})
+// isLeftToUser reports whether a value such as serviceAccount.create=false leaves the referenced kind of object to the user.
+func isLeftToUser(run *timeline.Run, reference manifest.Reference) bool {
+	kinds := []string{reference.Kind}
+	if reference.Kind == "Secret" {
+		kinds = append(kinds, "Certificate")
+	}
+	return run.Unrendered != nil && (run.Unrendered.LeavesToUser(reference.Name, kinds...) || run.Unrendered.ExpectsFromOther(reference.Name))
+}
+
+// mayMake reports whether a workload is a Job or a hook whose own Role lets it create an object.
+func (a *analyzer) mayMake(workload, needing *timeline.Item, reference manifest.Reference) bool {
+	if workload == needing || !workload.Workload.RunsToCompletion || !workload.StartsPods() || workload.Workload.Refers(reference.Kind, reference.Name) {
+		return false
+	}
+	access := cluster.Access{Verbs: []string{"create"}, Resource: strings.ToLower(reference.Kind) + "s", Namespace: needing.Namespace, Name: reference.Name}
+	return createsInTime(needing, workload) && slices.ContainsFunc(a.Grants(workload, access), func(grant cluster.Grant) bool { return grant.Role != nil })
 }
 
 // suppliedElsewhere reports whether something other than the rendered manifests is evidently meant to supply an
@@ -128,13 +114,13 @@ func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Ref
 		if filled {
 			return true
 		}
-	} else if item.Run.Partial || a.creationDisabled(item.Run, reference) {
+	} else if item.Run.Partial || isLeftToUser(item.Run, reference) {
 		return true
 	}
 	return slices.ContainsFunc(a.Items(), func(other *timeline.Item) bool {
 		switch {
 		case other.Workload != nil:
-			return mayCreate(other, reference)
+			return mayCreate(other, reference) || a.mayMake(other, item, reference)
 		case other.Is("Service"):
 			return slices.Contains(slices.Collect(maps.Values(other.Annotations)), reference.Name)
 		case other.Is("ConfigMap"):

@@ -60,7 +60,7 @@ func (a *analyzer) givesAllRoles(item, account *timeline.Item) bool {
 	if account == nil && item.Workload.Account() == "default" {
 		isOwn = len(item.Run.OfKind("RoleBinding"))+len(item.Run.OfKind("ClusterRoleBinding")) > 0
 	}
-	return isOwn && !item.Run.Partial && !a.creationDisabled(item.Run, manifest.Reference{Kind: "ServiceAccount"})
+	return isOwn && !item.Run.Partial && !isLeftToUser(item.Run, manifest.Reference{Kind: "ServiceAccount"})
 }
 
 // lacksToken reports whether a container has no credentials for the API server.

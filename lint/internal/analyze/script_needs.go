@@ -1,7 +1,10 @@
 package analyze
 
 import (
+	"slices"
+
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/script"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -42,8 +45,11 @@ func (a *analyzer) decidingNeed(item *timeline.Item, w waitingContainer) facts.N
 		return facts.Need{}
 	}
 	for _, o := range obstacles {
-		// A hook that gives up polling goes on to the work for which it waited.
-		pollsInVain := item.IsHook() && o.call.Certain && o.call.Repeated && len(o.call.Connections) > 0
+		// A hook that gives up polling goes on to the work for which it waited, if it has any.
+		hasWork := len(w.process.Calls) > 1 || w.Init || slices.ContainsFunc(w.process.Programs, func(line string) bool {
+			return !slices.ContainsFunc(o.call.Connections, func(polled script.Connection) bool { return manifest.HasWord(line, polled.Host) })
+		})
+		pollsInVain := hasWork && item.IsHook() && o.call.Certain && o.call.Repeated && len(o.call.Connections) > 0
 		if pollsInVain || w.failsIf(map[string]script.Status{o.call.ID: o.status}) {
 			return o.need
 		}

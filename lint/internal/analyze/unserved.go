@@ -3,6 +3,7 @@ package analyze
 import (
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -41,7 +42,7 @@ func (a *analyzer) unserved(item *timeline.Item) facts.Unserved {
 func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 	definitions := a.CRDs(item.Group, item.Kind)
 	if len(definitions) == 0 {
-		return facts.Unserved{Reason: "no-crd"}
+		return facts.Unserved{Reason: "no-crd", Meant: a.likeKind(item), Unapplied: item.Run.Unrendered != nil && item.Run.Unrendered.Defines(item.Group, item.Kind)}
 	}
 	needed := item.AppliedAt
 	if item.Phase == timeline.PhaseRegular && item.Run.Release.Deployer == model.Helm {
@@ -88,4 +89,18 @@ func skippedDefinition(item *timeline.Item, definitions []*timeline.Item) *timel
 		}
 	}
 	return nil
+}
+
+// likeKind returns a known kind of the item's group that its own is a slip for, or "".
+func (a *analyzer) likeKind(item *timeline.Item) string {
+	kinds := apiserver.PublishedKinds(item.Group)
+	for _, crd := range a.OfKind("CustomResourceDefinition") {
+		if crd.Get("spec", "group").Text() == item.Group {
+			kinds = append(kinds, crd.Get("spec", "names", "kind").Text())
+		}
+	}
+	if slices.Contains(kinds, item.Kind) {
+		return ""
+	}
+	return model.Nearest(item.Kind, kinds)
 }

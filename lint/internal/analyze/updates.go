@@ -13,7 +13,8 @@ import (
 // MayHaveImmutableVersion reports whether an object has an immutable field in which charts tend to put their version,
 // such as a selector. Only then is it worth rendering the chart's next version to compare.
 func MayHaveImmutableVersion(o *manifest.Object) bool {
-	return o.Workload != nil && o.Kind != "CronJob" || o.Body["immutable"] == true
+	// A hook of Argo CD is made anew at each sync, and its chart is not meant for `helm upgrade`.
+	return o.Workload != nil && o.Kind != "CronJob" && !o.Get("metadata", "annotations", "argocd.argoproj.io/hook").Set() || o.Body["immutable"] == true
 }
 
 // addRefusedUpdate adds what the server refuses when an upgrade updates an object, or when the chart's next version would.

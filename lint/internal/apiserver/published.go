@@ -51,3 +51,17 @@ func (v *validator) checkPublished() {
 		}
 	}
 }
+
+// PublishedKinds lists, sorted, the kinds of a group whose types are known without their CRDs.
+func PublishedKinds(group string) (kinds []string) {
+	if publishers[group] == "" {
+		return nil
+	}
+	for kind := range publishedTypes() {
+		if kind.Group == group {
+			kinds = append(kinds, kind.Kind)
+		}
+	}
+	slices.Sort(kinds)
+	return kinds
+}

@@ -126,8 +126,8 @@ func (c *collector) addForLongName(latent explore.Latent, others []evaluate.Find
 	r := latent.Result
 	c.findings = append(c.findings, &merged{
 		Finding: latent.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
-		excuse: excuseIf(latent.IsMinor, model.UnusualInput), longestName: latent.LongestName,
-		others: slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
+		longestName: latent.LongestName,
+		others:      slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
@@ -58,6 +59,10 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 			return err
 		}
 		for i := range batch {
+			var err error
+			if results[i], err = p.withMissingInput(results[i]); err != nil {
+				return err
+			}
 			if newest := results[i][len(p.helms)-1]; newest.NeedsValues() {
 				bareDefaults = append(bareDefaults, newest)
 			} else if err := p.enter(results[i]); err != nil {
@@ -113,6 +118,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 		return nil
 	}
 	p.noteChange(newest)
+	p.noteNeededCRDs(newest)
 	if p.base == nil && c.FollowUp && installs {
 		p.base = newest
 	}
@@ -172,5 +178,14 @@ func (p *declaredPass) noteBranches(step *evaluate.Step) {
 	}
 	for _, output := range step.Rendered.Outputs {
 		p.coverage.Add(output)
+	}
+}
+
+// noteNeededCRDs lists the kinds that the cluster must serve already, unless a part that was not seen may bring them.
+func (p *declaredPass) noteNeededCRDs(r *evaluate.Result) {
+	for _, unserved := range r.Facts.Unserved {
+		if unserved.Reason == "no-crd" && unserved.Meant == "" && len(r.Case.Unseen) == 0 {
+			p.result.NeededCRDs = append(p.result.NeededCRDs, unserved.Object.Kind+"."+kube.Group(unserved.APIVersion))
+		}
 	}
 }

@@ -65,6 +65,8 @@ func report(s *session, base *evaluate.Result) error {
 func (s *session) confirm(m *merged) error {
 	if s.found.supersedes(m) {
 		m.excuse = model.Superseded
+	} else if m.Severity == model.Note && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
+		m.excuse = model.NotTheCharts
 	}
 	if triage.Drops(m.excuse) || s.job.Revision != nil {
 		return nil
@@ -81,6 +83,12 @@ func (s *session) confirm(m *merged) error {
 		m.excuse = model.NotConfirmed
 	}
 	return err
+}
+
+// isNotTheCharts reports whether only a chart's test values have a finding about an object, or a third party writes that.
+func isNotTheCharts(m *merged) bool {
+	chart := m.result.Steps[m.Step].Source.Loaded.Chart
+	return m.Item != nil && chart != nil && (chart.IsForeignFile(m.Item.File.Path) || m.result.Case.Installed == 0 && model.AreTestSets(m.valueSets))
 }
 
 // describeWithoutSecrets is describe for a finding that is shown.

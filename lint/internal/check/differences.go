@@ -142,7 +142,7 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 		}
 		others[placeOf(item)] = same[1:]
 		if same[0].Object != item.Object {
-			if path, differs := manifest.FirstDifference(item.Body, item.Body, same[0].Body); differs {
+			if path, differs := manifest.FirstDifference(item.Body, item.Body, same[0].Body); differs && !differsInLineEnd(item, same[0], path) {
 				return item, path
 			}
 		}
@@ -153,4 +153,10 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 		}
 	}
 	return nil, nil
+}
+
+// differsInLineEnd reports whether a file of a ConfigMap has only lost or gained white space at its end.
+func differsInLineEnd(a, b *timeline.Item, path model.Path) bool {
+	text := strings.TrimSpace(a.Get(path...).Text())
+	return a.Is("ConfigMap") && strings.Contains(text, "\n") && text == strings.TrimSpace(b.Get(path...).Text())
 }

@@ -25,6 +25,12 @@ func (c *Concealer) Finding(r *evaluate.Result, f evaluate.Finding) (evaluate.Fi
 	h, texts := hider{steps: steps, mark: secret.Redacted, names: []string{f.Place.File, path.Base(f.Place.File)}}, textsOf(&said)
 	if chart := r.Steps[f.Step].Source.Loaded.Chart; chart != nil && strings.Contains("/"+f.Place.File, "/templates/") {
 		h.names = append(h.names, namesIn(f.Message+" "+*f.Symptom, chart.Text(f.Place.File))...)
+		// A refusal that the template spells out is its author's text.
+		for _, fault := range r.Steps[f.Step].Faults {
+			if fault.Kind.Deliberate() && strings.Contains(string(chart.Text(f.Place.File)), `"`+fault.Cause+`"`) {
+				h.names = append(h.names, fault.Cause)
+			}
+		}
 	}
 	if strings.Contains(f.Value, ".") {
 		h.names = append(h.names, f.Value)

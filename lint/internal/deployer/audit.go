@@ -5,30 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
-
-// Nearest returns the name that a word is likely to be a slip for, or "".
-func Nearest(word string, names []string) (nearest string) {
-	const slips = 2
-	fewest := min(slips, len(word)/3) + 1
-	for _, name := range names {
-		own, other := []byte(strings.ToLower(word)), []byte(strings.ToLower(name))
-		edits := levenshtein.ComputeDistance(string(own), string(other))
-		// Swapping two letters is one slip.
-		if edits == 2 && slices.Equal(slices.Sorted(slices.Values(own)), slices.Sorted(slices.Values(other))) {
-			edits = 1
-		}
-		if edits < fewest {
-			nearest, fewest = name, edits
-		}
-	}
-	return nearest
-}
 
 // topFields are those that stand beside an object's spec.
 var topFields = []string{"apiVersion", "kind", "metadata", "spec", "status", "operation", "sops"}
@@ -46,7 +26,7 @@ func (t *Tree) Audit(d *Release, format *Format, o Object) {
 		if slices.Contains(topFields, key.Value) {
 			continue
 		}
-		field := UnknownField{key.Value, o.At(key), Nearest(key.Value, topFields)}
+		field := UnknownField{key.Value, o.At(key), model.Nearest(key.Value, topFields)}
 		if meant := format.meantBy("", key.Value, format.tree()); field.Meant == "" && meant != "" {
 			field.Meant = "spec." + meant
 		}
@@ -70,7 +50,7 @@ func (t *Tree) AuditKinds(objects []Object, kinds ...Kind) {
 				names = append(names, kind.Name)
 			}
 		}
-		if meant := Nearest(o.Kind, names); meant != "" && meant != o.Kind {
+		if meant := model.Nearest(o.Kind, names); meant != "" && meant != o.Kind {
 			t.Report(model.Flaw{Kind: model.FaultUnknownSetting, At: o.At(o.Get("kind")), Subject: o.Title(), Cause: "kind", Names: []string{meant}})
 		}
 	}

@@ -154,7 +154,7 @@ func isInUse(value *yaml.Node) bool {
 // meantBy returns the field that an unknown key is likely to stand for: a sibling with a like name, or the nearest
 // field that has its very name.
 func (f *Format) meantBy(prefix, key string, parent *field) string {
-	if sibling := Nearest(key, slices.Sorted(maps.Keys(parent.inner))); sibling != "" {
+	if sibling := model.Nearest(key, slices.Sorted(maps.Keys(parent.inner))); sibling != "" {
 		return prefix + sibling
 	}
 	var meant string

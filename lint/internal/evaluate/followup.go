@@ -20,7 +20,7 @@ func (e *Evaluator) addFollowUp(c *Case, r *rendering, engine renderer) (err err
 			return err
 		}
 	} else {
-		step.Rendered = install.Rendered
+		step.Rendered, step.Unrendered = install.Rendered, install.Unrendered
 		step.Files, step.CRDs, step.Values, step.Partial = install.Files, install.CRDs, install.Values, install.Partial
 	}
 	r.Steps = append(r.Steps, step)

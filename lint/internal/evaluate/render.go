@@ -225,6 +225,7 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 // readRender gives a step the objects and the faults of its render.
 func (e *Evaluator) readRender(r *rendering, step *Step) {
 	step.Faults, step.Files, step.Values = step.Rendered.Faults, e.parseFiles(r, step.Rendered), step.Rendered.Prepared.Values
+	step.Unrendered = unrendered{step.Rendered}
 	e.addYAMLFaults(step)
 	if step.Release.SkipsHooks {
 		step.Files = withoutHooks(step.Files)

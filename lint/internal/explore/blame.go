@@ -13,17 +13,37 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
+// excuse is a reason for which a finding of some tried values is not the chart's fault.
+type excuse struct {
+	name    string
+	applies func(*suspect) bool
+}
+
+// excuses has those that need no further render first.
+var excuses = []excuse{
+	{"the field only holds the tried value", (*suspect).isAboutTriedValue},
+	{"a third party's subchart", (*suspect).isInThirdPartySubchart},
+	{"a choice that only a library offers", (*suspect).needsLibraryChoice},
+	{"an invented key", (*suspect).needsInventedKey},
+	{"a default was emptied", (*suspect).emptiesDefault},
+	{"a default was replaced by a guess", (*suspect).replacesDefaultWithGuess},
+	{"a guess spoils an example", (*suspect).spoilsExample},
+	{"a made-up list or map", (*suspect).restsOnGuessedItems},
+	{"two keys got the same text", (*suspect).repeatsTriedText},
+	{"the field only holds the choice", (*suspect).onlyRepeatsChoice},
+	{"two ways to give one thing", (*suspect).setsAlternatives},
+	{"a tried value repeats a name", (*suspect).repeatsTriedName},
+	{"the settings contradict another value", (*suspect).contradictsOwnValue},
+	{"the settings choose the cause", (*suspect).setsKnob},
+	{"the user brings the object", (*suspect).leavesObjectToUser},
+	{"a function refuses a guess", (*suspect).failsOnGuess},
+	{"a guess has the wrong type", (*suspect).needsOtherForm},
+	{"a blank value goes with the setting", (*suspect).lacksCompanion},
+}
+
 // isChartsFault judges a finding by the fewest settings that give it.
 func (s *suspect) isChartsFault() bool {
-	if s.isAboutTriedValue() || s.isSomebodyElses() || s.needsInventedKey() || s.isLeftToUser() || s.failsOnGuess() || s.needsOtherForm() {
-		return false
-	}
-	if s.needsCompanion() {
-		// Helm's own error for an object without a name says neither which it is nor what it lacks.
-		s.IsMinor = true
-		return s.Finding.Item != nil && s.Finding.Item.Name == ""
-	}
-	return true
+	return !slices.ContainsFunc(s.excuses, func(e excuse) bool { return e.applies(s) })
 }
 
 func (s *suspect) fault() *render.Fault {
@@ -49,9 +69,19 @@ func (s *suspect) reason() apiserver.Reason {
 	return apiserver.Reason(violations[at].Reason)
 }
 
-// isSomebodyElses reports whether the fault lies in a subchart from a repository, and the chart has not led there
+// needsLibraryChoice reports whether a setting picks a branch of a library that the chart never offers to its users.
+func (s *suspect) needsLibraryChoice() bool {
+	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
+		word, isText := tried.Value.(string)
+		key := s.solver.Outline.Values.Find(tried.Path)
+		isReadByChart := key != nil && (len(key.Fields) > 0 || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool { return s.chart.IsOwnFile(reading.Site.Location().File) }))
+		return isText && tried.Origin == values.Offered && !isReadByChart && !s.solver.Manual.Names(key, word)
+	})
+}
+
+// isInThirdPartySubchart reports whether the fault lies in a subchart from a repository, and the chart has not led there
 // by a toggle of its own.
-func (s *suspect) isSomebodyElses() bool {
+func (s *suspect) isInThirdPartySubchart() bool {
 	return s.chart.IsForeignFile(s.file()) && slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		return !s.solver.Outline.Values.Find(tried.Path).Has(outline.Enabling)
 	})

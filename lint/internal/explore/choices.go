@@ -2,44 +2,89 @@ package explore
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// isLeftToUser reports whether the settings ask for what goes wrong: by taking an object or a default away, or by
-// giving two keys the same content.
-func (s *suspect) isLeftToUser() bool {
-	var takesAway, guessesItems bool
-	var containers int
-	for _, tried := range s.variant.settings {
-		takesAway = takesAway || values.IsEmpty(tried.Value) || existingObject.MatchString(tried.Path.Key())
-		if isContainer(tried.Value) && tried.Origin != values.Offered {
-			containers, guessesItems = containers+1, guessesItems || tried.Origin == values.Guessed
-		}
-	}
-	if slices.ContainsFunc(s.variant.settings, s.asksForIt) {
-		return true
-	}
-	switch reason := s.reason(); {
-	case s.Finding.Item == nil, reason == apiserver.UnknownField, reason == apiserver.RepeatedKey && len(s.Finding.Path) == 1:
-		return false
-	case s.repeatsTriedText(), s.onlyRepeatsChoice():
-		return true
-	case reason == apiserver.RepeatedKey || reason == apiserver.RepeatedItem:
-		return s.setsAlternatives() || s.repeatsTriedName() && (containers > 1 || s.isNamedByTemplate() && !s.repeatsTypedKey())
-	}
-	return guessesItems || s.contradictsOwnValue() || s.Finding.DeclaredOnly && takesAway
+// This file holds the excuses by which the settings ask for what goes wrong.
+
+// isAboutValue reports whether the finding is about what a field of an object holds. One that does not exist, or that
+// belongs to the next document, is the template's doing.
+func (s *suspect) isAboutValue() bool {
+	reason := s.reason()
+	return s.Finding.Item != nil && reason != apiserver.UnknownField && (reason != apiserver.RepeatedKey || len(s.Finding.Path) > 1)
 }
 
-// repeatsTriedName reports whether what stands twice is a key or an item of a tried value.
+func (s *suspect) isRepeat() bool {
+	return s.isAboutValue() && (s.reason() == apiserver.RepeatedKey || s.reason() == apiserver.RepeatedItem)
+}
+
+func (s *suspect) hasSetting(test func(setting) bool) bool {
+	return slices.ContainsFunc(s.variant.settings, test)
+}
+
+// emptiesDefault reports whether a setting takes a default away. Only a template that fails for that is at fault.
+func (s *suspect) emptiesDefault() bool {
+	return s.hasSetting(func(tried setting) bool {
+		return tried.Value == nil || s.fault() == nil && (isBlank(tried.Value) || tried.Value == int64(0) && s.Finding.Item != nil)
+	})
+}
+
+func (s *suspect) replacesDefaultWithGuess() bool {
+	return s.Finding.Item != nil && s.hasSetting(func(tried setting) bool {
+		current, _ := tried.Path.Lookup(s.solver.Base)
+		return tried.Origin == values.Guessed && !isBlank(current) && current != false
+	})
+}
+
+// restsOnGuessedItems reports whether a list or a map was made up, which may lack a part that a template prints.
+func (s *suspect) restsOnGuessedItems() bool {
+	return (s.isAboutValue() && !s.isRepeat() || s.Finding.Item == nil && s.fault() == nil && s.Finding.Value == "") &&
+		s.hasSetting(func(tried setting) bool { return tried.Origin == values.Guessed && isContainer(tried.Value) })
+}
+
+// leavesObjectToUser reports whether a setting takes away what users may bring themselves, or what another value
+// refers to. They then change that value too.
+func (s *suspect) leavesObjectToUser() bool {
+	if !s.isAboutValue() || !s.hasSetting(func(tried setting) bool {
+		return values.IsEmpty(tried.Value) || existingObject.MatchString(tried.Path.Key())
+	}) {
+		return false
+	}
+	return s.Finding.DeclaredOnly || s.Finding.Absence != "" && slices.ContainsFunc(s.origin().Guards, func(guard model.Path) bool {
+		value, _ := guard.Lookup(s.solver.Base)
+		return isContainer(value) && !isBlank(value) && s.solver.Outline.Values.Find(guard).Has(outline.Ranged)
+	})
+}
+
+// setsKnob reports whether a setting is for the very key with which the rule's fix says to mend the finding.
+func (s *suspect) setsKnob() bool {
+	knob, err := regexp.Compile(s.Finding.Knob)
+	return s.Finding.Knob != "" && err == nil && s.hasSetting(func(tried setting) bool {
+		return tried.Origin != values.Offered && slices.ContainsFunc(tried.Path, knob.MatchString)
+	})
+}
+
+// repeatsTriedName reports whether what stands twice is a key or an item of a tried value, which another tried value or
+// the template has too.
 func (s *suspect) repeatsTriedName() bool {
-	path := s.Finding.FieldPath()
-	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
+	if !s.isRepeat() {
+		return false
+	}
+	path, containers := s.Finding.FieldPath(), 0
+	for _, tried := range s.variant.settings {
+		if isContainer(tried.Value) && tried.Origin != values.Offered {
+			containers++
+		}
+	}
+	return (containers > 1 || s.isNamedByTemplate() && !s.repeatsTypedKey()) && s.hasSetting(func(tried setting) bool {
 		return hasKey(tried.Value, path[len(path)-1]) || isContainer(tried.Value) && holdsPartOf(s.Finding.Item.Get(path...).Value, tried.Assignment) && model.IsIndex(path[len(path)-1])
 	})
 }
@@ -83,6 +128,9 @@ func (s *suspect) contradictsOwnValue() bool {
 
 // repeatsTriedText reports whether two keys were given the same text, as two examples of a port may have.
 func (s *suspect) repeatsTriedText() bool {
+	if !s.isAboutValue() {
+		return false
+	}
 	var seen []string
 	for _, tried := range s.variant.settings {
 		if texts := tried.Texts(); tried.Origin != values.Offered && !isContainer(tried.Value) && len(texts) > 0 {
@@ -97,7 +145,7 @@ func (s *suspect) repeatsTriedText() bool {
 
 // setsAlternatives reports whether two keys are named as two ways to give one thing, as password and passwordSecret are.
 func (s *suspect) setsAlternatives() bool {
-	return slices.ContainsFunc(s.variant.settings, func(a setting) bool {
+	return s.isRepeat() && s.hasSetting(func(a setting) bool {
 		return slices.ContainsFunc(s.variant.settings, func(b setting) bool {
 			rest, isLonger := strings.CutPrefix(b.Path.Key(), a.Path.Key())
 			return isLonger && rest != "" && rest[0] != '.'
@@ -107,31 +155,16 @@ func (s *suspect) setsAlternatives() bool {
 
 // onlyRepeatsChoice reports whether the finding is about a field that says just what the one setting chose.
 func (s *suspect) onlyRepeatsChoice() bool {
-	return len(s.variant.settings) == 1 && s.reason() == "" && s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(s.variant.settings[0].Value))
+	return s.Finding.Item != nil && len(s.variant.settings) == 1 && s.reason() == "" && s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(s.variant.settings[0].Value))
 }
 
 // spoilsExample reports whether a guess replaces a part of another tried value.
-func (s *suspect) spoilsExample(tried setting) bool {
-	return tried.Origin == values.Guessed && slices.ContainsFunc(s.variant.settings, func(other setting) bool {
-		rest, below := tried.Path.Below(other.Path)
-		replaced, _ := rest.Lookup(other.Value)
-		return below && len(rest) > 0 && !isBlank(replaced)
+func (s *suspect) spoilsExample() bool {
+	return s.hasSetting(func(guess setting) bool {
+		return guess.Origin == values.Guessed && s.hasSetting(func(other setting) bool {
+			rest, below := guess.Path.Below(other.Path)
+			replaced, _ := rest.Lookup(other.Value)
+			return below && len(rest) > 0 && !isBlank(replaced)
+		})
 	})
-}
-
-// asksForIt reports whether one setting alone makes the finding the user's.
-func (s *suspect) asksForIt(tried setting) bool {
-	current, _ := tried.Path.Lookup(s.solver.Base)
-	isGuess := tried.Origin == values.Guessed
-	switch {
-	case tried.Value == nil, s.spoilsExample(tried):
-		return true
-	case s.fault() != nil:
-		return false
-	case s.Finding.Item == nil:
-		// A template may print a part that a made-up list or map lacks.
-		return isBlank(tried.Value) || isGuess && isContainer(tried.Value) && s.Finding.Value == ""
-	}
-	replacesDefault := isGuess && !isBlank(current) && current != false
-	return isBlank(tried.Value) || tried.Value == int64(0) || replacesDefault || s.reason() == apiserver.ExclusiveFields && isInSecurityContext(tried.Path)
 }

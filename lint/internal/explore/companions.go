@@ -13,6 +13,13 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/solve"
 )
 
+// lacksCompanion is needsCompanion for an excuse. An object without a name stays as a note, since Helm's own error says
+// neither which it is nor what it lacks.
+func (s *suspect) lacksCompanion() bool {
+	s.IsMinor = s.needsCompanion()
+	return s.IsMinor && (s.Finding.Item == nil || s.Finding.Item.Name != "")
+}
+
 // needsCompanion reports whether the finding goes away once the blank values are given that the chart documents and
 // counts on. Whoever switches a thing on is meant to fill those in.
 func (s *suspect) needsCompanion() bool {
@@ -24,7 +31,7 @@ func (s *suspect) needsCompanion() bool {
 	if fault := s.fault(); fault != nil && fault.Kind == model.FaultYAML {
 		onLine = s.keysAround(step, *fault)
 	}
-	if s.repeatsBlankOfItem(origin) {
+	if s.repeatsBlankOfItem(origin) || s.lacksFieldOfBlank() {
 		return true
 	}
 	// A name that finds nothing is the chart's own fallback. Overriding it would only hide the fault.
@@ -43,6 +50,23 @@ func (s *suspect) needsCompanion() bool {
 		})
 	}
 	return len(filled.settings) > len(s.variant.settings) && s.isCuredBy(filled, false)
+}
+
+// lacksFieldOfBlank reports whether a field is missing below one that gets a map which the chart leaves empty.
+func (s *suspect) lacksFieldOfBlank() (found bool) {
+	path := s.Finding.FieldPath()
+	if s.reason() != apiserver.InvalidValue || s.Finding.Item.Get(path...).Set() {
+		return false
+	}
+	for _, output := range s.outputs() {
+		output.Reads(func(read emulator.Read) {
+			key := s.solver.Outline.Values.Find(read.Path)
+			value, isSet := read.Path.Lookup(s.Result.Steps[s.Finding.Step].Rendered.Prepared.Values)
+			found = found || isSet && isBlank(value) && key.Has(outline.Dumped) &&
+				slices.ContainsFunc(path[max(len(path)-3, 1):], func(field string) bool { return solve.LandsIn(key, field) })
+		})
+	}
+	return found
 }
 
 // isCountedOn reports whether templates print a key without asking whether it is given. An empty map or list is a

@@ -44,18 +44,30 @@ type Explorer struct {
 	goals []*goal
 	// fullVariants counts those that have been made.
 	fullVariants int
-	excused      map[excusePlace][]excuse
-	explained    map[faultPlace]bool
+	// excuses are all there are, but in a test of one.
+	excuses   []excuse
+	excused   map[excusePlace][]excusedFinding
+	explained map[faultPlace]bool
 }
 
 // New starts from the result of the first declared value set. It adds the branches that it sees to coverage.
 func New(evaluator *evaluate.Evaluator, base *evaluate.Result, coverage *emulator.Coverage) *Explorer {
+	e := withSolver(evaluator, base)
+	e.coverage, e.digests = coverage, analyze.FileDigests(base.Cluster)
+	e.proposeFromOutline()
+	e.proposeFromRender(Variant{}, base.Steps[0].Rendered)
+	e.goals = e.listGoals()
+	return e
+}
+
+// withSolver returns an explorer that can try variants, and proposes none.
+func withSolver(evaluator *evaluate.Evaluator, base *evaluate.Result) *Explorer {
 	rendered := base.Steps[0].Rendered
 	chart := rendered.Prepared.Chart
 	e := &Explorer{
-		evaluator: evaluator, base: base, chart: chart, coverage: coverage, digests: analyze.FileDigests(base.Cluster),
+		evaluator: evaluator, base: base, chart: chart, excuses: excuses,
 		proposed: map[string]bool{}, scanned: map[*emulator.Output]bool{}, byChangedFile: map[string][]*single{},
-		excused: map[excusePlace][]excuse{}, explained: map[faultPlace]bool{},
+		excused: map[excusePlace][]excusedFinding{}, explained: map[faultPlace]bool{},
 	}
 	e.solver = &solve.Solver{
 		Outline: chart.Outline(), Manual: chart.Manual(), Base: rendered.Prepared.ValuesWithDisabled(), MaySet: e.maySet,
@@ -63,9 +75,6 @@ func New(evaluator *evaluate.Evaluator, base *evaluate.Result, coverage *emulato
 			return slices.Contains(rendered.Request.Cluster.APIVersions, api) || slices.Contains(rendered.Request.CustomAPIs, api)
 		},
 	}
-	e.proposeFromOutline()
-	e.proposeFromRender(Variant{}, rendered)
-	e.goals = e.listGoals()
 	return e
 }
 

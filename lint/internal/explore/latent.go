@@ -39,13 +39,13 @@ const maxExcuses = 4
 func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*Latent, error) {
 	s := &suspect{trial: &trial{Explorer: e, helm: r.Helm}, Latent: Latent{Result: r, Finding: f}, variant: v}
 	place := excusePlace{f.Rule, s.file()}
-	excuses := e.excused[place]
-	if len(excuses) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(excuses, s.isExcusedBy) || s.isAboutTriedValue() {
+	earlier := e.excused[place]
+	if len(earlier) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) || s.isAboutTriedValue() {
 		return nil, nil
 	}
 	s.within = s.enoughFiles()
 	if !s.reduce() || !s.isChartsFault() {
-		e.excused[place] = append(excuses, excuse{f.Identity, s.variant.assignments()})
+		e.excused[place] = append(earlier, excusedFinding{f.Identity, s.variant.assignments()})
 		return nil, s.err
 	}
 	if !s.IsMinor {
@@ -95,13 +95,13 @@ func (s *suspect) holdsWithAllFiles() bool {
 // excusePlace is a rule and a template.
 type excusePlace struct{ rule, file string }
 
-// excuse is a finding that some assignments give, and that is not the chart's fault.
-type excuse struct {
+// excusedFinding is a finding that some assignments give, and that is not the chart's fault.
+type excusedFinding struct {
 	identity    model.Identity
 	assignments []values.Assignment
 }
 
-func (s *suspect) isExcusedBy(known excuse) bool {
+func (s *suspect) isExcusedBy(known excusedFinding) bool {
 	return known.identity == s.Finding.Identity && !slices.ContainsFunc(known.assignments, func(a values.Assignment) bool { return !s.variant.has(a) })
 }
 

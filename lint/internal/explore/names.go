@@ -9,11 +9,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// longReleaseName has 40 characters, as the names that pipelines build from a team, a stage and a region do.
-const longReleaseName = "platform-services-production-eu-central1"
-
-// commonNameLength is a length that many release names reach.
-const commonNameLength = 25
+// longReleaseName is built from a team and a stage, as pipelines do. Few release names are longer.
+const longReleaseName = "platform-services-preview"
 
 func releaseNameOf(length int) string {
 	name := longReleaseName[:length]
@@ -45,5 +42,5 @@ func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []e
 		}
 		return len(fewer) > 0
 	})
-	return &Latent{Result: r, Finding: found[0], IsMinor: longest >= commonNameLength, LongestName: longest}, found[1:], t.err
+	return &Latent{Result: r, Finding: found[0], LongestName: longest}, found[1:], t.err
 }

@@ -27,8 +27,6 @@ type single struct {
 var (
 	// hazardous matches the names behind which the known kinds of hang hide.
 	hazardous = regexp.MustCompile(`(?i)host(network|port)|^kind$|^mode$|^architecture$|strategy|antiaffinity|replica|persist|hook|job|backup|migrat|autoscal`)
-	portName  = regexp.MustCompile(`(?i)^hostPort$`)
-	replicas  = regexp.MustCompile(`(?i)^(replicas|replicaCount)$`)
 	// existingObject matches the keys that name an object which the user supplies.
 	existingObject = regexp.MustCompile(`(?i)existing`)
 	// watchedNamespaces matches the keys in which users also name the release's own namespace.
@@ -42,8 +40,12 @@ type flip struct {
 }
 
 // flipsOf lists the other values that the chart offers for a key, and those that often make a rollout hang.
-func flipsOf(path model.Path, current any, isTested bool, choices []any) []flip {
+func flipsOf(key *outline.Key, path model.Path, current any, isTested bool, choices []any) []flip {
 	name := path[len(path)-1]
+	// A key stands for the field that it is printed into or, where a whole map is, for the one of its own name.
+	standsFor := func(field string) bool {
+		return key != nil && solve.LandsIn(key, field) || strings.EqualFold(name, field)
+	}
 	var flips []flip
 	switch on, isBool := current.(bool); {
 	case isBool && isTested && !on:
@@ -51,14 +53,14 @@ func flipsOf(path model.Path, current any, isTested bool, choices []any) []flip 
 		flips = []flip{{true, 3}}
 	case isBool && isTested:
 		flips = []flip{{false, 1}}
-	case isBool && hazardous.MatchString(name):
+	case isBool && (standsFor("hostNetwork") || hazardous.MatchString(name)):
 		flips = []flip{{!on, -1}}
 	case isBool:
 	case current == nil && isTested && solve.IsToggle(name):
 		flips = []flip{{true, 1}}
-	case values.IsEmpty(current) && portName.MatchString(name) && !isContainer(current):
-		flips = []flip{{render.Placeholder(path), 2}}
-	case current == 1.0 && replicas.MatchString(name):
+	case values.IsEmpty(current) && standsFor("hostPort") && !isContainer(current):
+		flips = []flip{{render.Placeholder(model.Path{"hostPort"}), 2}}
+	case current == 1.0 && standsFor("replicas"):
 		flips = []flip{{int64(2), 0}}
 	case current == "ClusterIP" && len(choices) == 0:
 		flips = []flip{{"NodePort", -1}}
@@ -74,7 +76,7 @@ func flipsOf(path model.Path, current any, isTested bool, choices []any) []flip 
 		return nil
 	}
 	for i := range flips {
-		if slices.ContainsFunc(path[max(len(path)-2, 0):], hazardous.MatchString) {
+		if slices.ContainsFunc(path[max(len(path)-2, 0):], hazardous.MatchString) || slices.ContainsFunc([]string{"replicas", "hostPort", "hostNetwork"}, standsFor) {
 			flips[i].score += 4
 		}
 	}
@@ -103,7 +105,7 @@ func (e *Explorer) proposeFromOutline() {
 		if len(key.Compared) == 0 && key.Has(outline.Printed|outline.Dumped) && !hazardous.MatchString(key.Name) {
 			choices = nil // No branch depends on them.
 		}
-		for _, f := range flipsOf(path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {
+		for _, f := range flipsOf(key, path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {
 			e.proposeAlone(key, values.Assignment{Path: path, Value: f.value}, f.score)
 		}
 		if isBlank(current) {
@@ -174,7 +176,7 @@ func (e *Explorer) proposeFromRender(variant Variant, rendered *render.Rendered)
 			if len(path) == 0 || !isSet || needed.sets(path) {
 				return
 			}
-			for _, f := range flipsOf(path, current, isTested, choices) {
+			for _, f := range flipsOf(e.solver.Outline.Values.Find(path), path, current, isTested, choices) {
 				if assignment := (values.Assignment{Path: path, Value: f.value}); e.maySet(path) {
 					e.propose(Variant{apis: needed.apis, settings: append(slices.Clip(needed.settings), setting{Assignment: assignment})}, assignment, f.score)
 				}

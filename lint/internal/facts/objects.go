@@ -66,6 +66,10 @@ type Unserved struct {
 	Minor int `json:"minor"`
 	// Instead is an apiVersion under which the kind is served, if there is one.
 	Instead string `json:"instead"`
+	// For "no-crd", Meant is a kind of the same group that it may be a slip for, and Unapplied is set if its own chart
+	// has the CRD and does not install it.
+	Meant     string `json:"meant"`
+	Unapplied bool   `json:"unapplied"`
 	// CRD holds the definition, if the case has it.
 	CRD []Ref `json:"crd"`
 }

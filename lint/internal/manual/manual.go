@@ -4,7 +4,9 @@ package manual
 
 import (
 	"iter"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -69,6 +71,8 @@ type Entry struct {
 
 	// isFreeForm is set for a map whose keys are the user's to choose.
 	isFreeForm bool
+	// holdsBlocks is set if each of its entries is a block under a name of the user's.
+	holdsBlocks bool
 }
 
 // Manual holds the entries. It is read-only.
@@ -76,6 +80,8 @@ type Manual struct {
 	entries map[*outline.Key]*Entry
 	// words holds the names that stand as keys in a comment, or anywhere in a README.
 	words map[string]bool
+	// texts are the values files, which may name a choice in a comment.
+	texts []string
 }
 
 func wordsOf(text string) iter.Seq[string] {
@@ -93,6 +99,7 @@ func Read(top *outline.Key, sources []Source) *Manual {
 		m.addSchema(own, source.Schema, 0)
 		m.addValue(own, source.Values, true)
 		m.addComments(own, source)
+		m.texts = append(m.texts, source.ValuesText)
 		for _, row := range Rows(source.Readme) {
 			m.addRow(own, row)
 		}
@@ -123,6 +130,27 @@ func (m *Manual) Offers(key *outline.Key) bool {
 	return m.Offers(key.Parent) && (isInFreeForm || m.words[key.Name] && key.Name != "enabled")
 }
 
+// Names reports whether the documentation has a word, as it has the choices that it offers for a key.
+func (m *Manual) Names(key *outline.Key, word string) bool {
+	return m.words[word] || slices.Contains(m.Of(key).Choices, any(word)) || slices.ContainsFunc(m.texts, func(text string) bool {
+		return slices.ContainsFunc(slices.Collect(wordsOf(text)), func(other string) bool { return strings.EqualFold(other, word) })
+	})
+}
+
+// topObjects are what a template finds at the top of its dot. Below a key they come from a loop that lacks a $.
+var topObjects = []string{"Values", "Release", "Chart", "Capabilities", "Files", "Template"}
+
+// HasRoomFor reports whether a key fits the shape that the chart gives the maps around it. A map whose defaults are all
+// named blocks, and that a template loops over, takes only further such blocks.
+func (m *Manual) HasRoomFor(key *outline.Key) bool {
+	for ; key != nil && key.Parent != nil && !m.Of(key).Documented; key = key.Parent {
+		if slices.Contains(topObjects, key.Name) || !key.IsItem() && m.Of(key.Parent).holdsBlocks {
+			return false
+		}
+	}
+	return true
+}
+
 func (m *Manual) entry(key *outline.Key) *Entry {
 	if m.entries[key] == nil {
 		m.entries[key] = &Entry{Documented: true}
@@ -140,12 +168,17 @@ func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
 		entry.Shape = shape
 	}
 	text, _ := value.(string)
-	if entry.Example == nil && key.Parent != nil && !values.IsEmpty(value) && !unfilled.MatchString(text) {
+	// Under a list, what looks like a map is a heading or the next key. Charts do write {} for an empty list.
+	if entry.Example == nil && (entry.Shape != List || ShapeOf(value) == List) && key.Parent != nil && !values.IsEmpty(value) && !unfilled.MatchString(text) {
 		entry.Example = value
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		entry.isFreeForm = entry.isFreeForm || isDefault && (len(value) == 0 || key.Parent != nil && key.Has(outline.Ranged))
+		isScalar := func(entry any) bool { return ShapeOf(entry) != Map }
+		if isDefault && len(value) > 0 && key.Parent != nil && key.Item != nil && len(key.Item.Children) > 0 {
+			entry.holdsBlocks = !slices.ContainsFunc(slices.Collect(maps.Values(value)), isScalar)
+		}
 		for _, name := range model.SortedKeys(value) {
 			if child := key.Find(model.Path{name}); child != nil {
 				m.addValue(child, value[name], isDefault)

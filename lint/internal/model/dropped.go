@@ -11,6 +11,7 @@ const (
 	ReadElsewhere  Excuse = "read-elsewhere"
 	NewMajor       Excuse = "new-major-version"
 	WantsValues    Excuse = "wants-values"
+	NotTheCharts   Excuse = "not-the-charts"
 	UnusualInput   Excuse = "unusual-input"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"

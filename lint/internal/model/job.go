@@ -170,6 +170,8 @@ type Result struct {
 	Skipped   []Skipped
 	Summary   Summary
 	Unreached []Branch
+	// NeededCRDs holds the kinds, with their groups, of the declared objects whose CRDs nothing brings.
+	NeededCRDs []string
 	// Charts names those that were rendered.
 	Charts []string
 	// Releases has the chart, the version and the state of each of the job's releases.

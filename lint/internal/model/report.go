@@ -1,6 +1,10 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Severity says how sure and how soon a failure is.
 type Severity string
@@ -31,12 +35,13 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Skipped  []Skipped `json:"skipped"`
 	// Releases lists each release of a stack or a deployer, checked or not.
-	Releases  []ReleaseStatus `json:"releases"`
-	Changes   []FileChange    `json:"changes,omitzero"`
-	Dropped   []Dropped       `json:"dropped,omitzero"`
-	Unreached []Branch        `json:"unreached,omitempty"`
-	Summary   Summary         `json:"summary"`
-	Inputs    []string        `json:"-"`
+	Releases   []ReleaseStatus `json:"releases"`
+	Changes    []FileChange    `json:"changes,omitzero"`
+	Dropped    []Dropped       `json:"dropped,omitzero"`
+	NeededCRDs []string        `json:"neededCRDs,omitzero"`
+	Unreached  []Branch        `json:"unreached,omitempty"`
+	Summary    Summary         `json:"summary"`
+	Inputs     []string        `json:"-"`
 }
 
 // Finding is one cause of a failure, however many cases show it.
@@ -217,4 +222,9 @@ type FailCriteria struct {
 // Fails reports whether a finding fails the run.
 func (c FailCriteria) Fails(f Finding) bool {
 	return c.FailOn != Never && (c.Strict || !f.Latent || f.New) && f.Severity.Rank() >= cmp.Or(c.FailOn, Warning).Rank()
+}
+
+// AreTestSets reports whether there are some value sets, and all are from a chart's ci/ folder.
+func AreTestSets(sets []string) bool {
+	return len(sets) > 0 && !slices.ContainsFunc(sets, func(set string) bool { return !strings.HasPrefix(set, CISetPrefix) })
 }

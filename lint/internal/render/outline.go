@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -31,19 +32,27 @@ func newPart(p part) part {
 	for i, entry := range p.stored.chart.Metadata.Dependencies {
 		if child := p.stored.dependencyCharts[i]; child != nil {
 			listed[child] = true
-			isLocal := entry.Repository == "" || strings.HasPrefix(entry.Repository, "file:")
 			p.children = append(p.children, newPart(part{
-				stored: child, prefix: p.prefix.With(cmp.Or(entry.Alias, entry.Name)), isForeign: p.isForeign || !isLocal,
+				stored: child, prefix: p.prefix.With(cmp.Or(entry.Alias, entry.Name)), isForeign: p.isForeign || !isLocal(entry.Repository),
 				condition: append(conditionsOf(entry, p.prefix), nil)[0],
 			}))
 		}
 	}
 	for _, child := range p.stored.children {
 		if !listed[child] {
-			p.children = append(p.children, newPart(part{stored: child, prefix: p.prefix.With(child.chart.Name()), isForeign: p.isForeign}))
+			// A copy in another version than the entry asks for is still from that entry's repository.
+			isForeign := p.isForeign
+			for _, entry := range p.stored.chart.Metadata.Dependencies {
+				isForeign = isForeign || entry.Name == child.chart.Name() && !isLocal(entry.Repository)
+			}
+			p.children = append(p.children, newPart(part{stored: child, prefix: p.prefix.With(child.chart.Name()), isForeign: isForeign}))
 		}
 	}
 	return p
+}
+
+func isLocal(repository string) bool {
+	return repository == "" || strings.HasPrefix(repository, "file:")
 }
 
 // all lists a part and those below it, parents first.
@@ -182,6 +191,13 @@ func (p *Prepared) ValuesWithDisabled() map[string]any {
 // HasObjectsAt reports whether the chart or subchart whose values are at a key is no library.
 func (c *Chart) HasObjectsAt(prefix model.Path) bool {
 	return slices.ContainsFunc(c.parts, func(p part) bool { return slices.Equal(p.prefix, prefix) && !p.stored.isLibrary() })
+}
+
+// LibraryMentions reports whether a library among the chart's dependencies reads a key at the top of the values.
+func (c *Chart) LibraryMentions(name string) bool {
+	return slices.ContainsFunc(c.parts, func(p part) bool {
+		return p.stored.isLibrary() && slices.ContainsFunc(p.stored.templates, func(t emulator.Template) bool { return strings.Contains(t.Text, ".Values."+name) })
+	})
 }
 
 // IsOwnFile reports whether a template is of the chart or of one of its own subcharts, and not of a library.

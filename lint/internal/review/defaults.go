@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -25,6 +27,7 @@ func (r *reviewer) checkUnusedDefaults(isIgnored func(model.ValueSource) bool) {
 		}
 		unused := r.unusedIn(file)
 		unused = slices.DeleteFunc(unused, r.checkMisspeltReads(unused))
+		unused = slices.DeleteFunc(unused, func(key model.Path) bool { return r.isLeftover(key, file) })
 		// An ignore of one key must neither hide the others nor leave that key among them.
 		unused = slices.DeleteFunc(unused, func(key model.Path) bool {
 			if !isIgnored(r.locator.Value(r.prepared, key)) {
@@ -46,7 +49,26 @@ func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
 		_, given := key.Lookup(r.prepared.Given)
 		within := key[len(file.Prefix):]
 		isReported := r.previous != nil && slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Removed && p.Key == key.Key() })
-		return given || isReported || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
+		// A library's uncalled helpers may read it for another chart's sake.
+		return given || isReported || len(within) == 1 && r.prepared.Chart.LibraryMentions(within[0]) || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
+	})
+}
+
+// isLeftover reports whether nothing invites users to set an unread default: it is no blank to fill and no switch, has
+// no comment and no word in the README, and no template writes a field of its name in another way.
+func (r *reviewer) isLeftover(key model.Path, file render.DefaultsFile) bool {
+	chart, name := r.prepared.Chart, key[len(key)-1]
+	value, _ := key.Lookup(r.prepared.Values)
+	if shape := manual.ShapeOf(value); shape != manual.Text && shape != manual.Number || value == "" {
+		return false
+	}
+	lines, at := strings.Split(textfile.Decode(file.File.Data), "\n"), r.locator.Value(r.prepared, key).Location.Line
+	if at < 2 || at > len(lines) || strings.Contains(lines[at-1], " #") || strings.HasPrefix(strings.TrimSpace(lines[at-2]), "#") {
+		return false
+	}
+	field := strings.ToLower(name) + ":"
+	return !manifest.HasWord(textfile.Decode(chart.Readme().Data), name) && !slices.ContainsFunc(chart.Templates(), func(t emulator.Template) bool {
+		return strings.Contains(strings.ToLower(t.Text), field)
 	})
 }
 

@@ -98,7 +98,7 @@ func isMisspelling(name, other string) bool {
 	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(other)))) {
 		distance = 1 // Two letters are swapped.
 	}
-	return len(name) > 2 && distance <= min(max(len(name)/4, 1), 2) && digits.ReplaceAllString(name, "") != digits.ReplaceAllString(other, "") || distance == 0
+	return min(len(name), len(other)) > 2 && distance <= min(max(len(name)/4, 1), 2) && digits.ReplaceAllString(name, "") != digits.ReplaceAllString(other, "") || distance == 0
 }
 
 var digits = regexp.MustCompile(`\d`)

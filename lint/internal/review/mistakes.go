@@ -204,7 +204,14 @@ func wordsOf(path model.Path) []string {
 	var words []string
 	for _, name := range path {
 		for word := range strings.FieldsFuncSeq(xstrings.ToSnakeCase(name), func(r rune) bool { return r == '_' || r == '*' }) {
-			words = append(words, strings.TrimRight(word, "sed"))
+			// A short word has no ending, or "case" would be "ca".
+			const shortestStem = 3
+			if stem := strings.TrimRight(word, "sed"); len(stem) >= shortestStem {
+				word = stem
+			} else if len(word) > shortestStem {
+				word = word[:shortestStem]
+			}
+			words = append(words, word)
 		}
 	}
 	slices.Sort(words)

@@ -32,12 +32,14 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 		charts = append(charts, result.Charts...)
 		report.Skipped = append(append(report.Skipped, targets[i].Skipped...), result.Skipped...)
 		report.Unreached = append(report.Unreached, result.Unreached...)
+		report.NeededCRDs = append(report.NeededCRDs, result.NeededCRDs...)
 		add(&report.Summary, result.Summary)
 		if result.Failure != "" {
 			problems = append(problems, jobFailure(targets[i].Job, result))
 		}
 	}
 
+	report.NeededCRDs = slices.Compact(slices.Sorted(slices.Values(report.NeededCRDs)))
 	report.Summary.Charts = len(withoutRepeats(charts))
 	report.Skipped = withoutRepeats(append(report.Skipped, r.PassedOver...))
 	gaps := r.listReleases(report, targets, results)

@@ -88,6 +88,10 @@ func (s *Solver) TypedSample(key *outline.Key, path model.Path) (values.Assignme
 		if sample == nil || !s.suits(sample, key, LandsIn(key, field)) {
 			continue
 		}
+		// A key that is named after a password may hold only the name under which a Secret has it.
+		if field == "password" && (LandsIn(key, "key") || LandsIn(key, "name")) {
+			continue
+		}
 		// A scalar's name says little, unless it lands in the field too. Any password may hold any letter.
 		if isScalar(manual.ShapeOf(sample)) && !LandsIn(key, field) && field != "password" {
 			return values.Assignment{Path: path, Value: sample, Origin: values.Guessed}, true
@@ -176,7 +180,7 @@ func (s *Solver) build(key *outline.Key, path model.Path) any {
 		return s.Sample(key.Item, path.With(name)).Value
 	}
 	switch shape := s.shapeOf(key); {
-	case len(key.Children) > 0:
+	case len(s.partsOf(key)) > 0:
 		return s.buildBlock(key, path)
 	case shape == manual.Map, shape == manual.AnyShape && key.Item == nil && !strings.HasSuffix(key.Name, "s"):
 		return map[string]any{"first-" + tag: part("one"), "second-" + tag: part("two")}
@@ -194,9 +198,14 @@ func (s *Solver) build(key *outline.Key, path model.Path) any {
 	return "example-" + tag
 }
 
+// partsOf returns the keys below one that a user could give.
+func (s *Solver) partsOf(key *outline.Key) []*outline.Key {
+	return slices.DeleteFunc(slices.Clone(key.Sorted()), func(child *outline.Key) bool { return !s.Manual.HasRoomFor(child) })
+}
+
 // buildBlock gives a map the keys that the templates do not test, since they count on them, or else its first key.
 func (s *Solver) buildBlock(key *outline.Key, path model.Path) map[string]any {
-	block, children := map[string]any{}, key.Sorted()
+	block, children := map[string]any{}, s.partsOf(key)
 	for _, child := range children {
 		if !child.Has(outline.Tested|outline.Inspected) || child.Name == "name" {
 			block[child.Name] = s.Sample(child, path.With(child.Name)).Value

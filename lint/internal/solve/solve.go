@@ -169,7 +169,7 @@ func (s *search) assign(key *outline.Key, change values.Assignment, a attempt) (
 		return a, false
 	}
 	// Helpers that take any map seem to read blocks even of the labels.
-	if key.Parent == nil || isInTexts(key) && !s.solver.Manual.Of(key).Documented {
+	if key.Parent == nil || !s.solver.Manual.HasRoomFor(key) || isInTexts(key) && !s.solver.Manual.Of(key).Documented {
 		return a, false
 	}
 	a.added = slices.Clip(a.added)

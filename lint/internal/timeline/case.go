@@ -41,6 +41,20 @@ type Step struct {
 	Failed bool
 	// Values are the coalesced values.
 	Values map[string]any
+	// Unrendered is nil for plain objects.
+	Unrendered Unrendered
+}
+
+// Unrendered tells what a chart has besides the objects that it has rendered.
+type Unrendered interface {
+	// Defines reports whether one of its files has the CRD of a kind.
+	Defines(group, kind string) bool
+	// LeavesToUser reports whether a switch keeps it from making an object of a name and one of some kinds, and does nothing else.
+	LeavesToUser(name string, kinds ...string) bool
+	// SpellsOut reports whether a template has a name as it is, so that it is the same in every release.
+	SpellsOut(name string) bool
+	// ExpectsFromOther reports whether it spells a name out that goes with another chart, which it names as a prerequisite.
+	ExpectsFromOther(name string) bool
 }
 
 // File is a rendered file.

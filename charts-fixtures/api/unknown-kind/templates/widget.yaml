@@ -1,4 +1,4 @@
 apiVersion: example.com/v1
-kind: Widget
+kind: Widgit
 metadata:
   name: first

@@ -113,3 +113,17 @@ func (o Outcome) checked() string {
 	}
 	return text + "." + countChanges(o.Report.Changes)
 }
+
+// neededCRDs names the kinds that the cluster must serve already, or returns "".
+func (o Outcome) neededCRDs() string {
+	const most = 8
+	kinds := o.Report.NeededCRDs
+	if len(kinds) == 0 {
+		return ""
+	}
+	text := "The cluster must have the CRDs of " + strings.Join(kinds[:min(len(kinds), most)], ", ")
+	if len(kinds) > most {
+		text += fmt.Sprintf(" and %d more", len(kinds)-most)
+	}
+	return text + "."
+}

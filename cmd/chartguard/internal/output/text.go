@@ -56,6 +56,9 @@ func (p *page) report(o Outcome) {
 	p.gap()
 	p.line(p.paintAs(severity, verdict+":") + " " + o.found() + ".")
 	p.line(p.paint(o.checked(), color.Faint))
+	if needed := o.neededCRDs(); needed != "" {
+		p.line(p.paint(needed, color.Faint))
+	}
 	if warning := o.otherValues(); warning != "" {
 		p.line(p.paintAs(lint.Warning, warning))
 	}

@@ -75,7 +75,7 @@ func (r *reader) reportMissingSources() {
 			continue
 		}
 		for _, o := range sources {
-			isSlip := o.Kind == use.Kind && o.Namespace == use.Namespace && deployer.Nearest(use.Name, []string{o.Name}) != ""
+			isSlip := o.Kind == use.Kind && o.Namespace == use.Namespace && model.Nearest(use.Name, []string{o.Name}) != ""
 			// The source that Flux is bootstrapped with is often in no file, and others may share its name.
 			isMisplaced := o.Name == use.Name && use.Name != use.Namespace && (o.Kind == use.Kind || o.Namespace == use.Namespace)
 			if isSlip || isMisplaced {

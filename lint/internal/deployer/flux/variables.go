@@ -96,7 +96,7 @@ func (v variables) noteUnset(r *reader, resource kustomize.Resource) {
 	}
 	o := r.ObjectOf(resource)
 	cause := fmt.Sprintf("a %s uses the variable %s, which has neither a value nor a default", o.Kind, last)
-	if meant := deployer.Nearest(last, slices.Sorted(maps.Keys(v.values))); meant != "" {
+	if meant := model.Nearest(last, slices.Sorted(maps.Keys(v.values))); meant != "" {
 		cause += "; did you mean " + meant + "?"
 	} else {
 		cause += "; write $${" + last + "} if it is not meant for Flux"

@@ -1,0 +1,97 @@
+package evaluate
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
+)
+
+// unrendered answers from a chart's text, and from what its templates read, what one render does not show.
+type unrendered struct{ *render.Rendered }
+
+func (u unrendered) Defines(group, kind string) bool {
+	return slices.ContainsFunc(u.Prepared.Chart.Files, func(file model.ChartFile) bool {
+		// A subchart that is switched off stands for an operator that the cluster has.
+		if strings.HasSuffix(file.Name, ".md") || strings.HasPrefix(file.Name, "charts/") || !bytes.Contains(file.Data, []byte("kind: CustomResourceDefinition")) {
+			return false
+		}
+		text := string(file.Data)
+		return strings.Contains(text, "group: "+group) && slices.ContainsFunc(anyKind.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == kind })
+	})
+}
+
+var anyKind = regexp.MustCompile(`\bkind: *["']?(\w+)`)
+
+var topKind = regexp.MustCompile(`(?m)^kind: *["']?(\w+)`)
+
+func kindsIn(text string) (kinds []string) {
+	for _, match := range topKind.FindAllStringSubmatch(text, -1) {
+		kinds = append(kinds, match[1])
+	}
+	return kinds
+}
+
+func (u unrendered) LeavesToUser(name string, kinds ...string) bool {
+	count := func(text string) int {
+		return len(slices.DeleteFunc(kindsIn(text), func(kind string) bool { return !slices.Contains(kinds, kind) }))
+	}
+	for _, output := range u.Outputs {
+		// A template that would also make pods is that of a whole component.
+		text := string(u.Prepared.Chart.Text(output.Path))
+		if count(text) <= count(output.Text) || strings.Contains(text, "containers:") || !mayName(text, name) {
+			continue
+		}
+		for _, hint := range output.Hints {
+			value, _ := hint.Path.Lookup(u.Prepared.Values)
+			usual, _ := u.Prepared.Default(hint.Path)
+			// A switch may also say that the user brings the object.
+			if hint.Kind == emulator.Tested && (value == false || usual == false && value == true) && !u.switchesPods(hint) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ownName matches the line that names an object, and takes the literal text with which that ends.
+var ownName = regexp.MustCompile(`(?m)^  name: .*?([\w.-]*)["']?\s*$`)
+
+// mayName reports whether a template could give an object a name.
+func mayName(template, name string) bool {
+	lines := ownName.FindAllStringSubmatch(template, -1)
+	return len(lines) == 0 || slices.ContainsFunc(lines, func(line []string) bool { return strings.HasSuffix(name, line[1]) })
+}
+
+// switchesPods reports whether a template of pods tests a key itself, as it does that of a feature.
+func (u unrendered) switchesPods(tested emulator.Hint) bool {
+	return slices.ContainsFunc(u.Outputs, func(output *emulator.Output) bool {
+		text := u.Prepared.Chart.Text(output.Path)
+		return bytes.Contains(text, []byte("containers:")) && bytes.Contains(text, []byte("."+strings.Join(tested.Path[max(len(tested.Path)-2, 0):], ".")))
+	})
+}
+
+func (u unrendered) SpellsOut(name string) bool {
+	return slices.ContainsFunc(u.Prepared.Chart.Templates(), func(t emulator.Template) bool { return manifest.HasWord(t.Text, name) })
+}
+
+var prerequisite = regexp.MustCompile(`(?i)prerequisite|before (you )?install|must (already )?be (installed|deployed)|first install|install\w* .* first`)
+
+func (u unrendered) ExpectsFromOther(name string) bool {
+	chart := u.Prepared.Chart
+	readme := string(chart.Readme().Data)
+	if !prerequisite.MatchString(readme) || !u.SpellsOut(name) {
+		return false
+	}
+	for end := len(name); end > 0; end = strings.LastIndex(name[:end], "-") {
+		if other := name[:end]; other != chart.Name() && strings.Contains(other, "-") && manifest.HasWord(readme, other) {
+			return true
+		}
+	}
+	return false
+}

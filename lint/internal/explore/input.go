@@ -1,0 +1,121 @@
+package explore
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// Input is a key that a chart leaves blank for its user, and without which its defaults fail.
+type Input struct {
+	// Placeholder gives the key a value, and Finding is the first error that this cures.
+	Placeholder values.Assignment
+	Finding     evaluate.Finding
+}
+
+// toReplace matches a default that only shows where a value goes.
+var toReplace = regexp.MustCompile(`<[\w .-]+>|^(?i:change[-_ ]?me|replace[-_ ]?me|todo|fixme|xxx+)$`)
+
+// MissingInput returns the keys that a chart's bare defaults fail for lack of.
+func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs []Input, err error) {
+	const mostErrors = 20
+	errors := slices.DeleteFunc(slices.Clone(bare.Findings), func(f evaluate.Finding) bool { return !mayLackInput(bare, f) })
+	if len(errors) == 0 || bare.Steps[0].Rendered == nil {
+		return nil, nil
+	}
+	t := &trial{Explorer: withSolver(evaluator, bare), helm: bare.Helm}
+	var given Variant
+	for _, f := range errors[:min(len(errors), mostErrors)] {
+		s := &suspect{trial: t, Latent: Latent{Result: bare, Finding: f}}
+		cures := func(v Variant) bool { return s.isGoneWith(given.with(v)) }
+		blanks := s.blanksBehind()
+		if onLine := blanks.behind(s.origin().Values); len(onLine.settings) > 0 {
+			blanks = onLine
+		}
+		if len(blanks.settings) > 0 && (len(given.settings) == 0 || !cures(Variant{})) && cures(blanks) {
+			needed, _ := shortest(blanks, cures)
+			for _, tried := range needed.settings {
+				tried.Origin = values.Placeholder
+				inputs = append(inputs, Input{tried.Assignment, f})
+			}
+			given = given.with(needed)
+		}
+	}
+	return inputs, t.err
+}
+
+// mayLackInput reports whether a finding says that a template fails, that a required field is blank, or that an image
+// has no repository. A missing tag is the chart's to default.
+func mayLackInput(r *evaluate.Result, f evaluate.Finding) bool {
+	switch {
+	case f.Unknown || f.Step > 0 || f.Severity == model.Note:
+		return false
+	case f.Item == nil:
+		return f.Severity == model.Error
+	}
+	isAt := func(object facts.Ref, path []string) bool {
+		return object.ID == f.Object.ID && slices.Equal(path, f.FieldPath())
+	}
+	return slices.ContainsFunc(r.Facts.Violations, func(v facts.Violation) bool {
+		return isAt(v.Object, v.Path) && v.Reason != string(apiserver.NullField) && f.Severity == model.Error
+	}) || slices.ContainsFunc(r.Facts.Unstartable, func(u facts.Unstartable) bool {
+		return isAt(u.Object, u.Path) && (strings.HasPrefix(u.Image, ":") || strings.Contains(u.Image, "/:") || toReplace.MatchString(u.Image))
+	})
+}
+
+// isGoneWith reports whether a variant does away with the finding, and not by breaking its template in another way.
+func (s *suspect) isGoneWith(v Variant) bool {
+	r := s.evaluate(s.caseOf(v).WithoutFollowUp())
+	return !slices.ContainsFunc(r.Findings, func(f evaluate.Finding) bool {
+		if f.Item == nil {
+			return r.Failed() && (s.Finding.Item != nil || f.Place == s.Finding.Place)
+		}
+		return s.Finding.Item != nil && f.Item.File.Name == s.Finding.Item.File.Name && f.Rule == s.Finding.Rule && slices.Equal(f.Path, s.Finding.Path)
+	})
+}
+
+// blanksBehind gives a value to each blank key that the chart documents, and that the finding's templates print
+// without asking whether it is set. An object without a name is the chart's fault, since Helm's error says nothing.
+func (s *suspect) blanksBehind() (filled Variant) {
+	if item := s.Finding.Item; item != nil && item.Name == "" {
+		return filled
+	}
+	for _, output := range s.outputs() {
+		output.Reads(func(read emulator.Read) {
+			key := s.solver.Outline.Values.Find(read.Path)
+			value, _ := read.Path.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
+			text, _ := value.(string)
+			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && !s.isOptional(key) || toReplace.MatchString(text)) {
+				sample := s.solver.Sample(key, read.Path)
+				if own, _ := sample.Value.(string); toReplace.MatchString(own) {
+					sample.Value = render.Placeholder(read.Path)
+				}
+				filled = filled.with(variantWith(sample))
+			}
+		})
+	}
+	return filled
+}
+
+// isPrintedInput reports whether a key is one value that is printed, or a block that a template dumps and also reads
+// into. A loop over nothing is the template's to guard.
+func (s *suspect) isPrintedInput(key *outline.Key) bool {
+	if len(key.Children) > 0 {
+		return s.Finding.Item == nil && key.Has(outline.Whole)
+	}
+	return key.Has(outline.Whole|outline.AsText) || key.Has(outline.Ranged) && s.Finding.Item == nil
+}
+
+// isOptional reports whether templates reckon with a key being blank. A map or a list that is dumped may well be empty.
+func (s *suspect) isOptional(key *outline.Key) bool {
+	return key.Has(outline.Tested) || key.Has(outline.Dumped) && s.Finding.Item == nil && len(key.Children) == 0
+}
