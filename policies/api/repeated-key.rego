@@ -21,7 +21,7 @@ report contains {
 	"path": violation.path,
 	"key": refusal.cause(violation),
 	"severity": severity(violation),
-	"message": sprintf("%sin %s, %s %s", [outcome(violation), say.name(violation.object), violation.field, violation.detail]),
+	"message": sprintf("%sin %s, %s %s%s", [outcome(violation), say.name(violation.object), violation.field, violation.detail, harm(violation)]),
 	"symptom": concat("", ["error while running post render on files: mapping key already defined" | is_post_rendered(violation)]),
 	"also_latent": true,
 	"fix": violation.fix,
@@ -46,3 +46,7 @@ severity(violation) := "error" if is_post_rendered(violation)
 else := "note" if violation.tolerated
 
 else := "warning"
+
+harm(violation) := "; Flux and kustomize refuse such a manifest" if severity(violation) == "note"
+
+else := ""

@@ -5,7 +5,7 @@
 #   the default, refuses it while that Service has no ready pod. Helm applies a release's objects
 #   without a pause, and without --wait it returns at once. Even with --wait, Helm 3 does not wait
 #   for a server with one replica and maxUnavailable 1. For a chart on its own, a note says which
-#   writes fail until its server is ready.
+#   writes of built-in kinds fail until its server is ready.
 # custom:
 #   each: [admissions, webhooks]
 #   severity: error
@@ -53,6 +53,7 @@ report contains {
 } if {
 	some webhook in input.webhooks
 	webhook.alone
+	webhook.broad
 	webhook.fails_closed
 	webhook.backend == "found"
 	count(webhook.resources) > 0

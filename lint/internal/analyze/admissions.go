@@ -32,7 +32,7 @@ func (a *analyzer) addWebhook(w *webhook) {
 	described := facts.Webhook{
 		Object: configuration.Ref(), Step: configuration.Run.Info, Path: w.Path, Name: w.Get("name").Text(),
 		FailsClosed: w.failsClosed, Conditional: w.conditional(), Service: w.service.Name, Backend: a.backendState(w), Resources: w.resources(),
-		Alone: !slices.ContainsFunc(a.Runs(), func(s *timeline.Run) bool { return !s.SameRelease(configuration.Run) }),
+		Broad: w.isBroad(), Alone: !slices.ContainsFunc(a.Runs(), func(s *timeline.Run) bool { return !s.SameRelease(configuration.Run) }),
 	}
 	for _, server := range w.servers {
 		if server.Outlasts(configuration.Run) {

@@ -182,3 +182,12 @@ func (a *analyzer) resource(item *timeline.Item) string {
 	}
 	return kube.Plural(item.Kind)
 }
+
+// isBroad reports whether a webhook meets the objects of people who have never heard of it.
+func (w *webhook) isBroad() bool {
+	labels := slices.Concat(w.Get("namespaceSelector", "matchLabels").Keys(), w.Get("objectSelector", "matchLabels").Keys())
+	isOptIn := slices.ContainsFunc(labels, func(label string) bool { return label != "kubernetes.io/metadata.name" })
+	return !isOptIn && slices.ContainsFunc(w.Get("rules").Items(), func(rule manifest.Field) bool {
+		return slices.ContainsFunc(rule.Get("apiGroups").Items(), func(group manifest.Field) bool { return group.Text() == "*" || kube.BuiltIn(group.Text()) })
+	})
+}

@@ -93,9 +93,11 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 		return err
 	}
 	err = p.enter(results)
+	excuse := model.WantsValues
 	for _, m := range p.found.findings {
 		if m.result.Case == c && asksForValues(m.result.Steps[0]) {
-			m.excuse = model.WantsValues
+			// One finding says it.
+			m.excuse, excuse = excuse, model.Superseded
 		}
 	}
 	return err
@@ -104,7 +106,7 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 // asksForValues reports whether a chart stops only on purpose.
 func asksForValues(step *evaluate.Step) bool {
 	return len(step.Faults) > 0 && !slices.ContainsFunc(step.Faults, func(fault render.Fault) bool {
-		return fault.Kind != model.FaultRequired && fault.Kind != model.FaultFail && !fault.Unset
+		return fault.Kind != model.FaultRequired && fault.Kind != model.FaultFail && !fault.Unset && !step.LacksBlock(fault)
 	})
 }
 

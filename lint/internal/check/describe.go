@@ -67,6 +67,8 @@ func (s *session) confirm(m *merged) error {
 		m.excuse = model.Superseded
 	} else if m.Severity == model.Note && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
 		m.excuse = model.NotTheCharts
+	} else if m.excuse == "" && s.echoesTestValue(m) {
+		m.excuse = model.TestValues
 	}
 	if triage.Drops(m.excuse) || s.job.Revision != nil {
 		return nil
@@ -89,6 +91,22 @@ func (s *session) confirm(m *merged) error {
 func isNotTheCharts(m *merged) bool {
 	chart := m.result.Steps[m.Step].Source.Loaded.Chart
 	return m.Item != nil && chart != nil && (chart.IsForeignFile(m.Item.File.Path) || m.result.Case.Installed == 0 && model.AreTestSets(m.valueSets))
+}
+
+// echoesTestValue reports whether only a chart's test values have a finding, and they give the faulty field its content.
+func (s *session) echoesTestValue(m *merged) bool {
+	if m.Item == nil || m.result.Case.Installed > 0 || !model.AreTestSets(m.valueSets) {
+		return false
+	}
+	rendered, field := m.result.Steps[m.Item.RenderedAt].Rendered, m.Item.Get(m.FieldPath()...)
+	keys, _ := s.Locator.KeysBehind(rendered, m.Item, m.FieldPath())
+	return slices.ContainsFunc(keys, func(key model.Path) bool {
+		given, _ := key.Lookup(rendered.Prepared.Given)
+		return model.AnyScalar(given, nil, func(_ []string, scalar any) bool {
+			text, _ := scalar.(string)
+			return text != "" && model.AnyScalar(field.Value, nil, func(_ []string, held any) bool { return strings.HasSuffix(fmt.Sprint(held), text) })
+		})
+	})
 }
 
 // describeWithoutSecrets is describe for a finding that is shown.

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
@@ -9,9 +11,12 @@ import (
 )
 
 // withMissingInput returns the results of bare defaults with placeholders for the blank keys that they fail without.
-// Each such key gets one finding, in place of all the errors that it causes.
+// One finding names those keys, in place of all the errors that they cause.
 func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate.Result, error) {
 	const mostRounds = 6
+	var first *evaluate.Result
+	var all []explore.Input
+	defer func() { p.found.addMissingInput(first, all) }()
 	for range mostRounds {
 		bare := results[len(results)-1]
 		if c := bare.Case; p.job.Stack || len(c.Releases) > 1 || !c.Last().TakesPlaceholders {
@@ -24,8 +29,8 @@ func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate
 		c := bare.Case.Clone()
 		for _, input := range inputs {
 			c.Last().Assignments = append(slices.Clip(c.Last().Assignments), input.Placeholder)
-			p.found.addMissingInput(bare, input)
 		}
+		first, all = cmp.Or(first, bare), append(all, inputs...)
 		if err := p.SupplyPlaceholders(c, p.newestHelm()); err != nil {
 			return nil, err
 		}
@@ -36,14 +41,18 @@ func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate
 	return results, nil
 }
 
-// addMissingInput enters the first error that a key's being blank causes, as a finding about that key.
-func (c *collector) addMissingInput(r *evaluate.Result, input explore.Input) {
-	f, key := input.Finding, input.Placeholder.Path.Key()
-	if c.byIdentity[f.Identity] != nil {
+// addMissingInput enters the first error that some blank keys cause, as a finding about those keys.
+func (c *collector) addMissingInput(r *evaluate.Result, inputs []explore.Input) {
+	if len(inputs) == 0 || c.byIdentity[inputs[0].Finding.Identity] != nil {
 		return
 	}
+	var keys []string
+	for _, input := range inputs {
+		keys = append(keys, input.Placeholder.Path.Key())
+	}
+	f, list := inputs[0].Finding, strings.Join(keys, ", ")
 	f.Finding = new(*f.Finding)
-	f.Message, f.Value = "the chart needs a value for "+key+"; without one, "+f.Message, key
-	f.Fix = "Give " + key + " a value. To tell the chart's users so, wrap it in `required` where the template reads it."
+	f.Message, f.Value = "the chart needs a value for "+list+"; without one, "+f.Message, keys[0]
+	f.Fix = "Give " + list + " a value. To tell the chart's users so, wrap it in `required` where the template reads it."
 	c.addDeclared(r, f).excuse = model.WantsValues
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/solve"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -109,8 +110,25 @@ func (r *Release) toleratesSchemaFault(fault render.Fault) bool {
 func (r *Result) NeedsValues() bool {
 	step := r.Steps[0]
 	return len(r.Case.Releases) == 1 && step.Source.TakesPlaceholders && slices.ContainsFunc(step.Faults, func(f render.Fault) bool {
-		return f.Kind == model.FaultRequired || f.Kind == model.FaultFail || step.mayFailOnGuess(f)
+		return f.Kind == model.FaultRequired || f.Kind == model.FaultFail || step.mayFailOnGuess(f) || step.LacksBlock(f)
 	})
+}
+
+// LacksBlock reports whether a template reads into a block that the chart leaves to others: the global values, of which
+// it has none, or an empty map that it also passes on whole.
+func (s *Step) LacksBlock(f render.Fault) bool {
+	_, expression, isRead := strings.Cut(f.Expression, ".Values.")
+	if !isRead || !strings.HasPrefix(f.Cause, "nil pointer") {
+		return false
+	}
+	key, prepared := model.ParseKey(expression), s.Rendered.Prepared
+	for end := 1; end < len(key); end++ {
+		value, isListed := prepared.Default(key[:end])
+		if values.IsEmpty(value) {
+			return end == 1 && key[0] == "global" || isListed && prepared.Chart.Outline().Values.Find(key[:end]).Has(outline.Dumped)
+		}
+	}
+	return false
 }
 
 // mayFailOnGuess reports whether the template that failed has read a placeholder.

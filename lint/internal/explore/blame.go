@@ -36,6 +36,8 @@ var excuses = []excuse{
 	{"the settings contradict another value", (*suspect).contradictsOwnValue},
 	{"the settings choose the cause", (*suspect).setsKnob},
 	{"the user brings the object", (*suspect).leavesObjectToUser},
+	{"the field waits for the user's value", (*suspect).holdsMark},
+	{"the feature is off", (*suspect).configuresWhatIsOff},
 	{"a function refuses a guess", (*suspect).failsOnGuess},
 	{"a guess has the wrong type", (*suspect).needsOtherForm},
 	{"a blank value goes with the setting", (*suspect).lacksCompanion},

@@ -10,6 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/solve"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -153,9 +154,11 @@ func (s *suspect) setsAlternatives() bool {
 	})
 }
 
-// onlyRepeatsChoice reports whether the finding is about a field that says just what the one setting chose.
+// onlyRepeatsChoice reports whether the finding is about a field that says just what a setting chose.
 func (s *suspect) onlyRepeatsChoice() bool {
-	return s.Finding.Item != nil && len(s.variant.settings) == 1 && s.reason() == "" && s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(s.variant.settings[0].Value))
+	return s.Finding.Item != nil && s.reason() == "" && s.hasSetting(func(tried setting) bool {
+		return s.Finding.Item.Get(s.Finding.FieldPath()...).Value == any(fmt.Sprint(tried.Value))
+	})
 }
 
 // spoilsExample reports whether a guess replaces a part of another tried value.
@@ -166,5 +169,26 @@ func (s *suspect) spoilsExample() bool {
 			replaced, _ := rest.Lookup(other.Value)
 			return below && len(rest) > 0 && !isBlank(replaced)
 		})
+	})
+}
+
+// configuresWhatIsOff reports whether a setting belongs to a feature whose switch stays off, so that its other
+// parts are missing.
+func (s *suspect) configuresWhatIsOff() bool {
+	return s.Finding.Absence != "" && s.hasSetting(func(tried setting) bool {
+		for end := 1; end < len(tried.Path); end++ {
+			block := s.solver.Outline.Values.Find(tried.Path[:end])
+			if block == nil {
+				break
+			}
+			for _, toggle := range block.Sorted() {
+				name := toggle.Name
+				on := values.Assignment{Path: tried.Path[:end].With(name), Value: true}
+				if current, _ := on.Path.Lookup(s.solver.Base); current == false && toggle.Has(outline.Tested) && solve.IsToggle(name) && !s.variant.sets(on.Path) {
+					return true
+				}
+			}
+		}
+		return false
 	})
 }

@@ -72,6 +72,9 @@ func (s *suspect) lacksFieldOfBlank() (found bool) {
 // isCountedOn reports whether templates print a key without asking whether it is given. An empty map or list is a
 // sound value for the render, and a block that is missing is the chart's to default.
 func (s *suspect) isCountedOn(key *outline.Key, isOnLine bool) bool {
+	if fault := s.fault(); fault != nil && fault.Function == "index" && key.Item != nil {
+		return true
+	}
 	if key.Has(outline.Dumped|outline.Ranged) || len(key.Children) > 0 {
 		return s.Finding.Item != nil && s.reason() != apiserver.RepeatedKey && s.reason() != apiserver.UnknownField && (isOnLine || key.Has(outline.Ranged) && !key.Has(outline.Tested) && s.reason() != "")
 	}

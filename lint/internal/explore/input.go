@@ -23,7 +23,7 @@ type Input struct {
 }
 
 // toReplace matches a default that only shows where a value goes.
-var toReplace = regexp.MustCompile(`<[\w .-]+>|^(?i:change[-_ ]?me|replace[-_ ]?me|todo|fixme|xxx+)$`)
+var toReplace = regexp.MustCompile(`<[\w .-]+>|^(?i:change[-_ ]?me|replace[-_ ]?me|todo|fixme|xxx+)$|^[A-Z]+([._][A-Z]+)+$`)
 
 // MissingInput returns the keys that a chart's bare defaults fail for lack of.
 func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs []Input, err error) {
@@ -38,7 +38,9 @@ func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs 
 		s := &suspect{trial: t, Latent: Latent{Result: bare, Finding: f}}
 		cures := func(v Variant) bool { return s.isGoneWith(given.with(v)) }
 		blanks := s.blanksBehind()
-		if onLine := blanks.behind(s.origin().Values); len(onLine.settings) > 0 {
+		if marked := s.markedInField(); len(marked.settings) > 0 {
+			blanks = marked
+		} else if onLine := blanks.behind(s.origin().Values); len(onLine.settings) > 0 {
 			blanks = onLine
 		}
 		if len(blanks.settings) > 0 && (len(given.settings) == 0 || !cures(Variant{})) && cures(blanks) {
@@ -81,6 +83,26 @@ func (s *suspect) isGoneWith(v Variant) bool {
 		}
 		return s.Finding.Item != nil && f.Item.File.Name == s.Finding.Item.File.Name && f.Rule == s.Finding.Rule && slices.Equal(f.Path, s.Finding.Path)
 	})
+}
+
+// markedInField gives a value to each key whose default stands in the faulty field, and only shows where a value goes.
+func (s *suspect) markedInField() (filled Variant) {
+	if s.Finding.Item == nil {
+		return filled
+	}
+	held := s.Finding.Item.Get(s.Finding.FieldPath()...).Text()
+	model.Walk(s.Result.Steps[s.Finding.Step].Rendered.Prepared.Values, func(key model.Path, value any) {
+		if text, _ := value.(string); text != "" && strings.Contains(held, text) && toReplace.MatchString(text) && !slices.ContainsFunc(key, model.IsIndex) {
+			filled = filled.with(variantWith(values.Assignment{Path: slices.Clone(key), Value: render.Placeholder(key)}))
+		}
+	})
+	slices.SortFunc(filled.settings, func(a, b setting) int { return slices.Compare(a.Path, b.Path) })
+	return filled
+}
+
+// holdsMark reports whether the faulty field only shows where the user's value goes.
+func (s *suspect) holdsMark() bool {
+	return s.reason() != "" && toReplace.MatchString(s.Finding.Item.Get(s.Finding.FieldPath()...).Text())
 }
 
 // blanksBehind gives a value to each blank key that the chart documents, and that the finding's templates print

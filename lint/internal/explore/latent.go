@@ -192,6 +192,10 @@ func withoutIndices(path model.Path) model.Path { return slices.DeleteFunc(path,
 // isCuredBy reports whether a variant renders the object, and lacks the finding or, if wholly is set, any new one.
 func (s *suspect) isCuredBy(v Variant, wholly bool) bool {
 	r := s.resultOf(v)
+	// A template that gets further may go on to ask for something else.
+	if faults := r.Steps[0].Faults; s.fault() != nil && len(faults) == 1 && faults[0].Kind == model.FaultRequired && faults[0].Location.Line > s.fault().Location.Line {
+		return true
+	}
 	if item := s.Finding.Item; item != nil && !r.Failed() && len(r.Cluster.OfKind(item.Kind)) == 0 {
 		return false
 	}

@@ -16,6 +16,8 @@ type Webhook struct {
 	Backend string `json:"backend"`
 	// Servers are the workloads behind its Service.
 	Servers []Server `json:"servers"`
+	// Broad is set if it intercepts built-in kinds, and nothing has to opt in with a label.
+	Broad bool `json:"broad"`
 	// Alone is set if no other release follows in the case.
 	Alone bool `json:"alone"`
 }

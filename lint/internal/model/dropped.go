@@ -12,6 +12,7 @@ const (
 	NewMajor       Excuse = "new-major-version"
 	WantsValues    Excuse = "wants-values"
 	NotTheCharts   Excuse = "not-the-charts"
+	TestValues     Excuse = "test-values"
 	UnusualInput   Excuse = "unusual-input"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"

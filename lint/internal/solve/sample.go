@@ -89,7 +89,7 @@ func (s *Solver) TypedSample(key *outline.Key, path model.Path) (values.Assignme
 			continue
 		}
 		// A key that is named after a password may hold only the name under which a Secret has it.
-		if field == "password" && (LandsIn(key, "key") || LandsIn(key, "name")) {
+		if field == "password" && slices.ContainsFunc(key.Fields, func(landing outline.Field) bool { return referringField.MatchString(landing.Name) }) {
 			continue
 		}
 		// A scalar's name says little, unless it lands in the field too. Any password may hold any letter.
@@ -100,6 +100,9 @@ func (s *Solver) TypedSample(key *outline.Key, path model.Path) (values.Assignme
 	}
 	return values.Assignment{}, false
 }
+
+// referringField matches the fields that name a Secret or one of its keys.
+var referringField = regexp.MustCompile(`^(key|name)$|Secret(Name)?$|^secretName$`)
 
 func isScalar(shape manual.Shape) bool { return shape != manual.List && shape != manual.Map }
 
