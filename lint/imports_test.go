@@ -49,7 +49,7 @@ var mayImport = map[string]string{
 	"cluster":            "apiserver kube manifest script timeline",
 	"analyze":            "apiserver cluster facts helmver kube manifest script timeline",
 	"locate":             "emulator manifest render timeline values yamlpos",
-	"review":             "emulator facts locate manifest manual outline render timeline values",
+	"review":             "emulator facts locate manifest manual outline render solve timeline values",
 	"policy":             "facts",
 	"fixture":            "",
 	"triage":             "config workspace",

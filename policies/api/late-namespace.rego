@@ -37,6 +37,8 @@ report contains {
 	"object": late.object,
 	"path": ["metadata", "name"],
 	"severity": "warning",
+	# Whoever switches that on keeps the release elsewhere, or only renders the chart.
+	"declared_only": true,
 	"message": sprintf("%s: the chart creates %s, which must exist before the release can be installed into it", [say.refused(late.step), say.name(late.namespace)]),
 	"symptom": "exists and cannot be imported into the current release: invalid ownership metadata",
 	"assumes": ["the namespace was created without Helm's ownership labels, and --take-ownership is not given"],

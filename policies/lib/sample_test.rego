@@ -27,6 +27,10 @@ ref(kind, name) := hook(kind, name, "regular")
 
 hook(kind, name, phase) := {"kind": kind, "namespace": "default", "name": name, "release": "demo", "phase": phase}
 
+item(kind, name, body) := {"object": ref(kind, name), "step": install, "body": body}
+
+workload(kind, spec) := item(kind, "web", {"spec": {"template": {"metadata": {"labels": {"app": "web"}}, "spec": spec}}})
+
 violation(reason, field, detail) := {
 	"object": ref("Deployment", "web"),
 	"step": install,

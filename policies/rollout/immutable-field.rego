@@ -27,6 +27,7 @@ report contains {
 	"assumes": ["the Job has not yet been removed by ttlSecondsAfterFinished" | change.expires],
 } if {
 	some change in input.changes
+	not is_gone_by_then(change)
 }
 
 verdict(change) := sprintf(": %s", [change.detail]) if change.detail != ""
@@ -34,10 +35,12 @@ verdict(change) := sprintf(": %s", [change.detail]) if change.detail != ""
 else := sprintf(", and %s is immutable", [change.immutable])
 
 # A Job that is removed once it has ended is seldom still there when the chart's next version comes.
-severity(change) := "note" if {
+is_gone_by_then(change) if {
 	change.expires
 	not change.step.declared
-} else := "warning" if {
+}
+
+severity(change) := "warning" if {
 	change.expires
 } else := say.grade(change.step)
 

@@ -4,7 +4,8 @@
 #   The API server gives out node ports only from its range, which is 30000 to 32767 unless the
 #   cluster was set up with another. It refuses a Service that asks for any other.
 # custom:
-#   each: [services]
+#   each: [objects]
+#   kinds: [Service]
 #   severity: warning
 #   symptom: provided port is not in the valid range
 #   fix: Choose a nodePort from 30000 to 32767, or leave it out so that the cluster chooses.
@@ -14,14 +15,18 @@ package chartguard.rules.service["node-port-range"]
 import data.chartguard.lib.say
 
 report contains {
-	"object": service.object,
-	"path": port.path,
-	"message": sprintf("%s: %s asks for the nodePort %d, which is outside the cluster's range", [say.refused(service.step), say.name(service.object), port.port]),
+	"object": item.object,
+	"path": ["spec", "ports", index, "nodePort"],
+	"message": sprintf("%s: %s asks for the nodePort %d, which is outside the cluster's range", [say.refused(item.step), say.name(item.object), port.nodePort]),
 	"assumes": ["the API server has the default --service-node-port-range, 30000-32767"],
 } if {
-	some service in input.services
-	some port in service.node_ports
-	outside(port.port)
+	some item in input.objects
+	item.step.declared
+	item.body.spec.type in {"NodePort", "LoadBalancer"}
+	some index, port in item.body.spec.ports
+	is_number(port.nodePort)
+	port.nodePort > 0
+	outside(port.nodePort)
 }
 
 outside(port) if port < 30000

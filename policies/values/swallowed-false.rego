@@ -7,6 +7,7 @@
 # custom:
 #   each: [settings]
 #   severity: warning
+#   about: lost-false
 #   fix: Put the default into values.yaml and drop `default`, or test the key with `hasKey`.
 package chartguard.rules.values["swallowed-false"]
 

@@ -4,7 +4,7 @@
 #   A script's kubectl runs with the roles of the pod's ServiceAccount. `kubectl apply` needs
 #   patch once its object exists, `kubectl wait` needs list, and a cluster-scoped kind needs a
 #   ClusterRoleBinding. This is reported if the script cannot succeed without the request, and the
-#   chart makes the account and each role that is bound to it.
+#   chart makes the account and each role that is bound to it. A request under a condition is a note.
 # custom:
 #   each: [needs]
 #   absence: namespace
@@ -25,7 +25,8 @@ report contains {
 	"key": need.state,
 	# Whoever turns the token off means to.
 	"declared_only": need.state == "no-token",
-	"message": sprintf("%s: %s %s", [stall.outcome(need), say.name(need.object), problem(need)]),
+	"severity": severity(need),
+	"message": sprintf("%s: %s %s", [outcome(need), say.name(need.object), problem(need)]),
 	"assumes": array.concat([need.inferred], [sprintf("nothing else binds a role to %s", [say.name(need)]) | need.state == "forbidden"]),
 	"symptom": symptom(need),
 	"fix": fix(need),
@@ -33,6 +34,14 @@ report contains {
 } if {
 	some need in input.needs
 }
+
+severity(need) := "note" if need.conditional
+
+else := "warning"
+
+outcome(need) := "a request fails when the script comes to it" if need.conditional
+
+else := stall.outcome(need)
 
 problem(need) := sprintf("runs as %s, which may not %s", [say.name(need), need.detail]) if need.state == "forbidden"
 

@@ -4,7 +4,8 @@
 #   The kubelet makes a probe's connection from the node, so 127.0.0.1 and localhost are the
 #   node's own unless the pod is on the host network. The probe then never reaches the container.
 # custom:
-#   each: [pods]
+#   each: [objects]
+#   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
@@ -13,34 +14,33 @@
 #   evidence: reasoned
 package chartguard.rules.wait["probe-host"]
 
+import data.chartguard.lib.pod
 import data.chartguard.lib.say
-import data.chartguard.lib.stall
 
 report contains {
-	"object": pod.object,
-	"path": array.concat(array.slice(probe.path, 0, count(probe.path) - 1), ["host"]),
-	"key": container.name,
-	"severity": severity(pod, probe),
-	"message": sprintf("%s: the %s of container %q in %s goes to %s, which is the node and not the pod", [outcome(pod, probe), probe.type, container.name, say.name(pod.object), probe.host]),
-	"symptom": stall.symptom(pod),
+	"object": item.object,
+	"path": array.concat(container.path, [type, handler, "host"]),
+	"key": container.body.name,
+	"severity": severity(item, type),
+	"message": sprintf("%s: the %s of container %q in %s goes to %s, which is the node and not the pod", [outcome(type), type, container.body.name, say.name(item.object), host]),
 } if {
-	some pod in input.pods
-	pod.starts
-	not pod.host_network
-	some container in pod.containers
-	some probe in container.probes
-	probe.host != ""
-	regex.match(`^(localhost|127\.[\d.]+|::1)$`, probe.host)
+	some item in input.objects
+	item.step.declared
+	item.object.kind != "CronJob"
+	not item.body.spec.replicas == 0
+	some container in pod.containers(item)
+	some type in ["readinessProbe", "startupProbe", "livenessProbe"]
+	some handler, action in container.body[type]
+	host := action.host
+	regex.match(`^(localhost|127\.[\d.]+|::1)$`, host)
+	spec := pod.template(item).spec
+	not spec.hostNetwork == true
 }
 
-severity(_, probe) := "warning" if {
-	probe.type == "livenessProbe"
-}
+severity(_, "livenessProbe") := "warning"
 
-severity(pod, probe) := say.grade(pod.step) if {
-	probe.type != "livenessProbe"
-}
+severity(item, type) := say.grade(item.step) if type != "livenessProbe"
 
-outcome(pod, probe) := "the container is restarted again and again" if {
-	probe.type == "livenessProbe"
-} else := stall.outcome(pod)
+outcome(type) := "the container is restarted again and again" if type == "livenessProbe"
+
+else := "the pods never get ready"

@@ -10,6 +10,7 @@ fails:
   - name: the policy has the Service's port
     edit: [*client, {old: "[{port: 5432}]", new: "[{port: 80}]"}]
     severity: warning
+    alongside: service/policy-port
 nearMisses:
   - name: the whole namespace is admitted
     edit: [{old: "{matchLabels: {db-client: allowed}}", new: "{}"}]

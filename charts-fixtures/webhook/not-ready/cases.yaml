@@ -30,7 +30,6 @@ fails:
     cures:
       - name: a post-install hook
         edit: [{old: "name: first", new: "name: first\n  annotations:\n    helm.sh/hook: post-install"}]
-        severity: note
   - name: a hook registers the webhook before its server
     edit:
       - &ownIngress {file: shop/templates/ingress.yaml, moveTo: templates/ingress.yaml}

@@ -166,6 +166,7 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	a.addProjectDenial(item)
 	a.addLateNamespace(item)
 	a.addDangling(item)
+	a.addUnusedSecret(item)
 	switch {
 	case item.Workload != nil:
 		a.addPod(item)
@@ -175,6 +176,9 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 		a.addContention(item)
 		a.addClaimTemplates(item)
 		a.addUnmounted(item)
+		a.addScriptSlips(item)
+	case item.Is("ConfigMap"):
+		a.addScriptSlips(item)
 	case !item.BuiltIn():
 		a.addControllerNeed(item)
 	case item.Is("Secret"):

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -29,6 +30,7 @@ var edgesByKind = map[string]func(*timeline.Item) []edge{
 	"PodDisruptionBudget": podEdges("selector"), "NetworkPolicy": podEdges("podSelector"),
 	"HorizontalPodAutoscaler": objectEdges("", "spec", "scaleTargetRef"), "ScaledObject": objectEdges("Deployment", "spec", "scaleTargetRef"),
 	"VerticalPodAutoscaler": objectEdges("", "spec", "targetRef"), "Certificate": objectEdges("Issuer", "spec", "issuerRef"),
+	"MutatingWebhookConfiguration": injectionEdges, "ValidatingWebhookConfiguration": injectionEdges, "APIService": injectionEdges,
 	"RoleBinding": bindingEdges, "ClusterRoleBinding": bindingEdges,
 }
 
@@ -82,6 +84,13 @@ func bindingEdges(binding *timeline.Item) []edge {
 		}
 	}
 	return edges
+}
+
+// injectionEdges reads the Certificate whose CA cert-manager is to write into an object.
+func injectionEdges(from *timeline.Item) []edge {
+	source := from.Get("metadata", "annotations", "cert-manager.io/inject-ca-from")
+	namespace, name, _ := strings.Cut(source.Text(), "/")
+	return []edge{{kind: "Certificate", namespace: namespace, name: manifest.Field{Value: name, Path: source.Path}}}
 }
 
 func podEdges(field string) func(*timeline.Item) []edge {

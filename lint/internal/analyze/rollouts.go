@@ -18,6 +18,10 @@ func (a *analyzer) addRollout(item *timeline.Item) {
 		HostPorts: w.HostPorts, HeldPorts: w.HostPorts, Claims: a.exclusiveClaims(item),
 		AntiAffinity: selfAntiAffinity(item, hostnameLabel), ZoneAntiAffinity: selfAntiAffinity(item, zoneLabel),
 	}
+	// Pods that must run beside others stay on the node of those, and of their volume.
+	if len(w.Spec.Get("affinity", "podAffinity", "requiredDuringSchedulingIgnoredDuringExecution").Items()) > 0 {
+		rollout.Claims = slices.DeleteFunc(rollout.Claims, func(claim facts.MountedClaim) bool { return claim.Mode == "ReadWriteOnce" })
+	}
 	if len(rollout.HostPorts)+len(rollout.AntiAffinity)+len(rollout.ZoneAntiAffinity)+len(rollout.Claims) == 0 {
 		return
 	}

@@ -57,6 +57,11 @@ func (a *analyzer) decidingNeed(item *timeline.Item, w waitingContainer) facts.N
 	if len(obstacles) > 1 && w.failsIf(all) {
 		return obstacles[0].need
 	}
+	// A request under a condition is refused all the same when its turn comes.
+	if at := slices.IndexFunc(obstacles, func(o obstacle) bool { return o.need.State == needForbidden && !o.call.Certain }); at >= 0 && w.mustExit {
+		obstacles[at].need.Conditional = true
+		return obstacles[at].need
+	}
 	return facts.Need{}
 }
 

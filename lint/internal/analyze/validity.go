@@ -33,6 +33,7 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 		unserved.Object, unserved.Step, unserved.APIVersion = item.Ref(), item.StepFacts(), item.APIVersion
 		a.found.Unserved = append(a.found.Unserved, unserved)
 		if item.BuiltIn() {
+			a.addFaultsBehindRemoval(item, unserved)
 			return
 		}
 	}
@@ -41,7 +42,10 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 		violations = slices.Concat(violations, tooLongToApply(item.Object))
 	}
 	for _, v := range violations {
-		a.addViolation(item, v)
+		// OpenShift fills in the images that this annotation names.
+		if item.Annotations["image.openshift.io/triggers"] == "" || v.Path[len(v.Path)-1] != "image" {
+			a.addViolation(item, v)
+		}
 	}
 	if item.Phase == timeline.PhaseCRDs {
 		a.addTemplateActions(item, violations)
@@ -50,6 +54,20 @@ func (a *analyzer) addValidity(item *timeline.Item) {
 		return v.Refuses(false) || v.Tolerated && v.Reason != apiserver.RepeatedKey
 	}) {
 		a.addDenials(item)
+	}
+}
+
+// addFaultsBehindRemoval adds what would be wrong with an object under the apiVersion that has replaced its own, and is
+// not due to that change: a fault of its metadata, or of any field if the two versions have the same.
+func (a *analyzer) addFaultsBehindRemoval(item *timeline.Item, unserved facts.Unserved) {
+	if unserved.Reason != "removed" || unserved.Instead == "" {
+		return
+	}
+	isAlike := slices.Contains([]string{"autoscaling/v2beta2", "batch/v1beta1", "policy/v1beta1", "rbac.authorization.k8s.io/v1beta1"}, item.APIVersion)
+	for _, v := range a.Server.CreateAs(item.Object, unserved.Instead) {
+		if isAlike || v.Path[0] == "metadata" || v.Reason == apiserver.RepeatedKey {
+			a.addViolation(item, v)
+		}
 	}
 }
 

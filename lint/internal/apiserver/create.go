@@ -46,6 +46,16 @@ func (s *Server) Create(o, crd *manifest.Object) []Violation {
 	})
 }
 
+// CreateAs is Create for a built-in object with another apiVersion.
+func (s *Server) CreateAs(o *manifest.Object, apiVersion string) []Violation {
+	// No object is its own CRD, so this key is free.
+	return s.creations.get(creation{o, o}, func() []Violation {
+		moved := *o
+		moved.APIVersion, moved.Group, moved.Body = apiVersion, kube.Group(apiVersion), withField(o.Body, model.Path{"apiVersion"}, apiVersion).(map[string]any)
+		return s.Create(&moved, nil)
+	})
+}
+
 func (v *validator) checkRepeats() {
 	topLevel, loses := map[string]bool{}, false
 	for _, repeat := range v.object.Repeats {

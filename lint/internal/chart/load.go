@@ -76,6 +76,9 @@ func (l *loader) loadFolder(folder place) (err error) {
 	if l.chart.Files, err = l.readChartFolder(folder, nil); err != nil || l.skipsCI {
 		return err
 	}
+	if !l.isSkimming {
+		l.readExamples(folder, "")
+	}
 	return l.readCIValues(folder)
 }
 

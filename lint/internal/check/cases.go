@@ -3,6 +3,7 @@ package check
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/kube"
@@ -46,8 +47,8 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		install := &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{own}, FollowUp: true, Review: review.Given}
 		if i == 0 {
 			install.Review, install.ChecksSize = review.Defaults, true
-			// Someone who gives values and explores nothing is checking those, and not the chart.
-			if l.job.Explore || len(l.job.ValueSets) == 0 {
+			// Someone who gives values to a packaged chart is checking those, and not the chart.
+			if l.job.Explore || len(l.job.ValueSets) == 0 || l.job.Archives[own.Chart] == "" && !strings.HasSuffix(own.Chart, ".tgz") {
 				install.Review = review.Chart
 			}
 		}

@@ -117,7 +117,7 @@ func (l *loader) newEvaluator(version kube.Version) (_ *evaluate.Evaluator, err 
 }
 
 func lint(s *session, job model.Job, cases []*evaluate.Case) error {
-	declared := &declaredPass{session: s, releases: make([]releaseState, len(job.Releases)), listedSkipped: map[string]bool{}}
+	declared := &declaredPass{session: s, releases: make([]releaseState, len(job.Releases)), listedSkipped: map[string]bool{}, hasRefusedValues: map[*evaluate.Case]bool{}}
 	if job.Explore {
 		declared.coverage = emulator.NewCoverage()
 	}

@@ -28,6 +28,8 @@ type declaredPass struct {
 	releases []releaseState
 	// listedSkipped holds the charts whose skipped templates have been listed.
 	listedSkipped map[string]bool
+	// hasRefusedValues holds the cases that were checked in spite of their schema. No user starts from those.
+	hasRefusedValues map[*evaluate.Case]bool
 }
 
 // run clears each case from the list once it is done, which frees its renders.
@@ -60,6 +62,9 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 		}
 		for i := range batch {
 			var err error
+			if results[i], err = p.pastSchema(results[i]); err != nil {
+				return err
+			}
 			if results[i], err = p.withMissingInput(results[i]); err != nil {
 				return err
 			}
@@ -77,6 +82,38 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 		}
 	}
 	return nil
+}
+
+// pastSchema enters what a lone chart's schema refuses, or that Helm refuses the schema itself. It then returns the
+// results without the schema, since that hides all other faults.
+func (p *declaredPass) pastSchema(results []*evaluate.Result) ([]*evaluate.Result, error) {
+	newest := results[len(results)-1]
+	faults := newest.Steps[0].Faults
+	isBroken := func(fault render.Fault) bool { return fault.Kind == model.FaultBadSchema }
+	if p.job.Stack || len(newest.Case.Releases) > 1 || len(faults) == 0 || newest.NeedsValues() ||
+		slices.ContainsFunc(faults, func(fault render.Fault) bool {
+			return !isBroken(fault) && (fault.Kind != model.FaultSchema || fault.Unset)
+		}) {
+		return results, nil
+	}
+	c := newest.Case.Clone()
+	c.Last().SkipsSchema, p.hasRefusedValues[c] = true, !slices.ContainsFunc(faults, isBroken)
+	if err := p.SupplyPlaceholders(c, p.newestHelm()); err != nil {
+		return nil, err
+	}
+	past, err := p.evaluateAll(c)
+	// A template that fails on a refused value says the same again.
+	if err != nil || past[len(past)-1].Failed() && p.hasRefusedValues[c] {
+		return results, err
+	}
+	for _, r := range results {
+		for _, f := range r.Findings {
+			if r.Failed() && !f.Unknown {
+				p.found.addDeclared(r, f)
+			}
+		}
+	}
+	return past, nil
 }
 
 // enterBareDefaults passes over defaults that need values, if another value set has checked the chart.
@@ -121,7 +158,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	}
 	p.noteChange(newest)
 	p.noteNeededCRDs(newest)
-	if p.base == nil && c.FollowUp && installs {
+	if p.base == nil && c.FollowUp && installs && !p.hasRefusedValues[c] {
 		p.base = newest
 	}
 	for _, release := range c.Releases[c.Installed:] {

@@ -60,55 +60,6 @@ func report(s *session, base *evaluate.Result) error {
 	return nil
 }
 
-// confirm excuses a finding that a graver one supersedes, or that Helm's engine does not show. The engine repeats the
-// files that show a finding, and all others only if it disagrees on those or the render fails.
-func (s *session) confirm(m *merged) error {
-	if s.found.supersedes(m) {
-		m.excuse = model.Superseded
-	} else if m.Severity == model.Note && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
-		m.excuse = model.NotTheCharts
-	} else if m.excuse == "" && s.echoesTestValue(m) {
-		m.excuse = model.TestValues
-	}
-	if triage.Drops(m.excuse) || s.job.Revision != nil {
-		return nil
-	}
-	if m.partial != nil && !m.partial.Failed() {
-		if result, _, err := s.Confirm(m.partial, m.Finding); err != nil || result == m.partial {
-			return err
-		}
-	}
-	result, confirmed, err := s.Confirm(m.result, m.Finding)
-	if confirmed != nil {
-		m.result, m.Finding = result, *confirmed
-	} else {
-		m.excuse = model.NotConfirmed
-	}
-	return err
-}
-
-// isNotTheCharts reports whether only a chart's test values have a finding about an object, or a third party writes that.
-func isNotTheCharts(m *merged) bool {
-	chart := m.result.Steps[m.Step].Source.Loaded.Chart
-	return m.Item != nil && chart != nil && (chart.IsForeignFile(m.Item.File.Path) || m.result.Case.Installed == 0 && model.AreTestSets(m.valueSets))
-}
-
-// echoesTestValue reports whether only a chart's test values have a finding, and they give the faulty field its content.
-func (s *session) echoesTestValue(m *merged) bool {
-	if m.Item == nil || m.result.Case.Installed > 0 || !model.AreTestSets(m.valueSets) {
-		return false
-	}
-	rendered, field := m.result.Steps[m.Item.RenderedAt].Rendered, m.Item.Get(m.FieldPath()...)
-	keys, _ := s.Locator.KeysBehind(rendered, m.Item, m.FieldPath())
-	return slices.ContainsFunc(keys, func(key model.Path) bool {
-		given, _ := key.Lookup(rendered.Prepared.Given)
-		return model.AnyScalar(given, nil, func(_ []string, scalar any) bool {
-			text, _ := scalar.(string)
-			return text != "" && model.AnyScalar(field.Value, nil, func(_ []string, held any) bool { return strings.HasSuffix(fmt.Sprint(held), text) })
-		})
-	})
-}
-
 // describeWithoutSecrets is describe for a finding that is shown.
 func describeWithoutSecrets(locator *locate.Locator, concealer *conceal.Concealer, m merged) (sourced model.Sourced, err error) {
 	if m.Finding, err = concealer.Finding(m.result, m.Finding); err != nil {

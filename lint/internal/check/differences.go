@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -142,7 +143,7 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 		}
 		others[placeOf(item)] = same[1:]
 		if same[0].Object != item.Object {
-			if path, differs := manifest.FirstDifference(item.Body, item.Body, same[0].Body); differs && !differsInLineEnd(item, same[0], path) {
+			if path, differs := manifest.FirstDifference(item.Body, item.Body, same[0].Body); differs && !differsHarmlessly(item, same[0], path) {
 				return item, path
 			}
 		}
@@ -155,8 +156,12 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 	return nil, nil
 }
 
-// differsInLineEnd reports whether a file of a ConfigMap has only lost or gained white space at its end.
-func differsInLineEnd(a, b *timeline.Item, path model.Path) bool {
-	text := strings.TrimSpace(a.Get(path...).Text())
-	return a.Is("ConfigMap") && strings.Contains(text, "\n") && text == strings.TrimSpace(b.Get(path...).Text())
+// idle matches a checksum, and what a program that reads a file passes over: a key that is null, and the white space at the end.
+var idle = regexp.MustCompile(`(?m)^[0-9a-f]{64}$|^ *[\w.-]+: null\n`)
+
+// differsHarmlessly reports whether a text of two objects differs only in what is idle.
+func differsHarmlessly(a, b *timeline.Item, path model.Path) bool {
+	one, other := a.Get(path...).Text(), b.Get(path...).Text()
+	isText := a.Is("ConfigMap") && strings.Contains(strings.TrimSpace(one+other), "\n") || checksum.MatchString(one)
+	return isText && strings.TrimSpace(idle.ReplaceAllString(one+"\n", "")) == strings.TrimSpace(idle.ReplaceAllString(other+"\n", ""))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/review"
 )
@@ -19,21 +20,15 @@ type exploringPass struct {
 	baseUpgrade *evaluate.Result
 	coverage    *emulator.Coverage
 	explorer    *explore.Explorer
-	// failing holds the rules that the base breaks with an error.
-	failing map[string]bool
 	// limit is the work at which the budget is spent.
 	limit int
 }
 
 // run goes on until the job's budget of renders is spent, or nothing is left to try.
 func (p *exploringPass) run(job model.Job) error {
-	p.failing = map[string]bool{}
-	for _, f := range p.base.Findings {
-		p.failing[f.Rule] = p.failing[f.Rule] || f.Severity == model.Error && f.Item != nil && !p.base.Steps[0].Source.Loaded.IsForeignFile(f.Item.File.Path)
-	}
 	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
-	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames()); err != nil {
+	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames(), p.trySecondRelease()); err != nil {
 		return err
 	}
 	if job.Revision != nil {
@@ -76,9 +71,6 @@ func (p *exploringPass) reproduce(conditions []model.When) error {
 	return err
 }
 
-// isNew reports whether a finding is worth adding. More of what already fails the chart can wait until that is mended.
-func (p *exploringPass) isNew(f evaluate.Finding) bool { return !p.failing[f.Rule] && p.found.isNew(f) }
-
 // excuseMissingInput makes a note of an object that bare defaults lack only until the user gives a value.
 func (p *exploringPass) excuseMissingInput() error {
 	for _, m := range p.found.findings {
@@ -96,9 +88,23 @@ func (p *exploringPass) excuseMissingInput() error {
 
 // tryLongNames enters one finding, however many names a long release name spoils.
 func (p *exploringPass) tryLongNames() error {
-	latent, others, err := p.explorer.TryLongNames(p.isNew)
+	latent, others, err := p.explorer.TryLongNames(p.found.isNew)
 	if p.result.Summary.ValueSets++; latent != nil {
 		p.found.addForLongName(*latent, others)
+	}
+	return err
+}
+
+// trySecondRelease enters one note for the objects that keep a chart from being installed twice.
+func (p *exploringPass) trySecondRelease() error {
+	r, found, err := p.explorer.TrySecondRelease()
+	if len(found) > 0 {
+		f := found[0]
+		f.Finding = new(*f.Finding)
+		f.Severity, f.Message = model.Note, "the chart names most objects after the release, yet with a second release in the namespace "+f.Message
+		p.found.findings = append(p.found.findings, &merged{
+			Finding: f, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
+		})
 	}
 	return err
 }
@@ -157,19 +163,19 @@ func (p *exploringPass) tryUpgrades(outcomes []explore.Outcome) error {
 // enter collects the new findings of a variant that are the chart's fault.
 func (p *exploringPass) enter(variant explore.Variant, r *evaluate.Result) error {
 	for _, f := range r.Findings {
-		if !p.isNew(f) && !p.found.isAtAnotherLine(r, f) {
+		if !p.found.isNew(f) && !p.found.isAtAnotherLine(r, f) {
 			continue
 		}
 		latent, err := p.explorer.Judge(variant, r, f)
 		if err != nil {
 			return err
 		}
-		if latent == nil || latent.Finding.Identity != f.Identity && !p.isNew(latent.Finding) {
+		if latent == nil || latent.Finding.Identity != f.Identity && !p.found.isNew(latent.Finding) {
 			continue
 		}
 		first := p.found.addLatent(*latent)
 		for _, other := range latent.Result.Findings {
-			if other.Item != nil && !other.Unknown && p.isNew(other) && p.sameCause(latent.Result, first.Finding, other) {
+			if other.Item != nil && !other.Unknown && p.found.isNew(other) && p.sameCause(latent.Result, first.Finding, other) {
 				p.found.addRelated(first, other)
 			}
 		}

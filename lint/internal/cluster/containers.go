@@ -26,6 +26,17 @@ type Process struct {
 type Scripts struct {
 	// processes holds each by its processKey, and outcomes each script's by its digest.
 	processes, outcomes sync.Map
+	// slips holds those of each script, by its text.
+	slips sync.Map
+}
+
+// SlipsIn returns the mistakes in the text of a script.
+func (s *State) SlipsIn(text string) []script.Slip {
+	known, ok := s.scripts.slips.Load(text)
+	if !ok {
+		known, _ = s.scripts.slips.LoadOrStore(text, script.Slips(text))
+	}
+	return known.([]script.Slip)
 }
 
 var digestSeed = maphash.MakeSeed()

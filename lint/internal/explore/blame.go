@@ -76,7 +76,7 @@ func (s *suspect) needsLibraryChoice() bool {
 	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		word, isText := tried.Value.(string)
 		key := s.solver.Outline.Values.Find(tried.Path)
-		isReadByChart := key != nil && (len(key.Fields) > 0 || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool { return s.chart.IsOwnFile(reading.Site.Location().File) }))
+		isReadByChart := key != nil && (len(key.Fields) > 0 || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool { return !s.chart.IsLibraryFile(reading.Site.Location().File) }))
 		return isText && tried.Origin == values.Offered && !isReadByChart && !s.solver.Manual.Names(key, word)
 	})
 }
@@ -144,7 +144,7 @@ func (s *suspect) failsOnGuess() bool {
 	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		key := s.solver.Outline.Values.Find(tried.Path)
 		isBlock := key != nil && (len(key.Children) > 0 || key.Item != nil && len(key.Item.Children) > 0)
-		return tried.Origin >= values.Guessed && (fault.Function != "" && fault.Function != "include" || isBlock && namesKeyBelow(fault.Expression, key))
+		return tried.Origin >= values.Guessed && (fault.Function != "" && fault.Function != "include" || isContainer(tried.Value) && strings.HasPrefix(fault.Cause, "wrong type for value") && key != nil && key.Item != nil || isBlock && namesKeyBelow(fault.Expression, key))
 	})
 }
 

@@ -34,7 +34,8 @@ func (s *suspect) hasSetting(test func(setting) bool) bool {
 // emptiesDefault reports whether a setting takes a default away. Only a template that fails for that is at fault.
 func (s *suspect) emptiesDefault() bool {
 	return s.hasSetting(func(tried setting) bool {
-		return tried.Value == nil || s.fault() == nil && (isBlank(tried.Value) || tried.Value == int64(0) && s.Finding.Item != nil)
+		current, _ := tried.Path.Lookup(s.solver.Base)
+		return tried.Value == nil && tried.Origin != values.OtherForm || tried.Value == int64(0) && current == nil && s.fault() != nil || s.fault() == nil && (isBlank(tried.Value) || tried.Value == int64(0) && s.Finding.Item != nil)
 	})
 }
 

@@ -27,7 +27,7 @@ func (s *suspect) triedValueAtFault() *setting {
 	}
 	reason, origin, field := s.reason(), s.origin(), s.Finding.Item.Get(s.Finding.FieldPath()...)
 	for i, tried := range s.variant.settings {
-		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value)
+		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value) || tried.Origin == values.OtherForm
 		if !isOffered && s.echoes(field, tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
 			return &s.variant.settings[i]
 		}

@@ -42,6 +42,8 @@ type Explorer struct {
 	byChangedFile map[string][]*single
 
 	goals []*goal
+	// examples are the chart's own files of values that wait to be tried.
+	examples []Variant
 	// fullVariants counts those that have been made.
 	fullVariants int
 	// excuses are all there are, but in a test of one.
@@ -56,7 +58,7 @@ func New(evaluator *evaluate.Evaluator, base *evaluate.Result, coverage *emulato
 	e.coverage, e.digests = coverage, analyze.FileDigests(base.Cluster)
 	e.proposeFromOutline()
 	e.proposeFromRender(Variant{}, base.Steps[0].Rendered)
-	e.goals = e.listGoals()
+	e.goals, e.examples = e.listGoals(), e.exampleVariants()
 	return e
 }
 
@@ -89,6 +91,9 @@ func (e *Explorer) Next(count, renders int) []Variant {
 	const mostAtOnce, rendersForEach = 2, 50
 	count = min(count, renders)
 	next := e.nextFull(min(count-1, mostAtOnce, max(renders/rendersForEach, 1)))
+	if len(next) < count && len(e.examples) > 0 {
+		next, e.examples = append(next, e.examples[0]), e.examples[1:]
+	}
 	slices.SortStableFunc(e.singles, func(a, b *single) int { return b.score - a.score })
 	for len(next) < count && len(e.singles) > 0 {
 		next = append(next, e.nextBundle())

@@ -86,9 +86,9 @@ func (e *Explorer) secondChange(key *outline.Key, current any) solve.Change {
 	case len(items) == 1 && key.Item != nil:
 		item := values.AsSet(items[0])
 		return to([]any{item, solve.Varied(item, true)}, values.Example)
-	case field == "port" && isNumber && port > 0 && port < 60000:
+	case (field == "port" || solve.LandsIn(key, "port") || solve.LandsIn(key, "targetPort")) && isNumber && port > 0 && port < 30000:
 		// Ports that agree now still agree afterwards.
-		return to(int64(port)+1111, values.Typed)
+		return to(int64(port)+1111, values.OtherForm)
 	case e.solver.Manual.Of(key).Example == nil || !key.Has(outline.Printed|outline.Ranged) || key.Has(outline.Dumped):
 		return nil
 	case slices.Contains([]string{"annotations", "labels", "nodeselector", "schedule", "password", "hostnames", "tls"}, field):

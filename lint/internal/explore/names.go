@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
 // longReleaseName is built from a team and a stage, as pipelines do. Few release names are longer.
@@ -43,4 +45,36 @@ func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []e
 		return len(fewer) > 0
 	})
 	return &Latent{Result: r, Finding: found[0], LongestName: longest}, found[1:], t.err
+}
+
+// TrySecondRelease installs the chart once more under another name. It returns the objects that both releases claim, if
+// those are so few that the chart is evidently meant to be installed twice.
+func (e *Explorer) TrySecondRelease() (*evaluate.Result, []evaluate.Finding, error) {
+	const fewestForEach = 4
+	first := e.base.Steps[0].Release.Name
+	own := slices.DeleteFunc(slices.Clone(e.base.Cluster.Items()), func(item *timeline.Item) bool { return item.Step != 0 || item.Phase != timeline.PhaseRegular })
+	fixed := slices.DeleteFunc(slices.Clone(own), func(item *timeline.Item) bool { return strings.Contains(item.Name, first) })
+	// A cluster has room for only one of a chart that extends its API or runs on each node.
+	if len(fixed) == 0 || len(fixed)*fewestForEach > len(own) || slices.ContainsFunc(e.base.Cluster.Items(), func(item *timeline.Item) bool {
+		return slices.Contains([]string{"CustomResourceDefinition", "APIService", "CSIDriver", "DaemonSet", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, item.Kind)
+	}) {
+		return nil, nil, nil
+	}
+	c := e.caseOf(Variant{})
+	second := *c.Last()
+	second.Name, c.FollowUp = "second", false
+	c.Releases = append(c.Releases, second)
+	r, err := e.evaluator.Evaluate(c, e.base.Helm)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r, slices.DeleteFunc(slices.Clone(r.Findings), func(f evaluate.Finding) bool {
+		if f.Item == nil || f.Step == 0 || f.Unknown || e.chart.IsForeignFile(f.Item.File.Path) ||
+			!slices.ContainsFunc(r.Facts.Collisions, func(c facts.Collision) bool { return c.Object == f.Object && c.Owner == "other" }) {
+			return true
+		}
+		// A name that comes from the values is the user's to change.
+		origin, _ := e.evaluator.Locator.OriginOf(r.Steps[1].Rendered, f.Item, model.Path{"metadata", "name"})
+		return len(origin.Values) > 0 || e.base.Find(f.Identity) != nil
+	}), nil
 }

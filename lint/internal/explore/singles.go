@@ -108,7 +108,7 @@ func (e *Explorer) proposeFromOutline() {
 		for _, f := range flipsOf(key, path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {
 			e.proposeAlone(key, values.Assignment{Path: path, Value: f.value}, f.score)
 		}
-		if isBlank(current) {
+		if e.proposeForms(key, path, current); isBlank(current) {
 			e.proposeFilled(key, path)
 		}
 	})

@@ -35,6 +35,8 @@ type Input struct {
 	Pods []Pod `json:"pods"`
 	// Unstartable are the containers that the API server takes and the kubelet does not start.
 	Unstartable []Unstartable `json:"unstartable"`
+	// ScriptSlips are the mistakes in the shell scripts of containers and ConfigMaps.
+	ScriptSlips []ScriptSlip `json:"script_slips"`
 	// SwitchesToRecreate are the Deployments that an upgrade moves to Recreate from a rolling update left to its defaults.
 	SwitchesToRecreate []SwitchToRecreate `json:"recreations"`
 	// Rollouts describes each workload whose pods cannot all share a node or a volume.
@@ -53,6 +55,8 @@ type Input struct {
 	BrokenBackends []BrokenBackend `json:"dead_ends"`
 	// Dangling are the references of other kinds that miss an object of their own release.
 	Dangling []Dangling `json:"dangling"`
+	// UnusedSecrets are those that a release with pods makes, and that nothing names or may read.
+	UnusedSecrets []UnusedSecret `json:"unused_secrets"`
 	// Needs are the objects that a pod needs and does not find in time.
 	Needs []Need `json:"needs"`
 	// Webhooks describes each admission webhook that is served from inside the cluster.

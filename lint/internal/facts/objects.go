@@ -147,3 +147,12 @@ type Dangling struct {
 	Port  string   `json:"port"`
 	Ports []string `json:"ports"`
 }
+
+// UnusedSecret is a Secret that nothing uses.
+type UnusedSecret struct {
+	// Object is the Secret, or the custom resource that makes it under Name.
+	Object Ref    `json:"object"`
+	Name   string `json:"name"`
+	// Workload is one of the same chart.
+	Workload Ref `json:"workload"`
+}

@@ -110,6 +110,8 @@ type Need struct {
 	// Detail is the cause for "deleted", as in a deletion; the port for "no-port" and "blocked"; and the verb and the
 	// resource for "forbidden"; and the name of the earlier Secret for "unmade".
 	Detail string `json:"detail"`
+	// Conditional is set for a "forbidden" request that the script makes only under some condition.
+	Conditional bool `json:"conditional"`
 	// Running is set if the pods run already and are not replaced, so that only the next one needs it.
 	Running bool `json:"running"`
 	// Provider holds the object or the Job that makes it. For "absent" that is one of its name in another namespace, if
@@ -123,4 +125,15 @@ type Need struct {
 	// SuppliedElsewhere is set if something else may supply it: the values switch its creation off,
 	// another object names it, or a part of the chart was not rendered.
 	SuppliedElsewhere bool `json:"delegated"`
+}
+
+// ScriptSlip is a mistake in the text of a shell script.
+type ScriptSlip struct {
+	Object Ref      `json:"object"`
+	Path   []string `json:"path"`
+	// Kind is "syntax", "unset" for a variable that nothing sets, or "quoted" for one that single quotes keep as text.
+	Kind     string `json:"kind"`
+	Variable string `json:"variable"`
+	// Line counts from the start of the script.
+	Line int `json:"line"`
 }

@@ -24,6 +24,8 @@ type Source struct {
 	Values     map[string]any
 	ValuesText string
 	Readme     string
+	// Tested holds the values of its tests and its files of examples.
+	Tested []map[string]any
 	// Schema may be nil.
 	Schema *jsonschema.Schema
 }
@@ -66,6 +68,10 @@ type Entry struct {
 	Shape Shape
 	// Example is a value that is not empty, or nil.
 	Example any
+	// Tested is such a value from the chart's tests or its files of examples, or nil.
+	Tested any
+	// IsNullable is set if the schema allows null.
+	IsNullable bool
 	// Choices are the values that the schema lists.
 	Choices []any
 
@@ -99,6 +105,9 @@ func Read(top *outline.Key, sources []Source) *Manual {
 		m.addSchema(own, source.Schema, 0)
 		m.addValue(own, source.Values, true)
 		m.addComments(own, source)
+		for _, tested := range source.Tested {
+			m.addTested(own, tested)
+		}
 		m.texts = append(m.texts, source.ValuesText)
 		for _, row := range Rows(source.Readme) {
 			m.addRow(own, row)
@@ -189,6 +198,26 @@ func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
 			if key.Item != nil {
 				m.addValue(key.Item, item, false)
 			}
+		}
+	}
+}
+
+// addTested records a value that the chart's authors have used, and each of its parts for the key below.
+func (m *Manual) addTested(key *outline.Key, value any) {
+	if key == nil || values.IsEmpty(value) {
+		return
+	}
+	if entry := m.entry(key); entry.Tested == nil && key.Parent != nil && (entry.Shape == AnyShape || entry.Shape == ShapeOf(value)) {
+		entry.Tested = value
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, name := range model.SortedKeys(value) {
+			m.addTested(key.Find(model.Path{name}), value[name])
+		}
+	case []any:
+		for _, item := range value {
+			m.addTested(key.Item, item)
 		}
 	}
 }

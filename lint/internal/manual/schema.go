@@ -22,6 +22,7 @@ func (m *Manual) addSchema(key *outline.Key, schema *jsonschema.Schema, referenc
 	entry := m.entry(key)
 	if schema.Types != nil {
 		var shapes []Shape
+		entry.IsNullable = slices.Contains(schema.Types.ToStrings(), "null")
 		for _, name := range schema.Types.ToStrings() {
 			if shape := shapesByType[name]; shape != AnyShape {
 				shapes = append(shapes, shape)

@@ -13,6 +13,7 @@ const (
 	WantsValues    Excuse = "wants-values"
 	NotTheCharts   Excuse = "not-the-charts"
 	TestValues     Excuse = "test-values"
+	HasEffect      Excuse = "has-effect"
 	UnusualInput   Excuse = "unusual-input"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"

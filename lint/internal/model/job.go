@@ -235,6 +235,8 @@ type Chart struct {
 	Files []ChartFile
 	// CIValues are the ci/*values.yaml files, which .helmignore does not hide.
 	CIValues []File
+	// Examples are the other files that may hold values: those of its unit tests, and those that it has as examples.
+	Examples []File
 	// Resolved holds the dependencies that had to be looked for elsewhere, found or not.
 	Resolved []Dependency
 	// Skipped lists what was left out, such as a link that leaves the repository.

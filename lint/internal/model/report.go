@@ -182,6 +182,8 @@ type RuleTraits struct {
 	IsAboutUpgrade bool
 	// IsAboutUnreadKey is set if they say that a chart does not read a key, which another chart with the same values may.
 	IsAboutUnreadKey bool
+	// IsAboutLostFalse is set if they say that a false has no effect, which a render with true can disprove.
+	IsAboutLostFalse bool
 	// IsAboutShape is set if they say that the API server refuses a field. One that is misplaced gives several such.
 	IsAboutShape bool
 }

@@ -28,8 +28,11 @@ func (r *reader) container(node *parse.IdentifierNode, a []value) (value, bool) 
 		return result, true
 	}
 	switch name {
-	case "len", "keys":
+	case "len":
+		a[0].markSources(Counted)
 		return truthValue(a[0].truth()), true
+	case "keys":
+		return truthValue(a[0].truth()).unordered(), true
 	case "kindOf", "typeOf":
 		a[0].use(Inspected)
 		return anything(), true
@@ -60,7 +63,7 @@ func (r *reader) container(node *parse.IdentifierNode, a []value) (value, bool) 
 		a[0].use(AsList)
 		return a[0], true
 	case "values":
-		return listOf(a[0].items(0)), true
+		return listOf(a[0].items(0)).unordered(), true
 	}
 	return nil, false
 }

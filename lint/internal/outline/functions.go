@@ -34,6 +34,9 @@ func (r *reader) function(node *parse.IdentifierNode, arguments []value) value {
 		}
 	}
 	if use, known := usesOf[node.Ident]; known && len(arguments) > 0 {
+		if node.Ident == "join" && arguments[len(arguments)-1].isUnordered() {
+			r.mistake(MapOrder, node, "join", nil)
+		}
 		return r.transform(node.Ident, use, arguments)
 	}
 	if text, isConstant := printedConstants(node.Ident, arguments); isConstant {
@@ -69,6 +72,7 @@ func (r *reader) transform(name string, use Use, arguments []value) value {
 		if o.constant != nil && name != "trim" && name != "toString" {
 			result[i] = option{when: o.when, truth: value{{when: always, constant: o.constant}}.truth()}
 		}
+		result[i].isEncoded = use == Dumped
 	}
 	return result
 }
@@ -133,8 +137,10 @@ func (r *reader) choice(node *parse.IdentifierNode, a []value) (value, bool) {
 		if len(a[0]) == 1 && a[0][0].isKey() && a[1].isNeverEmpty() && r.hasChartsDot() {
 			r.mistake(SwappedDefault, node, a[0][0].key.Path().Key(), a[0][0].key)
 		}
+		r.checkDefault(node, a[1], a[0])
 		return firstSet(a[1], a[0]), true
 	case name == "coalesce" && len(a) > 0:
+		r.checkDefault(node, a[0], union(a[1:]...))
 		return firstSet(a...), true
 	}
 	return nil, false

@@ -40,6 +40,8 @@ const (
 	Required
 	// Alternative is set if an `or` tests the key after another one.
 	Alternative
+	// Counted is set if the key, or what is made of it, is given to `len`.
+	Counted
 )
 
 // Key is a key of the values that some template reads, or that lies above one.

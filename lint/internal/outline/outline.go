@@ -53,41 +53,6 @@ type Refusal struct {
 	When *Condition
 }
 
-// MistakeKind says what is wrong with an action.
-type MistakeKind string
-
-// The kinds of Mistake.
-const (
-	// UndefinedHelper includes a name that nothing defines.
-	UndefinedHelper MistakeKind = "undefined-helper"
-	// WrongScope asks for .Values or its kin where the dot is a part of the values.
-	WrongScope MistakeKind = "wrong-scope"
-	// SwappedDefault gives `default` a key as the fallback for what is never empty.
-	SwappedDefault MistakeKind = "swapped-default"
-	// BareTest is an `if` on a key that reads nothing of it. That is wrong if the key is a map with a toggle in it.
-	BareTest MistakeKind = "ignored-toggle"
-)
-
-// Mistake is an action that is wrong whatever values a user gives.
-type Mistake struct {
-	Kind MistakeKind
-	Site Site
-	// Text is the helper's name, the expression or the key.
-	Text string
-	key  *Key
-}
-
-// Key returns the key that has no effect because of the mistake, or nil.
-func (m Mistake) Key() model.Path {
-	switch {
-	case m.key == nil:
-		return nil
-	case m.Kind == BareTest:
-		return m.key.path.With("enabled")
-	}
-	return m.key.path
-}
-
 // Site is a place in a template. Its line is counted only when it is asked for.
 type Site struct {
 	template *emulator.Template

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
+	"unicode"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 )
@@ -39,16 +40,22 @@ type frame struct {
 	indent int
 	// hashing is set within a pipeline that ends in a checksum.
 	hashing bool
+	// before is the literal text that is sure to come right before the current action, or nil.
+	before []byte
+	guards []guard
 }
 
 type variable struct {
 	name  string
 	value value
+	// declaration is nil for the variables of a loop. hiddenAt is that of a later one which only hides this one.
+	declaration, hiddenAt parse.Node
+	isRead                bool
 }
 
 func (r *reader) run(c *call, t *emulator.Template, root *parse.ListNode, dot value) {
 	outer := r.frame
-	r.frame = &frame{call: c, template: t, when: always, dot: dot, variables: []variable{{"$", dot}}}
+	r.frame = &frame{call: c, template: t, when: always, dot: dot, variables: []variable{{name: "$", value: dot}}}
 	r.list(root)
 	r.frame = outer
 }
@@ -69,17 +76,21 @@ func (r *reader) list(list *parse.ListNode) {
 		}
 		r.statement(node)
 	}
-	r.variables = r.variables[:declared]
+	r.checkHidden(declared)
 }
 
 func (r *reader) statement(node parse.Node) {
 	switch node := node.(type) {
 	case *parse.TextNode:
 		r.passText(node.Text)
+		r.checkBraces(node)
+		r.noteGuardedText(node.Text)
+		r.before = node.Text
 	case *parse.ActionNode:
 		r.indent = -1
 		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
-			r.print(printed)
+			r.checkIndentation(node, printed)
+			r.print(node, printed)
 		}
 	case *parse.TemplateNode:
 		var dot value
@@ -87,7 +98,7 @@ func (r *reader) statement(node parse.Node) {
 			dot = r.pipeline(node.Pipe)
 		}
 		r.indent = -1
-		r.print(r.include(node, constant(node.Name), dot))
+		r.print(node, r.include(node, constant(node.Name), dot))
 	case *parse.IfNode:
 		r.branch(&node.BranchNode)
 	case *parse.WithNode:
@@ -103,11 +114,14 @@ func (r *reader) branch(node *parse.BranchNode) {
 	holds := subject.truth()
 	switch node.NodeType {
 	case parse.NodeRange:
-		subject.use(Ranged)
+		if subject.use(Ranged); subject.isUnordered() && startsItem.MatchString(node.List.String()) {
+			r.mistake(MapOrder, node, node.Pipe.Cmds[0].String(), nil)
+		}
+		r.before = nil
 		r.dot = subject.items(0)
 		r.note(r.dot, node)
 		for i, name := range node.Pipe.Decl {
-			if r.variables = append(r.variables, variable{name.Ident[0], r.dot}); i == 0 && len(node.Pipe.Decl) == 2 {
+			if r.variables = append(r.variables, variable{name: name.Ident[0], value: r.dot}); i == 0 && len(node.Pipe.Decl) == 2 {
 				r.variables[len(r.variables)-1].value = anything()
 			}
 		}
@@ -120,7 +134,12 @@ func (r *reader) branch(node *parse.BranchNode) {
 	r.when = and(when, holds)
 	r.Branches = append(r.Branches, Branch{r.template.Path, node, true, r.reached()})
 	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes
+	before, guards := r.before, r.guards
+	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() {
+		r.guards = append(slices.Clip(guards), guard{key: subject[0].key, depth: -1})
+	}
 	r.list(node.List)
+	r.guards, r.before = r.guards[:len(guards)], before
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
 		r.mistake(BareTest, node, subject[0].key.Path().Key(), subject[0].key)
 	}
@@ -130,6 +149,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 		r.Branches = append(r.Branches, Branch{r.template.Path, node, false, r.reached()})
 		r.list(node.ElseList)
 	}
+	r.before = nil
 	r.when, r.variables, r.call.printsSurely = when, r.variables[:declared], thenPrints && r.call.printsSurely
 }
 
@@ -138,7 +158,8 @@ func (r *reader) isOnlyKey(pipe *parse.PipeNode) bool {
 	return len(pipe.Cmds) == 1 && len(pipe.Cmds[0].Args) == 1 && r.hasChartsDot()
 }
 
-func (r *reader) print(printed value) {
+func (r *reader) print(node parse.Node, printed value) {
+	r.before = nil
 	printed.use(Printed | Whole)
 	field, amongItems := Field{Kind: r.kind}, false
 	if slices.ContainsFunc(printed, func(o option) bool { return o.key != nil }) {
@@ -151,6 +172,7 @@ func (r *reader) print(printed value) {
 		if r.when.Needs(o.key) || o.when.Needs(o.key) {
 			o.key.Uses |= DropsZero
 		}
+		r.checkEnclosed(node, o.key, field.Name)
 		if amongItems {
 			o.key.Uses |= AmongItems
 		}
@@ -180,6 +202,7 @@ func (v value) asText() value {
 }
 
 func (r *reader) pipeline(pipe *parse.PipeNode) value {
+	r.checkChecksum(pipe)
 	hashing := r.hashing
 	for _, command := range pipe.Cmds {
 		name, isCall := command.Args[0].(*parse.IdentifierNode)
@@ -192,9 +215,9 @@ func (r *reader) pipeline(pipe *parse.PipeNode) value {
 	r.hashing = hashing
 	for _, name := range pipe.Decl {
 		if known := r.variable(name.Ident[0]); pipe.IsAssign && known != nil {
-			known.value = union(result.under(r.when), known.value.under(not(r.when)))
+			known.value, known.hiddenAt = union(result.under(r.when), known.value.under(not(r.when))), nil
 		} else {
-			r.variables = append(r.variables, variable{name.Ident[0], result})
+			r.variables = append(r.variables, variable{name: name.Ident[0], value: result, declaration: pipe})
 		}
 	}
 	return result
@@ -230,6 +253,10 @@ func (r *reader) command(command *parse.CommandNode, piped value, isPiped bool) 
 	}
 	if api, isText := arguments[0].text(); isText && slices.ContainsFunc(result, func(o option) bool { return o.builtIn == ".Capabilities.APIVersions.Has" }) {
 		return truthValue(&Condition{Test: Serves, Value: api})
+	}
+	// The methods of the values begin with a capital.
+	if len(result) == 1 && result[0].isKey() && result[0].key.Name != "" && unicode.IsLower(rune(result[0].key.Name[0])) {
+		r.mistake(NotAFunction, command, command.Args[0].String(), nil)
 	}
 	union(arguments...).use(Whole | AsText)
 	return anything()
@@ -275,7 +302,7 @@ func (r *reader) operand(node parse.Node) value {
 		return r.chain(start, node.Field, node)
 	case *parse.VariableNode:
 		if known := r.variable(node.Ident[0]); known != nil {
-			return r.chain(known.value, node.Ident[1:], node)
+			return r.chain(r.readVariable(known), node.Ident[1:], node)
 		}
 	case *parse.DotNode:
 		r.note(r.dot, node)
@@ -335,20 +362,5 @@ func (r *reader) note(read value, node parse.Node) {
 		if len(o.key.Reads) < maxReads {
 			o.key.Reads = append(o.key.Reads, Reading{r.site(node), r.reached()})
 		}
-	}
-}
-
-func (r *reader) checkScope(node *parse.FieldNode) {
-	isValues := func(o option) bool { return o.isKey() || o.constant != nil }
-	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 && r.hasChartsDot() &&
-		!slices.ContainsFunc(r.dot, func(o option) bool { return !isValues(o) }) {
-		r.mistake(WrongScope, node, node.String(), nil)
-	}
-}
-
-func (r *reader) mistake(kind MistakeKind, node parse.Node, text string, key *Key) {
-	if found := (Mistake{kind, r.site(node), text, key}); r.when != never && !r.isNoted[found] {
-		r.isNoted[found] = true
-		r.Mistakes = append(r.Mistakes, found)
 	}
 }

@@ -27,6 +27,8 @@ type option struct {
 	truth *Condition
 	// included is set for a piece of a define's text, and isSure if that text is never empty.
 	included, isSure bool
+	// isEncoded is set for a text of YAML or JSON, and isUnordered for a list of a map's keys or values.
+	isEncoded, isUnordered bool
 }
 
 // dict is a map that a template has made.
@@ -142,6 +144,15 @@ func (v value) text() (string, bool) {
 
 // use records a use of the keys that the value may be. Whole also reaches those inside it.
 func (v value) use(use Use) { v.useAt(use, 0) }
+
+// markSources records a use of the keys that the value may be, or may be made from.
+func (v value) markSources(use Use) {
+	for _, o := range v {
+		if o.key != nil {
+			o.key.Uses |= use
+		}
+	}
+}
 
 // useAll is use for the union of some values, without making that.
 func useAll(values []value, use Use) {

@@ -37,6 +37,8 @@ type wholeRule struct {
 	reads   parts
 	// kinds, if there are any, are the only ones that it gets in objects.
 	kinds []string
+	// onlyWith, if there are any, are the kinds of which it needs an object in order to report anything.
+	onlyWith []string
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
@@ -129,6 +131,14 @@ func (e *Engine) judgeItem(ctx context.Context, rules []*source, input ast.Value
 // the input, it leaves out the rules that could fire because of that, and returns their IDs.
 func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObjects bool) (findings []Finding, leftOut []string, err error) {
 	for _, rule := range e.whole {
+		if len(rule.onlyWith) > 0 {
+			found, err := e.judgeObjects(ctx, rule, *input)
+			if err != nil {
+				return nil, nil, err
+			}
+			findings = append(findings, found...)
+			continue
+		}
 		compiled, err := rule.program()
 		if err != nil {
 			return nil, nil, err
@@ -147,6 +157,43 @@ func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObject
 		}
 	}
 	return findings, leftOut, nil
+}
+
+// judgeObjects runs a built-in rule that compares the objects of some kinds, once for each distinct set that a declared
+// step applies. Its `absence` says what becomes of a finding if objects are missing.
+func (e *Engine) judgeObjects(ctx context.Context, rule wholeRule, input facts.Input) (findings []Finding, err error) {
+	byRelease := map[string][]facts.Object{}
+	for _, object := range input.Objects {
+		if object.Step.Declared && isOfKinds(object, rule.kinds) {
+			byRelease[object.Object.Release] = append(byRelease[object.Object.Release], object)
+		}
+	}
+	for _, release := range slices.Sorted(maps.Keys(byRelease)) {
+		if input.Objects = byRelease[release]; !slices.ContainsFunc(input.Objects, func(o facts.Object) bool { return isOfKinds(o, rule.onlyWith) }) {
+			continue
+		}
+		key := []byte(rule.id)
+		for _, object := range input.Objects {
+			key = appendObjectKey(key, object)
+		}
+		known, ok := e.judged.Load(string(key))
+		if !ok || reuse.IsOff() {
+			compiled, err := rule.program()
+			if err != nil {
+				return nil, err
+			}
+			found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, input))
+			if err != nil {
+				return nil, err
+			}
+			for i := range found {
+				found[i].Whole = true
+			}
+			known, _ = e.judged.LoadOrStore(string(key), found)
+		}
+		findings = append(findings, known.([]Finding)...)
+	}
+	return findings, nil
 }
 
 // inputFor converts the parts of the input that a rule reads.

@@ -18,7 +18,7 @@ import (
 
 // library is the built-in rules. Their METADATA says how each is run, so that none is parsed before it is needed:
 // `each: [LIST]` for a rule that judges each item by itself, or `reads: [PART]` for one that sees whole lists.
-// With `kinds: [KIND]`, it gets only those objects.
+// With `kinds: [KIND]`, it gets only those objects, and with `only_with: [KIND]` it runs only if one of those is there.
 type library struct {
 	sources []*source
 	groups  []itemRules
@@ -66,7 +66,7 @@ func newLibrary(files fs.FS) *library {
 	for _, s := range l.sources {
 		s.program = sync.OnceValues(func() (*program, error) { return l.compile(func(other *source) bool { return other == s }, false) })
 		if len(s.reads) > 0 {
-			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, program: s.program})
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), program: s.program})
 		}
 	}
 	return l

@@ -47,6 +47,8 @@ type Chart struct {
 	Outline, wholeOutline func() *outline.Outline
 	// Manual holds what is documented of the keys of Outline.
 	Manual func() *manual.Manual
+	// Examples are the values that the chart's tests and examples use.
+	Examples func() []Example
 
 	// recordSizes holds the size of the release record, by the text of its manifests.
 	recordSizes sync.Map
@@ -243,7 +245,7 @@ func (c *Chart) Branches(coverage *emulator.Coverage) []emulator.Branch {
 	var branches []emulator.Branch
 	counted := map[*storedChart]bool{}
 	for _, p := range c.parts {
-		if !p.stored.isLibrary() && !p.isForeign && !counted[p.stored] {
+		if !p.isForeign && !counted[p.stored] {
 			counted[p.stored], branches = true, append(branches, coverage.Branches(c.library, p.stored.templates)...)
 		}
 	}

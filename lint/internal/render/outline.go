@@ -101,7 +101,7 @@ func (c *Chart) prepareOutlines() {
 	c.parts, c.ownFiles = top.all(), map[string]bool{}
 	for _, p := range c.parts {
 		for _, template := range p.stored.templates {
-			c.ownFiles[template.Path] = !p.isForeign && !p.stored.isLibrary()
+			c.ownFiles[template.Path] = !p.isForeign
 		}
 	}
 	c.Outline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(false)) })
@@ -109,6 +109,10 @@ func (c *Chart) prepareOutlines() {
 	if slices.ContainsFunc(c.parts, func(p part) bool { return p.isForeign && !p.stored.isLibrary() }) {
 		c.wholeOutline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(true)) })
 	}
+	// The files of ci/ are value sets of their own.
+	c.Examples = sync.OnceValue(func() []Example {
+		return slices.Concat(readExamples(c.CIValues, false), readExamples(c.Chart.Examples, true))
+	})
 	c.Manual = sync.OnceValue(func() *manual.Manual {
 		var sources []manual.Source
 		for _, p := range c.parts {
@@ -118,6 +122,11 @@ func (c *Chart) prepareOutlines() {
 			source := manual.Source{
 				Prefix: p.prefix, Values: p.stored.chart.Values,
 				ValuesText: textfile.Decode(p.stored.values.Data), Readme: textfile.Decode(p.stored.files["README.md"]),
+			}
+			for _, example := range c.Examples() {
+				if len(p.prefix) == 0 {
+					source.Tested = append(source.Tested, example.Values)
+				}
 			}
 			if p.stored.hasSchema() {
 				source.Schema = p.stored.schemas[1]().compiled
@@ -200,7 +209,19 @@ func (c *Chart) LibraryMentions(name string) bool {
 	})
 }
 
-// IsOwnFile reports whether a template is of the chart or of one of its own subcharts, and not of a library.
+// IsLibraryFile reports whether a template is of a library.
+func (c *Chart) IsLibraryFile(path string) bool {
+	return slices.ContainsFunc(c.parts, func(p part) bool {
+		return p.stored.isLibrary() && slices.ContainsFunc(p.stored.templates, func(t emulator.Template) bool { return t.Path == path })
+	})
+}
+
+// Mentions reports whether a text stands in one of the templates.
+func (c *Chart) Mentions(text string) bool {
+	return slices.ContainsFunc(c.Templates(), func(t emulator.Template) bool { return strings.Contains(t.Text, text) })
+}
+
+// IsOwnFile reports whether a template is of the chart or of one of its own subcharts, which may be a library.
 func (c *Chart) IsOwnFile(path string) bool {
 	return c.ownFiles[path]
 }

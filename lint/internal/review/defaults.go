@@ -11,14 +11,16 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/solve"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // checkUnusedDefaults reports the keys that the chart and its own subcharts document, and that no template reads:
 // as one problem for each file, but for those that a template seems to misspell.
 func (r *reviewer) checkUnusedDefaults(isIgnored func(model.ValueSource) bool) {
 	chart := r.prepared.Chart
-	if len(chart.Unvendored()) > 0 {
+	if len(chart.Unvendored()) > 0 || len(chart.Templates()) == 0 {
 		return
 	}
 	for _, file := range r.prepared.DefaultsFiles() {
@@ -48,18 +50,19 @@ func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
 	return slices.DeleteFunc(r.unread(file.Values, file.Prefix), func(key model.Path) bool {
 		_, given := key.Lookup(r.prepared.Given)
 		within := key[len(file.Prefix):]
-		isReported := r.previous != nil && slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Removed && p.Key == key.Key() })
+		isReported := r.previous != nil && slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Removed && p.Key == key.Key() }) ||
+			slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Problem == "dead-condition" && p.Key == key.Key() })
 		// A library's uncalled helpers may read it for another chart's sake.
 		return given || isReported || len(within) == 1 && r.prepared.Chart.LibraryMentions(within[0]) || within[0] == "global" || within[0] == "$schema" || r.locator.Tree(file.File.Data).Find(within).Anchored
 	})
 }
 
-// isLeftover reports whether nothing invites users to set an unread default: it is no blank to fill and no switch, has
-// no comment and no word in the README, and no template writes a field of its name in another way.
+// isLeftover reports whether nothing invites users to set an unread default: it is no switch, no block and no field of
+// Kubernetes to fill in, has no comment and no word in the README, and no template has its name in another place.
 func (r *reviewer) isLeftover(key model.Path, file render.DefaultsFile) bool {
 	chart, name := r.prepared.Chart, key[len(key)-1]
 	value, _ := key.Lookup(r.prepared.Values)
-	if shape := manual.ShapeOf(value); shape != manual.Text && shape != manual.Number || value == "" {
+	if values.IsEmpty(value) && solve.FieldNamedBy(name) != "" || solve.IsToggle(name) || manual.ShapeOf(value) == manual.Map && !values.IsEmpty(value) {
 		return false
 	}
 	lines, at := strings.Split(textfile.Decode(file.File.Data), "\n"), r.locator.Value(r.prepared, key).Location.Line
@@ -68,7 +71,7 @@ func (r *reviewer) isLeftover(key model.Path, file render.DefaultsFile) bool {
 	}
 	field := strings.ToLower(name) + ":"
 	return !manifest.HasWord(textfile.Decode(chart.Readme().Data), name) && !slices.ContainsFunc(chart.Templates(), func(t emulator.Template) bool {
-		return strings.Contains(strings.ToLower(t.Text), field)
+		return strings.Contains(strings.ToLower(t.Text), field) || strings.Contains(t.Text, "."+name+" ")
 	})
 }
 

@@ -1,23 +1,16 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/huandu/xstrings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/solve"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
-
-func placeOf(site outline.Site) facts.Place {
-	at := site.Location()
-	return facts.Place{File: at.File, Line: at.Line}
-}
 
 // checkMistakes reports the actions that are wrong under any values: all, or only those that ignore a given key.
 func (r *reviewer) checkMistakes(all bool) {
@@ -28,192 +21,76 @@ func (r *reviewer) checkMistakes(all bool) {
 	for _, mistake := range chart.Outline().Mistakes {
 		key := mistake.Key()
 		given, isGiven := key.Lookup(r.prepared.Given)
-		byUser := key != nil && isGiven && given != true
-		if !all && !byUser {
-			continue
+		problem := facts.ValueProblem{
+			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, ByUser: key != nil && isGiven && given != true,
 		}
-		if mistake.Kind == outline.BareTest {
-			if toggle, _ := r.prepared.Default(key); manual.ShapeOf(toggle) != manual.Boolean || chart.Outline().Values.Find(key[:len(key)-1]).Has(outline.Dumped) {
-				continue
-			}
-		}
-		problem := facts.ValueProblem{Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, ByUser: byUser}
-		isMissingFile := mistake.Kind == outline.UndefinedHelper && len(chart.Unvendored()) > 0
-		if !isMissingFile && chart.IsOwnFile(problem.Place.File) {
+		if (all || problem.ByUser) && chart.IsOwnFile(problem.Place.File) && r.bearsOut(mistake, &problem) && !slices.Contains(r.found, problem) {
 			r.found = append(r.found, problem)
 		}
 	}
 }
 
-// checkMisspeltReads reports each key that a template reads and nothing defines, if one of the unread keys is like
-// it. It returns a test for the unread keys that it has explained.
-func (r *reviewer) checkMisspeltReads(unread []model.Path) func(model.Path) bool {
-	var candidates []model.Path
-	for _, key := range unread {
-		value, _ := key.Lookup(r.prepared.Values)
-		candidates = append(candidates, key)
-		if entries, isMap := value.(map[string]any); isMap {
-			for _, name := range model.SortedKeys(entries) {
-				candidates = append(candidates, key.With(name))
-			}
+// noEffect is the problem of a key that templates read, and that still does not reach a manifest.
+const noEffect = "no-effect"
+
+// bearsOut reports whether the chart's defaults make a mistake of what the templates show, and completes its problem.
+func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem) bool {
+	chart, key := r.prepared.Chart, mistake.Subject
+	isManifest := !strings.HasSuffix(problem.Place.File, ".txt")
+	switch mistake.Kind {
+	case outline.BareTest:
+		toggle, _ := r.prepared.Default(mistake.Key())
+		return manual.ShapeOf(toggle) == manual.Boolean && !key.Has(outline.Dumped)
+	case outline.UndefinedHelper:
+		return len(chart.Unvendored()) == 0
+	case outline.Indentation, outline.LevelMap:
+		shape := solve.DumpedShape(chart.Manual(), key)
+		problem.Problem = string(outline.Indentation)
+		return isManifest && (shape == manual.Map && (mistake.Kind == outline.Indentation || !key.IsInItem()) || shape == manual.List && mistake.Kind == outline.Indentation)
+	case outline.LateDefault:
+		problem.Problem, problem.Detail = noEffect, "it is the fallback for a text of YAML, which is never empty"
+	case outline.Fallback:
+		first, _ := r.prepared.Default(mistake.Other.Path())
+		problem.Problem, problem.Detail = noEffect, "it is only the fallback for "+mistake.Other.Path().Key()+", which has a default"
+		return manual.ShapeOf(first) == manual.Text && first != "" && len(key.Reads) == 1 && key.Parent == mistake.Other.Parent && r.isOnlyReadByName(key)
+	case outline.Enclosed:
+		first, _ := r.prepared.Default(mistake.Other.Path())
+		problem.Problem, problem.Detail = noEffect, "it stands inside the test of "+mistake.Other.Path().Key()+", which is about another field"
+		// The parts of one setting, such as a user and a password, rightly go together.
+		areFields := solve.FieldNamedBy(key.Name) != "" && (key.Parent != mistake.Other.Parent || len(mistake.Other.Children) > 0 || manual.ShapeOf(first) == manual.Map)
+		return areFields && values.IsEmpty(first) && r.isOnlyReadByName(key) && !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+			return reading.Site.Location().File == problem.Place.File && !reading.When.Needs(mistake.Other)
+		})
+	case outline.MissingBraces, outline.MapOrder:
+		return isManifest
+	}
+	return true
+}
+
+// isOnlyReadByName reports whether the chart documents a key, and no template passes on a map that holds it.
+func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
+	for above := key.Parent; above != nil; above = above.Parent {
+		if above.Has(outline.Whole) {
+			return false
 		}
 	}
-	explained := map[string]bool{}
-	for _, key := range r.undefinedReads() {
-		path := key.Path()
-		at := slices.IndexFunc(candidates, func(candidate model.Path) bool { return areAlike(path, candidate) })
-		meant, isSure := r.testedInstead(key), true
-		if at >= 0 {
-			meant = candidates[at]
-		} else if meant == nil {
-			meant, isSure = r.guessMeant(key, candidates), false
-		}
-		place := placeOf(firstSite(key))
-		if meant == nil || !r.prepared.Chart.IsOwnFile(place.File) || slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == path.Key() }) {
+	return r.prepared.Chart.Manual().Of(key).Documented
+}
+
+// checkConditions finds a dependency whose condition names no key, while its values have a switch that nothing reads.
+func (r *reviewer) checkConditions() {
+	for _, subchart := range r.uses().subcharts {
+		if len(subchart.Switches) == 0 || r.prepared.Chart.IsForeignKey(subchart.Prefix[:len(subchart.Prefix)-1]) {
 			continue
 		}
-		explained[meant.Key()] = true
-		r.found = append(r.found, facts.ValueProblem{Problem: "misspelt-read", Key: path.Key(), Meant: meant.Key(), Place: place, Reached: isSure && r.uses().asked[path.Key()]})
-	}
-	return func(key model.Path) bool { return explained[key.Key()] }
-}
-
-// undefinedReads lists the highest keys that templates read by name, and that the values lack.
-func (r *reviewer) undefinedReads() []*outline.Key {
-	var undefined []*outline.Key
-	var search func(key *outline.Key, value any)
-	search = func(key *outline.Key, value any) {
-		entries, _ := value.(map[string]any)
-		for _, child := range key.Sorted() {
-			if inner, isSet := entries[child.Name]; child.Has(outline.Written) || child.Name == "global" {
-				continue
-			} else if isSet {
-				search(child, inner)
-			} else if len(entries) > 0 {
-				undefined = append(undefined, child)
-			}
+		named := subchart.Switches[0]
+		meant := subchart.Prefix.With(named[len(named)-1])
+		toggle, _ := meant.Lookup(r.prepared.Values)
+		if manual.ShapeOf(toggle) == manual.Boolean && !r.prepared.MayRead(meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
+			value, _ := key.Lookup(r.prepared.Values)
+			return value != nil
+		}) {
+			r.add("dead-condition", meant, named.Key())
 		}
 	}
-	search(r.prepared.Chart.Outline().Values, r.prepared.Values)
-	return undefined
-}
-
-// firstSite returns a place that reads a key, or one below it.
-func firstSite(key *outline.Key) outline.Site {
-	if len(key.Reads) > 0 {
-		return key.Reads[0].Site
-	}
-	for _, child := range key.Sorted() {
-		return firstSite(child)
-	}
-	return outline.Site{}
-}
-
-// testedInstead returns the text beside a key that is only ever tested, if the key is printed under that very test.
-func (r *reviewer) testedInstead(key *outline.Key) model.Path {
-	if !key.Has(outline.Printed) || key.Has(outline.Tested) || len(key.Reads) == 0 {
-		return nil
-	}
-	for _, sibling := range key.Parent.Sorted() {
-		isText := r.prepared.Chart.Manual().Of(sibling).Shape == manual.Text
-		if isText && sibling.Uses == outline.Tested && len(sibling.Compared) == 0 && key.Reads[0].When.Needs(sibling) {
-			return sibling.Path()
-		}
-	}
-	return nil
-}
-
-// guessMeant returns a key that a read may well have been meant for, or nil: the only unread one that has the same
-// name one map deeper or higher; or, for a key that is documented nowhere, a default with the same words.
-func (r *reviewer) guessMeant(key *outline.Key, unread []model.Path) model.Path {
-	moved := slices.DeleteFunc(slices.Clone(unread), func(candidate model.Path) bool { return !isMoved(key.Path(), candidate) })
-	if len(moved) == 1 {
-		return moved[0]
-	}
-	if r.prepared.Chart.Manual().Offers(key) {
-		return nil
-	}
-	var meant model.Path
-	at := firstSite(key).Location()
-	key.Parent.Walk(func(other *outline.Key) {
-		isUsedAlike := len(other.Reads) > 0 && key.Uses&^other.Uses&^outline.Tested == 0
-		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+1 || !haveSameWords(differing(other.Path(), key.Path())) {
-			return
-		}
-		// A file that reads both takes the one as an older name of the other.
-		readsBoth := slices.ContainsFunc(other.Reads, func(reading outline.Reading) bool { return reading.Site.Location().File == at.File })
-		if _, isDefault := r.prepared.Default(other.Path()); isDefault && !readsBoth && !r.isRefusal(at) {
-			meant = other.Path()
-		}
-	})
-	return meant
-}
-
-// isRefusal reports whether a file only warns of values or refuses them, as it does with keys that are retired.
-func (r *reviewer) isRefusal(at model.Location) bool {
-	return strings.HasSuffix(at.File, ".txt") || slices.ContainsFunc(r.prepared.Chart.Outline().Refusals, func(refusal outline.Refusal) bool {
-		place := refusal.Site.Location()
-		return place.File == at.File && place.Line >= at.Line && place.Line <= at.Line+2
-	})
-}
-
-// differing returns two keys without the maps that both are in, the shorter first.
-func differing(a, b model.Path) (shorter, longer model.Path) {
-	for min(len(a), len(b)) > 1 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if len(a) > len(b) {
-		return b, a
-	}
-	return a, b
-}
-
-// areAlike reports whether two keys differ only in the spelling of the last name, or in how the same words are nested.
-func areAlike(read, unread model.Path) bool {
-	a, b := differing(read, unread)
-	return haveSameWords(a, b) || len(b) == 1 && isMisspelling(a[0], b[0])
-}
-
-// isMoved reports whether two keys differ by one map more above a name that is no common word.
-func isMoved(read, unread model.Path) bool {
-	a, b := differing(read, unread)
-	return len(b) == len(a)+1 && slices.Equal(a, b[1:]) && !isCommonName(a[0])
-}
-
-// isCommonName matches the names that stand in many maps, with another meaning in each.
-var isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
-
-func haveSameWords(a, b model.Path) bool {
-	return lettersOf(a) == lettersOf(b) && slices.Equal(wordsOf(a), wordsOf(b))
-}
-
-// lettersOf counts the letters that no ending has. Most keys differ in that, and splitting words is slow.
-func lettersOf(path model.Path) (count int) {
-	for _, name := range path {
-		for _, letter := range name {
-			if unicode.IsLetter(letter) && !strings.ContainsRune("sedSED", letter) {
-				count++
-			}
-		}
-	}
-	return count
-}
-
-// wordsOf returns the sorted words of a path, without their endings.
-func wordsOf(path model.Path) []string {
-	var words []string
-	for _, name := range path {
-		for word := range strings.FieldsFuncSeq(xstrings.ToSnakeCase(name), func(r rune) bool { return r == '_' || r == '*' }) {
-			// A short word has no ending, or "case" would be "ca".
-			const shortestStem = 3
-			if stem := strings.TrimRight(word, "sed"); len(stem) >= shortestStem {
-				word = stem
-			} else if len(word) > shortestStem {
-				word = word[:shortestStem]
-			}
-			words = append(words, word)
-		}
-	}
-	slices.Sort(words)
-	return words
 }

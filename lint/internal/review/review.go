@@ -56,6 +56,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkUnread()
 		r.checkLostSubchartKeys()
 		r.checkMistakes(scope == Chart)
+		r.checkConditions()
 	}
 	if own := r.prepared.DefaultsFiles()[0]; scope >= Defaults {
 		r.checkRepeated(own.File, false)
@@ -69,7 +70,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 	// That a toggle is unread says less than the line that passes it over.
 	passedOver := map[string]bool{}
 	for _, p := range r.found {
-		passedOver[p.Key] = passedOver[p.Key] || p.Problem == string(outline.BareTest)
+		passedOver[p.Key] = passedOver[p.Key] || p.Problem == string(outline.BareTest) || p.Problem == "dead-condition"
 	}
 	r.found = slices.DeleteFunc(r.found, func(p facts.ValueProblem) bool { return p.Problem == "unread" && p.ByUser && passedOver[p.Key] })
 	slices.SortStableFunc(r.found, func(a, b facts.ValueProblem) int {

@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -52,6 +53,24 @@ func FieldNamedBy(name string) string {
 		}
 	}
 	return ""
+}
+
+// DumpedShape returns the shape of a key that is printed as YAML: that of its example, of the field that it is named
+// after, or of its default. Charts often write {} for an empty list.
+func DumpedShape(m *manual.Manual, key *outline.Key) manual.Shape {
+	entry := m.Of(key)
+	named := manual.ShapeOf(fieldSamples()[FieldNamedBy(key.Name)])
+	switch {
+	case entry.Example != nil:
+		return manual.ShapeOf(entry.Example)
+	case entry.Shape != manual.AnyShape && entry.Shape != manual.Map:
+		return entry.Shape
+	case named != manual.AnyShape && !isScalar(named):
+		return named
+	case entry.Shape == manual.Map && strings.HasSuffix(key.Name, "s"):
+		return manual.List
+	}
+	return entry.Shape
 }
 
 // LandsIn reports whether a key is printed into a field, given in lower case.

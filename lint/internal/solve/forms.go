@@ -26,6 +26,8 @@ func (s *Solver) OtherForms(a values.Assignment) (forms []any, isSound bool) {
 	documented := s.Manual.Of(key).Shape
 	number, isWhole := a.Value.(int64)
 	switch {
+	case a.Origin == values.OtherForm:
+		return nil, true
 	case isWhole && a.Origin == values.Typed && documented != manual.Number:
 		return []any{float64(number), "example"}, false
 	case isWhole && a.Origin != values.Guessed:

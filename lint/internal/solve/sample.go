@@ -43,7 +43,10 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 			sample.Origin = values.Guessed
 		}
 	default:
-		if typed, found := s.TypedSample(key, path); found {
+		typed, found := s.TypedSample(key, path)
+		if entry.Tested != nil && (!found || typed.Origin == values.Guessed) {
+			return values.Assignment{Path: path, Value: withSecond(key, values.AsSet(entry.Tested)), Origin: values.Example}
+		} else if found {
 			return typed
 		}
 		if sample.Value, sample.Origin = s.build(key, path), values.Guessed; s.isMadeOfExamples(key, path, sample.Value) {

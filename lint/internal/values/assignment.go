@@ -25,6 +25,8 @@ const (
 	Example
 	// Typed is a valid value of the Kubernetes field that the key is named after or printed into.
 	Typed
+	// OtherForm is a valid value of such a field in a form that templates often do not expect, as a tag of digits is.
+	OtherForm
 	// Guessed is made up, so that the chart may rightly fail on it.
 	Guessed
 	// Placeholder stands in for a value that the chart insists on and nobody has given.

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: unknown-resource
+version: 1.0.0

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: unexpanded-variable
+version: 1.0.0

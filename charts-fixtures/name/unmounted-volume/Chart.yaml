@@ -1,0 +1,3 @@
+apiVersion: v2
+name: unmounted-volume
+version: 1.0.0

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  colour: {{ .Values.colour }}
+  border: .Values.colour

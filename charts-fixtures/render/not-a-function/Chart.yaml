@@ -1,0 +1,3 @@
+apiVersion: v2
+name: not-a-function
+version: 1.0.0

@@ -1,0 +1,2 @@
+dnsConfig: {}
+nodeSelector: {}

@@ -1,0 +1,96 @@
+package outline
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/template/parse"
+)
+
+// This file holds the mistakes that show in how a template's text is indented.
+
+// depthOf returns the column of a line's field, which is past any dash.
+func depthOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " -")) }
+
+// dumpOf reports whether a pipeline only prints something as YAML, and returns how it indents that.
+func dumpOf(pipe *parse.PipeNode) (indenter string, width int, isDump bool) {
+	names := functionsOf(pipe)
+	if last := pipe.Cmds[len(names)-1]; strings.HasSuffix(names[len(names)-1], "indent") && len(last.Args) == 2 {
+		number, isNumber := last.Args[1].(*parse.NumberNode)
+		if !isNumber {
+			return "", 0, false
+		}
+		indenter, width, names = names[len(names)-1], int(number.Int64), names[:len(names)-1]
+	}
+	joined := strings.TrimSpace(strings.Join(names, " "))
+	return indenter, width, joined == "toYaml" || joined == "tpl" && strings.Contains(pipe.String(), "toYaml") && !strings.Contains(pipe.String(), "indent "+strconv.Itoa(width)+")") && indenter != ""
+}
+
+// checkIndentation finds a key that is printed as YAML so that its lines do not line up, or leave their field.
+func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
+	start := bytes.LastIndexByte(r.before, '\n')
+	if start < 0 || len(printed) != 1 || printed[0].key == nil {
+		return
+	}
+	indenter, width, isDump := dumpOf(node.Pipe)
+	if !isDump {
+		return
+	}
+	lead, above := r.before[start+1:], bytes.TrimRight(r.before, " \r\n")
+	line := above[bytes.LastIndexByte(above, '\n')+1:]
+	isOpen := fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(line) < len(above)
+	report := func(kind MistakeKind, format string, arguments ...any) {
+		r.mistake(kind, node, fmt.Sprintf(format, arguments...), printed[0].key)
+	}
+	switch {
+	case bytes.Contains(lead, []byte("#")):
+	case indenter == "" && len(lead) > 0:
+		report(Indentation, "only its first line is indented, since `nindent` is missing")
+	case indenter == "indent" && len(lead) > 0:
+		report(Indentation, "its first line starts behind what stands before the action, since `indent` adds no line break")
+	case isOpen && indenter != "" && width < depthOf(line):
+		report(Indentation, "its lines are indented by %d, which is less than the %d of their field %s", width, depthOf(line), fieldOn(line))
+	case isOpen && indenter != "" && width == depthOf(line):
+		report(LevelMap, "its keys are indented by %d, which puts them beside their field %s", width, fieldOn(line))
+	}
+}
+
+// guard is an `if` on one key that is being read.
+type guard struct {
+	key *Key
+	// field is the first one in its text, and depth the column of that.
+	field string
+	depth int
+}
+
+// noteGuardedText gives each guard that has had no text its first field.
+func (r *reader) noteGuardedText(text []byte) {
+	for i := len(r.guards) - 1; i >= 0 && r.guards[i].depth < 0 && len(bytes.TrimSpace(text)) > 0; i-- {
+		first, _, _ := bytes.Cut(text[bytes.LastIndexByte(text[:len(text)-len(bytes.TrimLeft(text, " \r\n"))], '\n')+1:], []byte("\n"))
+		r.guards[i].field, r.guards[i].depth = string(fieldOn(first)), depthOf(first)
+	}
+}
+
+// checkEnclosed finds a key that goes into the field of its name only while another field is written: its `end` has
+// come too late.
+func (r *reader) checkEnclosed(node parse.Node, key *Key, field string) {
+	if field != key.Name || len(r.guards) == 0 {
+		return
+	}
+	depth := -1
+	for line := range r.linesBackward {
+		if string(fieldOn(line)) == field {
+			depth = depthOf(line)
+			break
+		}
+	}
+	for _, g := range r.guards {
+		_, isWithin := key.path.Below(g.key.path)
+		_, isOfFeature := key.path.Below(g.key.path[:max(len(g.key.path)-1, 0)])
+		isBeside := depth == g.depth && g.field == g.key.Name && g.key.Parent == key.Parent
+		if g.field != "" && depth > 0 && !isWithin && (isBeside || depth < g.depth && !isOfFeature) {
+			r.addMistake(Mistake{Kind: Enclosed, Site: r.site(node), Subject: key, Other: g.key})
+		}
+	}
+}

@@ -1,0 +1,44 @@
+# METADATA
+# title: A role's rule names a resource that does not exist
+# description: >-
+#   The API server takes any word in a rule. Resources are plural and in lower case, so a rule for
+#   `configmap` or `Secrets` grants nothing.
+# custom:
+#   each: [objects]
+#   kinds: [Role, ClusterRole]
+#   severity: note
+#   fix: >-
+#     Name the resource as `kubectl api-resources` lists it.
+package chartguard.rules.api["unknown-resource"]
+
+import data.chartguard.lib.say
+
+report contains {
+	"object": item.object,
+	"path": ["rules", index, "resources", at],
+	"key": written,
+	"also_latent": true,
+	"message": sprintf("a rule of %s grants nothing for %q, since the resource is called %s", [say.name(item.object), written, meant]),
+	"fix": sprintf("Write %s.", [meant]),
+} if {
+	some item in input.objects
+	item.step.declared
+	some index, rule in item.body.rules
+	some at, written in rule.resources
+	not written in resources
+	some ending in ["", "s", "es"]
+	meant := concat("", [regex.replace(lower(written), "y$", "ie"), ending])
+	meant in resources
+	not meant in rule.resources
+	some group in rule.apiGroups
+	regex.match(`^(|apps|batch|policy|autoscaling|.*\.k8s\.io)$`, group)
+}
+
+resources := {
+	"clusterrolebindings", "clusterroles", "configmaps", "cronjobs", "customresourcedefinitions", "daemonsets", "deployments",
+	"endpoints", "endpointslices", "events", "horizontalpodautoscalers", "ingressclasses", "ingresses", "jobs", "leases",
+	"limitranges", "mutatingwebhookconfigurations", "namespaces", "networkpolicies", "nodes", "persistentvolumeclaims",
+	"persistentvolumes", "poddisruptionbudgets", "pods", "priorityclasses", "replicasets", "replicationcontrollers",
+	"resourcequotas", "rolebindings", "roles", "secrets", "serviceaccounts", "services", "statefulsets", "storageclasses",
+	"subjectaccessreviews", "tokenreviews", "validatingwebhookconfigurations", "volumeattachments",
+}

@@ -1,0 +1,52 @@
+# METADATA
+# title: A Service targets another port than its pods declare
+# description: >-
+#   A number in targetPort need not be declared, so nothing refuses a wrong one. This is reported if
+#   the pods declare and probe one port, the Service leads only to another, and nothing in the pods
+#   or the chart's ConfigMaps has that number.
+# custom:
+#   reads: [objects]
+#   kinds: [Service, Deployment, StatefulSet, DaemonSet, ConfigMap]
+#   only_with: [Service]
+#   absence: namespace
+#   severity: warning
+#   fix: >-
+#     Build the targetPort and the containerPort from one value, or target the port by its name.
+package chartguard.rules.service["other-port"]
+
+import data.chartguard.lib.pod
+import data.chartguard.lib.say
+
+report contains {
+	"object": service.object,
+	"path": ["spec", "ports", 0, "targetPort"],
+	"message": sprintf("%s sends its requests to the port %d, and the pods of %s listen on %v", [say.name(service.object), target, say.name(server.object), declared[0]]),
+	"assumes": ["the program listens only on the port that its container declares"],
+	"related": [{"object": server.object, "note": "is selected"}],
+} if {
+	some service in input.objects
+	service.object.kind == "Service"
+	service.step.declared
+	count(service.body.spec.ports) == 1
+	target := object.get(service.body.spec.ports[0], "targetPort", service.body.spec.ports[0].port)
+	is_number(target)
+	not service.body.spec.clusterIP == "None"
+	servers := [item | some item in input.objects; pod.are_applied_together(item, service); pod.is_selected_by(item, service)]
+	count(servers) == 1
+	server := servers[0]
+	declared := [port.containerPort | some container in pod.containers(server); some port in container.body.ports]
+	count(declared) == 1
+	declared[0] != target
+	some container in pod.containers(server)
+	some type in ["readinessProbe", "livenessProbe"]
+	container.body[type][_].port
+	not is_mentioned(target, server)
+}
+
+is_mentioned(number, server) if contains(json.marshal(server.body), format_int(number, 10))
+
+is_mentioned(number, _) if {
+	some item in input.objects
+	some text in item.body.data
+	regex.match(sprintf(`\b%d\b`, [number]), text)
+}
