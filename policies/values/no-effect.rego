@@ -13,7 +13,7 @@ package chartguard.rules.values["no-effect"]
 report contains {
 	"place": setting.place,
 	"key": concat(" ", [setting.key, setting.detail]),
-	"message": sprintf("setting %s has no effect on the manifests: %s", [setting.key, setting.detail]),
+	"message": sprintf("setting %s does not have its effect: %s", [setting.key, setting.detail]),
 	"value": setting.key,
 } if {
 	some setting in input.settings

@@ -25,7 +25,7 @@ report contains {
 	"path": need.path,
 	"key": need.kind,
 	"declared_only": may_be_left_to_user(need),
-	"message": sprintf("%s: %s needs %s", [stall.outcome(need), say.name(need.object), lacking(need)]),
+	"message": sprintf("%s: %s needs %s", [outcome(need), say.name(need.object), lacking(need)]),
 	"symptom": stall.symptom(need),
 	"assumes": array.concat([sprintf("nothing else creates %s", [wanted(need)])], stall.inferred(need, need)),
 	"fix": fix(need),
@@ -37,11 +37,15 @@ report contains {
 	not need.delegated
 }
 
-# A toggle often leaves a Secret or a claim to the user, and hardly a ConfigMap whose name the chart builds.
+# A toggle often leaves a Secret or a claim to the user, and hardly a ConfigMap or a Service whose name the chart builds.
 may_be_left_to_user(need) if {
 	count(need.provider) == 0
-	need.kind != "ConfigMap"
+	not need.kind in {"ConfigMap", "Service"}
 } else := false
+
+outcome(need) := "its pods will not start" if need.object.kind == "CronJob"
+
+else := stall.outcome(need)
 
 is_the_charts(need) if need.own_name
 

@@ -55,7 +55,7 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if at := slices.IndexFunc(own, isTarget); at >= 0 {
 		return missingPort(to, own[at:at+1], true)
 	}
-	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || a.operatorMayMake(name) || item.Run.Partial {
+	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
 	// A chart that makes no object of a cluster-wide kind, and has a fixed name for one, expects it from another.

@@ -27,6 +27,7 @@ const (
 // addNeeds adds each object that a workload's pods need and that does not exist before the wait for them ends.
 func (a *analyzer) addNeeds(item *timeline.Item) {
 	if !item.StartsPods() {
+		a.addScheduledNeeds(item)
 		return
 	}
 	reported := map[[2]string]bool{}
@@ -54,6 +55,19 @@ func (a *analyzer) addNeed(item *timeline.Item, need facts.Need) {
 	need.Object, need.Step, need.AwaitedPods = item.Ref(), item.Run.Info, item.AwaitedPods()
 	need.Running = item.Previous != nil && !item.ReplacesPods()
 	a.found.Needs = append(a.found.Needs, need)
+}
+
+// addScheduledNeeds adds what the pods of a CronJob will miss, whenever they come.
+func (a *analyzer) addScheduledNeeds(item *timeline.Item) {
+	if !item.Is("CronJob") || item.Get("spec", "suspend").True() {
+		return
+	}
+	for _, reference := range item.Workload.References {
+		if need := a.needOf(item, reference); need.State == needAbsent && reference.Key == "" && !suppliedByCluster(reference) &&
+			len(a.Versions(timeline.BuiltInKey(reference.Kind, item.Namespace, reference.Name))) == 0 {
+			a.addNeed(item, need)
+		}
+	}
 }
 
 // addPrunedNeeds adds what a step deletes from under a workload that it does not change.

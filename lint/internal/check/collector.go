@@ -2,11 +2,13 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // collector merges the findings of all cases, so that one cause is one finding.
@@ -139,10 +141,18 @@ func (c *collector) addRelated(first *merged, f evaluate.Finding) {
 	c.index(&merged{Finding: f})
 }
 
-// supersedes reports whether a note from reading a template is about a line that has a graver finding, or about a
-// file that has failed to render, which hides its later lines.
+// supersedes reports whether a note from reading a template is about what a graver finding shows: its line or the next
+// few, or a key that it sets to break that file.
 func (c *collector) supersedes(note *merged) bool {
+	const sameBlock = 2
 	return note.Severity == model.Note && note.Item == nil && note.helmRanges == nil && note.Place.Line > 0 && slices.ContainsFunc(c.findings, func(m *merged) bool {
-		return m.Severity != model.Note && (m.Place == note.Place || note.Value == "" && m.Item == nil && m.result.Failed() && m.Place.File == note.Place.File)
+		if m.Severity == model.Note || m.Place == note.Place {
+			return m.Severity != model.Note
+		}
+		isNear := m.Item == nil && m.Place.File == note.Place.File && max(m.Place.Line-note.Place.Line, note.Place.Line-m.Place.Line) <= sameBlock
+		key, _, _ := strings.Cut(note.Key, " ")
+		key, _, _ = strings.Cut(key, ".*")
+		isInFile := m.Place.File == note.Place.File || m.Item != nil && m.Item.File.Path == note.Place.File
+		return isNear && m.result.Failed() || isInFile && slices.ContainsFunc(m.result.Case.Last().Assignments, func(a values.Assignment) bool { return a.Path.Key() == key })
 	})
 }

@@ -38,6 +38,7 @@ var excuses = []excuse{
 	{"the user brings the object", (*suspect).leavesObjectToUser},
 	{"the field waits for the user's value", (*suspect).holdsMark},
 	{"the feature is off", (*suspect).configuresWhatIsOff},
+	{"another switch brings the object", (*suspect).comesWithAnotherSwitch},
 	{"a function refuses a guess", (*suspect).failsOnGuess},
 	{"a guess has the wrong type", (*suspect).needsOtherForm},
 	{"a blank value goes with the setting", (*suspect).lacksCompanion},

@@ -48,7 +48,7 @@ func (s *suspect) replacesDefaultWithGuess() bool {
 
 // restsOnGuessedItems reports whether a list or a map was made up, which may lack a part that a template prints.
 func (s *suspect) restsOnGuessedItems() bool {
-	return (s.isAboutValue() && !s.isRepeat() || s.Finding.Item == nil && s.fault() == nil && s.Finding.Value == "") &&
+	return (s.isAboutValue() && !s.isRepeat() && (s.reason() != "" || s.Finding.Absence != "" && len(s.Finding.Path) > 1) || s.Finding.Item == nil && s.fault() == nil && s.Finding.Value == "") &&
 		s.hasSetting(func(tried setting) bool { return tried.Origin == values.Guessed && isContainer(tried.Value) })
 }
 

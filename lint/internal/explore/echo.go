@@ -105,7 +105,9 @@ func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tri
 		return true
 	case apiserver.WrongType:
 		// What is dumped as it is has the types that it was given.
-		return isSound && (!key.Has(outline.Dumped) || isMisplaced(key, path))
+		// That does not hold for a documented block in a field that takes only a text.
+		isBlockForText := tried.Origin == values.Example && isContainer(tried.Value) && len(path) == 2 && solve.LandsIn(key, path[1])
+		return isSound && (!key.Has(outline.Dumped) || isMisplaced(key, path) || isBlockForText)
 	case apiserver.UnknownField:
 		name, _, _ := strings.Cut(path[len(path)-1], ".")
 		return !hasKey(tried.Value, path[len(path)-1]) && !hasKey(tried.Value, name) || isSound && isMisplaced(key, path)

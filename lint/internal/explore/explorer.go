@@ -42,6 +42,8 @@ type Explorer struct {
 	byChangedFile map[string][]*single
 
 	goals []*goal
+	// everythingOn is what has rendered of the variant that switches on all that it can.
+	everythingOn Variant
 	// examples are the chart's own files of values that wait to be tried.
 	examples []Variant
 	// fullVariants counts those that have been made.
@@ -131,7 +133,9 @@ func (e *Explorer) Observe(outcome Outcome) {
 	if outcome.Result == nil {
 		return
 	}
-	e.markDone(outcome.Variant)
+	if e.markDone(outcome.Variant); outcome.Variant.allOn {
+		e.everythingOn = outcome.Variant
+	}
 	if len(outcome.Variant.singles) > 0 {
 		e.proposeFromRender(outcome.Variant, outcome.Result.Steps[0].Rendered)
 		e.proposePairs(outcome.Variant, outcome.Result)

@@ -40,7 +40,7 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 	s := &suspect{trial: &trial{Explorer: e, helm: r.Helm}, Latent: Latent{Result: r, Finding: f}, variant: v}
 	place := excusePlace{f.Rule, s.file()}
 	earlier := e.excused[place]
-	if len(earlier) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) || s.isAboutTriedValue() {
+	if len(earlier) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) || s.reason() != "" && s.isAboutTriedValue() {
 		return nil, nil
 	}
 	s.within = s.enoughFiles()
@@ -136,8 +136,16 @@ func (s *suspect) mayCount() bool {
 	if fault := s.fault(); fault != nil {
 		return !fault.Kind.Deliberate()
 	}
-	// What is absent may have been left to the user, unless it is absent with everything on, or was there before.
-	return !f.DeclaredOnly || f.Absence != "" && (s.variant.allOn || s.isInBase())
+	return !f.DeclaredOnly || f.Absence != ""
+}
+
+// comesWithAnotherSwitch reports whether an object that only the settings ask for is there once everything is on.
+func (s *suspect) comesWithAnotherSwitch() bool {
+	if !s.Finding.DeclaredOnly || s.Finding.Absence == "" || s.variant.allOn || s.isInBase() {
+		return false
+	}
+	all := s.everythingOn.keep(func(_ int, other setting) bool { return other.Value == true && !s.variant.sets(other.Path) })
+	return s.resultOf(s.variant.with(all)).Find(s.Finding.Identity) == nil
 }
 
 // isInBase reports whether the declared values write the field that the finding is about.

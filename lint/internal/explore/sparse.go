@@ -20,6 +20,7 @@ func (e *Explorer) proposeSparse() {
 		children := block.Sorted()
 		at := slices.IndexFunc(children, func(child *outline.Key) bool { return child.Has(outline.Tested) && len(child.Reads) > 0 })
 		if block.Children["enabled"] == nil && slices.ContainsFunc(children, func(child *outline.Key) bool { return !child.Has(outline.Tested) }) {
+			e.proposeSiblingAlone(block)
 			return
 		}
 		_, hasDefault := block.Path().Lookup(e.solver.Base)
@@ -33,6 +34,19 @@ func (e *Explorer) proposeSparse() {
 			}
 		}
 	})
+}
+
+// proposeSiblingAlone queues one key of an optional map without a block beside it, if all other keys there are optional.
+func (e *Explorer) proposeSiblingAlone(block *outline.Key) {
+	const fewestOptional = 2
+	siblings := slices.DeleteFunc(block.Parent.Sorted(), func(other *outline.Key) bool { return other == block })
+	if current, _ := block.Parent.Path().Lookup(e.solver.Base); !isBlank(current) || block.IsInItem() || !block.Parent.Has(outline.Tested) || len(siblings) < fewestOptional ||
+		slices.ContainsFunc(siblings, func(other *outline.Key) bool { return !other.Has(outline.Tested) }) {
+		return
+	}
+	if sample := e.solver.Sample(siblings[0], siblings[0].Path()); sample.Origin <= values.Typed {
+		e.propose(Variant{settings: []setting{{Assignment: sample, leavesOut: true}}}, sample, 2)
+	}
 }
 
 // leaveOut changes a variant so that the values lack a block.

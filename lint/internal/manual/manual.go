@@ -70,8 +70,8 @@ type Entry struct {
 	Example any
 	// Tested is such a value from the chart's tests or its files of examples, or nil.
 	Tested any
-	// IsNullable is set if the schema allows null.
-	IsNullable bool
+	// IsNullable is set if the schema allows null, and HoldsMaps if it wants maps as the items.
+	IsNullable, HoldsMaps bool
 	// Choices are the values that the schema lists.
 	Choices []any
 

@@ -44,5 +44,8 @@ func (m *Manual) addSchema(key *outline.Key, schema *jsonschema.Schema, referenc
 	}
 	items, _ := schema.Items.(*jsonschema.Schema)
 	entries, _ := schema.AdditionalProperties.(*jsonschema.Schema)
+	if item := cmp.Or(items, schema.Items2020); item != nil && item.Types != nil {
+		entry.HoldsMaps = slices.Equal(item.Types.ToStrings(), []string{"object"})
+	}
 	m.addSchema(key.Item, cmp.Or(items, schema.Items2020, entries), references)
 }

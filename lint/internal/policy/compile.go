@@ -61,7 +61,9 @@ func parseOwn(files []model.File) (ownRules, error) {
 
 // program is some compiled rules.
 type program struct {
-	compiler *ast.Compiler
+	// isLenient is set if a function that gets a value of the wrong type only has no result. A body may hold anything.
+	isLenient bool
+	compiler  *ast.Compiler
 	// reports holds the reference to each rule's report, by the rule's ID.
 	reports map[string]ast.Ref
 	// files holds each rule's file.
@@ -104,7 +106,7 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors
 	}
-	p := &program{compiler, map[string]ast.Ref{}, map[string]string{}}
+	p := &program{false, compiler, map[string]ast.Ref{}, map[string]string{}}
 	for file, module := range modules {
 		if id := idOf(module); id != "" {
 			p.files[id] = file
@@ -129,7 +131,7 @@ func (p *program) run(ctx context.Context, id string, input ast.Value) ([]Findin
 	defer context.AfterFunc(ctx, cancel.Cancel)()
 	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(p.reports[id]), ast.NewTerm(reportVar)))
 	results, err := topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
-		WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(true).Run(ctx)
+		WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(!p.isLenient).Run(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 	}

@@ -64,7 +64,13 @@ func newLibrary(files fs.FS) *library {
 		l.addGroups(field.Tag.Get("json"), field.Index[0])
 	}
 	for _, s := range l.sources {
-		s.program = sync.OnceValues(func() (*program, error) { return l.compile(func(other *source) bool { return other == s }, false) })
+		s.program = sync.OnceValues(func() (*program, error) {
+			compiled, err := l.compile(func(other *source) bool { return other == s }, false)
+			if err == nil {
+				compiled.isLenient = slices.Contains(slices.Concat(s.each, s.reads), ObjectsPart)
+			}
+			return compiled, err
+		})
 		if len(s.reads) > 0 {
 			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), program: s.program})
 		}

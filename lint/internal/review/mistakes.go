@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		problem.Problem, problem.Detail = noEffect, "it stands inside the test of "+mistake.Other.Path().Key()+", which is about another field"
 		// The parts of one setting, such as a user and a password, rightly go together.
 		areFields := solve.FieldNamedBy(key.Name) != "" && (key.Parent != mistake.Other.Parent || len(mistake.Other.Children) > 0 || manual.ShapeOf(first) == manual.Map)
-		return areFields && values.IsEmpty(first) && r.isOnlyReadByName(key) && !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+		return areFields && (values.IsEmpty(first) || first == true) && r.isOnlyReadByName(key) && !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
 			return reading.Site.Location().File == problem.Place.File && !reading.When.Needs(mistake.Other)
 		})
 	case outline.MissingBraces, outline.MapOrder:
@@ -77,6 +78,34 @@ func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
 	return r.prepared.Chart.Manual().Of(key).Documented
 }
 
+// podFields are the fields of a pod's spec that charts offer under their own names.
+var podFields = []string{"affinity", "dnsConfig", "dnsPolicy", "hostAliases", "nodeSelector", "priorityClassName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints"}
+
+// checkPodFields finds a key that is named after a field of a pod, and that only goes into other objects, while the
+// template that writes the keys beside it into a pod lacks that field.
+func (r *reviewer) checkPodFields() {
+	chart := r.prepared.Chart
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		if !slices.Contains(podFields, key.Name) || len(key.Reads) == 0 || solve.LandsIn(key, key.Name) || !r.isOnlyReadByName(key) || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+			return !bytes.Contains(chart.Text(reading.Site.Location().File), []byte("\nkind: ConfigMap"))
+		}) {
+			return
+		}
+		for _, sibling := range key.Parent.Sorted() {
+			if slices.Contains(podFields, sibling.Name) && solve.LandsIn(sibling, sibling.Name) && len(sibling.Reads) > 0 {
+				if place := placeOf(sibling.Reads[0].Site); !bytes.Contains(chart.Text(place.File), []byte(key.Name)) {
+					r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it does not reach the field of that name in these pods"})
+				}
+				return
+			}
+		}
+	})
+}
+
+func (r *reviewer) isReadByTemplate(key model.Path) bool {
+	return r.prepared.Chart.OutlineFor(key).Values.Find(key) != nil
+}
+
 // checkConditions finds a dependency whose condition names no key, while its values have a switch that nothing reads.
 func (r *reviewer) checkConditions() {
 	for _, subchart := range r.uses().subcharts {
@@ -86,7 +115,7 @@ func (r *reviewer) checkConditions() {
 		named := subchart.Switches[0]
 		meant := subchart.Prefix.With(named[len(named)-1])
 		toggle, _ := meant.Lookup(r.prepared.Values)
-		if manual.ShapeOf(toggle) == manual.Boolean && !r.prepared.MayRead(meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
+		if manual.ShapeOf(toggle) == manual.Boolean && !r.isReadByTemplate(meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
 			value, _ := key.Lookup(r.prepared.Values)
 			return value != nil
 		}) {

@@ -65,6 +65,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 	if scope == Chart {
 		r.checkRemoved()
 		r.checkNewlyRefused()
+		r.checkPodFields()
 		r.checkUnusedDefaults(isIgnored)
 	}
 	// That a toggle is unread says less than the line that passes it over.

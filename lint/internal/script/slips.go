@@ -62,7 +62,7 @@ type variables struct {
 }
 
 // inAddress takes a variable from within a URL, where no later program would expand it.
-var inAddress = regexp.MustCompile(`^\w+://[\w.:/-]*\$\{?(\w+)`)
+var inAddress = regexp.MustCompile(`^\w+://[\w.:/"-]*\$\{?(\w+)`)
 
 func (v *variables) visit(node syntax.Node) bool {
 	switch node := node.(type) {

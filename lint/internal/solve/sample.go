@@ -37,7 +37,7 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 	case choice >= 0:
 		sample.Value = entry.Choices[choice]
 	case entry.Example != nil:
-		example := values.AsSet(entry.Example)
+		example := withoutMarks(values.AsSet(entry.Example))
 		isFilled := s.fillGaps(key, path, example)
 		if sample.Value, sample.Origin = withSecond(key, example), values.Example; isFilled || slices.ContainsFunc(sample.Texts(), gap.MatchString) {
 			sample.Origin = values.Guessed
@@ -54,6 +54,30 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 		}
 	}
 	return sample
+}
+
+// mark matches a word between angle brackets, which shows where a user's own goes.
+var mark = regexp.MustCompile(`<[\w .-]+>`)
+
+// withoutMarks fills the marks within the texts of a list or a map, which it changes.
+func withoutMarks(example any) any {
+	fill := func(part any) any {
+		if text, isText := part.(string); isText && mark.FindString(text) != text {
+			return mark.ReplaceAllString(text, "example")
+		}
+		return withoutMarks(part)
+	}
+	switch example := example.(type) {
+	case map[string]any:
+		for name, entry := range example {
+			example[name] = fill(entry)
+		}
+	case []any:
+		for i, item := range example {
+			example[i] = fill(item)
+		}
+	}
+	return example
 }
 
 // isMadeOfExamples reports whether each key of a block that was built has a value that the chart shows.
@@ -178,7 +202,7 @@ func takesPart(key *outline.Key, value any) bool {
 func (s *Solver) build(key *outline.Key, path model.Path) any {
 	tag := tagOf(numberFor(path))
 	part := func(name string) any {
-		if key.Item == nil && key.Has(outline.AmongItems) {
+		if key.Item == nil && (key.Has(outline.AmongItems) || s.Manual.Of(key).HoldsMaps) {
 			return map[string]any{"name": name}
 		} else if key.Item == nil {
 			return name
