@@ -5,7 +5,7 @@
 #   `configmap` or `Secrets` grants nothing.
 # custom:
 #   each: [objects]
-#   kinds: [Role, ClusterRole]
+#   kinds: [Role, ClusterRole, MutatingWebhookConfiguration, ValidatingWebhookConfiguration]
 #   severity: note
 #   fix: >-
 #     Name the resource as `kubectl api-resources` lists it.
@@ -33,6 +33,24 @@ report contains {
 	some group in rule.apiGroups
 	regex.match(`^(|apps|batch|policy|autoscaling|.*\.k8s\.io)$`, group)
 }
+
+report contains {
+	"object": item.object,
+	"path": array.concat(path, ["resources", at]),
+	"key": written,
+	"also_latent": true,
+	"message": sprintf("a rule of %s has no effect for %q, since no resource has such a name", [say.name(item.object), written]),
+} if {
+	some item in input.objects
+	item.step.declared
+	some path, rule in rules_of(item.body)
+	some at, written in rule.resources
+	regex.match(`["',; ]`, written)
+}
+
+rules_of(body) := {["rules", index]: rule | some index, rule in body.rules} if body.rules
+
+else := {["webhooks", at, "rules", index]: rule | some at, webhook in body.webhooks; some index, rule in webhook.rules}
 
 resources := {
 	"clusterrolebindings", "clusterroles", "configmaps", "cronjobs", "customresourcedefinitions", "daemonsets", "deployments",

@@ -6,7 +6,9 @@
 # custom:
 #   each: [objects]
 #   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
+#   absence: namespace
 #   severity: note
+#   about: idle-object
 #   fix: >-
 #     Mount the volume under the same condition as it is declared, or remove it.
 package chartguard.rules.name["unmounted-volume"]
@@ -19,6 +21,8 @@ report contains {
 	"path": array.concat(pod.template_path(item), ["spec", "volumes", index, "name"]),
 	"key": source,
 	"also_latent": true,
+	# What is left over when a thing is switched off does no harm.
+	"declared_only": true,
 	"message": sprintf("no container of %s mounts its volume %q, so the %s does not reach them", [say.name(item.object), volume.name, kind]),
 } if {
 	some item in input.objects

@@ -8,6 +8,7 @@
 #   each: [unused_secrets]
 #   absence: namespace
 #   severity: note
+#   about: idle-object
 #   fix: >-
 #     Give the Secret to a container, as a volume or as variables, under the name that it has here.
 package chartguard.rules.name["unused-secret"]
@@ -16,6 +17,8 @@ report contains {
 	"object": unused.object,
 	"path": ["kind"],
 	"also_latent": true,
+	# What is left over when a thing is switched off does no harm.
+	"declared_only": true,
 	"message": sprintf("no pod gets the Secret %q that the chart makes, and nothing else names it", [unused.name]),
 	"related": [{"object": unused.workload, "note": "does not use it"}],
 } if {

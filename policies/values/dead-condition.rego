@@ -14,7 +14,7 @@ report contains {
 	"place": setting.place,
 	"key": setting.key,
 	"value": setting.key,
-	"message": sprintf("%s switches nothing: the dependency's condition is %s, which the values do not have", [setting.key, setting.detail]),
+	"message": sprintf("%s does not switch the dependency, whose condition is %s, which the values do not have", [setting.key, setting.detail]),
 	"fix": sprintf("Write `condition: %s` in Chart.yaml.", [setting.key]),
 } if {
 	some setting in input.settings

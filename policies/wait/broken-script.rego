@@ -31,12 +31,15 @@ else := "note"
 
 problem(slip) := "does not parse" if slip.kind == "syntax"
 
+else := "is only the name of a program, and `sh -c` does not pass the words after it on" if slip.kind == "arguments"
+
 else := sprintf("reads $%s, which nothing sets", [slip.variable]) if slip.kind == "unset"
 
 else := sprintf("has $%s between single quotes, where it stays text", [slip.variable])
 
 fixes := {
 	"syntax": "Close each quote and each block of the script, under every condition of the template.",
+	"arguments": "Run the program without a shell, or give `sh -c` the whole line as one item.",
 	"unset": "Set the variable, or read the one that the script does set.",
 	"quoted": "Use double quotes around the variable.",
 }

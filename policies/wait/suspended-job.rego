@@ -18,6 +18,7 @@ import data.chartguard.lib.say
 report contains {
 	"object": pod.object,
 	"path": ["spec", "suspend"],
+	"declared_only": true,
 	"severity": say.grade(pod.step),
 	"message": sprintf("%s: %s is suspended", [outcome(pod), say.name(pod.object)]),
 } if {

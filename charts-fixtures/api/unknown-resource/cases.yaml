@@ -4,6 +4,9 @@ fails:
     cures:
       - name: the plural
         edit: [{old: "[configmap]", new: "[configmaps]"}]
+  - name: two names in one item
+    edit: [{old: "[configmap]", new: '["configmaps, secrets"]'}]
+    severity: note
 nearMisses:
   - name: the resource of another group
     edit: [{old: '[""]', new: "[example.com]"}]

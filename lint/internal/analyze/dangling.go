@@ -58,6 +58,10 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
+	// A chart makes its Certificate only where it finds cert-manager.
+	if to.kind == "Certificate" && len(own) == 0 {
+		return facts.Dangling{}
+	}
 	// A chart that makes no object of a cluster-wide kind, and has a fixed name for one, expects it from another.
 	if chart := item.Run.Unrendered; chart != nil && (chart.ExpectsFromOther(name) || isClusterWide && len(own) == 0 && chart.SpellsOut(name)) {
 		return facts.Dangling{}
@@ -116,8 +120,9 @@ func (a *analyzer) followSelector(item *timeline.Item, to edge) facts.Dangling {
 	if len(matching) > 0 {
 		return missingPort(to, matching, false)
 	}
-	// Only a selector with the release's name is surely meant for its own objects, and an operator may make more.
+	// Only a selector with the release's name, or one that misses a Service by one label, is meant for its own objects, and an operator may make more.
 	isOwn := slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(wanted[key], item.Run.Release.Name) })
+	isOwn = isOwn || to.kind == "Service" && len(lacking) == 1 && !to.anyNamespace
 	if nearest == nil || !isOwn || len(lacking) == len(wanted) || item.Run.Partial || slices.ContainsFunc(a.CustomResources(), mayMakeWorkloads) {
 		return facts.Dangling{}
 	}

@@ -15,7 +15,8 @@ import (
 func (a *analyzer) addScriptSlips(item *timeline.Item) {
 	if item.Workload == nil {
 		for _, key := range item.Get("data").Keys() {
-			if field := item.Get("data", key); script.IsShellFile(field.Text()) {
+			// The tests of Bats only look like a script.
+			if field := item.Get("data", key); script.IsShellFile(field.Text()) && !strings.Contains(field.Text(), "\n@test ") {
 				a.addSlipsOf(item, field.Path, field.Text(), item.Run.Items)
 			}
 		}
@@ -28,13 +29,17 @@ func (a *analyzer) addScriptSlips(item *timeline.Item) {
 			if args.Set() {
 				field = args
 			}
+			text, losesRest := script.InlineScript(slices.Concat(command.List(), args.List()))
+			if losesRest {
+				a.found.ScriptSlips = append(a.found.ScriptSlips, facts.ScriptSlip{Object: item.Ref(), Path: command.Path, Kind: "arguments", Line: 1})
+			}
 			// The kubelet makes one dollar of two.
-			a.addSlipsOf(item, field.Path, strings.ReplaceAll(script.InlineScript(slices.Concat(command.List(), args.List())), "$$", "$"), []*timeline.Item{item})
+			a.addSlipsOf(item, field.Path, strings.ReplaceAll(text, "$$", "$"), []*timeline.Item{item})
 		}
 	}
 }
 
-// addSlipsOf leaves out the variables that one of some workloads may get from its environment.
+// addSlipsOf leaves out the variables that one of some objects may set.
 func (a *analyzer) addSlipsOf(item *timeline.Item, path model.Path, text string, runners []*timeline.Item) {
 	for _, slip := range a.SlipsIn(text) {
 		if slip.Kind != "unset" || !slices.ContainsFunc(runners, func(runner *timeline.Item) bool { return a.maySet(runner, slip.Variable) }) {
@@ -45,7 +50,8 @@ func (a *analyzer) addSlipsOf(item *timeline.Item, path model.Path, text string,
 
 func (a *analyzer) maySet(item *timeline.Item, variable string) bool {
 	if item.Workload == nil {
-		return false
+		// Another script may set it, and then read this one in.
+		return item.Is("ConfigMap") && slices.ContainsFunc(item.Get("data").Keys(), func(key string) bool { return strings.Contains(item.Get("data", key).Text(), variable+"=") })
 	}
 	for i := range item.Workload.Containers {
 		if _, isSet := a.Process(item, i).Env[variable]; isSet {

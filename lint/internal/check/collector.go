@@ -40,6 +40,8 @@ type merged struct {
 	asked *model.When
 	// longestName is set if it needs a release name that is longer than that.
 	longestName int
+	// preface says what else it needs, and goes before its message.
+	preface string
 	// others are further objects with the same cause.
 	others []evaluate.Finding
 	// helmRanges is set for a finding that compares Helm versions, and so is not looked for under each.

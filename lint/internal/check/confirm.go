@@ -19,6 +19,8 @@ func (s *session) confirm(m *merged) error {
 		m.excuse = model.Superseded
 	} else if m.Severity == model.Note && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
 		m.excuse = model.NotTheCharts
+	} else if m.Traits.IsAboutIdleObject && !m.latent && (s.job.Stack || len(s.job.ValueSets) == 0) {
+		m.excuse = model.Leftover
 	} else if m.excuse == "" && s.echoesTestValue(m) {
 		m.excuse = model.TestValues
 	}

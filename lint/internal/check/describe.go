@@ -76,7 +76,7 @@ func describeWithoutSecrets(locator *locate.Locator, concealer *conceal.Conceale
 func describe(locator *locate.Locator, m *merged) model.Sourced {
 	step := m.result.Steps[m.Step]
 	finding := model.Finding{
-		Rule: m.Rule, Severity: m.Severity, Latent: m.latent, Message: m.Message, Fix: m.Fix, Symptom: *m.Symptom,
+		Rule: m.Rule, Severity: m.Severity, Latent: m.latent, Message: m.preface + m.Message, Fix: m.Fix, Symptom: *m.Symptom,
 		Assumes: slices.Clone(m.Assumes), Steps: slices.Clone(m.Steps), Chart: step.Source.Label(), Release: step.Release.Name,
 		Location: model.Location{File: cmp.Or(m.Place.File, step.Source.Label()), Line: m.Place.Line},
 		When:     model.When{ValueSets: m.valueSets},

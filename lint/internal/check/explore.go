@@ -101,9 +101,10 @@ func (p *exploringPass) trySecondRelease() error {
 	if len(found) > 0 {
 		f := found[0]
 		f.Finding = new(*f.Finding)
-		f.Severity, f.Message = model.Note, "the chart names most objects after the release, yet with a second release in the namespace "+f.Message
+		f.Severity = model.Note
 		p.found.findings = append(p.found.findings, &merged{
 			Finding: f, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
+			preface: "the chart names most objects after the release, yet if it is installed twice in a namespace, ",
 		})
 	}
 	return err

@@ -28,9 +28,12 @@ func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate
 		}
 		c := bare.Case.Clone()
 		for _, input := range inputs {
-			c.Last().Assignments = append(slices.Clip(c.Last().Assignments), input.Placeholder)
+			if c.Last().Assignments = append(slices.Clip(c.Last().Assignments), input.Placeholder); input.IsOptional {
+				p.found.addDeclared(bare, input.Finding)
+			} else {
+				first, all = cmp.Or(first, bare), append(all, input)
+			}
 		}
-		first, all = cmp.Or(first, bare), append(all, inputs...)
 		if err := p.SupplyPlaceholders(c, p.newestHelm()); err != nil {
 			return nil, err
 		}

@@ -95,7 +95,7 @@ func (s *suspect) needsInventedKey() bool {
 	return slices.ContainsFunc(s.variant.settings, func(tried setting) bool {
 		_, hasDefault := tried.Path.Lookup(s.solver.Base)
 		key := s.solver.Outline.Values.Find(tried.Path)
-		if hasDefault || tried.Origin == values.Placeholder || key.Has(outline.Enabling|outline.Required) || s.isUsualKey(key) {
+		if hasDefault || tried.Origin == values.Placeholder || tried.Origin == values.OtherForm || key.Has(outline.Enabling|outline.Required) || s.isUsualKey(key) {
 			return false
 		}
 		// A free-form map takes any key, but then neither the key nor its value has a word of the chart behind it.

@@ -108,6 +108,8 @@ func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tri
 		// That does not hold for a documented block in a field that takes only a text.
 		isBlockForText := tried.Origin == values.Example && isContainer(tried.Value) && len(path) == 2 && solve.LandsIn(key, path[1])
 		return isSound && (!key.Has(outline.Dumped) || isMisplaced(key, path) || isBlockForText)
+	case apiserver.InvalidName:
+		return isSound && key != nil && solve.FieldNamedBy(key.Name) == "annotations" && slices.Contains(path, "labels")
 	case apiserver.UnknownField:
 		name, _, _ := strings.Cut(path[len(path)-1], ".")
 		return !hasKey(tried.Value, path[len(path)-1]) && !hasKey(tried.Value, name) || isSound && isMisplaced(key, path)

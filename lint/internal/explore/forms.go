@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -35,8 +36,10 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 		if e.chart.Mentions("semver") {
 			forms = append(forms, "nightly")
 		}
-		if key.Has(outline.AsText) {
-			forms = append(forms, int64(26))
+		// An image that is tagged 26.1.0 is mostly tagged 26 too, which YAML reads as a number.
+		major, _, _ := strings.Cut(cmp.Or(text, e.chart.Describe().AppVersion), ".")
+		if number, err := strconv.ParseInt(major, 10, 64); err == nil && number > 1 && key.Has(outline.AsText) {
+			forms = append(forms, number)
 		}
 	case solve.LandsIn(key, "number") && len(key.Fields) == 1 && key.IsInItem() && !key.Has(outline.Inspected):
 		// The backend of an Ingress may name its port.

@@ -1,7 +1,9 @@
 package explore
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -83,7 +85,7 @@ func (e *Explorer) secondChange(key *outline.Key, current any) solve.Change {
 	switch field := solve.FieldNamedBy(key.Name); {
 	case review.ZeroMatters(key) && current != 0.0:
 		return to(int64(0), values.Offered)
-	case len(items) == 1 && key.Item != nil:
+	case len(items) == 1 && key.Item != nil && !strings.Contains(fmt.Sprint(items), "{{"):
 		item := values.AsSet(items[0])
 		return to([]any{item, solve.Varied(item, true)}, values.Example)
 	case (field == "port" || solve.LandsIn(key, "port") || solve.LandsIn(key, "targetPort")) && isNumber && port > 0 && port < 30000:

@@ -20,6 +20,8 @@ type Input struct {
 	// Placeholder gives the key a value, and Finding is the first error that this cures.
 	Placeholder values.Assignment
 	Finding     evaluate.Finding
+	// IsOptional is set if other templates reckon with the key being blank, so that the error is the chart's.
+	IsOptional bool
 }
 
 // toReplace matches a default that only shows where a value goes.
@@ -47,7 +49,7 @@ func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs 
 			needed, _ := shortest(blanks, cures)
 			for _, tried := range needed.settings {
 				tried.Origin = values.Placeholder
-				inputs = append(inputs, Input{tried.Assignment, f})
+				inputs = append(inputs, Input{tried.Assignment, f, s.fault() != nil && s.isOptional(s.solver.Outline.Values.Find(tried.Path))})
 			}
 			given = given.with(needed)
 		}
@@ -116,7 +118,7 @@ func (s *suspect) blanksBehind() (filled Variant) {
 			key := s.solver.Outline.Values.Find(read.Path)
 			value, _ := read.Path.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
 			text, _ := value.(string)
-			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && !s.isOptional(key) || toReplace.MatchString(text)) {
+			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && (!s.isOptional(key) || s.failsAt(read.Key)) || toReplace.MatchString(text)) {
 				sample := s.solver.Sample(key, read.Path)
 				if own, _ := sample.Value.(string); toReplace.MatchString(own) {
 					sample.Value = render.Placeholder(read.Path)
@@ -135,6 +137,11 @@ func (s *suspect) isPrintedInput(key *outline.Key) bool {
 		return s.Finding.Item == nil && key.Has(outline.Whole)
 	}
 	return key.Has(outline.Whole|outline.AsText) || key.Has(outline.Ranged) && s.Finding.Item == nil
+}
+
+// failsAt reports whether the template fails at the very expression that reads a key.
+func (s *suspect) failsAt(key string) bool {
+	return s.fault() != nil && strings.HasSuffix(s.fault().Expression, ".Values."+key)
 }
 
 // isOptional reports whether templates reckon with a key being blank. A map or a list that is dumped may well be empty.

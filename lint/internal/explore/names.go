@@ -62,7 +62,7 @@ func (e *Explorer) TrySecondRelease() (*evaluate.Result, []evaluate.Finding, err
 	}
 	c := e.caseOf(Variant{})
 	second := *c.Last()
-	second.Name, c.FollowUp = "second", false
+	second.Name, c.FollowUp = "other", false
 	c.Releases = append(c.Releases, second)
 	r, err := e.evaluator.Evaluate(c, e.base.Helm)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 // toggle or every key without asking first whether the block is there. That shows that its author took it for optional.
 func (e *Explorer) proposeSparse() {
 	e.solver.Outline.Values.Walk(func(block *outline.Key) {
+		e.proposeOtherGlobal(block)
 		if block.IsItem() || block.Parent.Parent == nil || block.Has(outline.Tested|outline.Inspected|outline.Written|outline.AsMap) || !e.solver.Manual.Offers(block) {
 			return
 		}
@@ -34,6 +35,16 @@ func (e *Explorer) proposeSparse() {
 			}
 		}
 	})
+}
+
+// proposeOtherGlobal queues a global value of a parent chart, if a template takes any as a sign that a block is there.
+func (e *Explorer) proposeOtherGlobal(block *outline.Key) {
+	global := block.Parent
+	current, _ := global.Path().Lookup(e.solver.Base)
+	if global.Path().Key() == "global" && isBlank(current) && global.Has(outline.Tested) && len(block.Children) > 0 && !block.Has(outline.Tested|outline.Inspected) {
+		other := values.Assignment{Path: model.Path{"global", "environment"}, Value: "staging", Origin: values.OtherForm}
+		e.propose(Variant{settings: []setting{{Assignment: other, leavesOut: true}}}, other, 2)
+	}
 }
 
 // proposeSiblingAlone queues one key of an optional map without a block beside it, if all other keys there are optional.

@@ -131,7 +131,8 @@ type Need struct {
 type ScriptSlip struct {
 	Object Ref      `json:"object"`
 	Path   []string `json:"path"`
-	// Kind is "syntax", "unset" for a variable that nothing sets, or "quoted" for one that single quotes keep as text.
+	// Kind is "syntax", "unset" for a variable that nothing sets, "quoted" for one that single quotes keep as text, or
+	// "arguments" if the words after `sh -c PROGRAM` do not reach the program.
 	Kind     string `json:"kind"`
 	Variable string `json:"variable"`
 	// Line counts from the start of the script.

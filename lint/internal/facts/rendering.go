@@ -39,7 +39,7 @@ type ValueProblem struct {
 	// Problem is "unread", "repeated", "quoted-boolean", "placeholder", "wrong-shape", "swallowed",
 	// "exponent", "altered" or "unrendered". For an action it is "swallowed-zero", "go-syntax", "misspelt-read",
 	// "swapped-default", "ignored-toggle", "undefined-helper", "wrong-scope", "lost-assignment", "not-a-function",
-	// "missing-braces", "constant-checksum", "map-order", "indentation" or "no-effect", and Key may be empty. For a
+	// "missing-braces", "constant-checksum", "map-order", "indentation", "glued", "vendor-version" or "no-effect", and Key may be empty. For a
 	// dependency's switch it is "dead-condition", and Detail is the key that its condition names.
 	// In an upgrade to another version of the chart it is also "removed" or "newly-refused".
 	Problem string `json:"problem"`

@@ -14,6 +14,7 @@ const (
 	NotTheCharts   Excuse = "not-the-charts"
 	TestValues     Excuse = "test-values"
 	HasEffect      Excuse = "has-effect"
+	Leftover       Excuse = "leftover"
 	UnusualInput   Excuse = "unusual-input"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"

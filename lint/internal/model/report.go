@@ -184,6 +184,8 @@ type RuleTraits struct {
 	IsAboutUnreadKey bool
 	// IsAboutLostFalse is set if they say that a false has no effect, which a render with true can disprove.
 	IsAboutLostFalse bool
+	// IsAboutIdleObject is set if they say that a setting makes what nothing uses. Among the defaults that is a mere leftover.
+	IsAboutIdleObject bool
 	// IsAboutShape is set if they say that the API server refuses a field. One that is misplaced gives several such.
 	IsAboutShape bool
 }

@@ -28,6 +28,7 @@ var usesOf = func() map[string]Use {
 
 // function returns what a call may give, and records how it uses its arguments.
 func (r *reader) function(node *parse.IdentifierNode, arguments []value) value {
+	r.checkVendorVersion(node, arguments)
 	for _, read := range []func(*parse.IdentifierNode, []value) (value, bool){r.engineFunction, r.choice, r.comparison, r.container} {
 		if result, known := read(node, arguments); known {
 			return result
@@ -72,7 +73,7 @@ func (r *reader) transform(name string, use Use, arguments []value) value {
 		if o.constant != nil && name != "trim" && name != "toString" {
 			result[i] = option{when: o.when, truth: value{{when: always, constant: o.constant}}.truth()}
 		}
-		result[i].isEncoded = use == Dumped
+		result[i].isEncoded, result[i].isReshaped = use == Dumped, use == AsText
 	}
 	return result
 }

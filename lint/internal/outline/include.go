@@ -65,7 +65,7 @@ func (r *reader) defineNames() []string { return slices.Sorted(maps.Keys(r.defin
 // include reads the defines that a name may stand for, and returns their text.
 func (r *reader) include(node parse.Node, name, dot value) value {
 	var results []value
-	r.includes++
+	r.includes, r.including = r.includes+1, r.site(node)
 	for _, o := range name {
 		text, isText := o.constant.(string)
 		switch {

@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template/parse"
@@ -54,6 +55,28 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 	case isOpen && indenter != "" && width == depthOf(line):
 		report(LevelMap, "its keys are indented by %d, which puts them beside their field %s", width, fieldOn(line))
 	}
+}
+
+// checkGluedText finds a field whose line break has been trimmed, while the line before it has not ended.
+func (r *reader) checkGluedText(node *parse.TextNode) {
+	first, _, _ := bytes.Cut(node.Text, []byte("\n"))
+	source := r.template.Text[:min(int(node.Pos), len(r.template.Text))]
+	wasOnOwnLine := strings.HasSuffix(strings.TrimRight(source, " "), "\n")
+	if r.isMidLine && wasOnOwnLine && len(first) > 0 && first[0] != ' ' && fieldOn(first) != nil {
+		r.mistake(Glued, node, string(fieldOn(first)), nil)
+	}
+	// What ends with a space, a dash or a bracket waits for more.
+	r.isMidLine = bytes.HasSuffix(node.Text, []byte("---")) || len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
+}
+
+// checkGluedAction finds a document that is printed on the line of its `---`.
+func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
+	names := functionsOf(node.Pipe)
+	if last := names[len(names)-1]; bytes.HasSuffix(r.before, []byte("\n---")) && (last == "tpl" || last == "toYaml") {
+		r.mistake(Glued, node, "the document", nil)
+	}
+	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
+	r.isMidLine = fieldOn(line) != nil && len(printed) > 0 && !slices.ContainsFunc(printed, func(o option) bool { return o.key == nil || o.included }) && r.indent < 0
 }
 
 // guard is an `if` on one key that is being read.

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ const (
 	// Indentation prints a key's lines at a depth that breaks the YAML. LevelMap does so only if the key is a map.
 	Indentation MistakeKind = "indentation"
 	LevelMap    MistakeKind = "level-map"
+	// Glued trims the line break before a field or a document.
+	Glued MistakeKind = "glued"
+	// VendorVersion reads the version of Kubernetes in a way that the suffix of a vendor defeats.
+	VendorVersion MistakeKind = "vendor-version"
 	// LateDefault gives `default` a text of YAML or JSON, which is never empty.
 	LateDefault MistakeKind = "late-default"
 	// Fallback prints a key only if Other is empty. That is wrong if Other has a default.
@@ -70,6 +75,10 @@ func (r *reader) checkScope(node *parse.FieldNode) {
 	if first := node.Ident[0]; (first == "Values" || builtInObjects[first]) && len(node.Ident) > 1 && len(r.dot) > 0 && r.hasChartsDot() &&
 		!slices.ContainsFunc(r.dot, func(o option) bool { return !isValues(o) }) {
 		r.mistake(WrongScope, node, node.String(), nil)
+	} else if given := r.variables[0].value; first == "Values" && len(node.Ident) > 1 && len(given) == 1 && given[0].isKey() && slices.Equal(r.dot, given) &&
+		r.when == always && r.caller.template != nil && !given[0].key.Has(Written) {
+		// A helper that begins by asking for .Values has been handed the wrong dot.
+		r.addMistake(Mistake{Kind: WrongScope, Site: r.caller, Text: node.String() + " in the helper"})
 	}
 }
 
@@ -154,6 +163,22 @@ func (v value) isUnordered() bool {
 func (v value) unordered() value {
 	v[0].isUnordered = true
 	return v
+}
+
+// checkVendorVersion finds the tests of the cluster's version that go wrong for v1.30.2-eks-1, whose minor is "30+".
+func (r *reader) checkVendorVersion(node *parse.IdentifierNode, arguments []value) {
+	if len(arguments) == 0 || len(arguments[len(arguments)-1]) != 1 {
+		return
+	}
+	subject := arguments[len(arguments)-1][0]
+	constraint, isConstant := arguments[0].text()
+	switch part, _ := strings.CutPrefix(subject.builtIn, ".Capabilities.KubeVersion."); {
+	case subject.isReshaped:
+	case part == "Minor" && slices.Contains([]string{"atoi", "int", "int64"}, node.Ident):
+		r.mistake(VendorVersion, node, "`"+node.Ident+"` makes 0 of a minor version such as 30+", nil)
+	case (part == "Version" || part == "GitVersion") && node.Ident == "semverCompare" && isConstant && strings.HasPrefix(constraint, ">") && !strings.Contains(constraint, "-"):
+		r.mistake(VendorVersion, node, fmt.Sprintf("%q does not hold for a version such as v1.30.2-eks-1", constraint), nil)
+	}
 }
 
 // checkDefault finds the calls of `default` or `coalesce` in which a key may never get its turn.

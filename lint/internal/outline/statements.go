@@ -23,6 +23,8 @@ type reader struct {
 	steps, includes int
 	// kind is that of the object whose text was last passed.
 	kind string
+	// including is the latest call of a define.
+	including Site
 	*frame
 }
 
@@ -42,7 +44,11 @@ type frame struct {
 	hashing bool
 	// before is the literal text that is sure to come right before the current action, or nil.
 	before []byte
-	guards []guard
+	// isMidLine is set if what has been printed is sure to end within a field's value, or with `---`.
+	isMidLine bool
+	guards    []guard
+	// caller is the action that includes the define.
+	caller Site
 }
 
 type variable struct {
@@ -55,7 +61,7 @@ type variable struct {
 
 func (r *reader) run(c *call, t *emulator.Template, root *parse.ListNode, dot value) {
 	outer := r.frame
-	r.frame = &frame{call: c, template: t, when: always, dot: dot, variables: []variable{{name: "$", value: dot}}}
+	r.frame = &frame{call: c, template: t, when: always, dot: dot, variables: []variable{{name: "$", value: dot}}, caller: r.including}
 	r.list(root)
 	r.frame = outer
 }
@@ -84,12 +90,14 @@ func (r *reader) statement(node parse.Node) {
 	case *parse.TextNode:
 		r.passText(node.Text)
 		r.checkBraces(node)
+		r.checkGluedText(node)
 		r.noteGuardedText(node.Text)
 		r.before = node.Text
 	case *parse.ActionNode:
 		r.indent = -1
 		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
 			r.checkIndentation(node, printed)
+			r.checkGluedAction(node, printed)
 			r.print(node, printed)
 		}
 	case *parse.TemplateNode:
@@ -97,7 +105,7 @@ func (r *reader) statement(node parse.Node) {
 		if node.Pipe != nil {
 			dot = r.pipeline(node.Pipe)
 		}
-		r.indent = -1
+		r.indent, r.isMidLine = -1, false
 		r.print(node, r.include(node, constant(node.Name), dot))
 	case *parse.IfNode:
 		r.branch(&node.BranchNode)
@@ -117,7 +125,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 		if subject.use(Ranged); subject.isUnordered() && startsItem.MatchString(node.List.String()) {
 			r.mistake(MapOrder, node, node.Pipe.Cmds[0].String(), nil)
 		}
-		r.before = nil
+		r.before, r.isMidLine = nil, false
 		r.dot = subject.items(0)
 		r.note(r.dot, node)
 		for i, name := range node.Pipe.Decl {
@@ -134,12 +142,12 @@ func (r *reader) branch(node *parse.BranchNode) {
 	r.when = and(when, holds)
 	r.Branches = append(r.Branches, Branch{r.template.Path, node, true, r.reached()})
 	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes
-	before, guards := r.before, r.guards
+	before, isMidLine, guards := r.before, r.isMidLine, r.guards
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() {
 		r.guards = append(slices.Clip(guards), guard{key: subject[0].key, depth: -1})
 	}
 	r.list(node.List)
-	r.guards, r.before = r.guards[:len(guards)], before
+	r.guards, r.before, r.isMidLine = r.guards[:len(guards)], before, isMidLine
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
 		r.mistake(BareTest, node, subject[0].key.Path().Key(), subject[0].key)
 	}
@@ -149,7 +157,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 		r.Branches = append(r.Branches, Branch{r.template.Path, node, false, r.reached()})
 		r.list(node.ElseList)
 	}
-	r.before = nil
+	r.before, r.isMidLine = nil, false
 	r.when, r.variables, r.call.printsSurely = when, r.variables[:declared], thenPrints && r.call.printsSurely
 }
 
@@ -193,7 +201,7 @@ func (v value) asText() value {
 	for i, o := range v {
 		switch texts[i] = o; constant := o.constant.(type) {
 		case nil:
-			texts[i] = option{when: o.when, key: o.key, computed: o.key != nil, truth: o.truth, builtIn: o.builtIn, included: o.included, isSure: o.isSure}
+			texts[i] = option{when: o.when, key: o.key, computed: o.key != nil, truth: o.truth, builtIn: o.builtIn, included: o.included, isSure: o.isSure, isReshaped: o.isReshaped}
 		case bool:
 			texts[i].constant = map[bool]string{true: "true", false: "false"}[constant]
 		}

@@ -29,6 +29,8 @@ type option struct {
 	included, isSure bool
 	// isEncoded is set for a text of YAML or JSON, and isUnordered for a list of a map's keys or values.
 	isEncoded, isUnordered bool
+	// isReshaped is set once a function has changed a text.
+	isReshaped bool
 }
 
 // dict is a map that a template has made.

@@ -46,7 +46,10 @@ func describe(module *ast.Module) (model.Rule, error) {
 		rule.Symptom, rule.Fix, rule.Evidence = custom("symptom"), custom("fix"), custom("evidence")
 		rule.Example, rule.Cure, rule.Absence = custom("example"), custom("cure"), custom("absence")
 		about := custom("about")
-		rule.Traits = model.RuleTraits{IsAboutUpgrade: about == "upgrade", IsAboutUnreadKey: about == "unread-key", IsAboutShape: about == "shape", IsAboutLostFalse: about == "lost-false"}
+		rule.Traits = model.RuleTraits{
+			IsAboutUpgrade: about == "upgrade", IsAboutUnreadKey: about == "unread-key", IsAboutShape: about == "shape",
+			IsAboutLostFalse: about == "lost-false", IsAboutIdleObject: about == "idle-object",
+		}
 	}
 	switch at := module.Package.Location; {
 	case rule.Title == "":

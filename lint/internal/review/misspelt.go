@@ -111,7 +111,12 @@ func (r *reviewer) guessMeant(key *outline.Key, unread []model.Path) model.Path 
 	at := firstSite(key).Location()
 	key.Parent.Walk(func(other *outline.Key) {
 		isUsedAlike := len(other.Reads) > 0 && key.Uses&^other.Uses&^outline.Tested == 0
-		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+1 || !haveSameWords(differing(other.Path(), key.Path())) {
+		// To read into a block that is not there fails, so the like block one map deeper must be meant.
+		isSkipped := len(key.Children) > 0 && !key.Has(outline.Tested|outline.Inspected) && len(other.Children) > 0 && isMoved(key.Path(), other.Path())
+		if isSkipped && meant == nil {
+			meant = other.Path()
+		}
+		if meant != nil || !isUsedAlike || len(other.Path()) > len(key.Path())+2 || !haveSameWords(differing(other.Path(), key.Path())) {
 			return
 		}
 		// A file that reads both takes the one as an older name of the other.
@@ -158,7 +163,7 @@ func isMoved(read, unread model.Path) bool {
 var isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
 
 func haveSameWords(a, b model.Path) bool {
-	return lettersOf(a) == lettersOf(b) && slices.Equal(wordsOf(a), wordsOf(b))
+	return lettersOf(a) == lettersOf(b) && (slices.Equal(wordsOf(a), wordsOf(b)) || strings.EqualFold(strings.Join(a, ""), strings.Join(b, "")))
 }
 
 // lettersOf counts the letters that no ending has. Most keys differ in that, and splitting words is slow.

@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/solve"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
@@ -62,7 +63,7 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		return areFields && (values.IsEmpty(first) || first == true) && r.isOnlyReadByName(key) && !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
 			return reading.Site.Location().File == problem.Place.File && !reading.When.Needs(mistake.Other)
 		})
-	case outline.MissingBraces, outline.MapOrder:
+	case outline.MissingBraces, outline.MapOrder, outline.Glued:
 		return isManifest
 	}
 	return true
@@ -102,8 +103,12 @@ func (r *reviewer) checkPodFields() {
 	})
 }
 
-func (r *reviewer) isReadByTemplate(key model.Path) bool {
-	return r.prepared.Chart.OutlineFor(key).Values.Find(key) != nil
+// switchesItself reports whether a subchart's own templates test its switch.
+func (r *reviewer) switchesItself(subchart render.Subchart, toggle model.Path) bool {
+	key := r.prepared.Chart.OutlineFor(toggle).Values.Find(toggle)
+	return key != nil && slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+		return strings.Contains(reading.Site.Location().File, subchart.Name+"/templates/")
+	})
 }
 
 // checkConditions finds a dependency whose condition names no key, while its values have a switch that nothing reads.
@@ -115,7 +120,7 @@ func (r *reviewer) checkConditions() {
 		named := subchart.Switches[0]
 		meant := subchart.Prefix.With(named[len(named)-1])
 		toggle, _ := meant.Lookup(r.prepared.Values)
-		if manual.ShapeOf(toggle) == manual.Boolean && !r.isReadByTemplate(meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
+		if manual.ShapeOf(toggle) == manual.Boolean && !r.switchesItself(subchart, meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
 			value, _ := key.Lookup(r.prepared.Values)
 			return value != nil
 		}) {

@@ -18,14 +18,19 @@ type Slip struct {
 	Line     int
 }
 
-// InlineScript returns the text that a command line gives to a shell, or "".
-func InlineScript(line []string) string {
+// InlineScript returns the text that a command line gives to a shell, or "". losesRest is set if that is one word, and
+// more follow, which the shell keeps as its own arguments.
+func InlineScript(line []string) (text string, losesRest bool) {
 	for i := 1; i+1 < len(line) && slices.Contains(shells, path.Base(line[0])) && strings.HasPrefix(line[i], "-"); i++ {
 		if !strings.HasPrefix(line[i], "--") && strings.Contains(line[i], "c") {
-			return line[i+1]
+			// The first word after the script only names it.
+			for i+2 < len(line) && strings.HasPrefix(line[i+1], "-") {
+				i++
+			}
+			return line[i+1], len(line) > i+2 && !strings.ContainsAny(line[i+1], " \n$")
 		}
 	}
-	return ""
+	return "", false
 }
 
 // IsShellFile reports whether a text begins by naming a shell.

@@ -7,7 +7,7 @@ affinity:
     preferredDuringSchedulingIgnoredDuringExecution:
       - weight: 1
         preference: {matchExpressions: [{key: pool, operator: Exists}]}
-annotations: {example.com/owner-TAG: shop, example.com/scrape-TAG: "true"}
+annotations: {example.com/owner-TAG: shop/web, example.com/scrape-TAG: "true"}
 args: [--TAG, --verbose]
 command: [/bin/TAG, start]
 containers: &containers

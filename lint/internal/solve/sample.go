@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -252,6 +253,10 @@ var identifying = regexp.MustCompile(`(?i)(name|host|key|path|id|port)$`)
 
 // withSecond gives a list of one item a second, and a map that is ranged over or dumped a second key.
 func withSecond(key *outline.Key, example any) any {
+	// A name that a template builds cannot be varied.
+	if strings.Contains(fmt.Sprint(example), "{{") {
+		return example
+	}
 	if items, isList := example.([]any); isList && len(items) == 1 && key.Item != nil {
 		return []any{items[0], Varied(items[0], true)}
 	}

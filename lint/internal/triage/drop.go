@@ -27,6 +27,7 @@ var excuses = map[model.Excuse]struct {
 	model.NotTheCharts:    {dropped, "it is a note that only the values in ci/ have, or that is about a third party's subchart"},
 	model.TestValues:      {madeNote, "the faulty field only holds what a file in ci/ gives it, and such files are often only rendered"},
 	model.HasEffect:       {dropped, "the template renders otherwise with true, so the false has its effect in another way"},
+	model.Leftover:        {dropped, "no setting of the user's makes what is unused, so it does no harm"},
 	model.NewMajor:        {madeNote, "only the upgrade to a new major version has it, and the config has majorMayBreak"},
 	model.WantsValues:     {madeNote, "the chart's bare defaults have it only until a user gives the values that it asks for"},
 	model.UnusualInput:    {madeNote, "it takes a toggle without the setting that goes with it"},
