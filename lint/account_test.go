@@ -137,12 +137,13 @@ func TestTheHooksCompareWithTheLastCommit(t *testing.T) {
 	t.Parallel()
 	before := withChart(testfiles.Files{
 		"c/templates/old.yaml": fmt.Sprintf(configMap, "Old", "b"), "main.tf": `resource "helm_release" "a" { chart = "a" }`,
-		"db.yaml": strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
+		"db.yaml":   strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
 	})
 	change(t, before, nil)
 	got, report := statusesOf(t, Request{ChangedFiles: true, Paths: []string{"c/values.yaml", "db.yaml", "main.tf"}})
-	want(t, got, "failed, c/values.yaml checked, db.yaml unaffected, main.tf unaffected")
-	want(t, failing(report), "[name/invalid]")
+	want(t, got, "passed, c/values.yaml checked, db.yaml unaffected, main.tf unaffected")
+	// The old finding is reported, and is latent since this repository does not deploy the chart.
+	want(t, only(t, report, "name/invalid").Latent, "true")
 	got, _ = statusesOf(t, Request{ChangedFiles: true, Paths: []string{"db.yaml", "main.tf"}})
 	want(t, got, "passed, db.yaml unaffected, main.tf unaffected")
 

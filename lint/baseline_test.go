@@ -13,7 +13,7 @@ import (
 func badNames(folder string) testfiles.Files {
 	return testfiles.Files{
 		folder + "/Chart.yaml":       chartFile,
-		folder + "/values.yaml":      "names: [A]\ntoggle: false\nspare: 1\n",
+		folder + "/values.yaml":      "names: [A]\ntoggle: false\nspare: 1 # of each\n",
 		folder + "/templates/a.yaml": "{{ range .Values.names }}\n---\n" + fmt.Sprintf(configMap, "{{ . }}", "b") + "{{ end }}",
 		folder + "/templates/b.yaml": "{{ if .Values.toggle }}\n" + fmt.Sprintf(configMap, "b", "1") + "{{ end }}",
 	}
@@ -96,7 +96,7 @@ func TestAWholeRunDropsWhatIsMendedOrGone(t *testing.T) {
 	testfiles.Make(t, badNames("c"))
 	testfiles.Write(t, badNames("d"))
 	shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
-	testfiles.Write(t, testfiles.Files{"c/values.yaml": "names: [a]\ntoggle: false\nspare: 1\n"})
+	testfiles.Write(t, testfiles.Files{"c/values.yaml": "names: [a]\ntoggle: false\nspare: 1 # of each\n"})
 	testfiles.Remove(t, "d")
 	shown(t, Request{Baseline: "b.json", UpdateBaseline: true})
 	testfiles.Write(t, badNames("c"))

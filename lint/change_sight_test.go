@@ -89,7 +89,7 @@ func TestAFindingThatSpreadsToTheDefaultsIsNew(t *testing.T) {
 
 func TestAClusterOfPlainManifestsIsChecked(t *testing.T) {
 	t.Parallel()
-	testfiles.Make(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base"), "base/a.yaml": fmt.Sprintf(configMap, "a", "b")})
+	testfiles.Make(t, testfiles.Files{"prod/all.yaml": fluxKustomization("base", "path: base"), "base/a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: web}\n"})
 	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	want(t, report.Summary.Verdict, "passed")

@@ -45,7 +45,7 @@ func TestAPatternMakesAValueSetOfEachFile(t *testing.T) {
 
 func TestRulesTakePatterns(t *testing.T) {
 	t.Parallel()
-	files := testfiles.Files{"c/values.yaml": "used: BAD\nspare: 1\n"}
+	files := testfiles.Files{"c/values.yaml": "used: BAD\nspare: 1 # of each\n"}
 	for config, wanted := range map[string]string{
 		"rules: {values/*: warning}":                    "[name/invalid error used [defaults] values/unused-default warning spare [defaults]]",
 		"rules: {name/invalid: note, '*': off}":         "[name/invalid note used [defaults]]",
@@ -63,9 +63,9 @@ func TestAnIgnoreOfAKeyHidesThatKeyAlone(t *testing.T) {
 	t.Parallel()
 	const comment = "# chartguard:ignore values/* kept for old users\n"
 	for _, test := range []struct{ config, values, left string }{
-		{"", comment + "first: 1\nsecond: 2\n", "no template reads second"},
-		{"", "first: 1\nsecond: 2  " + comment, "no template reads first"},
-		{"ignore: [{rule: values/*, key: 'sec*', reason: a test}]", "first: 1\nsecond: 2\n", "no template reads first"},
+		{"", comment + "first: 1 # one\nsecond: 2 # two\n", "no template reads second"},
+		{"", "first: 1 # one\nsecond: 2  " + comment, "no template reads first"},
+		{"ignore: [{rule: values/*, key: 'sec*', reason: a test}]", "first: 1 # one\nsecond: 2 # two\n", "no template reads first"},
 	} {
 		report := lintWithConfig(t, test.config, testfiles.Files{"c/values.yaml": "used: a\n" + test.values})
 		want(t, only(t, report, "values/unused-default").Message, test.left)

@@ -55,9 +55,9 @@ func TestExploringFillsEmptyMaps(t *testing.T) {
 
 func TestExploringTriesALongReleaseName(t *testing.T) {
 	t.Parallel()
-	service := "apiVersion: v1\nkind: Service\nmetadata: {name: {{ .Release.Name }}-a-suffix-of-some-length-%d}\nspec: {ports: [{port: 80}]}\n"
+	service := "apiVersion: v1\nkind: Service\nmetadata: {name: {{ .Release.Name }}-a-suffix-that-has-a-rather-great-length-%d}\nspec: {ports: [{port: 80}]}\n"
 	finding := only(t, lintChart(t, testfiles.Files{"templates/a.yaml": fmt.Sprintf(service, 1), "templates/b.yaml": fmt.Sprintf(service, 2)}, Request{}), "name/invalid")
-	want(t, []any{len(finding.When.ReleaseName), len(finding.Related)}, "[38 1]")
+	want(t, []any{len(finding.When.ReleaseName), len(finding.Related)}, "[22 1]")
 }
 
 func TestExploringPassesOverWhatIsNotTheChartsFault(t *testing.T) {

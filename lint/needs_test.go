@@ -45,7 +45,7 @@ func TestWhoMaySupplyASecret(t *testing.T) {
 	const needs = proxy + "          envFrom: [{secretRef: {name: demo-db}}]\n"
 	for _, c := range []struct{ name, beside, values, rule string }{
 		{"nobody", "", "", "missing-object"},
-		{"the user", "", "secret: {create: false}", ""},
+		{"a switch that no template reads", "", "secret: {create: false}", "missing-object"},
 		{"a switch for certificates", "", "tls: {enabled: false}", "missing-object"},
 		{"a switch for another source", "", "externalSecret: {enabled: false}", "missing-object"},
 		{"an operator", object("db.example/v1", "Cluster", "demo", "spec: {}"), "", ""},
@@ -65,7 +65,13 @@ func TestAClaimIsNotLeftToWhoTurnsPersistenceOff(t *testing.T) {
 	t.Parallel()
 	const mounts = proxy + "      volumes: [{name: d, persistentVolumeClaim: {claimName: demo-data}}]\n"
 	wantWaitRule(t, "off", mounts, "persistence: {enabled: false}", "missing-object")
-	wantWaitRule(t, "brought", mounts, "persistence: {create: false}", "")
+	for name, rule := range map[string]string{"{{ .Release.Name }}-data": "", "{{ .Release.Name }}-logs": "missing-object"} {
+		report := lintChart(t, testfiles.Files{
+			"values.yaml": "makeClaim: false", "templates/a.yaml": mounts,
+			"templates/b.yaml": "{{ if .Values.makeClaim }}\nkind: PersistentVolumeClaim\nmetadata:\n  name: " + name + "\n{{ end }}",
+		}, Request{Explore: new(false)})
+		want(t, strings.TrimPrefix(strings.Join(failing(report), " "), "wait/"), rule)
+	}
 }
 
 func TestWaysToWaitForAJob(t *testing.T) {

@@ -48,7 +48,7 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 	if item.Phase == timeline.PhaseRegular && item.Run.Release.Deployer == model.Helm {
 		needed = item.Run.KindsResolvedAt
 	}
-	unserved := facts.Unserved{Reason: "no-crd"}
+	unserved := facts.Unserved{Reason: "no-crd", Unapplied: true}
 	for _, definition := range definitions {
 		applied := a.LiveAt(definition.Key(), needed)
 		for applied != nil && applied.Previous != nil && applied.Run.UnorderedWith(item.Run) {

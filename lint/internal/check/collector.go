@@ -130,8 +130,8 @@ func (c *collector) addForLongName(latent explore.Latent, others []evaluate.Find
 	r := latent.Result
 	c.findings = append(c.findings, &merged{
 		Finding: latent.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
-		longestName: latent.LongestName,
-		others:      slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
+		excuse: excuseIf(latent.IsMinor, model.UnusualInput), longestName: latent.LongestName,
+		others: slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
 	})
 }
 

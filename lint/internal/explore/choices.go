@@ -70,7 +70,7 @@ func (s *suspect) leavesObjectToUser() bool {
 func (s *suspect) setsKnob() bool {
 	knob, err := regexp.Compile(s.Finding.Knob)
 	return s.Finding.Knob != "" && err == nil && s.hasSetting(func(tried setting) bool {
-		return tried.Origin != values.Offered && slices.ContainsFunc(tried.Path, knob.MatchString)
+		return tried.Origin == values.Example && isContainer(tried.Value) && slices.ContainsFunc(tried.Path, knob.MatchString)
 	})
 }
 
@@ -112,6 +112,9 @@ func (s *suspect) isNamedByTemplate() bool {
 // contradictsOwnValue reports whether a setting does not go with the value of another key, which the faulty field
 // only repeats. Whoever makes the one choice makes the other too. A mere toggle should work with the defaults.
 func (s *suspect) contradictsOwnValue() bool {
+	if s.reason() == apiserver.ExclusiveFields && s.hasSetting(func(tried setting) bool { return isInSecurityContext(tried.Path) }) {
+		return true
+	}
 	if !slices.Contains([]apiserver.Reason{apiserver.InvalidValue, apiserver.ExclusiveFields, apiserver.HeadlessType}, s.reason()) ||
 		!slices.ContainsFunc(s.variant.settings, func(tried setting) bool { return tried.Value != true }) {
 		return false

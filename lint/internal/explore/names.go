@@ -11,8 +11,14 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// longReleaseName is built from a team and a stage, as pipelines do. Few release names are longer.
-const longReleaseName = "platform-services-preview"
+// longReleaseName is built from a team, a stage and a region, as pipelines do. Hardly a release name is longer.
+const longReleaseName = "platform-services-production-eu-north1"
+
+// commonNameLength is a length that many release names reach, and unusualNameLength one that few pass.
+const (
+	commonNameLength  = 25
+	unusualNameLength = 30
+)
 
 func releaseNameOf(length int) string {
 	name := longReleaseName[:length]
@@ -44,7 +50,11 @@ func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []e
 		}
 		return len(fewer) > 0
 	})
-	return &Latent{Result: r, Finding: found[0], LongestName: longest}, found[1:], t.err
+	// Whoever has so long a name is told by Helm, unless the fault is a silent one.
+	if longest >= unusualNameLength && (found[0].Severity == model.Error || len(found[0].Related) == 0) {
+		return nil, nil, t.err
+	}
+	return &Latent{Result: r, Finding: found[0], IsMinor: longest >= commonNameLength, LongestName: longest}, found[1:], t.err
 }
 
 // TrySecondRelease installs the chart once more under another name. It returns the objects that both releases claim, if

@@ -41,13 +41,18 @@ func TestWhatATemplateMayRead(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for template, want := range map[string][]MistakeKind{
-		`{{ if .Values.a }}{{ include "nowhere" . }}{{ end }}`:                  {UndefinedHelper},
-		`{{ range .Values.list }}{{ .Values.a }}{{ end }}`:                      {WrongScope},
-		`{{ with .Values.a }}{{ .Release.Name }}{{ end }}`:                      {WrongScope},
-		`{{ default .Values.a "fixed" }}`:                                       {SwappedDefault},
-		`{{ range .Values.list }}{{ $.Values.a }}{{ end }}`:                     nil,
-		`{{ range .Values.list }}{{ with $ }}{{ .Values.a }}{{ end }}{{ end }}`: nil,
-		`{{ default .Values.a .Values.b }}`:                                     nil,
+		`{{ if .Values.a }}{{ include "nowhere" . }}{{ end }}`:                          {UndefinedHelper},
+		`{{ range .Values.list }}{{ .Values.a }}{{ end }}`:                              {WrongScope},
+		`{{ with .Values.a }}{{ .Release.Name }}{{ end }}`:                              {WrongScope},
+		`{{ default .Values.a "fixed" }}`:                                               {SwappedDefault},
+		`{{ range .Values.list }}{{ $.Values.a }}{{ end }}`:                             nil,
+		`{{ range .Values.list }}{{ with $ }}{{ .Values.a }}{{ end }}{{ end }}`:         nil,
+		`{{ default .Values.a .Values.b }}`:                                             {Fallback},
+		`{{ $a := 1 }}{{ with .Values.b }}{{ $a := 2 }}{{ end }}{{ $a }}`:               {LostAssignment},
+		`{{ $a := dict }}{{ with .Values.b }}{{ $a := set $a "k" 2 }}{{ end }}{{ $a }}`: nil,
+		`{{ define "h" }}{{ .Values.a }}{{ end }}{{ include "h" .Values.b }}`:           {WrongScope},
+		"---\n{{- with .Values.a -}}\nkind: Secret{{ end }}":                            {Glued},
+		"a:\n  - {{ with .Values.a -}}\n    b: c{{ end }}":                              nil,
 	} {
 		var got []MistakeKind
 		for _, mistake := range outlineOf(template).Mistakes {

@@ -93,7 +93,7 @@ func TestEachScopeAddsToTheOneBefore(t *testing.T) {
 		inDefaults = "; unread old c/values.yaml:2 older"
 	)
 	for scope, want := range map[Scope]string{Templates: inTemplate, Given: inTemplate + inGiven, Defaults: inTemplate + inGiven, Chart: inTemplate + inGiven + inDefaults} {
-		if got := describe(problems(t, "v: true\nold: 1\nolder: 1", `a: "{{ .Values.v | default true }}"`, "v: false\nmine: 1", scope)); got != want {
+		if got := describe(problems(t, "v: true\nold: 1 # one\nolder: 1 # two", `a: "{{ .Values.v | default true }}"`, "v: false\nmine: 1", scope)); got != want {
 			t.Errorf("scope %d: got %q, want %q", scope, got, want)
 		}
 	}
