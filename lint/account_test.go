@@ -137,7 +137,7 @@ func TestTheHooksCompareWithTheLastCommit(t *testing.T) {
 	t.Parallel()
 	before := withChart(testfiles.Files{
 		"c/templates/old.yaml": fmt.Sprintf(configMap, "Old", "b"), "main.tf": `resource "helm_release" "a" { chart = "a" }`,
-		"db.yaml":   strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
+		"db.yaml": strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
 	})
 	change(t, before, nil)
 	got, report := statusesOf(t, Request{ChangedFiles: true, Paths: []string{"c/values.yaml", "db.yaml", "main.tf"}})
