@@ -23,6 +23,17 @@ report contains {
 	setting.problem == "go-syntax"
 }
 
+report contains {
+	"place": setting.place,
+	"key": concat(" ", [setting.key, "a list"]),
+	"message": sprintf("the list %s is printed in Go's own syntax, so two items become the one text [a b]", [setting.key]),
+	"value": setting.key,
+	"severity": "note",
+} if {
+	some setting in input.settings
+	setting.problem == "as-it-is"
+}
+
 source(setting) := sprintf(", from %s", [setting.key]) if setting.key != ""
 
 else := ""

@@ -55,6 +55,10 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if at := slices.IndexFunc(own, isTarget); at >= 0 {
 		return missingPort(to, own[at:at+1], true)
 	}
+	// To name a Certificate's Secret in its place is a slip, however the name is built.
+	if at := slices.IndexFunc(own, func(other *timeline.Item) bool { return to.kind == "Certificate" && secretCreatedBy(other) == name }); at >= 0 {
+		return facts.Dangling{State: isAbsent, Path: to.name.Path, Nearest: refs(own[at])}
+	}
 	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}

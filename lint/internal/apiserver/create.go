@@ -60,7 +60,9 @@ func (v *validator) checkRepeats() {
 	topLevel, loses := map[string]bool{}, false
 	for _, repeat := range v.object.Repeats {
 		if path, inObject := repeat.Path.Below(v.object.Prefix); inObject && len(path) > 0 {
-			v.add(RepeatedKey, path, "is written twice, and only the last counts").Tolerated = !repeat.Loses || repeat.Scalar
+			// Nothing of Kubernetes selects these kinds by their own labels.
+			losesIdleLabels := slices.Equal(path, model.Path{"metadata", "labels"}) && v.object.Kind != "Service" && v.object.Kind != "Pod" && v.object.BuiltIn()
+			v.add(RepeatedKey, path, "is written twice, and only the last counts").Tolerated = !repeat.Loses || repeat.Scalar || losesIdleLabels
 			if len(path) == 1 {
 				topLevel[path[0]], loses = true, loses || repeat.Loses
 			}

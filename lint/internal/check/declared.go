@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -132,12 +133,17 @@ func (p *declaredPass) enterBareDefaults(r *evaluate.Result) error {
 	err = p.enter(results)
 	excuse := model.WantsValues
 	for _, m := range p.found.findings {
-		if m.result.Case == c && asksForValues(m.result.Steps[0]) {
+		if m.result.Case == c && asksForValues(m.result.Steps[0]) && isAtFault(m) {
 			// One finding says it.
 			m.excuse, excuse = excuse, model.Superseded
 		}
 	}
 	return err
+}
+
+// isAtFault reports whether a finding is about the failure of its render, and not one from reading the templates.
+func isAtFault(m *merged) bool {
+	return !slices.ContainsFunc(m.result.Facts.Settings, func(p facts.ValueProblem) bool { return p.Place == m.Place })
 }
 
 // asksForValues reports whether a chart stops only on purpose.

@@ -68,10 +68,14 @@ func releaseFacts(steps []*Step, helm helmver.Version) []facts.Release {
 
 // review looks at a step's values and at its size, once for all Helm versions that share the step.
 func (e *Evaluator) review(c *Case, step *Step) {
-	if !step.Declared || step.Rendered == nil || len(step.Rendered.Faults) > 0 {
+	if !step.Declared || step.Rendered == nil {
 		return
 	}
 	step.review.Do(func() {
+		if len(step.Rendered.Faults) > 0 {
+			step.valueProblems = review.Unrendered(step.Rendered, c.Review, &e.Locator)
+			return
+		}
 		step.valueProblems = review.Values(step.Rendered, step.Files, step.Source.Replaces, c.Review, &e.Locator, e.options.IsIgnored)
 		if c.ChecksSize && step.Release.Deployer == model.Helm {
 			step.oversized = step.Rendered.Oversized()

@@ -115,7 +115,7 @@ func (r *Result) NeedsValues() bool {
 }
 
 // LacksBlock reports whether a template reads into a block that the chart leaves to others: the global values, of which
-// it has none, or an empty map that it also passes on whole.
+// it has none, an empty map that it also passes on whole, or one whose keys all stand in comments.
 func (s *Step) LacksBlock(f render.Fault) bool {
 	_, expression, isRead := strings.Cut(f.Expression, ".Values.")
 	if !isRead || !strings.HasPrefix(f.Cause, "nil pointer") {
@@ -125,7 +125,9 @@ func (s *Step) LacksBlock(f render.Fault) bool {
 	for end := 1; end < len(key); end++ {
 		value, isListed := prepared.Default(key[:end])
 		if values.IsEmpty(value) {
-			return end == 1 && key[0] == "global" || isListed && prepared.Chart.Outline().Values.Find(key[:end]).Has(outline.Dumped)
+			block := prepared.Chart.Outline().Values.Find(key[:end])
+			isShown := block != nil && slices.ContainsFunc(block.Sorted(), func(inner *outline.Key) bool { return prepared.Chart.Manual().Of(inner).Example != nil })
+			return end == 1 && key[0] == "global" || isListed && (block.Has(outline.Dumped) || isShown)
 		}
 	}
 	return false

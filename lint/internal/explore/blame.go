@@ -27,7 +27,7 @@ var excuses = []excuse{
 	{"an invented key", (*suspect).needsInventedKey},
 	{"a default was emptied", (*suspect).emptiesDefault},
 	{"a default was replaced by a guess", (*suspect).replacesDefaultWithGuess},
-	{"a guess spoils an example", (*suspect).spoilsExample},
+	{"the chart cannot do without the subchart", (*suspect).dropsNeededSubchart},
 	{"a made-up list or map", (*suspect).restsOnGuessedItems},
 	{"two keys got the same text", (*suspect).repeatsTriedText},
 	{"the field only holds the choice", (*suspect).onlyRepeatsChoice},

@@ -165,14 +165,11 @@ func (s *suspect) onlyRepeatsChoice() bool {
 	})
 }
 
-// spoilsExample reports whether a guess replaces a part of another tried value.
-func (s *suspect) spoilsExample() bool {
-	return s.hasSetting(func(guess setting) bool {
-		return guess.Origin == values.Guessed && s.hasSetting(func(other setting) bool {
-			rest, below := guess.Path.Below(other.Path)
-			replaced, _ := rest.Lookup(other.Value)
-			return below && len(rest) > 0 && !isBlank(replaced)
-		})
+// dropsNeededSubchart reports whether a setting switches off a subchart, while no template of the chart asks whether it is on.
+func (s *suspect) dropsNeededSubchart() bool {
+	return s.hasSetting(func(tried setting) bool {
+		key := s.solver.Outline.Values.Find(tried.Path)
+		return tried.Value == false && key.Has(outline.Enabling) && len(key.Reads) == 0
 	})
 }
 

@@ -31,7 +31,7 @@ func (s *suspect) needsCompanion() bool {
 	if fault := s.fault(); fault != nil && fault.Kind == model.FaultYAML {
 		onLine = s.keysAround(step, *fault)
 	}
-	if s.repeatsBlankOfItem(origin) || s.lacksFieldOfBlank() {
+	if s.lacksShownBlock() || s.repeatsBlankOfItem(origin) || s.lacksFieldOfBlank() {
 		return true
 	}
 	// A name that finds nothing is the chart's own fallback. Overriding it would only hide the fault.
@@ -50,6 +50,21 @@ func (s *suspect) needsCompanion() bool {
 		})
 	}
 	return len(filled.settings) > len(s.variant.settings) && s.isCuredBy(filled, false)
+}
+
+// lacksShownBlock reports whether a template reads into a block that stands beside a toggle, in a comment, with keys
+// that it prints without a fallback.
+func (s *suspect) lacksShownBlock() bool {
+	fault := s.fault()
+	return fault != nil && strings.HasPrefix(fault.Cause, "nil pointer") && s.hasSetting(func(tried setting) bool {
+		toggle := s.solver.Outline.Values.Find(tried.Path)
+		return tried.Value == true && toggle != nil && len(tried.Path) > 1 && slices.ContainsFunc(toggle.Parent.Sorted(), func(block *outline.Key) bool {
+			current, _ := block.Path().Lookup(s.solver.Base)
+			return current == nil && strings.Contains(fault.Expression, "."+block.Name+".") && slices.ContainsFunc(block.Sorted(), func(key *outline.Key) bool {
+				return s.solver.Manual.Of(key).Example != nil && !key.Has(outline.Tested)
+			})
+		})
+	})
 }
 
 // lacksFieldOfBlank reports whether a field is missing below one that gets a map which the chart leaves empty.
@@ -123,7 +138,28 @@ func (s *suspect) wouldMakeTarget(rendered *render.Rendered) (filled Variant) {
 // template tests. Then the chart only waits for its user.
 func (e *Explorer) WaitsForInput(f evaluate.Finding) (bool, error) {
 	s := &suspect{trial: &trial{Explorer: e, helm: e.base.Helm}, Latent: Latent{Result: e.base, Finding: f}}
-	s.variant = s.wouldMakeTarget(e.base.Steps[0].Rendered)
-	isCured := len(s.variant.settings) > 0 && s.isCuredBy(s.variant, false)
-	return isCured, s.err
+	// A condition stops at the first key that is blank, so each round shows one more.
+	const mostRounds = 3
+	rendered := e.base.Steps[0].Rendered
+	for range mostRounds {
+		more := s.variant.with(s.wouldMakeTarget(rendered))
+		if len(more.settings) == len(s.variant.settings) {
+			break
+		}
+		if s.variant = more; s.isCuredBy(more, false) {
+			return true, s.err
+		}
+		rendered = s.render(s.caseOf(more)).Rendered
+	}
+	return s.isToldToCreate(), s.err
+}
+
+// isToldToCreate reports whether the notes of the release give the command that makes the missing object.
+func (s *suspect) isToldToCreate() bool {
+	name := s.Finding.Item.Get(s.Finding.FieldPath()...).Text()
+	return name != "" && slices.ContainsFunc(s.base.Steps[0].Rendered.Outputs, func(output *emulator.Output) bool {
+		return strings.HasSuffix(output.Name, "NOTES.txt") && slices.ContainsFunc(strings.Split(output.Text, "\n"), func(line string) bool {
+			return strings.Contains(line, " create ") && slices.Contains(strings.Fields(line), name)
+		})
+	})
 }

@@ -62,6 +62,8 @@ func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason a
 		return true
 	case !isContainer(tried.Value) || len(path) == 0:
 		return false
+	case text != "" && reason == "" && !holdsPartOf(field.Value, tried) && !namesKeyOf(text, tried):
+		return false // It is the template's own text, which the value only switches on.
 	case slices.ContainsFunc(origin.Guards, isTried) && (tried.Origin == values.Guessed || isAbsence || !field.Set() || holdsPartOf(field.Value, tried)):
 		return true // It is written in a loop over the value.
 	case reason == apiserver.InvalidValue:
@@ -97,6 +99,11 @@ func namesPartOf(text string, tried values.Assignment) bool {
 	return len(text) > longestByChance && hasText(tried.Value, func(part string) bool { return len(part) > longestByChance && strings.Contains(text, part) })
 }
 
+func namesKeyOf(text string, tried values.Assignment) bool {
+	entries, _ := tried.Value.(map[string]any)
+	return slices.ContainsFunc(model.SortedKeys(entries), func(name string) bool { return strings.Contains(text, name) })
+}
+
 // isTemplatesDoing reports whether a field that holds a tried value would be refused with any sound one.
 func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tried values.Assignment) bool {
 	isSound := tried.Origin == values.Example || tried.Origin == values.Typed
@@ -112,7 +119,8 @@ func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tri
 		return isSound && key != nil && solve.FieldNamedBy(key.Name) == "annotations" && slices.Contains(path, "labels")
 	case apiserver.UnknownField:
 		name, _, _ := strings.Cut(path[len(path)-1], ".")
-		return !hasKey(tried.Value, path[len(path)-1]) && !hasKey(tried.Value, name) || isSound && isMisplaced(key, path)
+		return !hasKey(tried.Value, path[len(path)-1]) && !hasKey(tried.Value, name) || isSound && isMisplaced(key, path) ||
+			tried.Origin == values.Example && goesIntoSeveralKinds(key)
 	}
 	return false
 }
@@ -125,6 +133,11 @@ func isMisplaced(key *outline.Key, path model.Path) bool {
 	named := solve.FieldNamedBy(key.Name)
 	return named != "" && strings.HasSuffix(strings.ToLower(key.Name), named) && len(key.Fields) > 0 &&
 		!slices.ContainsFunc(path, func(name string) bool { return solve.FieldNamedBy(name) == named })
+}
+
+// goesIntoSeveralKinds reports whether a key is printed into objects of different kinds, of which its example may suit only one.
+func goesIntoSeveralKinds(key *outline.Key) bool {
+	return key != nil && slices.ContainsFunc(key.Fields, func(field outline.Field) bool { return field.Kind != key.Fields[0].Kind })
 }
 
 // hasKey reports whether a value has a key at any depth, also within a text of YAML.

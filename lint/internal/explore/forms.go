@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,17 @@ func (e *Explorer) proposeForms(key *outline.Key, path model.Path, current any) 
 // digest is what tools that pin an image add to its tag.
 var digest = "@sha256:" + strings.Repeat("0", 64)
 
+// longSuffix makes a tag as long as a pipeline does that adds a branch and a commit.
+var longSuffix = "-feature-new-checkout-page-" + strings.Repeat("a", 40)
+
+// needsUnusualTag reports whether a finding needs a digest or a very long text in an image's tag.
+func (s *suspect) needsUnusualTag() bool {
+	return s.hasSetting(func(tried setting) bool {
+		text, _ := tried.Value.(string)
+		return strings.HasSuffix(text, digest) && !s.chart.Mentions("sha256:") || strings.HasSuffix(text, longSuffix)
+	})
+}
+
 func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 	entry := e.solver.Manual.Of(key)
 	text, isText := current.(string)
@@ -31,6 +43,8 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 		// A chart with a key for the digest does not expect one in the tag.
 		if key.Parent.Children["digest"] == nil && key.Parent.Children["sha"] == nil && !strings.Contains(text, "@") {
 			forms = append(forms, cmp.Or(text, "1.2.3")+digest)
+		} else if key.Has(outline.Printed) && len(key.Reads) > 1 {
+			forms = append(forms, cmp.Or(text, "1.2.3")+longSuffix)
 		}
 		// A tag often gets to its comparison through functions that the outline does not follow.
 		if e.chart.Mentions("semver") {
@@ -41,16 +55,24 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 		if number, err := strconv.ParseInt(major, 10, 64); err == nil && number > 1 && key.Has(outline.AsText) {
 			forms = append(forms, number)
 		}
-	case solve.LandsIn(key, "number") && len(key.Fields) == 1 && key.IsInItem() && !key.Has(outline.Inspected):
+	case solve.LandsIn(key, "number") && key.IsInItem() && !slices.ContainsFunc(key.Fields, isNoBackendPort) && !key.Has(outline.Inspected):
 		// The backend of an Ingress may name its port.
 		forms = append(forms, "http")
 	case len(items) > 0 && key.Has(outline.Counted):
 		forms = append(forms, []any{})
 	}
+	// A schema that allows both null and 0 means different things by them.
+	if entry.IsNullable && entry.StartsAtZero && current == nil && key.Has(outline.DropsZero) {
+		forms = append(forms, int64(0))
+	}
 	if entry.IsNullable && current != nil && key.Has(outline.AsText|outline.Counted) {
 		forms = append(forms, nil)
 	}
 	return forms
+}
+
+func isNoBackendPort(field outline.Field) bool {
+	return field.Name != "number" && field.Name != "servicePort"
 }
 
 // isTag reports whether a key holds the tag of an image, as it does beside a repository.

@@ -48,7 +48,7 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 		e.excused[place] = append(earlier, excusedFinding{f.Identity, s.variant.assignments()})
 		return nil, s.err
 	}
-	if !s.IsMinor {
+	if s.IsMinor = s.IsMinor || s.needsUnusualTag(); !s.IsMinor {
 		s.variant = s.smallest(s.variant, s.reproduces)
 	}
 	if s.within = nil; s.Result.Case.OnlyFiles != nil {

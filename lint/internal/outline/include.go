@@ -70,6 +70,8 @@ func (r *reader) include(node parse.Node, name, dot value) value {
 		text, isText := o.constant.(string)
 		switch {
 		case !isText:
+			// A name that is printed together is mostly that of a file, for a checksum.
+			r.computesNames = r.computesNames || !r.hashing
 			results = append(results, r.includeUnknown(dot))
 		case r.defines[text] != nil:
 			results = append(results, r.enter(r.defines[text], dot).under(o.when))

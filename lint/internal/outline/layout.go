@@ -52,8 +52,24 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 		report(Indentation, "its first line starts behind what stands before the action, since `indent` adds no line break")
 	case isOpen && indenter != "" && width < depthOf(line):
 		report(Indentation, "its lines are indented by %d, which is less than the %d of their field %s", width, depthOf(line), fieldOn(line))
+	case indenter != "" && isScalarItem(line) && len(line) < len(above) && width > depthOf(line)-2:
+		report(AfterItem, "its items are indented by %d, and those before it by %d", width, depthOf(line)-2)
 	case isOpen && indenter != "" && width == depthOf(line):
 		report(LevelMap, "its keys are indented by %d, which puts them beside their field %s", width, fieldOn(line))
+	}
+}
+
+// isScalarItem reports whether a line is an item of a list that holds one text and nothing below it.
+func isScalarItem(line []byte) bool {
+	text, isItem := bytes.CutPrefix(bytes.TrimSpace(line), []byte("- "))
+	return isItem && len(text) > 0 && fieldOn(line) == nil && !bytes.ContainsAny(text[:1], "|>") && !bytes.HasSuffix(text, []byte(":"))
+}
+
+// checkAsItIs finds a key that is printed into a field without any function.
+func (r *reader) checkAsItIs(node *parse.ActionNode, printed value) {
+	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
+	if len(node.Pipe.Cmds) == 1 && functionsOf(node.Pipe)[0] == "" && len(printed) == 1 && printed[0].isKey() && fieldOn(line) != nil && bytes.HasSuffix(line, []byte(": ")) {
+		r.mistake(AsItIs, node, "", printed[0].key)
 	}
 }
 
@@ -66,7 +82,7 @@ func (r *reader) checkGluedText(node *parse.TextNode) {
 		r.mistake(Glued, node, string(fieldOn(first)), nil)
 	}
 	// What ends with a space, a dash or a bracket waits for more.
-	r.isMidLine = bytes.HasSuffix(node.Text, []byte("---")) || len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
+	r.isMidLine = len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
 }
 
 // checkGluedAction finds a document that is printed on the line of its `---`.

@@ -34,9 +34,11 @@ const (
 	ConstantChecksum MistakeKind = "constant-checksum"
 	// MapOrder prints the keys or the values of a map in the order that Go happens to give them.
 	MapOrder MistakeKind = "map-order"
-	// Indentation prints a key's lines at a depth that breaks the YAML. LevelMap does so only if the key is a map.
+	// Indentation prints a key's lines at a depth that breaks the YAML. LevelMap does so only if the key is a map,
+	// and AfterItem only if it is a list.
 	Indentation MistakeKind = "indentation"
 	LevelMap    MistakeKind = "level-map"
+	AfterItem   MistakeKind = "after-item"
 	// Glued trims the line break before a field or a document.
 	Glued MistakeKind = "glued"
 	// VendorVersion reads the version of Kubernetes in a way that the suffix of a vendor defeats.
@@ -45,6 +47,14 @@ const (
 	LateDefault MistakeKind = "late-default"
 	// Fallback prints a key only if Other is empty. That is wrong if Other has a default.
 	Fallback MistakeKind = "fallback"
+	// OtherGuard prints a key under the test of Other, its namesake in another map, which it does not print.
+	OtherGuard MistakeKind = "other-guard"
+	// AlwaysTrue tests a text that is never empty, such as a quoted one.
+	AlwaysTrue MistakeKind = "always-true"
+	// FieldInLoop writes a field once for each item of a list.
+	FieldInLoop MistakeKind = "field-in-loop"
+	// AsItIs prints a key without any function. That is wrong for a list or a map.
+	AsItIs MistakeKind = "as-it-is"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )

@@ -7,6 +7,7 @@ package outline
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"text/template/parse"
 
@@ -35,6 +36,8 @@ type Outline struct {
 	Branches []Branch
 	Refusals []Refusal
 	Mistakes []Mistake
+	// Files are the paths of the templates, in the order of the bits of Key.Files.
+	Files []string
 	// HashesValues is set if all the values go into a checksum, which does not count as using any of them.
 	HashesValues bool
 }
@@ -67,6 +70,15 @@ func (s Site) Location() model.Location {
 	return model.Location{File: s.template.Path, Line: 1 + strings.Count(s.template.Text[:s.position], "\n")}
 }
 
+// Line returns the text of the site's line.
+func (s Site) Line() string {
+	if s.template == nil {
+		return ""
+	}
+	line, _, _ := strings.Cut(s.template.Text[strings.LastIndexByte(s.template.Text[:s.position], '\n')+1:], "\n")
+	return line
+}
+
 // scope is a chart with its place among the values.
 type scope struct {
 	chart    *Chart
@@ -93,7 +105,7 @@ func Read(library *emulator.Library, chart Chart) *Outline {
 	for _, s := range r.scopes {
 		for i := range s.chart.Templates {
 			if t := &s.chart.Templates[i]; !s.chart.OnlyHelpers && !strings.HasPrefix(path.Base(t.Name), "_") {
-				files = append(files, r.readFile(s, t, s.enabled))
+				files, r.Files = append(files, r.readFile(s, t, s.enabled)), append(r.Files, t.Path)
 			}
 		}
 	}
@@ -155,7 +167,7 @@ func (r *reader) readUncalled() {
 		}
 	}
 	for _, name := range r.defineNames() {
-		if d := r.defines[name]; len(d.calls) == 0 && !d.scope.chart.OnlyHelpers {
+		if d := r.defines[name]; len(d.calls) == 0 && !d.scope.chart.OnlyHelpers && r.mayBeIncluded(name, d) {
 			// A define that uses its dot as a whole is not meant for a chart's.
 			uses := d.scope.values.Uses
 			r.run(&call{entry: unknown}, d.template, d.root, value{{when: always, context: d.scope}})
@@ -163,4 +175,15 @@ func (r *reader) readUncalled() {
 		}
 	}
 	r.Branches, r.Refusals, r.Mistakes = branches, refusals, mistakes
+}
+
+// mayBeIncluded reports whether a define that no template names may still run: by a computed name, from another chart,
+// or from a value that a user writes for tpl.
+func (r *reader) mayBeIncluded(name string, d *define) bool {
+	top := r.scopes[len(r.scopes)-1]
+	isHelpers := func(t emulator.Template) bool { return strings.HasPrefix(path.Base(t.Name), "_") }
+	return r.computesNames || d.scope != top || !slices.ContainsFunc(top.chart.Templates, func(t emulator.Template) bool { return !isHelpers(t) }) ||
+		slices.ContainsFunc(r.scopes, func(s *scope) bool {
+			return s.chart.OnlyHelpers || slices.ContainsFunc(s.chart.Texts, func(text string) bool { return strings.Contains(text, name) })
+		})
 }

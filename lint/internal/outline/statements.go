@@ -23,6 +23,8 @@ type reader struct {
 	steps, includes int
 	// kind is that of the object whose text was last passed.
 	kind string
+	// computesNames is set once a define is included by a name that is not known.
+	computesNames bool
 	// including is the latest call of a define.
 	including Site
 	*frame
@@ -44,9 +46,11 @@ type frame struct {
 	hashing bool
 	// before is the literal text that is sure to come right before the current action, or nil.
 	before []byte
-	// isMidLine is set if what has been printed is sure to end within a field's value, or with `---`.
+	// isMidLine is set if what has been printed is sure to end within a field's value.
 	isMidLine bool
 	guards    []guard
+	// printings are the actions so far that print a key.
+	printings []printing
 	// caller is the action that includes the define.
 	caller Site
 }
@@ -98,6 +102,7 @@ func (r *reader) statement(node parse.Node) {
 		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
 			r.checkIndentation(node, printed)
 			r.checkGluedAction(node, printed)
+			r.checkAsItIs(node, printed)
 			r.print(node, printed)
 		}
 	case *parse.TemplateNode:
@@ -125,6 +130,8 @@ func (r *reader) branch(node *parse.BranchNode) {
 		if subject.use(Ranged); subject.isUnordered() && startsItem.MatchString(node.List.String()) {
 			r.mistake(MapOrder, node, node.Pipe.Cmds[0].String(), nil)
 		}
+		r.checkLoopStart(node, subject)
+		r.checkGluedLoop(node, subject)
 		r.before, r.isMidLine = nil, false
 		r.dot = subject.items(0)
 		r.note(r.dot, node)
@@ -139,6 +146,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 	default:
 		subject.use(Tested)
 	}
+	r.checkAlwaysTrue(node, subject)
 	r.when = and(when, holds)
 	r.Branches = append(r.Branches, Branch{r.template.Path, node, true, r.reached()})
 	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes
@@ -146,7 +154,11 @@ func (r *reader) branch(node *parse.BranchNode) {
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() {
 		r.guards = append(slices.Clip(guards), guard{key: subject[0].key, depth: -1})
 	}
+	printedFrom := len(r.printings)
 	r.list(node.List)
+	if node.NodeType != parse.NodeRange && node.ElseList == nil && len(subject) == 1 && subject[0].isKey() {
+		r.checkOtherGuard(subject[0].key, r.printings[printedFrom:])
+	}
 	r.guards, r.before, r.isMidLine = r.guards[:len(guards)], before, isMidLine
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
 		r.mistake(BareTest, node, subject[0].key.Path().Key(), subject[0].key)
@@ -181,6 +193,7 @@ func (r *reader) print(node parse.Node, printed value) {
 			o.key.Uses |= DropsZero
 		}
 		r.checkEnclosed(node, o.key, field.Name)
+		r.printings = append(r.printings, printing{o.key, r.site(node), and(r.when, o.when)})
 		if amongItems {
 			o.key.Uses |= AmongItems
 		}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -49,6 +48,25 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		shape := solve.DumpedShape(chart.Manual(), key)
 		problem.Problem = string(outline.Indentation)
 		return isManifest && (shape == manual.Map && (mistake.Kind == outline.Indentation || !key.IsInItem()) || shape == manual.List && mistake.Kind == outline.Indentation)
+	case outline.AfterItem:
+		problem.Problem = string(outline.Indentation)
+		return isManifest && solve.DumpedShape(chart.Manual(), key) == manual.List
+	case outline.AsItIs:
+		entry := chart.Manual().Of(key)
+		isList := entry.Shape == manual.List || entry.Shape == manual.AnyShape && solve.DumpedShape(chart.Manual(), key) == manual.List
+		problem.Problem = "as-it-is"
+		// A list that has one item by default is mostly meant to keep one.
+		value, _ := r.prepared.Default(key.Path())
+		items, _ := value.([]any)
+		return isManifest && len(items) != 1 && !key.Has(outline.Inspected) && isList
+	case outline.AlwaysTrue:
+		// `quote` makes no text of nil, and is the usual way to tell false from unset.
+		value, _ := r.prepared.Default(key.Path())
+		return value == "" || values.IsEmpty(value) && !strings.HasSuffix(mistake.Text, "quote")
+	case outline.OtherGuard:
+		tested, _ := r.prepared.Default(mistake.Other.Path())
+		problem.Problem, problem.Detail = noEffect, "it is printed only if "+mistake.Other.Path().Key()+" is set, which is not printed there"
+		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key)
 	case outline.LateDefault:
 		problem.Problem, problem.Detail = noEffect, "it is the fallback for a text of YAML, which is never empty"
 	case outline.Fallback:
@@ -63,44 +81,10 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		return areFields && (values.IsEmpty(first) || first == true) && r.isOnlyReadByName(key) && !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
 			return reading.Site.Location().File == problem.Place.File && !reading.When.Needs(mistake.Other)
 		})
-	case outline.MissingBraces, outline.MapOrder, outline.Glued:
+	case outline.MissingBraces, outline.MapOrder, outline.Glued, outline.FieldInLoop:
 		return isManifest
 	}
 	return true
-}
-
-// isOnlyReadByName reports whether the chart documents a key, and no template passes on a map that holds it.
-func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
-	for above := key.Parent; above != nil; above = above.Parent {
-		if above.Has(outline.Whole) {
-			return false
-		}
-	}
-	return r.prepared.Chart.Manual().Of(key).Documented
-}
-
-// podFields are the fields of a pod's spec that charts offer under their own names.
-var podFields = []string{"affinity", "dnsConfig", "dnsPolicy", "hostAliases", "nodeSelector", "priorityClassName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints"}
-
-// checkPodFields finds a key that is named after a field of a pod, and that only goes into other objects, while the
-// template that writes the keys beside it into a pod lacks that field.
-func (r *reviewer) checkPodFields() {
-	chart := r.prepared.Chart
-	chart.Outline().Values.Walk(func(key *outline.Key) {
-		if !slices.Contains(podFields, key.Name) || len(key.Reads) == 0 || solve.LandsIn(key, key.Name) || !r.isOnlyReadByName(key) || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
-			return !bytes.Contains(chart.Text(reading.Site.Location().File), []byte("\nkind: ConfigMap"))
-		}) {
-			return
-		}
-		for _, sibling := range key.Parent.Sorted() {
-			if slices.Contains(podFields, sibling.Name) && solve.LandsIn(sibling, sibling.Name) && len(sibling.Reads) > 0 {
-				if place := placeOf(sibling.Reads[0].Site); !bytes.Contains(chart.Text(place.File), []byte(key.Name)) {
-					r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it does not reach the field of that name in these pods"})
-				}
-				return
-			}
-		}
-	})
 }
 
 // switchesItself reports whether a subchart's own templates test its switch.

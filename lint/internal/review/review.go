@@ -66,7 +66,10 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkRemoved()
 		r.checkNewlyRefused()
 		r.checkPodFields()
+		r.checkPullSecrets()
+		r.checkOwnNamespace()
 		r.checkUnusedDefaults(isIgnored)
+		r.checkUndefinedReads()
 	}
 	// That a toggle is unread says less than the line that passes it over.
 	passedOver := map[string]bool{}
@@ -78,6 +81,26 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		return cmp.Or(strings.Compare(a.Problem, b.Problem), strings.Compare(a.Key, b.Key))
 	})
 	return r.found
+}
+
+// Unrendered returns what reading the templates shows of a chart that does not render, away from the lines that fail.
+func Unrendered(rendered *render.Rendered, scope Scope, locator *locate.Locator) []facts.ValueProblem {
+	if scope != Chart || rendered.Prepared == nil || slices.ContainsFunc(rendered.Faults, func(fault render.Fault) bool {
+		return fault.Kind != model.FaultExecution && !fault.Kind.Deliberate()
+	}) {
+		return nil
+	}
+	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, locator: locator}
+	r.checkMistakes(true)
+	if len(r.prepared.Chart.Unvendored()) == 0 {
+		own := r.prepared.DefaultsFiles()[0]
+		r.checkMisspeltReads(r.unusedIn(own))
+	}
+	return slices.DeleteFunc(r.found, func(p facts.ValueProblem) bool {
+		return slices.ContainsFunc(rendered.Faults, func(fault render.Fault) bool {
+			return fault.Location.File == p.Place.File && fault.Location.Line == p.Place.Line
+		})
+	})
 }
 
 // add records a problem at the place that sets the key or, for a flag, at the chart's values.yaml.

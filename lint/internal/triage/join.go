@@ -36,7 +36,8 @@ func causeOf(f model.Finding) (cause sharedCause, isShared bool) {
 	case !f.Latent:
 		cause.words = strings.NewReplacer(f.Object.Kind, "", `"`+f.Object.Name+`"`, "").Replace(f.Message)
 		// Warnings that rest on one assumption about the cluster, such as how its storage binds, stand or fall together.
-		if f.Severity == model.Warning && len(f.Assumes) > 0 {
+		// A habit that a chart repeats in each file is one note.
+		if f.Severity == model.Warning && len(f.Assumes) > 0 || f.Severity == model.Note && f.Release == "" {
 			cause.words, cause.location = cause.words+strings.Join(f.Assumes, " "), model.Location{}
 		}
 	}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: field-in-loop
+version: 1.0.0

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+data:
+  base: {{ .Values.site.base }}
+  health: {{ .Values.prefix }}/health

@@ -1,0 +1,2 @@
+site:
+  base: /shop

@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"bytes"
+	"slices"
+	"text/template/parse"
+)
+
+// This file holds the mistakes in what an `if`, a `with` or a `range` encloses.
+
+// checkAlwaysTrue finds the test of a key that has been quoted or dumped, and so is never empty.
+func (r *reader) checkAlwaysTrue(node *parse.BranchNode, subject value) {
+	names := functionsOf(node.Pipe)
+	if last := names[len(names)-1]; node.NodeType != parse.NodeRange && len(subject) == 1 && subject[0].key != nil && !subject[0].included &&
+		slices.Contains([]string{"quote", "squote", "toYaml", "toJson"}, last) {
+		r.mistake(AlwaysTrue, node, last, subject[0].key)
+	}
+}
+
+// checkOtherGuard finds a block that tests one key, and prints in its place the key of that name in another map.
+func (r *reader) checkOtherGuard(tested *Key, printed []printing) {
+	if len(printed) != 1 {
+		return
+	}
+	key := printed[0].key
+	_, isWithin := key.path.Below(tested.path)
+	if key != tested && !isWithin && key.Name != "" && key.Name == tested.Name && !printed[0].when.Needs(key) {
+		r.addMistake(Mistake{Kind: OtherGuard, Site: printed[0].site, Subject: key, Other: tested})
+	}
+}
+
+// printing is an action that prints a key.
+type printing struct {
+	key  *Key
+	site Site
+	when *Condition
+}
+
+// checkLoopStart finds a loop whose text starts with a fixed field of the map around it, or glues a `---` to the line before.
+func (r *reader) checkLoopStart(node *parse.BranchNode, subject value) {
+	if len(node.List.Nodes) == 0 || len(subject) != 1 || !subject[0].isKey() {
+		return
+	}
+	text, isText := node.List.Nodes[0].(*parse.TextNode)
+	if !isText {
+		return
+	}
+	first, rest, _ := bytes.Cut(bytes.TrimLeft(text.Text, "\r\n"), []byte("\n"))
+	isList := bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte("- ")) && bytes.HasSuffix(bytes.TrimSpace(first), []byte(":"))
+	if field := fieldOn(first); field != nil && isList && first[0] == ' ' && !bytes.HasPrefix(bytes.TrimSpace(first), []byte("-")) {
+		r.mistake(FieldInLoop, node, string(field), subject[0].key)
+	}
+}
+
+// endsMidLine reports whether the last thing that some nodes print is sure to leave its line open.
+func endsMidLine(list *parse.ListNode) bool {
+	if list == nil || len(list.Nodes) == 0 {
+		return false
+	}
+	switch last := list.Nodes[len(list.Nodes)-1].(type) {
+	case *parse.TextNode:
+		return !bytes.HasSuffix(bytes.TrimRight(last.Text, " "), []byte("\n"))
+	case *parse.ActionNode:
+		return slices.Contains(functionsOf(last.Pipe), "toYaml") || last.Pipe.Decl == nil && !slices.Contains(functionsOf(last.Pipe), "include") && !slices.Contains(functionsOf(last.Pipe), "tpl")
+	case *parse.IfNode:
+		return endsMidLine(last.List)
+	case *parse.WithNode:
+		return endsMidLine(last.List)
+	case *parse.RangeNode:
+		return endsMidLine(last.List)
+	}
+	return false
+}
+
+// firstText returns the text with which some nodes start to print, or nil if an action comes first.
+func firstText(list *parse.ListNode) *parse.TextNode {
+	for _, node := range list.Nodes {
+		switch node := node.(type) {
+		case *parse.TextNode:
+			return node
+		case *parse.IfNode:
+			return firstText(node.List)
+		case *parse.ActionNode:
+			if node.Pipe.Decl != nil {
+				continue
+			}
+		}
+		break
+	}
+	return nil
+}
+
+// checkGluedLoop finds a loop of documents in which each `---` lands on the last line of the document before it.
+func (r *reader) checkGluedLoop(node *parse.BranchNode, subject value) {
+	if text := firstText(node.List); text != nil && bytes.HasPrefix(text.Text, []byte("---")) && endsMidLine(node.List) && len(subject) == 1 && subject[0].isKey() {
+		r.mistake(Glued, text, "the `---` of each further document", subject[0].key)
+	}
+}

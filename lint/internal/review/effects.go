@@ -1,0 +1,119 @@
+package review
+
+import (
+	"bytes"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/solve"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+// This file holds the keys that templates read, and that still do less than the chart's users are led to expect.
+
+// isOnlyReadByName reports whether the chart documents a key, and no template passes on a map that holds it.
+func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
+	for above := key.Parent; above != nil; above = above.Parent {
+		if above.Has(outline.Whole) {
+			return false
+		}
+	}
+	return r.prepared.Chart.Manual().Of(key).Documented
+}
+
+// podFields are the fields of a pod's spec that charts offer under their own names.
+var podFields = []string{"affinity", "dnsConfig", "dnsPolicy", "hostAliases", "nodeSelector", "priorityClassName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints"}
+
+// checkPodFields finds a key that is named after a field of a pod, and that only goes into other objects, while the
+// template that writes the keys beside it into a pod lacks that field.
+func (r *reviewer) checkPodFields() {
+	chart := r.prepared.Chart
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		if !slices.Contains(podFields, key.Name) || len(key.Reads) == 0 || solve.LandsIn(key, key.Name) || !r.isOnlyReadByName(key) || slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+			return !bytes.Contains(chart.Text(reading.Site.Location().File), []byte("\nkind: ConfigMap"))
+		}) {
+			return
+		}
+		for _, sibling := range key.Parent.Sorted() {
+			if slices.Contains(podFields, sibling.Name) && solve.LandsIn(sibling, sibling.Name) && len(sibling.Reads) > 0 {
+				if place := placeOf(sibling.Reads[0].Site); !bytes.Contains(chart.Text(place.File), []byte(key.Name)) {
+					r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it does not reach the field of that name in these pods"})
+				}
+				return
+			}
+		}
+	})
+}
+
+// checkPullSecrets finds the templates of pods that go without the pull secrets which the chart takes for all its pods.
+func (r *reviewer) checkPullSecrets() {
+	const field = "imagePullSecrets"
+	chart := r.prepared.Chart
+	var wide *outline.Key
+	served := new(big.Int)
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		if path := key.Path(); strings.Contains(strings.ToLower(key.Name), "pullsecret") || solve.LandsIn(key, field) {
+			if served.Or(served, key.Files()); solve.LandsIn(key, field) && (len(path) == 1 || len(path) == 2 && path[0] == "global") && r.isOnlyReadByName(key) {
+				wide = key
+			}
+		}
+	})
+	// An account hands its pull secrets to its pods.
+	if wide == nil || slices.ContainsFunc(wide.Fields, func(f outline.Field) bool { return f.Kind == "ServiceAccount" }) {
+		return
+	}
+	for i, path := range chart.Outline().Files {
+		text := chart.Text(path)
+		at := bytes.Index(text, []byte(" containers:"))
+		if at >= 0 && served.Bit(i) == 0 && chart.IsOwnFile(path) && !bytes.Contains(text, []byte(field)) && podKind.Match(text) && !testHook.Match(text) && imageFromValues.Match(text) &&
+			isBeside(path, wide) {
+			place := facts.Place{File: path, Line: 1 + bytes.Count(text[:at], []byte("\n"))}
+			r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: wide.Path().Key(), Place: place, Detail: "it reaches the chart's other pods, and not these"})
+		}
+	}
+}
+
+var (
+	podKind         = regexp.MustCompile(`(?m)^kind: (CronJob|DaemonSet|Deployment|Job|StatefulSet)\b`)
+	testHook        = regexp.MustCompile(`helm\.sh/hook"?: *"?test`)
+	imageFromValues = regexp.MustCompile(`\bimage: .*\{\{`)
+)
+
+// releasesNamespace matches a field that takes the release's namespace whatever the values say.
+var releasesNamespace = regexp.MustCompile(`(?m)^[ -]+namespace: +"?\{\{-? *\$?\.Release\.Namespace( *\| *quote)? *-?\}\}`)
+
+// checkOwnNamespace finds the templates that stay with the release's namespace, while a key moves most others.
+func (r *reviewer) checkOwnNamespace() {
+	const fewestMoved = 3
+	chart := r.prepared.Chart
+	for _, key := range chart.Outline().Values.Sorted() {
+		current, _ := r.prepared.Default(key.Path())
+		if !values.IsEmpty(current) || !solve.LandsIn(key, "namespace") || !key.Has(outline.Tested) || !r.isOnlyReadByName(key) {
+			continue
+		}
+		var left []facts.ValueProblem
+		moved, files := 0, key.Files()
+		for i, path := range chart.Outline().Files {
+			text := chart.Text(path)
+			if at := releasesNamespace.FindIndex(text); at != nil && isBeside(path, key) {
+				place := facts.Place{File: path, Line: 1 + bytes.Count(text[:at[0]], []byte("\n"))}
+				left = append(left, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it moves the chart's objects to another namespace, and this line keeps the release's"})
+			} else {
+				moved += int(files.Bit(i))
+			}
+		}
+		if moved >= fewestMoved*len(left) {
+			r.found = append(r.found, left...)
+		}
+	}
+}
+
+// isBeside reports whether a template is of the chart that first reads a key, and not of one of its subcharts.
+func isBeside(path string, key *outline.Key) bool {
+	folder := func(file string) string { return file[:max(strings.LastIndex(file, "templates/"), 0)] }
+	return folder(path) == folder(firstSite(key).Location().File)
+}

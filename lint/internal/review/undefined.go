@@ -1,0 +1,49 @@
+package review
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
+	"github.com/chartguard/chartguard/lint/internal/values"
+)
+
+var (
+	// isHarmless matches a line that is a comment, or that has a fallback.
+	isHarmless = regexp.MustCompile(`^\s*#|\b(coalesce|default|or) `)
+	// fillsField matches a line whose field only becomes null without the key, which may well be meant.
+	fillsField = regexp.MustCompile(`^[ -]*[\w./-]+: +"?\{\{[^{}]*\}\}"?\s*$`)
+)
+
+// hasNamesake reports whether the defaults give a value to a key of the same name in another map, which no template reads.
+func (r *reviewer) hasNamesake(key *outline.Key) (found bool) {
+	model.Walk(r.prepared.Values, func(path model.Path, value any) {
+		found = found || len(path) > 0 && path[len(path)-1] == key.Name && !values.IsEmpty(value) && !r.prepared.MayRead(path)
+	})
+	return found
+}
+
+// checkUndefinedReads finds the keys that templates print without a test or a fallback, and of which the chart tells
+// its users nothing. What they print there is always empty.
+func (r *reviewer) checkUndefinedReads() {
+	chart := r.prepared.Chart
+	if len(chart.Unvendored()) > 0 {
+		return
+	}
+	for _, key := range r.undefinedReads() {
+		if len(key.Reads) == 0 || !key.Has(outline.Printed) || key.Has(outline.Tested|outline.Inspected|outline.Dumped|outline.Ranged) || chart.Manual().Offers(key) || chart.IsForeignKey(key.Path()) {
+			continue
+		}
+		at := slices.IndexFunc(key.Reads, func(reading outline.Reading) bool {
+			file, line := reading.Site.Location().File, reading.Site.Line()
+			return chart.IsOwnFile(file) && !chart.IsLibraryFile(file) && !strings.HasSuffix(file, ".txt") && strings.Contains(line, ".Values.") &&
+				!isHarmless.MatchString(line) && (!fillsField.MatchString(line) || r.hasNamesake(key))
+		})
+		if at >= 0 && !slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == key.Path().Key() }) {
+			r.found = append(r.found, facts.ValueProblem{Problem: "undefined-read", Key: key.Path().Key(), Place: placeOf(key.Reads[at].Site)})
+		}
+	}
+}
