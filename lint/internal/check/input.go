@@ -13,7 +13,7 @@ import (
 // withMissingInput returns the results of bare defaults with placeholders for the blank keys that they fail without.
 // One finding names those keys, in place of all the errors that they cause.
 func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate.Result, error) {
-	const mostRounds = 6
+	const mostRounds = 12
 	var first *evaluate.Result
 	var all []explore.Input
 	defer func() { p.found.addMissingInput(first, all) }()
@@ -28,7 +28,7 @@ func (p *declaredPass) withMissingInput(results []*evaluate.Result) ([]*evaluate
 		}
 		c := bare.Case.Clone()
 		for _, input := range inputs {
-			if c.Last().Assignments = append(slices.Clip(c.Last().Assignments), input.Placeholder); input.IsOptional {
+			if c.Last().Assignments = append(slices.Clip(c.Last().Assignments), input.Placeholder); input.IsChartsFault {
 				p.found.addDeclared(bare, input.Finding)
 			} else {
 				first, all = cmp.Or(first, bare), append(all, input)

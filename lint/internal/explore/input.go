@@ -20,8 +20,8 @@ type Input struct {
 	// Placeholder gives the key a value, and Finding is the first error that this cures.
 	Placeholder values.Assignment
 	Finding     evaluate.Finding
-	// IsOptional is set if other templates reckon with the key being blank, so that the error is the chart's.
-	IsOptional bool
+	// IsChartsFault is set if other templates reckon with the key being blank, or nothing tells users of it.
+	IsChartsFault bool
 }
 
 // toReplace matches a default that only shows where a value goes.
@@ -52,6 +52,12 @@ func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs 
 				inputs = append(inputs, Input{tried.Assignment, f, s.fault() != nil && s.isOptional(s.solver.Outline.Values.Find(tried.Path))})
 			}
 			given = given.with(needed)
+		} else if past := s.pastFault(); len(past.settings) > 0 && !cures(Variant{}) && cures(past) {
+			for _, tried := range past.settings {
+				tried.Origin = values.Placeholder
+				inputs = append(inputs, Input{tried.Assignment, f, !bare.Steps[0].LacksBlock(*s.fault()) && !slices.Contains(tried.Path, "global")})
+			}
+			given = given.with(past)
 		}
 	}
 	return inputs, t.err
@@ -119,7 +125,8 @@ func (s *suspect) blanksBehind() (filled Variant) {
 			value, _ := read.Path.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
 			text, _ := value.(string)
 			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && (!s.isOptional(key) || s.failsAt(read.Key)) || toReplace.MatchString(text)) {
-				sample := s.solver.Sample(key, read.Path)
+				// A subchart's global values are its parent's.
+				sample := s.solver.Sample(key, read.Path[max(slices.Index(read.Path, "global"), 0):])
 				if own, _ := sample.Value.(string); toReplace.MatchString(own) {
 					sample.Value = render.Placeholder(read.Path)
 				}
@@ -127,6 +134,29 @@ func (s *suspect) blanksBehind() (filled Variant) {
 			}
 		})
 	}
+	return filled
+}
+
+// pastFault gives the keys on a failing line that are missing just enough for the render to go on, whether or not the
+// chart documents them: an empty block to look into, or a value to print.
+func (s *suspect) pastFault() (filled Variant) {
+	fault := s.fault()
+	if fault == nil || fault.Kind != model.FaultExecution {
+		return filled
+	}
+	s.solver.Outline.Values.Walk(func(key *outline.Key) {
+		current, _ := key.Path().Lookup(s.solver.Base)
+		if current != nil || key.IsInItem() || !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+			return reading.Site.Location() == model.Location{File: fault.Location.File, Line: fault.Location.Line}
+		}) {
+			return
+		}
+		if block, _ := key.Parent.Path().Lookup(s.solver.Base); key.Has(outline.Printed|outline.AsText|outline.Counted) && !key.Has(outline.Tested) {
+			filled = filled.with(variantWith(s.solver.Sample(key, key.Path())))
+		} else if block == nil {
+			filled = filled.with(variantWith(values.Assignment{Path: key.Path(), Value: ""}))
+		}
+	})
 	return filled
 }
 

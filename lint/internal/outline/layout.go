@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,13 +74,30 @@ func (r *reader) checkAsItIs(node *parse.ActionNode, printed value) {
 	}
 }
 
+// property matches the start of a line in a file of properties.
+var property = regexp.MustCompile(`^ *([\w.-]+) ?=`)
+
+// nameOn returns the field or the property with which a line starts, or nil.
+func nameOn(line []byte) []byte {
+	if field := fieldOn(line); field != nil || bytes.IndexByte(line, '=') < 0 {
+		return field
+	} else if match := property.FindSubmatch(line); match != nil {
+		return match[1]
+	}
+	return nil
+}
+
 // checkGluedText finds a field whose line break has been trimmed, while the line before it has not ended.
 func (r *reader) checkGluedText(node *parse.TextNode) {
 	first, _, _ := bytes.Cut(node.Text, []byte("\n"))
 	source := r.template.Text[:min(int(node.Pos), len(r.template.Text))]
 	wasOnOwnLine := strings.HasSuffix(strings.TrimRight(source, " "), "\n")
-	if r.isMidLine && wasOnOwnLine && len(first) > 0 && first[0] != ' ' && fieldOn(first) != nil {
-		r.mistake(Glued, node, string(fieldOn(first)), nil)
+	if r.isMidLine && wasOnOwnLine && len(first) > 0 && first[0] != ' ' && nameOn(first) != nil {
+		r.mistake(Glued, node, string(nameOn(first)), nil)
+	}
+	if last := node.Text[bytes.LastIndexByte(node.Text, '\n')+1:]; bytes.HasPrefix(bytes.TrimSpace(last), []byte("# ")) && !bytes.HasSuffix(last, []byte(" ")) {
+		r.isMidLine = true // A comment would swallow the next line.
+		return
 	}
 	// What ends with a space, a dash or a bracket waits for more.
 	r.isMidLine = len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
@@ -92,7 +110,7 @@ func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
 		r.mistake(Glued, node, "the document", nil)
 	}
 	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
-	r.isMidLine = fieldOn(line) != nil && len(printed) > 0 && !slices.ContainsFunc(printed, func(o option) bool { return o.key == nil || o.included }) && r.indent < 0
+	r.isMidLine = nameOn(line) != nil && len(printed) > 0 && !slices.ContainsFunc(printed, func(o option) bool { return o.key == nil || o.included }) && r.indent < 0
 }
 
 // guard is an `if` on one key that is being read.

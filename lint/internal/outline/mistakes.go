@@ -55,6 +55,10 @@ const (
 	FieldInLoop MistakeKind = "field-in-loop"
 	// AsItIs prints a key without any function. That is wrong for a list or a map.
 	AsItIs MistakeKind = "as-it-is"
+	// MisspeltObject asks for an object of Helm's, or a field of one, that does not exist.
+	MisspeltObject MistakeKind = "misspelt-object"
+	// FixedEntry writes a label or an annotation of the chart's own only while the user gives further ones.
+	FixedEntry MistakeKind = "fixed-entry"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )
@@ -65,6 +69,8 @@ type Mistake struct {
 	Site Site
 	// Text is the helper's name, the expression or the key.
 	Text string
+	// Meant is what should stand in place of Text, if that is evident.
+	Meant string
 	// Subject is the key that it is about, and Other a second one. Either may be nil.
 	Subject, Other *Key
 }

@@ -158,6 +158,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 	r.list(node.List)
 	if node.NodeType != parse.NodeRange && node.ElseList == nil && len(subject) == 1 && subject[0].isKey() {
 		r.checkOtherGuard(subject[0].key, r.printings[printedFrom:])
+		r.checkFixedEntries(node, subject[0].key)
 	}
 	r.guards, r.before, r.isMidLine = r.guards[:len(guards)], before, isMidLine
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() && subject[0].key.lastRead >= begin && includes == r.includes && r.isOnlyKey(node.Pipe) {
@@ -355,6 +356,7 @@ func (r *reader) chain(from value, names []string, node parse.Node) value {
 		case isOwn && from[0].isKey():
 			from[0] = option{when: from[0].when, key: from[0].key.child(name)}
 		default:
+			r.checkObjectField(from, name, node)
 			isCopied := len(from) == 1 && (from[0].isKey() || from[0].context != nil && name == "Values")
 			from, isOwn = from.field(name, 0), isCopied
 		}

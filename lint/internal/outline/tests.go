@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"text/template/parse"
 )
@@ -94,5 +95,31 @@ func firstText(list *parse.ListNode) *parse.TextNode {
 func (r *reader) checkGluedLoop(node *parse.BranchNode, subject value) {
 	if text := firstText(node.List); text != nil && bytes.HasPrefix(text.Text, []byte("---")) && endsMidLine(node.List) && len(subject) == 1 && subject[0].isKey() {
 		r.mistake(Glued, text, "the `---` of each further document", subject[0].key)
+	}
+}
+
+// ownEntry matches a label or an annotation with a prefix, at the start of a line.
+var ownEntry = regexp.MustCompile(`\n +([\w.-]+/[\w.-]+): `)
+
+// checkFixedEntries finds a block that dumps the user's annotations or labels, and has some of the chart's own inside it.
+func (r *reader) checkFixedEntries(node *parse.BranchNode, tested *Key) {
+	var entry []int
+	var text *parse.TextNode
+	isDumped, opensField := false, false
+	for _, inner := range node.List.Nodes {
+		switch inner := inner.(type) {
+		case *parse.ActionNode:
+			isDumped = isDumped || slices.Contains(functionsOf(inner.Pipe), "toYaml")
+		case *parse.TextNode:
+			opensField = opensField || bytes.Contains(inner.Text, []byte(" annotations:")) || bytes.Contains(inner.Text, []byte(" labels:"))
+			if bytes.Contains(inner.Text, []byte("kind:")) {
+				return
+			} else if entry == nil {
+				entry, text = ownEntry.FindSubmatchIndex(inner.Text), inner
+			}
+		}
+	}
+	if entry != nil && isDumped && opensField && tested.Has(Dumped) {
+		r.addMistake(Mistake{Kind: FixedEntry, Site: Site{r.template, text.Pos + parse.Pos(entry[2])}, Text: string(text.Text[entry[2]:entry[3]]), Subject: tested})
 	}
 }

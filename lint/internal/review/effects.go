@@ -2,6 +2,8 @@ package review
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"math/big"
 	"regexp"
 	"slices"
@@ -116,4 +118,51 @@ func (r *reviewer) checkOwnNamespace() {
 func isBeside(path string, key *outline.Key) bool {
 	folder := func(file string) string { return file[:max(strings.LastIndex(file, "templates/"), 0)] }
 	return folder(path) == folder(firstSite(key).Location().File)
+}
+
+// checkFixedPorts finds a port that is written as a number in one place, while a key sets it in the place that must agree.
+func (r *reviewer) checkFixedPorts() {
+	chart := r.prepared.Chart
+	setters := map[string][]*outline.Key{}
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		value, _ := r.prepared.Default(key.Path())
+		for _, field := range []string{"containerPort", "targetPort"} {
+			if port, isNumber := value.(float64); isNumber && solve.LandsIn(key, field) && len(key.Reads) > 0 {
+				setters[fmt.Sprint(field, ": ", port)] = append(setters[fmt.Sprint(field, ": ", port)], key)
+			}
+		}
+	})
+	for _, line := range slices.Sorted(maps.Keys(setters)) {
+		field, port, _ := strings.Cut(line, ": ")
+		key, other := setters[line][0], map[string]string{"containerPort": "targetPort", "targetPort": "containerPort"}[field]
+		if len(setters[line]) > 1 {
+			continue
+		}
+		fixed := regexp.MustCompile(`(?m)^[ -]+` + other + `: ` + port + `\s*$`)
+		probe := regexp.MustCompile(`(?m)(?:httpGet|tcpSocket):\s*\n(?: +(?:path|scheme): .*\n)* +port: ` + port + `\s*$`)
+		files := key.Files()
+		for i, path := range chart.Outline().Files {
+			text := chart.Text(path)
+			at := probe.FindIndex(text)
+			if at == nil || field != "containerPort" || files.Bit(i) == 0 {
+				if at = fixed.FindIndex(text); len(setters[other+": "+port]) > 0 || r.countFilesOfPods() > 1 {
+					continue
+				}
+			}
+			if at != nil && chart.IsOwnFile(path) && isBeside(path, key) {
+				place := facts.Place{File: path, Line: 1 + bytes.Count(bytes.TrimSpace(text[:at[1]]), []byte("\n"))}
+				r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it changes a " + field + ", and this port stays " + port})
+			}
+		}
+	}
+}
+
+// countFilesOfPods counts the templates that declare a container's port.
+func (r *reviewer) countFilesOfPods() (count int) {
+	for _, template := range r.prepared.Chart.Templates() {
+		if strings.Contains(template.Text, "containerPort:") {
+			count++
+		}
+	}
+	return count
 }

@@ -23,7 +23,7 @@ func (r *reviewer) checkMistakes(all bool) {
 		key := mistake.Key()
 		given, isGiven := key.Lookup(r.prepared.Given)
 		problem := facts.ValueProblem{
-			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, ByUser: key != nil && isGiven && given != true,
+			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, Meant: mistake.Meant, ByUser: key != nil && isGiven && given != true,
 		}
 		if (all || problem.ByUser) && chart.IsOwnFile(problem.Place.File) && r.bearsOut(mistake, &problem) && !slices.Contains(r.found, problem) {
 			r.found = append(r.found, problem)
@@ -67,6 +67,9 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		tested, _ := r.prepared.Default(mistake.Other.Path())
 		problem.Problem, problem.Detail = noEffect, "it is printed only if "+mistake.Other.Path().Key()+" is set, which is not printed there"
 		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key)
+	case outline.FixedEntry:
+		value, _ := r.prepared.Default(key.Path())
+		return values.IsEmpty(value)
 	case outline.LateDefault:
 		problem.Problem, problem.Detail = noEffect, "it is the fallback for a text of YAML, which is never empty"
 	case outline.Fallback:

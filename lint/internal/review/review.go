@@ -68,8 +68,10 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkPodFields()
 		r.checkPullSecrets()
 		r.checkOwnNamespace()
+		r.checkFixedPorts()
 		r.checkUnusedDefaults(isIgnored)
 		r.checkUndefinedReads()
+		r.checkUndefinedGates()
 	}
 	// That a toggle is unread says less than the line that passes it over.
 	passedOver := map[string]bool{}

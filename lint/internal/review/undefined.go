@@ -47,3 +47,25 @@ func (r *reviewer) checkUndefinedReads() {
 		}
 	}
 }
+
+// checkUndefinedGates finds a documented switch that only works while another key is set, which the chart never mentions.
+func (r *reviewer) checkUndefinedGates() {
+	chart := r.prepared.Chart
+	for _, gate := range r.undefinedReads() {
+		if len(gate.Reads) == 0 || gate.Uses != outline.Tested || len(gate.Children) > 0 || chart.Manual().Offers(gate) || chart.IsForeignKey(gate.Path()) ||
+			slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == gate.Path().Key() }) {
+			continue
+		}
+		var gated *outline.Key
+		chart.Outline().Values.Walk(func(key *outline.Key) {
+			if _, isDefault := r.prepared.Default(key.Path()); gated == nil && isDefault && len(key.Reads) > 0 && r.isOnlyReadByName(key) &&
+				!slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool { return !reading.When.Needs(gate) }) {
+				gated = key
+			}
+		})
+		if place := placeOf(gate.Reads[0].Site); gated != nil && chart.IsOwnFile(place.File) && !chart.IsLibraryFile(place.File) {
+			detail := "it is read only if " + gate.Path().Key() + " is set, which the chart neither defines nor documents"
+			r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: gated.Path().Key(), Place: place, Detail: detail})
+		}
+	}
+}

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: misspelt-object
+version: 1.0.0
