@@ -1,12 +1,12 @@
 # METADATA
-# title: No pod runs as the ServiceAccount that the chart makes and binds
+# title: No pod runs as the ServiceAccount that the chart makes for it
 # description: >-
-#   The chart grants roles to an account, and its pods run as the namespace's default one. They then
-#   lack those rights.
+#   The chart makes an account for a workload, whose pods run as another. They then lack its roles
+#   and what its annotations give.
 # custom:
 #   reads: [objects]
 #   kinds: [RoleBinding, ClusterRoleBinding, ServiceAccount, Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
-#   only_with: [RoleBinding, ClusterRoleBinding]
+#   only_with: [ServiceAccount]
 #   absence: namespace
 #   severity: note
 #   fix: >-
@@ -19,7 +19,7 @@ import data.chartguard.lib.say
 report contains {
 	"object": idle[0].object,
 	"path": array.concat(pod.template_path(idle[0]), ["spec"]),
-	"message": sprintf("%s runs as the default account, and no pod as %s, to which the chart binds roles", [say.name(idle[0].object), say.name(account.object)]),
+	"message": sprintf("%s runs as the account %q, and no pod as %s, which the chart makes for it", [say.name(idle[0].object), account_of(idle[0]), say.name(account.object)]),
 	"related": [{"object": account.object, "note": "is not used"}],
 } if {
 	some account in input.objects
@@ -27,16 +27,21 @@ report contains {
 	account.step.declared
 	account.object.phase == "regular"
 	not account.object.name in used
-	account.object.name in bound
 	idle := [item |
 		some item in input.objects
 		item.object.kind in {"Deployment", "StatefulSet", "DaemonSet", "CronJob"}
 		pod.are_applied_together(item, account)
-		account_of(item) == "default"
-
-		# With several workloads, only the one of its name is evidently meant.
-		startswith(account.object.name, item.object.name)
+		is_meant_for(account.object.name, item)
 	]
+}
+
+# With several workloads, only the one of its name is evidently meant.
+is_meant_for(name, item) if name == item.object.name
+
+is_meant_for(name, item) if {
+	name in bound
+	account_of(item) == "default"
+	startswith(name, item.object.name)
 }
 
 account_of(item) := object.get(spec, "serviceAccountName", object.get(spec, "serviceAccount", "default")) if {

@@ -19,3 +19,8 @@ report contains {
 	some setting in input.settings
 	setting.problem == "indentation"
 }
+
+report contains {"place": setting.place, "key": setting.detail, "message": setting.detail} if {
+	some setting in input.settings
+	setting.problem == "included-map"
+}

@@ -81,6 +81,7 @@ func (e *Explorer) secondChange(key *outline.Key, current any) solve.Change {
 		}
 	}
 	items, _ := current.([]any)
+	entries, _ := current.(map[string]any)
 	port, isNumber := current.(float64)
 	switch field := solve.FieldNamedBy(key.Name); {
 	case review.ZeroMatters(key) && current != 0.0:
@@ -88,6 +89,10 @@ func (e *Explorer) secondChange(key *outline.Key, current any) solve.Change {
 	case len(items) == 1 && key.Item != nil && !strings.Contains(fmt.Sprint(items), "{{"):
 		item := values.AsSet(items[0])
 		return to([]any{item, solve.Varied(item, true)}, values.Example)
+	case len(entries) == 1 && key.Item != nil && len(key.Item.Children) > 0 && !strings.Contains(fmt.Sprint(entries), "{{"):
+		name := model.SortedKeys(entries)[0]
+		item := values.AsSet(entries[name])
+		return to(map[string]any{name: item, name + "2": solve.Varied(item, true)}, values.Example)
 	case (field == "port" || solve.LandsIn(key, "port") || solve.LandsIn(key, "targetPort")) && isNumber && port > 0 && port < 30000:
 		// Ports that agree now still agree afterwards.
 		return to(int64(port)+1111, values.OtherForm)

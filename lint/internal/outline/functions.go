@@ -29,6 +29,7 @@ var usesOf = func() map[string]Use {
 // function returns what a call may give, and records how it uses its arguments.
 func (r *reader) function(node *parse.IdentifierNode, arguments []value) value {
 	r.checkVendorVersion(node, arguments)
+	r.checkArguments(node, len(arguments))
 	for _, read := range []func(*parse.IdentifierNode, []value) (value, bool){r.engineFunction, r.choice, r.comparison, r.container} {
 		if result, known := read(node, arguments); known {
 			return result

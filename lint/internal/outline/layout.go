@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"text/template/parse"
+	"unicode"
 )
 
 // This file holds the mistakes that show in how a template's text is indented.
@@ -57,6 +58,24 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 		report(AfterItem, "its items are indented by %d, and those before it by %d", width, depthOf(line)-2)
 	case isOpen && indenter != "" && width == depthOf(line):
 		report(LevelMap, "its keys are indented by %d, which puts them beside their field %s", width, fieldOn(line))
+	}
+}
+
+// checkIncludedMap finds a define of labels or annotations that is indented no deeper than its field.
+func (r *reader) checkIncludedMap(node *parse.ActionNode) {
+	above := bytes.TrimRight(r.before, " \r\n")
+	line := above[bytes.LastIndexByte(above, '\n')+1:]
+	field, names := string(fieldOn(line)), functionsOf(node.Pipe)
+	if !slices.Equal(names, []string{"include", "nindent"}) || r.indent > depthOf(line) || r.indent < 0 || !bytes.HasSuffix(line, []byte(":")) ||
+		field != "labels" && field != "annotations" && field != "matchLabels" {
+		return
+	}
+	match := includedName.FindStringSubmatch(node.Pipe.String())
+	if match == nil || r.defines[match[1]] == nil {
+		return
+	}
+	if text := firstText(r.defines[match[1]].root); text != nil && len(text.Text) > 0 && !unicode.IsSpace(rune(text.Text[0])) {
+		r.mistake(IncludedMap, node, fmt.Sprintf("the entries of %q are indented by %d, which puts them outside their field %s", match[1], r.indent, field), nil)
 	}
 }
 

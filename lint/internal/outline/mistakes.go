@@ -39,6 +39,8 @@ const (
 	Indentation MistakeKind = "indentation"
 	LevelMap    MistakeKind = "level-map"
 	AfterItem   MistakeKind = "after-item"
+	// IncludedMap indents a define of labels or annotations too little.
+	IncludedMap MistakeKind = "included-map"
 	// Glued trims the line break before a field or a document.
 	Glued MistakeKind = "glued"
 	// VendorVersion reads the version of Kubernetes in a way that the suffix of a vendor defeats.
@@ -59,6 +61,10 @@ const (
 	MisspeltObject MistakeKind = "misspelt-object"
 	// FixedEntry writes a label or an annotation of the chart's own only while the user gives further ones.
 	FixedEntry MistakeKind = "fixed-entry"
+	// WrongArguments calls a function with too few or too many arguments.
+	WrongArguments MistakeKind = "wrong-arguments"
+	// NoSeparator writes an object for each item of a list, with no `---` between them.
+	NoSeparator MistakeKind = "no-separator"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )

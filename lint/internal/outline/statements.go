@@ -101,6 +101,7 @@ func (r *reader) statement(node parse.Node) {
 		r.indent = -1
 		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
 			r.checkIndentation(node, printed)
+			r.checkIncludedMap(node)
 			r.checkGluedAction(node, printed)
 			r.checkAsItIs(node, printed)
 			r.print(node, printed)
@@ -132,6 +133,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 		}
 		r.checkLoopStart(node, subject)
 		r.checkGluedLoop(node, subject)
+		r.checkSeparator(node, subject)
 		r.before, r.isMidLine = nil, false
 		r.dot = subject.items(0)
 		r.note(r.dot, node)

@@ -2,8 +2,10 @@ package outline
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"text/template/parse"
 )
 
@@ -121,5 +123,24 @@ func (r *reader) checkFixedEntries(node *parse.BranchNode, tested *Key) {
 	}
 	if entry != nil && isDumped && opensField && tested.Has(Dumped) {
 		r.addMistake(Mistake{Kind: FixedEntry, Site: Site{r.template, text.Pos + parse.Pos(entry[2])}, Text: string(text.Text[entry[2]:entry[3]]), Subject: tested})
+	}
+}
+
+var (
+	startsObject = regexp.MustCompile(`(?m)^kind: `)
+	includedName = regexp.MustCompile(`\b(?:include|template) "([^"]+)"`)
+)
+
+// checkSeparator finds a loop in a file that writes whole objects, and nothing that could part them.
+func (r *reader) checkSeparator(node *parse.BranchNode, subject value) {
+	if strings.HasPrefix(path.Base(r.template.Name), "_") || len(subject) != 1 || !subject[0].isKey() || strings.Contains(r.template.Text, "---") {
+		return
+	}
+	text := node.List.String()
+	if match := includedName.FindStringSubmatch(text); match != nil && r.defines[match[1]] != nil && !startsObject.MatchString(text) && !strings.Contains(text, "indent") {
+		text = r.defines[match[1]].root.String()
+	}
+	if startsObject.MatchString(text) && !strings.Contains(text, "---") && !strings.HasPrefix(strings.TrimSpace(node.List.String()), "{{if") {
+		r.mistake(NoSeparator, node, "", subject[0].key)
 	}
 }

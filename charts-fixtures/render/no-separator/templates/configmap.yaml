@@ -1,0 +1,6 @@
+{{- range .Values.sites }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ . }}
+{{- end }}

@@ -1,0 +1,2 @@
+quiet: true
+loud: false
