@@ -48,6 +48,24 @@ report contains {
 	regex.match(`["',; ]`, written)
 }
 
+report contains {
+	"object": item.object,
+	"path": ["rules", index, list],
+	"key": list,
+	"also_latent": true,
+	"message": sprintf("a rule of %s grants nothing, since its verbs and its resources are mixed up", [say.name(item.object)]),
+	"fix": "List what may be done under verbs, and what it may be done to under resources.",
+} if {
+	some item in input.objects
+	item.step.declared
+	some index, rule in item.body.rules
+	some list, pattern in {"resources": `^(get|list|watch|create|update|patch|delete)$`, "verbs": `^[a-z]+s$`}
+	count(rule[list]) > 0
+	every word in rule[list] {
+		regex.match(pattern, word)
+	}
+}
+
 rules_of(body) := {["rules", index]: rule | some index, rule in body.rules} if body.rules
 
 else := {["webhooks", at, "rules", index]: rule | some at, webhook in body.webhooks; some index, rule in webhook.rules}

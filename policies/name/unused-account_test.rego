@@ -7,7 +7,7 @@ bound := [sample.item("ServiceAccount", "web", {}), sample.item("RoleBinding", "
 
 test_the_fault_is_named if {
 	some finding in rule.report with input as {"objects": array.concat(bound, [sample.workload("Deployment", {})])}
-	contains(finding.message, `default account`)
+	contains(finding.message, `account "default"`)
 }
 
 test_quiet_without_it if {

@@ -16,7 +16,13 @@ report contains {
 	"object": violation.object,
 	"path": violation.path,
 	"message": sprintf("in %s, %s %s, which Helm does not run in crds/", [say.name(violation.object), violation.field, violation.detail]),
+	"severity": severity(violation),
 } if {
 	some violation in input.violations
 	violation.reason == "template-action"
 }
+
+# Helm reads neither its own annotations nor any label of what it installs from crds/.
+severity(violation) := "note" if regex.match(`^metadata\.(labels|annotations\.meta\.helm\.sh)`, violation.field)
+
+else := "warning"

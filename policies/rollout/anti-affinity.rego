@@ -22,7 +22,7 @@ import data.chartguard.lib.surge
 report contains {
 	"object": rollout.object,
 	"path": terms[0].path,
-	"severity": surge.severity(rollout),
+	"severity": severity(rollout),
 	"message": sprintf("%s needs a separate node for each pod and keeps the old pod until the new one is ready, so %s", [say.name(rollout.object), surge.stalls(rollout)]),
 	"assumes": surge.assumes(rollout),
 	# Whoever opts into it knows that each pod takes a node.
@@ -57,5 +57,12 @@ report contains {
 	rollout.replicas >= 3
 	terms := [term | some term in rollout.zone_anti_affinity; not term.per_revision]
 }
+
+# One pod finds a spare node on every cluster that has two.
+severity(rollout) := "note" if {
+	rollout.replicas == 1
+	count(surge.assumes(rollout)) > 0
+	input.cluster.nodes == 0
+} else := surge.severity(rollout)
 
 symptom(rollout) := concat("; ", [surge.symptom(rollout), "node(s) didn't match pod anti-affinity rules"])

@@ -7,6 +7,9 @@ fails:
   - name: two names in one item
     edit: [{old: "[configmap]", new: '["configmaps, secrets"]'}]
     severity: note
+  - name: verbs as resources
+    edit: [{old: "[configmap]", new: "[get, list]"}]
+    severity: note
 nearMisses:
   - name: the resource of another group
     edit: [{old: '[""]', new: "[example.com]"}]

@@ -34,6 +34,7 @@ var excuses = []excuse{
 	{"two ways to give one thing", (*suspect).setsAlternatives},
 	{"a tried value repeats a name", (*suspect).repeatsTriedName},
 	{"the settings contradict another value", (*suspect).contradictsOwnValue},
+	{"another key has the port that was changed", (*suspect).leavesOtherPort},
 	{"the settings choose the cause", (*suspect).setsKnob},
 	{"the user brings the object", (*suspect).leavesObjectToUser},
 	{"the field waits for the user's value", (*suspect).holdsMark},

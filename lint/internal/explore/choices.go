@@ -131,6 +131,18 @@ func (s *suspect) contradictsOwnValue() bool {
 	})
 }
 
+// leavesOtherPort reports whether a port was changed, and the faulty field gets its old number from another key.
+func (s *suspect) leavesOtherPort() bool {
+	return s.Finding.Item != nil && s.hasSetting(func(tried setting) bool {
+		old, _ := tried.Path.Lookup(s.solver.Base)
+		_, isNumber := old.(float64)
+		return isNumber && tried.Origin == values.OtherForm && slices.ContainsFunc(s.origin().Values, func(key model.Path) bool {
+			value, _ := key.Lookup(s.solver.Base)
+			return !slices.Equal(key, tried.Path) && model.AnyScalar(value, nil, func(_ []string, scalar any) bool { return scalar == old })
+		})
+	})
+}
+
 // repeatsTriedText reports whether two keys were given the same text, as two examples of a port may have.
 func (s *suspect) repeatsTriedText() bool {
 	if !s.isAboutValue() {

@@ -146,7 +146,7 @@ func (s *suspect) pastFault() (filled Variant) {
 	}
 	s.solver.Outline.Values.Walk(func(key *outline.Key) {
 		current, _ := key.Path().Lookup(s.solver.Base)
-		if current != nil || key.IsInItem() || !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
+		if current != nil || key.IsInItem() || !s.hasRoomAbove(key) || !slices.ContainsFunc(key.Reads, func(reading outline.Reading) bool {
 			return reading.Site.Location() == model.Location{File: fault.Location.File, Line: fault.Location.Line}
 		}) {
 			return
@@ -158,6 +158,17 @@ func (s *suspect) pastFault() (filled Variant) {
 		}
 	})
 	return filled
+}
+
+// hasRoomAbove reports whether a key can be given without replacing a value above it, or switching on a missing block.
+func (s *suspect) hasRoomAbove(key *outline.Key) bool {
+	for above := key.Parent; above.Parent != nil; above = above.Parent {
+		value, _ := above.Path().Lookup(s.solver.Base)
+		if _, isMap := value.(map[string]any); !isMap && (value != nil || above.Has(outline.Tested) && above.Name != "global") {
+			return false
+		}
+	}
+	return true
 }
 
 // isPrintedInput reports whether a key is one value that is printed, or a block that a template dumps and also reads

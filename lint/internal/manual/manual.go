@@ -72,6 +72,8 @@ type Entry struct {
 	Tested any
 	// IsNullable is set if the schema allows null, and HoldsMaps if it wants maps as the items.
 	IsNullable, HoldsMaps bool
+	// TakesNoEntries is set if the schema allows a map, and no key in it.
+	TakesNoEntries bool
 	// StartsAtZero is set if the schema gives 0 as the least number.
 	StartsAtZero bool
 	// Choices are the values that the schema lists.

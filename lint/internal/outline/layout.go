@@ -122,6 +122,8 @@ func (r *reader) checkGluedText(node *parse.TextNode) {
 	r.isMidLine = len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
 }
 
+var trimsAfterColon = regexp.MustCompile(`^[ -]*[\w-]+: +\{\{-`)
+
 // checkGluedAction finds a document that is printed on the line of its `---`.
 func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
 	names := functionsOf(node.Pipe)
@@ -129,6 +131,10 @@ func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
 		r.mistake(Glued, node, "the document", nil)
 	}
 	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
+	// `key: {{- .Values.size }}` loses the space that makes it a field.
+	if fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(names) == 1 && names[0] == "" && len(printed) == 1 && printed[0].isKey() && trimsAfterColon.MatchString(r.site(node).Line()) {
+		r.mistake(Glued, node, "the value of "+string(fieldOn(line))+", with no space,", nil)
+	}
 	r.isMidLine = nameOn(line) != nil && len(printed) > 0 && !slices.ContainsFunc(printed, func(o option) bool { return o.key == nil || o.included }) && r.indent < 0
 }
 

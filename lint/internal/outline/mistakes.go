@@ -65,6 +65,8 @@ const (
 	WrongArguments MistakeKind = "wrong-arguments"
 	// NoSeparator writes an object for each item of a list, with no `---` between them.
 	NoSeparator MistakeKind = "no-separator"
+	// EncodedTwice encodes a text that has been quoted or dumped already.
+	EncodedTwice MistakeKind = "encoded-twice"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )
@@ -171,6 +173,21 @@ func (r *reader) checkChecksum(pipe *parse.PipeNode) {
 	// .Files has no templates, and gives an empty text for one.
 	if text := pipe.String(); strings.Contains(text, ".Template.BasePath") && !strings.Contains(text, "include") || strings.Contains(text, `.Files.Get "templates/`) {
 		r.mistake(ConstantChecksum, pipe, pipe.Cmds[0].String(), nil)
+	}
+}
+
+// checkEncodedTwice finds quotes that end up inside base64, and YAML that is dumped as one text.
+func (r *reader) checkEncodedTwice(pipe *parse.PipeNode) {
+	if len(pipe.Cmds) < 2 {
+		return
+	}
+	names := functionsOf(pipe)
+	for i := 1; i < len(names); i++ {
+		if before := names[i-1]; names[i] == "b64enc" && (before == "quote" || before == "squote") {
+			r.mistake(EncodedTwice, pipe, "`"+before+"` comes before `b64enc`, so the quotes become a part of the value", nil)
+		} else if names[i] == "toYaml" && before == "toYaml" {
+			r.mistake(EncodedTwice, pipe, "the value goes through `toYaml` twice, so it becomes one text", nil)
+		}
 	}
 }
 

@@ -159,7 +159,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 	printedFrom := len(r.printings)
 	r.list(node.List)
 	if node.NodeType != parse.NodeRange && node.ElseList == nil && len(subject) == 1 && subject[0].isKey() {
-		r.checkOtherGuard(subject[0].key, r.printings[printedFrom:])
+		r.checkOtherGuard(subject[0].key, firstFieldOf(node.List), r.printings[printedFrom:])
 		r.checkFixedEntries(node, subject[0].key)
 	}
 	r.guards, r.before, r.isMidLine = r.guards[:len(guards)], before, isMidLine
@@ -227,6 +227,7 @@ func (v value) asText() value {
 
 func (r *reader) pipeline(pipe *parse.PipeNode) value {
 	r.checkChecksum(pipe)
+	r.checkEncodedTwice(pipe)
 	hashing := r.hashing
 	for _, command := range pipe.Cmds {
 		name, isCall := command.Args[0].(*parse.IdentifierNode)

@@ -21,8 +21,16 @@ func (r *reader) checkAlwaysTrue(node *parse.BranchNode, subject value) {
 }
 
 // checkOtherGuard finds a block that tests one key, and prints in its place the key of that name in another map.
-func (r *reader) checkOtherGuard(tested *Key, printed []printing) {
-	if len(printed) != 1 {
+func (r *reader) checkOtherGuard(tested *Key, firstField string, printed []printing) {
+	if len(printed) == 0 {
+		return
+	}
+	// A block that is opened for one map may be guarded by the one beside it.
+	if block := printed[0].key.Parent; block != nil && block != tested && block.Parent == tested.Parent && block.Name == firstField && len(tested.Children) > 0 && !printed[0].when.Needs(block) &&
+		!slices.ContainsFunc(printed, func(p printing) bool { return p.key.Parent != block }) {
+		r.addMistake(Mistake{Kind: OtherGuard, Site: printed[0].site, Subject: block, Other: tested})
+	}
+	if len(printed) > 1 {
 		return
 	}
 	key := printed[0].key
@@ -56,21 +64,24 @@ func (r *reader) checkLoopStart(node *parse.BranchNode, subject value) {
 }
 
 // endsMidLine reports whether the last thing that some nodes print is sure to leave its line open.
-func endsMidLine(list *parse.ListNode) bool {
-	if list == nil || len(list.Nodes) == 0 {
+func (r *reader) endsMidLine(list *parse.ListNode, depth int) bool {
+	if list == nil || len(list.Nodes) == 0 || depth > maxNesting {
 		return false
 	}
 	switch last := list.Nodes[len(list.Nodes)-1].(type) {
 	case *parse.TextNode:
 		return !bytes.HasSuffix(bytes.TrimRight(last.Text, " "), []byte("\n"))
 	case *parse.ActionNode:
+		if match := includedName.FindStringSubmatch(last.String()); match != nil && r.defines[match[1]] != nil && len(last.Pipe.Cmds) == 1 {
+			return r.endsMidLine(r.defines[match[1]].root, depth+1)
+		}
 		return slices.Contains(functionsOf(last.Pipe), "toYaml") || last.Pipe.Decl == nil && !slices.Contains(functionsOf(last.Pipe), "include") && !slices.Contains(functionsOf(last.Pipe), "tpl")
 	case *parse.IfNode:
-		return endsMidLine(last.List)
+		return r.endsMidLine(last.List, depth)
 	case *parse.WithNode:
-		return endsMidLine(last.List)
+		return r.endsMidLine(last.List, depth)
 	case *parse.RangeNode:
-		return endsMidLine(last.List)
+		return r.endsMidLine(last.List, depth)
 	}
 	return false
 }
@@ -95,7 +106,7 @@ func firstText(list *parse.ListNode) *parse.TextNode {
 
 // checkGluedLoop finds a loop of documents in which each `---` lands on the last line of the document before it.
 func (r *reader) checkGluedLoop(node *parse.BranchNode, subject value) {
-	if text := firstText(node.List); text != nil && bytes.HasPrefix(text.Text, []byte("---")) && endsMidLine(node.List) && len(subject) == 1 && subject[0].isKey() {
+	if text := firstText(node.List); text != nil && bytes.HasPrefix(text.Text, []byte("---")) && r.endsMidLine(node.List, 0) && len(subject) == 1 && subject[0].isKey() {
 		r.mistake(Glued, text, "the `---` of each further document", subject[0].key)
 	}
 }
@@ -143,4 +154,14 @@ func (r *reader) checkSeparator(node *parse.BranchNode, subject value) {
 	if startsObject.MatchString(text) && !strings.Contains(text, "---") && !strings.HasPrefix(strings.TrimSpace(node.List.String()), "{{if") {
 		r.mistake(NoSeparator, node, "", subject[0].key)
 	}
+}
+
+// firstFieldOf returns the name of the field with which some nodes start to print, or "".
+func firstFieldOf(list *parse.ListNode) string {
+	text := firstText(list)
+	if text == nil {
+		return ""
+	}
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text.Text), []byte("\n"))
+	return string(fieldOn(first))
 }

@@ -166,3 +166,13 @@ func (r *reviewer) countFilesOfPods() (count int) {
 	}
 	return count
 }
+
+// checkClosedMaps finds a map that templates print with all its entries, while the schema refuses every entry.
+func (r *reviewer) checkClosedMaps() {
+	chart := r.prepared.Chart
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		if chart.Manual().Of(key).TakesNoEntries && key.Has(outline.Dumped|outline.Ranged) && !key.IsInItem() && !chart.IsForeignKey(key.Path()) {
+			r.add(noEffect, key.Path(), "the chart's schema refuses every entry of it, since it has no properties and additionalProperties is false")
+		}
+	})
+}

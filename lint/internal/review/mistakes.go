@@ -53,7 +53,8 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		return isManifest && solve.DumpedShape(chart.Manual(), key) == manual.List
 	case outline.AsItIs:
 		entry := chart.Manual().Of(key)
-		isList := entry.Shape == manual.List || entry.Shape == manual.AnyShape && solve.DumpedShape(chart.Manual(), key) == manual.List
+		isList := entry.Shape == manual.List || entry.Shape == manual.AnyShape && solve.DumpedShape(chart.Manual(), key) == manual.List &&
+			(entry.Example != nil || solve.LandsIn(key, solve.FieldNamedBy(key.Name)))
 		problem.Problem = "as-it-is"
 		// A list that has one item by default is mostly meant to keep one.
 		value, _ := r.prepared.Default(key.Path())
@@ -66,7 +67,7 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 	case outline.OtherGuard:
 		tested, _ := r.prepared.Default(mistake.Other.Path())
 		problem.Problem, problem.Detail = noEffect, "it is printed only if "+mistake.Other.Path().Key()+" is set, which is not printed there"
-		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key)
+		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key) && (chart.Manual().Offers(key) || chart.Manual().Offers(mistake.Other))
 	case outline.FixedEntry:
 		value, _ := r.prepared.Default(key.Path())
 		return values.IsEmpty(value)

@@ -80,6 +80,10 @@ func (r *reviewer) reachesManifest(text, part string) bool {
 			if slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease"}, document.Kind) {
 				continue
 			}
+			// PromQL reads a number with an exponent.
+			if document.Kind == "PrometheusRule" && !strings.Contains(part, "{{") {
+				continue
+			}
 			if count := strings.Count(document.Text, part); count > 0 && count > len(inJSON.FindAllString(document.Text, -1)) && hasText(document, text) {
 				return true
 			}

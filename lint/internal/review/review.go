@@ -69,6 +69,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkPullSecrets()
 		r.checkOwnNamespace()
 		r.checkFixedPorts()
+		r.checkClosedMaps()
 		r.checkUnusedDefaults(isIgnored)
 		r.checkUndefinedReads()
 		r.checkUndefinedGates()

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: encoded-twice
+version: 1.0.0

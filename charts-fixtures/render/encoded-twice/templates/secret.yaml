@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: motto
+data:
+  motto: {{ .Values.motto | quote | b64enc }}

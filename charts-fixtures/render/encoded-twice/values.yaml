@@ -1,0 +1,1 @@
+motto: hello

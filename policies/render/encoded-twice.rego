@@ -1,0 +1,20 @@
+# METADATA
+# title: A value is encoded after it was quoted or dumped
+# description: >-
+#   `quote | b64enc` stores a Secret's value with quotes around it, and `toYaml | toYaml` makes one
+#   text of a list or a map.
+# custom:
+#   each: [settings]
+#   severity: note
+#   fix: >-
+#     Write `b64enc | quote`, or dump the value once.
+package chartguard.rules.render["encoded-twice"]
+
+report contains {
+	"place": setting.place,
+	"key": concat(" ", [setting.key, setting.detail]),
+	"message": setting.detail,
+} if {
+	some setting in input.settings
+	setting.problem == "encoded-twice"
+}
