@@ -66,6 +66,31 @@ report contains {
 	}
 }
 
+report contains {
+	"object": item.object,
+	"path": ["rules", index, "apiGroups", at],
+	"key": written,
+	"also_latent": true,
+	"message": sprintf("a rule of %s grants nothing, since the API group %q is called %q", [say.name(item.object), written, meant]),
+	"fix": sprintf("Write %q.", [meant]),
+} if {
+	some item in input.objects
+	item.step.declared
+	some index, rule in item.body.rules
+	some at, written in rule.apiGroups
+	meant := group_meant(written)
+	not meant in rule.apiGroups
+	not "*" in rule.apiGroups
+}
+
+group_meant(written) := "" if written in {"core", "v1"}
+
+else := split(written, "/")[0] if contains(written, "/")
+
+else := concat("", [written, ".k8s.io"]) if {
+	written in {"admissionregistration", "apiextensions", "coordination", "discovery", "metrics", "networking", "storage"}
+}
+
 rules_of(body) := {["rules", index]: rule | some index, rule in body.rules} if body.rules
 
 else := {["webhooks", at, "rules", index]: rule | some at, webhook in body.webhooks; some index, rule in webhook.rules}

@@ -10,6 +10,9 @@ fails:
   - name: verbs as resources
     edit: [{old: "[configmap]", new: "[get, list]"}]
     severity: note
+  - name: core for the empty group
+    edit: [{old: "[configmap]", new: "[configmaps]"}, {old: '[""]', new: "[core]"}]
+    severity: note
 nearMisses:
   - name: the resource of another group
     edit: [{old: '[""]', new: "[example.com]"}]

@@ -63,7 +63,7 @@ func (a *analyzer) addFaultsBehindRemoval(item *timeline.Item, unserved facts.Un
 	if unserved.Reason != "removed" || unserved.Instead == "" {
 		return
 	}
-	isAlike := slices.Contains([]string{"autoscaling/v2beta2", "batch/v1beta1", "policy/v1beta1", "rbac.authorization.k8s.io/v1beta1"}, item.APIVersion)
+	isAlike := slices.Contains([]string{"autoscaling/v2beta2", "batch/v1beta1", "batch/v2alpha1", "policy/v1beta1", "rbac.authorization.k8s.io/v1beta1"}, item.APIVersion)
 	for _, v := range a.Server.CreateAs(item.Object, unserved.Instead) {
 		if isAlike || v.Path[0] == "metadata" || v.Reason == apiserver.RepeatedKey {
 			a.addViolation(item, v)

@@ -71,6 +71,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkFixedPorts()
 		r.checkClosedMaps()
 		r.checkUnusedDefaults(isIgnored)
+		r.checkOtherCase()
 		r.checkUndefinedReads()
 		r.checkUndefinedGates()
 	}

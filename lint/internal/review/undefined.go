@@ -69,3 +69,22 @@ func (r *reviewer) checkUndefinedGates() {
 		}
 	}
 }
+
+// checkOtherCase finds a key that differs only in case from a documented one beside it, even if templates read both.
+func (r *reviewer) checkOtherCase() {
+	chart := r.prepared.Chart
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		block, _ := key.Parent.Path().Lookup(r.prepared.Values)
+		entries, _ := block.(map[string]any)
+		names := slices.DeleteFunc(model.SortedKeys(entries), func(name string) bool { return !strings.EqualFold(name, key.Name) })
+		if _, isSet := entries[key.Name]; isSet || len(names) == 0 || key.Has(outline.Written) || chart.Manual().Of(key).Documented {
+			return
+		}
+		site := firstSite(key)
+		// A line that reads both takes the one as an older spelling of the other.
+		if place := placeOf(site); chart.IsOwnFile(place.File) && !chart.IsLibraryFile(place.File) && !r.isRefusal(site.Location()) && !strings.Contains(site.Line(), "."+names[0]) &&
+			!slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == key.Path().Key() }) {
+			r.found = append(r.found, facts.ValueProblem{Problem: "misspelt-read", Key: key.Path().Key(), Meant: key.Parent.Path().With(names[0]).Key(), Place: place})
+		}
+	})
+}

@@ -1,0 +1,20 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+        - name: web
+          image: web:1.0
+          env:
+            {{- range list "colour" "font" "size" }}
+            - name: {{ upper . }}
+              valueFrom:
+                configMapKeyRef: {name: settings, key: {{ . }}}
+            {{- end }}
