@@ -29,7 +29,7 @@ report contains {
 	keys := object.keys(item.body[section])
 	count(keys) > 3
 	taken := {reference.key | some source in sources; reference := source[field]; reference.name == item.object.name}
-	unused := [key | some key in keys - taken]
+	unused := [key | some key in (keys - taken)]
 	count(unused) == 1
 
 	# Templates that take a key only when it is set make an empty one harmless.

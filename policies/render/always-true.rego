@@ -19,3 +19,13 @@ report contains {
 	some setting in input.settings
 	setting.problem == "always-true"
 }
+
+report contains {
+	"place": setting.place,
+	"key": concat(" ", [setting.key, setting.detail]),
+	"message": sprintf("this test holds for the text \"false\", which is %s", [setting.detail]),
+	"fix": "Compare with \"true\", or make it empty in place of \"false\".",
+} if {
+	some setting in input.settings
+	setting.problem == "false-text"
+}

@@ -132,6 +132,7 @@ func (r *reader) choice(node *parse.IdentifierNode, a []value) (value, bool) {
 		a[0].use(Tested)
 		return truthValue(not(a[0].truth())), true
 	case name == "ternary" && len(a) == 3:
+		r.checkQuotedKey(node, a)
 		a[2].use(Tested)
 		holds := a[2].truth()
 		return union(a[0].under(holds), a[1].under(not(holds))), true
@@ -139,6 +140,7 @@ func (r *reader) choice(node *parse.IdentifierNode, a []value) (value, bool) {
 		if len(a[0]) == 1 && a[0][0].isKey() && a[1].isNeverEmpty() && r.hasChartsDot() {
 			r.mistake(SwappedDefault, node, a[0][0].key.Path().Key(), a[0][0].key)
 		}
+		r.checkQuotedKey(node, a)
 		r.checkDefault(node, a[1], a[0])
 		return firstSet(a[1], a[0]), true
 	case name == "coalesce" && len(a) > 0:

@@ -67,6 +67,8 @@ const (
 	NoSeparator MistakeKind = "no-separator"
 	// EncodedTwice encodes a text that has been quoted or dumped already.
 	EncodedTwice MistakeKind = "encoded-twice"
+	// FalseText tests what may be the text "false".
+	FalseText MistakeKind = "false-text"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )
@@ -151,6 +153,17 @@ func (r *reader) checkBraces(node *parse.TextNode) {
 		name, rest, _ := strings.Cut(expression, ".")
 		if len(name) > 1 && r.variable(name) != nil || len(name) <= 1 && (strings.HasPrefix(rest, "Values.") || strings.HasPrefix(rest, "Release.")) {
 			r.addMistake(Mistake{Kind: MissingBraces, Site: Site{r.template, node.Pos + parse.Pos(match[2])}, Text: expression})
+		}
+	}
+}
+
+var quotedKey = regexp.MustCompile(`^\$?\.Values(\.\w+)+$`)
+
+// checkQuotedKey finds a key that stands in quotes where a function chooses between values.
+func (r *reader) checkQuotedKey(node parse.Node, arguments []value) {
+	for _, argument := range arguments {
+		if text, _ := argument.text(); strings.Contains(text, ".Values.") && quotedKey.MatchString(text) {
+			r.mistake(MissingBraces, node, text, nil)
 		}
 	}
 }

@@ -149,6 +149,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 		subject.use(Tested)
 	}
 	r.checkAlwaysTrue(node, subject)
+	r.checkFalseText(node, subject)
 	r.when = and(when, holds)
 	r.Branches = append(r.Branches, Branch{r.template.Path, node, true, r.reached()})
 	printedBefore, begin, includes := r.call.printsSurely, r.steps, r.includes

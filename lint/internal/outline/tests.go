@@ -20,6 +20,18 @@ func (r *reader) checkAlwaysTrue(node *parse.BranchNode, subject value) {
 	}
 }
 
+// checkFalseText finds the test of a key, or of a define that may print "false", which as a text is not empty.
+func (r *reader) checkFalseText(node *parse.BranchNode, subject value) {
+	if node.NodeType != parse.NodeIf || len(node.Pipe.Cmds) != 1 {
+		return
+	}
+	if len(subject) == 1 && subject[0].isKey() && r.hasChartsDot() {
+		r.mistake(FalseText, node, "its default", subject[0].key)
+	} else if slices.ContainsFunc(subject, func(o option) bool { return o.included && o.constant == "false" }) {
+		r.mistake(FalseText, node, "what the helper may print", nil)
+	}
+}
+
 // checkOtherGuard finds a block that tests one key, and prints in its place the key of that name in another map.
 func (r *reader) checkOtherGuard(tested *Key, firstField string, printed []printing) {
 	if len(printed) == 0 {

@@ -68,6 +68,13 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		tested, _ := r.prepared.Default(mistake.Other.Path())
 		problem.Problem, problem.Detail = noEffect, "it is printed only if "+mistake.Other.Path().Key()+" is set, which is not printed there"
 		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key) && (chart.Manual().Offers(key) || chart.Manual().Offers(mistake.Other))
+	case outline.FalseText:
+		if key == nil {
+			return true
+		}
+		// A test around the line that prints the key only asks whether it is given.
+		value, _ := r.prepared.Default(key.Path())
+		return value == "false" && !key.Has(outline.DropsZero) && !problem.ByUser
 	case outline.FixedEntry:
 		value, _ := r.prepared.Default(key.Path())
 		return values.IsEmpty(value)

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: wrong-address
+version: 1.0.0
