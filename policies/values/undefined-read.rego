@@ -18,3 +18,13 @@ report contains {
 	some setting in input.settings
 	setting.problem == "undefined-read"
 }
+
+report contains {
+	"place": setting.place,
+	"key": setting.key,
+	"message": sprintf("the template reads %s, but the default of %s is no map, so the render fails once this line runs", [setting.key, setting.detail]),
+	"fix": sprintf("Test `kindIs \"map\" .Values.%s` before this line, or make its default a map.", [setting.detail]),
+} if {
+	some setting in input.settings
+	setting.problem == "field-of-scalar"
+}

@@ -52,6 +52,9 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 		return other.Name == name && (isClusterWide || other.Namespace == to.namespace)
 	}
 	own := item.Run.OfKind(to.kind)
+	if len(own) == 0 {
+		own = slices.DeleteFunc(slices.Clone(item.Run.Items), func(other *timeline.Item) bool { return other.Kind != to.kind })
+	}
 	if at := slices.IndexFunc(own, isTarget); at >= 0 {
 		return missingPort(to, own[at:at+1], true)
 	}

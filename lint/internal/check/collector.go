@@ -8,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -155,6 +156,8 @@ func (c *collector) supersedes(note *merged) bool {
 		key, _, _ := strings.Cut(note.Key, " ")
 		key, _, _ = strings.Cut(key, ".*")
 		isInFile := m.Place.File == note.Place.File || m.Item != nil && m.Item.File.Path == note.Place.File
+		// Only an error of YAML may be reported some lines from its cause.
+		isNear = isNear && (m.Place.Line == note.Place.Line || slices.ContainsFunc(m.result.Steps[m.Step].Faults, func(f render.Fault) bool { return f.Kind == model.FaultYAML }))
 		return isNear && m.result.Failed() || isInFile && slices.ContainsFunc(m.result.Case.Last().Assignments, func(a values.Assignment) bool { return a.Path.Key() == key })
 	})
 }

@@ -43,6 +43,8 @@ func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason a
 	path, text, isAbsence := field.Path, field.Text(), s.Finding.Absence != ""
 	isTried := func(key model.Path) bool { return overlaps(key, tried.Path) }
 	switch {
+	case reason == "" && !isAbsence && hasText(field.Value, func(part string) bool { return strings.Contains(part, "\n") }):
+		return holdsPartOf(field.Value, tried) // A script is the template's own, whatever switches it on.
 	case !field.Set() && reason == apiserver.InvalidValue && len(path) > 1 && len(tried.Path) > 1 && path[len(path)-2] == tried.Path[len(tried.Path)-2]:
 		return true // The value is one part of a block that needs another too.
 	case len(origin.Values) > maxKeysOnLine && field.Set() && len(path) > 0:

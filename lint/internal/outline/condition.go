@@ -89,3 +89,17 @@ func conditionOf(holds bool) *Condition {
 func (c *Condition) Needs(key *Key) bool {
 	return c.Test == IsSet && c.Key == key || c.Test == All && slices.ContainsFunc(c.Parts, func(part *Condition) bool { return part.Needs(key) })
 }
+
+// AsksKind reports whether the condition may depend on the type of a key.
+func (c *Condition) AsksKind(key *Key) bool {
+	seen := map[*Condition]bool{}
+	var asks func(*Condition) bool
+	asks = func(c *Condition) bool {
+		if seen[c] {
+			return false
+		}
+		seen[c] = true
+		return c.Key == key && c.Test == IsKind || c.Test == Unknown || slices.ContainsFunc(c.Parts, asks)
+	}
+	return asks(c)
+}

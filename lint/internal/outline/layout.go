@@ -70,12 +70,36 @@ func (r *reader) checkIncludedMap(node *parse.ActionNode) {
 		field != "labels" && field != "annotations" && field != "matchLabels" {
 		return
 	}
-	match := includedName.FindStringSubmatch(node.Pipe.String())
-	if match == nil || r.defines[match[1]] == nil {
-		return
+	if name := includedBy(node); r.startsWithWord(name) {
+		r.mistake(IncludedMap, node, fmt.Sprintf("the entries of %q are indented by %d, which puts them outside their field %s", name, r.indent, field), nil)
 	}
-	if text := firstText(r.defines[match[1]].root); text != nil && len(text.Text) > 0 && !unicode.IsSpace(rune(text.Text[0])) {
-		r.mistake(IncludedMap, node, fmt.Sprintf("the entries of %q are indented by %d, which puts them outside their field %s", match[1], r.indent, field), nil)
+}
+
+// includedBy returns the name of the define that an action starts by including, or "".
+func includedBy(node *parse.ActionNode) string {
+	if first := node.Pipe.Cmds[0].Args; len(first) > 1 && functionsOf(node.Pipe)[0] == "include" {
+		if name, isText := first[1].(*parse.StringNode); isText {
+			return name.Text
+		}
+	}
+	return ""
+}
+
+// startsWithWord reports whether a define's text starts with neither a line break nor a space.
+func (r *reader) startsWithWord(name string) bool {
+	if r.defines[name] == nil {
+		return false
+	}
+	text := firstText(r.defines[name].root)
+	return text != nil && len(text.Text) > 0 && !unicode.IsSpace(rune(text.Text[0]))
+}
+
+var opensBlock = regexp.MustCompile(`: [|>][+-]?$`)
+
+// checkGluedBlock finds a define that is printed right behind the `|` that opens a block of text.
+func (r *reader) checkGluedBlock(node parse.Node, name string) {
+	if opensBlock.Match(r.before[max(len(r.before)-len(": |-"), 0):]) && r.startsWithWord(name) {
+		r.mistake(Glued, node, fmt.Sprintf("the text of %q", name), nil)
 	}
 }
 

@@ -102,6 +102,9 @@ func (r *reader) statement(node parse.Node) {
 		if printed := r.pipeline(node.Pipe); len(node.Pipe.Decl) == 0 {
 			r.checkIndentation(node, printed)
 			r.checkIncludedMap(node)
+			if name := includedBy(node); len(node.Pipe.Cmds) == 1 {
+				r.checkGluedBlock(node, name)
+			}
 			r.checkGluedAction(node, printed)
 			r.checkAsItIs(node, printed)
 			r.print(node, printed)
@@ -111,6 +114,7 @@ func (r *reader) statement(node parse.Node) {
 		if node.Pipe != nil {
 			dot = r.pipeline(node.Pipe)
 		}
+		r.checkGluedBlock(node, node.Name)
 		r.indent, r.isMidLine = -1, false
 		r.print(node, r.include(node, constant(node.Name), dot))
 	case *parse.IfNode:

@@ -84,8 +84,8 @@ func (r *reader) endsMidLine(list *parse.ListNode, depth int) bool {
 	case *parse.TextNode:
 		return !bytes.HasSuffix(bytes.TrimRight(last.Text, " "), []byte("\n"))
 	case *parse.ActionNode:
-		if match := includedName.FindStringSubmatch(last.String()); match != nil && r.defines[match[1]] != nil && len(last.Pipe.Cmds) == 1 {
-			return r.endsMidLine(r.defines[match[1]].root, depth+1)
+		if included := r.defines[includedBy(last)]; included != nil && len(last.Pipe.Cmds) == 1 {
+			return r.endsMidLine(included.root, depth+1)
 		}
 		return slices.Contains(functionsOf(last.Pipe), "toYaml") || last.Pipe.Decl == nil && !slices.Contains(functionsOf(last.Pipe), "include") && !slices.Contains(functionsOf(last.Pipe), "tpl")
 	case *parse.IfNode:

@@ -73,6 +73,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkUnusedDefaults(isIgnored)
 		r.checkOtherCase()
 		r.checkUndefinedReads()
+		r.checkFieldsOfScalars()
 		r.checkUndefinedGates()
 	}
 	// That a toggle is unread says less than the line that passes it over.

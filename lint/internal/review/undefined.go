@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -85,6 +86,23 @@ func (r *reviewer) checkOtherCase() {
 		if place := placeOf(site); chart.IsOwnFile(place.File) && !chart.IsLibraryFile(place.File) && !r.isRefusal(site.Location()) && !strings.Contains(site.Line(), "."+names[0]) &&
 			!slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == key.Path().Key() }) {
 			r.found = append(r.found, facts.ValueProblem{Problem: "misspelt-read", Key: key.Path().Key(), Meant: key.Parent.Path().With(names[0]).Key(), Place: place})
+		}
+	})
+}
+
+// checkFieldsOfScalars finds a read into a key whose default is no map, with no test of that key before it.
+func (r *reviewer) checkFieldsOfScalars() {
+	chart := r.prepared.Chart
+	chart.Outline().Values.Walk(func(key *outline.Key) {
+		value, _ := r.prepared.Default(key.Parent.Path())
+		if shape := manual.ShapeOf(value); key.IsItem() || shape == manual.AnyShape || shape == manual.Map || shape == manual.List || key.Parent.Has(outline.Written) {
+			return
+		}
+		for _, reading := range key.Reads {
+			if place := placeOf(reading.Site); chart.IsOwnFile(place.File) && strings.Contains(reading.Site.Line(), ".Values."+key.Path().Key()) && !reading.When.Needs(key.Parent) && !reading.When.AsksKind(key.Parent) {
+				r.found = append(r.found, facts.ValueProblem{Problem: "field-of-scalar", Key: key.Path().Key(), Detail: key.Parent.Path().Key(), Place: place})
+				return
+			}
 		}
 	})
 }
