@@ -139,7 +139,7 @@ func (s *suspect) isUsualKey(key *outline.Key) bool {
 func (s *suspect) failsOnGuess() bool {
 	fault := s.fault()
 	if fault == nil || fault.Kind != model.FaultExecution || slices.ContainsFunc(s.solver.Outline.Mistakes, func(mistake outline.Mistake) bool {
-		return mistake.Site.Location() == model.Location{File: fault.Location.File, Line: fault.Location.Line}
+		return mistake.Kind.StopsRender() && mistake.Site.Location() == model.Location{File: fault.Location.File, Line: fault.Location.Line}
 	}) {
 		return false
 	}

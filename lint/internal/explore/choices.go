@@ -131,15 +131,21 @@ func (s *suspect) contradictsOwnValue() bool {
 	})
 }
 
-// leavesOtherPort reports whether a port was changed, and the faulty field gets its old number from another key.
+// leavesOtherPort reports whether a port was changed, while the faulty template gets its old number from another key.
 func (s *suspect) leavesOtherPort() bool {
-	return s.Finding.Item != nil && s.hasSetting(func(tried setting) bool {
+	return s.Finding.Item != nil && s.hasSetting(func(tried setting) (found bool) {
 		old, _ := tried.Path.Lookup(s.solver.Base)
-		_, isNumber := old.(float64)
-		return isNumber && tried.Origin == values.OtherForm && slices.ContainsFunc(s.origin().Values, func(key model.Path) bool {
-			value, _ := key.Lookup(s.solver.Base)
-			return !slices.Equal(key, tried.Path) && model.AnyScalar(value, nil, func(_ []string, scalar any) bool { return scalar == old })
-		})
+		if _, isNumber := old.(float64); !isNumber || tried.Origin != values.OtherForm {
+			return false
+		}
+		for _, output := range outputsOf(s.Result.Steps[s.Finding.Step], s.file()) {
+			output.Reads(func(read emulator.Read) {
+				value, _ := read.Path.Lookup(s.solver.Base)
+				found = found || (read.Whole || !isContainer(value)) && !overlaps(read.Path, tried.Path) && !s.variant.sets(read.Path) &&
+					model.AnyScalar(value, nil, func(_ []string, scalar any) bool { return scalar == old })
+			})
+		}
+		return found
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
@@ -18,14 +19,14 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
-// exploreAll returns the arguments of each setting that is tried alone, in the order in which they are tried.
-func exploreAll(t *testing.T, defaults, template string) (tried []string) {
+// explorerOf returns an explorer that starts from a chart's defaults.
+func explorerOf(t *testing.T, files testfiles.Files) *Explorer {
 	t.Helper()
 	rules, err := policy.New(nil, nil)
 	testfiles.Must(t, err)
 	overrides, err := values.New(model.Values{})
 	testfiles.Must(t, err)
-	loaded, _ := render.Load(testfiles.Loaded(testfiles.Files{"values.yaml": defaults, "templates/a.yaml": template}), model.Limits{}.WithDefaults(), false)
+	loaded, _ := render.Load(testfiles.Loaded(files), model.Limits{}.WithDefaults(), false)
 	evaluator := evaluate.New(t.Context(), evaluate.Options{Rules: rules, Parser: new(manifest.Parser), At: func(string) {}})
 	run := func(c *evaluate.Case) *evaluate.Result {
 		result, err := evaluator.Evaluate(c, helmver.Newest(3))
@@ -33,7 +34,13 @@ func exploreAll(t *testing.T, defaults, template string) (tried []string) {
 		return result
 	}
 	release := evaluate.Release{Release: model.Release{Name: "demo", Namespace: "shop", Chart: "c"}, Loaded: evaluate.Chart{Chart: loaded}, Overrides: overrides}
-	explorer := New(evaluator, run(&evaluate.Case{Releases: []evaluate.Release{release}}), emulator.NewCoverage())
+	return New(evaluator, run(&evaluate.Case{Releases: []evaluate.Release{release}, Kube: kube.Version{Minor: kube.NewestMinor}, FollowUp: true}), emulator.NewCoverage())
+}
+
+// exploreAll returns the arguments of each setting that is tried alone, in the order in which they are tried.
+func exploreAll(t *testing.T, defaults, template string) (tried []string) {
+	t.Helper()
+	explorer := explorerOf(t, chartOf(defaults, template))
 	for next := explorer.Next(1, 1); len(next) > 0; next = explorer.Next(1, 1) {
 		outcome, err := explorer.Try(next[0], helmver.Newest(3))
 		testfiles.Must(t, err)

@@ -62,10 +62,6 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 	case len(items) > 0 && key.Has(outline.Counted):
 		forms = append(forms, []any{})
 	}
-	// A schema that allows both null and 0 means different things by them.
-	if entry.IsNullable && entry.StartsAtZero && current == nil && key.Has(outline.DropsZero) {
-		forms = append(forms, int64(0))
-	}
 	if entry.IsNullable && current != nil && key.Has(outline.AsText|outline.Counted) {
 		forms = append(forms, nil)
 	}

@@ -74,8 +74,6 @@ type Entry struct {
 	IsNullable, HoldsMaps bool
 	// TakesNoEntries is set if the schema allows a map, and no key in it.
 	TakesNoEntries bool
-	// StartsAtZero is set if the schema gives 0 as the least number.
-	StartsAtZero bool
 	// Choices are the values that the schema lists.
 	Choices []any
 

@@ -32,7 +32,6 @@ func (m *Manual) addSchema(key *outline.Key, schema *jsonschema.Schema, referenc
 			entry.Shape = shapes[0]
 		}
 	}
-	entry.StartsAtZero = entry.StartsAtZero || schema.Minimum != nil && schema.Minimum.Sign() == 0
 	entry.TakesNoEntries = schema.AdditionalProperties == false && len(schema.Properties)+len(schema.PatternProperties)+len(schema.AllOf)+len(schema.AnyOf)+len(schema.OneOf) == 0
 	if schema.Enum != nil && entry.Choices == nil {
 		entry.Choices = values.AsSet(schema.Enum.Values).([]any)

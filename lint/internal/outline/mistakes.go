@@ -73,6 +73,11 @@ const (
 	Enclosed MistakeKind = "enclosed"
 )
 
+// StopsRender reports whether such a mistake makes its line fail.
+func (k MistakeKind) StopsRender() bool {
+	return slices.Contains([]MistakeKind{UndefinedHelper, WrongScope, NotAFunction, WrongArguments, MisspeltObject}, k)
+}
+
 // Mistake is an action that is wrong whatever values a user gives.
 type Mistake struct {
 	Kind MistakeKind

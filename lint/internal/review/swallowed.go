@@ -45,8 +45,7 @@ func (r *reviewer) checkSwallowedZero(anyField bool) {
 		}
 		key := r.prepared.Chart.OutlineFor(path).Values.Find(path)
 		fallback, _ := r.prepared.Default(path)
-		isMeant := anyField || r.prepared.Chart.Manual().Of(key).StartsAtZero
-		if !ZeroMatters(key) && (!isMeant || !key.Has(outline.DropsZero) || fallback != nil || len(key.Fields) > 0) || len(key.Reads) == 0 {
+		if !ZeroMatters(key) && (!anyField || !key.Has(outline.DropsZero) || fallback != nil || len(key.Fields) > 0) || len(key.Reads) == 0 {
 			return
 		}
 		problem := facts.ValueProblem{Problem: "swallowed-zero", Key: path.Key(), Place: placeOf(key.Reads[0].Site), ByUser: true}

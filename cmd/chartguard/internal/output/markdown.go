@@ -22,6 +22,9 @@ func writeMarkdown(w io.Writer, o Outcome) error {
 	verdict, _ := o.verdict()
 	out := &page{}
 	out.line(fmt.Sprintf("## chartguard\n\n**%s:** %s. %s", verdict, o.found(), strings.TrimSpace(o.checked()+" "+o.otherValues())))
+	if needed := o.neededCRDs(); needed != "" {
+		out.WriteString("\n" + codeBlock(needed))
+	}
 
 	// The diff gets what the findings leave, and at least a third.
 	limit := cmp.Or(o.MaxMarkdownBytes, maxMarkdownBytes) - roomForRemark
