@@ -2,12 +2,13 @@
 # title: A template reads a key, and the key still has no effect
 # description: >-
 #   A documented key can be lost on its way to the manifest: as the fallback for what is never
-#   empty, or inside the test of another field whose `end` comes too late.
+#   empty, under the test of another key, or behind a schema that refuses it. It can also do only half
+#   of its work, as a port, a namespace or pull secrets do that reach some objects and miss others.
 # custom:
 #   each: [settings]
 #   severity: note
 #   fix: >-
-#     Print the key whenever it is set.
+#     Print the key on this line whenever it is set.
 package chartguard.rules.values["no-effect"]
 
 report contains {

@@ -84,7 +84,7 @@ var excusedCharts = map[string]testfiles.Files{
 		"", "library", "_helpers.tpl", `{{ define "sub.flags" }}{{ if eq .Values.language "python" }}`+failing+`{{ end }}{{ end }}`),
 	"an invented key":                   chartOf("a: 1", "{{ if .Values.hidden }}\n"+service("  type: ClusterIP")+"{{ end }}"),
 	"a default was emptied":             chartOf("ports: [{port: 80}]", service("  {{ if .Values.ports }}\n  ports: [{port: 80}]\n  {{ else }}\n  selector: {}\n  {{ end }}\n  type: ClusterIP")),
-	"a default was replaced by a guess": chartOf("tier: gold", service("  {{ if ne .Values.tier \"<not set>\" }}\n  ports: [{port: 80}]\n  {{ else }}\n  selector: {}\n  {{ end }}\n  type: ClusterIP")),
+	"a default was replaced by a guess": chartOf("tier: gold", workload(probes+`{{ if eq .Values.tier "<not set>" }}admin{{ else }}http-port{{ end }}`)),
 	"a made-up list or map":             chartOf("sites: []", workload("        {{ range .Values.sites }}\n"+mountsFiles+"\n        {{ break }}{{ end }}")),
 	"two keys got the same text": chartOf("first: ''\n# first: admin\nsecond: ''\n# second: admin",
 		service("  ports:\n  - {port: 80, name: a}\n  {{ if and .Values.first .Values.second }}{{ if eq (.Values.first | lower | sha1sum) (.Values.second | lower | sha1sum) }}\n  - {port: 81}\n  {{ end }}{{ end }}")),

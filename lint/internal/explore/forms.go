@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/solve"
@@ -56,7 +55,7 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 		if number, err := strconv.ParseInt(major, 10, 64); err == nil && number > 1 && key.Has(outline.AsText) {
 			forms = append(forms, number)
 		}
-	case solve.LandsIn(key, "number") && manual.ShapeOf(current) != manual.Number && entry.Shape != manual.Number && key.IsInItem() && !slices.ContainsFunc(key.Fields, isNoBackendPort) && !key.Has(outline.Inspected):
+	case solve.LandsIn(key, "number") && (isText || current == nil) && key.IsInItem() && !slices.ContainsFunc(key.Fields, isNoBackendPort) && !key.Has(outline.Inspected):
 		// The backend of an Ingress may name its port.
 		forms = append(forms, "http")
 	case len(items) > 0 && key.Has(outline.Counted):

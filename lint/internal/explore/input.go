@@ -64,7 +64,7 @@ func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs 
 }
 
 // mayLackInput reports whether a finding says that a template fails, that a required field is blank, or that an image
-// has no repository. A missing tag is the chart's to default.
+// has no registry or repository. A missing tag is the chart's to default.
 func mayLackInput(r *evaluate.Result, f evaluate.Finding) bool {
 	switch {
 	case f.Unknown || f.Step > 0 || f.Severity == model.Note:
@@ -78,7 +78,7 @@ func mayLackInput(r *evaluate.Result, f evaluate.Finding) bool {
 	return slices.ContainsFunc(r.Facts.Violations, func(v facts.Violation) bool {
 		return isAt(v.Object, v.Path) && v.Reason != string(apiserver.NullField) && f.Severity == model.Error
 	}) || slices.ContainsFunc(r.Facts.Unstartable, func(u facts.Unstartable) bool {
-		return isAt(u.Object, u.Path) && (strings.HasPrefix(u.Image, ":") || strings.Contains(u.Image, "/:") || toReplace.MatchString(u.Image))
+		return isAt(u.Object, u.Path) && (strings.HasPrefix(u.Image, ":") || strings.HasPrefix(u.Image, "/") || strings.Contains(u.Image, "/:") || toReplace.MatchString(u.Image))
 	})
 }
 

@@ -54,7 +54,7 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 	case outline.AsItIs:
 		entry := chart.Manual().Of(key)
 		isList := entry.Shape == manual.List || entry.Shape == manual.AnyShape && solve.DumpedShape(chart.Manual(), key) == manual.List &&
-			(entry.Example != nil || solve.LandsIn(key, solve.FieldNamedBy(key.Name)))
+			(entry.Example != nil || solve.LandsIn(key, solve.FieldNamedBy(key.Name)) && key.Fields[0].Kind != "ConfigMap")
 		problem.Problem = "as-it-is"
 		// A list that has one item by default is mostly meant to keep one.
 		value, _ := r.prepared.Default(key.Path())

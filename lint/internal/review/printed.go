@@ -10,6 +10,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -22,7 +23,7 @@ func (r *reviewer) checkPrinted(tree map[string]any, byUser bool) {
 		problem, printed, detail := "", "", ""
 		switch value := value.(type) {
 		case float64:
-			if value >= 1e6 || value <= -1e6 {
+			if (value >= 1e6 || value <= -1e6) && !r.isOnlyDumped(key) {
 				problem, printed = "exponent", fmt.Sprint(value)
 				detail = printed
 			} else if _, given := key.Lookup(r.prepared.Given); given == byUser && r.isAlteredVersion(key, value) {
@@ -40,6 +41,15 @@ func (r *reviewer) checkPrinted(tree map[string]any, byUser bool) {
 			r.add(problem, slices.Clone(key), detail)
 		}
 	})
+}
+
+// isOnlyDumped reports whether a key reaches the manifests only through toYaml or its kin, which write a whole number in full.
+func (r *reviewer) isOnlyDumped(path model.Path) (isDumped bool) {
+	top := r.prepared.Chart.OutlineFor(path).Values
+	for end := range path {
+		isDumped = isDumped || top.Find(path[:end+1]).Has(outline.Dumped)
+	}
+	return isDumped && !top.Find(path).Has(outline.Printed|outline.AsText)
 }
 
 var versionName = regexp.MustCompile(`(^|[_-])(?i:tag|version|revision|commit)$|(Tag|Version|Revision|Commit)$`)
