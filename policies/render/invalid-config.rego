@@ -5,7 +5,7 @@
 #   and does not parse mostly stops the program that reads it. A text with the marks of another
 #   template language is left alone.
 # custom:
-#   reads: [objects]
+#   each: [objects]
 #   kinds: [ConfigMap]
 #   severity: note
 #   fix: >-

@@ -31,7 +31,8 @@ report contains {
 	target := object.get(service.body.spec.ports[0], "targetPort", service.body.spec.ports[0].port)
 	is_number(target)
 	not service.body.spec.clusterIP == "None"
-	servers := [item | some item in input.objects; pod.are_applied_together(item, service); pod.is_selected_by(item, service)]
+	label := min({[name, value] | some name, value in service.body.spec.selector})
+	servers := [item | some index in with_label[label]; item := input.objects[index]; pod.is_selected_by(item, service)]
 	count(servers) == 1
 	server := servers[0]
 	declared := [port.containerPort | some container in pod.containers(server); some port in container.body.ports]
@@ -41,6 +42,12 @@ report contains {
 	some type in ["readinessProbe", "livenessProbe"]
 	container.body[type][_].port
 	not is_mentioned(target, server)
+}
+
+# with_label holds the places of the workloads whose pods have each label, which spares a search for each Service.
+with_label[[name, value]] contains index if {
+	some index, item in input.objects
+	some name, value in pod.template(item).metadata.labels
 }
 
 is_mentioned(number, server) if contains(json.marshal(server.body), format_int(number, 10))

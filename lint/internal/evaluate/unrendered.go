@@ -28,23 +28,29 @@ func (u unrendered) Defines(group, kind string) bool {
 
 var anyKind = regexp.MustCompile(`\bkind: *["']?(\w+)`)
 
-var topKind = regexp.MustCompile(`(?m)^kind: *["']?(\w+)`)
-
-func kindsIn(text string) (kinds []string) {
-	for _, match := range topKind.FindAllStringSubmatch(text, -1) {
-		kinds = append(kinds, match[1])
+// countKinds counts the objects of some kinds in a template or in what it renders.
+func countKinds(text []byte, kinds []string) (count int) {
+	const field = "kind:"
+	for at := 0; ; at += len(field) {
+		next := bytes.Index(text[at:], []byte(field))
+		if next < 0 {
+			return count
+		}
+		if at += next; at == 0 || text[at-1] == '\n' {
+			line, _, _ := bytes.Cut(text[at+len(field):], []byte("\n"))
+			if slices.Contains(kinds, string(bytes.Trim(line, " \r\"'"))) {
+				count++
+			}
+		}
 	}
-	return kinds
 }
 
 func (u unrendered) LeavesToUser(name string, kinds ...string) bool {
-	count := func(text string) int {
-		return len(slices.DeleteFunc(kindsIn(text), func(kind string) bool { return !slices.Contains(kinds, kind) }))
-	}
 	for _, output := range u.Outputs {
+		text := u.Prepared.Chart.Text(output.Path)
+		written := countKinds(text, kinds)
 		// A template that would also make pods is that of a whole component.
-		text := string(u.Prepared.Chart.Text(output.Path))
-		if count(text) <= count(output.Text) || strings.Contains(text, "containers:") || !mayName(text, name) {
+		if written == 0 || written <= countKinds([]byte(output.Text), kinds) || bytes.Contains(text, []byte("containers:")) || !mayName(string(text), name) {
 			continue
 		}
 		for _, hint := range output.Hints {
@@ -85,12 +91,9 @@ var prerequisite = regexp.MustCompile(`(?i)prerequisite|before (you )?install|mu
 func (u unrendered) ExpectsFromOther(name string) bool {
 	chart := u.Prepared.Chart
 	readme := string(chart.Readme().Data)
-	if !prerequisite.MatchString(readme) || !u.SpellsOut(name) {
-		return false
-	}
 	for end := len(name); end > 0; end = strings.LastIndex(name[:end], "-") {
 		if other := name[:end]; other != chart.Name() && strings.Contains(other, "-") && manifest.HasWord(readme, other) {
-			return true
+			return u.SpellsOut(name) && prerequisite.MatchString(readme)
 		}
 	}
 	return false

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -25,7 +26,8 @@ type Source struct {
 	ValuesText string
 	Readme     string
 	// Tested holds the values of its tests and its files of examples.
-	Tested []map[string]any
+	// It may be nil, and is called only once an example is asked for.
+	Tested func() []map[string]any
 	// Schema may be nil.
 	Schema *jsonschema.Schema
 }
@@ -68,8 +70,6 @@ type Entry struct {
 	Shape Shape
 	// Example is a value that is not empty, or nil.
 	Example any
-	// Tested is such a value from the chart's tests or its files of examples, or nil.
-	Tested any
 	// IsNullable is set if the schema allows null, and HoldsMaps if it wants maps as the items.
 	IsNullable, HoldsMaps bool
 	// TakesNoEntries is set if the schema allows a map, and no key in it.
@@ -86,6 +86,7 @@ type Entry struct {
 // Manual holds the entries. It is read-only.
 type Manual struct {
 	entries map[*outline.Key]*Entry
+	tested  func() map[*outline.Key]any
 	// words holds the names that stand as keys in a comment, or anywhere in a README.
 	words map[string]bool
 	// texts are the values files, which may name a choice in a comment.
@@ -99,6 +100,17 @@ func wordsOf(text string) iter.Seq[string] {
 // Read gathers the entries for the keys below top. Earlier sources come first.
 func Read(top *outline.Key, sources []Source) *Manual {
 	m := &Manual{entries: map[*outline.Key]*Entry{}, words: map[string]bool{}}
+	m.tested = sync.OnceValue(func() map[*outline.Key]any {
+		found := map[*outline.Key]any{}
+		for _, source := range sources {
+			if source.Tested != nil {
+				for _, tree := range source.Tested() {
+					m.addTested(found, top.Find(source.Prefix), tree)
+				}
+			}
+		}
+		return found
+	})
 	for _, source := range sources {
 		own := top.Find(source.Prefix)
 		if own == nil {
@@ -107,9 +119,6 @@ func Read(top *outline.Key, sources []Source) *Manual {
 		m.addSchema(own, source.Schema, 0)
 		m.addValue(own, source.Values, true)
 		m.addComments(own, source)
-		for _, tested := range source.Tested {
-			m.addTested(own, tested)
-		}
 		m.texts = append(m.texts, source.ValuesText)
 		for _, row := range Rows(source.Readme) {
 			m.addRow(own, row)
@@ -128,6 +137,9 @@ func (m *Manual) Of(key *outline.Key) Entry {
 	}
 	return Entry{}
 }
+
+// Tested returns a value that is not empty from the chart's tests or its files of examples, or nil.
+func (m *Manual) Tested(key *outline.Key) any { return m.tested()[key] }
 
 // Offers reports whether a user could learn of a key from the chart's documentation or its refusals.
 func (m *Manual) Offers(key *outline.Key) bool {
@@ -205,21 +217,21 @@ func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
 }
 
 // addTested records a value that the chart's authors have used, and each of its parts for the key below.
-func (m *Manual) addTested(key *outline.Key, value any) {
+func (m *Manual) addTested(found map[*outline.Key]any, key *outline.Key, value any) {
 	if key == nil || values.IsEmpty(value) {
 		return
 	}
-	if entry := m.entry(key); entry.Tested == nil && key.Parent != nil && (entry.Shape == AnyShape || entry.Shape == ShapeOf(value)) {
-		entry.Tested = value
+	if entry := m.Of(key); found[key] == nil && key.Parent != nil && (entry.Shape == AnyShape || entry.Shape == ShapeOf(value)) {
+		found[key] = value
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		for _, name := range model.SortedKeys(value) {
-			m.addTested(key.Find(model.Path{name}), value[name])
+			m.addTested(found, key.Find(model.Path{name}), value[name])
 		}
 	case []any:
 		for _, item := range value {
-			m.addTested(key.Item, item)
+			m.addTested(found, key.Item, item)
 		}
 	}
 }

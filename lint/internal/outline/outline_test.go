@@ -53,7 +53,7 @@ func TestMistakes(t *testing.T) {
 		`{{ define "h" }}{{ .Values.a }}{{ end }}{{ include "h" .Values.b }}`:                 {WrongScope},
 		"# A comment.\n{{- with .Values.a -}}\nkind: Secret{{ end }}":                         {Glued},
 		"---\n{{- with .Values.a -}}\nkind: Secret{{ end }}":                                  nil,
-		`{{ with .Values.a }}{{ toYaml .Values.b.a }}{{ end }}`:                               {OtherGuard},
+		`{{ with .Values.a }}{{ toYaml $.Values.b.a }}{{ end }}`:                              {OtherGuard},
 		`{{ with .Values.a }}{{ toYaml . }}{{ end }}`:                                         nil,
 		"args:\n  - a\n  {{- toYaml .Values.a | nindent 4 }}":                                 {AfterItem},
 		"args:\n  - a\n  {{- toYaml .Values.a | nindent 2 }}":                                 nil,

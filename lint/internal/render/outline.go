@@ -123,10 +123,8 @@ func (c *Chart) prepareOutlines() {
 				Prefix: p.prefix, Values: p.stored.chart.Values,
 				ValuesText: textfile.Decode(p.stored.values.Data), Readme: textfile.Decode(p.stored.files["README.md"]),
 			}
-			for _, example := range c.Examples() {
-				if len(p.prefix) == 0 {
-					source.Tested = append(source.Tested, example.Values)
-				}
+			if len(p.prefix) == 0 {
+				source.Tested = c.exampleValues
 			}
 			if p.stored.hasSchema() {
 				source.Schema = p.stored.schemas[1]().compiled
@@ -135,6 +133,13 @@ func (c *Chart) prepareOutlines() {
 		}
 		return manual.Read(c.Outline().Values, sources)
 	})
+}
+
+func (c *Chart) exampleValues() (trees []map[string]any) {
+	for _, example := range c.Examples() {
+		trees = append(trees, example.Values)
+	}
+	return trees
 }
 
 // Readme returns the chart's own README.md, which may be empty.

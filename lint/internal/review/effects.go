@@ -86,6 +86,13 @@ var (
 // releasesNamespace matches a field that takes the release's namespace whatever the values say.
 var releasesNamespace = regexp.MustCompile(`(?m)^[ -]+namespace: +"?\{\{-? *\$?\.Release\.Namespace( *\| *quote)? *-?\}\}`)
 
+func findReleasesNamespace(text []byte) []int {
+	if !bytes.Contains(text, []byte(".Release.Namespace")) {
+		return nil
+	}
+	return releasesNamespace.FindIndex(text)
+}
+
 // checkOwnNamespace finds the templates that stay with the release's namespace, while a key moves most others.
 func (r *reviewer) checkOwnNamespace() {
 	const fewestMoved = 3
@@ -99,7 +106,7 @@ func (r *reviewer) checkOwnNamespace() {
 		moved, files := 0, key.Files()
 		for i, path := range chart.Outline().Files {
 			text := chart.Text(path)
-			if at := releasesNamespace.FindIndex(text); at != nil && isBeside(path, key) {
+			if at := findReleasesNamespace(text); at != nil && isBeside(path, key) {
 				place := facts.Place{File: path, Line: 1 + bytes.Count(text[:at[0]], []byte("\n"))}
 				left = append(left, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it moves the chart's objects to another namespace, and this line keeps the release's"})
 			} else {
@@ -141,6 +148,9 @@ func (r *reviewer) checkFixedPorts() {
 		files := key.Files()
 		for i, path := range chart.Outline().Files {
 			text := chart.Text(path)
+			if !bytes.Contains(text, []byte("ort: "+port)) {
+				continue
+			}
 			at := probe.FindIndex(text)
 			if at == nil || field != "containerPort" || files.Bit(i) == 0 {
 				if at = fixed.FindIndex(text); len(setters[other+": "+port]) > 0 || r.countFilesOfPods() > 1 {

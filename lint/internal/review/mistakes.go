@@ -22,6 +22,9 @@ func (r *reviewer) checkMistakes(all bool) {
 	for _, mistake := range chart.Outline().Mistakes {
 		key := mistake.Key()
 		given, isGiven := key.Lookup(r.prepared.Given)
+		if r.isHarmlessByDefault(mistake) {
+			continue
+		}
 		problem := facts.ValueProblem{
 			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, Meant: mistake.Meant, ByUser: key != nil && isGiven && given != true,
 		}
@@ -29,6 +32,15 @@ func (r *reviewer) checkMistakes(all bool) {
 			r.found = append(r.found, problem)
 		}
 	}
+}
+
+// isHarmlessByDefault is quick to rule out the many tests and prints that are wrong only with a rare kind of default.
+func (r *reviewer) isHarmlessByDefault(mistake outline.Mistake) bool {
+	if mistake.Subject == nil {
+		return false
+	}
+	value, _ := r.prepared.Default(mistake.Subject.Path())
+	return mistake.Kind == outline.FalseText && value != "false" || mistake.Kind == outline.AsItIs && value != nil && manual.ShapeOf(value) != manual.List
 }
 
 // noEffect is the problem of a key that templates read, and that still does not reach a manifest.
@@ -69,12 +81,8 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		problem.Problem, problem.Detail = noEffect, "it is printed only if "+mistake.Other.Path().Key()+" is set, which is not printed there"
 		return manual.ShapeOf(tested) != manual.Boolean && chart.Manual().HasRoomFor(key) && (chart.Manual().Offers(key) || chart.Manual().Offers(mistake.Other))
 	case outline.FalseText:
-		if key == nil {
-			return true
-		}
 		// A test around the line that prints the key only asks whether it is given.
-		value, _ := r.prepared.Default(key.Path())
-		return value == "false" && !key.Has(outline.DropsZero) && !problem.ByUser
+		return !key.Has(outline.DropsZero) && !problem.ByUser
 	case outline.FixedEntry:
 		value, _ := r.prepared.Default(key.Path())
 		return values.IsEmpty(value)
@@ -115,10 +123,10 @@ func (r *reviewer) checkConditions() {
 		named := subchart.Switches[0]
 		meant := subchart.Prefix.With(named[len(named)-1])
 		toggle, _ := meant.Lookup(r.prepared.Values)
-		if manual.ShapeOf(toggle) == manual.Boolean && !r.switchesItself(subchart, meant) && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
+		if manual.ShapeOf(toggle) == manual.Boolean && !slices.ContainsFunc(subchart.Switches, func(key model.Path) bool {
 			value, _ := key.Lookup(r.prepared.Values)
 			return value != nil
-		}) {
+		}) && !r.switchesItself(subchart, meant) {
 			r.add("dead-condition", meant, named.Key())
 		}
 	}

@@ -77,8 +77,11 @@ func (r *reviewer) checkOtherCase() {
 	chart.Outline().Values.Walk(func(key *outline.Key) {
 		block, _ := key.Parent.Path().Lookup(r.prepared.Values)
 		entries, _ := block.(map[string]any)
+		if _, isSet := entries[key.Name]; isSet {
+			return
+		}
 		names := slices.DeleteFunc(model.SortedKeys(entries), func(name string) bool { return !strings.EqualFold(name, key.Name) })
-		if _, isSet := entries[key.Name]; isSet || len(names) == 0 || key.Has(outline.Written) || chart.Manual().Of(key).Documented {
+		if len(names) == 0 || key.Has(outline.Written) || chart.Manual().Of(key).Documented {
 			return
 		}
 		site := firstSite(key)

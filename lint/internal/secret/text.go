@@ -32,8 +32,8 @@ var (
 		regexp.MustCompile(`<([\w.-]+)>([^<\n]+)</`),
 		regexp.MustCompile(`(?i)(authorization): *\w+ +([^\s"']+)`),
 	}
-	// mayAssign is quick to rule out most texts.
-	mayAssign = regexp.MustCompile(`(?i)pass|token|secret|key|cred|pw|dsn|salt|auth|webhook|slack|connection`)
+	// hints are quick to rule out most texts, and most lines of the others.
+	hints = strings.Fields("pass token secret key cred pw dsn salt auth webhook slack connection")
 )
 
 // inMessages counts the leading assignments that an English sentence does not match by chance.
@@ -91,10 +91,37 @@ func (f Finder) inText(text string) []Span {
 			spans = append(spans, Span{at[2], at[3]})
 		}
 	}
-	if strings.ContainsAny(text, "=:< ") && mayAssign.MatchString(text) {
-		spans = slices.Concat(spans, f.inAssignments(text, assignments), f.inYAML(text))
+	if !strings.ContainsAny(text, "=:< ") || !hasHint(text) {
+		return spans
 	}
-	return spans
+	offset := 0
+	for line := range strings.Lines(text) {
+		if namesCredential(line) {
+			for _, span := range f.inAssignments(line, assignments) {
+				spans = append(spans, Span{offset + span.Start, offset + span.End})
+			}
+		}
+		offset += len(line)
+	}
+	return append(spans, f.inYAML(text)...)
+}
+
+func hasHint(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
+}
+
+// namesCredential reports whether a word of a line is the name of a credential.
+func namesCredential(line string) bool {
+	if !hasHint(line) {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_.-", r) }) {
+		if word != "key" && hasHint(word) && secrecyOf(word) != plain {
+			return true
+		}
+	}
+	return false
 }
 
 func (f Finder) withDecoysInText(text string) string {

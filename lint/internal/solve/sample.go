@@ -45,8 +45,8 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 		}
 	default:
 		typed, found := s.TypedSample(key, path)
-		if entry.Tested != nil && (!found || typed.Origin == values.Guessed) {
-			return values.Assignment{Path: path, Value: withSecond(key, values.AsSet(entry.Tested)), Origin: values.Example}
+		if s.Manual.Tested(key) != nil && (!found || typed.Origin == values.Guessed) {
+			return values.Assignment{Path: path, Value: withSecond(key, values.AsSet(s.Manual.Tested(key))), Origin: values.Example}
 		} else if found {
 			return typed
 		}
