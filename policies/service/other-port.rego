@@ -32,7 +32,7 @@ report contains {
 	is_number(target)
 	not service.body.spec.clusterIP == "None"
 	label := min({[name, value] | some name, value in service.body.spec.selector})
-	servers := [item | some index in with_label[label]; item := input.objects[index]; pod.is_selected_by(item, service)]
+	servers := [item | some index in by_label[label]; item := input.objects[index]; pod.is_selected_by(item, service)]
 	count(servers) == 1
 	server := servers[0]
 	declared := [port.containerPort | some container in pod.containers(server); some port in container.body.ports]
@@ -44,7 +44,9 @@ report contains {
 	not is_mentioned(target, server)
 }
 
-# with_label holds the places of the workloads whose pods have each label, which spares a search for each Service.
+# by_label holds the places of the workloads whose pods have each label. As a complete rule, it is worked out only once.
+by_label := with_label
+
 with_label[[name, value]] contains index if {
 	some index, item in input.objects
 	some name, value in pod.template(item).metadata.labels

@@ -20,22 +20,20 @@ type exploringPass struct {
 	baseUpgrade *evaluate.Result
 	coverage    *emulator.Coverage
 	explorer    *explore.Explorer
-	// limit is the work at which the budget is spent.
-	limit int
 }
 
 // run goes on until the job's budget of renders is spent, or nothing is left to try.
 func (p *exploringPass) run(job model.Job) error {
-	p.limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
+	p.explorer.Limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames(), p.trySecondRelease()); err != nil {
 		return err
 	}
 	if job.Revision != nil {
 		return p.reproduce(job.Reproducers)
 	}
-	for p.Work() < p.limit {
-		variants := p.explorer.Next(batchSize/2, p.limit-p.Work())
+	for p.Work() < p.explorer.Limit {
+		variants := p.explorer.Next(batchSize/2, p.explorer.Limit-p.Work())
 		if len(variants) == 0 {
 			break
 		}
@@ -152,7 +150,7 @@ func (p *exploringPass) tryUpgrades(outcomes []explore.Outcome) error {
 		found[i], err = p.explorer.TryUpgrade(outcomes[i], p.baseUpgrade, p.found.isNew)
 		return err
 	})
-	p.limit += p.Work() - before
+	p.explorer.Limit += p.Work() - before
 	for _, latent := range slices.Concat(found...) {
 		if p.found.isNew(latent.Finding) {
 			p.found.addLatent(latent).excuse = excuseIf(p.breaksOnPurpose(latent.Result, latent.Finding), model.NewMajor)

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gobwas/glob"
 
@@ -98,9 +99,22 @@ func (f Files) byBaseName(encode func([]byte) string) string {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		data[path.Base(name)] = encode(f[name])
 	}
+	if last := lastFiles.Load(); last != nil && maps.Equal(last.data, data) {
+		return last.text
+	}
 	text, _ := encodeYAML(data)
+	lastFiles.Store(&encodedFiles{data, text})
 	return text
 }
+
+// encodedFiles is the data of a ConfigMap or a Secret with its YAML.
+type encodedFiles struct {
+	data map[string]string
+	text string
+}
+
+// lastFiles spares encoding the same large files for each render.
+var lastFiles atomic.Pointer[encodedFiles]
 
 // linesOf makes the method Lines, which depends on the Helm version.
 func linesOf(files Files) *function {

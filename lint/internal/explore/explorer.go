@@ -26,6 +26,9 @@ func DefaultBudget(base *evaluate.Result) int {
 
 // Explorer decides what to try next. The same results in the same order give the same variants.
 type Explorer struct {
+	// Limit is the evaluator's work at which the budget is spent.
+	Limit int
+
 	evaluator *evaluate.Evaluator
 	base      *evaluate.Result
 	chart     *render.Chart

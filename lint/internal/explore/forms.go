@@ -39,6 +39,8 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 	text, isText := current.(string)
 	items, _ := current.([]any)
 	switch {
+	case isTag(key) && !slices.ContainsFunc(key.Reads, isOutsideImage):
+		// Any tag will do for an image.
 	case isTag(key) && (isText || current == nil):
 		// A chart with a key for the digest does not expect one in the tag.
 		if key.Parent.Children["digest"] == nil && key.Parent.Children["sha"] == nil && !strings.Contains(text, "@") {
@@ -65,6 +67,10 @@ func (e *Explorer) formsOf(key *outline.Key, current any) (forms []any) {
 		forms = append(forms, nil)
 	}
 	return forms
+}
+
+func isOutsideImage(reading outline.Reading) bool {
+	return !strings.HasPrefix(strings.TrimLeft(reading.Site.Line(), " -"), "image:")
 }
 
 func isNoBackendPort(field outline.Field) bool {

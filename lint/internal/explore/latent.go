@@ -43,7 +43,11 @@ func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*La
 	if len(earlier) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) || s.reason() != "" && s.isAboutTriedValue() {
 		return nil, nil
 	}
-	s.within = s.enoughFiles()
+	// To reduce many settings with renders of the whole chart takes dozens of those, which a spent budget does not have.
+	const manySettings = 500
+	if s.within = s.enoughFiles(); s.within == nil && len(v.settings) > manySettings && e.evaluator.Work() > e.Limit {
+		return nil, s.err
+	}
 	if !s.reduce() || !s.isChartsFault() {
 		e.excused[place] = append(earlier, excusedFinding{f.Identity, s.variant.assignments()})
 		return nil, s.err
@@ -69,7 +73,7 @@ func (s *suspect) enoughFiles() []string {
 		return nil
 	case s.reason() != "" && s.hasOwnSchema(), f.Item == nil && len(outputsOf(s.Result.Steps[0], s.file())) > 0:
 		return []string{s.file()}
-	case f.Item == nil || f.Absence != "" || len(s.variant.settings) <= fewSettings:
+	case f.Item == nil || f.Absence != "" && len(f.Related) == 0 || len(s.variant.settings) <= fewSettings:
 		return nil
 	}
 	files := s.files()

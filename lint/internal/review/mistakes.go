@@ -22,7 +22,7 @@ func (r *reviewer) checkMistakes(all bool) {
 	for _, mistake := range chart.Outline().Mistakes {
 		key := mistake.Key()
 		given, isGiven := key.Lookup(r.prepared.Given)
-		if r.isHarmlessByDefault(mistake) {
+		if !all && (key == nil || !isGiven) || r.isHarmlessByDefault(mistake) {
 			continue
 		}
 		problem := facts.ValueProblem{
@@ -116,7 +116,7 @@ func (r *reviewer) switchesItself(subchart render.Subchart, toggle model.Path) b
 
 // checkConditions finds a dependency whose condition names no key, while its values have a switch that nothing reads.
 func (r *reviewer) checkConditions() {
-	for _, subchart := range r.uses().subcharts {
+	for _, subchart := range r.prepared.Subcharts() {
 		if len(subchart.Switches) == 0 || r.prepared.Chart.IsForeignKey(subchart.Prefix[:len(subchart.Prefix)-1]) {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -94,16 +95,20 @@ func (f Finder) inText(text string) []Span {
 	if !strings.ContainsAny(text, "=:< ") || !hasHint(text) {
 		return spans
 	}
-	offset := 0
+	offset, mayHoldOne := 0, false
 	for line := range strings.Lines(text) {
 		if namesCredential(line) {
 			for _, span := range f.inAssignments(line, assignments) {
 				spans = append(spans, Span{offset + span.Start, offset + span.End})
 			}
+			mayHoldOne = true
 		}
 		offset += len(line)
 	}
-	return append(spans, f.inYAML(text)...)
+	if mayHoldOne || strings.Contains(text, "Secret") {
+		spans = append(spans, f.inYAML(text)...)
+	}
+	return spans
 }
 
 func hasHint(text string) bool {
@@ -117,7 +122,7 @@ func namesCredential(line string) bool {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_.-", r) }) {
-		if word != "key" && hasHint(word) && secrecyOf(word) != plain {
+		if hasHint(word) && secrecyOf(word) != plain {
 			return true
 		}
 	}
@@ -141,10 +146,10 @@ func (f Finder) inYAML(text string) (spans []Span) {
 	for line := range strings.Lines(text) {
 		lineStarts, offset = append(lineStarts, offset), offset+len(line)
 	}
-	isOpen := false
+	isOpen, places := false, cursor{text: text, lineStarts: lineStarts}
 	var visit func(node *yaml.Node, value, decoy any)
 	visit = func(node *yaml.Node, value, decoy any) {
-		start := offsetOf(text, lineStarts, node)
+		start := places.offsetOf(node)
 		if isOpen {
 			spans[len(spans)-1].End, isOpen = max(start, spans[len(spans)-1].Start), false
 		}
@@ -217,17 +222,25 @@ func childOf(node *yaml.Node, index int, tree any) any {
 	return nil
 }
 
-func offsetOf(text string, lineStarts []int, node *yaml.Node) int {
-	if node.Line < 1 || node.Line > len(lineStarts) {
-		return len(text)
+// cursor finds where the nodes of a text start. It goes on from the last one, since a line of JSON may have thousands.
+type cursor struct {
+	text                 string
+	lineStarts           []int
+	line, column, offset int
+}
+
+func (c *cursor) offsetOf(node *yaml.Node) int {
+	if node.Line < 1 || node.Line > len(c.lineStarts) {
+		return len(c.text)
 	}
-	start, column := lineStarts[node.Line-1], 0
-	for offset := range text[start:] {
-		if column++; column == node.Column {
-			return start + offset
-		}
+	if node.Line != c.line || node.Column < c.column {
+		c.line, c.column, c.offset = node.Line, 1, c.lineStarts[node.Line-1]
 	}
-	return len(text)
+	for ; c.column < node.Column && c.offset < len(c.text); c.column++ {
+		_, size := utf8.DecodeRuneInString(c.text[c.offset:])
+		c.offset += size
+	}
+	return c.offset
 }
 
 // inBlock moves the spans of a block scalar's text to where that stands, indented, from the first of some lines on.
