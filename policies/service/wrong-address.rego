@@ -8,6 +8,7 @@
 #   reads: [objects]
 #   kinds: [Service, Deployment, StatefulSet, DaemonSet, Job, CronJob]
 #   only_with: [Service]
+#   mentions: [tp://, tps://, .svc]
 #   severity: note
 #   fix: >-
 #     Build the address from the value that gives the Service its port.
@@ -29,7 +30,7 @@ report contains {
 	item.step.declared
 	some container in pod.containers(item)
 	some index, variable in container.body.env
-	contains(variable.value, ":")
+	regex.match(`tps?://|[.]svc`, variable.value)
 	some address in regex.find_all_string_submatch_n(`(?:^|://|@)([a-z0-9-]+)(\.([a-z0-9-]+)\.svc[a-z.]*)?:(\d+)(?:$|/)`, variable.value, 1)
 	some service in input.objects
 	service.object.kind == "Service"

@@ -26,7 +26,12 @@ func (s *suspect) triedValueAtFault() *setting {
 		return nil
 	}
 	reason, origin, field := s.reason(), s.origin(), s.Finding.Item.Get(s.Finding.FieldPath()...)
+	// A script is the template's own, whatever switches it on.
+	isScript := reason == "" && s.Finding.Absence == "" && hasText(field.Value, func(part string) bool { return strings.Contains(part, "\n") })
 	for i, tried := range s.variant.settings {
+		if isScript && !holdsPartOf(field.Value, tried.Assignment) {
+			continue
+		}
 		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value) || tried.Origin == values.OtherForm
 		if !isOffered && s.echoes(field, tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
 			return &s.variant.settings[i]
@@ -43,8 +48,6 @@ func (s *suspect) echoes(field manifest.Field, tried values.Assignment, reason a
 	path, text, isAbsence := field.Path, field.Text(), s.Finding.Absence != ""
 	isTried := func(key model.Path) bool { return overlaps(key, tried.Path) }
 	switch {
-	case reason == "" && !isAbsence && hasText(field.Value, func(part string) bool { return strings.Contains(part, "\n") }):
-		return holdsPartOf(field.Value, tried) // A script is the template's own, whatever switches it on.
 	case !field.Set() && reason == apiserver.InvalidValue && len(path) > 1 && len(tried.Path) > 1 && path[len(path)-2] == tried.Path[len(tried.Path)-2]:
 		return true // The value is one part of a block that needs another too.
 	case len(origin.Values) > maxKeysOnLine && field.Set() && len(path) > 0:

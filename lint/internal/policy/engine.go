@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -39,6 +40,8 @@ type wholeRule struct {
 	kinds []string
 	// onlyWith, if there are any, are the kinds of which it needs an object in order to report anything.
 	onlyWith []string
+	// mentions, if there are any, are the texts of which it needs one among the objects' fields or their values.
+	mentions []string
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
@@ -177,6 +180,10 @@ func (e *Engine) judgeObjects(ctx context.Context, rule wholeRule, input facts.I
 			key = appendObjectKey(key, object)
 		}
 		known, ok := e.judged.Load(string(key))
+		if !ok && !mentionsAny(input.Objects, rule.mentions) {
+			known, ok = []Finding(nil), true
+			e.judged.Store(string(key), known)
+		}
 		if !ok || reuse.IsOff() {
 			compiled, err := rule.program()
 			if err != nil {
@@ -194,6 +201,27 @@ func (e *Engine) judgeObjects(ctx context.Context, rule wholeRule, input facts.I
 		findings = append(findings, known.([]Finding)...)
 	}
 	return findings, nil
+}
+
+// mentionsAny reports whether the name or the text of some field holds one of the parts, or there are no parts.
+func mentionsAny(objects []facts.Object, parts []string) bool {
+	var holds func(value any) bool
+	holds = func(value any) bool {
+		switch value := value.(type) {
+		case string:
+			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(value, part) })
+		case []any:
+			return slices.ContainsFunc(value, holds)
+		case map[string]any:
+			for name, field := range value {
+				if holds(name) || holds(field) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return len(parts) == 0 || slices.ContainsFunc(objects, func(object facts.Object) bool { return holds(object.Body) })
 }
 
 // inputFor converts the parts of the input that a rule reads.

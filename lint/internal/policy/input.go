@@ -85,15 +85,21 @@ func (c *bodyCache) convert(value reflect.Value) *ast.Term {
 		}
 		return ast.ArrayTerm(items...)
 	case facts.Object:
+		key := string(appendObjectKey(nil, typed))
+		if known, ok := c.terms.Load(key); ok {
+			return known.(*ast.Term)
+		}
 		body := reflect.ValueOf(typed.Body)
 		known, ok := c.terms.Load(body.Pointer())
 		if !ok {
 			known, _ = c.terms.LoadOrStore(body.Pointer(), convertedBody{typed.Body, toAST(body)})
 		}
-		return ast.ObjectTerm(
+		term := ast.ObjectTerm(
 			ast.Item(ast.InternedTerm("object"), toAST(reflect.ValueOf(typed.Object))),
 			ast.Item(ast.InternedTerm("step"), toAST(reflect.ValueOf(typed.Step))),
 			ast.Item(ast.InternedTerm("body"), known.(convertedBody).term))
+		c.terms.Store(key, term)
+		return term
 	}
 	return toAST(value)
 }

@@ -72,7 +72,7 @@ func newLibrary(files fs.FS) *library {
 			return compiled, err
 		})
 		if len(s.reads) > 0 {
-			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), program: s.program})
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), mentions: metadataList(s.text, "mentions"), program: s.program})
 		}
 	}
 	return l

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/manual"
@@ -69,9 +68,17 @@ func (r *reviewer) isLeftover(key model.Path, file render.DefaultsFile) bool {
 	if at < 2 || at > len(lines) || strings.Contains(lines[at-1], " #") || strings.HasPrefix(strings.TrimSpace(lines[at-2]), "#") {
 		return false
 	}
-	field := strings.ToLower(name) + ":"
-	return !manifest.HasWord(textfile.Decode(chart.Readme().Data), name) && !slices.ContainsFunc(chart.Templates(), func(t emulator.Template) bool {
-		return strings.Contains(strings.ToLower(t.Text), field) || strings.Contains(t.Text, "."+name+" ")
+	if manifest.HasWord(textfile.Decode(chart.Readme().Data), name) {
+		return false
+	}
+	if r.lowerTemplates == nil {
+		for _, template := range chart.Templates() {
+			r.lowerTemplates = append(r.lowerTemplates, strings.ToLower(template.Text))
+		}
+	}
+	name = strings.ToLower(name)
+	return !slices.ContainsFunc(r.lowerTemplates, func(text string) bool {
+		return strings.Contains(text, name+":") || strings.Contains(text, "."+name+" ")
 	})
 }
 
