@@ -32,6 +32,9 @@ func (c *Concealer) Finding(r *evaluate.Result, f evaluate.Finding) (evaluate.Fi
 			}
 		}
 	}
+	if f.Object.Kind != "" {
+		h.names = append(h.names, f.Object.Kind)
+	}
 	if strings.Contains(f.Value, ".") {
 		h.names = append(h.names, f.Value)
 	}
