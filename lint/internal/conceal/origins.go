@@ -112,6 +112,14 @@ func (o *origins) addFeeding(rendered *render.Rendered, written map[*emulator.Ou
 		whole, isWhole := value.Scalar.(int64)
 		return isNumber && number <= largestPort || isWhole && whole <= largestPort || isInName(secret.Text(value.Scalar), written)
 	}
+	// Many keys have the same value, and each search goes through all that was rendered.
+	inTheClear := map[string]bool{}
+	isPrinted := func(text string) bool {
+		if _, isKnown := inTheClear[text]; !isKnown {
+			inTheClear[text] = isInTheClear(text, rendered, written)
+		}
+		return inTheClear[text]
+	}
 	for _, output := range slices.Concat(rendered.Failed, rendered.Outputs) {
 		entries := secretEntries(written[output])
 		// A file that has failed has no Secret to look into, so all that it read may have been on its way into one.
@@ -129,7 +137,7 @@ func (o *origins) addFeeding(rendered *render.Rendered, written map[*emulator.Ou
 				return (entries[strings.TrimSpace(secret.Text(value.Scalar))] || hasFailed && !secret.IsProperty(value.Name)) && !isPublic(value)
 			})
 			o.private.AddIf(nameOf(read.Path), tree, func(value secret.Value) bool {
-				return isInAny(secret.Text(value.Scalar), entries) && !isPublic(value) && !isInTheClear(secret.Text(value.Scalar), rendered, written)
+				return isInAny(secret.Text(value.Scalar), entries) && !isPublic(value) && !isPrinted(secret.Text(value.Scalar))
 			})
 		})
 	}

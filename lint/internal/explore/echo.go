@@ -93,6 +93,9 @@ func (t *trial) mistyped(v Variant, r *evaluate.Result) (found []values.Assignme
 }
 
 func holdsPartOf(value any, tried values.Assignment) bool {
+	if _, isSwitch := tried.Value.(bool); isSwitch {
+		return false
+	}
 	return slices.ContainsFunc(values.Assignment{Value: value}.Texts(), func(text string) bool {
 		return holdsText(tried.Value, text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
 	})

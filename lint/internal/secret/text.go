@@ -42,9 +42,25 @@ const inMessages = 2
 
 // inURLs returns the logins and the queries of the URLs in a text.
 func inURLs(text string) (spans []Span) {
-	if !strings.Contains(text, "://") {
-		return nil
+	// No URL has one of these, so the slow pattern only gets the word around each "://".
+	const ends = " \t\r\n\"<>"
+	for from := 0; ; {
+		at := strings.Index(text[from:], "://")
+		if at < 0 {
+			return spans
+		}
+		start, end := from+strings.LastIndexAny(text[from:from+at], ends)+1, len(text)
+		if length := strings.IndexAny(text[from+at:], ends); length >= 0 {
+			end = from + at + length
+		}
+		for _, span := range inURLsOfWord(text[start:end]) {
+			spans = append(spans, Span{start + span.Start, start + span.End})
+		}
+		from = end
 	}
+}
+
+func inURLsOfWord(text string) (spans []Span) {
 	for _, at := range urlPattern.FindAllStringSubmatchIndex(text, -1) {
 		scheme, login := strings.ToLower(text[at[2]:at[3]]), Span{at[4], at[5]}
 		// Over HTTP a token may stand in the user's place. Elsewhere a lone name, as in ssh://git@host, is just that.
