@@ -94,7 +94,9 @@ func (e *Explorer) maySet(key model.Path) bool {
 func (e *Explorer) Next(count, renders int) []Variant {
 	// Full variants are few at a time, so that each learns from those before it what does not render.
 	const mostAtOnce, rendersForEach = 2, 50
-	count = min(count, renders)
+	// A variant takes several renders, so a small budget would be far exceeded by a whole batch.
+	const rendersForVariant, fewest = 8, 2
+	count = min(count, renders, max(renders/rendersForVariant, fewest))
 	next := e.nextFull(min(count-1, mostAtOnce, max(renders/rendersForEach, 1)))
 	if len(next) < count && len(e.examples) > 0 {
 		next, e.examples = append(next, e.examples[0]), e.examples[1:]
