@@ -16,6 +16,8 @@ import (
 // depthOf returns the column of a line's field, which is past any dash.
 func depthOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " -")) }
 
+func lastLine(text []byte) []byte { return text[bytes.LastIndexByte(text, '\n')+1:] }
+
 // dumpOf reports whether a pipeline only prints something as YAML, and returns how it indents that.
 func dumpOf(pipe *parse.PipeNode) (indenter string, width int, isDump bool) {
 	names := functionsOf(pipe)
@@ -41,7 +43,7 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 		return
 	}
 	lead, above := r.before[start+1:], bytes.TrimRight(r.before, " \r\n")
-	line := above[bytes.LastIndexByte(above, '\n')+1:]
+	line := lastLine(above)
 	isOpen := fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(line) < len(above)
 	report := func(kind MistakeKind, format string, arguments ...any) {
 		r.mistake(kind, node, fmt.Sprintf(format, arguments...), printed[0].key)
@@ -64,7 +66,7 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 // checkIncludedMap finds a define of labels or annotations that is indented no deeper than its field.
 func (r *reader) checkIncludedMap(node *parse.ActionNode) {
 	above := bytes.TrimRight(r.before, " \r\n")
-	line := above[bytes.LastIndexByte(above, '\n')+1:]
+	line := lastLine(above)
 	field, names := string(fieldOn(line)), functionsOf(node.Pipe)
 	if !slices.Equal(names, []string{"include", "nindent"}) || r.indent > depthOf(line) || r.indent < 0 || !bytes.HasSuffix(line, []byte(":")) ||
 		field != "labels" && field != "annotations" && field != "matchLabels" {
@@ -111,7 +113,7 @@ func isScalarItem(line []byte) bool {
 
 // checkAsItIs finds a key that is printed into a field without any function.
 func (r *reader) checkAsItIs(node *parse.ActionNode, printed value) {
-	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
+	line := lastLine(r.before)
 	if len(node.Pipe.Cmds) == 1 && functionsOf(node.Pipe)[0] == "" && len(printed) == 1 && printed[0].isKey() && fieldOn(line) != nil && bytes.HasSuffix(line, []byte(": ")) {
 		r.mistake(AsItIs, node, "", printed[0].key)
 	}
@@ -138,7 +140,7 @@ func (r *reader) checkGluedText(node *parse.TextNode) {
 	if r.isMidLine && wasOnOwnLine && len(first) > 0 && first[0] != ' ' && nameOn(first) != nil {
 		r.mistake(Glued, node, string(nameOn(first)), nil)
 	}
-	if last := node.Text[bytes.LastIndexByte(node.Text, '\n')+1:]; bytes.HasPrefix(bytes.TrimSpace(last), []byte("# ")) && !bytes.HasSuffix(last, []byte(" ")) {
+	if last := lastLine(node.Text); bytes.HasPrefix(bytes.TrimSpace(last), []byte("# ")) && !bytes.HasSuffix(last, []byte(" ")) {
 		r.isMidLine = true // A comment would swallow the next line.
 		return
 	}
@@ -154,7 +156,7 @@ func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
 	if last := names[len(names)-1]; bytes.HasSuffix(r.before, []byte("\n---")) && (last == "tpl" || last == "toYaml") {
 		r.mistake(Glued, node, "the document", nil)
 	}
-	line := r.before[bytes.LastIndexByte(r.before, '\n')+1:]
+	line := lastLine(r.before)
 	// `key: {{- .Values.size }}` loses the space that makes it a field.
 	if fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(names) == 1 && names[0] == "" && len(printed) == 1 && printed[0].isKey() && trimsAfterColon.MatchString(r.site(node).Line()) {
 		r.mistake(Glued, node, "the value of "+string(fieldOn(line))+", with no space,", nil)

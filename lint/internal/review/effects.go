@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -16,6 +17,11 @@ import (
 )
 
 // This file holds the keys that templates read, and that still do less than the chart's users are led to expect.
+
+// placeAfter returns the line of a file on which the start of its text ends.
+func placeAfter(path string, start []byte) facts.Place {
+	return facts.Place{File: path, Line: 1 + bytes.Count(start, []byte("\n"))}
+}
 
 // isOnlyReadByName reports whether the chart documents a key, and no template passes on a map that holds it.
 func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
@@ -71,7 +77,7 @@ func (r *reviewer) checkPullSecrets() {
 		at := bytes.Index(text, []byte(" containers:"))
 		if at >= 0 && served.Bit(i) == 0 && chart.IsOwnFile(path) && !bytes.Contains(text, []byte(field)) && podKind.Match(text) && !testHook.Match(text) && imageFromValues.Match(text) &&
 			isBeside(path, wide) {
-			place := facts.Place{File: path, Line: 1 + bytes.Count(text[:at], []byte("\n"))}
+			place := placeAfter(path, text[:at])
 			r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: wide.Path().Key(), Place: place, Detail: "it reaches the chart's other pods, and not these"})
 		}
 	}
@@ -107,7 +113,7 @@ func (r *reviewer) checkOwnNamespace() {
 		for i, path := range chart.Outline().Files {
 			text := chart.Text(path)
 			if at := findReleasesNamespace(text); at != nil && isBeside(path, key) {
-				place := facts.Place{File: path, Line: 1 + bytes.Count(text[:at[0]], []byte("\n"))}
+				place := placeAfter(path, text[:at[0]])
 				left = append(left, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it moves the chart's objects to another namespace, and this line keeps the release's"})
 			} else {
 				moved += int(files.Bit(i))
@@ -137,6 +143,7 @@ func (r *reviewer) checkFixedPorts() {
 			}
 		}
 	})
+	filesOfPods := sync.OnceValue(r.countFilesOfPods)
 	for _, line := range slices.Sorted(maps.Keys(setters)) {
 		field, port, _ := strings.Cut(line, ": ")
 		key, other := setters[line][0], map[string]string{"containerPort": "targetPort", "targetPort": "containerPort"}[field]
@@ -153,12 +160,12 @@ func (r *reviewer) checkFixedPorts() {
 			}
 			at := probe.FindIndex(text)
 			if at == nil || field != "containerPort" || files.Bit(i) == 0 {
-				if at = fixed.FindIndex(text); len(setters[other+": "+port]) > 0 || r.countFilesOfPods() > 1 {
+				if at = fixed.FindIndex(text); len(setters[other+": "+port]) > 0 || filesOfPods() > 1 {
 					continue
 				}
 			}
 			if at != nil && chart.IsOwnFile(path) && isBeside(path, key) {
-				place := facts.Place{File: path, Line: 1 + bytes.Count(bytes.TrimSpace(text[:at[1]]), []byte("\n"))}
+				place := placeAfter(path, bytes.TrimSpace(text[:at[1]]))
 				r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it changes a " + field + ", and this port stays " + port})
 			}
 		}

@@ -43,7 +43,7 @@ func (r *reviewer) checkMisspeltReads(unread []model.Path) func(model.Path) bool
 			meant, isSure = r.guessMeant(key, candidates), false
 		}
 		place := placeOf(firstSite(key))
-		if meant == nil || r.prepared.Chart.IsForeignKey(meant) || !r.prepared.Chart.IsOwnFile(place.File) || r.prepared.Chart.IsLibraryFile(place.File) || slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == path.Key() }) {
+		if meant == nil || r.prepared.Chart.IsForeignKey(meant) || !r.prepared.Chart.IsOwnFile(place.File) || r.prepared.Chart.IsLibraryFile(place.File) || r.hasProblem(path) {
 			continue
 		}
 		explained[meant.Key()] = true

@@ -110,6 +110,12 @@ func Unrendered(rendered *render.Rendered, scope Scope, locator *locate.Locator)
 	})
 }
 
+// hasProblem reports whether a problem with a key has been found already.
+func (r *reviewer) hasProblem(key model.Path) bool {
+	name := key.Key()
+	return slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == name })
+}
+
 // add records a problem at the place that sets the key or, for a flag, at the chart's values.yaml.
 func (r *reviewer) add(problem string, key model.Path, detail string) *facts.ValueProblem {
 	location := r.locator.Value(r.prepared, key).Location

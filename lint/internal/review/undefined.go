@@ -43,7 +43,7 @@ func (r *reviewer) checkUndefinedReads() {
 			return chart.IsOwnFile(file) && !chart.IsLibraryFile(file) && !strings.HasSuffix(file, ".txt") && strings.Contains(line, ".Values.") &&
 				!isHarmless.MatchString(line) && (!fillsField.MatchString(line) || r.hasNamesake(key))
 		})
-		if at >= 0 && !slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == key.Path().Key() }) {
+		if at >= 0 && !r.hasProblem(key.Path()) {
 			r.found = append(r.found, facts.ValueProblem{Problem: "undefined-read", Key: key.Path().Key(), Place: placeOf(key.Reads[at].Site)})
 		}
 	}
@@ -54,7 +54,7 @@ func (r *reviewer) checkUndefinedGates() {
 	chart := r.prepared.Chart
 	for _, gate := range r.undefinedReads() {
 		if len(gate.Reads) == 0 || gate.Uses != outline.Tested || len(gate.Children) > 0 || chart.Manual().Offers(gate) || chart.IsForeignKey(gate.Path()) ||
-			slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == gate.Path().Key() }) {
+			r.hasProblem(gate.Path()) {
 			continue
 		}
 		var gated *outline.Key
@@ -87,7 +87,7 @@ func (r *reviewer) checkOtherCase() {
 		site := firstSite(key)
 		// A line that reads both takes the one as an older spelling of the other.
 		if place := placeOf(site); chart.IsOwnFile(place.File) && !chart.IsLibraryFile(place.File) && !r.isRefusal(site.Location()) && !strings.Contains(site.Line(), "."+names[0]) &&
-			!slices.ContainsFunc(r.found, func(p facts.ValueProblem) bool { return p.Key == key.Path().Key() }) {
+			!r.hasProblem(key.Path()) {
 			r.found = append(r.found, facts.ValueProblem{Problem: "misspelt-read", Key: key.Path().Key(), Meant: key.Parent.Path().With(names[0]).Key(), Place: place})
 		}
 	})
