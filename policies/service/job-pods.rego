@@ -1,16 +1,16 @@
 # METADATA
-# title: A Service also selects the pods of a Job
+# title: A Service also selects the pods of a Job or of a test
 # description: >-
-#   A Service sends requests to each ready pod that has its labels. A Job's or a CronJob's pod with
+#   A Service sends requests to each ready pod that has its labels. The pod of a Job, a CronJob or a test with
 #   the same labels as the servers then gets a share of them, and refuses it. A port that is
 #   targeted by name is spared unless the Job declares it.
 # custom:
-#   reads: [objects]
-#   kinds: [Service, Deployment, StatefulSet, DaemonSet, Job, CronJob]
-#   only_with: [Job, CronJob]
+#   reads: [objects, other_hooks]
+#   kinds: [Service, Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
+#   only_with: [Job, CronJob, Pod]
 #   severity: note
 #   fix: >-
-#     Give the Job's pods a label of their own in place of one that the Service selects.
+#     Give those pods a label of their own in place of one that the Service selects.
 package chartguard.rules.service["job-pods"]
 
 import data.chartguard.lib.pod
@@ -23,18 +23,29 @@ report contains {
 	"message": sprintf("%s also selects the pods of %s, so some of its requests fail while those run", [say.name(service.object), say.name(job.object)]),
 	"related": [{"object": service.object, "note": "selects them"}],
 } if {
+	some job in passing
+	selecting := [item | some item in input.objects; item.object.kind == "Service"; takes(item, job)]
+	service := selecting[0]
+}
+
+passing contains job if {
 	some job in input.objects
 	job.object.kind in {"Job", "CronJob"}
 	job.step.declared
 
 	# Before the first install there is nobody to ask the Service.
 	job.object.phase != "pre-install"
-	selecting := [item | some item in input.objects; item.object.kind == "Service"; takes(item, job)]
-	service := selecting[0]
+}
+
+passing contains test if {
+	some test in input.other_hooks
+	test.step.action == "test"
+	test.object.kind in {"Job", "Pod"}
 }
 
 takes(service, job) if {
-	pod.are_applied_together(service, job)
+	service.object.release == job.object.release
+	job.step.action in {service.step.action, "test"}
 	pod.is_selected_by(job, service)
 	some port in service.body.spec.ports
 	not is_string(object.get(port, "targetPort", 0))

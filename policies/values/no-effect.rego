@@ -2,8 +2,9 @@
 # title: A template reads a key, and the key still has no effect
 # description: >-
 #   A documented key can be lost on its way to the manifest: as the fallback for what is never
-#   empty, under the test of another key, or behind a schema that refuses it. It can also do only half
-#   of its work, as a port, a namespace or pull secrets do that reach some objects and miss others.
+#   empty, under the test of another key, behind a schema that refuses it, or before an `else` that has
+#   slipped away from its switch. It can also do only half of its work,
+#   as a port, a namespace or pull secrets do that reach some objects and miss others.
 # custom:
 #   each: [settings]
 #   severity: note

@@ -42,6 +42,19 @@ fails:
       - file: templates/job.yaml
         new: "apiVersion: batch/v1\nkind: Job\nmetadata: {name: job}\nspec:\n  template:\n    spec:\n      restartPolicy: Never\n      containers:\n        - name: job\n          image: {{ .Values.image }}\n"
     severity: note
+  - name: a switch whose else has slipped
+    edit:
+      - *plain
+      - &switches {file: values.yaml, new: "{dnsConfig: {}, make: true, hide: false}"}
+      - file: templates/config.yaml
+        new: "{{- if .Values.make }}\n{{- if not .Values.hide }}\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n{{- end }}\n{{- else }}\napiVersion: v1\nkind: Secret\nmetadata:\n  name: web\n{{- end }}\n"
+    severity: note
 nearMisses:
+  - name: a switch with its own else
+    edit:
+      - *plain
+      - *switches
+      - file: templates/config.yaml
+        new: "{{- if .Values.make }}\n{{- if not .Values.hide }}\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n{{- else }}\napiVersion: v1\nkind: Secret\nmetadata:\n  name: web\n{{- end }}\n{{- end }}\n"
   - name: the fallback for a blank key
     edit: [*fallback, {file: values.yaml, new: "{colour: '', color: red}"}]

@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -125,7 +126,10 @@ func (a *analyzer) followSelector(item *timeline.Item, to edge) facts.Dangling {
 		}
 	}
 	if len(matching) > 0 {
-		return missingPort(to, matching, false)
+		if found := missingPort(to, matching, false); found.State != "" {
+			return found
+		}
+		return a.missingContainerPort(to, matching)
 	}
 	// Only a selector with the release's name, or one that misses a Service by one label, is meant for its own objects, and an operator may make more.
 	isOwn := slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(wanted[key], item.Run.Release.Name) })
@@ -158,6 +162,37 @@ func missingPort(to edge, targets []*timeline.Item, byNumber bool) facts.Danglin
 		}
 	}
 	return facts.Dangling{}
+}
+
+// missingContainerPort returns the first of an edge's container ports that no pod behind its targets declares.
+func (a *analyzer) missingContainerPort(to edge, targets []*timeline.Item) facts.Dangling {
+	var workloads []*timeline.Item
+	for _, target := range targets {
+		if target.Workload != nil {
+			workloads = append(workloads, target)
+		} else if len(to.containerPorts) > 0 {
+			workloads = append(workloads, a.selectedWorkloads(target)...)
+		}
+	}
+	for _, port := range to.containerPorts {
+		declares := func(workload *timeline.Item) bool {
+			return asksForSidecar(workload.Workload) || slices.Contains(declaredPorts(workload), port.Text())
+		}
+		if port.Text() != "" && len(workloads) > 0 && !slices.ContainsFunc(workloads, declares) {
+			return facts.Dangling{State: lacksPort, Path: port.Path, Port: port.Text(), Nearest: refs(workloads[0]), Ports: declaredPorts(workloads[0])}
+		}
+	}
+	return facts.Dangling{}
+}
+
+// declaredPorts lists the names and the numbers of the ports that a workload's containers declare.
+func declaredPorts(workload *timeline.Item) (ports []string) {
+	for _, container := range workload.Workload.Containers {
+		for _, port := range container.Ports {
+			ports = append(ports, port.Name, strconv.Itoa(port.Number))
+		}
+	}
+	return slices.DeleteFunc(ports, func(port string) bool { return port == "" })
 }
 
 // hasPort reports whether a Service or a workload's pods may have a port. Some controllers also go by the targetPort.

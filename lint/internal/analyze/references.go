@@ -17,6 +17,8 @@ type edge struct {
 	name, selector manifest.Field
 	// ports name or number some of the target's.
 	ports []manifest.Field
+	// containerPorts name or number some that the pods behind the target must declare.
+	containerPorts []manifest.Field
 	// anyNamespace is set if the selector reaches all of them.
 	anyNamespace bool
 }
@@ -108,6 +110,10 @@ func monitorEdges(kind, endpoints string) func(*timeline.Item) []edge {
 		}
 		for _, endpoint := range monitor.Get("spec", endpoints).Items() {
 			to.ports = append(to.ports, endpoint.Get("port"))
+			// The operator looks at these only if the endpoint has no port.
+			if endpoint.Get("port").Text() == "" {
+				to.containerPorts = append(to.containerPorts, endpoint.Get("targetPort"), endpoint.Get("portNumber"))
+			}
 		}
 		return []edge{to}
 	}

@@ -103,3 +103,14 @@ func (c *Condition) AsksKind(key *Key) bool {
 	}
 	return asks(c)
 }
+
+// lastRefused returns the key that the last part of the condition needs to be empty, or nil.
+func (c *Condition) lastRefused() *Key {
+	switch {
+	case c.Test == All && len(c.Parts) > 0:
+		return c.Parts[len(c.Parts)-1].lastRefused()
+	case c.Test == Not && c.Parts[0].Test == IsSet:
+		return c.Parts[0].Key
+	}
+	return nil
+}

@@ -69,6 +69,8 @@ const (
 	EncodedTwice MistakeKind = "encoded-twice"
 	// FalseText tests what may be the text "false".
 	FalseText MistakeKind = "false-text"
+	// DeadEnd is a switch that leaves a file with neither of its two forms of an object. Other is the test around it.
+	DeadEnd MistakeKind = "dead-end"
 	// Enclosed prints a key into its own field, inside a test of Other that is about another field.
 	Enclosed MistakeKind = "enclosed"
 )

@@ -161,8 +161,9 @@ func (r *reader) branch(node *parse.BranchNode) {
 	if node.NodeType == parse.NodeIf && len(subject) == 1 && subject[0].isKey() {
 		r.guards = append(slices.Clip(guards), guard{key: subject[0].key, depth: -1})
 	}
-	printedFrom := len(r.printings)
+	printedFrom, branchesFrom := len(r.printings), len(r.Branches)
 	r.list(node.List)
+	r.checkDeadEnd(node, subject, r.Branches[branchesFrom:])
 	if node.NodeType != parse.NodeRange && node.ElseList == nil && len(subject) == 1 && subject[0].isKey() {
 		r.checkOtherGuard(subject[0].key, firstFieldOf(node.List), r.printings[printedFrom:])
 		r.checkFixedEntries(node, subject[0].key)

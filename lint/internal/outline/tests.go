@@ -177,3 +177,22 @@ func firstFieldOf(list *parse.ListNode) string {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text.Text), []byte("\n"))
 	return string(fieldOn(first))
 }
+
+// objectHead matches the kind and the name of the object with which a text starts.
+var objectHead = regexp.MustCompile(`(?ms)^kind: (\w+)$.*?^  name: ([^\n]+)`)
+
+// checkDeadEnd finds an `else` that has slipped from a switch between two forms of one object to the test around that
+// switch. Setting the switch then gives neither form. inner are the branches within the node's first list.
+func (r *reader) checkDeadEnd(node *parse.BranchNode, subject value, inner []Branch) {
+	if node.NodeType != parse.NodeIf || node.ElseList == nil || len(node.List.Nodes) != 1 || len(inner) == 0 || len(subject) != 1 || !subject[0].isKey() {
+		return
+	}
+	only, isIf := node.List.Nodes[0].(*parse.IfNode)
+	if !isIf || only.ElseList != nil || functionsOf(only.Pipe)[0] != "not" || inner[0].Node != &only.BranchNode {
+		return
+	}
+	one, other := objectHead.FindStringSubmatch(only.List.String()), objectHead.FindStringSubmatch(node.ElseList.String())
+	if switched := inner[0].When.lastRefused(); switched != nil && one != nil && other != nil && one[1] != other[1] && one[2] == other[2] {
+		r.addMistake(Mistake{Kind: DeadEnd, Site: r.site(only), Text: "the " + one[1] + " goes, and the " + other[1], Subject: switched, Other: subject[0].key})
+	}
+}

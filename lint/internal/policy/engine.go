@@ -134,67 +134,72 @@ func (e *Engine) judgeItem(ctx context.Context, rules []*source, input ast.Value
 // the input, it leaves out the rules that could fire because of that, and returns their IDs.
 func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObjects bool) (findings []Finding, leftOut []string, err error) {
 	for _, rule := range e.whole {
+		var found []Finding
 		if len(rule.onlyWith) > 0 {
-			found, err := e.judgeObjects(ctx, rule, *input)
-			if err != nil {
-				return nil, nil, err
-			}
-			findings = append(findings, found...)
-			continue
-		}
-		compiled, err := rule.program()
-		if err != nil {
-			return nil, nil, err
-		}
-		if lacksObjects && compiled.usageOf(rule.id).seesAbsence {
+			found, err = e.judgeEachRelease(ctx, rule, *input)
+		} else if lacksObjects && rule.seesAbsence() {
 			leftOut = append(leftOut, rule.id)
-			continue
+		} else {
+			found, err = e.judgeLists(ctx, rule, *input)
 		}
-		found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, *input))
 		if err != nil {
 			return nil, nil, err
 		}
-		for _, finding := range found {
-			finding.Whole = true
-			findings = append(findings, finding)
-		}
+		findings = append(findings, found...)
 	}
 	return findings, leftOut, nil
 }
 
-// judgeObjects runs a built-in rule that compares the objects of some kinds, once for each distinct set that a declared
-// step applies. Its `absence` says what becomes of a finding if objects are missing.
-func (e *Engine) judgeObjects(ctx context.Context, rule wholeRule, input facts.Input) (findings []Finding, err error) {
-	byRelease := map[string][]facts.Object{}
-	for _, object := range input.Objects {
-		if object.Step.Declared && isOfKinds(object, rule.kinds) {
-			byRelease[object.Object.Release] = append(byRelease[object.Object.Release], object)
-		}
+func (rule wholeRule) seesAbsence() bool {
+	compiled, err := rule.program()
+	return err == nil && compiled.usageOf(rule.id).seesAbsence
+}
+
+func (e *Engine) judgeLists(ctx context.Context, rule wholeRule, input facts.Input) ([]Finding, error) {
+	compiled, err := rule.program()
+	if err != nil {
+		return nil, err
 	}
-	for _, release := range slices.Sorted(maps.Keys(byRelease)) {
-		if input.Objects = byRelease[release]; !slices.ContainsFunc(input.Objects, func(o facts.Object) bool { return isOfKinds(o, rule.onlyWith) }) {
+	found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, input))
+	for i := range found {
+		found[i].Whole = true
+	}
+	return found, err
+}
+
+// judgeEachRelease runs a built-in rule that compares the objects of some kinds, once for each distinct set that the
+// declared steps of a release have. Its `absence` says what becomes of a finding if objects are missing.
+func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input facts.Input) (findings []Finding, err error) {
+	byRelease := func(objects []facts.Object) map[string][]facts.Object {
+		sorted := map[string][]facts.Object{}
+		for _, object := range objects {
+			if object.Step.Declared && isOfKinds(object, rule.kinds) {
+				sorted[object.Object.Release] = append(sorted[object.Object.Release], object)
+			}
+		}
+		return sorted
+	}
+	applied, hooks := byRelease(input.Objects), map[string][]facts.Object{}
+	if rule.reads.has(OtherHooksPart) {
+		hooks = byRelease(input.OtherHooks)
+	}
+	for _, release := range slices.Sorted(maps.Keys(applied)) {
+		input.Objects, input.OtherHooks = applied[release], hooks[release]
+		all := slices.Concat(input.Objects, input.OtherHooks)
+		if !slices.ContainsFunc(all, func(o facts.Object) bool { return isOfKinds(o, rule.onlyWith) }) {
 			continue
 		}
 		key := []byte(rule.id)
-		for _, object := range input.Objects {
+		for _, object := range all {
 			key = appendObjectKey(key, object)
 		}
 		known, ok := e.judged.Load(string(key))
-		if !ok && !mentionsAny(input.Objects, rule.mentions) {
-			known, ok = []Finding(nil), true
-			e.judged.Store(string(key), known)
-		}
 		if !ok || reuse.IsOff() {
-			compiled, err := rule.program()
-			if err != nil {
-				return nil, err
-			}
-			found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, input))
-			if err != nil {
-				return nil, err
-			}
-			for i := range found {
-				found[i].Whole = true
+			var found []Finding
+			if reuse.IsOff() || mentionsAny(all, rule.mentions) {
+				if found, err = e.judgeLists(ctx, rule, input); err != nil {
+					return nil, err
+				}
 			}
 			known, _ = e.judged.LoadOrStore(string(key), found)
 		}

@@ -92,6 +92,10 @@ func (r *reviewer) bearsOut(mistake outline.Mistake, problem *facts.ValueProblem
 		first, _ := r.prepared.Default(mistake.Other.Path())
 		problem.Problem, problem.Detail = noEffect, "it is only the fallback for "+mistake.Other.Path().Key()+", which has a default"
 		return manual.ShapeOf(first) == manual.Text && first != "" && len(key.Reads) == 1 && key.Parent == mistake.Other.Parent && r.isOnlyReadByName(key)
+	case outline.DeadEnd:
+		toggle, _ := r.prepared.Default(key.Path())
+		problem.Problem, problem.Detail = noEffect, mistake.Text+" of the same name comes only while "+mistake.Other.Path().Key()+" is off"
+		return toggle == false
 	case outline.Enclosed:
 		first, _ := r.prepared.Default(mistake.Other.Path())
 		problem.Problem, problem.Detail = noEffect, "it stands inside the test of "+mistake.Other.Path().Key()+", which is about another field"
