@@ -18,7 +18,7 @@ const module = "github.com/chartguard/chartguard/"
 // mayImport says which of its neighbours each package under lint/internal may use, besides model, reuse and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "reuse": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "",
+	"model": "", "reuse": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "", "action": "",
 	"config":             "helmver kube workspace yamlpos",
 	"chart":              "workspace yamlpos",
 	"deployer":           "chart deployer/kustomize kube secret workspace yamlpos",
@@ -36,7 +36,7 @@ var mayImport = map[string]string{
 	"conceal":            "emulator evaluate helmver manifest policy render secret textfile timeline values yamlpos",
 	"secret":             "",
 	"values":             "helmver yamlpos",
-	"emulator":           "helmver yamlblock",
+	"emulator":           "action helmver yamlblock",
 	"render":             "emulator facts helmver kube manual outline values yamlblock yamlpos",
 	"outline":            "emulator",
 	"manual":             "outline values",

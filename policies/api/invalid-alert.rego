@@ -33,11 +33,13 @@ report contains {
 problem(field, text) := sprintf("is %q, which is no duration", [text]) if {
 	field != "expr"
 	not regex.match(`^(0|(\d+y)?(\d+w)?(\d+d)?(\d+h)?(\d+m)?(\d+s)?(\d+ms)?)$`, text)
-} else := "has two commas in a row" if {
-	regex.match(`,\s*,`, bare(text))
+} else := problem_in_query(bare(text))
+
+problem_in_query(query) := "has two commas in a row" if {
+	regex.match(`,\s*,`, query)
 } else := "has brackets that do not pair" if {
 	some pair in [["(", ")"], ["{", "}"], ["[", "]"]]
-	strings.count(bare(text), pair[0]) != strings.count(bare(text), pair[1])
+	strings.count(query, pair[0]) != strings.count(query, pair[1])
 }
 
 # bare is an expression with a letter in place of each of its strings and comments.

@@ -6,6 +6,7 @@
 # custom:
 #   each: [objects]
 #   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
+#   mentions: [$(]
 #   severity: warning
 #   fix: >-
 #     Move the variable that is referred to above the one that uses it.

@@ -7,6 +7,7 @@
 # custom:
 #   each: [objects]
 #   kinds: [ConfigMap]
+#   mentions: [.json, .yaml, .yml]
 #   severity: note
 #   fix: >-
 #     Print the file with `chartguard render`, and mend its indentation, commas or quotes.
@@ -27,8 +28,13 @@ report contains {
 	format := format_of(name)
 	is_string(text)
 	contains(text, ":")
-	not regex.match(`\{\{|\$\{|\{%|<%|\$\(|%\{|: !`, text)
+	not has_placeholder(text)
 	not parses(format, text)
+}
+
+has_placeholder(text) if {
+	some mark in ["{{", "${", "{%", "<%", "$(", "%{", ": !"]
+	contains(text, mark)
 }
 
 format_of(name) := "JSON" if endswith(name, ".json")

@@ -38,10 +38,14 @@ report contains {
 	declared := [port.containerPort | some container in pod.containers(server); some port in container.body.ports]
 	count(declared) == 1
 	declared[0] != target
+	has_probe(server)
+	not is_mentioned(target, server)
+}
+
+has_probe(server) if {
 	some container in pod.containers(server)
 	some type in ["readinessProbe", "livenessProbe"]
 	container.body[type][_].port
-	not is_mentioned(target, server)
 }
 
 # by_label holds the places of the workloads whose pods have each label. As a complete rule, it is worked out only once.
@@ -57,5 +61,6 @@ is_mentioned(number, server) if contains(json.marshal(server.body), format_int(n
 is_mentioned(number, _) if {
 	some item in input.objects
 	some text in item.body.data
+	contains(text, format_int(number, 10))
 	regex.match(sprintf(`\b%d\b`, [number]), text)
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -107,10 +108,11 @@ const largestPort = 65535
 
 // addFeeding adds the values that a template puts into a Secret, whatever their keys are called.
 func (o *origins) addFeeding(rendered *render.Rendered, written map[*emulator.Output][]*manifest.Object) {
+	names := sync.OnceValue(func() publicNames { return namesOf(written) })
 	isPublic := func(value secret.Value) bool {
 		number, isNumber := value.Scalar.(float64)
 		whole, isWhole := value.Scalar.(int64)
-		return isNumber && number <= largestPort || isWhole && whole <= largestPort || isInName(secret.Text(value.Scalar), written)
+		return isNumber && number <= largestPort || isWhole && whole <= largestPort || names().has(secret.Text(value.Scalar))
 	}
 	// Many keys have the same value, and each search goes through all that was rendered.
 	inTheClear := map[string]bool{}
@@ -128,11 +130,13 @@ func (o *origins) addFeeding(rendered *render.Rendered, written map[*emulator.Ou
 		if len(entries) == 0 && !hasFailed {
 			continue
 		}
+		searched := map[string]bool{}
 		output.Reads(func(read emulator.Read) {
 			tree, _ := read.Path.Lookup(rendered.Prepared.Values)
-			if _, isMap := tree.(map[string]any); isMap && !read.Whole {
+			if _, isMap := tree.(map[string]any); isMap && !read.Whole || searched[read.Key] {
 				return
 			}
+			searched[read.Key] = true
 			o.secrets.AddIf(nameOf(read.Path), tree, func(value secret.Value) bool {
 				return (entries[strings.TrimSpace(secret.Text(value.Scalar))] || hasFailed && !secret.IsProperty(value.Name)) && !isPublic(value)
 			})
@@ -160,19 +164,37 @@ func secretEntries(objects []*manifest.Object) map[string]bool {
 // isInAny reports whether the first line of a text stands in an entry, which may have indented the others.
 func isInAny(text string, entries map[string]bool) bool {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line != "" && slices.ContainsFunc(slices.Collect(maps.Keys(entries)), func(entry string) bool { return strings.Contains(entry, line) })
-}
-
-// isInName reports whether a text is a word of an object's name or of one of its labels, which anyone may list.
-func isInName(text string, written map[*emulator.Output][]*manifest.Object) bool {
-	for _, objects := range written {
-		for _, object := range objects {
-			if len(secret.Occurrences(object.Name, text)) > 0 || object.Namespace == text || slices.Contains(slices.Collect(maps.Values(object.Labels)), text) {
-				return true
-			}
+	for entry := range entries {
+		if line != "" && strings.Contains(entry, line) {
+			return true
 		}
 	}
 	return false
+}
+
+// publicNames are what anyone may list of some objects: their names, a line each, and their namespaces and labels.
+type publicNames struct {
+	names string
+	whole map[string]bool
+}
+
+func namesOf(written map[*emulator.Output][]*manifest.Object) publicNames {
+	var names []string
+	whole := map[string]bool{}
+	for _, objects := range written {
+		for _, object := range objects {
+			names, whole[object.Namespace] = append(names, object.Name), true
+			for _, label := range object.Labels {
+				whole[label] = true
+			}
+		}
+	}
+	return publicNames{strings.Join(names, "\n"), whole}
+}
+
+// has reports whether a text is a word of a name, a namespace or a label.
+func (p publicNames) has(text string) bool {
+	return p.whole[text] || !strings.Contains(text, "\n") && len(secret.Occurrences(p.names, text)) > 0
 }
 
 // isInTheClear reports whether a file without a Secret prints a text as it is.

@@ -2,8 +2,10 @@ package conceal
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -26,6 +28,7 @@ type Concealer struct {
 	// results and randomNames are keyed on a result's last step: results that share it share all steps.
 	results     map[*evaluate.Step]*evaluate.Result
 	randomNames map[*evaluate.Step][]string
+	plainBodies map[unsafe.Pointer]bool
 }
 
 // New returns a Concealer. base is the result from which exploring has started, or nil.
@@ -33,6 +36,7 @@ func New(evaluator *evaluate.Evaluator, base *evaluate.Result, hasOwnRules bool)
 	c := &Concealer{
 		evaluator: evaluator, hasOwnRules: hasOwnRules,
 		steps: map[*evaluate.Step]*step{}, results: map[*evaluate.Step]*evaluate.Result{}, randomNames: map[*evaluate.Step][]string{},
+		plainBodies: map[unsafe.Pointer]bool{},
 	}
 	// Most runs have no latent finding.
 	c.declared = sync.OnceValue(func() *origins {
@@ -53,6 +57,7 @@ func New(evaluator *evaluate.Evaluator, base *evaluate.Result, hasOwnRules bool)
 func (c *Concealer) Forget() {
 	clear(c.steps)
 	clear(c.results)
+	clear(c.plainBodies)
 }
 
 // step is a rendered release beside its twin with decoys.
@@ -94,12 +99,28 @@ func (c *Concealer) stepAt(steps []*evaluate.Step, helm helmver.Version) (*step,
 	if s.twin, err = c.evaluator.Twin(own, helm, again); err != nil {
 		return nil, err
 	}
-	s.twin.EditObjects(s.WithDecoys)
+	s.twin.EditObjects(func(body map[string]any) (map[string]any, bool) {
+		if len(s.Texts) == 0 && c.isPlain(body) {
+			return body, false
+		}
+		return s.WithDecoys(body)
+	})
 	s.twin.Values = s.private.Replace(s.secrets.Replace(own.Values))
 	s.decoys = twinsOf(own.Files, s.twin.Files)
 	s.findLeaks()
 	c.steps[own] = s
 	return s, nil
+}
+
+// isPlain reports whether an object has no credential, whichever Secrets are around. Most are the same in all steps.
+func (c *Concealer) isPlain(body map[string]any) bool {
+	address := reflect.ValueOf(body).UnsafePointer()
+	isPlain, isKnown := c.plainBodies[address]
+	if !isKnown {
+		_, hasSecrets := secret.Finder{}.WithDecoys(body)
+		isPlain, c.plainBodies[address] = !hasSecrets, !hasSecrets
+	}
+	return isPlain
 }
 
 // lookedUp returns an object of the cluster with decoys, and notes its secrets, which a template may go on to quote.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"text/template/parse"
 
+	"github.com/chartguard/chartguard/lint/internal/action"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 )
 
@@ -20,6 +21,8 @@ type parsed struct {
 	features []featureUse
 	// conditions holds the if, with and range nodes, each of which has two branches.
 	conditions []*parse.BranchNode
+	// bodies are those of its conditions and defines.
+	bodies []action.Body
 	// keyGenerators holds the calls that standIns can replace.
 	keyGenerators []*parse.IdentifierNode
 }
@@ -131,47 +134,19 @@ var elseWith = regexp.MustCompile(`^else\s+with\s`)
 
 // scanActions finds the newer syntax that leaves no mark in the tree. The text is known to parse.
 func (p *parsed) scanActions() {
-	for at := 0; ; {
-		open := strings.Index(p.text[at:], "{{")
-		if open < 0 {
-			return
-		}
-		at += open + len("{{")
-		content := strings.TrimLeft(strings.TrimPrefix(p.text[at:], "-"), " \t\r\n")
-		if strings.HasPrefix(content, "/*") {
-			at += max(strings.Index(p.text[at:], "*/"), 0)
+	actions := action.Scan(p.text)
+	p.bodies = action.Bodies(actions)
+	for _, a := range actions {
+		if a.IsComment() {
 			continue
 		}
-		if strings.HasPrefix(content, "else") && elseWith.MatchString(content[:min(len(content), 64)]) {
-			p.addFeature(helmver.ElseWith, syntaxElseWith, parse.Pos(at))
+		if strings.HasPrefix(a.Code, "else") && elseWith.MatchString(a.Code) {
+			p.addFeature(helmver.ElseWith, syntaxElseWith, parse.Pos(a.Start))
 		}
-		length, multiline := measureAction(p.text[at:])
-		if multiline {
-			p.addFeature(helmver.MultilineActions, syntaxMultiline, parse.Pos(at))
-		}
-		at += length
-	}
-}
-
-func measureAction(text string) (length int, multiline bool) {
-	var quote byte
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote != 0:
-			if c == '\\' && quote != '`' {
-				i++
-			}
-		case c == '"' || c == '`' || c == '\'':
-			quote = c
-		case c == '\n':
-			multiline = true
-		case strings.HasPrefix(text[i:], "}}"):
-			return i, multiline
+		if whole := p.text[a.Start:a.End]; strings.Contains(whole, "\n") && (strings.Contains(a.Blanked(), "\n") || strings.Count(whole, "\n") > strings.Count(a.Code, "\n")) {
+			p.addFeature(helmver.MultilineActions, syntaxMultiline, parse.Pos(a.Start))
 		}
 	}
-	return len(text), multiline
 }
 
 func (p *parsed) line(pos parse.Pos) int { return 1 + strings.Count(p.text[:pos], "\n") }

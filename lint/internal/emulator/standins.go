@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
+
+	"github.com/chartguard/chartguard/lint/internal/action"
 )
 
 // coalesce returns its first argument and takes any number of others, so it can stand for any function.
@@ -20,19 +22,91 @@ var standIns = map[string]string{
 	"genCAWithKey": standInCertificate, "genSelfSignedCertWithKey": standInCertificate, "genSignedCertWithKey": standInCertificate,
 }
 
-// HasStandIn reports whether an expression calls a function that WithoutKeyGeneration replaces.
+// HasStandIn reports whether an expression calls a function that Abridged replaces.
 func HasStandIn(expression string) bool {
 	function, _, _ := strings.Cut(expression, " ")
 	return standIns[function] != ""
 }
 
-// WithoutKeyGeneration returns a template with its costly key functions replaced, and every line in its place.
-// Helm 3's engine cannot be given other functions, so the calls are replaced in the text.
-func (l *Library) WithoutKeyGeneration(text []byte) (_ []byte, replaced bool) {
-	fromTheEnd := func(a, b *parse.IdentifierNode) int { return cmp.Compare(b.Pos, a.Pos) }
-	calls := l.parse(string(text)).keyGenerators
-	for _, call := range slices.SortedFunc(slices.Values(calls), fromTheEnd) {
-		text = slices.Concat(text[:call.Pos], []byte(standIns[call.Ident]), text[int(call.Pos)+len(call.Ident):])
+// Course is the defines and the branches that some files have run.
+type Course struct {
+	bodies map[*parse.ListNode]bool
+	names  map[string]bool
+}
+
+// CourseOf returns that of some outputs.
+func CourseOf(outputs []*Output) *Course {
+	c := &Course{map[*parse.ListNode]bool{}, map[string]bool{}}
+	for _, output := range outputs {
+		for _, called := range output.callees {
+			c.names[called.name] = true
+		}
+		for _, taken := range output.branches {
+			if taken.then {
+				c.bodies[taken.node.List] = true
+			} else {
+				c.bodies[taken.node.ElseList] = true
+			}
+		}
 	}
-	return text, len(calls) > 0
+	return c
+}
+
+// offCourse stands for a body that the emulator has not run. An engine that does run it stops, and so cannot agree.
+const offCourse = `{{fail ""}}`
+
+// Abridged returns a template that Helm's engine runs far sooner. Its costly key functions are replaced in the text,
+// since Helm 3's engine cannot be given other functions. So is each body that is off a course. With a nil course,
+// every line stays in its place.
+func (l *Library) Abridged(text []byte, course *Course) (_ []byte, replaced bool) {
+	type replacement struct {
+		start, end int
+		text       string
+	}
+	p := l.parse(string(text))
+	var replacements []replacement
+	for _, call := range p.keyGenerators {
+		replacements = append(replacements, replacement{int(call.Pos), int(call.Pos) + len(call.Ident), standIns[call.Ident]})
+	}
+	for _, body := range p.bodiesOff(course) {
+		replacements = append(replacements, replacement{body.Start, body.End, offCourse})
+	}
+	if len(replacements) == 0 {
+		return text, false
+	}
+	slices.SortFunc(replacements, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	var abridged []byte
+	done := 0
+	for _, r := range replacements {
+		if r.start >= done {
+			abridged, done = append(append(abridged, text[done:r.start]...), r.text...), r.end
+		}
+	}
+	return append(abridged, text[done:]...), true
+}
+
+// bodiesOff returns the bodies in which nothing of a course starts.
+func (p *parsed) bodiesOff(course *Course) []action.Body {
+	if course == nil || p.fault != nil {
+		return nil
+	}
+	var starts []int
+	for name, defined := range p.defines {
+		// Which of two defines with one name counts is for the engine to say.
+		if course.names[name] {
+			starts = append(starts, int(defined.root.Pos))
+		}
+	}
+	for _, condition := range p.conditions {
+		for _, list := range []*parse.ListNode{condition.List, condition.ElseList} {
+			if list != nil && course.bodies[list] {
+				starts = append(starts, int(list.Pos))
+			}
+		}
+	}
+	slices.Sort(starts)
+	return slices.DeleteFunc(slices.Clone(p.bodies), func(body action.Body) bool {
+		next, _ := slices.BinarySearch(starts, body.Start)
+		return body.End-body.Start <= len(offCourse) || next < len(starts) && starts[next] <= body.End
+	})
 }

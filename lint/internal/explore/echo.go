@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -96,7 +95,9 @@ func holdsPartOf(value any, tried values.Assignment) bool {
 	if _, isSwitch := tried.Value.(bool); isSwitch {
 		return false
 	}
-	return slices.ContainsFunc(values.Assignment{Value: value}.Texts(), func(text string) bool {
+	texts := values.Assignment{Value: value}.Texts()
+	slices.Sort(texts)
+	return slices.ContainsFunc(slices.Compact(texts), func(text string) bool {
 		return holdsText(tried.Value, text) || namesPartOf(text, tried) || hasKey(tried.Value, text)
 	})
 }
@@ -152,8 +153,11 @@ func goesIntoSeveralKinds(key *outline.Key) bool {
 func hasKey(value any, name string) bool {
 	switch value := value.(type) {
 	case map[string]any:
-		_, has := value[name]
-		return has || slices.ContainsFunc(slices.Collect(maps.Values(value)), func(entry any) bool { return hasKey(entry, name) })
+		for key, entry := range value {
+			if key == name || hasKey(entry, name) {
+				return true
+			}
+		}
 	case []any:
 		return slices.ContainsFunc(value, func(item any) bool { return hasKey(item, name) })
 	case string:
@@ -168,7 +172,7 @@ func holdsText(value any, text string) bool {
 
 // hasText reports whether a value holds a text or a whole number that passes a test, at any depth.
 func hasText(value any, test func(string) bool) bool {
-	return model.AnyScalar(value, nil, func(_ []string, scalar any) bool {
+	return model.AnyScalar(value, make([]string, 0, 16), func(_ []string, scalar any) bool {
 		if number, isWhole := scalar.(int64); isWhole {
 			return test(strconv.FormatInt(number, 10))
 		}

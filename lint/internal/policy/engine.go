@@ -98,10 +98,12 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 			}
 			known, ok := e.judged.Load(string(key))
 			if !ok || reuse.IsOff() {
-				alone := toAST(reflect.ValueOf(shared)).Value.(ast.Object)
-				alone.Insert(ast.StringTerm(group.list), ast.ArrayTerm(e.bodies.convert(item)))
+				rules := group.rules
+				if group.list == ObjectsPart {
+					rules = slices.DeleteFunc(slices.Clone(rules), func(rule *source) bool { return !mentionsAny(input.Objects[i:i+1], rule.mentions) })
+				}
 				var err error
-				if known, err = e.judgeItem(ctx, group.rules, alone); err != nil {
+				if known, err = e.judgeItem(ctx, rules, reflect.ValueOf(shared), group.list, item); err != nil {
 					return nil, err
 				}
 				e.judged.Store(string(key), known)
@@ -112,7 +114,13 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 	return findings, nil
 }
 
-func (e *Engine) judgeItem(ctx context.Context, rules []*source, input ast.Value) (findings []Finding, err error) {
+// judgeItem runs some rules on an input that has only the shared parts, and one item in one list.
+func (e *Engine) judgeItem(ctx context.Context, rules []*source, shared reflect.Value, list string, item reflect.Value) (findings []Finding, err error) {
+	if len(rules) == 0 {
+		return nil, nil
+	}
+	input := toAST(shared).Value.(ast.Object)
+	input.Insert(ast.StringTerm(list), ast.ArrayTerm(e.bodies.convert(item)))
 	for _, rule := range rules {
 		if !rule.trigger.holds(input) || slices.Contains(e.disabled, rule.id) {
 			continue
@@ -196,7 +204,7 @@ func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input fac
 		known, ok := e.judged.Load(string(key))
 		if !ok || reuse.IsOff() {
 			var found []Finding
-			if reuse.IsOff() || mentionsAny(all, rule.mentions) {
+			if mentionsAny(all, rule.mentions) {
 				if found, err = e.judgeLists(ctx, rule, input); err != nil {
 					return nil, err
 				}
@@ -208,7 +216,8 @@ func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input fac
 	return findings, nil
 }
 
-// mentionsAny reports whether the name or the text of some field holds one of the parts, or there are no parts.
+// mentionsAny reports whether the name or the text of some field holds one of the parts, or there are no parts. With
+// reuse off it always does, so that a test can tell whether a rule's list leaves something out.
 func mentionsAny(objects []facts.Object, parts []string) bool {
 	var holds func(value any) bool
 	holds = func(value any) bool {
@@ -226,7 +235,7 @@ func mentionsAny(objects []facts.Object, parts []string) bool {
 		}
 		return false
 	}
-	return len(parts) == 0 || slices.ContainsFunc(objects, func(object facts.Object) bool { return holds(object.Body) })
+	return len(parts) == 0 || reuse.IsOff() || slices.ContainsFunc(objects, func(object facts.Object) bool { return holds(object.Body) })
 }
 
 // inputFor converts the parts of the input that a rule reads.

@@ -30,6 +30,7 @@ type source struct {
 	// id is empty for a file of lib/.
 	id, path, text     string
 	each, reads, kinds []string
+	mentions           []string
 	// module is the file without its comments, parsed. The compiler works on a copy.
 	module   func() (*ast.Module, error)
 	describe func() (model.Rule, error)
@@ -72,14 +73,14 @@ func newLibrary(files fs.FS) *library {
 			return compiled, err
 		})
 		if len(s.reads) > 0 {
-			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), mentions: metadataList(s.text, "mentions"), program: s.program})
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), mentions: s.mentions, program: s.program})
 		}
 	}
 	return l
 }
 
 func newSource(name, text string) *source {
-	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds")}
+	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds"), mentions: metadataList(text, "mentions")}
 	if path.Dir(name) != "lib" {
 		s.id = strings.TrimSuffix(name, ".rego")
 		s.trigger = triggerOf(s.id, text)
@@ -102,7 +103,7 @@ func newSource(name, text string) *source {
 func metadataList(text, key string) []string {
 	_, rest, _ := strings.Cut(text, "\n#   "+key+": [")
 	list, _, _ := strings.Cut(rest, "]")
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' || r == '"' })
 }
 
 // addGroups adds the rules that judge each item of a list, in one group for each choice of kinds.

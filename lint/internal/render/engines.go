@@ -20,6 +20,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // RunHelm is the Engine that hands the chart to the linked Helm library of the request's major
@@ -29,12 +30,13 @@ func RunHelm(r *Rendered, leftOut map[string]bool) ([]File, error) {
 }
 
 // CheckWithHelm returns an Engine that repeats a render as RunHelm does, but without the seconds that
-// generating keys can take. Those fields hold stand-ins. It may skip the files that the request does not want.
+// generating keys can take. Those fields hold stand-ins. It may skip the files that the request does not want, and does
+// not parse what the emulator has not run.
 func CheckWithHelm(emulated *Rendered) Engine {
 	return func(r *Rendered, leftOut map[string]bool) ([]File, error) {
-		replaced := false
+		replaced, course := false, r.courseOf(emulated)
 		changes := templateEdits{leftOut: leftOut, unwanted: r.unwanted(emulated), rewrite: func(template *chart.File) *chart.File {
-			cheap, differs := r.Prepared.Chart.library.WithoutKeyGeneration(template.Data)
+			cheap, differs := r.Prepared.Chart.library.Abridged(template.Data, course)
 			if replaced = replaced || differs; differs {
 				return &chart.File{Name: template.Name, Data: cheap}
 			}
@@ -42,11 +44,22 @@ func CheckWithHelm(emulated *Rendered) Engine {
 		}}
 		files, err := runHelm(r, changes)
 		if err != nil && (replaced || len(changes.unwanted) > 0) && !emulated.failedWith(err) {
-			// A template may have looked into a stand-in, or included a file that was skipped.
+			// A template may have looked into a stand-in, included a file that was skipped, or taken another course.
 			return RunHelm(r, leftOut)
 		}
 		return files, err
 	}
+}
+
+// courseOf returns what the emulator has run of the files that the request wants. It is nil for a render that has
+// stopped, since Helm's error must then name the same line.
+func (r *Rendered) courseOf(emulated *Rendered) *emulator.Course {
+	if len(emulated.Faults) > 0 || len(emulated.Outputs) == 0 || reuse.IsOff() {
+		return nil
+	}
+	return emulator.CourseOf(slices.DeleteFunc(slices.Clone(emulated.Outputs), func(output *emulator.Output) bool {
+		return r.Request.Only != nil && !r.Request.Only[output.Name]
+	}))
 }
 
 // failedWith reports whether Helm's err is the render's first fault: the same message of `fail` or `required`, or an
