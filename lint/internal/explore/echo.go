@@ -172,11 +172,19 @@ func holdsText(value any, text string) bool {
 
 // hasText reports whether a value holds a text or a whole number that passes a test, at any depth.
 func hasText(value any, test func(string) bool) bool {
-	return model.AnyScalar(value, make([]string, 0, 16), func(_ []string, scalar any) bool {
-		if number, isWhole := scalar.(int64); isWhole {
-			return test(strconv.FormatInt(number, 10))
+	switch value := value.(type) {
+	case map[string]any:
+		for _, entry := range value {
+			if hasText(entry, test) {
+				return true
+			}
 		}
-		text, isText := scalar.(string)
-		return isText && test(text)
-	})
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return hasText(item, test) })
+	case int64:
+		return test(strconv.FormatInt(value, 10))
+	case string:
+		return test(value)
+	}
+	return false
 }

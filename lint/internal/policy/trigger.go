@@ -72,24 +72,31 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 	if len(path) == 0 {
 		return t.passes(value) != t.Negated
 	}
-	holdsIn := func(item *ast.Term) bool { return t.holdsBelow(item.Value, path[1:]) }
+	isAny := path[0].Value == anyItem
 	switch container := value.(type) {
 	case ast.String:
 		// count takes a text for a list of its letters.
-		return path[0].Value == anyItem || t.Negated
+		return isAny || t.Negated
 	case *ast.Array:
-		if path[0].Value == anyItem {
-			return container.Until(holdsIn)
+		for i := 0; isAny && i < container.Len(); i++ {
+			if t.holdsBelow(container.Elem(i).Value, path[1:]) {
+				return true
+			}
 		}
+		return !isAny && t.Negated
 	case ast.Object:
-		if path[0].Value == anyItem {
-			return container.Until(func(_, item *ast.Term) bool { return holdsIn(item) })
+		if isAny {
+			return t.holdsInAny(container, path[1:])
 		}
 		if item := container.Get(path[0].Term); item != nil {
-			return holdsIn(item)
+			return t.holdsBelow(item.Value, path[1:])
 		}
 	}
 	return t.Negated
+}
+
+func (t trigger) holdsInAny(object ast.Object, path []literal) bool {
+	return object.Until(func(_, item *ast.Term) bool { return t.holdsBelow(item.Value, path) })
 }
 
 func (t trigger) passes(value ast.Value) bool {
