@@ -31,7 +31,7 @@ func (r Request) selection() target.Request {
 func (r Request) options() run.Options {
 	options := run.Options{
 		Fetch: r.Fetch, UpdateBaseline: r.UpdateBaseline, AllowIncomplete: r.AllowIncomplete, FailCriteria: r.FailCriteria.internal(),
-		Progress: r.Progress, FetchProgress: r.FetchProgress,
+		Fix: model.FixLevel(r.Fix), DryRun: r.DryRun, Progress: r.Progress, FetchProgress: r.FetchProgress,
 	}
 	if r.Worker != nil {
 		options.Worker = func(ctx context.Context, task []byte, limits model.Limits) ([]byte, error) {
@@ -65,6 +65,7 @@ func publicReport(r *model.Report) *Report {
 			return Dropped{publicFinding(d.Finding), string(d.Reason), d.Lowered, d.Explanation}
 		}),
 		Skipped: each(r.Skipped, publicSkipped),
+		Fixed:   each(r.Fixed, func(f model.FixedFile) FixedFile { return FixedFile(f) }),
 		Releases: each(r.Releases, func(s model.ReleaseStatus) Release {
 			return Release{s.Name, s.Namespace, s.Chart, s.Version, s.Deployer, s.Cluster, Location(s.Location), s.Checked}
 		}),
@@ -92,9 +93,17 @@ func publicFinding(f model.Finding) Finding {
 		Rule: f.Rule, Severity: Severity(f.Severity), Latent: f.Latent, New: f.New, Message: f.Message, Fix: f.Fix, Symptom: f.Symptom,
 		Assumes: f.Assumes, Steps: f.Steps, Chart: f.Chart, Release: f.Release, Object: Object(f.Object), Location: Location(f.Location),
 		Value: Setting{f.Value.Key, Location(f.Value.Location)}, When: When(f.When), Fingerprint: f.Fingerprint,
-		Related: each(f.Related, func(r model.Related) Related { return Related{Object(r.Object), Location(r.Location), r.Note} }),
-		Causes:  each(f.Causes, func(c model.Cause) Cause { return Cause{c.Message, Location(c.Location)} }),
+		Related:  each(f.Related, func(r model.Related) Related { return Related{Object(r.Object), Location(r.Location), r.Note} }),
+		Causes:   each(f.Causes, func(c model.Cause) Cause { return Cause{c.Message, Location(c.Location)} }),
+		Rendered: each(f.Rendered, func(l model.RenderedLine) RenderedLine { return RenderedLine(l) }), Repair: publicRepair(f.Repair),
 	}
+}
+
+func publicRepair(r *model.Repair) *Repair {
+	if r == nil {
+		return nil
+	}
+	return &Repair{r.Safe, each(r.Edits, func(e model.TextEdit) Edit { return Edit(e) })}
 }
 
 func publicRule(r model.Rule) Rule {

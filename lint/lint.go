@@ -1,6 +1,6 @@
 // Package lint tells, without a cluster, that installing or upgrading a Helm chart will hang or fail.
 //
-// Nothing here writes into a chart. Only [Fetch], Request.Fetch and a remote chart in Request.Paths use the network.
+// Only Request.Fix writes into a chart. Only [Fetch], Request.Fetch and a remote chart in Request.Paths use the network.
 //
 // Helm's libraries write warnings, which may quote values, to the default loggers of log and log/slog.
 //

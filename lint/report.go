@@ -20,6 +20,8 @@ type Report struct {
 	// Unreached lists the branches that no render took, if Request.ListUnreached asks for them.
 	Unreached []Branch `json:"unreached,omitempty"`
 	Summary   Summary  `json:"summary"`
+	// Fixed lists the files that Request.Fix has changed or, in a dry run, would change.
+	Fixed []FixedFile `json:"fixed,omitzero"`
 	// Inputs holds, sorted, the real path of each file that the run has read. It is no part of the JSON form.
 	Inputs []string `json:"-"`
 }
@@ -101,6 +103,10 @@ type Finding struct {
 	When    When      `json:"when"`
 	// Causes say what changed between the Helm versions that have the finding and those that do not.
 	Causes []Cause `json:"causes,omitempty"`
+	// Rendered are the lines around the fault, if a template gives text that is no YAML.
+	Rendered []RenderedLine `json:"rendered,omitempty"`
+	// Repair is set if one edit is evident, and a render has shown that it mends the finding and brings no other.
+	Repair *Repair `json:"repair,omitempty"`
 	// Fingerprint stays the same when lines move or the chart's version changes.
 	Fingerprint string `json:"fingerprint"`
 }
@@ -119,6 +125,10 @@ type Location struct {
 	File string `json:"file"`
 	// Line is 0 if it is not known.
 	Line int `json:"line,omitempty"`
+	// Column, EndLine and EndColumn give the span, or are 0. Columns count characters from 1, and the end is exclusive.
+	Column    int `json:"column,omitempty"`
+	EndLine   int `json:"endLine,omitempty"`
+	EndColumn int `json:"endColumn,omitempty"`
 	// Snippet is the text of that line. It is empty if it might hold a secret.
 	Snippet string `json:"snippet,omitempty"`
 }

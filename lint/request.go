@@ -91,6 +91,11 @@ type Request struct {
 	Baseline       string
 	UpdateBaseline bool
 
+	// Fix applies repairs until none is left, and then reports the findings that remain. With DryRun it writes
+	// nothing, and reports the findings as they are. Both fill Report.Fixed.
+	Fix    FixLevel
+	DryRun bool
+
 	// FailCriteria decide the verdict in the report's summary.
 	FailCriteria FailCriteria
 	// OnlyRules, if set, picks the rules whose findings are reported, and SkipRules leaves some out.

@@ -81,6 +81,8 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&req.Baseline, "baseline", "", "hide the findings listed in this `FILE`")
 	flags.BoolVar(&req.UpdateBaseline, "update-baseline", false, "first rewrite the baseline to list this run's findings")
 
+	addChoice(cmd, &req.Fix, "fix", "", []lint.FixLevel{lint.FixSafe, lint.FixAll}, "apply the repairs that leave every working render as it is, or all").NoOptDefVal = string(lint.FixSafe)
+	flags.BoolVar(&req.DryRun, "dry-run", false, "with --fix, print a diff and write nothing")
 	flags.StringSliceVar(&req.OnlyRules, "only", nil, "report only these `RULES`, such as wait/*,name/empty")
 	flags.StringSliceVar(&req.SkipRules, "skip", nil, "leave these `RULES` out")
 	complete(cmd, "only")

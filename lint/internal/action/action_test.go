@@ -44,3 +44,17 @@ func FuzzScanAgreesWithGo(f *testing.F) {
 		testfiles.Equal(t, 0, depth)
 	})
 }
+
+func TestUnclosed(t *testing.T) {
+	for text, want := range map[string]string{
+		"{{ if .a }}\nx: 1\n{{ end }}":                            "",
+		"{{ if .a }}\nx: 1\n":                                     "if .a",
+		"{{ if .a }}\nx:\n  {{ if .b }}\n  y: 1\n{{ end }}":       "if .b",
+		"{{ if .a }}\nx:\n{{ with .b }}\n  y: 1\nz: 1\n{{ end }}": "with .b",
+		"{{ define \"a\" }}\nx\n{{ define \"b\" }}\ny\n{{ end }}": `define "a"`,
+		"{{ if .a }}\n  x: 1\ny: 1\n{{ end }}\n{{ range .b }}\n":  "range .b",
+	} {
+		opener, _ := Unclosed(text)
+		testfiles.Equal(t, want, opener.Code)
+	}
+}

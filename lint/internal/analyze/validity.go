@@ -92,7 +92,7 @@ const schemaCheckMinor = 25
 func (a *analyzer) addViolation(item *timeline.Item, v apiserver.Violation) *facts.Violation {
 	fact := facts.Violation{
 		Object: item.Ref(), Step: item.StepFacts(), Reason: string(v.Reason), Path: v.Path, Field: v.Path.Field(),
-		Detail: v.Detail, Fix: v.Fix, Blank: v.Blank, Unlisted: v.Unlisted, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
+		Detail: v.Detail, Fix: v.Fix, Meant: v.Meant, Blank: v.Blank, Unlisted: v.Unlisted, Tolerated: v.Tolerated, UntilMinor: v.UntilMinor,
 	}
 	if v.Assumes != "" {
 		fact.Assumes = []string{v.Assumes}

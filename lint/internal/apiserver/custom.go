@@ -119,6 +119,19 @@ func (d *definition) create(object *unstructured.Unstructured) field.ErrorList {
 	return rest.ValidateCreate(ctx, object, d.strategy)
 }
 
+// propertiesAt lists the names that a schema has for the map at a path.
+func propertiesAt(schema *structuralschema.Structural, path model.Path) []string {
+	switch {
+	case schema == nil:
+		return nil
+	case len(path) == 0:
+		return slices.Collect(maps.Keys(schema.Properties))
+	case schema.Items != nil:
+		return propertiesAt(schema.Items, path[1:])
+	}
+	return propertiesAt(new(schema.Properties[path[0]]), path[1:])
+}
+
 func (v *validator) checkCustom(crd *manifest.Object) {
 	d := v.definitionOf(crd, v.object)
 	if v.checkTypesAndMetadata(nil); d == nil {
@@ -126,7 +139,9 @@ func (v *validator) checkCustom(crd *manifest.Object) {
 	}
 	object, unknown := d.decode(v.object, false)
 	for _, name := range unknown {
-		v.add(UnknownField, pathOf(v.object, name, ""), "is not in the schema of %s", crd.Name)
+		path := pathOf(v.object, name, "")
+		siblings, _ := v.object.Get(path[:len(path)-1]...).Value.(map[string]any)
+		v.add(UnknownField, path, "is not in the schema of %s", crd.Name).suggest(propertiesAt(d.schema, path[:len(path)-1]), siblings)
 	}
 	if v.addErrors(slices.DeleteFunc(d.create(object), func(err *field.Error) bool { return err.Field == "metadata.name" && v.has(InvalidName) })); v.isRefused() {
 		return

@@ -191,7 +191,9 @@ func (v *validator) checkStruct(value any, t reflect.Type, path model.Path) (wan
 		case !known && v.minor < removedFields[t.Name()+"."+key]:
 			continue
 		case !known:
-			v.add(UnknownField, append(path, key), "is not a field of %s%s", t.Name(), s.hint(key)).Fix = moveFor(t, key)
+			unknown := v.add(UnknownField, append(path, key), "is not a field of %s", t.Name())
+			unknown.Fix = moveFor(t, key)
+			unknown.suggest(slices.Collect(maps.Keys(s.fields)), entries)
 			continue
 		case v.minor > field.since || !v.object.BuiltIn():
 		case v.minor < field.since:
@@ -209,15 +211,6 @@ func (v *validator) checkStruct(value any, t reflect.Type, path model.Path) (wan
 		}
 	}
 	return unless(isMap, "a map")
-}
-
-func (s *shape) hint(unknown string) string {
-	for name := range s.fields {
-		if strings.EqualFold(name, unknown) {
-			return "; it is spelt " + name
-		}
-	}
-	return ""
 }
 
 func (v *validator) checkSlice(value any, t reflect.Type, path model.Path) (want string) {

@@ -40,6 +40,8 @@ type Violation struct {
 	Detail string
 	// Fix says what to change, where the rule's general advice would mislead.
 	Fix string
+	// Meant is the name that an unknown field is a slip for, if there is one.
+	Meant string
 	// Assumes is what must hold for the cluster's server to agree, if that is in doubt.
 	Assumes string
 	// Blank is set if the field is written, but with nothing in it, as when a value is not given.
@@ -83,4 +85,13 @@ func (v *validator) isRefused() bool {
 func isEmpty(value any) bool {
 	list, isList := value.([]any)
 	return value == nil || value == "" || isList && len(list) == 0
+}
+
+// suggest gives an unknown field the name that was meant, if that is among some fields and not yet among its siblings.
+func (v *Violation) suggest(fields []string, siblings map[string]any) {
+	slices.Sort(fields)
+	name := v.Path[len(v.Path)-1]
+	if near := model.NearNames(name, fields); len(near) == 1 && siblings[near[0]] == nil {
+		v.Meant, v.Detail, v.Fix = near[0], v.Detail+"; it is spelt "+near[0], fmt.Sprintf("Write `%s` in place of `%s`.", near[0], name)
+	}
 }

@@ -74,6 +74,9 @@ func (p *declaredPass) run(cases []*evaluate.Case) error {
 			} else if err := p.enter(results[i]); err != nil {
 				return err
 			}
+			if !p.job.Stack && batch[i].Installed == 0 {
+				p.witnesses = append(p.witnesses, results[i][0].Case.Clone())
+			}
 			batch[i] = nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/conceal"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/mend"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/triage"
@@ -19,6 +20,7 @@ import (
 // base is the result from which exploring started.
 func report(s *session, base *evaluate.Result) error {
 	concealer := conceal.New(s.Evaluator, base, len(s.job.Policies) > 0)
+	mender := mend.New(s.Evaluator, s.files, s.job.Limits, s.witnesses)
 	for _, m := range slices.Concat(s.found.findings, s.found.unseen) {
 		if err := s.confirm(m); err != nil {
 			return err
@@ -52,9 +54,15 @@ func report(s *session, base *evaluate.Result) error {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
 			}
 		}
+		if !isDropped && m.helmRanges == nil {
+			if err := addRepair(&sourced, mender, m); err != nil {
+				return err
+			}
+		}
 		if err := concealer.Places(&sourced, m.result, m.Finding); err != nil {
 			return err
 		}
+		addSpans(&sourced, m)
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil

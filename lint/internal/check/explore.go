@@ -108,6 +108,9 @@ func (p *exploringPass) trySecondRelease() error {
 	return err
 }
 
+// maxWitnesses is the number of cases up to which exploring adds to those that a safe repair must leave as they are.
+const maxWitnesses = 12
+
 func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 	outcomes, results := make([]explore.Outcome, len(variants)), make([][]*evaluate.Result, len(variants))
 	if err := evaluate.InParallel(len(variants), func(i int) (err error) {
@@ -125,6 +128,10 @@ func (p *exploringPass) tryBatch(variants []explore.Variant) error {
 	for i, outcome := range outcomes {
 		p.result.Summary.ValueSets++
 		p.explorer.Observe(outcome)
+		// Those that set much at once reach most branches.
+		if outcome.Result != nil && outcome.Variant.IsFull() && len(p.witnesses) < maxWitnesses {
+			p.witnesses = append(p.witnesses, outcome.Result.Case.Clone())
+		}
 		for _, broken := range outcome.Broken {
 			if err := p.enter(broken.Variant, broken.Result); err != nil {
 				return err

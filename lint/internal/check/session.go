@@ -7,6 +7,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // session is what the passes over a job's cases share.
@@ -19,7 +20,10 @@ type session struct {
 	found        collector
 	result       *model.Result
 	job          model.Job
-	partials     map[fileOfCase]*evaluate.Case
+	files        workspace.Workspace
+	// witnesses are the declared cases of a lone chart and some that exploring has tried, with nothing rendered.
+	witnesses []*evaluate.Case
+	partials  map[fileOfCase]*evaluate.Case
 }
 
 func (s *session) newestHelm() helmver.Version { return s.helms[len(s.helms)-1] }

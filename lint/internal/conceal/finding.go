@@ -6,12 +6,15 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/secret"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // Finding returns a finding of a result without the secrets and the random names in what its rule has said.
@@ -139,20 +142,53 @@ func (c *Concealer) Places(sourced *model.Sourced, r *evaluate.Result, f evaluat
 	for i, related := range finding.Related {
 		finding.Related[i].Object.Name = masks.Replace(related.Object.Name)
 	}
-	locations := []*model.Location{&finding.Location, &finding.Value.Location, &sourced.Editable}
+	locations := []*model.Location{&finding.Location, &finding.Value.Location, &sourced.Editable, &sourced.Blamed}
 	for i := range finding.Causes {
 		locations = append(locations, &finding.Causes[i].Location)
 	}
 	steps = slices.DeleteFunc(steps, func(s *step) bool { return !s.own.Release.Is(&r.Steps[f.Step].Release) })
 	for _, location := range locations {
-		for _, s := range steps {
-			if content, line := textAt(*location, s.own); content != nil {
-				location.Snippet = s.snippet(content, line)
-				break
-			}
-		}
+		location.Snippet = snippetAt(*location, steps)
+	}
+	if mended := finding.Repair; mended != nil {
+		mended.IsPrivate = slices.ContainsFunc(mended.Edits, func(edit model.TextEdit) bool { return snippetAt(edit.Location(), steps) == "" })
+	}
+	if len(steps) > 0 && f.Item == nil {
+		finding.Rendered = steps[0].aroundFault(f.Place)
 	}
 	return err
+}
+
+func snippetAt(at model.Location, steps []*step) string {
+	for _, s := range steps {
+		if content, line := textAt(at, s.own); content != nil {
+			return s.snippet(content, line)
+		}
+	}
+	return ""
+}
+
+// aroundFault returns the rendered lines with which a document stops being YAML, if that is the fault at a place. It
+// leaves a line empty unless the twin has the same, and nothing else about it suggests a secret.
+func (s *step) aroundFault(at facts.Place) (lines []model.RenderedLine) {
+	const linesBefore = 2
+	for _, fault := range s.own.Faults {
+		file, document := s.own.DocumentOf(fault)
+		if document == nil || s.own.Rendered == nil || fault.Location.File != at.File || fault.Location.Line != at.Line || yamlpos.Valid(document.Text) {
+			continue
+		}
+		twin, _ := s.twin.Rendered.File(file.Name)
+		last, twinLines := yamlpos.FirstInvalidLine(document.Text), strings.Split(textfile.Decode([]byte(twin.Text)), "\n")
+		for line := max(last-linesBefore, 1); line <= last; line++ {
+			text := s.snippet([]byte(document.Text), line)
+			if !slices.ContainsFunc(twinLines, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(text) }) || writesSecret.MatchString(document.Text) {
+				text = ""
+			}
+			lines = append(lines, model.RenderedLine{Line: document.Offset + line, Text: text})
+		}
+		break
+	}
+	return lines
 }
 
 // textAt returns the content that holds a line of a file, and that line's number in it.

@@ -30,7 +30,9 @@ type Error struct {
 	// Site is the innermost place, and Template the path of the file that was being rendered.
 	Site     Site
 	Template string
-	Cause    string
+	// Callers are the includes that lead to Site, from the outermost.
+	Callers []Site
+	Cause   string
 	// Expression is the text at which it went wrong.
 	Expression string
 	// Function is set if a function was called and refused its arguments.
@@ -67,14 +69,18 @@ func (p *parsed) syntaxFaultOn(helm helmver.Version) (*syntaxFault, helmver.Trai
 	case syntaxMultiline:
 		cause = "unclosed action"
 	}
-	return &syntaxFault{p.line(first.pos), cause}, first.trait
+	return &syntaxFault{line: p.line(first.pos), cause: cause}, first.trait
 }
 
 func syntaxErrorAt(f *file, fault *syntaxFault, lacks helmver.Traits) *Error {
-	return &Error{
+	err := &Error{
 		Kind: Syntax, Site: Site{f.path, fault.line}, Template: f.path, Cause: fault.cause, Lacks: lacks,
 		HelmText: fmt.Sprintf("parse error at (%s:%d): %s", f.name, fault.line, fault.cause),
 	}
+	if fault.unclosed != "" {
+		err.Site.Line, err.Cause = fault.unclosedAt, "this `"+fault.unclosed+"` is never closed"
+	}
+	return err
 }
 
 // fault is the panic by which a template stops.
@@ -91,6 +97,9 @@ func (m *machine) failf(node parse.Node, format string, args ...any) {
 	panic(fault{kind: Execution, cause: fmt.Sprintf(format, args...)})
 }
 
+// maxCallers bounds those of an error, which may come from an endless recursion.
+const maxCallers = 12
+
 // explain turns a panic into an error. The machine's frames are as the panic left them.
 func (m *machine) explain(recovered any) error {
 	var stop fault
@@ -106,6 +115,11 @@ func (m *machine) explain(recovered any) error {
 	err := &Error{Kind: stop.kind, Site: m.site(), Template: m.output.Path, Cause: stop.cause, Function: stop.function}
 	if stop.value != nil && stop.value.inValues {
 		err.Value = stop.value.path
+	}
+	for i := 1; i < min(len(m.frames), maxCallers); i++ {
+		if from, call := m.frames[i-1].definition.file, m.frames[i].caller; from != nil && call != nil {
+			err.Callers = append(err.Callers, Site{from.path, from.parsed.line(call.Position())})
+		}
 	}
 	if m.node != nil {
 		err.Expression = m.node.String()

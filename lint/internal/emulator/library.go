@@ -26,7 +26,7 @@ type Library struct {
 	functions  map[string]*function
 	parsed     sync.Map // Text to *parsed.
 	results    sync.Map // Calls of costly pure functions to their results.
-	outputs    sync.Map // The chart's folder, the name and the path of a file to its *outputCache.
+	outputs    sync.Map // A fileKey to its *outputCache.
 	inputs     *inputTree
 	// branches counts those that have been compiled.
 	branches atomic.Int64
@@ -80,6 +80,11 @@ type file struct {
 	cache      *outputCache
 }
 
+type fileKey struct {
+	dir, name, path string
+	text            *parsed
+}
+
 // definition is a file's body or a define, as a set knows it.
 type definition struct {
 	name string
@@ -117,13 +122,14 @@ func (l *Library) NewSet(root *Scope) *Set {
 
 func (s *Set) collect(scope *Scope) {
 	for _, t := range scope.Templates {
-		cache, _ := s.library.outputs.LoadOrStore([3]string{scope.Dir, t.Name, t.Path}, &outputCache{})
+		text := s.library.parse(t.Text)
+		cache, _ := s.library.outputs.LoadOrStore(fileKey{scope.Dir, t.Name, t.Path, text}, &outputCache{})
 		s.files = append(s.files, &file{
 			cache:   cache.(*outputCache),
 			name:    path.Join(scope.Dir, t.Name),
 			path:    t.Path,
 			scope:   scope,
-			parsed:  s.library.parse(t.Text),
+			parsed:  text,
 			partial: strings.HasPrefix(path.Base(t.Name), "_"),
 		})
 	}

@@ -1,7 +1,9 @@
 package emulator
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,6 +32,9 @@ type parsed struct {
 type syntaxFault struct {
 	line  int
 	cause string
+	// unclosed is the block that lacks its `end`, if that is the cause, and unclosedAt its line.
+	unclosed   string
+	unclosedAt int
 }
 
 // featureUse is a Feature within one text, which several files may share.
@@ -55,6 +60,9 @@ const mainName = "\x00"
 
 var syntaxError = regexp.MustCompile(`(?s)^template: \x00:(\d+): (.*)`)
 
+// endsEarly matches what Go's parser says once an `end` is missing.
+var endsEarly = regexp.MustCompile(`^(unexpected (EOF|<define>|\{\{else\}\})|expected end; found)`)
+
 func (l *Library) parse(text string) *parsed {
 	if known, ok := l.parsed.Load(text); ok {
 		return known.(*parsed)
@@ -67,6 +75,9 @@ func (l *Library) parse(text string) *parsed {
 		if match := syntaxError.FindStringSubmatch(err.Error()); match != nil {
 			p.fault.line, _ = strconv.Atoi(match[1])
 			p.fault.cause = strings.ReplaceAll(match[2], mainName+":", "line ")
+		}
+		if opener, found := action.Unclosed(text); found && endsEarly.MatchString(p.fault.cause) {
+			p.fault.unclosed, p.fault.unclosedAt = opener.Keyword(), p.line(parse.Pos(opener.Start))
 		}
 	} else {
 		p.indexTrees(trees, l.functions)
@@ -106,7 +117,7 @@ func (p *parsed) indexTrees(trees map[string]*parse.Tree, functions map[string]*
 		})
 	}
 	if undefined != nil {
-		p.fault = &syntaxFault{p.line(undefined.Pos), "function " + strconv.Quote(undefined.Ident) + " not defined"}
+		p.fault = &syntaxFault{line: p.line(undefined.Pos), cause: "function " + strconv.Quote(undefined.Ident) + " not defined"}
 	}
 	p.scanActions()
 }
@@ -204,3 +215,6 @@ func (l *Library) Trees(text string) (main *parse.ListNode, defines map[string]*
 	}
 	return main, defines
 }
+
+// FunctionNames lists, sorted, the functions that templates may call.
+func FunctionNames() []string { return slices.Sorted(maps.Keys(repeatableFunctions())) }

@@ -12,6 +12,8 @@ import (
 type Origin struct {
 	// Site wrote the first visible character of the line. It is zero for a blank line.
 	Site Site
+	// Writers are all that have a part in the line: its texts, its actions, and the includes that have passed it on.
+	Writers []Site
 	// Values are the keys that the actions on the line read, in order.
 	Values []model.Path
 	// Guards are the keys read by the conditions around the line, innermost last.
@@ -77,20 +79,28 @@ func (t *trace) text(m *machine, node *parse.TextNode, text string) {
 	inFile := m.frames[len(m.frames)-1].definition.file != nil
 	t.write(text, func(line int) Origin {
 		if inFile {
-			return Origin{Site: Site{site.Path, site.Line + line}}
+			return originAt(Site{site.Path, site.Line + line})
 		}
-		return Origin{Site: site}
+		return originAt(site)
 	})
 }
+
+func originAt(site Site) Origin { return Origin{Site: site, Writers: []Site{site}} }
 
 func (t *trace) action(m *machine, node *parse.ActionNode, text string, mark traceMark) {
 	m.node = node
 	own := Origin{Site: m.site(), Values: t.since(mark), generic: !strings.Contains(node.String(), ".Values")}
 	inner := t.passedThrough(text, mark)
+	own.Writers = []Site{own.Site}
+	for _, included := range t.included[mark.included:] {
+		for i := 0; inner == nil && i < len(included.lines); i++ {
+			own.Writers = withWriters(own.Writers, included.lines[i].Writers)
+		}
+	}
 	t.included = t.included[:mark.included]
 	if strings.TrimSpace(text) == "" {
 		open := &t.lines[len(t.lines)-1]
-		open.Values = slices.Concat(open.Values, own.Values)
+		open.Values, open.Writers = slices.Concat(open.Values, own.Values), withWriters(open.Writers, own.Writers)
 	}
 	visible := 0
 	t.write(text, func(int) Origin {
@@ -98,9 +108,11 @@ func (t *trace) action(m *machine, node *parse.ActionNode, text string, mark tra
 			return own
 		}
 		origin := inner[visible-1]
+		writers := withWriters(own.Writers, origin.Writers)
 		if origin.generic {
-			return own
+			origin = own
 		}
+		origin.Writers = writers
 		if len(inner) == 1 {
 			origin.Values = own.Values
 		}
@@ -144,7 +156,7 @@ func (t *trace) write(text string, origin func(line int) Origin) {
 			continue
 		}
 		open, from := &t.lines[len(t.lines)-1], origin(i)
-		open.Values = slices.Concat(open.Values, from.Values)
+		open.Values, open.Writers = slices.Concat(open.Values, from.Values), withWriters(open.Writers, from.Writers)
 		if open.Site == (Site{}) {
 			open.Site, open.Guards, open.generic = from.Site, from.Guards, from.generic
 			if open.Guards == nil {
@@ -152,4 +164,20 @@ func (t *trace) write(text string, origin func(line int) Origin) {
 			}
 		}
 	}
+}
+
+// maxWriters bounds those of a line, which a helper may have put together from many.
+const maxWriters = 16
+
+// withWriters joins two lists, and changes neither.
+func withWriters(writers, more []Site) []Site {
+	if len(writers) == 0 {
+		return more
+	}
+	for _, site := range more {
+		if len(writers) < maxWriters && !slices.Contains(writers, site) {
+			writers = append(slices.Clip(writers), site)
+		}
+	}
+	return writers
 }

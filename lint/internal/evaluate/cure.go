@@ -85,15 +85,15 @@ func (r Release) probed(probes []values.Assignment) Release {
 	return r
 }
 
-// isAsDeclared reports whether the release has no values but its own and placeholders.
-func (r *Release) isAsDeclared() bool {
+// IsAsDeclared reports whether the release has no values but its own and placeholders.
+func (r *Release) IsAsDeclared() bool {
 	return !r.isProbe && !slices.ContainsFunc(r.Assignments, func(a values.Assignment) bool { return a.Origin != values.Placeholder })
 }
 
 // withSureFaults finds the faults of a step's templates that stay whatever its unknown keys hold. If a template was
 // left out for such a fault, it returns the step anew, with that fault.
 func (e *Evaluator) withSureFaults(r *rendering, step *Step, engine renderer) (*Step, error) {
-	if step.unknown == nil || !step.Source.isAsDeclared() {
+	if step.unknown == nil || !step.Source.IsAsDeclared() {
 		return step, nil
 	}
 	for _, fault := range step.stops() {
@@ -163,7 +163,7 @@ type cureKey struct {
 func (e *Evaluator) keepIncurable(r *Result) error {
 	for i, f := range r.Findings {
 		source := r.Steps[f.Step].Source
-		if len(f.suspects) == 0 || f.Severity == model.Note || !source.isAsDeclared() {
+		if len(f.suspects) == 0 || f.Severity == model.Note || !source.IsAsDeclared() {
 			continue
 		}
 		key := cureKey{r.FullIdentity(f), f.FieldPath().Field(), r.Case.ValueSet, source.Digest}

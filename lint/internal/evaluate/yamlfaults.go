@@ -49,3 +49,15 @@ func (e *Evaluator) addFaultsOf(step *Step, file *timeline.File, inCRDs bool) {
 		step.Faults = append(slices.Clip(step.Faults), fault)
 	}
 }
+
+// DocumentOf returns the rendered text that a fault of YAML is about, or nil.
+func (s *Step) DocumentOf(fault render.Fault) (*timeline.File, *manifest.Document) {
+	for i, file := range s.Files {
+		for j, document := range file.Documents {
+			if fault.Kind == model.FaultYAML && file.Path == fault.Template && document.Fault != "" && strings.HasPrefix(fault.Cause, document.Fault) {
+				return &s.Files[i], &file.Documents[j]
+			}
+		}
+	}
+	return nil, nil
+}

@@ -24,6 +24,8 @@ type Violation struct {
 	Detail string `json:"detail"`
 	// Fix says what to change, where the rule's general advice would mislead. Otherwise it is empty.
 	Fix string `json:"fix"`
+	// Meant is the name that an unknown field is a slip for, or empty.
+	Meant string `json:"meant"`
 	// Blank is set if the field is written, but with nothing in it.
 	Blank bool `json:"blank"`
 	// Tolerated is set if the API server accepts the object, though it may refuse its pods.

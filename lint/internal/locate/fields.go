@@ -68,9 +68,8 @@ func (l *Locator) KeysBehind(rendered *render.Rendered, item *timeline.Item, pat
 // OriginOf returns what wrote the line of a field or, if the object lacks that, of the nearest field above it.
 func (l *Locator) OriginOf(rendered *render.Rendered, item *timeline.Item, path model.Path) (origin emulator.Origin, isWritten bool) {
 	whole := slices.Concat(item.Prefix, path)
-	tree := l.renderedTree(item)
-	place := tree.Find(whole)
-	_, origin = l.Line(rendered, item.File, item.Document.Offset+cmp.Or(place.Line, tree.FirstLine()))
+	place := l.renderedTree(item).Find(whole)
+	_, origin = l.Line(rendered, item.File, l.RenderedLine(item, path))
 	return origin, place.Depth == len(whole) && place.Line > 0 && origin.Site.Line > 0
 }
 
@@ -173,4 +172,10 @@ func KeyMatching(rendered *render.Rendered, file *timeline.File, pattern string)
 		}
 	}
 	return found
+}
+
+// RenderedLine returns the line of an item's file on which a field, or else the nearest one above it, is rendered.
+func (l *Locator) RenderedLine(item *timeline.Item, path model.Path) int {
+	tree := l.renderedTree(item)
+	return item.Document.Offset + cmp.Or(tree.Find(slices.Concat(item.Prefix, path)).Line, tree.FirstLine())
 }

@@ -204,6 +204,8 @@ type Sourced struct {
 	Template string
 	// Editable is the line at which whoever deploys the release can mend it, if that is not the finding's location.
 	Editable Location
+	// Blamed is where the mistake is, if a repair has shown that to be elsewhere than the finding's location.
+	Blamed Location
 	// Identity is what the fingerprint is made of. FullIdentity always has the object's name and the release's too.
 	Identity, FullIdentity Identity
 	// IsFurther is set if an earlier finding has its FullIdentity, so that its reproducer must tell them apart.

@@ -42,6 +42,9 @@ type Report struct {
 	Unreached  []Branch        `json:"unreached,omitempty"`
 	Summary    Summary         `json:"summary"`
 	Inputs     []string        `json:"-"`
+	// Repairs also has those of the findings that were joined to another.
+	Repairs []*Repair   `json:"-"`
+	Fixed   []FixedFile `json:"fixed,omitzero"`
 }
 
 // Finding is one cause of a failure, however many cases show it.
@@ -68,8 +71,17 @@ type Finding struct {
 	Related []Related   `json:"related,omitempty"`
 	When    When        `json:"when"`
 	// Causes say what changed between the Helm versions that have the finding and those that do not.
-	Causes      []Cause `json:"causes,omitempty"`
-	Fingerprint string  `json:"fingerprint"`
+	Causes []Cause `json:"causes,omitempty"`
+	// Rendered are the lines around a fault of YAML.
+	Rendered    []RenderedLine `json:"rendered,omitempty"`
+	Repair      *Repair        `json:"repair,omitempty"`
+	Fingerprint string         `json:"fingerprint"`
+}
+
+// RenderedLine is a line of what a template gives.
+type RenderedLine struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
 
 // Object names a Kubernetes object.
@@ -84,9 +96,16 @@ type Location struct {
 	File string `json:"file"`
 	// Line is 0 if it is not known.
 	Line int `json:"line,omitempty"`
+	// Column, EndLine and EndColumn give the span, if that is known. They are documented in package lint.
+	Column    int `json:"column,omitempty"`
+	EndLine   int `json:"endLine,omitempty"`
+	EndColumn int `json:"endColumn,omitempty"`
 	// Snippet is the text of that line; empty if it might hold a secret.
 	Snippet string `json:"snippet,omitempty"`
 }
+
+// WholeLine returns the place without its span and its text.
+func (l Location) WholeLine() Location { return Location{File: l.File, Line: l.Line} }
 
 // ValueSource is a key of the values and, unless a flag sets it, the place where it is set.
 type ValueSource struct {

@@ -8,17 +8,22 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// fieldsOfObjects lists what Helm puts into a chart's dot, and into those of its objects that are maps. A misspelt
-// field of these prints nothing, where that of another object stops the render.
+// fieldsOfObjects lists what Helm puts into a chart's dot, and into its objects. A misspelt field of one that is a map
+// prints nothing, and that of another stops the render.
 var fieldsOfObjects = map[string][]string{
-	"":          {"Capabilities", "Chart", "Files", "Release", "Subcharts", "Template", "Values"},
-	".Release":  {"IsInstall", "IsUpgrade", "Name", "Namespace", "Revision", "Service"},
-	".Template": {"BasePath", "Name"},
+	"":                          {"Capabilities", "Chart", "Files", "Release", "Subcharts", "Template", "Values"},
+	".Release":                  {"IsInstall", "IsUpgrade", "Name", "Namespace", "Revision", "Service"},
+	".Template":                 {"BasePath", "Name"},
+	".Capabilities":             {"APIVersions", "HelmVersion", "KubeVersion"},
+	".Capabilities.KubeVersion": {"GitVersion", "Major", "Minor", "String", "Version"},
 	".Chart": {
 		"APIVersion", "Annotations", "AppVersion", "Condition", "Dependencies", "Deprecated", "Description", "Home", "Icon", "IsRoot",
 		"Keywords", "KubeVersion", "Maintainers", "Name", "Sources", "Tags", "Type", "Version",
 	},
 }
+
+// FieldsOf lists the fields of one of Helm's objects, such as ".Release", or of the dot for "".
+func FieldsOf(object string) []string { return fieldsOfObjects[object] }
 
 // checkObjectField finds a name that is nearly one of Helm's own objects, or one of their fields.
 func (r *reader) checkObjectField(from value, name string, node parse.Node) {

@@ -50,6 +50,7 @@ type Chart struct {
 	// Examples are the values that the chart's tests and examples use.
 	Examples func() []Example
 
+	Vocabulary func() *Vocabulary
 	// recordSizes holds the size of the release record, by the text of its manifests.
 	recordSizes sync.Map
 
@@ -76,7 +77,7 @@ type storedChart struct {
 	hasConditions bool
 	schemas       [2]func() *schema
 	// defaults holds values.yaml parsed once for each way in which Helm versions read it.
-	defaults sync.Map
+	defaults *sync.Map
 }
 
 // versionFault is a fault that the Helm versions with the trait have, and no others.
@@ -90,13 +91,23 @@ var byteOrderMark = []byte("\xEF\xBB\xBF")
 // Load reads a chart's files with Helm's loader. If no Helm version would take them, it says why.
 // Unless realRandom is set, the emulator's random functions are repeatable.
 func Load(files *model.Chart, limits model.Limits, realRandom bool) (*Chart, *model.InputError) {
+	return load(files, emulator.NewLibrary(limits, realRandom))
+}
+
+func newChart(files *model.Chart, library *emulator.Library) *Chart {
 	c := &Chart{
-		Chart: files, library: emulator.NewLibrary(limits, realRandom), texts: map[string][]byte{}, readOnly: readOnlyMaps{},
+		Chart: files, library: library, texts: make(map[string][]byte, len(files.Files)), readOnly: readOnlyMaps{},
 		sets: map[string]*templateSet{}, defaults: map[defaultsKey]*importedDefaults{},
 	}
-	stored := slices.Clone(files.Files)
-	for i, file := range stored {
+	for _, file := range files.Files {
 		c.texts[file.Path] = file.Data
+	}
+	return c
+}
+
+func load(files *model.Chart, library *emulator.Library) (*Chart, *model.InputError) {
+	c, stored := newChart(files, library), slices.Clone(files.Files)
+	for i, file := range stored {
 		stored[i].Data = bytes.TrimPrefix(file.Data, byteOrderMark)
 	}
 	loaded, err := loadFiles(stored)
@@ -148,7 +159,7 @@ func (c *Chart) locate(file string, key ...string) model.Location {
 }
 
 func (c *Chart) newStoredChart(loaded *chart.Chart, stored []model.ChartFile, versions map[string]string) *storedChart {
-	sc := &storedChart{chart: loaded, paths: map[string]string{}, files: emulator.Files{}}
+	sc := &storedChart{chart: loaded, paths: map[string]string{}, files: emulator.Files{}, defaults: new(sync.Map)}
 	folder := folderOf(loaded, stored)
 	for _, file := range stored {
 		if name, inside := strings.CutPrefix(file.Name, folder); inside {

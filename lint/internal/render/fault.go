@@ -16,7 +16,9 @@ type Fault struct {
 	Location model.Location
 	// Template is the path of the file that was being rendered, if one was.
 	Template string
-	Cause    string
+	// Callers are the includes that lead to Location, from the outermost.
+	Callers []emulator.Site
+	Cause   string
 	// Expression is the part of a template that went wrong.
 	Expression string
 	// Function is set if a function was called and refused its arguments.
@@ -57,7 +59,7 @@ var faultKinds = map[emulator.ErrorKind]model.FaultKind{
 
 func templateFault(err *emulator.Error) Fault {
 	fault := Fault{
-		Kind: faultKinds[err.Kind], Location: err.Site.Location(), Template: err.Template, Cause: err.Cause,
+		Kind: faultKinds[err.Kind], Location: err.Site.Location(), Template: err.Template, Callers: err.Callers, Cause: err.Cause,
 		Expression: err.Expression, Function: err.Function, Symptom: err.Error(), Lacks: err.Lacks, Value: err.Value,
 	}
 	if err.Lacks != 0 {

@@ -105,7 +105,7 @@ func (c *Chart) prepareOutlines() {
 		}
 	}
 	c.Outline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(false)) })
-	c.wholeOutline = c.Outline
+	c.wholeOutline, c.Vocabulary = c.Outline, sync.OnceValue(c.readVocabulary)
 	if slices.ContainsFunc(c.parts, func(p part) bool { return p.isForeign && !p.stored.isLibrary() }) {
 		c.wholeOutline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(true)) })
 	}

@@ -26,7 +26,7 @@ func (r *reviewer) checkUnusedDefaults(isIgnored func(model.ValueSource) bool) {
 		if chart.IsForeignKey(file.Prefix) || !chart.HasObjectsAt(file.Prefix) {
 			continue
 		}
-		unused := r.unusedIn(file)
+		unused := slices.DeleteFunc(r.unusedIn(file), r.isMeantByRead)
 		unused = slices.DeleteFunc(unused, r.checkMisspeltReads(unused))
 		unused = slices.DeleteFunc(unused, func(key model.Path) bool { return r.isLeftover(key, file) })
 		// An ignore of one key must neither hide the others nor leave that key among them.

@@ -40,6 +40,9 @@ func (r *reviewer) checkMisspeltReads(unread []model.Path) func(model.Path) bool
 		if at >= 0 {
 			meant = candidates[at]
 		} else if meant == nil {
+			meant = sharingStem(key, unread)
+		}
+		if meant == nil {
 			meant, isSure = r.guessMeant(key, candidates), false
 		}
 		place := placeOf(firstSite(key))
@@ -93,6 +96,21 @@ func (r *reviewer) testedInstead(key *outline.Key) model.Path {
 		if isText && sibling.Uses == outline.Tested && len(sibling.Compared) == 0 && key.Reads[0].When.Needs(sibling) {
 			return sibling.Path()
 		}
+	}
+	return nil
+}
+
+// sharingStem returns the unread key beside one that is printed without a test, if its name starts alike, as
+// replicaCount does for replicas.
+func sharingStem(key *outline.Key, unread []model.Path) model.Path {
+	var names []string
+	for _, other := range unread {
+		if slices.Equal(other[:len(other)-1], key.Parent.Path()) {
+			names = append(names, other[len(other)-1])
+		}
+	}
+	if name := nearestName(key.Name, names); name != "" && key.Has(outline.Printed) && !key.Has(outline.Tested|outline.Inspected) {
+		return key.Parent.Path().With(name)
 	}
 	return nil
 }

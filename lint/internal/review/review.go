@@ -65,6 +65,7 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkPrinted(r.prepared.Values, false)
 	}
 	if scope == Chart {
+		r.checkSlips()
 		r.checkRemoved()
 		r.checkNewlyRefused()
 		r.checkPodFields()

@@ -64,6 +64,11 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	for i := range report.Findings {
 		fillLists(&report.Findings[i].When)
 	}
+	for _, f := range report.Findings {
+		if f.Repair != nil {
+			report.Repairs = append(report.Repairs, f.Repair)
+		}
+	}
 	report.Summary.Ignored = countIgnored(filter.Dropped, report.Findings)
 	report.Findings = triage.Join(report.Findings)
 	if r.showsDropped {

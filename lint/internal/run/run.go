@@ -18,6 +18,8 @@ import (
 // Options say how a run is carried out. The fields are documented in lint.Request.
 type Options struct {
 	Fetch, UpdateBaseline   bool
+	Fix                     model.FixLevel
+	DryRun                  bool
 	AllowIncomplete         *bool
 	FailCriteria            model.FailCriteria
 	Worker                  Worker
@@ -30,6 +32,16 @@ var ErrRefused = errors.New("refused by Helm")
 // Lint checks all that a request names. With an error, the report is nil or holds what was completed.
 func Lint(ctx context.Context, request target.Request, options Options) (_ *model.Report, err error) {
 	defer concealError(&err)
+	if options.Fix != "" {
+		return fix(ctx, request, options)
+	}
+	if options.DryRun {
+		return nil, errors.New("--dry-run needs --fix")
+	}
+	return lint(ctx, request, options)
+}
+
+func lint(ctx context.Context, request target.Request, options Options) (*model.Report, error) {
 	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err

@@ -2,8 +2,11 @@
 package textfile
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -14,4 +17,29 @@ func Decode(data []byte) string {
 	// These decoders replace what they cannot read, and so never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// Open is Decode for a file that is to be edited. It keeps the ends of the lines, and returns the function that gives
+// a text the file's encoding and its byte order mark.
+func Open(data []byte) (text string, encode func(string) []byte) {
+	var mark []byte
+	saved := encoding.Nop
+	for known, of := range encodings {
+		if bytes.HasPrefix(data, []byte(known)) {
+			mark, saved = []byte(known), of
+		}
+	}
+	// These replace what they cannot read or write, and so never fail.
+	text, _ = saved.NewDecoder().String(string(data[len(mark):]))
+	return text, func(text string) []byte {
+		encoded, _ := saved.NewEncoder().Bytes([]byte(text))
+		return slices.Concat(mark, encoded)
+	}
+}
+
+// encodings holds them by their byte order marks.
+var encodings = map[string]encoding.Encoding{
+	"\xef\xbb\xbf": encoding.Nop,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }

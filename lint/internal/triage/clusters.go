@@ -24,13 +24,13 @@ func ForDeployers(all []model.Sourced) []model.Finding {
 	var findings []model.Finding
 	firstOf, taken := map[deployedCause]int{}, map[string]bool{}
 	for _, sourced := range all {
-		f := sourced.Finding
+		f := atMistake(sourced)
 		if sourced.Editable.File == "" && len(f.When.Clusters) == 0 {
 			findings = append(findings, f)
 			continue
 		}
 		if written := f.Location; sourced.Editable.File != "" && written.File != sourced.Editable.File {
-			written.Snippet = ""
+			written = written.WholeLine()
 			f.Location, f.Related = sourced.Editable, slices.Concat([]model.Related{{Object: f.Object, Location: written, Note: writtenHere}}, f.Related)
 		}
 		cause := deployedCause{f.Rule, sourced.Identity.Key, model.Location{File: f.Location.File, Line: f.Location.Line}, sourced.FullIdentity}
@@ -52,6 +52,21 @@ func ForDeployers(all []model.Sourced) []model.Finding {
 		firstOf[cause], taken[f.Fingerprint], findings = len(findings), true, append(findings, f)
 	}
 	return findings
+}
+
+// showsHere is the note of the line at which a mistake that was made elsewhere shows.
+const showsHere = "it shows here"
+
+// atMistake returns a finding at the span that its repair has shown to be at fault.
+func atMistake(sourced model.Sourced) model.Finding {
+	f, shown := sourced.Finding, sourced.Finding.Location.WholeLine()
+	if sourced.Blamed.File == "" {
+		return f
+	}
+	if f.Location = sourced.Blamed; shown != f.Location.WholeLine() && shown.Line > 0 && len(f.Rendered) == 0 {
+		f.Related = slices.Concat([]model.Related{{Object: f.Object, Location: shown, Note: showsHere}}, f.Related)
+	}
+	return f
 }
 
 func merge(first *model.Finding, other model.Finding) {

@@ -85,7 +85,7 @@ func commentMatches(comment model.Directive, sourced model.Sourced) bool {
 	if comment.WholeFile && sourced.Template == comment.Location.File {
 		return true
 	}
-	return covers(comment, sourced.Finding.Location) || covers(comment, sourced.Finding.Value.Location) || covers(comment, sourced.Editable)
+	return covers(comment, sourced.Finding.Location) || covers(comment, sourced.Finding.Value.Location) || covers(comment, sourced.Editable) || covers(comment, sourced.Blamed)
 }
 
 func covers(comment model.Directive, at model.Location) bool {

@@ -20,7 +20,7 @@ type sharedCause struct {
 
 // causeOf reports false for a finding that shares its entry with no other.
 func causeOf(f model.Finding) (cause sharedCause, isShared bool) {
-	cause = sharedCause{f.Rule, f.Chart, f.Release, "", f.Severity, f.Latent, f.New, f.Location}
+	cause = sharedCause{f.Rule, f.Chart, f.Release, "", f.Severity, f.Latent, f.New, f.Location.WholeLine()}
 	isAboutKey := f.Object.Kind == "" && f.Value.Key != ""
 	switch {
 	case model.AreTestSets(f.When.ValueSets) && !f.Latent && (f.Severity == model.Note || isAboutKey && f.Value.Location.File == f.Location.File):
@@ -57,13 +57,13 @@ func Join(findings []model.Finding) []model.Finding {
 			continue
 		}
 		first, related := &joined[at], model.Related{Object: f.Object, Location: f.Location, Note: SameFault}
-		related.Location.Snippet = ""
+		related.Location = f.Location.WholeLine()
 		switch {
 		case f.Object.Kind == "" || cause.rule == "":
 			related.Note = f.Message
-		case f.Location == first.Location && f.Object == first.Object:
+		case related.Location == first.Location.WholeLine() && f.Object == first.Object:
 			continue
-		case f.Location == first.Location:
+		case related.Location == first.Location.WholeLine():
 			related.Location.Line = 0
 		}
 		first.Related = append(slices.Clip(first.Related), related)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -252,4 +253,13 @@ func InBlockScalar(lines []string, index int) bool {
 		}
 	}
 	return false
+}
+
+// FirstInvalidLine returns the line with which a text stops being YAML. The parser often names an earlier or a later one.
+func FirstInvalidLine(text string) int {
+	ends := []int{0}
+	for line := range strings.Lines(text) {
+		ends = append(ends, ends[len(ends)-1]+len(line))
+	}
+	return min(sort.Search(len(ends), func(lines int) bool { return !Valid(text[:ends[lines]]) }), len(ends)-1)
 }

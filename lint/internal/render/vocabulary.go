@@ -1,0 +1,75 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/huandu/xstrings"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// Vocabulary counts the words of a chart's own files. Of two names that are one slip apart, it tells which was meant.
+type Vocabulary struct {
+	// Templates, Values and Docs count whole words: in the templates, in values.yaml, and in the README, the schema and
+	// the examples.
+	Templates, Values, Docs map[string]int
+	// parts counts the words of which those are made, in lower case.
+	parts map[string]int
+}
+
+func (c *Chart) readVocabulary() *Vocabulary {
+	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
+	count := func(into map[string]int, text string) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			into[word]++
+		}
+	}
+	for _, template := range c.Templates() {
+		count(v.Templates, template.Text)
+	}
+	count(v.Values, string(c.root.values.Data))
+	for _, file := range slices.Concat(c.CIValues, c.Chart.Examples, []model.File{c.Readme(), {Data: c.root.chart.Schema}}) {
+		count(v.Docs, string(file.Data))
+	}
+	for _, words := range []map[string]int{v.Templates, v.Values, v.Docs} {
+		for word, times := range words {
+			for _, part := range partsOf(word) {
+				v.parts[part] += times
+			}
+		}
+	}
+	return v
+}
+
+func partsOf(word string) []string { return strings.Split(xstrings.ToSnakeCase(word), "_") }
+
+// IsLone reports whether the chart has a word in only one place.
+func (v *Vocabulary) IsLone(word string) bool { return v.count(word) == 1 }
+
+func (v *Vocabulary) count(word string) int { return v.Templates[word] + v.Values[word] + v.Docs[word] }
+
+// Compare is positive if a word is more likely right than one that is a slip away from it, and 0 if nothing tells.
+// The right one is written more often, or is made of words that are, or starts in lower case as keys do.
+func (v *Vocabulary) Compare(word, other string) int {
+	rarestPart := func(word, other string) int {
+		own := slices.DeleteFunc(partsOf(word), func(part string) bool { return slices.Contains(partsOf(other), part) })
+		least := math.MaxInt
+		for _, part := range own {
+			least = min(least, v.parts[part])
+		}
+		return least
+	}
+	startsLow := func(word string) int {
+		if unicode.IsUpper(rune(word[0])) {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(
+		cmp.Compare(min(v.count(word), 2), min(v.count(other), 2)), cmp.Compare(rarestPart(word, other), rarestPart(other, word)),
+		cmp.Compare(startsLow(word), startsLow(other)), cmp.Compare(v.count(word), v.count(other)))
+}
