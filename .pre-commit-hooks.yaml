@@ -23,3 +23,12 @@
   language: system
   always_run: true
   require_serial: true
+
+# pre-commit fails a commit whose files a hook has changed, so that you can read the edits first.
+- id: chartguard-fix
+  name: chartguard --fix
+  description: Like chartguard, but first applies the repairs that leave every working render as it is.
+  entry: chartguard lint --fix --changed-files
+  language: golang
+  always_run: true
+  require_serial: true

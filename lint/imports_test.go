@@ -29,7 +29,7 @@ var mayImport = map[string]string{
 	"deployer/helmfile":  "chart deployer deployer/kustomize workspace yamlpos",
 	"discover":           "chart deployer deployer/argo deployer/flux deployer/foreign deployer/helmfile deployer/kustomize helmver kube locate render timeline values workspace yamlpos",
 	"target":             "chart config deployer discover helmver kube policy triage workspace",
-	"run":                "chart check compare config discover fetch policy repair secret target triage workspace",
+	"run":                "chart check compare config discover fetch helmver policy repair secret target triage workspace",
 	"fetch":              "chart workspace",
 	"check":              "analyze chart compare conceal emulator evaluate explore facts helmver kube locate manifest mend policy render review secret timeline triage values workspace",
 	"compare":            "apiserver conceal evaluate facts helmver locate manifest render secret timeline",

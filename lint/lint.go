@@ -51,6 +51,10 @@ type RenderOptions struct {
 	IsUpgrade bool
 	// IncludeCRDs prints the files of crds/ too.
 	IncludeCRDs bool
+	// ShowOnly, if set, holds the paths or the patterns, such as templates/service.yaml, of the only files to print.
+	ShowOnly []string
+	// Debug returns the text also if it is no YAML, beside the error.
+	Debug bool
 }
 
 // Render returns what `helm template` prints for the request's one chart and one Helm version.

@@ -1,6 +1,9 @@
 package lint
 
-import "github.com/chartguard/chartguard/lint/internal/model"
+import (
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/run"
+)
 
 // Report is the outcome of a run. Its JSON form is the report that `--format json` prints.
 type Report struct {
@@ -168,6 +171,9 @@ type When struct {
 	// ReleaseName is set if a latent finding needs a release name as long as this one.
 	ReleaseName string `json:"releaseName"`
 }
+
+// IsOnEveryHelm reports whether the finding holds on all versions of Helm that are known.
+func (w When) IsOnEveryHelm() bool { return run.IsEveryHelm(w.Helm) }
 
 // Cause is a change in Helm, and the place in the chart that depends on it.
 type Cause struct {

@@ -12,10 +12,10 @@ import (
 )
 
 type lintOptions struct {
-	request lint.Request
-	shard   shard
-	format  output.Format
-	quiet   bool
+	request        lint.Request
+	shard          shard
+	format         output.Format
+	quiet, verbose bool
 	// withDiff adds the diff to the Markdown, and comments puts that on the pull request.
 	withDiff, comments bool
 	files              reportFiles
@@ -39,6 +39,9 @@ Exit status: 0 passed; 1 findings at or above --fail-on; 2 the run could not be 
 or checked too little to pass.`,
 		Example: `  # The defaults, the ci/ values, and whatever toggles break the chart
   chartguard lint charts/edge
+
+  # Mend what has one evident repair
+  chartguard lint charts/edge --fix
 
   # Exactly what you deploy, on the cluster that you have
   chartguard lint charts/edge -f prod.yaml --helm 3.19 --nodes 1 --load-balancer=false
@@ -95,10 +98,12 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 		"pass also if a chart's own templates, all releases or a changed file were not checked")
 	addChoice(cmd, &o.format, "format", "FORMAT", output.Formats(), "what to print")
 	flags.BoolVarP(&o.quiet, "quiet", "q", false, "print only what fails the run, and the verdict")
+	flags.BoolVarP(&o.verbose, "verbose", "v", false, "print every finding in full, however many charts have some")
 	o.files.addFlag(cmd)
 	flags.BoolVar(&o.withDiff, "with-diff", false, "add the diff of the change to the Markdown report")
 	flags.BoolVar(&o.comments, "comment", false, "in GitHub Actions, keep the Markdown report in one comment on the pull request")
 	addLimitFlags(cmd, &req.Limits)
+	groupFlags(cmd)
 }
 
 func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
@@ -137,8 +142,13 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 		commentOnPullRequest(cmd, req, outcome)
 	}
 	printed := outcome
-	printed.Quiet = o.quiet
-	printErr := output.Write(cmd.OutOrStdout(), o.format, printed)
+	printed.Quiet, printed.Verbose = o.quiet, o.verbose
+	var printErr error
+	if req.DryRun {
+		printErr = output.Patch(cmd.OutOrStdout(), report.Fixed)
+	} else {
+		printErr = output.Write(cmd.OutOrStdout(), o.format, printed)
+	}
 	if err := errors.Join(runErr, rulesErr, printErr, o.files.write(outcome)); err != nil {
 		return reportedError{err}
 	}

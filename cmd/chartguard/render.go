@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
@@ -24,10 +26,7 @@ Exit status: 0 rendered; 1 Helm would refuse the chart or its values; 2 the run 
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			req.Paths, req.Stdin = paths, cmd.InOrStdin()
 			manifests, err := l.render(cmd.Context(), req, options)
-			if err != nil {
-				return err
-			}
-			return output.Manifests(cmd.OutOrStdout(), manifests)
+			return errors.Join(output.Manifests(cmd.OutOrStdout(), manifests), err)
 		},
 	}
 	addChartFlags(cmd, &req, "one Helm `VERSION`, such as 3, 3.14 or 3.4.2")
@@ -35,6 +34,8 @@ Exit status: 0 rendered; 1 Helm would refuse the chart or its values; 2 the run 
 	complete(cmd, "diff", "3", "4")
 	cmd.Flags().BoolVar(&options.IsUpgrade, "is-upgrade", false, "set .Release.IsUpgrade instead of .Release.IsInstall")
 	cmd.Flags().BoolVar(&options.IncludeCRDs, "include-crds", false, "print the files of crds/ too")
+	cmd.Flags().StringArrayVarP(&options.ShowOnly, "show-only", "s", nil, "print only this `TEMPLATE`, such as templates/service.yaml (repeatable)")
+	cmd.Flags().BoolVar(&options.Debug, "debug", false, "print the text also if it is not valid YAML")
 	addLimitFlags(cmd, &req.Limits)
 	return cmd
 }

@@ -45,14 +45,14 @@ func nearest(word string, names []string) string {
 // rejectDetachedValue catches "--wait false", which would otherwise be read as --wait=true and a path.
 func rejectDetachedValue(cmd *cobra.Command, args []string) error {
 	for _, arg := range args {
-		if arg != "true" && arg != "false" && arg != "legacy" {
+		if arg != "true" && arg != "false" && arg != "legacy" && arg != "all" {
 			continue
 		}
 		if _, err := os.Stat(arg); err == nil {
 			continue
 		}
-		for _, name := range []string{"wait", "explore", "load-balancer"} {
-			if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == "true" {
+		for _, name := range []string{"wait", "explore", "load-balancer", "fix"} {
+			if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == cmd.Flag(name).NoOptDefVal {
 				return fmt.Errorf("there is no path %q; did you mean --%s=%s?", arg, name, arg)
 			}
 		}

@@ -57,6 +57,27 @@ report contains {
 	forwards_to(offered, declared)
 }
 
+# The kubelet counts a probe that it cannot make as neither failed nor passed.
+report contains {
+	"object": pod.object,
+	"path": probe.path,
+	"key": concat(" ", [container.name, probe.type]),
+	"severity": "warning",
+	"message": sprintf("the livenessProbe of container %q in %s never runs: it names the port %q, which the container does not declare", [container.name, say.name(pod.object), probe.port_name]),
+	"symptom": "Liveness probe errored",
+	"fix": say.one_of("Name one of the container's ports", names),
+} if {
+	some pod in input.pods
+	some container in pod.containers
+	some probe in container.probes
+	probe.type == "livenessProbe"
+	probe.port_name != ""
+	pod.step.declared
+	names := {port.name | some port in container.ports}
+	not probe.port_name in names
+	not probe.port_name in {other.port_name | some other in container.probes; holds_readiness(pod, other)}
+}
+
 holds_readiness(pod, probe) if {
 	pod.starts
 	probe.type != "livenessProbe"

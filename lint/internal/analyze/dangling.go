@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -59,8 +60,11 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	if at := slices.IndexFunc(own, isTarget); at >= 0 {
 		return missingPort(to, own[at:at+1], true)
 	}
-	// To name a Certificate's Secret in its place is a slip, however the name is built.
-	if at := slices.IndexFunc(own, func(other *timeline.Item) bool { return to.kind == "Certificate" && secretCreatedBy(other) == name }); at >= 0 {
+	// To miss by a letter, or to name a Certificate's Secret in its place, is a slip however the name is built.
+	if at := slices.IndexFunc(own, func(other *timeline.Item) bool {
+		isNear := min(model.SlipOf(name, other.Name), model.SlipOf(other.Name, name)) < model.StrayLetter && !slices.ContainsFunc(a.OfKind(to.kind), isTarget)
+		return isNear || to.kind == "Certificate" && secretCreatedBy(other) == name
+	}); at >= 0 {
 		return facts.Dangling{State: isAbsent, Path: to.name.Path, Nearest: refs(own[at])}
 	}
 	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {

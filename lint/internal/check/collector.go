@@ -41,6 +41,8 @@ type merged struct {
 	asked *model.When
 	// longestName is set if it needs a release name that is longer than that.
 	longestName int
+	// neededKeys are set if giving those a value does away with it.
+	neededKeys []string
 	// preface says what else it needs, and goes before its message.
 	preface string
 	// others are further objects with the same cause.

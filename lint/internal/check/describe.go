@@ -34,6 +34,10 @@ func report(s *session, base *evaluate.Result) error {
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
+		mended, err := m.mend(mender, isDropped)
+		if err != nil {
+			return err
+		}
 		sourced, err := describeWithoutSecrets(&s.Locator, concealer, *m)
 		if err != nil {
 			return err
@@ -54,11 +58,7 @@ func report(s *session, base *evaluate.Result) error {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
 			}
 		}
-		if !isDropped && m.helmRanges == nil {
-			if err := addRepair(&sourced, mender, m); err != nil {
-				return err
-			}
-		}
+		finding.Repair, finding.Fix, sourced.Blamed = mended.Repair, cmp.Or(mended.Advice, finding.Fix), mended.Blamed
 		if err := concealer.Places(&sourced, m.result, m.Finding); err != nil {
 			return err
 		}

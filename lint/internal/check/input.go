@@ -53,9 +53,14 @@ func (c *collector) addMissingInput(r *evaluate.Result, inputs []explore.Input) 
 	for _, input := range inputs {
 		keys = append(keys, input.Placeholder.Path.Key())
 	}
-	f, list := inputs[0].Finding, strings.Join(keys, ", ")
-	f.Finding = new(*f.Finding)
-	f.Message, f.Value = "the chart needs a value for "+list+"; without one, "+f.Message, keys[0]
-	f.Fix = "Give " + list + " a value. To tell the chart's users so, wrap it in `required` where the template reads it."
-	c.addDeclared(r, f).excuse = model.WantsValues
+	m := c.addDeclared(r, inputs[0].Finding)
+	m.excuse, m.neededKeys = model.WantsValues, keys
+}
+
+// askForInput rewords a finding as one about the keys that it needs.
+func (m *merged) askForInput() {
+	list := strings.Join(m.neededKeys, ", ")
+	m.Finding.Finding = new(*m.Finding.Finding)
+	m.Message, m.Value = "the chart needs a value for "+list+"; without one, "+m.Message, m.neededKeys[0]
+	m.Fix = "Give " + list + " a value. To tell the chart's users so, wrap it in `required` where the template reads it."
 }

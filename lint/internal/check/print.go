@@ -89,7 +89,18 @@ func (p printer) template(helm helmver.Version, engine render.Engine) (result pr
 	if p.job.Render.IncludeCRDs {
 		crds = sourcesOf(result.rendered.CRDs)
 	}
-	if result.text, err = p.parser.Print(crds, sourcesOf(result.rendered.Files), helm); err != nil {
+	files := sourcesOf(result.rendered.Files)
+	// As in Helm, a fault in a file that is not shown is one all the same.
+	if result.text, err = p.parser.Print(crds, files, helm); err != nil {
+		if result.refusal = err.Error(); p.job.Render.Debug {
+			result.text = manifest.PrintAsItIs(files)
+		}
+		return result, nil
+	}
+	if patterns := p.job.Render.ShowOnly; len(patterns) > 0 {
+		result.text, err = manifest.ShowOnly(result.text, patterns)
+	}
+	if err != nil {
 		result.refusal = err.Error()
 	}
 	return result, nil

@@ -1,19 +1,23 @@
 package check
 
 import (
-	"cmp"
-
 	"github.com/chartguard/chartguard/lint/internal/locate"
 	"github.com/chartguard/chartguard/lint/internal/mend"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// addRepair gives a finding the edit that mends it, and the place of the mistake.
-func addRepair(sourced *model.Sourced, mender *mend.Mender, m *merged) error {
-	outcome, err := mender.Mend(m.result, m.Finding)
-	finding := &sourced.Finding
-	finding.Repair, finding.Fix, sourced.Blamed = outcome.Repair, cmp.Or(outcome.Advice, finding.Fix), outcome.Blamed
-	return err
+// mend looks for a finding's repair. What a value would do away with is the user's to give, unless a slip explains it.
+func (m *merged) mend(mender *mend.Mender, isDropped bool) (outcome mend.Outcome, err error) {
+	if !isDropped && m.helmRanges == nil {
+		outcome, err = mender.Mend(m.result, m.Finding)
+	}
+	if m.excuse == model.WantsValues && outcome.IsSlip {
+		m.excuse = ""
+	} else if len(m.neededKeys) > 0 {
+		m.askForInput()
+		return mend.Outcome{}, err
+	}
+	return outcome, err
 }
 
 // addSpans gives each place of a finding whose text is shown the columns of what the finding is about.

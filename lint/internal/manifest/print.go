@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,3 +51,33 @@ func (p *Parser) Print(crds, files []Source, helm helmver.Version) (string, erro
 }
 
 func withSource(name, text string) string { return "---\n# Source: " + name + "\n" + text + "\n" }
+
+// PrintAsItIs writes rendered files whole, as `helm template --debug` does with those that are no YAML.
+func PrintAsItIs(files []Source) string {
+	var text strings.Builder
+	for _, file := range files {
+		text.WriteString(withSource(file.Name, file.Text))
+	}
+	return text.String()
+}
+
+// ShowOnly keeps the documents of what Print has written whose files, without the chart's name, match some patterns.
+// They come in the order of the patterns.
+func ShowOnly(printed string, patterns []string) (string, error) {
+	const header = "---\n# Source: "
+	var shown strings.Builder
+	for _, pattern := range patterns {
+		before := shown.Len()
+		for _, document := range strings.Split("\n"+printed, "\n"+header)[1:] {
+			name, _, _ := strings.Cut(document, "\n")
+			_, name, _ = strings.Cut(name, "/")
+			if matches, _ := path.Match(filepath.ToSlash(pattern), name); matches {
+				shown.WriteString(header + strings.TrimSpace(document) + "\n")
+			}
+		}
+		if shown.Len() == before {
+			return "", fmt.Errorf("could not find template %s in chart", pattern)
+		}
+	}
+	return shown.String(), nil
+}

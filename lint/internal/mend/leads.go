@@ -88,7 +88,8 @@ func (s *search) forFault(fault render.Fault) []repair.Proposal {
 		return repair.Variables(line, match[1])
 	}
 	if match := undefinedHelper.FindStringSubmatch(fault.Cause); found && match != nil {
-		return s.forHelper(line, match[1])
+		// The name may have been put together with .Template.BasePath.
+		return append(s.forHelper(line, match[1]), builtIns(line)...)
 	}
 	if found && fault.Kind == model.FaultSyntax {
 		s.isOnlyByLayout = true

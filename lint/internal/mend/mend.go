@@ -45,6 +45,8 @@ type Outcome struct {
 	Advice string
 	// Blamed is the span of the mistake.
 	Blamed model.Location
+	// IsSlip is set if the edit undoes a misspelling or broken YAML, which no value of a user's is meant to make up for.
+	IsSlip bool
 }
 
 // Mend looks for the repair of a finding of a result.
@@ -76,6 +78,7 @@ func (m *Mender) Mend(r *evaluate.Result, f evaluate.Finding) (Outcome, error) {
 	}
 	outcome := Outcome{Advice: first.Advice, Blamed: m.placeOf(first.At), Repair: m.inFiles(first.Edits, s.step.Source)}
 	if outcome.Repair != nil {
+		outcome.IsSlip = first.Evidence == repair.NearName || s.fault() != nil && s.fault().Kind == model.FaultYAML
 		outcome.Repair.Safe, err = s.isSafe(first)
 	}
 	return outcome, err

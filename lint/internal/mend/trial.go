@@ -8,12 +8,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/repair"
+	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
 // trial is a case with the edits of a proposal made.
@@ -41,6 +43,12 @@ func (s *search) try(proposal repair.Proposal) (*trial, error) {
 	c := withEdits(s.before.Case, proposal.Edits, s.evaluator.Parser())
 	if c == nil {
 		return nil, nil
+	}
+	for i := range c.Releases {
+		// A placeholder may stand in for the very key that is misspelt.
+		c.Releases[i].Assignments = slices.DeleteFunc(slices.Clone(c.Releases[i].Assignments), func(a values.Assignment) bool {
+			return a.Origin == values.Placeholder && proposal.Evidence == repair.NearName && (slices.Contains(a.Path, proposal.At.String()) || slices.Contains(a.Path, proposal.Edits[0].Text))
+		})
 	}
 	isHopeless, err := s.isHopeless(c, proposal)
 	var after *evaluate.Result
@@ -119,7 +127,25 @@ func (s *search) wasHidden(t *trial, f evaluate.Finding) bool {
 	if at >= 0 {
 		return !isInEditedFile(step.Faults[at].Template) && !isInEditedFile(f.Place.File)
 	}
-	return !isOnEditedLine && (f.Item == nil || !f.Traits.IsAboutShape || !isInEditedFile(f.Item.File.Path))
+	return !isOnEditedLine && (f.Item == nil || !f.Traits.IsAboutShape || !s.isNearEdit(t, f))
+}
+
+// isNearEdit reports whether an edited line has a part in the field of a finding, or in the lines around that.
+func (s *search) isNearEdit(t *trial, f evaluate.Finding) bool {
+	const linesAround = 2
+	locator := &s.evaluator.Locator
+	line := locator.RenderedLine(f.Item, f.FieldPath())
+	for near := max(line-linesAround, 1); near <= line+linesAround; near++ {
+		_, origin := locator.Line(t.after.Steps[f.Item.RenderedAt].Rendered, f.Item.File, near)
+		for _, edit := range t.Edits {
+			if at := edit.Resolved(); slices.ContainsFunc(origin.Writers, func(writer emulator.Site) bool {
+				return writer.Path == at.File && max(writer.Line-at.Line, at.Line-writer.Line) <= linesAround
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // weight is higher for a trial that leaves more wrong.

@@ -162,6 +162,8 @@ type RenderOptions struct {
 	Diff        string
 	IsUpgrade   bool
 	IncludeCRDs bool
+	ShowOnly    []string
+	Debug       bool
 }
 
 // Result is what a job produced.

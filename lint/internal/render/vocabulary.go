@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,12 +18,14 @@ type Vocabulary struct {
 	// Templates, Values and Docs count whole words: in the templates, in values.yaml, and in the README, the schema and
 	// the examples.
 	Templates, Values, Docs map[string]int
+	// keys counts the words that a template asks for as a field, or that values.yaml has before a colon.
+	keys map[string]int
 	// parts counts the words of which those are made, in lower case.
 	parts map[string]int
 }
 
 func (c *Chart) readVocabulary() *Vocabulary {
-	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
+	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
 	count := func(into map[string]int, text string) {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			into[word]++
@@ -30,8 +33,10 @@ func (c *Chart) readVocabulary() *Vocabulary {
 	}
 	for _, template := range c.Templates() {
 		count(v.Templates, template.Text)
+		count(v.keys, strings.Join(selector.FindAllString(template.Text, -1), " "))
 	}
 	count(v.Values, string(c.root.values.Data))
+	count(v.keys, strings.Join(keyOfValues.FindAllString(string(c.root.values.Data), -1), " "))
 	for _, file := range slices.Concat(c.CIValues, c.Chart.Examples, []model.File{c.Readme(), {Data: c.root.chart.Schema}}) {
 		count(v.Docs, string(file.Data))
 	}
@@ -45,10 +50,18 @@ func (c *Chart) readVocabulary() *Vocabulary {
 	return v
 }
 
+var (
+	selector    = regexp.MustCompile(`\.[A-Za-z_]\w*`)
+	keyOfValues = regexp.MustCompile(`(?m)^[ #-]*\w+:`)
+)
+
 func partsOf(word string) []string { return strings.Split(xstrings.ToSnakeCase(word), "_") }
 
-// IsLone reports whether the chart has a word in only one place.
-func (v *Vocabulary) IsLone(word string) bool { return v.count(word) == 1 }
+// IsLone reports whether the chart has the name of a key in only one place. If another differs from it only in case,
+// prose does not count, since any sentence may start with it.
+func (v *Vocabulary) IsLone(name, other string) bool {
+	return v.count(name) == 1 || strings.EqualFold(name, other) && v.keys[name] == 1
+}
 
 func (v *Vocabulary) count(word string) int { return v.Templates[word] + v.Values[word] + v.Docs[word] }
 
@@ -69,7 +82,12 @@ func (v *Vocabulary) Compare(word, other string) int {
 		}
 		return 1
 	}
+	if strings.EqualFold(word, other) && min(v.keys[word], 2) != min(v.keys[other], 2) {
+		return cmp.Compare(v.keys[word], v.keys[other])
+	}
+	if strings.EqualFold(word, other) && startsLow(word) != startsLow(other) {
+		return cmp.Compare(startsLow(word), startsLow(other))
+	}
 	return cmp.Or(
-		cmp.Compare(min(v.count(word), 2), min(v.count(other), 2)), cmp.Compare(rarestPart(word, other), rarestPart(other, word)),
-		cmp.Compare(startsLow(word), startsLow(other)), cmp.Compare(v.count(word), v.count(other)))
+		cmp.Compare(min(v.count(word), 2), min(v.count(other), 2)), cmp.Compare(rarestPart(word, other), rarestPart(other, word)), cmp.Compare(v.count(word), v.count(other)))
 }

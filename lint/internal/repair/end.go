@@ -19,7 +19,13 @@ func Ends(source *Source) (proposals []Proposal) {
 	if strings.HasPrefix(whole.String(), "{{-") || opener.Keyword() == "define" {
 		end = "{{- end }}"
 	}
-	for _, last := range source.lastLinesOf(opener) {
+	lasts := source.lastLinesOf(opener)
+	// A test of the key that its first field prints is there for that field alone.
+	if key := strings.TrimPrefix(opener.Code, "if "); len(lasts) > 1 && !strings.ContainsAny(key, " (") &&
+		len(Span{source, opener.End, lasts[0].End}.Words(key)) > 0 && len(Span{source, lasts[0].End, lasts[len(lasts)-1].End}.Words(key)) == 0 {
+		lasts = lasts[:1]
+	}
+	for _, last := range lasts {
 		line, _ := positionOf(source.Text[:last.Start])
 		advice := fmt.Sprintf("Close this `%s` with `%s` after line %d.", opener.Keyword(), end, line)
 		proposals = append(proposals, propose(Usual, whole, advice, last.followedBy("\n"+source.Text[opener.Start-opener.Column(source.Text):opener.Start]+end)))

@@ -100,6 +100,7 @@ func Unrendered(rendered *render.Rendered, scope Scope, locator *locate.Locator)
 	}
 	r := &reviewer{rendered: rendered, prepared: rendered.Prepared, locator: locator}
 	r.checkMistakes(true)
+	r.checkSlips()
 	if len(r.prepared.Chart.Unvendored()) == 0 {
 		own := r.prepared.DefaultsFiles()[0]
 		r.checkMisspeltReads(r.unusedIn(own))

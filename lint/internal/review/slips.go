@@ -50,12 +50,18 @@ func slipsOf(chart *render.Chart, key *outline.Key, isDefault bool, entries, own
 		}
 		words := chart.Vocabulary()
 		_, isOwn := ownEntries[name]
-		isLoneRead := !isDefault && words.IsLone(key.Name) && !strings.Contains(firstSite(key).Line(), "."+name+" ")
-		if isLoneDefault := isOwn && words.IsLone(name); isLoneRead || isLoneDefault {
+		isLoneRead := !isDefault && words.IsLone(key.Name, name) && !readsAsFallback(key, name)
+		if isLoneDefault := isOwn && words.IsLone(name, key.Name); isLoneRead || isLoneDefault {
 			slips = append(slips, Slip{key, name, isLoneDefault && words.Compare(key.Name, name) > 0})
 		}
 	}
 	return slips
+}
+
+// readsAsFallback reports whether the line that reads a key chooses between it and one beside it, as for an older name.
+func readsAsFallback(key *outline.Key, other string) bool {
+	line := firstSite(key).Line()
+	return isHarmless.MatchString(line) && strings.Contains(line, "."+key.Parent.Path().With(other).Key()+" ")
 }
 
 // checkSlips reports each slip at the line that reads the key.

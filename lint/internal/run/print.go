@@ -66,7 +66,7 @@ func output(ctx context.Context, job model.Job, worker Worker) ([]byte, error) {
 	case result.Failure != "":
 		return nil, jobFailure(job, result)
 	case result.Refusal != "":
-		return nil, fmt.Errorf("%s: %w: %s", job.Name, ErrRefused, result.Refusal)
+		return result.Output, fmt.Errorf("%s: %w: %s", job.Name, ErrRefused, result.Refusal)
 	}
 	return result.Output, nil
 }

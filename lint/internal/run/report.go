@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
 	"github.com/chartguard/chartguard/lint/internal/triage"
@@ -142,4 +143,9 @@ func (r *reporter) coverage(targets []target.Target, results []model.Result) (co
 		}
 	}
 	return coverage
+}
+
+// IsEveryHelm reports whether some ranges of versions are all that are known.
+func IsEveryHelm(ranges []string) bool {
+	return slices.Equal(ranges, helmver.Ranges(func(helmver.Version) bool { return true }))
 }

@@ -21,9 +21,11 @@ type detail struct {
 	lines []string
 }
 
+const renderedLabel = "renders"
+
 // details returns all that a finding says beyond its message and its place.
 func details(f lint.Finding) []detail {
-	var steps, related, causes []string
+	var steps, related, causes, rendered []string
 	for i, step := range f.Steps {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, step))
 	}
@@ -38,7 +40,11 @@ func details(f lint.Finding) []detail {
 	for _, cause := range f.Causes {
 		causes = append(causes, withPlace(cause.Message, cause.Location))
 	}
+	for _, line := range f.Rendered {
+		rendered = append(rendered, fmt.Sprintf("%4d | %s", line.Line, excerpt(cmp.Or(line.Text, "(not shown)"), maxSnippetRunes)))
+	}
 	return nonEmpty([]detail{
+		{renderedLabel, rendered},
 		{"value", entries(withPlace(f.Value.Key, f.Value.Location))},
 		{"steps", entries(steps...)},
 		{"related", entries(related...)},
@@ -89,7 +95,7 @@ func conditions(when lint.When) string {
 		flags = append(flags, "--release-name", shellWord(when.ReleaseName))
 	}
 	var versions string
-	if len(when.Helm) > 0 {
+	if len(when.Helm) > 0 && !when.IsOnEveryHelm() {
 		versions = "on Helm " + strings.Join(when.Helm, ", ")
 	}
 	if len(when.Kube) > 0 {

@@ -22,6 +22,7 @@ var (
 // writeGitHub writes the whole report as text for the log, then annotations for the most severe findings.
 func writeGitHub(w io.Writer, o Outcome) error {
 	p := newPage(w)
+	o.Verbose = true
 	p.report(o)
 
 	shown, omitted := map[string]int{}, 0
@@ -48,6 +49,9 @@ func writeGitHub(w io.Writer, o Outcome) error {
 		properties := "file=" + annotationProperty.Replace(OneLine(at.File))
 		if at.Line > 0 {
 			properties += fmt.Sprintf(",line=%d", at.Line)
+			if at.Column > 0 && at.EndLine == at.Line {
+				properties += fmt.Sprintf(",col=%d,endColumn=%d", at.Column, at.EndColumn)
+			}
 		} else {
 			message += "\nin: " + place(site(f))
 		}

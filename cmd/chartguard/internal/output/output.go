@@ -56,6 +56,8 @@ type Outcome struct {
 	FailCriteria lint.FailCriteria
 	// Quiet leaves out of the text all that does not decide the verdict.
 	Quiet bool
+	// Verbose has the text show all findings in full, however many charts have some.
+	Verbose bool
 	// Comparison, if set, is the diff of the change, which the Markdown has after the findings.
 	Comparison *lint.Comparison
 	// MaxMarkdownBytes, if set, is for a place with less room than a job summary.

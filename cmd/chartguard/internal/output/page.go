@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/fatih/color"
 	"github.com/mattn/go-colorable"
@@ -17,10 +18,33 @@ import (
 type page struct {
 	bytes.Buffer
 	coloured bool
+	// columns is the width of the terminal, or 0 for a log, whose lines are not wrapped.
+	columns int
 }
 
 func newPage(w io.Writer) *page {
-	return &page{coloured: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+	p := &page{coloured: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+	if file, isFile := w.(*os.File); isFile {
+		p.columns, _, _ = term.GetSize(int(file.Fd())) // What is no terminal has none.
+	}
+	return p
+}
+
+// wrapped breaks a text between its words, for a first line and further ones that each begin at some column.
+func (p *page) wrapped(text string, first, further int) []string {
+	const narrowest = 60
+	if p.columns < narrowest {
+		return []string{text}
+	}
+	lines, room := []string{""}, p.columns-first
+	for word := range strings.SplitAfterSeq(text, " ") {
+		if last := &lines[len(lines)-1]; widthOf(*last+word) > room && (*last != "" || len(lines) == 1 && first > further) {
+			*last, room = strings.TrimRight(*last, " "), p.columns-further
+			lines = append(lines, "")
+		}
+		lines[len(lines)-1] += word
+	}
+	return lines
 }
 
 func isTerminal(w io.Writer) bool {

@@ -49,6 +49,7 @@ func writeSARIF(w io.Writer, o Outcome) error {
 		Runs: []sarifRun{{
 			Tool:        sarifTool{driver},
 			Invocations: []sarifInvocation{newSARIFInvocation(o, len(findings)-len(results))},
+			ColumnKind:  "unicodeCodePoints",
 			Results:     list(results),
 		}},
 	})
@@ -56,7 +57,7 @@ func writeSARIF(w io.Writer, o Outcome) error {
 
 func newSARIFResult(f lint.Finding, repo repository) sarifResult {
 	at, remark := repo.locateWithLine(f)
-	result := sarifResult{RuleID: f.Rule, Locations: []sarifLocation{newSARIFLocation(0, at)}}
+	result := sarifResult{RuleID: f.Rule, Locations: []sarifLocation{newSARIFLocation(0, at)}, Fixes: newSARIFFixes(f, repo)}
 	if f.Fingerprint != "" {
 		// GitHub reads only primaryLocationLineHash, which its upload action adds.
 		result.Fingerprints = map[string]string{"chartguard/v1": f.Fingerprint}
@@ -87,7 +88,7 @@ func newSARIFResult(f lint.Finding, repo repository) sarifResult {
 
 func newSARIFLocation(id int, at lint.Location) sarifLocation {
 	uri := url.URL{Path: at.File}
-	return sarifLocation{ID: id, Physical: sarifPhysical{sarifArtifact{uri.String()}, sarifRegion{at.Line}}}
+	return sarifLocation{ID: id, Physical: sarifPhysical{sarifArtifact{uri.String()}, sarifRegion{at.Line, at.Column, at.EndLine, at.EndColumn}}}
 }
 
 // ruleOf falls back on what the finding says, since SARIF must describe every rule that it names.
