@@ -59,7 +59,7 @@ func each[From, To any](list []From, convert func(From) To) []To {
 
 func publicReport(r *model.Report) *Report {
 	return &Report{
-		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary), Inputs: r.Inputs, NeededCRDs: r.NeededCRDs,
+		Version: r.Version, Findings: each(r.Findings, publicFinding), Summary: Summary(r.Summary), Inputs: r.Inputs, Printed: r.Printed, NeededCRDs: r.NeededCRDs,
 		Changes: each(r.Changes, func(c model.FileChange) Change { return Change{c.File, ChangeStatus(c.Status), c.Reason} }),
 		Dropped: each(r.Dropped, func(d model.Dropped) Dropped {
 			return Dropped{publicFinding(d.Finding), string(d.Reason), d.Lowered, d.Explanation}

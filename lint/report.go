@@ -25,6 +25,9 @@ type Report struct {
 	Summary   Summary  `json:"summary"`
 	// Fixed lists the files that Request.Fix has changed or, in a dry run, would change.
 	Fixed []FixedFile `json:"fixed,omitzero"`
+	// Printed holds what `print` writes in the user's rules, for the declared values without their secrets. It is no
+	// part of the JSON form.
+	Printed []string `json:"-"`
 	// Inputs holds, sorted, the real path of each file that the run has read. It is no part of the JSON form.
 	Inputs []string `json:"-"`
 }

@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 
 	"github.com/chartguard/chartguard/lint/internal/fixture"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/run"
 )
 
@@ -47,4 +49,21 @@ func WithExample(rule Rule) (Rule, error) {
 	}
 	rule.Example, rule.Cure, err = f.Example()
 	return rule, err
+}
+
+// RuleTest is the outcome of one test of a user's rules.
+type RuleTest struct {
+	Name     string
+	Location Location
+	// Failure says why it fails, and is empty if it passes.
+	Failure string
+	// Printed holds what `print` has written during it, each line with its place.
+	Printed []string
+}
+
+// TestRules runs the tests of the config file's rules: the rules named test_... in the files named *_test.rego beside
+// them. To find none is an error. The path is as for [Rules].
+func TestRules(ctx context.Context, configPath string) ([]RuleTest, error) {
+	tests, err := run.TestRules(ctx, configPath)
+	return each(tests, func(t model.RuleTest) RuleTest { return RuleTest{t.Name, Location(t.Location), t.Failure, t.Printed} }), err
 }

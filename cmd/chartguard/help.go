@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,8 +30,9 @@ func groupFlags(cmd *cobra.Command) {
 		})
 		text := fmt.Sprintf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
 		for i, group := range groups {
-			const columns = 110
-			text += fmt.Sprintf("\n%s:\n%s", headings[i], group.FlagUsagesWrapped(columns))
+			// Nobody gives a plain switch a value.
+			const columns, optionalValue = 110, "[=true|false]"
+			text += fmt.Sprintf("\n%s:\n%s", headings[i], strings.ReplaceAll(group.FlagUsagesWrapped(columns), optionalValue, strings.Repeat(" ", len(optionalValue))))
 		}
 		_, err := io.WriteString(cmd.OutOrStderr(), text)
 		return err

@@ -130,6 +130,7 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 		return runErr
 	}
 
+	output.Printed(cmd.ErrOrStderr(), report.Printed)
 	outcome := output.Outcome{Report: report, Failure: runErr, FailCriteria: req.FailCriteria, Version: currentVersion()}
 	var rulesErr error
 	if o.format == output.SARIF || o.files.has(output.SARIF) {

@@ -42,6 +42,6 @@ where, with which values and Helm versions, and what to change.`,
 	root.SetVersionTemplate("chartguard {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newLintCommand(l), newDiffCommand(l), newFetchCommand(l), newRenderCommand(l), newInspectCommand(l),
-		newRulesCommand(l), newExplainCommand(l), newVersionCommand(), newCompletionCommand())
+		newRulesCommand(l), newExplainCommand(l), newTestCommand(), newVersionCommand(), newCompletionCommand())
 	return root
 }

@@ -11,9 +11,8 @@
 #   severity: error
 #   symptom: namespaces not found; exists and cannot be imported into the current release
 #   fix: >-
-#     Remove the Namespace from the chart and create it before the install, or make the hooks in it
-#     post-install hooks.
-#     Where it is installed, first release it with helm.sh/resource-policy: keep, or Helm deletes it.
+#     Remove the Namespace from the chart, and create it before the install. Where it is installed,
+#     first release it with helm.sh/resource-policy: keep, or Helm deletes it.
 #   evidence: proved
 package chartguard.rules.api["late-namespace"]
 

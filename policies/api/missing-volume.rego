@@ -10,8 +10,7 @@
 #   symptom: >-
 #     volumeMounts[0].name: Not found
 #   fix: >-
-#     Put the volumeMount under the same `if` as its volume, or add an emptyDir volume of that name
-#     in an `else`.
+#     Put the volumeMount under the same `if` as its volume.
 #   evidence: proved
 package chartguard.rules.api["missing-volume"]
 

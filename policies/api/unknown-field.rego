@@ -10,8 +10,7 @@
 #   about: shape
 #   symptom: field not declared in schema
 #   fix: >-
-#     Correct the field's spelling or its indentation, or remove it. `kubectl explain` lists the
-#     valid fields.
+#     Remove the field, which has no effect there. `kubectl explain` lists those that have one.
 #   evidence: proved
 package chartguard.rules.api["unknown-field"]
 

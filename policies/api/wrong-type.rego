@@ -10,8 +10,7 @@
 #   about: shape
 #   symptom: cannot unmarshal into Go struct field
 #   fix: >-
-#     Write the type that the message names. In a template, pass a string through `quote` and a
-#     number through `int`.
+#     Give the field a value of the type that the message names.
 #   evidence: proved
 package chartguard.rules.api["wrong-type"]
 
@@ -21,6 +20,7 @@ import data.chartguard.lib.say
 report contains object.union(refusal.finding(violation), {
 	"key": cause(violation),
 	"symptom": sprintf("cannot unmarshal into Go struct field %s", [violation.field]),
+	"fix": fix(violation),
 }) if {
 	some violation in input.violations
 	violation.reason == "wrong-type"
@@ -41,3 +41,13 @@ report contains {
 
 # One loop prints all the annotations or labels of a map.
 cause(violation) := regex.replace(refusal.cause(violation), `\b(annotations|labels|data|stringData|nodeSelector)\..*`, "$1")
+
+fix(violation) := violation.fix if {
+	violation.fix != ""
+} else := "Put the value in quotes." if {
+	violation.detail in {"must be a string, and is a number", "must be a string, and is a boolean"}
+} else := "Write the value as a list, with a dash before each item." if {
+	startswith(violation.detail, "must be a list")
+} else := "Write the value as a map, indented below the field." if {
+	startswith(violation.detail, "must be a map")
+} else := ""

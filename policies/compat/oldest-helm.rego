@@ -7,8 +7,7 @@
 #   each: [differences]
 #   severity: note
 #   fix: >-
-#     State the oldest supported Helm version in the chart's README, or replace the function or
-#     syntax that the message names.
+#     State the oldest supported Helm version in the chart's README.
 package chartguard.rules.compat["oldest-helm"]
 
 report contains {

@@ -48,7 +48,7 @@ fix(rollout) := "Set maxSurge to 0 and maxUnavailable to 1 in the update strateg
 else := concat(" ", ["Use the Recreate strategy. With maxUnavailable 1, Helm 3's --wait would not wait for this webhook's only pod.", before_recreate]) if {
 	rollout.serves_webhook
 	rollout.replicas == 1
-} else := "Set maxUnavailable to 1, or use the Recreate strategy if the release is new."
+} else := "Set maxUnavailable to 1 in the update strategy, so that an old pod makes room for the new one."
 
 # See rollout/to-recreate.
 before_recreate := "A release that Helm 4 has installed first needs one upgrade that sets strategy.rollingUpdate explicitly."

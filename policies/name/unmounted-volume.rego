@@ -11,7 +11,7 @@
 #   severity: note
 #   about: idle-object
 #   fix: >-
-#     Mount the volume under the same condition as it is declared, or remove it.
+#     Mount the volume under the same condition as it is declared.
 package chartguard.rules.name["unmounted-volume"]
 
 import data.chartguard.lib.pod

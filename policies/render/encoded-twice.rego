@@ -7,7 +7,7 @@
 #   each: [settings]
 #   severity: note
 #   fix: >-
-#     Write `b64enc | quote`, or dump the value once.
+#     Encode the value only once, and put `quote` last.
 package chartguard.rules.render["encoded-twice"]
 
 report contains {

@@ -8,8 +8,7 @@
 #   each: [settings]
 #   severity: warning
 #   fix: >-
-#     Pass a map or a list through `toYaml`, `toJson` or `join`, and test for a value that may be
-#     missing.
+#     Pass the value through `toYaml`.
 package chartguard.rules.render["go-syntax"]
 
 report contains {
@@ -18,6 +17,7 @@ report contains {
 	"message": sprintf("%s is printed in Go's own syntax%s", [setting.detail, source(setting)]),
 	"value": setting.key,
 	"severity": severity(setting),
+	"fix": fix(setting),
 } if {
 	some setting in input.settings
 	setting.problem == "go-syntax"
@@ -42,3 +42,9 @@ severity(setting) := "note" if {
 	setting.detail == "nil"
 	setting.documented
 } else := "warning"
+
+fix(setting) := "Give the value a fallback with `default`, since it may be missing." if {
+	setting.detail == "nil"
+} else := "Write `%v` in the format, which takes a value of any type." if {
+	contains(setting.detail, "printf")
+} else := ""

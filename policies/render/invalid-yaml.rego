@@ -10,8 +10,7 @@
 #   symptom: >-
 #     YAML parse error: error converting YAML to JSON
 #   fix: >-
-#     On that line, indent a block with `nindent`, pass a value through `quote`, or remove the `-`
-#     that joins two lines.
+#     Print the text with `chartguard render --debug`, and mend the first line that is out of place.
 #   evidence: proved
 package chartguard.rules.render["invalid-yaml"]
 

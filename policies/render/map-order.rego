@@ -8,7 +8,7 @@
 #   each: [settings]
 #   severity: note
 #   fix: >-
-#     Range over the map itself, or pass its keys through `sortAlpha`.
+#     Pass the list through `sortAlpha` first.
 package chartguard.rules.render["map-order"]
 
 report contains {

@@ -7,7 +7,8 @@
 # custom:
 #   each: [settings]
 #   severity: note
-#   fix: Correct the name, or define the helper.
+#   fix: >-
+#     Define the helper with `define`, in a file such as templates/_helpers.tpl.
 package chartguard.rules.render["undefined-helper"]
 
 report contains {

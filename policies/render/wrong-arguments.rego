@@ -7,7 +7,7 @@
 #   each: [settings]
 #   severity: note
 #   fix: >-
-#     Put the inner call in parentheses, or give the function what it takes.
+#     Put the inner call in parentheses.
 package chartguard.rules.render["wrong-arguments"]
 
 report contains {

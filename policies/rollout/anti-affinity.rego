@@ -11,8 +11,7 @@
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; didn't match pod anti-affinity rules
 #   fix: >-
-#     Set maxUnavailable to 1, make the anti-affinity preferred, or add pod-template-hash to its
-#     matchLabelKeys.
+#     Set maxUnavailable to 1 in the update strategy, so that an old pod makes room for the new one.
 #   evidence: proved
 package chartguard.rules.rollout["anti-affinity"]
 

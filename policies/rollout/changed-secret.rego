@@ -9,8 +9,7 @@
 #   severity: warning
 #   symptom: password authentication failed
 #   fix: >-
-#     Read the Secret with `lookup`, and draw a value only if there is none. Or have the user give
-#     it.
+#     Read the Secret with `lookup`, and draw a value only if there is none.
 #   evidence: reasoned
 package chartguard.rules.rollout["changed-secret"]
 

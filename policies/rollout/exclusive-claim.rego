@@ -10,7 +10,8 @@
 #   severity: error
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; Multi-Attach error for volume
-#   fix: Set maxSurge to 0 and maxUnavailable to 1, or use the Recreate strategy if the release is new.
+#   fix: >-
+#     Set maxSurge to 0 and maxUnavailable to 1 in the update strategy.
 #   evidence: proved
 package chartguard.rules.rollout["exclusive-claim"]
 

@@ -12,7 +12,8 @@
 #   symptom: >-
 #     UPGRADE FAILED: context deadline exceeded; didn't have free ports for the requested pod
 #     ports
-#   fix: Set maxUnavailable to 1, or use the Recreate strategy if the release is new.
+#   fix: >-
+#     Set maxUnavailable to 1 in the update strategy, so that an old pod makes room for the new one.
 #   evidence: proved
 package chartguard.rules.rollout["host-port"]
 

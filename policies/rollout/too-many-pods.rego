@@ -9,8 +9,7 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Lower spec.replicas to the number that can run, or remove the hostPort, the required
-#     anti-affinity or the shared claim that the message names.
+#     Lower spec.replicas to the number of pods that can run.
 #   evidence: proved
 package chartguard.rules.rollout["too-many-pods"]
 

@@ -9,7 +9,8 @@
 #   each: [services]
 #   absence: namespace
 #   severity: warning
-#   fix: Add the label to the pod template, or correct it in the Service's spec.selector.
+#   fix: >-
+#     Give the Service's spec.selector the labels that the pods have.
 #   evidence: proved
 package chartguard.rules.service["no-pods"]
 

@@ -8,7 +8,8 @@
 #   kinds: [Service]
 #   severity: warning
 #   symptom: provided port is not in the valid range
-#   fix: Choose a nodePort from 30000 to 32767, or leave it out so that the cluster chooses.
+#   fix: >-
+#     Choose a nodePort from 30000 to 32767.
 #   evidence: proved
 package chartguard.rules.service["node-port-range"]
 

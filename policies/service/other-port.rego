@@ -11,7 +11,7 @@
 #   absence: namespace
 #   severity: warning
 #   fix: >-
-#     Build the targetPort and the containerPort from one value, or target the port by its name.
+#     Give the containerPort a name, and write that name as the targetPort.
 package chartguard.rules.service["other-port"]
 
 import data.chartguard.lib.pod

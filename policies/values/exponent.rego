@@ -7,7 +7,8 @@
 # custom:
 #   each: [settings]
 #   severity: warning
-#   fix: Quote the number in the values, or pass it through `int64` in the template.
+#   fix: >-
+#     Pass the number through `int64` where the template prints it.
 package chartguard.rules.values.exponent
 
 report contains {

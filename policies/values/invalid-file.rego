@@ -9,8 +9,7 @@
 #   severity: error
 #   symptom: error converting YAML to JSON
 #   fix: >-
-#     Correct that line as the message says. YAML needs spaces for indentation, and quotes around a
-#     value that starts with { or contains a colon and a space.
+#     Correct that line as the message says.
 #   evidence: proved
 package chartguard.rules.values["invalid-file"]
 

@@ -16,7 +16,7 @@ report contains {
 	"message": sprintf("the template reads %s, but the key in values.yaml is %s", [setting.key, setting.meant]),
 	"value": setting.meant,
 	"severity": severity(setting),
-	"fix": sprintf("Read %s on this line, or rename it to %s in values.yaml.", [setting.meant, setting.key]),
+	"fix": sprintf("Read %s on this line.", [setting.meant]),
 } if {
 	some setting in input.settings
 	setting.problem == "misspelt-read"

@@ -6,7 +6,8 @@
 # custom:
 #   each: [settings]
 #   severity: warning
-#   fix: Write false without quotes, or pass it with --set in place of --set-string.
+#   fix: >-
+#     Write false without quotes.
 package chartguard.rules.values["quoted-boolean"]
 
 report contains {

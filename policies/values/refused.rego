@@ -9,7 +9,8 @@
 #   each: [faults]
 #   severity: error
 #   symptom: execution error at
-#   fix: Set or change the value that the chart's message names, in your values file or with --set.
+#   fix: >-
+#     Give the value that the chart's message asks for.
 #   evidence: proved
 package chartguard.rules.values.refused
 

@@ -8,7 +8,8 @@
 #   each: [settings]
 #   severity: warning
 #   about: lost-false
-#   fix: Put the default into values.yaml and drop `default`, or test the key with `hasKey`.
+#   fix: >-
+#     Drop `default` from this line, and put the fallback into values.yaml.
 package chartguard.rules.values["swallowed-false"]
 
 report contains {

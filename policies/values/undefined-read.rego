@@ -7,7 +7,7 @@
 #   each: [settings]
 #   severity: note
 #   fix: >-
-#     Read the key that values.yaml has for this, or add the key there.
+#     Add the key to values.yaml.
 package chartguard.rules.values["undefined-read"]
 
 report contains {

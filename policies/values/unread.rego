@@ -8,7 +8,8 @@
 #   each: [settings]
 #   severity: warning
 #   about: unread-key
-#   fix: Remove the key, or spell it as the chart does.
+#   fix: >-
+#     Remove the key.
 package chartguard.rules.values.unread
 
 report contains {

@@ -6,7 +6,8 @@
 # custom:
 #   each: [settings]
 #   severity: note
-#   fix: Use the key in a template, or remove it from values.yaml.
+#   fix: >-
+#     Remove the key from values.yaml.
 package chartguard.rules.values["unused-default"]
 
 report contains {

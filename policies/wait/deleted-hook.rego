@@ -9,8 +9,7 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Remove hook-succeeded from the needed object's helm.sh/hook-delete-policy, or remove its
-#     helm.sh/hook to make it a regular object.
+#     Remove hook-succeeded from the needed object's helm.sh/hook-delete-policy.
 #   evidence: proved
 package chartguard.rules.wait["deleted-hook"]
 

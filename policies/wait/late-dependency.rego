@@ -10,8 +10,8 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Remove helm.sh/hook from the needed object or change it to pre-install, or deploy without
-#     --wait.
+#     Remove helm.sh/hook from the needed object, so that it is applied with the pods that wait for
+#     it.
 #   evidence: proved
 package chartguard.rules.wait["late-dependency"]
 

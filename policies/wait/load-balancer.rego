@@ -10,8 +10,7 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Set the Service's spec.type to ClusterIP or NodePort, or list its addresses in
-#     spec.externalIPs.
+#     Set the Service's spec.type to ClusterIP.
 #   evidence: proved
 package chartguard.rules.wait["load-balancer"]
 
@@ -63,7 +62,7 @@ else := "context deadline exceeded"
 
 fix(service) := "Have the Ingress controller publish an address, or give Ingresses a health check of your own." if service.type == "Ingress"
 
-else := "Make the Service a ClusterIP or a NodePort." if {
+else := "Set the Service's spec.type to ClusterIP." if {
 	service.step.deployer == "argocd"
 }
 

@@ -8,8 +8,7 @@
 #   severity: error
 #   symptom: couldn't find key
 #   fix: >-
-#     Add the key to the data of the Secret or ConfigMap, correct its name in the pod, or set
-#     `optional: true` on the reference.
+#     Add the key to the data of the object that the message names.
 #   evidence: reasoned
 package chartguard.rules.wait["missing-key"]
 

@@ -11,9 +11,8 @@
 #   severity: warning
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Render the object with this name and namespace, under the same condition as the pod and also
-#     on a first install, or change the reference to an object that exists. If the cluster has it,
-#     pass it with --existing.
+#     Render the object with this name and namespace, under the same condition as the pod. If the
+#     cluster has it already, pass it with --existing.
 #   evidence: proved
 package chartguard.rules.wait["missing-object"]
 

@@ -10,8 +10,7 @@
 #   symptom: >-
 #     PVC is not Bound. phase: Pending; context deadline exceeded
 #   fix: >-
-#     Set the claim's storageClassName to a class that `kubectl get storageclass` lists, or disable
-#     persistence in the values.
+#     Set the claim's storageClassName to a class that `kubectl get storageclass` lists.
 #   evidence: proved
 package chartguard.rules.wait["no-storage-class"]
 

@@ -8,7 +8,7 @@
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-
-#     Upgrade with --wait=legacy or without --wait, or set updateStrategy.type to RollingUpdate.
+#     Set updateStrategy.type to RollingUpdate.
 #   evidence: proved
 package chartguard.rules.wait["on-delete"]
 

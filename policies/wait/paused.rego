@@ -7,7 +7,8 @@
 #   each: [objects]
 #   kinds: [Deployment]
 #   severity: warning
-#   fix: Remove spec.paused, or set it to false.
+#   fix: >-
+#     Remove spec.paused.
 #   evidence: proved
 package chartguard.rules.wait.paused
 

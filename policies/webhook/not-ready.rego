@@ -11,7 +11,8 @@
 #   severity: error
 #   symptom: >-
 #     failed calling webhook: no endpoints available for service
-#   fix: Deploy the webhook with --wait, and apply what it intercepts afterwards.
+#   fix: >-
+#     Apply what the webhook intercepts only after its pods are ready.
 #   evidence: proved
 package chartguard.rules.webhook["not-ready"]
 

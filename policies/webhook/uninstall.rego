@@ -9,8 +9,7 @@
 #   severity: warning
 #   symptom: failed to delete release; failed calling webhook
 #   fix: >-
-#     Remove DELETE from the webhook's operations, leave the release's own objects out with an
-#     objectSelector, or delete the configuration in a pre-delete hook.
+#     Leave the release's own objects out with an objectSelector.
 #   evidence: proved
 package chartguard.rules.webhook.uninstall
 

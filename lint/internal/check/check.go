@@ -81,7 +81,7 @@ func perform(l *loader) error {
 			return err
 		}
 	}
-	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, job: job, files: workspace.New(job.View), partials: map[fileOfCase]*evaluate.Case{}}
+	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, job: job, files: workspace.New(job.View), ctx: l.ctx, partials: map[fileOfCase]*evaluate.Case{}}
 	defer s.close(s.Renders())
 	l.noteIgnores(job.Commented...)
 	if err := s.reportFlaws(job.Flaws); err != nil {

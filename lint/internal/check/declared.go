@@ -165,6 +165,9 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	} else if c.Installed > 0 && !p.enterUpgrade(newest) {
 		return nil
 	}
+	if err := p.notePrinted(newest); err != nil {
+		return err
+	}
 	p.noteChange(newest)
 	p.noteNeededCRDs(newest)
 	if p.base == nil && c.FollowUp && installs && !p.hasRefusedValues[c] {

@@ -78,7 +78,7 @@ func (p *declaredPass) reportGap(job model.Job, step *evaluate.Step) {
 		skip(model.SkipNotRendered, label, "its objects were not judged, since it asks for input at %s; give values with -f or in ci/", placeOf(step.Faults[0].Location))
 		return
 	case len(step.Faults) > 0 && !step.FailsOnUnknownValue():
-		skip(model.SkipNotRendered, label, "its objects were not judged, since it does not render; mend the fault at %s", placeOf(step.Faults[0].Location))
+		skip(model.SkipNotRendered, label, "its objects were not judged, since it does not render; mend the fault in %s", step.Faults[0].Location.File)
 		return
 	case job.Stack && (!lacksDependency || len(step.Faults)+len(ownSkipped(step)) == 0):
 		// The count of releases says so, and the run is incomplete only if none was checked.

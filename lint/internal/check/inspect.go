@@ -37,3 +37,18 @@ func (s *session) printInput(c *evaluate.Case) error {
 	s.result.Output = append(text, '\n')
 	return err
 }
+
+// notePrinted enters what the user's rules print for a result. They get its input as inspect shows it, so that they
+// print no secret.
+func (s *session) notePrinted(r *evaluate.Result) error {
+	if !policy.Prints(s.job.Policies) || s.job.Revision != nil {
+		return nil
+	}
+	input, err := conceal.New(s.Evaluator, nil, false).Input(r.Case, r.Helm, r.Steps)
+	if err != nil {
+		return err
+	}
+	lines, err := policy.Printed(s.ctx, s.job.Policies, input)
+	s.result.Printed = append(s.result.Printed, lines...)
+	return err
+}

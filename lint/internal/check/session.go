@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -20,6 +21,7 @@ type session struct {
 	found        collector
 	result       *model.Result
 	job          model.Job
+	ctx          context.Context
 	files        workspace.Workspace
 	// witnesses are the declared cases of a lone chart and some that exploring has tried, with nothing rendered.
 	witnesses []*evaluate.Case

@@ -77,10 +77,15 @@ func (c *Config) readMatches(pattern Path, limit int64) ([]model.File, error) {
 }
 
 // ReadPolicies reads the user's Rego files, leaving out tests.
-func (c *Config) ReadPolicies(limit int64) ([]model.File, error) {
+func (c *Config) ReadPolicies(limit int64) ([]model.File, error) { return c.readRego(limit, false) }
+
+// ReadPolicyTests reads the files of tests in the folders of the config's policies, or beside their files.
+func (c *Config) ReadPolicyTests(limit int64) ([]model.File, error) { return c.readRego(limit, true) }
+
+func (c *Config) readRego(limit int64, tests bool) ([]model.File, error) {
 	var paths []Path
 	for _, root := range c.Policies {
-		found, err := c.regoFiles(root)
+		found, err := c.regoFiles(root, tests)
 		if err != nil {
 			return nil, c.Blame(root.Line, err)
 		}
@@ -90,21 +95,28 @@ func (c *Config) ReadPolicies(limit int64) ([]model.File, error) {
 	return c.readAll(slices.CompactFunc(paths, func(a, b Path) bool { return a.Name == b.Name }), limit)
 }
 
-func (c *Config) regoFiles(root Path) ([]Path, error) {
-	if !c.files.IsFolder(root.Name) {
+func (c *Config) regoFiles(root Path, tests bool) ([]Path, error) {
+	const testEnding = "_test.rego"
+	switch beside := (Path{Name: strings.TrimSuffix(root.Name, ".rego") + testEnding, Line: root.Line}); {
+	case c.files.IsFolder(root.Name):
+	case !tests:
 		return []Path{root}, nil
+	case c.files.Has(beside.Name):
+		return []Path{beside}, nil
+	default:
+		return nil, nil
 	}
 	var found []Path
 	err := fs.WalkDir(c.files, root.Name, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return workspace.Explain(name, err)
 		}
-		if !entry.IsDir() && strings.HasSuffix(name, ".rego") && !strings.HasSuffix(name, "_test.rego") {
+		if !entry.IsDir() && strings.HasSuffix(name, ".rego") && strings.HasSuffix(name, testEnding) == tests {
 			found = append(found, Path{Name: c.files.Display(name), Line: root.Line})
 		}
 		return nil
 	})
-	if err == nil && len(found) == 0 {
+	if err == nil && len(found) == 0 && !tests {
 		err = fmt.Errorf("%s holds no .rego file", root.Name)
 	}
 	return found, err

@@ -39,7 +39,7 @@ func (e *Evaluator) addFaultsOf(step *Step, file *timeline.File, inCRDs bool) {
 		}
 		if document.FaultLine > 0 {
 			var origin emulator.Origin
-			if fault.Location, origin = e.Locator.Line(step.Rendered, file, document.Offset+document.FaultLine); len(origin.Values) == 1 {
+			if fault.Location, origin = e.Locator.Line(step.Rendered, file, document.Offset+document.FaultLine); len(origin.Values) == 1 && len(origin.Writers) == 1 {
 				fault.Cause += ", where it prints " + origin.Values[0].Field()
 			}
 		}

@@ -70,6 +70,7 @@ var layouts = []func(repair.Span) []repair.Proposal{repair.Indentations, repair.
 // These match the words of Go's template engine.
 var (
 	undefinedFunction = regexp.MustCompile(`^function "(\w+)" not defined`)
+	gotBlock          = regexp.MustCompile(`got (map\[|\[\]|\w+\.Values)`)
 	undefinedVariable = regexp.MustCompile(`^undefined variable "(\$\w+)"`)
 	undefinedHelper   = regexp.MustCompile(`(?:no template|^template) "([^"]+)" (?:associated|not defined)`)
 )
@@ -99,7 +100,13 @@ func (s *search) forFault(fault render.Fault) []repair.Proposal {
 	for _, caller := range slices.Backward(fault.Callers) {
 		places = append(places, caller.Location())
 	}
-	return each(s.linesAt(places...), builtIns, repair.Roots, repair.Dumps, repair.Conversions)
+	lines := s.linesAt(places...)
+	proposals := each(lines, builtIns, repair.Roots, repair.Conversions)
+	// Where only some other value is a map or a list, the chart's users may well give texts.
+	if gotBlock.MatchString(fault.Cause) && s.step.Source.IsAsDeclared() {
+		proposals = append(proposals, each(lines, repair.Dumps)...)
+	}
+	return proposals
 }
 
 func (s *search) forHelper(line repair.Span, name string) []repair.Proposal {
@@ -122,7 +129,8 @@ func (s *search) behindYAMLFault(fault render.Fault) []repair.Span {
 		const linesOfHead = 30
 		return s.writersOf(file, document.Offset+line, -linesOfHead, linesOfHead)
 	}
-	const linesBack = 3
+	// A line that is indented too little may get along with the next few.
+	const linesBack = 20
 	return slices.Concat(s.writersOf(file, document.Offset+line, -linesBack, 1), s.writersOf(file, document.Offset+document.FaultLine, 0, 1))
 }
 
@@ -154,8 +162,12 @@ func (s *search) forSetting(setting facts.ValueProblem) []repair.Proposal {
 	s.stopsRender = outline.MistakeKind(setting.Problem).StopsRender() && setting.Problem != string(outline.MisspeltObject)
 	switch setting.Problem {
 	case "misspelt-read":
-		if proposals := s.forSlips(key); len(proposals) > 0 || !isRenamed || !setting.Reached && model.SlipOf(key[len(key)-1], meant[len(meant)-1]) == model.NoSlip {
-			return proposals
+		if s.chart() == nil || slices.ContainsFunc(review.Slips(s.step.Rendered.Prepared), func(slip review.Slip) bool { return slices.Equal(slip.Read.Path(), key) }) {
+			return s.forSlips(key)
+		}
+		read, name := key[len(key)-1], meant[len(meant)-1]
+		if !isRenamed || !setting.Reached && model.SlipOf(read, name) == model.NoSlip || s.chart().Vocabulary().IsOdder(name, read) {
+			return nil
 		}
 		return s.forReads(s.chart().Outline().Values.Find(key), meant[len(meant)-1])
 	case "unread":
@@ -173,9 +185,11 @@ func (s *search) forSetting(setting facts.ValueProblem) []repair.Proposal {
 		return repair.Roots(line)
 	case "go-syntax":
 		return repair.Dumps(line)
-	case string(outline.Indentation), string(outline.IncludedMap), string(outline.Glued):
+	case string(outline.Glued):
+		return repair.Joins(line)
+	case string(outline.Indentation), string(outline.IncludedMap):
 		// No render reaches the line, so only what is usual can count.
-		return slices.DeleteFunc(each([]repair.Span{line}, repair.Indentations, repair.Joins), func(p repair.Proposal) bool { return p.Evidence != repair.Usual })
+		return slices.DeleteFunc(repair.Indentations(line), func(p repair.Proposal) bool { return p.Evidence != repair.Usual })
 	}
 	return nil
 }
@@ -188,6 +202,9 @@ func (s *search) forSlips(only model.Path) (proposals []repair.Proposal) {
 	prepared := s.step.Rendered.Prepared
 	for _, slip := range review.Slips(prepared) {
 		if only != nil && !slices.Equal(only, slip.Read.Path()) {
+			continue
+		}
+		if slip.IsInDoubt {
 			continue
 		}
 		if !slip.IsInValues {

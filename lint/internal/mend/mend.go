@@ -8,7 +8,9 @@ package mend
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -55,6 +57,11 @@ func (m *Mender) Mend(r *evaluate.Result, f evaluate.Finding) (Outcome, error) {
 	proposals := s.proposals()
 	if len(proposals) == 0 {
 		return Outcome{}, nil
+	}
+	for i, proposal := range proposals {
+		if file := proposal.Edits[0].Source.Path; proposal.Evidence != repair.NearName && strings.HasPrefix(path.Base(file), "_") {
+			proposals[i].Evidence += repair.InHelper
+		}
 	}
 	slices.SortStableFunc(proposals, func(a, b repair.Proposal) int { return cmp.Compare(a.Evidence, b.Evidence) })
 	best, err := s.bestOf(proposals)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/repair"
 )
@@ -160,7 +161,7 @@ func isAlwaysWith(line, other emulator.Origin) bool {
 
 func (s *search) forAPIVersion() (proposals []repair.Proposal) {
 	for _, unserved := range s.before.Facts.Unserved {
-		if unserved.Object.ID == s.finding.Object.ID && unserved.Instead != "" && unserved.Reason == "removed" {
+		if unserved.Object.ID == s.finding.Object.ID && unserved.Instead != "" && unserved.Reason == "removed" && kube.KeptItsFields(unserved.APIVersion, unserved.Object.Kind) {
 			for _, line := range s.linesOf(model.Path{"apiVersion"}) {
 				proposals = append(proposals, repair.APIVersion(line, unserved.APIVersion, unserved.Instead)...)
 			}

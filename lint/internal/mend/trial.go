@@ -10,12 +10,15 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/repair"
+	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // trial is a case with the edits of a proposal made.
@@ -95,6 +98,9 @@ func (s *search) passes(t *trial) bool {
 	if !s.before.Failed() && (renamesData(s.before, t.after) || t.IsNeutral && !haveSameObjects(s.before.Steps, t.after.Steps)) {
 		return false
 	}
+	if t.Evidence != repair.NearName && s.continuesText(t) {
+		return false
+	}
 	known := map[model.Identity]bool{}
 	for _, f := range s.before.Findings {
 		known[f.Identity.WithoutName()] = true
@@ -103,6 +109,32 @@ func (s *search) passes(t *trial) bool {
 		matters := !f.Unknown && (f.Severity != model.Note || s.finding.Severity == model.Note)
 		return matters && !known[f.Identity.WithoutName()] && !s.wasHidden(t, f)
 	})
+}
+
+// continuesText reports whether an edited action now prints into the text of the field on the line before it. YAML takes
+// that for one long text, which hides the fault and mends nothing.
+func (s *search) continuesText(t *trial) bool {
+	at := t.Edits[0].Resolved()
+	for _, step := range t.after.Steps {
+		for i := range step.Files {
+			if file := &step.Files[i]; file.Path == s.template() && s.printsIntoText(step, file, emulator.Site{Path: at.File, Line: at.Line}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *search) printsIntoText(step *evaluate.Step, file *timeline.File, site emulator.Site) bool {
+	for _, document := range file.Documents {
+		for _, line := range yamlpos.ContinuedLines(document.Text) {
+			if _, origin := s.evaluator.Locator.Line(step.Rendered, file, document.Offset+line); slices.Contains(origin.Writers, site) {
+				_, above := s.evaluator.Locator.Line(step.Rendered, file, document.Offset+line-1)
+				return !slices.Contains(above.Writers, site)
+			}
+		}
+	}
+	return false
 }
 
 // wasHidden reports whether a finding that comes with a trial may have been there before, behind the one that has gone.
@@ -127,7 +159,8 @@ func (s *search) wasHidden(t *trial, f evaluate.Finding) bool {
 	if at >= 0 {
 		return !isInEditedFile(step.Faults[at].Template) && !isInEditedFile(f.Place.File)
 	}
-	return !isOnEditedLine && (f.Item == nil || !f.Traits.IsAboutShape || !s.isNearEdit(t, f))
+	isRefused := slices.ContainsFunc(t.after.Facts.Violations, func(v facts.Violation) bool { return v.Object.ID == f.Object.ID && slices.Equal(v.Path, f.FieldPath()) })
+	return !isOnEditedLine && (f.Item == nil || !isRefused && !f.Traits.IsAboutShape || !s.isNearEdit(t, f))
 }
 
 // isNearEdit reports whether an edited line has a part in the field of a finding, or in the lines around that.
@@ -205,9 +238,9 @@ func renamesData(before, after *evaluate.Result) bool {
 var dataKinds = []string{"CustomResourceDefinition", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StatefulSet"}
 
 // isSafe reports whether a trial leaves all that has rendered as it was. No witness can show that for a mistake which
-// some values let pass, so such a one is never safe to mend.
+// some values let pass, or for an edit that converts values, so those are never safe.
 func (s *search) isSafe(t *trial) (bool, error) {
-	if !t.IsNeutral && !s.stopsRender {
+	if t.Converts || !t.IsNeutral && !s.stopsRender {
 		return false, nil
 	}
 	for _, witness := range slices.Concat([]*evaluate.Case{s.before.Case}, s.witnesses) {

@@ -174,6 +174,8 @@ type Result struct {
 	Unreached []Branch
 	// NeededCRDs holds the kinds, with their groups, of the declared objects whose CRDs nothing brings.
 	NeededCRDs []string
+	// Printed holds what the user's rules print.
+	Printed []string
 	// Charts names those that were rendered.
 	Charts []string
 	// Releases has the chart, the version and the state of each of the job's releases.

@@ -42,6 +42,7 @@ type Report struct {
 	Unreached  []Branch        `json:"unreached,omitempty"`
 	Summary    Summary         `json:"summary"`
 	Inputs     []string        `json:"-"`
+	Printed    []string        `json:"-"`
 	// Repairs also has those of the findings that were joined to another.
 	Repairs []*Repair   `json:"-"`
 	Fixed   []FixedFile `json:"fixed,omitzero"`
@@ -250,4 +251,12 @@ func (c FailCriteria) Fails(f Finding) bool {
 // AreTestSets reports whether there are some value sets, and all are from a chart's ci/ folder.
 func AreTestSets(sets []string) bool {
 	return len(sets) > 0 && !slices.ContainsFunc(sets, func(set string) bool { return !strings.HasPrefix(set, CISetPrefix) })
+}
+
+// RuleTest is the outcome of one test of the user's rules. Its fields are documented in package lint.
+type RuleTest struct {
+	Name     string
+	Location Location
+	Failure  string
+	Printed  []string
 }

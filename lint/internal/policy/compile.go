@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
+	"github.com/open-policy-agent/opa/v1/topdown/print"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
@@ -86,7 +87,12 @@ var idleStages = []ast.StageID{
 // compile checks modules against the input's schema if strict is set. That makes a misspelt
 // field an error. The built-in rules get all checks in tests, and are spared them at run time.
 func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
-	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	return compileWith(ast.NewCompiler(), modules, strict)
+}
+
+// compileWith is compile for a compiler that has further settings.
+func compileWith(compiler *ast.Compiler, modules map[string]*ast.Module, strict bool) (*program, error) {
+	compiler = compiler.WithCapabilities(capabilities())
 	if strict {
 		var schema any
 		text, err := fs.ReadFile(policies.Files, "input.schema.json")
@@ -120,8 +126,8 @@ const reportVar = ast.Var("report")
 
 var noData = inmem.New()
 
-// run returns what one of the rules reports of an input, in a stable order.
-func (p *program) run(ctx context.Context, id string, input ast.Value) ([]Finding, error) {
+// evaluate returns the value of a reference, or none. The input and the hook for `print` may be nil.
+func (p *program) evaluate(ctx context.Context, ref ast.Ref, input *ast.Term, hook print.Hook) (topdown.QueryResultSet, error) {
 	transaction, err := noData.NewTransaction(ctx)
 	if err != nil {
 		return nil, err
@@ -129,9 +135,14 @@ func (p *program) run(ctx context.Context, id string, input ast.Value) ([]Findin
 	defer noData.Abort(ctx, transaction)
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
-	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(p.reports[id]), ast.NewTerm(reportVar)))
-	results, err := topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
-		WithInput(ast.NewTerm(input)).WithCancel(cancel).WithStrictBuiltinErrors(!p.isLenient).Run(ctx)
+	query := ast.NewBody(ast.Equality.Expr(ast.NewTerm(ref), ast.NewTerm(reportVar)))
+	return topdown.NewQuery(query).WithCompiler(p.compiler).WithStore(noData).WithTransaction(transaction).
+		WithInput(input).WithCancel(cancel).WithPrintHook(hook).WithStrictBuiltinErrors(!p.isLenient).Run(ctx)
+}
+
+// run returns what one of the rules reports of an input, in a stable order.
+func (p *program) run(ctx context.Context, id string, input ast.Value) ([]Finding, error) {
+	results, err := p.evaluate(ctx, p.reports[id], ast.NewTerm(input), nil)
 	if err != nil {
 		return nil, fmt.Errorf("the rule %s in %s: %w", id, p.files[id], err)
 	}

@@ -18,14 +18,15 @@ type Vocabulary struct {
 	// Templates, Values and Docs count whole words: in the templates, in values.yaml, and in the README, the schema and
 	// the examples.
 	Templates, Values, Docs map[string]int
-	// keys counts the words that a template asks for as a field, or that values.yaml has before a colon.
+	// keys counts the words that a template asks for as a field, that values.yaml has before a colon, or
+	// that the docs write as a part of a key.
 	keys map[string]int
-	// parts counts the words of which those are made, in lower case.
-	parts map[string]int
+	// parts counts the words of which those are made, in lower case, and wholes the different ones that have each.
+	parts, wholes map[string]int
 }
 
 func (c *Chart) readVocabulary() *Vocabulary {
-	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
+	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
 	count := func(into map[string]int, text string) {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			into[word]++
@@ -39,12 +40,18 @@ func (c *Chart) readVocabulary() *Vocabulary {
 	count(v.keys, strings.Join(keyOfValues.FindAllString(string(c.root.values.Data), -1), " "))
 	for _, file := range slices.Concat(c.CIValues, c.Chart.Examples, []model.File{c.Readme(), {Data: c.root.chart.Schema}}) {
 		count(v.Docs, string(file.Data))
+		count(v.keys, strings.Join(keyInDocs.FindAllString(string(file.Data), -1), " "))
 	}
+	seen := map[string]bool{}
 	for _, words := range []map[string]int{v.Templates, v.Values, v.Docs} {
 		for word, times := range words {
 			for _, part := range partsOf(word) {
 				v.parts[part] += times
+				if !seen[word] {
+					v.wholes[part]++
+				}
 			}
+			seen[word] = true
 		}
 	}
 	return v
@@ -52,6 +59,7 @@ func (c *Chart) readVocabulary() *Vocabulary {
 
 var (
 	selector    = regexp.MustCompile(`\.[A-Za-z_]\w*`)
+	keyInDocs   = regexp.MustCompile("[.`\"][A-Za-z_]\\w*[`\".]|\\.[A-Za-z_]\\w* +\\|")
 	keyOfValues = regexp.MustCompile(`(?m)^[ #-]*\w+:`)
 )
 
@@ -66,16 +74,9 @@ func (v *Vocabulary) IsLone(name, other string) bool {
 func (v *Vocabulary) count(word string) int { return v.Templates[word] + v.Values[word] + v.Docs[word] }
 
 // Compare is positive if a word is more likely right than one that is a slip away from it, and 0 if nothing tells.
-// The right one is written more often, or is made of words that are, or starts in lower case as keys do.
+// The right one is written more often, is made of words that are, or starts in lower case as keys do. Failing that it
+// is the longer one, since letters are lost more often than added.
 func (v *Vocabulary) Compare(word, other string) int {
-	rarestPart := func(word, other string) int {
-		own := slices.DeleteFunc(partsOf(word), func(part string) bool { return slices.Contains(partsOf(other), part) })
-		least := math.MaxInt
-		for _, part := range own {
-			least = min(least, v.parts[part])
-		}
-		return least
-	}
 	startsLow := func(word string) int {
 		if unicode.IsUpper(rune(word[0])) {
 			return 0
@@ -89,5 +90,21 @@ func (v *Vocabulary) Compare(word, other string) int {
 		return cmp.Compare(startsLow(word), startsLow(other))
 	}
 	return cmp.Or(
-		cmp.Compare(min(v.count(word), 2), min(v.count(other), 2)), cmp.Compare(rarestPart(word, other), rarestPart(other, word)), cmp.Compare(v.count(word), v.count(other)))
+		cmp.Compare(min(v.count(word), 2), min(v.count(other), 2)), cmp.Compare(rarestPart(v.parts, word, other), rarestPart(v.parts, other, word)), cmp.Compare(v.count(word), v.count(other)), cmp.Compare(len(word), len(other)))
+}
+
+// IsOdder reports whether a name has a part that no other word of the chart has, where another name has a common one.
+func (v *Vocabulary) IsOdder(name, other string) bool {
+	return rarestPart(v.wholes, name, other) == 1 && rarestPart(v.wholes, other, name) > 1 && !strings.EqualFold(name, other)
+}
+
+// rarestPart returns the least count of a part of a word that another word lacks.
+func rarestPart(counts map[string]int, word, other string) int {
+	least := math.MaxInt
+	for _, part := range partsOf(word) {
+		if !slices.Contains(partsOf(other), part) {
+			least = min(least, counts[part])
+		}
+	}
+	return least
 }

@@ -21,6 +21,10 @@ func Removal(line Span) []Proposal {
 		return nil
 	}
 	number, _ := positionOf(line.Source.Text[:line.Start])
+	// That would leave an empty block.
+	if line.Source.Line(number-1).opened() > 0 && line.Source.Line(number+1).opened() < 0 {
+		return nil
+	}
 	advice := fmt.Sprintf("Delete line %d of %s, which has no effect.", number, path.Base(line.Source.Path))
 	return []Proposal{{Edits: []Edit{line.Part(0, line.End-line.Start+1).becomes("")}, Advice: advice, Evidence: Usual, IsNeutral: true}}
 }

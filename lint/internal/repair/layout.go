@@ -128,7 +128,7 @@ func Indentations(line Span) (proposals []Proposal) {
 		for i, width := range []int{usual, current + 2, current - 2} {
 			if width >= 0 && width != current && (i == 0 || width != usual) {
 				advice := fmt.Sprintf("Write `%s %d` in place of `%[1]s %[3]d`.", function, width, current)
-				proposals = append(proposals, propose(min(Usual+Evidence(i), Possible), p.code.Part(match[0], match[1]), advice, number.becomes(strconv.Itoa(width))))
+				proposals = append(proposals, propose(usualIfFirst(i), p.code.Part(match[0], match[1]), advice, number.becomes(strconv.Itoa(width))))
 			}
 		}
 	}
@@ -150,7 +150,7 @@ func (p printing) withNindent(function string) (proposals []Proposal) {
 		widths = append(widths, width)
 		tail := fmt.Sprintf("%s | nindent %d", function, width)
 		advice := fmt.Sprintf("Add `%s` to this action, so that all its lines are indented.", strings.TrimSpace(tail))
-		proposals = append(proposals, propose(min(Usual+Evidence(i), Possible), p.whole(), advice, append(p.trimming(), p.code.followedBy(tail))...))
+		proposals = append(proposals, propose(usualIfFirst(i), p.whole(), advice, append(p.trimming(), p.code.followedBy(tail))...))
 	}
 	return proposals
 }
@@ -185,7 +185,7 @@ func Dumps(line Span) (proposals []Proposal) {
 			}
 		}
 	}
-	return proposals
+	return converting(proposals...)
 }
 
 // textStage matches a stage of a pipeline that takes only a text.
@@ -200,10 +200,10 @@ func Quotes(line Span) []Proposal {
 			continue
 		}
 		if at := quotes.FindStringIndex(a.Blanked()); at != nil {
-			return []Proposal{propose(Usual, p.code.Part(at[0], at[1]).Trimmed(), "Remove `quote`, since this field takes no text.", p.code.Part(at[0], at[1]).becomes(""))}
+			return converting(propose(Usual, p.code.Part(at[0], at[1]).Trimmed(), "Remove `quote`, since this field takes no text.", p.code.Part(at[0], at[1]).becomes("")))
 		}
 		if prints(a) {
-			return []Proposal{propose(Usual, p.whole(), "Add `| quote` to this action.", p.code.followedBy(" | quote"))}
+			return converting(propose(Usual, p.whole(), "Add `| quote` to this action.", p.code.followedBy(" | quote")))
 		}
 	}
 	match := plainValue.FindStringSubmatchIndex(line.String())
@@ -211,7 +211,7 @@ func Quotes(line Span) []Proposal {
 		return nil
 	}
 	value := line.Part(match[2], match[3])
-	return []Proposal{propose(Possible, value, "Put this value in quotes.", value.prefixed(`"`), value.followedBy(`"`))}
+	return converting(propose(Possible, value, "Put this value in quotes.", value.prefixed(`"`), value.followedBy(`"`)))
 }
 
 // plainValue matches a line whose value is a number, a word or one action, and takes that.
@@ -232,6 +232,13 @@ func Joins(line Span) (proposals []Proposal) {
 		if lead := text[a.Start-a.Column(text) : a.Start]; strings.HasPrefix(whole.String(), "{{- ") && opensValue.MatchString(lead) && !indenter.MatchString(a.Code) && prints(a) {
 			proposals = append(proposals, propose(Usual, whole.Part(0, 3), "Write `{{` in place of `{{-`, which takes away the space before the value.", whole.Part(2, 3).becomes("")))
 		}
+	}
+	return proposals
+}
+
+func converting(proposals ...Proposal) []Proposal {
+	for i := range proposals {
+		proposals[i].Converts = true
 	}
 	return proposals
 }

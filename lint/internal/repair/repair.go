@@ -118,11 +118,22 @@ type Evidence int
 // The kinds of evidence.
 const (
 	// NearName is a name that is one slip away from one that exists.
-	NearName Evidence = iota
+	NearName Evidence = 2 * iota
 	// Usual is an edit that gives an action the form that it mostly has in such a place.
 	Usual
 	Possible
 )
+
+// InHelper is added for an edit of a helper's layout, since its other callers may well work with it as it is.
+const InHelper Evidence = 1
+
+// usualIfFirst is the evidence for one of some choices, of which the first is the usual one.
+func usualIfFirst(index int) Evidence {
+	if index == 0 {
+		return Usual
+	}
+	return Possible
+}
 
 // Proposal is some edits that may mend a finding.
 type Proposal struct {
@@ -134,6 +145,8 @@ type Proposal struct {
 	Evidence Evidence
 	// IsNeutral is set if they are meant to leave every object as it is.
 	IsNeutral bool
+	// Converts is set if they change how any value is printed, and not only where.
+	Converts bool
 }
 
 func propose(evidence Evidence, at Span, advice string, edits ...Edit) Proposal {

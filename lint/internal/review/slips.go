@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -18,6 +19,8 @@ type Slip struct {
 	Default string
 	// IsInValues is set if that name is the misspelt one.
 	IsInValues bool
+	// IsInDoubt is set if that name looks misspelt, and yet the chart has told its users to set it.
+	IsInDoubt bool
 }
 
 // Slips returns those of a chart. One of the two names stands nowhere else in it, so they are no two settings.
@@ -44,15 +47,21 @@ func Slips(prepared *render.Prepared) (slips []Slip) {
 
 // slipsOf compares a key that the chart's values.yaml lacks with the entries of its map. isDefault is set if a subchart has it.
 func slipsOf(chart *render.Chart, key *outline.Key, isDefault bool, entries, ownEntries map[string]any) (slips []Slip) {
+	slipTo := func(name string) model.Slip { return min(model.SlipOf(key.Name, name), model.SlipOf(name, key.Name)) }
+	likeliest := model.StrayLetter
 	for name := range entries {
-		if min(model.SlipOf(key.Name, name), model.SlipOf(name, key.Name)) == model.NoSlip || !chart.IsOwnFile(placeOf(firstSite(key)).File) {
+		likeliest = min(likeliest, slipTo(name))
+	}
+	for name := range entries {
+		if slipTo(name) != likeliest || !chart.IsOwnFile(placeOf(firstSite(key)).File) {
 			continue
 		}
 		words := chart.Vocabulary()
 		_, isOwn := ownEntries[name]
 		isLoneRead := !isDefault && words.IsLone(key.Name, name) && !readsAsFallback(key, name)
 		if isLoneDefault := isOwn && words.IsLone(name, key.Name); isLoneRead || isLoneDefault {
-			slips = append(slips, Slip{key, name, isLoneDefault && words.Compare(key.Name, name) > 0})
+			isInValues := isLoneDefault && words.Compare(key.Name, name) > 0
+			slips = append(slips, Slip{key, name, isInValues, !isInValues && words.Templates[name] == 0 && words.IsOdder(name, key.Name)})
 		}
 	}
 	return slips
@@ -61,7 +70,7 @@ func slipsOf(chart *render.Chart, key *outline.Key, isDefault bool, entries, own
 // readsAsFallback reports whether the line that reads a key chooses between it and one beside it, as for an older name.
 func readsAsFallback(key *outline.Key, other string) bool {
 	line := firstSite(key).Line()
-	return isHarmless.MatchString(line) && strings.Contains(line, "."+key.Parent.Path().With(other).Key()+" ")
+	return isHarmless.MatchString(line) && manifest.HasWord(strings.ReplaceAll(line, ".", " "), other) && strings.Contains(line, key.Parent.Name+"."+other)
 }
 
 // checkSlips reports each slip at the line that reads the key.

@@ -128,7 +128,7 @@ func (f *fixer) apply(ctx context.Context, repairs []*model.Repair, before *mode
 			return nil, err
 		}
 		after, err := f.lint(ctx, edited)
-		if after == nil || !isWorse(before, after) {
+		if after == nil || !isWorse(before, after) && !f.wouldUndo(edited, after) {
 			f.edited = edited
 			return after, err
 		}
@@ -137,6 +137,20 @@ func (f *fixer) apply(ctx context.Context, repairs []*model.Repair, before *mode
 			return before, beforeErr
 		}
 	}
+}
+
+// wouldUndo reports whether a repair of the report after a round would put a file back as it was before that round.
+func (f *fixer) wouldUndo(edited editedFiles, after *model.Report) bool {
+	return slices.ContainsFunc(after.Repairs, func(r *model.Repair) bool {
+		path := r.Edits[0].File
+		file, isEdited := edited[path]
+		before := file.old
+		if earlier, wasEdited := f.edited[path]; wasEdited {
+			before = earlier.now
+		}
+		next, err := repair.Apply(file.now, r.Edits)
+		return isEdited && err == nil && bytes.Equal(next, before)
+	})
 }
 
 // isWorse reports whether a chart that had rendered has more declared errors and warnings of some rule than before.

@@ -4,14 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/target"
-	"github.com/chartguard/chartguard/lint/internal/triage"
-	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
 // Render returns what `helm template` prints for the request's one chart and one Helm version.
@@ -69,28 +64,4 @@ func output(ctx context.Context, job model.Job, worker Worker) ([]byte, error) {
 		return result.Output, fmt.Errorf("%s: %w: %s", job.Name, ErrRefused, result.Refusal)
 	}
 	return result.Output, nil
-}
-
-// Rules describes the built-in rules and those of the config file, sorted by ID.
-// An empty path stands for the config file found from the working folder upwards, if any.
-func Rules(configPath string) ([]model.Rule, error) {
-	view, err := workspace.NewView("", nil)
-	if err != nil {
-		return nil, err
-	}
-	c, err := config.Load(workspace.New(view), configPath)
-	if err != nil {
-		return nil, err
-	}
-	policies, err := c.ReadPolicies(c.Limits.WithDefaults().FileSize)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := policy.Catalog(policies)
-	if err != nil {
-		return nil, err
-	}
-	rules = slices.Concat(rules, []model.Rule{triage.UnusedIgnore})
-	slices.SortFunc(rules, func(a, b model.Rule) int { return strings.Compare(a.ID, b.ID) })
-	return rules, nil
 }

@@ -32,6 +32,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	for i, result := range results {
 		charts = append(charts, result.Charts...)
 		report.Skipped = append(append(report.Skipped, targets[i].Skipped...), result.Skipped...)
+		report.Printed = append(report.Printed, result.Printed...)
 		report.Unreached = append(report.Unreached, result.Unreached...)
 		report.NeededCRDs = append(report.NeededCRDs, result.NeededCRDs...)
 		add(&report.Summary, result.Summary)

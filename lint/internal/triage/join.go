@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func causeOf(f model.Finding) (cause sharedCause, isShared bool) {
 func Join(findings []model.Finding) []model.Finding {
 	joined := []model.Finding{}
 	firstAt := map[sharedCause]int{}
-	for _, f := range findings {
+	for _, f := range byRepair(findings) {
 		cause, isShared := causeOf(f)
 		at, isKnown := firstAt[cause]
 		if !isKnown || !isShared {
@@ -67,6 +68,27 @@ func Join(findings []model.Finding) []model.Finding {
 			related.Location.Line = 0
 		}
 		first.Related = append(slices.Clip(first.Related), related)
+	}
+	return joined
+}
+
+// byRepair joins the findings that one repair mends, under the gravest of them.
+func byRepair(findings []model.Finding) (joined []model.Finding) {
+	firstWith := map[string]int{}
+	for _, f := range findings {
+		edits := ""
+		if f.Repair != nil {
+			edits = fmt.Sprint(f.Chart, f.Latent, f.Repair.Edits)
+		}
+		at, isKnown := firstWith[edits]
+		if f.Repair == nil || !isKnown {
+			firstWith[edits], joined = len(joined), append(joined, f)
+			continue
+		}
+		if first := &joined[at]; f.Severity.Rank() > first.Severity.Rank() {
+			*first, f = f, *first
+		}
+		joined[at].Related = append(slices.Clip(joined[at].Related), model.Related{Object: f.Object, Location: f.Location.WholeLine(), Note: f.Message})
 	}
 	return joined
 }

@@ -263,3 +263,22 @@ func FirstInvalidLine(text string) int {
 	}
 	return min(sort.Search(len(ends), func(lines int) bool { return !Valid(text[:ends[lines]]) }), len(ends)-1)
 }
+
+// ContinuedLines returns the second line of each text without quotes that runs over several.
+func ContinuedLines(text string) (continued []int) {
+	lines := strings.Split(text, "\n")
+	var visit func(node *yaml.Node)
+	visit = func(node *yaml.Node) {
+		if node.Kind == yaml.ScalarNode && node.Style == 0 && node.Line <= len(lines) && !strings.Contains(lines[node.Line-1], node.Value) {
+			continued = append(continued, node.Line+1)
+		}
+		for _, inner := range node.Content {
+			visit(inner)
+		}
+	}
+	documents, _ := Documents("", []byte(text)) // A text that is no YAML has none.
+	for _, document := range documents {
+		visit(document)
+	}
+	return continued
+}
