@@ -60,9 +60,9 @@ func TestExploringReachesEachKindOfBug(t *testing.T) {
 func TestAFixNamesTheEdit(t *testing.T) {
 	t.Parallel()
 	for fix, template := range map[string]string{
-		"Move tolerations into the pod's spec, beside `containers`.":                        proxy + "          tolerations: [{operator: Exists}]",
-		"Name one of the container's ports: http.":                                          proxy + "          ports: [{name: http, containerPort: 80}]\n          readinessProbe: {tcpSocket: {port: web}}",
-		"Give tls a default in values.yaml, or put it in parentheses: `(.Values.tls).key`.": "{{ .Values.tls.key }}",
+		"Move tolerations into the pod's spec, beside `containers`.":          proxy + "          tolerations: [{operator: Exists}]",
+		"Name one of the container's ports: http.":                            proxy + "          ports: [{name: http, containerPort: 80}]\n          readinessProbe: {tcpSocket: {port: web}}",
+		"Add `tls: {}` to values.yaml, so that the key below it can be read.": "{{ .Values.tls.key }}",
 	} {
 		want(t, lintChart(t, testfiles.Files{"templates/a.yaml": template}, Request{}).Findings[0].Fix, fix)
 	}

@@ -89,7 +89,7 @@ func TestTheBudgetBoundsExploring(t *testing.T) {
 	}
 	small, full := lintChart(t, files, Request{Budget: 5}), lintChart(t, files, Request{ListUnreached: true})
 	want(t, []int{small.Summary.ValueSets, full.Summary.ValueSets}, "[6 35]")
-	want(t, []any{full.Summary.BranchesReached, full.Unreached}, "[30 [{{c/templates/a.yaml 1 } then}]]")
+	want(t, []any{full.Summary.BranchesReached, full.Unreached}, "[30 [{{c/templates/a.yaml 1 0 0 0 } then}]]")
 }
 
 func TestFalseThatStandsForUnsetIsNoToggle(t *testing.T) {

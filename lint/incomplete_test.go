@@ -128,7 +128,7 @@ func TestTheReleasesOfAStack(t *testing.T) {
 	testfiles.Write(t, testfiles.Files{"helmfile.yaml": "releases:\n- {name: a, chart: ./port}\n- " + remote + "}"})
 	report, err := runIn(t, Request{Paths: []string{"helmfile.yaml"}})
 	testfiles.Must(t, err)
-	want(t, report.Releases, "[{a default c 1.0.0 helmfile  {helmfile.yaml 2 } true} {r default db 1.0.0 helmfile  {helmfile.yaml 3 } false}]")
+	want(t, report.Releases, "[{a default c 1.0.0 helmfile  {helmfile.yaml 2 0 0 0 } true} {r default db 1.0.0 helmfile  {helmfile.yaml 3 0 0 0 } false}]")
 	want(t, []int{report.Summary.Releases, report.Summary.ReleasesChecked}, "[2 1]")
 
 	testfiles.Write(t, testfiles.Files{".chartguard.yaml": "files: [helmfile.yaml]"})

@@ -39,9 +39,10 @@ func TestTheStrongestValuesFileIsBehindAField(t *testing.T) {
 	t.Parallel()
 	files := testfiles.Files{"values.yaml": "name: a", "one.yaml": "name: B", "two.yaml": "\nname: C", "templates/a.yaml": fmt.Sprintf(configMap, "{{ .Values.name }}", "b")}
 	given := Values{Files: []string{"c/one.yaml", "c/two.yaml"}}
-	want(t, only(t, lintChart(t, files, Request{Values: given}), "name/invalid").Value, "{name {c/two.yaml 2 name: C}}")
+	value := only(t, lintChart(t, files, Request{Values: given}), "name/invalid").Value
+	want(t, []string{value.Key, placeOf(value.Location), value.Location.Snippet}, "[name c/two.yaml:2 name: C]")
 	given.Set = []string{"name=D"}
-	want(t, only(t, lintChart(t, files, Request{Values: given}), "name/invalid").Value, "{name { 0 }}")
+	want(t, only(t, lintChart(t, files, Request{Values: given}), "name/invalid").Value == Setting{Key: "name"}, "true")
 }
 
 func TestNoSecretIsPrinted(t *testing.T) {

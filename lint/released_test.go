@@ -43,7 +43,9 @@ func TestAConfigAndARuleOfVersion1GiveTheReportOfVersion1(t *testing.T) {
 	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	for _, old := range released.Findings {
-		if !slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Fingerprint == old.Fingerprint && f.Location == old.Location }) {
+		if !slices.ContainsFunc(report.Findings, func(f Finding) bool {
+			return f.Fingerprint == old.Fingerprint && placeOf(f.Location) == placeOf(old.Location)
+		}) {
 			t.Errorf("no longer found: %s in %s", old.Rule, old.Chart)
 		}
 	}

@@ -26,7 +26,7 @@ func TestValuesWrappedInTheChartsNameAreUnread(t *testing.T) {
 
 func TestAChecksumOfAllValuesReadsNone(t *testing.T) {
 	t.Parallel()
-	want(t, only(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "Size: big"), "values/unread").Fix, "Set size.")
+	want(t, only(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "Size: big"), "values/unread").Fix, "Write `size` in place of `Size`.")
 	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}", "restartedAt: noon"))
 	wantNoFailure(t, withValues(t, "{{ toYaml .Values | sha256sum }}{{ toJson .Values | b64enc }}", "Size: big"))
 }

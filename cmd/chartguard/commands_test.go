@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -194,8 +195,9 @@ func TestRenderAndInspectExitOneIfHelmWouldRefuse(t *testing.T) {
 
 func TestRenderPassesItsOptionsAndPipesExactly(t *testing.T) {
 	var c fakeLinter
-	got := c.execute(t, "render a --diff 4 --is-upgrade --include-crds")
-	if want := (lint.RenderOptions{Diff: "4", IsUpgrade: true, IncludeCRDs: true}); c.options != want || got.stdout != "a: \"\x1b##[\"\r\n" {
+	got := c.execute(t, "render a --diff 4 --is-upgrade --include-crds -s a --show-only b --debug")
+	want := lint.RenderOptions{Diff: "4", IsUpgrade: true, IncludeCRDs: true, ShowOnly: []string{"a", "b"}, Debug: true}
+	if !reflect.DeepEqual(c.options, want) || got.stdout != "a: \"\x1b##[\"\r\n" {
 		t.Errorf("got %+v and %q", c.options, got.stdout)
 	}
 }

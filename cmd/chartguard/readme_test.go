@@ -89,7 +89,7 @@ func TestTheManualsRuleWorks(t *testing.T) {
 	}
 	for tag, finds := range map[string]bool{"latest": true, "v2": false} {
 		got := printedBy(folder, "lint", chart, "--nodes=2", "--set=image.tag="+tag)
-		if strings.Contains(got, `deployment.yaml:19: warning: container "proxy" uses the tag latest [team/fixed-tag]`) != finds || !strings.Contains(got, "Checked 1 chart") {
+		if strings.Contains(got, `deployment.yaml:19:11: warning: container "proxy" uses the tag latest [team/fixed-tag]`) != finds || !strings.Contains(got, "Checked 1 chart") {
 			t.Errorf("with the tag %s:\n%s", tag, got)
 		}
 	}

@@ -26,6 +26,9 @@ Exit status: 0 rendered; 1 Helm would refuse the chart or its values; 2 the run 
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			req.Paths, req.Stdin = paths, cmd.InOrStdin()
 			manifests, err := l.render(cmd.Context(), req, options)
+			if err != nil && !options.Debug {
+				return err
+			}
 			return errors.Join(output.Manifests(cmd.OutOrStdout(), manifests), err)
 		},
 	}

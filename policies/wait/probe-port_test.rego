@@ -22,7 +22,7 @@ test_an_undeclared_name_times_out if {
 	contains(finding.message, `names the port "health"`)
 }
 
-test_quiet_for_a_liveness_probe if {
+test_a_liveness_probe_is_a_warning if {
 	other := object.union(pod, {
 		"containers": [{
 			"name": "web",
@@ -30,5 +30,6 @@ test_quiet_for_a_liveness_probe if {
 			"probes": [{"type": "livenessProbe", "path": [], "port_name": "health"}],
 		}],
 	})
-	count(rule.report) == 0 with input as {"pods": [other]}
+	some finding in rule.report with input as {"pods": [other]}
+	finding.severity == "warning"
 }

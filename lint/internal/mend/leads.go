@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
@@ -204,7 +205,7 @@ func (s *search) forSlips(only model.Path) (proposals []repair.Proposal) {
 		if only != nil && !slices.Equal(only, slip.Read.Path()) {
 			continue
 		}
-		if slip.IsInDoubt {
+		if slip.IsInDoubt || s.wouldAlwaysBeOn(slip.Read, slip.Default) {
 			continue
 		}
 		if !slip.IsInValues {
@@ -220,9 +221,16 @@ func (s *search) forSlips(only model.Path) (proposals []repair.Proposal) {
 	return proposals
 }
 
+// wouldAlwaysBeOn reports whether a key is only tested, and the default that it may be a slip for is a map with entries.
+func (s *search) wouldAlwaysBeOn(key *outline.Key, name string) bool {
+	meant, _ := s.step.Rendered.Prepared.Default(key.Parent.Path().With(name))
+	entries, _ := meant.(map[string]any)
+	return len(entries) > 0 && key.Uses == outline.Tested && len(key.Children) == 0
+}
+
 // forReads proposes another name for a key, wherever the templates read it or a key below it.
 func (s *search) forReads(key *outline.Key, name string) []repair.Proposal {
-	if key == nil {
+	if key == nil || s.wouldAlwaysBeOn(key, name) {
 		return nil
 	}
 	var reads []model.Location
@@ -236,6 +244,18 @@ func (s *search) forReads(key *outline.Key, name string) []repair.Proposal {
 	var places []repair.Span
 	for _, line := range s.linesAt(reads...) {
 		places = append(places, repair.Selectors(line, key.Name)...)
+	}
+	// The outline keeps only some of the reads, so those that spell out the key's whole path are searched for too.
+	selector := ".Values." + strings.Join(key.Path(), ".")
+	for _, path := range s.chart().OwnTemplates() {
+		if !s.chart().IsEditable(path) {
+			continue
+		}
+		for _, whole := range repair.InCode(s.sourceOf(model.File{Path: path, Data: s.chart().Text(path)}).Whole(), selector) {
+			if place := whole.Part(len(selector)-len(key.Name), len(selector)); !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
 	}
 	return repair.Renames(places, []string{name})
 }

@@ -139,6 +139,10 @@ func (s *search) printsIntoText(step *evaluate.Step, file *timeline.File, site e
 
 // wasHidden reports whether a finding that comes with a trial may have been there before, behind the one that has gone.
 func (s *search) wasHidden(t *trial, f evaluate.Finding) bool {
+	// That a chart has dropped a key is not said of its defaults while it is said of the user's own values.
+	if key := droppedKeyOf(t.after, f); key != "" && key == droppedKeyOf(s.before, s.finding) {
+		return true
+	}
 	if !s.before.Failed() {
 		// What the server refuses is not looked into.
 		return s.finding.Traits.IsAboutShape && f.Item != nil && !f.Traits.IsAboutShape && t.Evidence == repair.NearName
@@ -161,6 +165,16 @@ func (s *search) wasHidden(t *trial, f evaluate.Finding) bool {
 	}
 	isRefused := slices.ContainsFunc(t.after.Facts.Violations, func(v facts.Violation) bool { return v.Object.ID == f.Object.ID && slices.Equal(v.Path, f.FieldPath()) })
 	return !isOnEditedLine && (f.Item == nil || !isRefused && !f.Traits.IsAboutShape || !s.isNearEdit(t, f))
+}
+
+// droppedKeyOf returns the key of a finding that says that a chart's new version no longer reads it, or "".
+func droppedKeyOf(r *evaluate.Result, f evaluate.Finding) string {
+	for _, setting := range r.Facts.Settings {
+		if setting.Removed && f.Item == nil && setting.Place == f.Place {
+			return setting.Key
+		}
+	}
+	return ""
 }
 
 // isNearEdit reports whether an edited line has a part in the field of a finding, or in the lines around that.

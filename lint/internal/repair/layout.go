@@ -116,15 +116,15 @@ func Indentations(line Span) (proposals []Proposal) {
 		}
 		match := matches[len(matches)-1]
 		function, number := p.code.Part(match[2], match[3]), p.code.Part(match[4], match[5])
-		if function.String() == "indent" && (p.trimsBefore() || p.lead != "") {
-			edits := []Edit{function.becomes("nindent")}
-			if p.isAlone() {
-				edits = append(edits, p.trimming()...)
-			}
-			proposals = append(proposals, propose(Usual, function, "Write `nindent` in place of `indent`, which starts no new line.", edits...))
-		}
 		current, _ := strconv.Atoi(number.String())
 		usual, _ := p.widths()
+		if function.String() == "indent" && (p.trimsBefore() || p.lead != "") {
+			proposals = append(proposals, p.withNewLine(function, number, current)...)
+			// The space before the action indents its first line alone, so no other depth can suit all lines.
+			if p.isAlone() {
+				continue
+			}
+		}
 		for i, width := range []int{usual, current + 2, current - 2} {
 			if width >= 0 && width != current && (i == 0 || width != usual) {
 				advice := fmt.Sprintf("Write `%s %d` in place of `%[1]s %[3]d`.", function, width, current)
@@ -133,6 +133,26 @@ func Indentations(line Span) (proposals []Proposal) {
 		}
 	}
 	return proposals
+}
+
+// withNewLine proposes `nindent` for an `indent` that does not start at the margin, at its own depth or at that of the field above.
+func (p printing) withNewLine(function, number Span, current int) []Proposal {
+	edits := []Edit{function.becomes("nindent")}
+	if p.isAlone() {
+		edits = append(edits, p.trimming()...)
+	}
+	depth, isOpen := p.fieldAbove()
+	fits := current == depth || isOpen && current > depth
+	if isOpen {
+		depth += 2
+	}
+	kept := propose(Usual, function, "Write `nindent` in place of `indent`, which starts no new line.", edits...)
+	if fits {
+		return []Proposal{kept}
+	}
+	kept.Evidence = Possible
+	advice := fmt.Sprintf("Write `nindent %d` in place of `indent %d`, which starts no new line.", depth, current)
+	return []Proposal{propose(Usual, function, advice, append(slices.Clone(edits), number.becomes(strconv.Itoa(depth)))...), kept}
 }
 
 // withNindent proposes to end the action with `nindent`, after a further function if one is given.

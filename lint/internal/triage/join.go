@@ -78,7 +78,7 @@ func byRepair(findings []model.Finding) (joined []model.Finding) {
 	for _, f := range findings {
 		edits := ""
 		if f.Repair != nil {
-			edits = fmt.Sprint(f.Chart, f.Latent, f.Repair.Edits)
+			edits = fmt.Sprint(f.Chart, f.Release, f.Latent, f.Repair.Edits)
 		}
 		at, isKnown := firstWith[edits]
 		if f.Repair == nil || !isKnown {

@@ -63,7 +63,7 @@ func TestSARIF(t *testing.T) {
 
 	declared, latent := run.Results[0], run.Results[1]
 	equal(t, []lint.Severity{declared.Level, latent.Level}, []lint.Severity{lint.Warning, lint.Note})
-	equal(t, declared.Locations[0].Physical, sarifPhysical{sarifArtifact{"my%20charts/a%23b.yaml"}, sarifRegion{9}})
+	equal(t, declared.Locations[0].Physical, sarifPhysical{sarifArtifact{"my%20charts/a%23b.yaml"}, sarifRegion{StartLine: 9}})
 	contains(t, declared.Message.Text, "see: [edge/values.yaml:31](1), [edge/templates/pods.yaml](2)")
 	equal(t, declared.Related[1], sarifLocation{ID: 2, Physical: sarifPhysical{Artifact: sarifArtifact{"edge/templates/pods.yaml"}}})
 	contains(t, latent.Message.Text, "not this line")

@@ -16,19 +16,7 @@ func TestText(t *testing.T) {
 	o.Report.Skipped = []lint.Skipped{{Chart: "edge", Reason: "redis is not vendored"}}
 	o.Report.Unreached = []lint.Branch{{Location: lint.Location{File: "edge/templates/map.yaml", Line: 4}, Side: "else"}}
 	o.Report.Summary.Branches, o.Report.Summary.BranchesReached, o.Report.Summary.Ignored = 8, 7, 2
-	equal(t, written(t, Text, o), `Branches that no render took:
-  edge/templates/map.yaml:4: else
-
-Skipped:
-  edge: redis is not vendored
-
-Latent, with other values or release names (these fail only --strict):
-
-edge/templates/map.yaml: latent error: a ConfigMap has no name [name/empty]
-  when:    --set a=true --set 'b[0]=it'\''s' --release-name long  (on Helm 4.3.2)
-  fix:     give it one
-
-What fails the run:
+	equal(t, written(t, Text, o), `What fails the run:
 
 edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" gets an address [wait/load-balancer]
      9 |   type: {{ .Values.service.type }}
@@ -41,6 +29,18 @@ edge/templates/service.yaml:9: warning: --wait times out unless Service "edge" g
   assumes: no load balancer
   symptom: context deadline exceeded
   fix:     --set service.type=ClusterIP
+
+Latent, with other values or release names (these fail only --strict):
+
+edge/templates/map.yaml: latent error: a ConfigMap has no name [name/empty]
+  when:    --set a=true --set 'b[0]=it'\''s' --release-name long  (on Helm 4.3.2)
+  fix:     give it one
+
+Branches that no render took:
+  edge/templates/map.yaml:4: else
+
+Skipped:
+  edge: redis is not vendored
 
 Failed: 1 warning, 1 latent finding (2 ignored).
 Checked 1 chart with 2 value sets in 3 renders, reaching 7 of 8 template branches (87%); 1 thing skipped.
@@ -163,4 +163,18 @@ This works
 Evidence
   Proved: this rule's fixtures fail on a real control plane.
 `)
+}
+
+func TestManyChartsGetATallyAndOnlyVerboseShowsAll(t *testing.T) {
+	var findings []lint.Finding
+	for _, chart := range strings.Split("abcd", "") {
+		f := latentError()
+		f.Chart, f.Location.File = chart, chart+"/templates/map.yaml"
+		findings = append(findings, f)
+	}
+	o := outcomeOf(append(findings, warning())...)
+	brief := written(t, Text, o)
+	contains(t, brief, "By chart:\n  edge  1 warning\n  a     1 latent finding\n")
+	o.Verbose = true
+	equal(t, []int{strings.Count(brief, "give it one"), strings.Count(written(t, Text, o), "give it one")}, []int{0, 4})
 }
