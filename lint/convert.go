@@ -20,12 +20,20 @@ func (r Request) selection() target.Request {
 			Nodes: r.Cluster.Nodes, LoadBalancer: model.Presence(r.Cluster.LoadBalancer),
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
-		Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached, ShowDropped: r.ShowDropped,
+		HelmFlags: r.helmFlags(), Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached, ShowDropped: r.ShowDropped,
 		ShowSecrets: r.ShowSecrets, ShowAllLines: r.ShowAllLines,
 		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
 	}
+}
+
+func (r Request) helmFlags() model.HelmFlags {
+	flags := model.HelmFlags{}
+	for flag, on := range r.HelmFlags {
+		flags[model.HelmFlag(flag)] = on
+	}
+	return flags
 }
 
 func (r Request) options() run.Options {

@@ -56,6 +56,8 @@ type Request struct {
 	Wait Wait
 	// WaitForJobs is Helm's --wait-for-jobs. If it is nil, the config or the deployer decides.
 	WaitForJobs *bool
+	// HelmFlags turns further switches of Helm on or off. Of those that it lacks, the config or the deployer decides.
+	HelmFlags map[HelmFlag]bool
 	// UpgradeFrom is the path of the chart that the checked one replaces.
 	UpgradeFrom string
 	Cluster     Cluster
@@ -151,6 +153,25 @@ const (
 	WaitFalse Wait = "false"
 	// WaitLegacy is Helm 3's way to wait, which Helm 4 offers as --wait=legacy.
 	WaitLegacy Wait = "legacy"
+)
+
+// HelmFlag is a switch of `helm install` or `helm upgrade`.
+type HelmFlag string
+
+// The switches, each named after its flag. Helm 4 calls two of them --force-replace and --rollback-on-failure.
+const (
+	ReuseValues          HelmFlag = "reuseValues"
+	ResetThenReuseValues HelmFlag = "resetThenReuseValues"
+	ResetValues          HelmFlag = "resetValues"
+	Force                HelmFlag = "force"
+	Atomic               HelmFlag = "atomic"
+	TakeOwnership        HelmFlag = "takeOwnership"
+	NoHooks              HelmFlag = "noHooks"
+	SkipCRDs             HelmFlag = "skipCrds"
+	CreateNamespace      HelmFlag = "createNamespace"
+	ForceConflicts       HelmFlag = "forceConflicts"
+	ServerSide           HelmFlag = "serverSide"
+	SkipSchemaValidation HelmFlag = "skipSchemaValidation"
 )
 
 // Cluster is what is known of the target cluster. A zero field is unknown.

@@ -65,6 +65,7 @@ func addDeployFlags(cmd *cobra.Command, req *lint.Request) {
 		"how you run Helm's --wait")
 	wait.NoOptDefVal, wait.DefValue = string(lint.WaitTrue), string(lint.WaitTrue)
 	addSwitch(cmd, &req.WaitForJobs, "wait-for-jobs", new(true), new(false), "you run Helm with --wait-for-jobs")
+	addHelmFlags(cmd, req)
 	flags.StringVar(&req.UpgradeFrom, "upgrade-from", "", "check the upgrade from this `CHART`")
 	flags.StringVar(&req.UpgradeFromVersion, "upgrade-from-version", "", "check the upgrade from this `VERSION` of the remote chart")
 	complete(cmd, "upgrade-from-version")

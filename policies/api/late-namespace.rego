@@ -45,6 +45,23 @@ report contains {
 } if {
 	some late in input.late_namespaces
 	late.object == late.namespace
+	not late.step.creates_namespace
+}
+
+# Helm 4 applies the chart's Namespace over the one that it has just made.
+report contains {
+	"object": late.object,
+	"path": ["metadata", "name"],
+	"severity": "warning",
+	"declared_only": true,
+	"message": sprintf("%s: Helm creates %s for --create-namespace, and then again for the chart", [say.refused(late.step), say.name(late.namespace)]),
+	"symptom": sprintf("namespaces %q already exists", [late.namespace.name]),
+	"fix": "Take the Namespace out of the chart.",
+} if {
+	some late in input.late_namespaces
+	late.object == late.namespace
+	late.step.creates_namespace
+	not late.step.server_side
 }
 
 severity(late) := "error" if {

@@ -43,5 +43,6 @@ fix := {
 	"autoscaler": "Render spec.replicas only when the autoscaler is off. The first upgrade without it goes to one replica until the autoscaler acts.",
 	"aggregation": "Leave out rules, even an empty list.",
 	"injector": "Leave out caBundle, even an empty one.",
+	"controller": "Leave the field out, since the controller writes it.",
 	"script": "Have the script scale the workload back, or upgrade with --force-conflicts.",
 }

@@ -12,6 +12,12 @@ grade(step) := "error" if {
 	not step.action in {"test", "rollback"}
 }
 
+# Few install a release again after its uninstall, but Flux does so to retry.
+else := "note" if {
+	step.action == "reinstall"
+	not step.retries
+}
+
 else := "warning"
 
 refused(step) := sprintf("the %s fails", [step.action]) if step.declared
@@ -21,7 +27,14 @@ else := sprintf("%s fails", [command(step)])
 command(step) := "the next upgrade" if {
 	step.action == "upgrade"
 	not step.declared
+} else := "an install after an uninstall" if {
+	step.action == "reinstall"
 } else := sprintf("the %s", [step.action])
+
+# at_most_warning is for a failure that rests on an assumption.
+at_most_warning(step) := "note" if grade(step) == "note"
+
+else := "warning"
 
 quoted(texts) := concat(", ", [sprintf("%q", [text]) | some text in texts])
 

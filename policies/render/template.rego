@@ -36,7 +36,10 @@ else := "fails" if fault.expression == ""
 else := sprintf("fails at <%s>", [fault.expression])
 
 # Where an edit has been tried and works, its advice takes the place of these.
-fix(fault) := "Write `$.Values` for `.Values`, and likewise `$.Release`: here the dot is not the chart's." if {
+fix(fault) := "Upgrade with --reset-then-reuse-values: reused values lack the defaults that this version has added." if {
+	fault.step.reuses_values
+	contains(fault.cause, "nil pointer")
+} else := "Write `$.Values` for `.Values`, and likewise `$.Release`: here the dot is not the chart's." if {
 	regex.match(`^\.(Values|Release|Chart|Capabilities|Files)\b`, fault.expression)
 	regex.match(`evaluate field (Values|Release|Chart|Capabilities|Files) `, fault.cause)
 } else := sprintf("Add `%s: {}` to values.yaml, so that the key below it can be read.", [parts[1]]) if {

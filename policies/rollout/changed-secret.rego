@@ -3,7 +3,8 @@
 # description: >-
 #   A template that draws a value at random does so again at each upgrade. A database has stored
 #   the first password in its volume, and an application has encrypted its data with the first
-#   key. A value that `lookup` returns is in base64 already, so encoding it again changes it too.
+#   key. An uninstall deletes the Secret and leaves a StatefulSet's claims, so a reinstall does the same.
+#   A value that `lookup` returns is in base64 already, so encoding it again changes it too.
 # custom:
 #   each: [changed_secrets]
 #   severity: warning
@@ -19,6 +20,8 @@ report contains {
 	"object": changed.object,
 	"path": changed.path,
 	"key": "random",
+	"severity": severity(changed.step),
+	"fix": fix(changed.step),
 	"message": sprintf("%s draws a new value for %q of %s, while the volume of %s keeps the first", [say.command(changed.step), changed.key, say.name(changed.object), say.name(keeper.object)]),
 	"assumes": [sprintf("%s stores what it gets as %s, or encrypts with it", [say.name(keeper.object), keeper.name])],
 	"related": [{"object": keeper.object, "note": "has a lasting volume"}],
@@ -42,6 +45,19 @@ report contains {
 	some changed in input.changed_secrets
 	changed.change == "encoded"
 }
+
+# Most databases' charts have this at a reinstall.
+severity(step) := "note" if step.action == "reinstall"
+
+else := "warning"
+
+fix(step) := "Give the chart the value, or a Secret of your own: under Argo CD `lookup` finds nothing." if step.deployer == "argocd"
+
+else := "Give the Secret helm.sh/resource-policy: keep, and read it with `lookup`." if step.action == "reinstall"
+
+else := "Give the chart the value, or a Secret of your own." if step.tool != ""
+
+else := ""
 
 # The names of what a program tends to store, or to encrypt with.
 lasting := `(?i)passw|[-_]pass\b|encrypt|cookie|fernet|salt|(master|app).?key|secret.?key.?base|cluster.?id`

@@ -27,7 +27,31 @@ report contains {
 	"assumes": ["the Job has not yet been removed by ttlSecondsAfterFinished" | change.expires],
 } if {
 	some change in input.changes
+	not change.replaced
 	not is_gone_by_then(change)
+}
+
+report contains {
+	"object": change.object,
+	"path": change.path,
+	"key": "replaced",
+	"severity": severity(change),
+	"message": sprintf("%s: it replaces %s whole, which would take away the %s that the cluster has given it", [say.refused(change.step), say.name(change.object), given[change.object.kind]]),
+	"symptom": "UPGRADE FAILED: failed to replace object",
+	"fix": unforce[change.step.tool],
+} if {
+	some change in input.changes
+	change.replaced
+	not is_gone_by_then(change)
+}
+
+given := {"PersistentVolumeClaim": "volume", "Job": "selector", "Pod": "node"}
+
+unforce := {
+	"": "Upgrade without --force.",
+	"flux": "Remove upgrade.force from the HelmRelease.",
+	"helmfile": "Remove force from the release, or from helmDefaults.",
+	"argocd": "Give the object the annotation argocd.argoproj.io/sync-options: Replace=false, or take Replace=true off the Application.",
 }
 
 verdict(change) := sprintf(": %s", [change.detail]) if change.detail != ""
@@ -54,7 +78,9 @@ symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other
 	change.object.kind == "Pod"
 } else := sprintf("UPGRADE FAILED: %s: field is immutable", [change.immutable])
 
-fix(change) := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
+fix(change) := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if not change.object.phase in {"regular", "crds"}
+
+else := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
 
 else := "Only the images of a Pod's containers can change. Give the Pod a new name, or replace it with a Deployment." if {
 	change.object.kind == "Pod"

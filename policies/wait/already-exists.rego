@@ -19,6 +19,7 @@ report contains {
 	"object": need.object,
 	"path": need.path,
 	"key": need.kind,
+	"severity": say.at_most_warning(need.step),
 	"message": sprintf("%s: %s creates %s, which exists by then", [say.refused(need.step), say.name(need.object), say.name(need)]),
 	"assumes": ["the script runs as it reads"],
 } if {

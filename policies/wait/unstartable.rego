@@ -1,9 +1,9 @@
 # METADATA
-# title: The kubelet refuses to start a container
+# title: The kubelet or the container runtime refuses to start a container
 # description: >-
 #   The API server does not check the form of an image's name, whether runAsUser agrees with
 #   runAsNonRoot, whether a process fits into its memory limit, that a command names a program, or
-#   the variables of a subPathExpr. On the node, the container then never starts.
+#   the variables of a subPathExpr. Nor does it know which mounts the runtime can make. On the node, the container then never starts.
 #   An image with nothing after its colon, because no tag was given, is the usual cause.
 # custom:
 #   each: [unstartable]
@@ -57,6 +57,44 @@ report contains object.union(finding(container, "has a subPathExpr with a variab
 }) if {
 	some container in input.unstartable
 	container.cause == "sub-path"
+}
+
+report contains object.union(finding(container, refusal.problem), {"symptom": refusal.symptom, "fix": refusal.fix}) if {
+	some container in input.unstartable
+	refusal := refusals[container.cause]
+}
+
+refusals := {
+	"root-mount": {
+		"problem": "mounts a volume at /",
+		"symptom": "RunContainerError: destination can't be '/'",
+		"fix": "Mount the volume at a folder of its own, or one file of it with subPath.",
+	},
+	"nested-file": {
+		"problem": "mounts a file inside a volume that the kubelet writes, which leaves only a folder for it",
+		"symptom": "RunContainerError: not a directory",
+		"fix": "Join both sources in one projected volume.",
+	},
+	"working-dir": {
+		"problem": "has a workingDir that is no absolute path",
+		"symptom": "RunContainerError: Cwd must be an absolute path",
+		"fix": "Start the workingDir with a slash.",
+	},
+	"long-variable": {
+		"problem": "has a variable of 128 KiB or more",
+		"symptom": "argument list too long",
+		"fix": "Mount the text as a file.",
+	},
+}
+
+report contains object.union(finding(container, "has a read-only volume at /run/secrets, where its account's token has to be mounted"), {
+	"severity": "warning",
+	"symptom": "RunContainerError: mkdir kubernetes.io: read-only file system",
+	"assumes": ["/var/run is a link to /run in the image, and the account mounts its token"],
+	"fix": "Mount the volume at a folder below /run/secrets.",
+}) if {
+	some container in input.unstartable
+	container.cause == "token-mount"
 }
 
 finding(container, problem) := {

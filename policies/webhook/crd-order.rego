@@ -64,6 +64,8 @@ else := sprintf("nothing makes it wait for %s, which brings the CRD", [order.uni
 
 else := sprintf("a sync looks all kinds up before it makes %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-in-child"
 
+else := sprintf("`helmfile apply` compares all releases with the cluster before it installs %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-after-diff"
+
 else := sprintf("its CRD comes only later, with %s", [order.unit(crd)]) if {
 	unserved.reason == "crd-later"
 	crd.release != unserved.object.release
@@ -72,6 +74,9 @@ else := sprintf("its CRD comes only later, with %s", [order.unit(crd)]) if {
 }
 
 severity(unserved, crd) := "warning" if unserved.reason == "crd-unordered"
+
+# `helmfile sync` makes no such comparison.
+else := "note" if unserved.reason == "crd-after-diff"
 
 else := "warning" if is_between_releases(unserved, crd)
 
@@ -84,6 +89,8 @@ fix(unserved, crd) := "Set upgrade.crds to CreateReplace." if {
 	unserved.reason == "crd-not-upgraded"
 } else := "Give the object the annotation argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true." if {
 	unserved.reason == "crd-in-child"
+} else := "Set disableValidationOnInstall: true on the release." if {
+	unserved.reason == "crd-after-diff"
 } else := order.wait_for(unserved.step, crd) if {
 	crd.release != unserved.object.release
 } else := ""

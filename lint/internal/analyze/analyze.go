@@ -94,11 +94,9 @@ func Facts(t *cluster.State) facts.Input {
 			a.addUninstallAdmissions(run)
 		}
 	}
-	if a.uninstallMayFail() {
-		for run := range t.Uninstalls() {
-			a.addUninstall(run)
-		}
-	}
+	a.addStaleCRDs()
+	a.addUnsynced()
+	a.addLaterCommands()
 	return a.found
 }
 
@@ -117,6 +115,10 @@ func (a *analyzer) addCollision(c cluster.Collision) {
 		collision.Owner = "own"
 	}
 	a.found.Collisions = append(a.found.Collisions, collision)
+	// A server-side apply updates a hook that is left over.
+	if c.Item.IsHook() && collision.Owner == "own" && !collision.SameStep && collision.Step.ServerSide {
+		a.addRefusedUpdate(c.Item, c.Existing)
+	}
 }
 
 // refs names some items, and leaves out those that are nil.
@@ -155,8 +157,10 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 	if item.Run.Declared && item.Workload != nil {
 		a.addRollout(item)
 	}
-	a.addRefusedUpdate(item)
+	a.addRefusedUpdate(item, item.Previous)
 	a.addConflicts(item)
+	a.addReset(item)
+	a.addDrift(item)
 	a.addBrokenCalls(item)
 	if isDescribedEarlier(item) {
 		a.addPrunedNeeds(item)
@@ -177,10 +181,12 @@ func (a *analyzer) addItemFacts(item *timeline.Item) {
 		a.addClaimTemplates(item)
 		a.addUnmounted(item)
 		a.addScriptSlips(item)
+		a.addFailedHook(item)
 	case item.Is("ConfigMap"):
 		a.addScriptSlips(item)
 	case !item.BuiltIn():
 		a.addControllerNeed(item)
+		a.addFinalized(item)
 	case item.Is("Secret"):
 		a.addChangedSecrets(item)
 	case item.Is("Service"), item.Is("Ingress"):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -42,6 +43,31 @@ func (a *analyzer) addBrokenCalls(item *timeline.Item) {
 	}
 }
 
+// ownServiceFor returns the Service of an item's release that a call into that release's namespace must be meant for,
+// since it has the port. It returns nil if there is none, or if something may make the other Service or correct the call.
+func (a *analyzer) ownServiceFor(item *timeline.Item, config manifest.Field) *timeline.Item {
+	run, key := item.Run, calledService(config)
+	isGiven := slices.ContainsFunc(a.textsOf(run), func(value namedText) bool { return manifest.HasWord(value.text, key.Name) })
+	if run.Partial || run.Values == nil || isGiven || key.Namespace != run.Release.Namespace {
+		return nil
+	}
+	for _, access := range []cluster.Access{
+		{Verbs: []string{"update", "patch"}, Group: item.Group, Resource: kube.Plural(item.Kind), Name: item.Name},
+		{Verbs: []string{"create"}, Resource: "services", Namespace: key.Namespace},
+	} {
+		if slices.ContainsFunc(run.Items, func(w *timeline.Item) bool { return w.Workload != nil && len(a.Grants(w, access)) > 0 }) {
+			return nil
+		}
+	}
+	for _, service := range run.OfKind("Service") {
+		hasPort := slices.ContainsFunc(portsOf(service), func(port facts.ServicePort) bool { return port.Port == config.Get("service", "port").Int(443) })
+		if hasPort && service.Namespace == key.Namespace {
+			return service
+		}
+	}
+	return nil
+}
+
 const unknownBackend = "unknown"
 
 func calledService(config manifest.Field) timeline.ObjectKey {
@@ -70,6 +96,9 @@ func (a *analyzer) routeProblem(item *timeline.Item, config manifest.Field) (pro
 		}
 		if key.Namespace == run.Release.Namespace && !run.Partial && a.isChartMadeName(item, key.Name) {
 			return "no-service", nil
+		}
+		if own := a.ownServiceFor(item, config); own != nil {
+			return "no-service", own
 		}
 		return unknownBackend, nil
 	}

@@ -33,7 +33,13 @@ func (a *analyzer) addChangedSecrets(item *timeline.Item) {
 			}
 			changed.Change = "random"
 		}
-		changed.Keepers = keepersOf(item, key)
+		if item.KeepsLiveValue(model.Path{"data", key}) {
+			continue
+		}
+		changed.Keepers = keepersOf(item, key, func(workload *timeline.Item) bool {
+			w := workload.Workload
+			return workload.Previous != nil && (len(w.ClaimTemplates) > 0 || slices.ContainsFunc(w.References, func(r manifest.Reference) bool { return r.Kind == claimKind }))
+		})
 		a.found.ChangedSecrets = append(a.found.ChangedSecrets, changed)
 	}
 }
@@ -47,13 +53,11 @@ func isDrawn(item, earlier *timeline.Item, key string) bool {
 	})
 }
 
-// keepersOf returns the workloads that ran before the upgrade, get a key of a Secret, and have a lasting volume.
-func keepersOf(secret *timeline.Item, key string) []facts.Keeper {
+// keepersOf returns the workloads that get a key of a Secret, and have a volume from before its step.
+func keepersOf(secret *timeline.Item, key string, hasOldVolume func(*timeline.Item) bool) []facts.Keeper {
 	var keepers []facts.Keeper
 	for _, item := range secret.Run.Items {
-		w := item.Workload
-		if w == nil || w.RunsToCompletion || item.Previous == nil || item.Namespace != secret.Namespace || !item.StartsPods() ||
-			len(w.ClaimTemplates) == 0 && !slices.ContainsFunc(w.References, func(r manifest.Reference) bool { return r.Kind == claimKind }) {
+		if w := item.Workload; w == nil || w.RunsToCompletion || item.Namespace != secret.Namespace || !item.StartsPods() || !hasOldVolume(item) {
 			continue
 		}
 		if name := nameIn(item, secret.Name, key); name != "" {

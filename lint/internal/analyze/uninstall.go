@@ -5,8 +5,10 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -24,9 +26,7 @@ func (a *analyzer) uninstallMayFail() bool {
 func (a *analyzer) addUninstall(run *timeline.Run) {
 	for _, hook := range run.Items {
 		if hook.Workload != nil {
-			a.addPod(hook)
-			a.addUnstartable(hook)
-			a.addNeeds(hook)
+			a.addHook(hook)
 		}
 	}
 	for _, deletion := range a.deletionsBy(run) {
@@ -90,5 +90,24 @@ func (a *analyzer) addUninstallAdmissions(run *timeline.Run) {
 			_ = slices.ContainsFunc(deletions, func(d timeline.Deletion) bool { return reaches(d.Item, "DELETE", d.At) }) ||
 				slices.ContainsFunc(run.Items, func(hook *timeline.Item) bool { return reaches(hook, "CREATE", hook.AppliedAt) })
 		}
+	}
+}
+
+// addFinalized adds a custom resource whose own release has the controller that takes its finalizer away. Helm deletes
+// workloads before custom resources, so only a hook could delete it in time.
+func (a *analyzer) addFinalized(item *timeline.Item) {
+	run := item.Run
+	if item.Phase != timeline.PhaseRegular || !run.Declared || run.Release.Deployer != model.Helm || run.HasDeleteHooks ||
+		item.Annotations["helm.sh/resource-policy"] == "keep" || len(a.CRDs(item.Group, item.Kind)) == 0 {
+		return
+	}
+	isStated := len(item.Get("metadata", "finalizers").Items()) > 0
+	access := cluster.Access{Verbs: []string{"update", "patch"}, Group: item.Group, Resource: a.resource(item), Namespace: item.Namespace, Name: item.Name}
+	named := access.Resource + "/finalizers"
+	if isStated {
+		named = ""
+	}
+	if controllers := a.Controllers(run, access, "resources", named); len(controllers) > 0 {
+		a.found.Finalized = append(a.found.Finalized, facts.Finalized{Object: item.Ref(), Controller: controllers[0].Ref(), Stated: isStated})
 	}
 }

@@ -69,6 +69,10 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 				}
 				return facts.Unserved{Reason: "version-not-served", Instead: served[len(served)-1], CRD: []facts.Ref{applied.Ref()}}
 			}
+			if other := applied.Run; item.Run.Release.ValidatesFirst && item.Phase == timeline.PhaseRegular && !item.Run.Upgrade && applied.Previous == nil &&
+				other.Declared && !other.IsRunning() && !other.SameRelease(item.Run) && other.Release.At.File == item.Run.Release.At.File {
+				return facts.Unserved{Reason: "crd-after-diff", CRD: []facts.Ref{applied.Ref()}}
+			}
 			return facts.Unserved{}
 		case definition.Run.UnorderedWith(item.Run):
 			unserved = facts.Unserved{Reason: "crd-unordered", CRD: []facts.Ref{definition.Ref()}}

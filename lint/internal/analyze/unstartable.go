@@ -4,6 +4,7 @@ import (
 	// An image's digest parses only if its algorithm is linked.
 	_ "crypto/sha256"
 	_ "crypto/sha512"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,10 @@ import (
 // minMemoryLimit is well below what a container runtime needs to start a container.
 const minMemoryLimit = 1 << 20
 
-// addUnstartable adds the containers that the API server accepts and the kubelet cannot start.
+// maxVariable is the size from which Linux refuses one argument or variable of a new process.
+const maxVariable = 128 << 10
+
+// addUnstartable adds the containers that the API server accepts and the kubelet or the container runtime cannot start.
 func (a *analyzer) addUnstartable(item *timeline.Item) {
 	if a.isRepeatedHook(item) {
 		return
@@ -51,8 +55,51 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 			if expression := mount.Get("subPathExpr"); lacksVariable(container, expression.Text()) {
 				add("sub-path", expression)
 			}
+			if cause := refusedMount(item.Workload, container, mount); cause != "" {
+				add(cause, mount.Get("mountPath"))
+			}
+		}
+		if folder := container.Get("workingDir"); folder.Text() != "" && !path.IsAbs(folder.Text()) && !strings.ContainsAny(folder.Text(), `:\`) {
+			add("working-dir", folder)
+		}
+		for _, variable := range container.Get("env").Items() {
+			if value := variable.Get("value"); len(value.Text()) >= maxVariable {
+				add("long-variable", value)
+			}
 		}
 	}
+}
+
+// refusedMount says why the container runtime cannot make a mount, or returns "".
+func refusedMount(w *manifest.Workload, container, mount manifest.Field) string {
+	target, isPart := path.Clean(mount.Get("mountPath").Text()), mount.Get("subPath").Text() != ""
+	volume := w.Volume(mount.Get("name").Text())
+	switch {
+	case target == "/" && !isPart:
+		return "root-mount"
+	// The kubelet makes room for the token only below /var/run, and that is a link to /run in most images.
+	case target == "/run/secrets" && isMadeOfKeys(volume) && !isPart && w.Spec.Get("automountServiceAccountToken").Value != false:
+		return "token-mount"
+	case !isPart || !isMadeOfKeys(volume):
+		return ""
+	}
+	// Within such a volume the kubelet makes a folder for each further mount, and a file cannot be mounted on a folder.
+	var outer manifest.Field
+	for _, other := range container.Get("volumeMounts").Items() {
+		if folder := path.Clean(other.Get("mountPath").Text()); strings.HasPrefix(target, folder+"/") && len(folder) > len(outer.Get("mountPath").Text()) {
+			outer = other
+		}
+	}
+	isFolder := slices.ContainsFunc(volume.Keys(), func(source string) bool { return volume.Get(source, "items").Set() || source == "projected" })
+	if outer.Set() && outer.Get("subPath").Text() == "" && isMadeOfKeys(w.Volume(outer.Get("name").Text())) && (!isFolder || path.Ext(target) != "") {
+		return "nested-file"
+	}
+	return ""
+}
+
+// isMadeOfKeys reports whether the kubelet writes a volume's files, and mounts it read-only.
+func isMadeOfKeys(volume manifest.Field) bool {
+	return slices.ContainsFunc([]string{"configMap", "secret", "projected", "downwardAPI"}, func(source string) bool { return volume.Get(source).Set() })
 }
 
 // isInvalidImage reports whether an image reference does not parse. A blank one is left to validation, and one with a

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
+	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -17,28 +19,19 @@ func MayHaveImmutableVersion(o *manifest.Object) bool {
 	return o.Workload != nil && o.Kind != "CronJob" && !o.Get("metadata", "annotations", "argocd.argoproj.io/hook").Set() || o.Body["immutable"] == true
 }
 
+// MayBeChangedByOthers reports whether an object may fail an upgrade that changes nothing, since the cluster or a
+// controller writes to it too.
+func MayBeChangedByOthers(o *manifest.Object) bool {
+	_, isBlank := cluster.BlankEntry(o)
+	return isBlank || cluster.HasNullData(o) || apiserver.IsFilledIn(o) || o.Body["aggregationRule"] != nil || o.Body["webhooks"] != nil ||
+		o.Kind == "HorizontalPodAutoscaler" || o.Kind == "ScaledObject" || o.Kind == "APIService"
+}
+
 // addRefusedUpdate adds what the server refuses when an upgrade updates an object, or when the chart's next version would.
-func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
-	// An object that is rendered twice has no one version to compare.
-	if item.Previous == nil || item.IsRecreated() || item.Next != nil && item.Next.Run == item.Run {
-		return
-	}
-	updated := nextVersionOf(item)
-	// A hook may delete the object first, which is the usual way around an immutable field.
-	if updated == nil || updated == item.Previous.Object || a.MayHave(item.Key(), item.Run.Begin, item.AppliedAt, "delete", "replace") {
-		return
-	}
-	refusal := a.Server.Update(item.Previous.Object, updated, a.definitionOf(item), a.updateMethod(item))
-	for _, c := range refusal.Changes {
-		if item.KeepsLiveValue(c.At) {
-			continue
-		}
-		a.found.Changes = append(a.found.Changes, facts.Change{
-			Object: item.Ref(), Step: item.Run.Info, Path: c.At, Immutable: c.Field.Field(), Field: c.At.Field(), Detail: c.Detail,
-			Expires: item.Previous.Get("spec", "ttlSecondsAfterFinished").Set(),
-		})
-	}
-	for _, v := range refusal.Leftovers {
+func (a *analyzer) addRefusedUpdate(item, previous *timeline.Item) {
+	changes, leftovers := a.refusedUpdate(item, previous)
+	a.found.Changes = append(a.found.Changes, changes...)
+	for _, v := range leftovers {
 		// That one is in SwitchesToRecreate.
 		if !item.Is("Deployment") || v.Path.Field() != "spec.strategy.rollingUpdate" {
 			a.addViolation(item, v)
@@ -46,9 +39,39 @@ func (a *analyzer) addRefusedUpdate(item *timeline.Item) {
 	}
 }
 
-func (a *analyzer) updateMethod(item *timeline.Item) apiserver.Method {
+func (a *analyzer) refusedUpdate(item, previous *timeline.Item) (changes []facts.Change, leftovers []apiserver.Violation) {
+	// An object that is rendered twice has no one version to compare.
+	if previous == nil || item.IsRecreated() || item.Next != nil && item.Next.Run == item.Run {
+		return nil, nil
+	}
+	updated, isReplaced := nextVersionOf(item), item.IsReplaced()
+	// A hook may delete the object first, which is the usual way around an immutable field.
+	if updated == nil || updated == previous.Object && !isReplaced || a.MayHave(item.Key(), item.Run.Begin, item.AppliedAt, "delete", "replace") {
+		return nil, nil
+	}
+	expires := previous.Get("spec", "ttlSecondsAfterFinished").Set()
+	refusal := a.Server.Update(previous.Object, updated, a.definitionOf(item), updateMethod(item, previous))
+	if isReplaced && apiserver.IsFilledIn(item.Object) && len(refusal.Changes) == 0 {
+		if whole := a.Server.Update(previous.Object, updated, nil, apiserver.Replace); len(whole.Changes)+len(whole.Leftovers) > 0 {
+			return []facts.Change{{Object: item.Ref(), Step: item.Run.Info, Path: model.Path{"kind"}, Immutable: "spec", Field: "spec", Expires: expires, Replaced: true}}, nil
+		}
+	}
+	for _, c := range refusal.Changes {
+		if !item.KeepsLiveValue(c.At) {
+			changes = append(changes, facts.Change{
+				Object: item.Ref(), Step: item.Run.Info, Path: c.At, Immutable: c.Field.Field(), Field: c.At.Field(), Detail: c.Detail, Expires: expires,
+			})
+		}
+	}
+	if isReplaced {
+		return changes, nil
+	}
+	return changes, refusal.Leftovers
+}
+
+func updateMethod(item, previous *timeline.Item) apiserver.Method {
 	switch {
-	case item.Previous.Phase != timeline.PhaseRegular, item.Phase == timeline.PhaseCRDs:
+	case previous.Phase != timeline.PhaseRegular && !item.IsHook(), item.Phase == timeline.PhaseCRDs:
 		return apiserver.Adopt
 	// In what the added upgrade can change the two ways agree, and a patch is cheaper to work out.
 	case item.Run.Declared && item.StepFacts().ServerSide:
@@ -81,6 +104,28 @@ func (a *analyzer) addConflicts(item *timeline.Item) {
 	for _, taken := range a.TakenFields(item) {
 		a.found.Conflicts = append(a.found.Conflicts, facts.Conflict{
 			Object: item.Ref(), Step: item.Run.Info, Path: taken.Path, Field: taken.Path.Field(), Manager: taken.Manager, By: refs(taken.By), Certain: taken.Certain,
+		})
+	}
+}
+
+// addReset adds a Secret or a ConfigMap that an upgrade blanks again, after a controller of its release has filled it.
+func (a *analyzer) addReset(item *timeline.Item) {
+	if item.Previous == nil || item.Phase != timeline.PhaseRegular || item.File.LooksUp || item.Run.Release.Deployer == model.Kubectl || item.Data() == nil {
+		return
+	}
+	blank, isBlank := cluster.BlankEntry(item.Object)
+	isServerSide := item.StepFacts().ServerSide
+	// Without force, a server-side apply has a conflict instead. It takes a null for no statement at all.
+	if isBlank = isBlank && (!isServerSide || item.Run.Release.ForcesConflicts); !isBlank {
+		blank = item.Get("data")
+		isBlank = cluster.HasNullData(item.Object) && !isServerSide || item.IsReplaced() && len(item.Data()) == 0
+	}
+	if !isBlank || item.KeepsLiveValue(blank.Path) {
+		return
+	}
+	if filler := a.Filler(item); filler != nil {
+		a.found.Resets = append(a.found.Resets, facts.Conflict{
+			Object: item.Ref(), Step: item.Run.Info, Path: blank.Path, Field: blank.Path.Field(), Manager: "controller", By: refs(filler),
 		})
 	}
 }

@@ -35,6 +35,11 @@ func patched(kind schema.GroupVersionKind, before, after, live map[string]any) (
 	return result, json.Unmarshal(text, &result)
 }
 
+// replaced returns a live object after a client has sent another in its place.
+func replaced(_ schema.GroupVersionKind, _, after, _ map[string]any) (map[string]any, error) {
+	return model.CopyMap(after), nil
+}
+
 // fieldTypes says which lists and maps a server-side apply merges, and which it replaces. It is slow to load.
 var fieldTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme()) })
 

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	apiservice "k8s.io/kubernetes/pkg/api/service"
 	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 )
 
 // What the cluster chooses is not known. These stand for it, and equal nothing that a manifest would say.
@@ -46,7 +47,7 @@ func allocate(service *core.Service) field.ErrorList {
 	return nil
 }
 
-// fillIn adds to a new object what the cluster soon does: an address, a bound volume, a CRD's acceptance. next is the
+// fillIn adds to a new object what the cluster soon does: an address, a node, a bound volume, a CRD's acceptance. next is the
 // update that follows. Where the cluster's choice is unknown, next is taken to repeat it.
 func fillIn(object, next runtime.Object) {
 	switch o := object.(type) {
@@ -58,6 +59,8 @@ func fillIn(object, next runtime.Object) {
 			}
 			o.Spec.ClusterIPs = []string{o.Spec.ClusterIP}
 		}
+	case *core.Pod:
+		o.Spec.NodeName = cmp.Or(o.Spec.NodeName, assignedName)
 	case *core.PersistentVolumeClaim:
 		later, _ := next.(*core.PersistentVolumeClaim)
 		bind(o, cmp.Or(later, o))

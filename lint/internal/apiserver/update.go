@@ -26,6 +26,8 @@ const (
 	Apply
 	// Adopt is a patch of an object whose earlier manifest is not known, so that nothing is removed from it.
 	Adopt
+	// Replace sends the whole object, as `helm upgrade --force` does, and so lacks what the cluster has filled in.
+	Replace
 )
 
 type update struct {
@@ -46,7 +48,7 @@ type Refusal struct {
 func (s *Server) Update(before, after, crd *manifest.Object, method Method) Refusal {
 	refuses := func(v Violation) bool { return v.Refuses(method == Apply) }
 	// A list with a repeated key can keep a patch from being made, whatever it changes.
-	mayRefuse := MayRefuseUpdate(before, after) || method == Patch && before != after && len(s.repeatedItems(after, crd)) > 0
+	mayRefuse := MayRefuseUpdate(before, after) || method == Replace && IsFilledIn(after) || method == Patch && before != after && len(s.repeatedItems(after, crd)) > 0
 	if !mayRefuse || slices.ContainsFunc(s.Create(after, crd), refuses) || method != Adopt && slices.ContainsFunc(s.Create(before, crd), refuses) {
 		return Refusal{}
 	}
@@ -67,6 +69,11 @@ func (s *Server) repeatedItems(o, crd *manifest.Object) (repeated []Violation) {
 		}
 	}
 	return repeated
+}
+
+// IsFilledIn reports whether the cluster adds immutable fields to an object: a claim's volume, a Job's selector, a Pod's node.
+func IsFilledIn(o *manifest.Object) bool {
+	return o.Is("PersistentVolumeClaim") || o.Is("Job") || o.Is("Pod")
 }
 
 // MayRefuseUpdate is a quick test that is false for most updates: those that change only what may always change.
@@ -188,6 +195,8 @@ func (s *Server) updateBuiltIn(u update) Refusal {
 	switch {
 	case u.method == Adopt:
 		before = map[string]any{}
+	case u.method == Replace:
+		merge = replaced
 	case u.method == Apply && u.before.APIVersion == u.after.APIVersion:
 		merge = applied
 	}

@@ -46,7 +46,7 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		own.TakesPlaceholders = len(l.job.ValueSets) == 0 && i == 0
 		install := &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{own}, FollowUp: true, Review: review.Given}
 		if i == 0 {
-			install.Review, install.ChecksSize = review.Defaults, true
+			install.Review, install.IsThorough = review.Defaults, true
 			// Someone who gives values to a packaged chart is checking those, and not the chart.
 			if l.job.Explore || len(l.job.ValueSets) == 0 || l.job.Archives[own.Chart] == "" && !strings.HasSuffix(own.Chart, ".tgz") {
 				install.Review = review.Chart
@@ -123,7 +123,7 @@ func onEachVersion(cases []*evaluate.Case, versions []kube.Version) []*evaluate.
 	for i, version := range versions {
 		for _, c := range cases {
 			c = c.Clone()
-			c.Kube, c.ChecksSize = version, c.ChecksSize && i == 0
+			c.Kube, c.IsThorough = version, c.IsThorough && i == 0
 			all = append(all, c)
 		}
 	}

@@ -170,7 +170,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 	}
 	p.noteChange(newest)
 	p.noteNeededCRDs(newest)
-	if p.base == nil && c.FollowUp && installs && !p.hasRefusedValues[c] {
+	if p.base == nil && c.FollowUp && !c.Concurrent && installs && !p.hasRefusedValues[c] {
 		p.base = newest
 	}
 	for _, release := range c.Releases[c.Installed:] {
@@ -217,7 +217,7 @@ func (p *declaredPass) enter(results []*evaluate.Result) error {
 func (p *declaredPass) noteUnread(r *evaluate.Result) {
 	if r.Case.Concurrent && p.result.Unread == nil {
 		p.result.Unread = map[int][]string{}
-		for _, step := range r.Steps[r.Case.Installed:] {
+		for _, step := range r.Steps[r.Case.Installed:len(r.Case.Releases)] {
 			p.result.Unread[step.Source.Index] = step.UnreadKeys()
 		}
 	}

@@ -50,7 +50,7 @@ func (p *exploringPass) reproduce(conditions []model.When) error {
 	results := make([][]*evaluate.Result, len(conditions))
 	err := evaluate.InParallel(len(conditions), func(i int) (err error) {
 		c := p.base.Case.Clone()
-		c.Review, c.ChecksSize, c.APIVersions = review.Templates, false, conditions[i].APIVersions
+		c.Review, c.IsThorough, c.APIVersions = review.Templates, false, conditions[i].APIVersions
 		c.Last().Overrides = c.Last().Overrides.WithFlags(conditions[i].Set, conditions[i].SetJSON)
 		// The flags have the placeholders too.
 		c.Last().Assignments = nil

@@ -11,7 +11,7 @@ import (
 
 // stackCase returns the one case of a stack. In a change, it starts with what is running and what is removed.
 func (l *loader) stackCase() ([]*evaluate.Case, error) {
-	stack := &evaluate.Case{ValueSet: l.job.Name, Unseen: slices.Clone(l.job.Unseen), Concurrent: l.job.Concurrent, Review: review.Given, ChecksSize: true}
+	stack := &evaluate.Case{ValueSet: l.job.Name, Unseen: slices.Clone(l.job.Unseen), Concurrent: l.job.Concurrent, FollowUp: l.job.Concurrent, Review: review.Given, IsThorough: true}
 	// holders has the releases of each chart.
 	holders := map[string]map[model.ReleaseKey]bool{}
 	for _, release := range l.job.Releases {

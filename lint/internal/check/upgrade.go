@@ -46,7 +46,8 @@ func (l *loader) upgradeCases(previous, own evaluate.Release, sets []model.Value
 			return nil, err
 		}
 		previous.TakesPlaceholders = !wasDeclared && i == 0
-		own.TakesPlaceholders = previous.TakesPlaceholders
+		// A placeholder would stand in for the very default that reused values lack.
+		own.TakesPlaceholders = previous.TakesPlaceholders && own.Reuse != model.ReusesAll
 		cases = append(cases, &evaluate.Case{ValueSet: set.Name, Releases: []evaluate.Release{previous, own}, Installed: 1})
 	}
 	return cases, nil

@@ -93,7 +93,7 @@ func causeOf(trait helmver.Traits, file string, renders ...*render.Rendered) mod
 // smallestCase returns as little of a finding's case as shows it, since that is tried under many versions.
 func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*evaluate.Case, error) {
 	c := cmp.Or(m.partial, m.result).Case
-	if !c.FollowUp || m.Step > 0 || m.Whole {
+	if !c.FollowUp || c.Concurrent || m.Step > 0 || m.Whole {
 		return c, nil
 	}
 	// The upgrade that follows has no part in it, and would double the work.

@@ -1,10 +1,6 @@
 package cluster
 
 import (
-	"iter"
-	"slices"
-
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -49,38 +45,4 @@ func (s *State) Contents(d timeline.Deletion) []*timeline.Item {
 		}
 	}
 	return contents
-}
-
-// Uninstalls uninstalls each release of Helm in turn, and puts it back before the next. While a run is yielded, the
-// state includes it.
-func (s *State) Uninstalls() iter.Seq[*timeline.Run] {
-	return func(yield func(*timeline.Run) bool) {
-		for _, last := range s.Runs() {
-			if last.Release.Deployer != model.Helm || last.Failed || last.Later != nil || last.IsRunning() || last.Release.Change == model.Removed {
-				continue
-			}
-			before := *s
-			run := s.Uninstall(last)
-			goesOn := yield(run)
-			if s.undo(run, &before); !goesOn {
-				return
-			}
-		}
-	}
-}
-
-// undo takes back the last run.
-func (s *State) undo(run *timeline.Run, before *State) {
-	for _, d := range s.Deletions[len(before.Deletions):] {
-		d.Item.DeletedAt, d.Item.DeletedFor = 0, ""
-	}
-	for _, collision := range s.Collisions[len(before.Collisions):] {
-		collision.Existing.Next = nil
-	}
-	isOfRun := func(item *timeline.Item) bool { return item.Run == run }
-	for _, item := range run.Items {
-		s.versions[item.Key()] = slices.DeleteFunc(s.versions[item.Key()], isOfRun)
-		s.byKind[item.Kind] = slices.DeleteFunc(s.byKind[item.Kind], isOfRun)
-	}
-	*s = *before
 }

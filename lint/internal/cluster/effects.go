@@ -53,6 +53,11 @@ func (s *State) MayHave(key timeline.ObjectKey, from, to timeline.Moment, comman
 	})
 }
 
+// Creates reports whether a hook's script is sure to run `kubectl create`.
+func (s *State) Creates(hook *timeline.Item) bool {
+	return slices.ContainsFunc(s.effects, func(e effect) bool { return e.hook == hook && e.Command == "create" && e.certain })
+}
+
 // mayHaveStopped reports whether a hook may have taken a workload's pods away before a moment.
 func (s *State) mayHaveStopped(workload *timeline.Item, when timeline.Moment) bool {
 	return s.MayHave(workload.Key(), workload.AppliedAt, when, "scale", "patch", "delete")

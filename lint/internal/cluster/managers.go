@@ -16,7 +16,7 @@ import (
 // TakenField is a field that a manifest states, and that another manager has changed since it was last applied.
 type TakenField struct {
 	Path model.Path
-	// Manager is "autoscaler", "aggregation", "injector" or "script".
+	// Manager is "autoscaler", "aggregation", "injector", "controller" or "script".
 	Manager string
 	// By is the object that makes it so, if that is not the item itself.
 	By *timeline.Item
@@ -35,6 +35,8 @@ func (s *State) TakenFields(item *timeline.Item) []TakenField {
 		return s.takenReplicas(item)
 	case item.Is("ClusterRole"):
 		return s.takenRules(item)
+	case item.Data() != nil:
+		return s.takenData(item)
 	}
 	return s.takenBundles(item)
 }
@@ -63,6 +65,15 @@ func (s *State) takenReplicas(item *timeline.Item) []TakenField {
 		// An autoscaler leaves a workload without replicas alone.
 		if scales && scaler.IsLiveAt(item.Run.Begin) && (before > 0 || least == 0) && (least != most || least != stated) {
 			return []TakenField{{replicas.Path, "autoscaler", scaler, (before < least || before > most) && (stated < least || stated > most)}}
+		}
+	}
+	return nil
+}
+
+func (s *State) takenData(item *timeline.Item) []TakenField {
+	if blank, isBlank := BlankEntry(item.Object); isBlank {
+		if filler := s.Filler(item); filler != nil {
+			return []TakenField{{Path: blank.Path, Manager: "controller", By: filler}}
 		}
 	}
 	return nil
@@ -130,6 +141,13 @@ func (s *State) takenBundles(item *timeline.Item) []TakenField {
 		if bundle := config.Get("caBundle"); bundle.Set() {
 			if hook, found := s.BundleWriter(item.Previous); found {
 				return []TakenField{{Path: bundle.Path, Manager: "injector", By: hook}}
+			}
+			// A chart that brings a certificate of its own leaves none to its controller.
+			const shortestCertificate = 100
+			if len(bundle.Text()) < shortestCertificate {
+				if filler := s.Filler(item); filler != nil {
+					return []TakenField{{Path: bundle.Path, Manager: "controller", By: filler}}
+				}
 			}
 		}
 	}

@@ -63,6 +63,7 @@ type ReleaseOptions struct {
 	Namespace   string
 	Wait        model.Wait
 	WaitForJobs *bool
+	Flags       model.HelmFlags
 }
 
 // Exploration sets the search for latent findings.

@@ -105,7 +105,7 @@ func checkAssignment(text string) error {
 }
 
 func (r *reader) releaseOptions(nameKey string, d *ReleaseOptions) fields {
-	return fields{
+	known := fields{
 		nameKey:     r.text(&d.ReleaseName, CheckReleaseName),
 		"namespace": r.text(&d.Namespace, CheckNamespace),
 		"wait": r.scalar("true, false or legacy", func(text string) error {
@@ -117,6 +117,15 @@ func (r *reader) releaseOptions(nameKey string, d *ReleaseOptions) fields {
 		}),
 		"waitForJobs": r.optionalTruth(&d.WaitForJobs),
 	}
+	for name, flag := range model.HelmFlagNames() {
+		known[name] = r.truth(func(on bool) {
+			if d.Flags == nil {
+				d.Flags = model.HelmFlags{}
+			}
+			d.Flags[flag] = on
+		})
+	}
+	return known
 }
 
 func (r *reader) exploration(e *Exploration) fields {

@@ -59,6 +59,12 @@ var (
 			{"action.strategy.name", is("RemediateOnFailure"), retries(false)},
 			{"action.strategy.name", is("RetryOnFailure"), retries(true)},
 			{"action.remediation.retries", isNot("", "0"), retries(true)},
+			{"action.force", on, flag("force")},
+			{"action.preserveValues", on, flag("reuseValues")},
+			{"upgrade.remediation.retries", isNot("", "0"), rollsBack(true)},
+			{"upgrade.remediation.remediateLastFailure", on, rollsBack(true)},
+			{"upgrade.remediation.strategy", is("uninstall"), rollsBack(false)},
+			{"upgrade.strategy.name", is("RetryOnFailure"), rollsBack(false)},
 		},
 	}
 	FluxKustomization = Profile{
@@ -86,19 +92,27 @@ var (
 			{"Prune", is("false", "confirm"), func(m *model.Method) { m.Prunes = false }},
 			{"helm.skipCrds", on, crds(model.SkipCRDs)},
 			{"helm.skipSchemaValidation", on, skipsSchema},
-			{"syncPolicy.automated", isNot(""), retries(true)},
-			{"syncPolicy.automated.enabled", is("false"), retries(false)},
+			{"RespectIgnoreDifferences", on, func(m *model.Method) { m.KeepsIgnored = true }},
+			{"syncPolicy.automated", isNot(""), func(m *model.Method) { m.Retries, m.SyncsByItself = true, true }},
+			{"syncPolicy.automated.enabled", is("false"), func(m *model.Method) { m.Retries, m.SyncsByItself = false, false }},
 			{"syncPolicy.retry", isNot(""), retries(false)},
 			{"syncPolicy.retry.limit", isNot("", "0"), retries(true)},
 		},
 	}
 	// HelmfileRelease's keys are the release's or helmDefaults', and the flags among args.
 	HelmfileRelease = Profile{
-		model.Method{Tool: model.Helmfile, Wait: model.WaitFalse},
+		model.Method{Tool: model.Helmfile, Wait: model.WaitFalse, ValidatesFirst: true},
 		[]option{
 			{"wait", on, waits(model.WaitTrue)},
-			{"atomic", on, waits(model.WaitTrue)},
-			{"rollbackOnFailure", on, waits(model.WaitTrue)},
+			{"atomic", on, flag("atomic")},
+			{"rollbackOnFailure", on, flag("atomic")},
+			{"force", on, flag("force")},
+			{"--force-replace", on, flag("force")},
+			{"--reset-then-reuse-values", on, flag("resetThenReuseValues")},
+			{"reuseValues", on, flag("reuseValues")},
+			{"createNamespace", on, flag("createNamespace")},
+			{"disableValidation", on, validatesLater},
+			{"disableValidationOnInstall", on, validatesLater},
 			{"trackMode", is("helm-legacy"), func(m *model.Method) {
 				if m.Wait == model.WaitTrue {
 					m.Wait = model.WaitLegacy
@@ -130,8 +144,13 @@ func applies(apply model.Apply) func(*model.Method) { return func(m *model.Metho
 func crds(policy model.CRDPolicy) func(*model.Method) {
 	return func(m *model.Method) { m.CRDs = policy }
 }
-func retries(again bool) func(*model.Method) { return func(m *model.Method) { m.Retries = again } }
-func skipsHooks(m *model.Method)             { m.SkipsHooks = true }
-func skipsSchema(m *model.Method)            { m.SkipsSchema = true }
-func prunes(m *model.Method)                 { m.Prunes = true }
-func recreates(m *model.Method)              { m.Recreates = true }
+func flag(name model.HelmFlag) func(*model.Method) {
+	return func(m *model.Method) { *m = m.With(model.HelmFlags{name: true}) }
+}
+func rollsBack(does bool) func(*model.Method) { return func(m *model.Method) { m.RollsBack = does } }
+func validatesLater(m *model.Method)          { m.ValidatesFirst = false }
+func retries(again bool) func(*model.Method)  { return func(m *model.Method) { m.Retries = again } }
+func skipsHooks(m *model.Method)              { m.SkipsHooks = true }
+func skipsSchema(m *model.Method)             { m.SkipsSchema = true }
+func prunes(m *model.Method)                  { m.Prunes = true }
+func recreates(m *model.Method)               { m.Recreates = true }

@@ -28,7 +28,8 @@ type Case struct {
 	Unseen []string
 	// Installed counts the leading releases that are taken as running. They get no findings.
 	Installed int
-	// FollowUp adds an upgrade of the last release with the same values, as is bound to come some day.
+	// FollowUp adds an upgrade with the same values, as is bound to come some day: of the last release or, in a
+	// concurrent case, of each that is installed.
 	FollowUp bool
 	// SkipsNextVersion, if set, tells for which objects that upgrade need not try the chart's next version.
 	SkipsNextVersion func(file string, object *manifest.Object) bool
@@ -36,8 +37,8 @@ type Case struct {
 	OnlyFiles map[string]bool
 	// Review says whose keys of the values are reviewed.
 	Review review.Scope
-	// ChecksSize is set if the size of the releases' records is checked, which is too slow to do for every case.
-	ChecksSize bool
+	// IsThorough adds what is too slow for every case: the size of the releases' records, and a reinstall's secrets.
+	IsThorough bool
 
 	renderings []*rendering
 	results    []*Result
@@ -105,7 +106,7 @@ func (c *Case) Narrow(kept []int) *Case {
 		}
 	}
 	kept = slices.Compact(slices.Sorted(slices.Values(kept)))
-	narrow := &Case{ValueSet: c.ValueSet, Kube: c.Kube, APIVersions: c.APIVersions, Concurrent: true, Unseen: c.Unseen, Review: c.Review, ChecksSize: c.ChecksSize}
+	narrow := &Case{ValueSet: c.ValueSet, Kube: c.Kube, APIVersions: c.APIVersions, Concurrent: true, FollowUp: c.FollowUp, Unseen: c.Unseen, Review: c.Review, IsThorough: c.IsThorough}
 	for _, index := range kept {
 		release := c.Releases[index]
 		release.After = nil
@@ -137,7 +138,7 @@ func (c *Case) WithoutFollowUp() *Case {
 // Within returns the case's install with only some files, and those that write to the values. step is a render of it.
 func (c *Case) Within(step *Step, paths ...string) *Case {
 	partial := c.Clone()
-	partial.OnlyFiles, partial.Review, partial.ChecksSize = map[string]bool{}, review.Templates, false
+	partial.OnlyFiles, partial.Review, partial.IsThorough = map[string]bool{}, review.Templates, false
 	for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
 		partial.OnlyFiles[output.Name] = output.Writes || slices.Contains(paths, output.Path)
 	}

@@ -198,7 +198,7 @@ func (e *Evaluator) mayCureFinding(r *Result, f Finding) (bool, error) {
 	}
 	return step.mayCure(f.suspects, f.Item.File.Path, running, func(probes []values.Assignment) (probeOutcome, error) {
 		c := small.Clone()
-		c.ChecksSize = false
+		c.IsThorough = false
 		for i := range c.Releases {
 			// What is running has the same values.
 			if c.Releases[i].Is(&step.Release) {

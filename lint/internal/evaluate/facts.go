@@ -77,7 +77,7 @@ func (e *Evaluator) review(c *Case, step *Step) {
 			return
 		}
 		step.valueProblems = review.Values(step.Rendered, step.Files, step.Source.Replaces, c.Review, &e.Locator, e.options.IsIgnored)
-		if c.ChecksSize && step.Release.Deployer == model.Helm {
+		if c.IsThorough && step.Release.Deployer == model.Helm {
 			step.oversized = step.Rendered.Oversized()
 		}
 	})

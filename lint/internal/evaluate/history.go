@@ -55,7 +55,7 @@ func (e *Evaluator) customAPIs(r *rendering, step *Step) []string {
 		apis = append(apis, cluster.APIsOf(step.CRDs)...)
 	}
 	for i, before := range r.Steps {
-		if _, isAwaited := slices.BinarySearch(step.Release.After, i); isAwaited || !r.source.Concurrent || before.Release.Bootstrapped || before.Release.Change == model.Running {
+		if _, isAwaited := slices.BinarySearch(step.Release.After, i); isAwaited || !r.source.Concurrent || !step.Declared || before.Release.Bootstrapped || before.Release.Change == model.Running {
 			apis = append(apis, before.addedAPIs()...)
 		}
 	}

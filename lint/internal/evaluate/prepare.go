@@ -6,10 +6,28 @@ import (
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
+
+// prepare returns a release's chart with its values, and with those that it reuses from a step of r.
+func (e *Evaluator) prepare(r *rendering, release *Release) *render.Prepared {
+	for _, last := range slices.Backward(r.Steps) {
+		if !release.reusesValues() || last.Release.Is(&release.Release) && last.Release.Change == model.Removed {
+			break
+		}
+		if last.Release.Is(&release.Release) && last.Rendered != nil && len(last.Faults) == 0 {
+			return release.Loaded.PrepareAfter(last.Rendered.Prepared, release.Reuse, release.Overrides.With(release.Assignments...), r.helm)
+		}
+	}
+	return e.recent.prepare(release, r.helm)
+}
+
+func (r *Release) reusesValues() bool {
+	return r.Reuse == model.ReusesAll || r.Reuse == model.ReusesGiven
+}
 
 // recentValues keeps the latest coalesced values. A finding is tried under many Helm versions, which differ far more
 // often in how they render than in how they coalesce.

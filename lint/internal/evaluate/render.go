@@ -37,6 +37,8 @@ type Step struct {
 
 	// allFaults also has the schema's complaints about missing or made-up values, which ask for placeholders.
 	allFaults []render.Fault
+	// follows is, for an upgrade that was not declared, the index of the step that it repeats.
+	follows int
 	// nextVersion is the render of the chart's next version, if that could change an immutable field.
 	nextVersion *render.Rendered
 	// unknown is nil if all of its values were seen.
@@ -143,8 +145,8 @@ func (e *Evaluator) renderSteps(c *Case, helm helmver.Version, engine renderer) 
 		}
 		r.Steps = append(r.Steps, step)
 	}
-	if c.FollowUp && !r.Failed() {
-		return r, e.addFollowUp(c, r, engine)
+	if c.FollowUp {
+		return r, e.addFollowUps(r, engine)
 	}
 	return r, nil
 }
@@ -160,7 +162,7 @@ func (e *Evaluator) newStep(r *rendering, release *Release, engine renderer, ass
 		step.Faults = []render.Fault{*release.Loaded.Fault}
 	default:
 		e.options.At(release.Label())
-		prepared := e.recent.prepare(release, r.helm)
+		prepared := e.prepare(r, release)
 		prepared.Faults = slices.DeleteFunc(slices.Clone(prepared.Faults), func(fault render.Fault) bool {
 			value, _ := fault.Value.Lookup(prepared.Values)
 			return fault.Kind == model.FaultSchema && (release.SkipsSchema || isUnknownText(value)) || fault.Kind == model.FaultBadSchema && release.SkipsSchema
@@ -250,11 +252,12 @@ func (e *Evaluator) parseFiles(r *rendering, rendered *render.Rendered) []timeli
 		r.noted |= noted
 	}
 	for _, output := range rendered.Outputs {
-		if !output.Random && !output.LooksUp() {
+		varies := output.Random || output.ReadsRelease("Revision")
+		if !varies && !output.LooksUp() {
 			continue
 		}
 		if at := slices.IndexFunc(files, func(file timeline.File) bool { return file.Name == output.Name }); at >= 0 {
-			files[at].Random, files[at].LooksUp = output.Random, output.LooksUp()
+			files[at].Random, files[at].LooksUp, files[at].Varies = output.Random, output.LooksUp(), varies
 		}
 	}
 	return files

@@ -107,12 +107,17 @@ func (r *Result) stepOf(place facts.Place) int {
 	return r.Case.Installed
 }
 
-// StepsBehind lists, in order, the steps that have the objects of a finding.
+// StepsBehind lists, in order, the declared steps that have the objects of a finding, or that its steps repeat.
 func (r *Result) StepsBehind(f Finding) []int {
 	steps := []int{f.Step}
 	for _, related := range f.Related {
 		if item := r.Cluster.Item(related.Object.ID); item != nil && item.Step >= 0 {
 			steps = append(steps, item.Step)
+		}
+	}
+	for i, index := range steps {
+		if !r.Steps[index].Declared {
+			steps[i] = r.Steps[index].follows
 		}
 	}
 	slices.Sort(steps)

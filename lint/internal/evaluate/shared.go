@@ -42,7 +42,7 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 		step.Release, step.Source, step.Faults = release.Release, release, nil
 		return &step, nil
 	}
-	if release.Digest == "" || e.needsHelmsEngine(r.helm) || reuse.IsOff() {
+	if release.Digest == "" || release.reusesValues() && release.Change != "" || e.needsHelmsEngine(r.helm) || reuse.IsOff() {
 		return e.newStep(r, release, engine, nil)
 	}
 	key := stepKey{release.Digest, fmt.Sprint(release.Assignments), r.source.Kube, release.Replaces}
@@ -108,6 +108,7 @@ func (e *Evaluator) renderAlone(c *Case, index int, helms []helmver.Version) err
 		return nil
 	}
 	alone := c.Narrow([]int{index})
+	alone.FollowUp = false
 	err := e.SupplyPlaceholders(alone, helms[len(helms)-1])
 	c.Releases[index].Assignments = alone.Last().Assignments
 	for i := 0; err == nil && i < len(helms); i++ {

@@ -129,7 +129,7 @@ func (e *Explorer) caseWithin(v Variant, step *evaluate.Step, paths ...string) *
 // caseOf returns the case that tries a variant.
 func (e *Explorer) caseOf(v Variant) *evaluate.Case {
 	c := e.base.Case.Clone()
-	c.Review, c.ChecksSize, c.SkipsNextVersion, c.APIVersions = review.Templates, false, e.base.HasImmutablesOf, v.apis
+	c.Review, c.IsThorough, c.SkipsNextVersion, c.APIVersions = review.Templates, false, e.base.HasImmutablesOf, v.apis
 	release := c.Last()
 	// A schema's wish for a missing value is passed over only if the base needs that too.
 	release.TakesPlaceholders = release.TakesPlaceholders && len(e.base.Steps[0].AllFaults()) > 0

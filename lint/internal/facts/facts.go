@@ -69,6 +69,18 @@ type Input struct {
 	Conflicts []Conflict `json:"conflicts"`
 	// ChangedSecrets are the values of Secrets that an upgrade changes by itself.
 	ChangedSecrets []ChangedSecret `json:"changed_secrets"`
+	// Resets are the blank fields that an upgrade writes again, after a controller of the release has filled them.
+	Resets []Conflict `json:"resets"`
+	// Irreversible are the changes of an upgrade that the API server does not let a rollback take back.
+	Irreversible []Change `json:"irreversible"`
+	// FailedHooks are the hooks that stay if they fail, under a name that the next attempt needs.
+	FailedHooks []FailedHook `json:"failed_hooks"`
+	// StaleCRDs are the files of crds/ that are new or have changed, and that the upgrade does not apply.
+	StaleCRDs []StaleCRD `json:"stale_crds"`
+	// Finalized are the custom resources that an uninstall deletes after the controller which has to let them go.
+	Finalized []Finalized `json:"finalized"`
+	// Drifts are the reasons for which Argo CD is wrong about whether an Application is in sync.
+	Drifts []Drift `json:"drifts"`
 	// BrokenCalls are the Services that the API server is told to call, and cannot.
 	BrokenCalls []BrokenCall `json:"broken_calls"`
 	// Differences are what one version of Helm does with the case and another does not.
@@ -107,9 +119,9 @@ type Ref struct {
 
 // Step is one command.
 type Step struct {
-	// Action is "install", "upgrade" or "uninstall". For one of the other hooks it may also be "test" or "rollback".
+	// Action is "install", "upgrade", "rollback", "uninstall" or "reinstall". For one of the other hooks it may also be "test".
 	Action string `json:"action"`
-	// Declared is true for a step that the user asked for, and false for the later upgrade and the uninstall that chartguard adds.
+	// Declared is true for a step that the user asked for, and false for the later ones that chartguard adds.
 	Declared bool `json:"declared"`
 	// Deployer is "helm", "argocd" or "kubectl".
 	Deployer string `json:"deployer"`
@@ -123,4 +135,10 @@ type Step struct {
 	TakesOwnership bool `json:"takes_ownership"`
 	// Retries is set if the tool tries the step again after a failure.
 	Retries bool `json:"retries"`
+	// Forces, RollsBack, CreatesNamespace and ReusesValues stand for Helm's --force, --atomic, --create-namespace and
+	// --reuse-values, or for a deployer's settings to that effect.
+	Forces           bool `json:"forces"`
+	RollsBack        bool `json:"rolls_back"`
+	CreatesNamespace bool `json:"creates_namespace"`
+	ReusesValues     bool `json:"reuses_values"`
 }

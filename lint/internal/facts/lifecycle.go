@@ -31,7 +31,7 @@ type Conflict struct {
 	Path   []string `json:"path"`
 	// Field is Path as Kubernetes writes it.
 	Field string `json:"field"`
-	// Manager is "autoscaler", "aggregation", "injector" or "script". By holds the object behind it, if there is one.
+	// Manager is "autoscaler", "aggregation", "injector", "controller" or "script". By holds the object behind it, if there is one.
 	Manager string `json:"manager"`
 	By      []Ref  `json:"by"`
 	// Certain is false if the manager only may have changed it.
@@ -55,4 +55,39 @@ type Keeper struct {
 	Object Ref `json:"object"`
 	// Name is that of the variable or the file as which it gets the value.
 	Name string `json:"name"`
+}
+
+// FailedHook is a Job or a Pod whose delete policy leaves it in place after a failure.
+type FailedHook struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+}
+
+// StaleCRD is a CRD in the crds/ of an upgrade, of which the cluster keeps an older state or none.
+type StaleCRD struct {
+	Object Ref  `json:"object"`
+	Step   Step `json:"step"`
+	// Change is "new", "version" if it serves the further version Version, or "other".
+	Change  string `json:"change"`
+	Version string `json:"version"`
+	// Watchers are the release's workloads whose roles name its resource.
+	Watchers []Ref `json:"watchers"`
+}
+
+// Finalized is a custom resource with the workload of its own release that holds it with a finalizer.
+type Finalized struct {
+	Object     Ref `json:"object"`
+	Controller Ref `json:"controller"`
+	// Stated is set if the manifest has a finalizer. Otherwise only the controller's role suggests one.
+	Stated bool `json:"stated"`
+}
+
+// Drift is an object about which Argo CD's comparison misleads.
+type Drift struct {
+	Object Ref `json:"object"`
+	// Cause is "random" if the field at Path differs in each render, or "only-hooks" if the Application has nothing to compare.
+	Cause string   `json:"cause"`
+	Path  []string `json:"path"`
+	// Field is Path as Kubernetes writes it.
+	Field string `json:"field"`
 }

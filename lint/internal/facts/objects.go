@@ -62,7 +62,8 @@ type Unserved struct {
 	APIVersion string `json:"api_version"`
 	// Reason is "removed", "too-new", "opt-in" or "no-such-kind" for a built-in group. For another
 	// it is "no-crd", "crd-later", "crd-not-upgraded", "crd-unordered" or "version-not-served"; or "crd-in-child", if
-	// the CRD comes with an Application that the same sync is to make.
+	// the CRD comes with an Application that the same sync is to make; or "crd-after-diff", if it comes with an earlier
+	// release, and `helmfile apply` asks for the kind before it installs any.
 	Reason string `json:"reason"`
 	// Minor is the minor version of Kubernetes that removed or added the kind.
 	Minor int `json:"minor"`
@@ -122,6 +123,8 @@ type Change struct {
 	Field     string `json:"field"`
 	// Expires is set for a Job that is removed some time after it ends.
 	Expires bool `json:"expires"`
+	// Replaced is set if the manifest changes nothing there, and is sent whole, without what the cluster has filled in.
+	Replaced bool `json:"replaced"`
 	// Detail has the server's words, if they say more than that the field is immutable.
 	Detail string `json:"detail"`
 }

@@ -19,6 +19,7 @@ type Hook struct {
 const (
 	BeforeCreation = "before-hook-creation"
 	OnSuccess      = "hook-succeeded"
+	OnFailure      = "hook-failed"
 )
 
 var hookEvents = []string{

@@ -78,6 +78,14 @@ type Method struct {
 	CRDs        CRDPolicy
 	// These stand for Helm's --take-ownership, --force-conflicts, --no-hooks and --skip-schema-validation.
 	TakesOwnership, ForcesConflicts, SkipsHooks, SkipsSchema bool
+	// Forces, RollsBack and CreatesNamespace stand for Helm's --force, --atomic and --create-namespace.
+	Forces, RollsBack, CreatesNamespace bool
+	Reuse                               ValueReuse
+	// ValidatesFirst is set if the tool may ask the cluster for the release's kinds before it installs any release.
+	ValidatesFirst bool
+	// SyncsByItself is set if Argo CD starts a sync when it finds a difference, and KeepsIgnored if a sync leaves
+	// the release's IgnoredFields as they are.
+	SyncsByItself, KeepsIgnored bool
 	// Retries is set if the tool tries again after a failure.
 	Retries bool
 	// Prunes is set if a tool that does not run Helm deletes what is no longer declared, and Recreates if it
@@ -129,9 +137,11 @@ type Release struct {
 	Within []string
 	// SourceIndex is its place among the sources of its Application. Of two with one object, the later one's counts.
 	SourceIndex int
+	// HasOtherSources is set if its Application has more than one.
+	HasOtherSources bool
 	// Project is what its Application's project allows, or nil if that is not known.
 	Project *Project
-	// IgnoredFields keep their live values when Argo CD updates an object.
+	// IgnoredFields are those in which Argo CD looks for no difference.
 	IgnoredFields []IgnoredFields
 	// Owners are the tool's objects that lead to it, from the cluster's root down to the one that declares it.
 	Owners []Owner

@@ -31,6 +31,8 @@ type Prepared struct {
 
 	root *instance
 	set  *templateSet
+	// reused is what earlier revisions were given. lastValues, if set, takes the place of the chart's defaults.
+	reused, lastValues map[string]any
 	// givenTemplates lists the texts among Given that could read other values.
 	givenTemplates func() []string
 	defaultsFiles  func() []DefaultsFile
@@ -63,7 +65,21 @@ type importedDefaults struct {
 
 // Prepare does what Helm does before it runs the templates.
 func (c *Chart) Prepare(overrides *values.Overrides, helm helmver.Version) *Prepared {
-	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm}
+	return c.prepare(&Prepared{Chart: c, Overrides: overrides, Helm: helm})
+}
+
+// PrepareAfter is Prepare for an upgrade that reuses the values of the last revision. Those count as defaults, since
+// no file has them any longer.
+func (c *Chart) PrepareAfter(last *Prepared, reuse model.ValueReuse, overrides *values.Overrides, helm helmver.Version) *Prepared {
+	p := &Prepared{Chart: c, Overrides: overrides, Helm: helm, Noted: last.Noted, reused: model.Overlay(last.reused, last.Given)}
+	if reuse == model.ReusesAll {
+		p.lastValues = last.Values
+	}
+	return c.prepare(p)
+}
+
+func (c *Chart) prepare(p *Prepared) *Prepared {
+	overrides, helm := p.Overrides, p.Helm
 	p.givenTemplates = sync.OnceValue(func() []string { return templateTexts(p.Given) })
 	p.defaultsFiles = sync.OnceValue(p.listDefaultsFiles)
 	for _, r := range c.versionFaults {
@@ -98,10 +114,20 @@ func (p *Prepared) coalesce(c *coalescer) (err error) {
 	if p.root, err = c.newInstance(p.Chart.root, p.Chart.Name()); err != nil {
 		return err
 	}
+	if p.lastValues != nil {
+		p.root.defaults = model.CopyMap(p.lastValues)
+	} else if len(p.reused) > 0 {
+		p.root.defaults = model.CopyMap(model.Overlay(p.root.defaults, p.reused))
+	}
 	if err = c.enableDependencies(p.root, p.Given, nil); err != nil {
 		return err
 	}
-	if p.root, err = p.Chart.withImports(c, p.root); err != nil {
+	if p.lastValues != nil || len(p.reused) > 0 {
+		err = c.importValues(p.root)
+	} else {
+		p.root, err = p.Chart.withImports(c, p.root)
+	}
+	if err != nil {
 		return err
 	}
 	p.Values = model.CopyMap(p.Given)

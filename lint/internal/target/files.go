@@ -85,8 +85,8 @@ func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Ta
 			if _, err := chart.At(s.files, release.Chart); err != nil && s.Caches.Archives[release.Chart] == "" {
 				return t, fmt.Errorf("%s: %w", job.Name, err)
 			}
-			if release.Method = s.withWaitFlags(release.Method); release.UpgradeMethod != nil {
-				release.UpgradeMethod = new(s.withWaitFlags(*release.UpgradeMethod))
+			if release.Method = s.withHelmFlags(release.Method); release.UpgradeMethod != nil {
+				release.UpgradeMethod = new(s.withHelmFlags(*release.UpgradeMethod))
 			}
 		}
 		job.Releases = append(job.Releases, release)
@@ -97,9 +97,12 @@ func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Ta
 	return t, nil
 }
 
-func (s *Selector) withWaitFlags(method model.Method) model.Method {
+func (s *Selector) withHelmFlags(method model.Method) model.Method {
 	method.Wait, method.WaitForJobs = cmp.Or(s.request.Wait, method.Wait), *cmp.Or(s.request.WaitForJobs, &method.WaitForJobs)
-	return method
+	if method.Deployer != model.Helm {
+		return method
+	}
+	return method.With(s.request.HelmFlags)
 }
 
 func (s *Selector) manifestTarget(file model.File) (Target, error) {

@@ -45,6 +45,9 @@ func (s *Selector) FlagsDigest() string {
 	if r.WaitForJobs != nil {
 		add("wait-for-jobs", strconv.FormatBool(*r.WaitForJobs))
 	}
+	if len(r.HelmFlags) > 0 {
+		add("helm-flags", fmt.Sprint(r.HelmFlags))
+	}
 	if r.Budget > 0 {
 		add("budget", strconv.Itoa(r.Budget))
 	}

@@ -36,6 +36,7 @@ type Request struct {
 	Wait        model.Wait
 	// WaitForJobs is nil if the request leaves it to the config.
 	WaitForJobs *bool
+	HelmFlags   model.HelmFlags
 	UpgradeFrom string
 	Cluster     model.Cluster
 	Existing    []string
@@ -140,6 +141,9 @@ func checkRequest(r Request) error {
 		if wrong {
 			problems = append(problems, errors.New(cause))
 		}
+	}
+	for flag := range r.HelmFlags {
+		refuse(model.HelmFlagNames()[string(flag)] != flag, fmt.Sprintf("%q is none of Helm's flags that chartguard follows", flag))
 	}
 	l := r.Limits
 	refuse(r.Cluster.Nodes < 0, "the number of nodes cannot be negative")

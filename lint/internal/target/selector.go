@@ -227,6 +227,9 @@ func (s *Selector) withOptions(release model.Release, own config.ReleaseOptions)
 	release.Namespace = cmp.Or(s.request.Namespace, own.Namespace, s.namespace())
 	release.Wait = cmp.Or(s.request.Wait, own.Wait, shared.Wait, model.WaitTrue)
 	release.WaitForJobs = *cmp.Or(s.request.WaitForJobs, own.WaitForJobs, shared.WaitForJobs, new(false))
+	if !release.IsPlain() {
+		release.Method = release.With(shared.Flags, own.Flags, s.request.HelmFlags)
+	}
 	return release
 }
 

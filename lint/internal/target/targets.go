@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
@@ -222,6 +223,10 @@ func (s *Selector) configuredStack(stack config.Stack) (t Target, err error) {
 		feeds := s.feedsDuring(func() { release.Values, err = s.Config.ReadValues(step.Values, s.limits.FileSize) })
 		if err != nil {
 			return t, err
+		}
+		isUpgrade := slices.ContainsFunc(t.Job.Releases, func(earlier model.Release) bool { return earlier.Is(&release) })
+		if isUpgrade && release.Reuse == model.ReusesUnlessGiven && reflect.ValueOf(step.Values).IsZero() {
+			release.Reuse = model.ReusesGiven
 		}
 		t.feeds = t.feeds.with(stackFeeds{feeds, map[model.ReleaseKey][]string{release.Key(): feeds}})
 		at := model.Location{File: s.Config.Path, Line: step.Chart.Line}

@@ -190,6 +190,14 @@ func (i *Item) IsRecreated() bool {
 	return release.Recreates || release.Deployer == model.ArgoCD && i.hasSyncOption("Force=true") || strings.EqualFold(i.fluxSetting("force"), "enabled")
 }
 
+// IsReplaced reports whether an update sends the item's object whole, in place of the one that the cluster has.
+func (i *Item) IsReplaced() bool {
+	if i.Run.Release.Deployer == model.ArgoCD {
+		return i.Apply() == model.Replace
+	}
+	return i.Run.Info.Forces && !i.Run.Info.ServerSide && i.Phase == PhaseRegular
+}
+
 // IsDryRun reports whether Argo CD looks the item's kind up before the sync's first wave.
 func (i *Item) IsDryRun() bool {
 	return i.Run.Release.Deployer == model.ArgoCD && !i.Run.Release.SkipsDryRun && !i.hasSyncOption("SkipDryRunOnMissingResource=true")
@@ -197,6 +205,11 @@ func (i *Item) IsDryRun() bool {
 
 // KeepsLiveValue reports whether an update of the item leaves a field as the cluster has it.
 func (i *Item) KeepsLiveValue(field model.Path) bool {
+	return i.Run.Release.KeepsIgnored && i.IsIgnored(field)
+}
+
+// IsIgnored reports whether Argo CD looks for no difference in a field of the item.
+func (i *Item) IsIgnored(field model.Path) bool {
 	leadsToField := func(path model.Path) bool {
 		return len(path) <= len(field) && slices.EqualFunc(path, field[:len(path)], func(step, own string) bool { return step == "*" || step == own })
 	}

@@ -35,6 +35,8 @@ type Step struct {
 	Files, CRDs []File
 	// Next holds, sorted by name, some of the files as they render once the chart's version is raised.
 	Next []File
+	// Redrawn holds some of the files as they render at a reinstall.
+	Redrawn []File
 	// Partial is set if some of the chart could not be rendered.
 	Partial bool
 	// Failed is set if Helm refuses the step before it changes anything.
@@ -64,6 +66,8 @@ type File struct {
 	Documents  []manifest.Document
 	// Random is set if its template drew a random value or read the clock, and LooksUp if it called lookup.
 	Random, LooksUp bool
+	// Varies is set if it is Random, or reads the revision.
+	Varies bool
 	// Source is set for a file of plain objects.
 	Source *model.File
 	// Patched holds what a post-renderer has changed, by the offset of the document.
@@ -92,6 +96,10 @@ func StepFacts(s *Step, helm helmver.Version) facts.Step {
 		Tool: string(method.Tool), TakesOwnership: method.TakesOwnership, Retries: method.Retries,
 		ServerSide: method.Apply == model.ServerSide || method.Apply == model.AsHelmDoes && method.Deployer == model.Helm && helm.Has(helmver.ServerSideApply),
 	}
+	// Flux drops its force where it applies on the server.
+	described.Forces = method.Forces && (method.Tool != model.Flux || !described.ServerSide)
+	described.RollsBack, described.CreatesNamespace = method.RollsBack, method.CreatesNamespace
+	described.ReusesValues = s.Upgrade && method.Reuse == model.ReusesAll
 	if s.Release.Change == model.Removed {
 		described.Action = "uninstall"
 	} else if s.Upgrade {

@@ -14,11 +14,14 @@ import (
 // layOutHelm follows `helm install` and `helm upgrade`: crds/, the pre hooks, the regular objects, the deletion of
 // those that are no longer rendered, the wait, and the post hooks.
 func (t *Timeline) layOutHelm(run *Run) {
-	if updates := run.Release.CRDs == model.UpdateCRDs; !run.Upgrade || updates || run.Release.CRDs == model.CreateCRDs {
+	updates := run.Release.CRDs == model.UpdateCRDs
+	if creates := !run.Upgrade || updates || run.Release.CRDs == model.CreateCRDs; creates || run.Declared {
 		for _, item := range run.NewItems(run.CRDs, PhaseCRDs, anyObject) {
 			// Helm 3 and Flux leave an object from crds/ alone if it exists.
-			if t.live(item.Key()) == nil || updates || run.Info.ServerSide && run.Release.Tool != model.Flux {
+			if creates && (t.live(item.Key()) == nil || updates || run.Info.ServerSide && run.Release.Tool != model.Flux) {
 				t.apply(item)
+			} else if run.Upgrade && run.Declared && isCRD(item.Object) {
+				t.SkippedCRDs = append(t.SkippedCRDs, item)
 			}
 		}
 	}
@@ -31,12 +34,17 @@ func (t *Timeline) layOutHelm(run *Run) {
 		case hook.Unknown == nil:
 			hooks = append(hooks, item)
 			run.HasDeleteHooks = run.HasDeleteHooks || isDeleteHook(item.Object)
+			run.HasRollbackHooks = run.HasRollbackHooks || strings.Contains(item.Annotations["helm.sh/hook"], "-rollback")
 		case run.Declared:
 			t.DroppedHooks = append(t.DroppedHooks, item)
 		}
 	}
 	sortHooks(hooks)
-	t.runHooks(hooks, "pre-"+run.Info.Action)
+	event := run.Info.Action
+	if event == "reinstall" {
+		event = "install"
+	}
+	t.runHooks(hooks, "pre-"+event)
 	for _, item := range regular {
 		t.apply(item)
 	}
@@ -45,7 +53,7 @@ func (t *Timeline) layOutHelm(run *Run) {
 	if run.Info.Wait != WaitNone {
 		t.await(regular, true)
 	}
-	t.runHooks(hooks, "post-"+run.Info.Action)
+	t.runHooks(hooks, "post-"+event)
 	for _, hook := range hooks {
 		if events := hook.Document.Hook.Events; run.Declared && !slices.ContainsFunc(events, func(event string) bool { return otherActions[event] == "" }) {
 			hook.Phase, hook.AppliedAt = events[0], t.now+1

@@ -31,8 +31,8 @@ type Run struct {
 	// Items are in the order of applying.
 	Items  []*Item
 	byKind map[string][]*Item
-	// HasDeleteHooks is set if an uninstall would run one of its hooks.
-	HasDeleteHooks bool
+	// HasDeleteHooks is set if an uninstall would run one of its hooks, and HasRollbackHooks if a rollback to it would.
+	HasDeleteHooks, HasRollbackHooks bool
 	// prunedAt is the moment by which Helm has deleted what left the manifest.
 	prunedAt Moment
 	// after has a bit for each step of a concurrent case that ends before this one begins.
@@ -76,8 +76,8 @@ func (run *Run) UnorderedWith(other *Run) bool {
 	if first.Index > second.Index {
 		first, second = second, first
 	}
-	// What exists comes before all steps, and the added uninstall after them.
-	isAtAnEnd := first.Index < 0 || first.IsRunning() || first.Release.IsReplaced || second.Index == len(run.timeline.runs)
+	// What exists comes before all steps, and those that chartguard adds after them.
+	isAtAnEnd := first.Index < 0 || first.IsRunning() || first.Release.IsReplaced || !second.Declared
 	return run.timeline.Concurrent && run != other && !isAtAnEnd && second.after.Bit(first.Index) == 0
 }
 

@@ -55,6 +55,8 @@ type Timeline struct {
 	// first event, and they are applied when their step ends.
 	OtherHooks []*Item
 
+	// SkippedCRDs are those in the crds/ of a declared upgrade that it does not apply.
+	SkippedCRDs []*Item
 	Case
 	cluster Cluster
 	runs    []*Run

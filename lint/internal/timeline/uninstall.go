@@ -8,22 +8,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// Uninstall adds `helm uninstall` after all steps. last is the release's last run. The new run is none of
-// [Timeline.Runs], nor are its items among [Timeline.Items].
-func (t *Timeline) Uninstall(last *Run) *Run {
-	declared := last
-	for !declared.Declared && declared.Earlier != nil {
-		declared = declared.Earlier
-	}
-	step := *declared.Step
-	step.Declared = false
-	run := &Run{Step: &step, timeline: t, Index: len(t.runs), step: declared.step, Earlier: last, Info: StepFacts(&step, t.Helm)}
-	run.Info.Action, run.Begin = "uninstall", t.Tick()
-	t.layOutUninstall(run)
-	run.End = t.Tick()
-	return run
-}
-
 // layOutUninstall follows Helm: the pre-delete hooks, the regular objects, and the post-delete hooks.
 // Other deployers only delete.
 func (t *Timeline) layOutUninstall(run *Run) {

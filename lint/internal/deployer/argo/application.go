@@ -99,9 +99,7 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 		if end.Follows = append(end.Follows, d); i > 0 {
 			d.Part = strconv.Itoa(i)
 		}
-		if slices.Contains(spec.SyncPolicy.SyncOptions, "RespectIgnoreDifferences=true") {
-			d.IgnoredFields = ignoredFieldsOf(o)
-		}
+		d.IgnoredFields, d.HasOtherSources = ignoredFieldsOf(o), len(spec.Sources) > 1
 		var objects []deployer.Object
 		r.Track(d, func() {
 			err = r.findFolder(d, s)

@@ -49,21 +49,20 @@ var helmReleaseFormat = &deployer.Format{
 		{chart.spec.sourceRef,chartRef}.` + anyReference + ` dependsOn.{name,namespace} commonMetadata.{labels,annotations} kubeConfig.{secretRef,configMapRef}
 		releaseName targetNamespace storageNamespace values valuesFrom.{kind,name,valuesKey,targetPath,optional,literal}
 		{install,upgrade}.{crds,disableHooks,disableSchemaValidation,disableTakeOwnership,disableWait,disableWaitForJobs,serverSideApply}
-		{install,upgrade}.{remediation.retries,strategy.name} upgrade.chartNameChangeStrategy waitStrategy.name
+		{install,upgrade}.{remediation.retries,strategy.name} upgrade.{chartNameChangeStrategy,force,preserveValues,remediation.strategy,remediation.remediateLastFailure} waitStrategy.name
 		postRenderStrategy postRenderers.kustomize.images.` + imageFields + " " + deployer.Below("postRenderers.kustomize.patches", patchFields),
 	// A release's namespace is taken to exist, and helm-controller no longer reads skipCRDs.
 	NoEffect: inlineSourceNoEffect + ` interval timeout maxHistory persistentClient chart.metadata chart.spec.{interval,verify} driftDetection.{mode,ignore}
-		{install,upgrade}.{timeout,disableOpenAPIValidation,strategy.retryInterval,remediation.ignoreTestFailures,remediation.remediateLastFailure}
-		install.{createNamespace,replace,skipCRDs} upgrade.{cleanupOnFail,remediation.strategy} test.{filters,ignoreFailures,timeout}
-		rollback.{cleanupOnFail,disableHooks,disableWait,disableWaitForJobs,force,recreate,serverSideApply,timeout}
+		{install,upgrade}.{timeout,disableOpenAPIValidation,strategy.retryInterval,remediation.ignoreTestFailures}
+		install.{createNamespace,replace,skipCRDs,remediation.remediateLastFailure} upgrade.cleanupOnFail test.{filters,ignoreFailures,timeout}
+		rollback.{cleanupOnFail,disableWait,disableWaitForJobs,recreate,serverSideApply,timeout}
 		uninstall.{disableWait,keepHistory,timeout,deletionPropagation}`,
 	NotModelled: map[string]string{
 		"suspend": asIfResumed, "serviceAccountName": asIfAllowed, "healthCheckExprs": usualHealth, "dependsOn.readyExpr": onlyReady,
 		"chart.spec.suspend": asIfResumed, "chart.spec.ref.semverFilter": anyTag,
-		"test.enable":            "the chart's tests are validated, and not run",
-		"upgrade.force":          "an upgrade is checked as a patch, and not as a replacement",
-		"upgrade.preserveValues": "an upgrade is checked without the values of the last one",
-		"uninstall.disableHooks": "an uninstall is checked with its hooks",
+		"test.enable":                   "the chart's tests are validated, and not run",
+		"rollback.{disableHooks,force}": "a rollback is checked with the settings of the upgrade",
+		"uninstall.disableHooks":        "an uninstall is checked with its hooks",
 		"postRenderers.kustomize.{patchesStrategicMerge,patchesJson6902}": "these patches were not applied",
 	},
 	OtherVersions: "chart.spec.{valuesFile,suspend,ref.semverFilter} postRenderers.kustomize.{patchesStrategicMerge,patchesJson6902} " +

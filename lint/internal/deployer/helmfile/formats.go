@@ -13,10 +13,11 @@ var Formats = []*deployer.Format{stateFormat, environmentFormat, releaseFormat}
 
 // The keys that helmDefaults and a release share.
 const (
-	sharedFollowed = "kubeContext wait waitForJobs atomic rollbackOnFailure forceConflicts takeOwnership serverSide skipSchemaValidation skipDeps trackMode"
+	sharedFollowed = "kubeContext wait waitForJobs atomic rollbackOnFailure forceConflicts takeOwnership serverSide skipSchemaValidation skipDeps trackMode " +
+		"force reuseValues createNamespace disableValidation"
 	// A release's namespace is taken to exist.
-	sharedNoEffect = `verify keyring enableDNS waitRetries timeout recreatePods cleanupOnFail historyMax createNamespace skipRefresh postRendererArgs cascade
-		suppressOutputLineRegex disableAutoDetectedKubeVersionForDiff disableValidation disableOpenAPIValidation insecureSkipTLSVerify plainHttp
+	sharedNoEffect = `verify keyring enableDNS waitRetries timeout recreatePods cleanupOnFail historyMax skipRefresh postRendererArgs cascade
+		suppressOutputLineRegex disableAutoDetectedKubeVersionForDiff disableOpenAPIValidation insecureSkipTLSVerify plainHttp
 		deleteWait deleteTimeout syncReleaseLabels helmStuckGrace resolveOCIVersions`
 	// formerKeys are those that helmfile has dropped with version 1.
 	formerKeys = "tillerNamespace tillerless tls tlsCACert tlsKey tlsCert"
@@ -26,8 +27,6 @@ const (
 	noCommands   = "no command is run"
 	ownTarget    = "it is checked with the run's Kubernetes version and APIs"
 	noPrerelease = "the newest version that is no pre-release is taken"
-	asPatch      = "an upgrade is checked as a patch, and not as a replacement"
-	noOldValues  = "an upgrade is checked without the values of the last one"
 )
 
 var stateFormat = &deployer.Format{
@@ -41,7 +40,6 @@ var stateFormat = &deployer.Format{
 		deployer.Below("helmDefaults", sharedNoEffect+" "+formerKeys),
 	NotModelled: map[string]string{
 		"{hooks,helmDefaults.postRenderer}": noCommands, "{apiVersions,kubeVersion}": ownTarget, "helmDefaults.devel": noPrerelease,
-		"helmDefaults.force": asPatch, "helmDefaults.reuseValues": noOldValues,
 		"chart":              "each release is checked with its own chart",
 		"helmfiles.inherits": "a listed file is read by itself",
 		"{charts,context}":   "the file is checked without it",
@@ -57,11 +55,12 @@ var releaseFormat = &deployer.Format{
 	Name: "helmfile's releases",
 	Followed: sharedFollowed + ` name namespace chart version labels needs installed condition missingFileHandler inherit.{template,except}
 		values secrets valuesTemplate {set,setString,setTemplate}.{name,value,file,values}
-		waitTemplate installedTemplate conditionTemplate jsonPatches strategicMergePatches`,
-	NoEffect: sharedNoEffect + " " + formerKeys + ` description unitTests env verifyTemplate missingFileHandlerConfig disableValidationOnInstall forceGoGetter
+		waitTemplate installedTemplate conditionTemplate jsonPatches strategicMergePatches disableValidationOnInstall`,
+	NoEffect: sharedNoEffect + " " + formerKeys + ` description unitTests env verifyTemplate missingFileHandlerConfig forceGoGetter
 		suppressDiff trackTimeout trackLogs trackFailedLogs trackKinds skipKinds trackResources kubedogQPS kubedogBurst trackFailOnError`,
 	NotModelled: map[string]string{
-		"{hooks,postRenderer}": noCommands, "{apiVersions,kubeVersion}": ownTarget, "devel": noPrerelease, "{force,updateStrategy}": asPatch, "reuseValues": noOldValues,
+		"{hooks,postRenderer}": noCommands, "{apiVersions,kubeVersion}": ownTarget, "devel": noPrerelease,
+		"updateStrategy": "an upgrade that is refused is not followed by a reinstall",
 		"{transformers,dependencies,forceNamespace}": "the chart is checked as it is",
 		"{chartPath,directory}":                      "only the key chart says where the chart is",
 		"valuesPathPrefix":                           "the paths of its values are taken as they are written",

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: never-in-sync
+version: 1.0.0

@@ -1,0 +1,3 @@
+apiVersion: v2
+name: failed-hook
+version: 1.0.0
