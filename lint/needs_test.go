@@ -32,7 +32,7 @@ func wantWaitRule(t *testing.T, name, template, values, rule string) {
 		report := lintChart(t, testfiles.Files{"templates/a.yaml": template, "values.yaml": values}, Request{Explore: new(false)})
 		var rules []string
 		for _, finding := range report.Findings {
-			if short, isWait := strings.CutPrefix(finding.Rule, "wait/"); isWait {
+			if short, isWait := strings.CutPrefix(finding.Rule, "wait/"); isWait && !strings.HasPrefix(finding.Message, "an install after an uninstall") {
 				rules = append(rules, short)
 			}
 		}

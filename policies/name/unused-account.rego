@@ -4,7 +4,7 @@
 #   The chart makes an account for a workload, whose pods run as another. They then lack its roles
 #   and what its annotations give.
 # custom:
-#   reads: [objects]
+#   reads: [objects, other_hooks]
 #   kinds: [RoleBinding, ClusterRoleBinding, ServiceAccount, Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
 #   only_with: [ServiceAccount]
 #   absence: namespace
@@ -49,6 +49,8 @@ account_of(item) := object.get(spec, "serviceAccountName", object.get(spec, "ser
 }
 
 used contains account_of(item) if some item in input.objects
+
+used contains account_of(item) if some item in input.other_hooks
 
 bound contains subject.name if {
 	some item in input.objects

@@ -53,11 +53,11 @@ else := "warning"
 
 fix(step) := "Give the chart the value, or a Secret of your own: under Argo CD `lookup` finds nothing." if step.deployer == "argocd"
 
-else := "Give the Secret helm.sh/resource-policy: keep, and read it with `lookup`." if step.action == "reinstall"
-
-else := "Give the chart the value, or a Secret of your own." if step.tool != ""
-
-else := ""
+else := "Give the Secret helm.sh/resource-policy: keep, and read it with `lookup`." if {
+	step.action == "reinstall"
+} else := "Give the chart the value, or a Secret of your own." if {
+	step.tool != ""
+} else := ""
 
 # The names of what a program tends to store, or to encrypt with.
 lasting := `(?i)passw|[-_]pass\b|encrypt|cookie|fernet|salt|(master|app).?key|secret.?key.?base|cluster.?id`

@@ -80,20 +80,14 @@ symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other
 
 fix(change) := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if not change.object.phase in {"regular", "crds"}
 
-else := "Make the Job a hook, or put .Release.Revision into its name." if change.object.kind == "Job"
-
-else := "Only the images of a Pod's containers can change. Give the Pod a new name, or replace it with a Deployment." if {
+else := "Make the Job a hook, or put .Release.Revision into its name." if {
+	change.object.kind == "Job"
+} else := "Only the images of a Pod's containers can change. Give the Pod a new name, or replace it with a Deployment." if {
 	change.object.kind == "Pod"
-}
-
-else := sprintf("Remove what changes between upgrades, such as version labels, from %s.", [change.immutable]) if not change.step.declared
-
-else := "Keep the field as it is. Deleting or renaming the object loses its data: make a second one, and move the data first." if {
+} else := sprintf("Remove what changes between upgrades, such as version labels, from %s.", [change.immutable]) if {
+	not change.step.declared
+} else := "Keep the field as it is. Deleting or renaming the object loses its data: make a second one, and move the data first." if {
 	change.object.kind in {"PersistentVolumeClaim", "PersistentVolume", "CustomResourceDefinition"}
-}
-
-else := "Keep the field as it is, or first delete the StatefulSet with --cascade=orphan, which keeps its pods and claims. A new name would start with empty claims." if {
+} else := "Keep the field as it is, or first delete the StatefulSet with --cascade=orphan, which keeps its pods and claims. A new name would start with empty claims." if {
 	change.object.kind == "StatefulSet"
-}
-
-else := ""
+} else := ""

@@ -20,7 +20,7 @@ report contains {
 	"key": held.controller.name,
 	"chart_wide": true,
 	"severity": severity(held),
-	"message": sprintf("after an uninstall %s stays Terminating, since Helm first deletes %s, which has to take its finalizer away", [say.name(held.object), say.name(held.controller)]),
+	"message": sprintf("after an uninstall %s %s, since Helm first deletes %s, which would take the finalizer away", [say.name(held.object), fate(held), say.name(held.controller)]),
 	"assumes": ["the controller sets a finalizer, as its role suggests" | not held.stated],
 	"related": [{"object": held.controller, "note": "is deleted first"}],
 } if {
@@ -30,3 +30,7 @@ report contains {
 severity(held) := "warning" if held.stated
 
 else := "note"
+
+fate(held) := "stays Terminating" if held.stated
+
+else := "stays Terminating if it has got a finalizer"

@@ -80,6 +80,11 @@ refusals := {
 		"symptom": "RunContainerError: Cwd must be an absolute path",
 		"fix": "Start the workingDir with a slash.",
 	},
+	"other-container": {
+		"problem": "asks for the resources of a container that its pod does not have",
+		"symptom": "CreateContainerConfigError: container not found",
+		"fix": "Name one of the pod's containers, or leave containerName out.",
+	},
 	"long-variable": {
 		"problem": "has a variable of 128 KiB or more",
 		"symptom": "argument list too long",

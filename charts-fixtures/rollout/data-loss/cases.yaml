@@ -22,6 +22,15 @@ fails:
     steps: [{}, {wait: false, edit: [{old: "persistentVolumeClaim: {claimName: data}", new: "emptyDir: {}"}]}]
     severity: warning
     unproved: only the application sees that its data is gone
+  - name: a StatefulSet with claims of its own in the Deployment's place
+    steps:
+      - {}
+      - wait: false
+        edit:
+          - {old: "kind: Deployment", new: "kind: StatefulSet"}
+          - {old: "persistentVolumeClaim: {claimName: data}", new: "emptyDir: {}"}
+    severity: warning
+    unproved: only the application sees that its data is gone
   - name: a CRD moves to crds/
     edit:
       - file: templates/crd.yaml

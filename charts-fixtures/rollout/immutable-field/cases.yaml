@@ -47,6 +47,39 @@ fails:
     severity: error
     outcome: refused
     cause: was previously a storage version
+  - name: a forced upgrade replaces a bound claim
+    helm: ["3"]
+    flags: [force]
+    edit:
+      - {old: .Chart.Version, new: .Chart.Name}
+      - &mount {old: "      containers:", new: "      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n      containers:"}
+      - &claim
+        file: templates/claim.yaml
+        new: |
+          apiVersion: v1
+          kind: PersistentVolumeClaim
+          metadata: {name: data}
+          spec:
+            accessModes: [ReadWriteMany]
+            resources: {requests: {storage: 1Gi}}
+    steps: [{}, {}]
+    severity: error
+    outcome: refused
+    cause: spec is immutable after creation
+  - name: a blank class takes the default one away again
+    helm: ["3"]
+    edit:
+      - {old: .Chart.Version, new: .Chart.Name}
+      - *mount
+      - *claim
+      - {old: "  accessModes:", new: "  storageClassName:\n  accessModes:"}
+    steps: [{}, {untold: true}]
+    severity: warning
+    outcome: refused
+    cause: spec is immutable after creation
+    cures:
+      - name: leaving the key out
+        edit: [{old: "  storageClassName:\n", new: ""}]
 nearMisses:
   - name: a hook deletes the object first
     unproved: the simulated kubelet runs no script

@@ -7,5 +7,6 @@ fails:
 nearMisses:
   - name: a hook of the install alone
     edit: [{old: ",post-upgrade", new: ""}]
+    severity: note
   - name: deleting first
     edit: [{old: "kubectl create", new: "kubectl delete secret keys --ignore-not-found; kubectl create"}]

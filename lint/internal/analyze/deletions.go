@@ -97,16 +97,19 @@ func (a *analyzer) isRetained(claim *timeline.Item) bool {
 
 // addUnmounted adds a claim that stays, while the new pods get an empty volume where the old ones had it.
 func (a *analyzer) addUnmounted(item *timeline.Item) {
-	if item.Previous == nil || item.Previous.Workload == nil || item.Workload.RunsToCompletion {
+	previous := predecessor(item)
+	if previous == nil || previous.Workload == nil || item.Workload.RunsToCompletion {
 		return
 	}
 	claimOf := func(volume manifest.Field) timeline.ObjectKey {
 		return timeline.BuiltInKey(claimKind, item.Namespace, volume.Get("persistentVolumeClaim", "claimName").Text())
 	}
-	before, after := volumesByPath(item.Previous), volumesByPath(item)
+	before, after := volumesByPath(previous), volumesByPath(item)
 	for _, path := range slices.Sorted(maps.Keys(before)) {
 		old, replacement := claimOf(before[path]), a.LiveAt(claimOf(after[path]), item.Run.End)
-		isEmpty := slices.Contains(after[path].Keys(), "emptyDir") ||
+		// A path that is mounted, and has no volume of the pod, has a new claim from a template.
+		volume, isMounted := after[path]
+		isEmpty := slices.Contains(volume.Keys(), "emptyDir") || isMounted && !volume.Set() && len(item.Workload.ClaimTemplates) > 0 ||
 			replacement != nil && replacement.Run == item.Run && replacement.Previous == nil && !replacement.Get("spec", "dataSource").Set() && !a.isRetained(replacement)
 		isDeleted := a.LiveAt(old, item.Run.Begin) != nil && a.LiveAt(old, item.Run.End) == nil
 		if old.Name != "" && old != claimOf(after[path]) && isEmpty && !isDeleted {
@@ -115,6 +118,18 @@ func (a *analyzer) addUnmounted(item *timeline.Item) {
 			return
 		}
 	}
+}
+
+// predecessor returns the last version of a workload, which may be of another kind.
+func predecessor(item *timeline.Item) *timeline.Item {
+	if earlier := item.Run.Earlier; item.Previous == nil && earlier != nil {
+		if at := slices.IndexFunc(earlier.Items, func(old *timeline.Item) bool {
+			return old.Workload != nil && old.Name == item.Name && !old.IsLiveAt(item.Run.End)
+		}); at >= 0 {
+			return earlier.Items[at]
+		}
+	}
+	return item.Previous
 }
 
 // volumesByPath returns the volumes of a workload by where its containers mount them.

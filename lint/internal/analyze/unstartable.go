@@ -30,7 +30,8 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 		return
 	}
 	spec := item.Workload.Spec
-	for _, container := range slices.Concat(spec.Get("initContainers").Items(), spec.Get("containers").Items()) {
+	containers := slices.Concat(spec.Get("initContainers").Items(), spec.Get("containers").Items())
+	for _, container := range containers {
 		image := container.Get("image")
 		add := func(cause string, at manifest.Field) {
 			a.found.Unstartable = append(a.found.Unstartable, facts.Unstartable{
@@ -65,6 +66,10 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 		for _, variable := range container.Get("env").Items() {
 			if value := variable.Get("value"); len(value.Text()) >= maxVariable {
 				add("long-variable", value)
+			}
+			source := variable.Get("valueFrom", "resourceFieldRef", "containerName")
+			if source.Text() != "" && !slices.ContainsFunc(containers, func(other manifest.Field) bool { return other.Get("name").Text() == source.Text() }) {
+				add("other-container", source)
 			}
 		}
 	}

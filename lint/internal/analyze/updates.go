@@ -45,8 +45,9 @@ func (a *analyzer) refusedUpdate(item, previous *timeline.Item) (changes []facts
 		return nil, nil
 	}
 	updated, isReplaced := nextVersionOf(item), item.IsReplaced()
+	isUndone := isReplaced || item.Run.Release.Deployer == model.Helm && !item.Run.Info.ServerSide && apiserver.BlanksFilledField(item.Object)
 	// A hook may delete the object first, which is the usual way around an immutable field.
-	if updated == nil || updated == previous.Object && !isReplaced || a.MayHave(item.Key(), item.Run.Begin, item.AppliedAt, "delete", "replace") {
+	if updated == nil || updated == previous.Object && !isUndone || a.MayHave(item.Key(), item.Run.Begin, item.AppliedAt, "delete", "replace") {
 		return nil, nil
 	}
 	expires := previous.Get("spec", "ttlSecondsAfterFinished").Set()

@@ -48,7 +48,7 @@ type Refusal struct {
 func (s *Server) Update(before, after, crd *manifest.Object, method Method) Refusal {
 	refuses := func(v Violation) bool { return v.Refuses(method == Apply) }
 	// A list with a repeated key can keep a patch from being made, whatever it changes.
-	mayRefuse := MayRefuseUpdate(before, after) || method == Replace && IsFilledIn(after) || method == Patch && before != after && len(s.repeatedItems(after, crd)) > 0
+	mayRefuse := MayRefuseUpdate(before, after) || method == Replace && IsFilledIn(after) || method == Patch && BlanksFilledField(after) || method == Patch && before != after && len(s.repeatedItems(after, crd)) > 0
 	if !mayRefuse || slices.ContainsFunc(s.Create(after, crd), refuses) || method != Adopt && slices.ContainsFunc(s.Create(before, crd), refuses) {
 		return Refusal{}
 	}
@@ -74,6 +74,15 @@ func (s *Server) repeatedItems(o, crd *manifest.Object) (repeated []Violation) {
 // IsFilledIn reports whether the cluster adds immutable fields to an object: a claim's volume, a Job's selector, a Pod's node.
 func IsFilledIn(o *manifest.Object) bool {
 	return o.Is("PersistentVolumeClaim") || o.Is("Job") || o.Is("Pod")
+}
+
+// BlanksFilledField reports whether a claim has a key without a value for a field that the cluster fills in. Each patch
+// then takes that field away again.
+func BlanksFilledField(o *manifest.Object) bool {
+	spec, _ := o.Body["spec"].(map[string]any)
+	class, hasClass := spec["storageClassName"]
+	volume, hasVolume := spec["volumeName"]
+	return o.Is("PersistentVolumeClaim") && (hasClass && class == nil || hasVolume && (volume == nil || volume == ""))
 }
 
 // MayRefuseUpdate is a quick test that is false for most updates: those that change only what may always change.

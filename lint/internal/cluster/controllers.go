@@ -31,6 +31,12 @@ func (s *State) Filler(item *timeline.Item) *timeline.Item {
 	if named := s.Controllers(item.Run, update, "resourceNames", item.Name); len(named) > 0 {
 		return named[0]
 	}
+	// A name that other objects have too does not show which one a command means.
+	if slices.ContainsFunc(item.Run.Items, func(other *timeline.Item) bool {
+		return other != item && other.Name == item.Name && other.Data() != nil
+	}) {
+		return nil
+	}
 	for _, workload := range s.Controllers(item.Run, update, "", "") {
 		if slices.ContainsFunc(workload.Workload.Scripts, func(script manifest.Script) bool { return script.Mentions(item.Name) }) {
 			return workload

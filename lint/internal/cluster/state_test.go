@@ -108,8 +108,8 @@ func TestAnUninstallLeavesTheStateAsItWas(t *testing.T) {
 			return fmt.Sprint(text, len(state.Deletions), len(state.Collisions))
 		}
 		before, runs := describe(), 0
-		for range state.Uninstalls() {
-			runs++
+		for _, last := range state.LastRuns() {
+			state.Try(state.Uninstall, last, func(*timeline.Run) { state.Try(state.Reinstall, last, func(*timeline.Run) { runs++ }) })
 		}
 		return runs == 1 && describe() == before
 	})

@@ -87,7 +87,7 @@ type Unstartable struct {
 	Container string `json:"container"`
 	// Cause is "image" if the image's name does not parse, "root" if it must and must not run as root,
 	// "memory" if its limit is less than a mebibyte, "command" if the program's name holds its arguments too,
-	// "sub-path" if a subPathExpr has a variable that is not set, "working-dir" if that is relative, "long-variable" if one has
+	// "sub-path" if a subPathExpr has a variable that is not set, "working-dir" if that is relative, "other-container" if a variable asks for a container that is not there, "long-variable" if one has
 	// 128 KiB, "root-mount" for a volume at /, "nested-file" for a file that is mounted within a ConfigMap's or a Secret's
 	// volume, or "token-mount" if such a volume leaves no room for the account's token.
 	Cause string `json:"cause"`

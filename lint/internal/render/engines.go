@@ -132,6 +132,7 @@ func (s *templateSet) pathOf(name, fallback string) string {
 
 func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 	root := r.Prepared.Chart.root.forHelm3(changes, r.Request)
+	root.Values = r.Prepared.withReused(root.Values)
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
 		return nil, err
@@ -153,6 +154,7 @@ func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	root.Values = r.Prepared.withReused(root.Values)
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutilv4.ProcessDependencies(root, given); err != nil {
 		return nil, err

@@ -78,6 +78,16 @@ func (c *Chart) PrepareAfter(last *Prepared, reuse model.ValueReuse, overrides *
 	return c.prepare(p)
 }
 
+// withReused returns the chart's defaults as an upgrade has them that reuses values.
+func (p *Prepared) withReused(defaults map[string]any) map[string]any {
+	if p.lastValues != nil {
+		return model.CopyMap(p.lastValues)
+	} else if len(p.reused) > 0 {
+		return model.CopyMap(model.Overlay(defaults, p.reused))
+	}
+	return defaults
+}
+
 func (c *Chart) prepare(p *Prepared) *Prepared {
 	overrides, helm := p.Overrides, p.Helm
 	p.givenTemplates = sync.OnceValue(func() []string { return templateTexts(p.Given) })
@@ -114,11 +124,7 @@ func (p *Prepared) coalesce(c *coalescer) (err error) {
 	if p.root, err = c.newInstance(p.Chart.root, p.Chart.Name()); err != nil {
 		return err
 	}
-	if p.lastValues != nil {
-		p.root.defaults = model.CopyMap(p.lastValues)
-	} else if len(p.reused) > 0 {
-		p.root.defaults = model.CopyMap(model.Overlay(p.root.defaults, p.reused))
-	}
+	p.root.defaults = p.withReused(p.root.defaults)
 	if err = c.enableDependencies(p.root, p.Given, nil); err != nil {
 		return err
 	}

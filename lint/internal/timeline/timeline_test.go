@@ -112,6 +112,7 @@ func TestWhatEachDeployerAppliesAndDeletes(t *testing.T) {
 
 func TestAnIgnoredFieldCoversAllBelowIt(t *testing.T) {
 	release := changed(byArgo, func(r *model.Release) {
+		r.KeepsIgnored = true
 		r.IgnoredFields = []model.IgnoredFields{{KindPattern: model.KindPattern{Kind: "Config*"}, Paths: []model.Path{{"spec", "claims", "*", "labels"}}}}
 	})
 	played, _ := play(step(release, settings("a", "")))

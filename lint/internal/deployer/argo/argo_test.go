@@ -47,7 +47,7 @@ func TestArgoCD(t *testing.T) {
 		"a plugin":       {Texts: []string{deployertest.ArgoApplication("a", "", "path: charts/a, plugin: {name: p}")}, Skipped: []string{"plugins are not run"}},
 		"sync options": {
 			Texts:    []string{deployertest.ArgoApplication("a", "", "path: charts/a, helm: {skipCrds: true}") + "  syncPolicy: {automated: {}, syncOptions: [ServerSideApply=true]}"},
-			Releases: []string{"Apply:server CRDs:skip TakesOwnership:true ForcesConflicts:true SkipsHooks:false SkipsSchema:false Retries:true"},
+			Releases: []string{"Apply:server CRDs:skip TakesOwnership:true ForcesConflicts:true SkipsHooks:false SkipsSchema:false"},
 		},
 		"a pattern across folders": {
 			Texts: withHelm("valueFiles: ['/env/**/*.yaml']"), Files: testfiles.Files{"env/eu/west/a.yaml": "from: west"},
