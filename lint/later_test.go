@@ -61,3 +61,20 @@ func TestAnAccountThatOnlyAnUninstallUsesIsNotUnused(t *testing.T) {
 		testfiles.Equal(t, count, len(lintChart(t, testfiles.Files{"templates/a.yaml": template}, Request{OnlyRules: []string{"name/unused-account"}}).Findings))
 	}
 }
+
+func TestTheLastRevisionMayHaveARemovedAPI(t *testing.T) {
+	budget := func(version string) testfiles.Files {
+		return testfiles.Files{"templates/a.yaml": object(version, "PodDisruptionBudget", "web", "spec: {maxUnavailable: 1}")}
+	}
+	want(t, upgradeWith(t, budget("policy/v1beta1"), budget("policy/v1")), "note api/not-served")
+	want(t, upgradeWith(t, budget("policy/v1"), budget("policy/v1")), "")
+}
+
+func TestACRDThatOnlyHelm2WouldInstallIsMissing(t *testing.T) {
+	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com, annotations: {%s}}}`
+	files := testfiles.Files{"templates/a.yaml": fmt.Sprintf(crd, "helm.sh/hook: crd-install")}
+	request := Request{OnlyRules: []string{"wait/unknown-hook"}}
+	testfiles.Equal(t, 1, len(lintChart(t, files, request).Findings))
+	files["crds/a.yaml"] = fmt.Sprintf(crd, "")
+	testfiles.Equal(t, 0, len(lintChart(t, files, request).Findings))
+}

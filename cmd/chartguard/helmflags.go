@@ -32,6 +32,13 @@ var helmFlags = []struct {
 }
 
 func addHelmFlags(cmd *cobra.Command, req *lint.Request) {
+	// These change nothing that is checked. They are taken so that a Helm command can be pasted.
+	for _, name := range []string{"install", "cleanup-on-fail", "hide-notes", "render-subchart-notes"} {
+		cmd.Flags().Bool(name, false, "")
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+	cmd.Flags().Int("history-max", 0, "")
+	cmd.Flags().Lookup("history-max").Hidden = true
 	for _, known := range helmFlags {
 		cmd.Flags().BoolFunc(known.name, known.usage, func(text string) error {
 			on, err := strconv.ParseBool(text)

@@ -28,6 +28,20 @@ report contains {
 	some unserved in input.unserved
 }
 
+# Whoever runs the old version has an older cluster, unless that was upgraded under it.
+report contains {
+	"object": unserved.object,
+	"path": ["apiVersion"],
+	"key": "stored",
+	"severity": "note",
+	"message": sprintf("the upgrade fails from Kubernetes 1.%d on: the release's last revision has %s as %s, and Helm reads that too", [unserved.minor, say.name(unserved.object), unserved.api_version]),
+	"symptom": "current release manifest contains removed kubernetes api(s)",
+	"fix": "Upgrade the release before the cluster. If it is too late for that, run the Helm plugin mapkubeapis first.",
+} if {
+	some unserved in input.unserved
+	unserved.reason == "stored"
+}
+
 because(unserved) := sprintf("which Kubernetes 1.%d removed", [unserved.minor]) if unserved.reason == "removed"
 
 else := sprintf("which needs Kubernetes 1.%d or later", [unserved.minor]) if {

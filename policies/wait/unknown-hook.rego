@@ -2,7 +2,7 @@
 # title: Helm drops an object whose hook it does not know
 # description: >-
 #   If helm.sh/hook lists an event that Helm does not know, Helm leaves the whole object out, with
-#   one line in its log. The events of Helm 2, which charts keep on purpose, are not reported.
+#   one line in its log. Helm 2's events, which charts keep on purpose, are reported only for a CRD that nothing else makes.
 #   Argo CD does the same with an object whose argocd.argoproj.io/hook it does not know.
 # custom:
 #   each: [dropped]
@@ -36,4 +36,20 @@ report contains {
 	some dropped in input.dropped
 	dropped.annotation == "helm.sh/hook"
 	not dropped.hook in {"crd-install", "test-failure"}
+}
+
+report contains {
+	"object": dropped.object,
+	"path": ["metadata", "annotations", dropped.annotation],
+	"key": dropped.hook,
+	"chart_wide": true,
+	"declared_only": true,
+	"absence": "cluster",
+	"message": sprintf("Helm never applies %s: only Helm 2 knows the hook %q", [say.name(dropped.object), dropped.hook]),
+	"fix": "Move the CRD to crds/, without the annotation.",
+} if {
+	some dropped in input.dropped
+	dropped.annotation == "helm.sh/hook"
+	dropped.hook == "crd-install"
+	dropped.absent == true
 }

@@ -66,7 +66,7 @@ func Facts(t *cluster.State) facts.Input {
 	}
 	for _, item := range t.DroppedHooks {
 		annotation, event := item.UnknownHook()
-		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Annotation: annotation, Hook: event})
+		a.found.DroppedHooks = append(a.found.DroppedHooks, facts.DroppedHook{Object: item.Ref(), Annotation: annotation, Hook: event, Absent: len(t.Versions(item.Key())) == 0})
 	}
 	for _, collision := range t.Collisions {
 		a.addCollision(collision)

@@ -18,6 +18,7 @@ func (a *analyzer) addLaterCommands() {
 			a.Try(a.Rollback, last, a.addRollback)
 		}
 		install := last.LastDeclared()
+		a.addStoredAPI(install)
 		leavesSomething := !install.Upgrade && (len(last.Redrawn) > 0 || a.hooksLeaveSomething(install))
 		if !uninstallMayFail && !leavesSomething {
 			continue
@@ -36,7 +37,12 @@ func (a *analyzer) addRollback(run *timeline.Run) {
 	for _, item := range run.Items {
 		switch upgraded := item.Previous; {
 		case item.IsHook() && item.Workload != nil:
+			known := len(a.found.Needs)
 			a.addHook(item)
+			// The hook is the old version's, and what it lacks is due to the upgrade.
+			for i := known; run.Earlier.Declared && i < len(a.found.Needs); i++ {
+				a.found.Needs[i].Object = run.Earlier.Mention(item).Ref()
+			}
 		case upgraded != nil && upgraded.Run.Declared && upgraded.Object != item.Object:
 			if slices.ContainsFunc(a.found.Changes, func(c facts.Change) bool { return c.Object == upgraded.Ref() }) {
 				continue
@@ -120,4 +126,20 @@ func (a *analyzer) addFailedHook(item *timeline.Item) {
 		return
 	}
 	a.found.FailedHooks = append(a.found.FailedHooks, facts.FailedHook{Object: item.Ref(), Step: item.Run.Info})
+}
+
+// addStoredAPI adds an object of an upgrade whose last revision has a removed apiVersion. Helm reads that manifest too.
+func (a *analyzer) addStoredAPI(upgrade *timeline.Run) {
+	if upgrade.Earlier == nil {
+		return
+	}
+	for _, item := range upgrade.Items {
+		if old := item.Previous; old != nil && old.Phase == timeline.PhaseRegular && old.APIVersion != item.APIVersion && old.BuiltIn() {
+			if unserved := a.unserved(old); unserved.Reason == "removed" {
+				unserved.Object, unserved.Step, unserved.APIVersion, unserved.Reason = item.Ref(), upgrade.Info, old.APIVersion, "stored"
+				a.found.Unserved = append(a.found.Unserved, unserved)
+				return
+			}
+		}
+	}
 }
