@@ -233,7 +233,7 @@ type Release struct {
 	Chart string `json:"chart"`
 	// Version is that of the chart that was loaded or, if none was, the one that the release asks for.
 	Version string `json:"version"`
-	// Deployer is "flux", "argocd", "helmfile" or, for a stack of the config, "helm".
+	// Deployer is "flux", "argocd", "helmfile", "terraform", "fleet", "k3s", "kustomize" or, for a stack of the config, "helm".
 	Deployer string `json:"deployer"`
 	// Cluster is empty if the release names none.
 	Cluster  string   `json:"cluster"`

@@ -20,9 +20,13 @@ wait_for(step, other) := sprintf("Add a dependsOn for %s: to this HelmRelease, o
 	step.tool == "argocd"
 } else := sprintf("Add %q to the release's needs, and give that one wait: true.", [other.release]) if {
 	step.tool == "helmfile"
+} else := sprintf("Add the resource of %s to this one's depends_on, and leave its wait on.", [unit(other)]) if {
+	step.tool == "terraform"
+} else := sprintf("Add the bundle of %s to this one's dependsOn.", [unit(other)]) if {
+	step.tool == "fleet"
 } else := sprintf("Deploy %s first, and wait for it.", [unit(other)])
 
-tool(step) := {"flux": "Flux", "argocd": "Argo CD", "helmfile": "helmfile"}[step.tool]
+tool(step) := {"flux": "Flux", "argocd": "Argo CD", "helmfile": "helmfile", "terraform": "Terraform", "fleet": "Fleet", "k3s": "k3s", "kustomize": "kustomize"}[step.tool]
 
 # A fault in the order of two releases shows only when a tool installs both. On a cluster that runs, the other is there.
 is_about_new_cluster(step, object, other) if {

@@ -1,7 +1,7 @@
 # METADATA
 # title: A deployer cannot read what it is to deploy
 # description: >-
-#   Flux, Argo CD or helmfile stops before it applies anything: a path or a values file does not
+#   A deployer stops before it applies anything: a path or a values file does not
 #   exist, kustomize cannot build a folder, a patch finds no field, or a template fails. All that the
 #   file would have led to is then not deployed, and not checked either.
 # custom:
@@ -18,7 +18,7 @@ report contains {
 	"key": fault.subject,
 	"severity": severity(fault.step),
 	"message": sprintf("%s cannot deploy %s: %s", [deployer(fault.step), fault.subject, fault.cause]),
-	"assumes": ["no earlier command adds files or values" | fault.step.tool == "helmfile"],
+	"assumes": ["no earlier command adds files or values" | fault.step.tool in run_by_hand],
 } if {
 	some fault in input.faults
 	fault.kind == "declaration"
@@ -28,7 +28,9 @@ deployer(step) := order.tool(step) if step.tool != ""
 
 else := "kubectl"
 
-# helmfile runs among the user's own files and flags, and the others see only the repository.
-severity(step) := "warning" if step.tool == "helmfile"
+# These run among the user's own files and flags, and the others see only the repository.
+run_by_hand := {"helmfile", "terraform"}
+
+severity(step) := "warning" if step.tool in run_by_hand
 
 else := "error"

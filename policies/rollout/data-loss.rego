@@ -24,7 +24,7 @@ report contains {
 	"path": ["metadata", "name"],
 	"key": deletion.deleted.kind,
 	"message": message(deletion),
-	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause in {"upgrade", "renamed"}],
+	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause in {"upgrade", "renamed", "failure"}],
 	"fix": fix(deletion),
 	"related": array.concat(
 		[{"object": deletion.deleted, "note": "was there before"} | deletion.replaced],
@@ -45,6 +45,9 @@ contents := {
 message(deletion) := sprintf("after the renaming, %s removes %s before it deploys the new one, and deletes %s with %s", parts) if {
 	deletion.cause == "renamed"
 	parts := [order.tool(deletion.step), order.unit(deletion.deleted), say.name(deletion.deleted), contents[deletion.deleted.kind]]
+} else := sprintf("after the failed upgrade, %s uninstalls %s to install it again, and deletes %s with its data", parts) if {
+	deletion.cause == "failure"
+	parts := [order.tool(deletion.step), order.unit(deletion.deleted), say.name(deletion.deleted)]
 } else := sprintf("%s %s", [say.command(deletion.step), loss(deletion)])
 
 loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted), contents[deletion.deleted.kind], why(deletion)]) if {
@@ -76,6 +79,8 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 	deletion.cause == "before-hook-creation"
 } else := "Keep the names that lead to the old claims, or copy the data before the upgrade." if {
 	deletion.cause == "unmounted"
+} else := "Set failurePolicy: abort on the HelmChart." if {
+	deletion.cause == "failure"
 } else := renaming[deletion.step.tool] if {
 	deletion.cause == "renamed"
 } else := "Remove the objects that go with it first, or keep it: helm.sh/resource-policy: keep in a chart." if {
@@ -86,5 +91,8 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 
 renaming := {
 	"flux": "Keep the names. Or, in a change of its own before this one, set deletionPolicy: Orphan on a Kustomization that is to go, or give the object helm.sh/resource-policy: keep in its chart.",
+	"terraform": "Keep the release's name and namespace. If only the resource's address has changed, add a moved block.",
+	"fleet": "Keep the names of the release and of the bundle. Or, in a change of its own before this one, set keepResources: true.",
+	"k3s": "Keep the name and the namespace. Or, in a change of its own before this one, give the object helm.sh/resource-policy: keep in its chart.",
 	"argocd": "Keep the name. Or, in a change of its own before this one, take the resources finalizer off the old Application.",
 }

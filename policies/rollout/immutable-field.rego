@@ -50,6 +50,9 @@ given := {"PersistentVolumeClaim": "volume", "Job": "selector", "Pod": "node"}
 unforce := {
 	"": "Upgrade without --force.",
 	"flux": "Remove upgrade.force from the HelmRelease.",
+	"terraform": "Remove force_update from the helm_release.",
+	"fleet": "Remove helm.force and correctDrift.force from the bundle.",
+	"k3s": "Upgrade without --force.",
 	"helmfile": "Remove force from the release, or from helmDefaults.",
 	"argocd": "Give the object the annotation argocd.argoproj.io/sync-options: Replace=false, or take Replace=true off the Application.",
 }

@@ -66,6 +66,8 @@ else := sprintf("a sync looks all kinds up before it makes %s, which brings the 
 
 else := sprintf("`helmfile apply` compares all releases with the cluster before it installs %s, which brings the CRD", [order.unit(crd)]) if unserved.reason == "crd-after-diff"
 
+else := sprintf("Terraform needs the CRD for its plan, before it applies %s", [order.unit(crd)]) if unserved.reason == "crd-after-plan"
+
 else := sprintf("its CRD comes only later, with %s", [order.unit(crd)]) if {
 	unserved.reason == "crd-later"
 	crd.release != unserved.object.release
@@ -91,6 +93,8 @@ fix(unserved, crd) := "Set upgrade.crds to CreateReplace." if {
 	unserved.reason == "crd-in-child"
 } else := "Set disableValidationOnInstall: true on the release." if {
 	unserved.reason == "crd-after-diff"
+} else := "Apply the object with kubectl_manifest, from a chart, or from a root module that runs later." if {
+	unserved.reason == "crd-after-plan"
 } else := order.wait_for(unserved.step, crd) if {
 	crd.release != unserved.object.release
 } else := ""

@@ -130,6 +130,9 @@ fix(admission) := order.wait_for(admission.step, admission.server) if {
 } else := sprintf("Have Flux wait for %s: remove its disableWait, and give the Kustomization above it wait: true.", [order.unit(admission.server)]) if {
 	admission.server_step.wait == "none"
 	admission.step.tool == "flux"
+} else := sprintf("Remove wait = false from %s.", [order.unit(admission.server)]) if {
+	admission.server_step.wait == "none"
+	admission.step.tool == "terraform"
 } else := sprintf("Deploy the release %q with --wait.", [admission.server.release]) if {
 	admission.server_step.wait == "none"
 } else := unawaited

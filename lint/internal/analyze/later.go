@@ -19,6 +19,7 @@ func (a *analyzer) addLaterCommands() {
 		}
 		install := last.LastDeclared()
 		a.addStoredAPI(install)
+		a.addLossAfterFailure(install)
 		leavesSomething := !install.Upgrade && (len(last.Redrawn) > 0 || a.hooksLeaveSomething(install))
 		if !uninstallMayFail && !leavesSomething {
 			continue
@@ -140,6 +141,21 @@ func (a *analyzer) addStoredAPI(upgrade *timeline.Run) {
 				a.found.Unserved = append(a.found.Unserved, unserved)
 				return
 			}
+		}
+	}
+}
+
+// addLossAfterFailure adds the claims that a tool deletes when it answers a refused upgrade with an uninstall.
+func (a *analyzer) addLossAfterFailure(upgrade *timeline.Run) {
+	isRefused := func(item *timeline.Item) bool {
+		return slices.ContainsFunc(a.found.Changes, func(c facts.Change) bool { return c.Object == item.Ref() })
+	}
+	if !upgrade.Release.ReinstallsOnFailure || !slices.ContainsFunc(upgrade.Items, isRefused) {
+		return
+	}
+	for _, claim := range upgrade.OfKind(claimKind) {
+		if claim.Previous != nil && claim.Annotations["helm.sh/resource-policy"] != "keep" {
+			a.found.Deletions = append(a.found.Deletions, facts.Deletion{Object: claim.Ref(), Step: upgrade.Info, Deleted: claim.Ref(), Cause: "failure", Retained: a.isRetained(claim)})
 		}
 	}
 }

@@ -57,6 +57,9 @@ func (a *analyzer) missingCRD(item *timeline.Item) facts.Unserved {
 		switch {
 		case item.IsDryRun() && item.Run.Deploys(definition.Run) && !definition.Run.IsRunning() && !definition.Run.Release.Bootstrapped:
 			unserved = facts.Unserved{Reason: "crd-in-child", CRD: []facts.Ref{definition.Ref()}}
+		case item.Run.Release.Tool == model.Terraform && item.Run.Release.ValidatesFirst && !item.Run.Upgrade &&
+			!slices.ContainsFunc(definitions, func(crd *timeline.Item) bool { return crd.Run.IsRunning() || crd.Phase == timeline.PhaseExisting }):
+			return facts.Unserved{Reason: "crd-after-plan", CRD: []facts.Ref{definition.Ref()}}
 		case item.Run.CountsOn(definition.Run):
 			return facts.Unserved{}
 		case applied != nil && !applied.Run.UnorderedWith(item.Run):

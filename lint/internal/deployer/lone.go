@@ -10,8 +10,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// sourceKinds are the deployers' own objects that only tell them where charts are.
-var sourceKinds = []string{"AppProject", "GitRepository", "HelmRepository", "OCIRepository", "HelmChart", "Bucket"}
+// sourceKinds are the deployers' own objects that only tell them where charts or values are.
+var sourceKinds = []string{"AppProject", "GitRepository", "HelmRepository", "OCIRepository", "HelmChart", "HelmChartConfig", "Bucket"}
 
 // IsSource reports whether the object is there for releases to refer to, and has nothing to check itself.
 func (o Object) IsSource() bool { return slices.Contains(sourceKinds, o.Kind) }

@@ -118,7 +118,7 @@ var (
 					m.Wait = model.WaitLegacy
 				}
 			}},
-			{"waitForJobs", on, func(m *model.Method) { m.WaitForJobs = true }},
+			{"waitForJobs", on, waitsForJobs},
 			{"takeOwnership", on, func(m *model.Method) { m.TakesOwnership = true }},
 			{"forceConflicts", on, func(m *model.Method) { m.ForcesConflicts = true }},
 			{"serverSide", is("false"), applies(model.ClientSide)},
@@ -127,6 +127,54 @@ var (
 			{"--no-hooks", on, skipsHooks},
 		},
 	}
+	// TerraformRelease's keys are the arguments of helm_release. One that is unknown keeps its default.
+	TerraformRelease = Profile{
+		model.Method{Tool: model.Terraform, Wait: model.WaitTrue},
+		[]option{
+			{"wait", is("false"), waits(model.WaitFalse)},
+			{"wait_for_jobs", on, waitsForJobs},
+			{"atomic", on, flag("atomic")},
+			{"force_update", on, flag("force")},
+			{"reuse_values", on, flag("reuseValues")},
+			{"reset_values", on, flag("resetValues")},
+			{"create_namespace", on, flag("createNamespace")},
+			{"take_ownership", on, flag("takeOwnership")},
+			{"disable_webhooks", on, skipsHooks},
+			{"skip_crds", on, crds(model.SkipCRDs)},
+		},
+	}
+	// TerraformObject's one key is the type of the resource. A kubernetes_manifest needs its CRD for the plan.
+	TerraformObject = Profile{
+		model.Method{Tool: model.Terraform, Deployer: model.Kubectl, Wait: model.WaitFalse, Prunes: true, Recreates: true},
+		[]option{{"resource", is("kubernetes_manifest"), func(m *model.Method) { m.ValidatesFirst = true }}},
+	}
+	FleetRelease = Profile{
+		model.Method{Tool: model.Fleet, Wait: model.WaitFalse, Retries: true, CreatesNamespace: true},
+		[]option{
+			{"helm.timeoutSeconds", isNot("", "0", "-1"), waits(model.WaitTrue)},
+			{"helm.waitForJobs", on, waitsForJobs},
+			{"helm.atomic", on, flag("atomic")},
+			{"helm.force", on, replacesWhole},
+			{"correctDrift.force", on, replacesWhole},
+			{"helm.takeOwnership", on, func(m *model.Method) { m.TakesOwnership, m.Apply = true, model.ClientSide }},
+			{"helm.skipSchemaValidation", on, skipsSchema},
+			{"createNamespace", is("false"), func(m *model.Method) { m.CreatesNamespace = false }},
+		},
+	}
+	// FleetObjects is for a bundle without a chart.
+	FleetObjects = model.Method{Tool: model.Fleet, Deployer: model.Kubectl, Wait: model.WaitFalse, Retries: true, Prunes: true}
+	K3sRelease   = Profile{
+		model.Method{Tool: model.K3s, Wait: model.WaitFalse, Retries: true},
+		[]option{
+			{"failurePolicy", is("", "reinstall"), func(m *model.Method) { m.ReinstallsOnFailure = true }},
+			{"createNamespace", on, flag("createNamespace")},
+			{"takeOwnership", on, flag("takeOwnership")},
+			{"forceConflicts", on, flag("forceConflicts")},
+			{"serverSide", is("false"), applies(model.ClientSide)},
+		},
+	}
+	// KustomizeChart is for a build that nothing in the repository applies. Whatever does is taken to try again.
+	KustomizeChart = model.Method{Tool: model.Kustomize, Deployer: model.Kubectl, Wait: model.WaitFalse, CRDs: model.UpdateCRDs, Retries: true}
 )
 
 func on(value string) bool { return value == "true" }
@@ -154,3 +202,6 @@ func skipsHooks(m *model.Method)              { m.SkipsHooks = true }
 func skipsSchema(m *model.Method)             { m.SkipsSchema = true }
 func prunes(m *model.Method)                  { m.Prunes = true }
 func recreates(m *model.Method)               { m.Recreates = true }
+
+func waitsForJobs(m *model.Method)  { m.WaitForJobs = true }
+func replacesWhole(m *model.Method) { m.Forces, m.Apply = true, model.ClientSide }

@@ -12,6 +12,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
+	"github.com/chartguard/chartguard/lint/internal/deployer/k3s"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
@@ -28,7 +29,7 @@ func (f *finder) findBlindSpots() {
 	}
 	var own, others []model.File
 	for _, s := range scans {
-		own, others = append(own, s.files...), append(others, s.foreign...)
+		own, others = slices.Concat(own, s.files, s.inflating), append(others, s.foreign...)
 	}
 	for _, file := range distinct(own) {
 		f.accountFor(file)
@@ -38,8 +39,10 @@ func (f *finder) findBlindSpots() {
 			f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{Kind: deployer.Stray, File: t.Entry, Reason: strayReason, Content: t.Entry, Feeds: t.ChangedReads()})
 		}
 	}
-	// A kustomization's helmCharts are followed if an Application builds it.
-	others = slices.DeleteFunc(distinct(others), func(file model.File) bool { return kustomize.IsFileName(file.Path) && f.isRead(file.Path) })
+	// A HelmChart is followed unless another tool applies it.
+	others = slices.DeleteFunc(distinct(others), func(file model.File) bool {
+		return deployer.Mentions(file.Data, k3s.Kinds...) && !slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Tool != model.K3s && t.Inputs[file.Path] })
+	})
 	for _, deployment := range foreign.Find(f.Files, others) {
 		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
 			Kind: deployer.Unfollowed, File: deployment.File, Reason: deployment.What + ", which chartguard does not follow", Content: deployment.Content,
@@ -70,7 +73,7 @@ func (f *finder) scanChanged() *scan {
 			continue
 		}
 		s.add(model.File{Path: name, Data: data}, "")
-		if _, err := yamlpos.Documents(name, []byte(textfile.Decode(data))); err != nil && !foreign.IsTerraform(name) {
+		if _, err := yamlpos.Documents(name, []byte(textfile.Decode(data))); err != nil && !isTerraforms(name) {
 			f.found.Unparsed[changed] = err.Error()
 		}
 	}
@@ -93,7 +96,7 @@ func (f *finder) accountFor(file model.File) {
 	isState := isClaimed(file)
 	if err != nil {
 		documents = []*yaml.Node{{Kind: yaml.ScalarNode, Value: string(file.Data)}}
-	} else if !isState && len(f.objectsOfKinds(file, releaseKinds()...)) == 0 {
+	} else if !isState && !kustomize.IsFileName(file.Path) && len(f.objectsOfKinds(file, releaseKinds()...)) == 0 {
 		return
 	}
 	if spot.Content = yamlpos.Digest(documents...); len(spot.DeclaredIn) > 0 {

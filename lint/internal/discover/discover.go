@@ -164,7 +164,7 @@ func (f *finder) foldBootstraps() {
 	f.trees = slices.DeleteFunc(f.trees, func(bootstrap *deployer.Tree) (isFolded bool) {
 		own := slices.DeleteFunc(slices.Clone(bootstrap.Releases), func(d *deployer.Release) bool { return !d.HasChart() })
 		for _, t := range all {
-			if bootstrap.Tool != model.Helmfile || bootstrap.IsNamed || t.Tool == model.Helmfile {
+			if bootstrap.Tool != model.Helmfile || bootstrap.IsNamed || t.Tool != model.Flux && t.Tool != model.Argo {
 				continue
 			}
 			var shared, rest []*deployer.Release

@@ -10,8 +10,10 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/deployer/fleet"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -79,6 +81,18 @@ func (f *finder) readNamedHelmfile(file model.File) error {
 	return nil
 }
 
+// readNamedModule reads the module that a file is a part of.
+func (f *finder) readNamedModule(file model.File) error {
+	f.trees = append(f.trees, terraform.Read(f.Reader, path.Dir(file.Path))...)
+	return nil
+}
+
+// readNamedBundles reads all bundles that were named, of which a file is the first.
+func (f *finder) readNamedBundles(file model.File) error {
+	f.trees = append(f.trees, fleet.Read(f.Reader, path.Dir(file.Path), bundlesAmong(f.Given), nil)...)
+	return nil
+}
+
 // readKustomized starts a tree with what a folder builds to.
 func (f *finder) readKustomized(folder string) {
 	t := f.add("", folder)
@@ -86,10 +100,14 @@ func (f *finder) readKustomized(folder string) {
 	root.At.File, root.Namespace = f.Files.Display(cmp.Or(kustomize.FileIn(f.Files, folder), folder)), f.Namespace
 	built, _ := t.Build(root, folder, kustomize.Overlay{}, true)
 	objects := f.ObjectsIn(built)
-	if t.Entry = root.At.File; len(built.Charts) > 0 {
-		t.Unknown(root, "its helmCharts, since no Application says how they are applied")
+	t.Entry, root.Method = root.At.File, deployer.KustomizeChart
+	rest := readObjects(t, objects)
+	for _, entry := range built.Charts {
+		t.Tool = cmp.Or(t.Tool, model.Kustomize)
+		t.Inflate(root, entry)
 	}
-	t.AddBeside(readObjects(t, objects))
+	t.IsCluster = t.IsCluster || t.Tool == model.Kustomize
+	t.AddBeside(rest)
 }
 
 func holds(objects []deployer.Object, kinds ...deployer.Kind) bool {

@@ -5,8 +5,11 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/fleet"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
+	"github.com/chartguard/chartguard/lint/internal/deployer/k3s"
+	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -31,6 +34,7 @@ type reader struct {
 	// search starts a tree at each place of a folder that nothing else leads to.
 	search func(f *finder, s *scan, folder string)
 	// isSureRoot tells a tree that is certainly deployed. If there is one, those that lie elsewhere are taken for leftovers.
+	// It is nil for a tool whose trees all count.
 	isSureRoot func(*deployer.Tree) bool
 }
 
@@ -54,6 +58,22 @@ func readers() []reader {
 			readNamed: (*finder).readNamedHelmfile, search: (*finder).searchHelmfiles,
 			isSureRoot: func(t *deployer.Tree) bool { return helmfile.HasUsualName(t.Entry) },
 		},
+		{
+			tool: model.Terraform, formats: terraform.Formats, claims: terraform.MayDeclare,
+			claimsNamed: func(name string, _ []byte) bool { return terraform.IsSource(name) }, readNamed: (*finder).readNamedModule,
+			search: func(f *finder, s *scan, _ string) {
+				f.trees = append(f.trees, terraform.Search(f.Reader, s.modules)...)
+			},
+		},
+		{
+			tool: model.Fleet, formats: fleet.Formats, claims: fleet.IsBundle, claimsNamed: fleet.IsBundle,
+			readNamed: (*finder).readNamedBundles, search: (*finder).searchFleet,
+		},
+		{
+			tool: model.K3s, formats: k3s.Formats, kinds: k3s.Kinds, lone: k3s.Kinds, readRoot: k3s.Read, readLone: k3s.Read,
+			search: func(f *finder, s *scan, _ string) { f.searchObjects(s, s.files, k3s.Kinds...) },
+		},
+		{tool: model.Kustomize, formats: []*deployer.Format{deployer.InflatedFormat}, search: (*finder).searchKustomizations},
 	}
 }
 

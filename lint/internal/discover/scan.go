@@ -11,9 +11,11 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/fleet"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -24,6 +26,8 @@ import (
 type scan struct {
 	// files may declare releases, and sources may hold Flux's sources.
 	files, sources []model.File
+	// modules holds all files of Terraform, gitRepos may hold those of Fleet, and inflating are kustomizations with helmCharts.
+	modules, gitRepos, inflating []model.File
 	// foreign may declare deployments that no reader follows.
 	foreign []model.File
 	// instances may hold the values from which the Flux Operator's chart makes a FluxInstance.
@@ -55,8 +59,10 @@ func newScan() *scan {
 }
 
 func mayBeDeployers(name string) bool {
-	return yamlName.MatchString(name) || kustomize.IsFileName(name) || foreign.IsTerraform(name)
+	return yamlName.MatchString(name) || kustomize.IsFileName(name) || isTerraforms(name)
 }
+
+func isTerraforms(name string) bool { return terraform.IsSource(name) || terraform.IsVariables(name) }
 
 func (f *finder) excludes(name string) bool {
 	return slices.ContainsFunc(f.request.Exclude, func(pattern string) bool { return workspace.Matches(pattern, name) })
@@ -92,6 +98,10 @@ func (f *finder) scanFolder(top string) *scan {
 }
 
 func (s *scan) add(file model.File, inChart string) {
+	// A bundle's folder may be its chart.
+	if fleet.IsBundle(file.Path, nil) && path.Dir(file.Path) == inChart {
+		inChart = ""
+	}
 	if argo.MayConfigure(file.Data) {
 		s.settings = append(s.settings, model.File{Path: file.Path, Data: []byte(textfile.Decode(file.Data))})
 	}
@@ -106,11 +116,17 @@ func (s *scan) add(file model.File, inChart string) {
 	if flux.MayHoldInstance(file.Data) {
 		s.instances = append(s.instances, file)
 	}
-	if foreign.MayDeclare(file) {
+	if !isTerraforms(file.Path) && foreign.MayDeclare(file) {
 		s.foreign = append(s.foreign, file)
 	}
+	if deployer.Mentions(file.Data, fleet.GitRepo) {
+		s.gitRepos = append(s.gitRepos, file)
+	}
 	switch {
-	case foreign.IsTerraform(file.Path):
+	case isTerraforms(file.Path):
+		if s.modules = append(s.modules, file); isClaimed(file) {
+			s.files = append(s.files, file)
+		}
 	case kustomize.IsFileName(file.Path) && !deployer.Mentions(topLevel(file.Data), applierKinds()...):
 		s.addKustomization(file)
 	case deployer.Mentions(file.Data, releaseKinds()...) || isClaimed(file):
@@ -135,6 +151,9 @@ func (s *scan) addKustomization(file model.File) {
 	}
 	for _, document := range documents {
 		s.components[folder] = yamlpos.Field(document, "kind").Value == "Component"
+		if len(yamlpos.Field(document, "helmCharts").Content) > 0 {
+			s.inflating = append(s.inflating, file)
+		}
 		for _, key := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge"} {
 			for _, entry := range yamlpos.Field(document, key).Content {
 				listed := path.Join(folder, cmp.Or(entry.Value, yamlpos.Field(entry, "path").Value))

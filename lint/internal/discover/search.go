@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer/fleet"
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/helmfile"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -19,16 +20,19 @@ import (
 func (f *finder) search(folder string) {
 	s := f.scanFolder(folder)
 	for _, r := range readers() {
-		r.search(f, s, folder)
-	}
-	for _, chart := range s.charts {
-		if !f.isRead(chart) {
-			f.readEntryChart(chart)
+		// Kustomize gets what all others leave, and so comes after the charts that render releases.
+		for i := 0; r.tool == model.Kustomize && i < len(s.charts); i++ {
+			if !f.isRead(s.charts[i]) {
+				f.readEntryChart(s.charts[i])
+			}
 		}
+		r.search(f, s, folder)
 	}
 	f.dropHeldTrees()
 	for _, r := range readers() {
-		f.dropStrays(r.tool, r.isSureRoot)
+		if r.isSureRoot != nil {
+			f.dropStrays(r.tool, r.isSureRoot)
+		}
 	}
 }
 
@@ -200,6 +204,36 @@ func (f *finder) searchHelmfiles(s *scan, _ string) {
 		for _, t := range f.readHelmfile(root, states[root]) {
 			t.IsCluster, f.trees = true, append(f.trees, t)
 		}
+	}
+}
+
+// searchFleet starts the clusters of all bundles.
+func (f *finder) searchFleet(s *scan, folder string) {
+	var gitRepos []deployer.Object
+	for _, file := range s.gitRepos {
+		gitRepos = append(gitRepos, f.objectsOfKinds(file, fleet.GitRepo)...)
+	}
+	f.trees = append(f.trees, fleet.Read(f.Reader, folder, bundlesAmong(s.files), gitRepos)...)
+}
+
+func bundlesAmong(files []model.File) []model.File {
+	return slices.DeleteFunc(slices.Clone(files), func(file model.File) bool { return !fleet.IsBundle(file.Path, nil) })
+}
+
+// searchKustomizations starts a cluster at each kustomization that leads to helmCharts which nothing else deploys.
+func (f *finder) searchKustomizations(s *scan, _ string) {
+	var tops []string
+	for _, file := range s.inflating {
+		folder := path.Dir(file.Path)
+		if f.isRead(file.Path) || f.isHidden(file.Path) {
+			continue
+		}
+		if tops = append(tops, s.topsOf(folder)...); len(s.listedBy[folder]) == 0 && !s.components[folder] {
+			tops = append(tops, folder)
+		}
+	}
+	for _, top := range slices.Compact(slices.Sorted(slices.Values(tops))) {
+		f.readKustomized(top)
 	}
 }
 

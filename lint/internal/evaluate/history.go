@@ -32,8 +32,8 @@ func (e *Evaluator) requestFor(r *rendering, step *Step) render.Request {
 		}
 	}
 	request.CustomAPIs = e.customAPIs(r, step)
-	// Argo CD runs `helm template`, which knows the cluster's APIs and nothing else of it.
-	if step.Release.Deployer == model.ArgoCD {
+	// Argo CD and kustomize run `helm template`, which knows the cluster's APIs at most.
+	if step.Release.Deployer != model.Helm {
 		request.Revision = 1
 		return request
 	}

@@ -127,7 +127,7 @@ type Step struct {
 	Deployer string `json:"deployer"`
 	// Wait is "none", "legacy" for Helm 3's, "watcher" for Helm 4's, or "health" for Argo CD's.
 	Wait string `json:"wait"`
-	// Tool is "flux", "argocd" or "helmfile" if one of those runs the step, and else empty.
+	// Tool is "flux", "argocd", "helmfile", "terraform", "fleet", "k3s" or "kustomize" if one of those runs the step, and else empty.
 	Tool string `json:"tool"`
 	// ServerSide is set if the objects are applied server-side.
 	ServerSide bool `json:"server_side"`

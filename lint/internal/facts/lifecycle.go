@@ -8,7 +8,7 @@ type Deletion struct {
 	Deleted Ref  `json:"deleted"`
 	// Cause is "upgrade" if it left the manifest, "uninstall", "script", a hook's delete policy, or "unmounted" for a
 	// claim, or a StatefulSet's claims, that the new pods do not get. It is "renamed" if a tool uninstalls the release
-	// because that, its chart or an object above it has got another name.
+	// because that, its chart or an object above it has got another name, and "failure" if it does so after a failed upgrade.
 	Cause string `json:"cause"`
 	// Replaced is set if Object is new, and takes its place.
 	Replaced bool `json:"replaced"`

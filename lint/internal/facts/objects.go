@@ -63,7 +63,7 @@ type Unserved struct {
 	// Reason is "removed", "too-new", "opt-in" or "no-such-kind" for a built-in group. For another
 	// it is "no-crd", "crd-later", "crd-not-upgraded", "crd-unordered" or "version-not-served"; or "crd-in-child", if
 	// the CRD comes with an Application that the same sync is to make; or "crd-after-diff", if it comes with an earlier
-	// release, and `helmfile apply` asks for the kind before it installs any. It is "stored" if only the release's last revision has a removed apiVersion.
+	// release, and `helmfile apply` asks for the kind before it installs any; or "crd-after-plan", if Terraform does for its plan. It is "stored" if only the release's last revision has a removed apiVersion.
 	Reason string `json:"reason"`
 	// Minor is the minor version of Kubernetes that removed or added the kind.
 	Minor int `json:"minor"`

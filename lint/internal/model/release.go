@@ -30,16 +30,22 @@ const (
 	Flux     Tool = "flux"
 	Argo     Tool = "argocd"
 	Helmfile Tool = "helmfile"
+	// Terraform stands for OpenTofu too, and K3s for RKE2.
+	Terraform Tool = "terraform"
+	Fleet     Tool = "fleet"
+	K3s       Tool = "k3s"
+	Kustomize Tool = "kustomize"
 )
 
 // Name is the tool's name for people.
 func (t Tool) Name() string {
-	return map[Tool]string{Flux: "Flux", Argo: "Argo CD", Helmfile: "helmfile"}[t]
+	return map[Tool]string{Flux: "Flux", Argo: "Argo CD", Helmfile: "helmfile", Terraform: "Terraform", Fleet: "Fleet", K3s: "k3s", Kustomize: "kustomize"}[t]
 }
 
 // Defines reports whether a kind is the tool's own, and so is served wherever the tool runs.
 func (t Tool) Defines(group, kind string) bool {
 	return t == Flux && (strings.HasSuffix(group, ".fluxcd.io") || group == "fluxcd.controlplane.io") ||
+		t == Fleet && group == "fleet.cattle.io" || t == K3s && group == "helm.cattle.io" ||
 		t == Argo && group == "argoproj.io" && (strings.HasPrefix(kind, "Application") || kind == "AppProject")
 }
 
@@ -95,6 +101,8 @@ type Method struct {
 	SkipsDryRun bool
 	// ReinstallsOtherChart is set if the tool uninstalls a release whose chart gets another name.
 	ReinstallsOtherChart bool
+	// ReinstallsOnFailure is set if it uninstalls a release whose upgrade has failed.
+	ReinstallsOnFailure bool
 }
 
 // Release is one install or upgrade, or some plain objects that are applied together.

@@ -29,7 +29,7 @@ func (t *Timeline) layOut(run *Run) {
 
 // layOutPlain applies objects as they come. A tool sorts them by their kinds first, and may wait for them.
 func (t *Timeline) layOutPlain(run *Run) {
-	items := run.NewItems(run.Files, PhaseRegular, anyObject)
+	items := run.NewItems(slices.Concat(run.CRDs, run.Files), PhaseRegular, anyObject)
 	if run.Release.Tool != "" {
 		items = inToolOrder(items)
 	}

@@ -12,7 +12,7 @@ var (
 )
 
 // Formats accounts for the fields, options and annotations that the reader and the timeline look at.
-var Formats = []*deployer.Format{applicationFormat, setFormat, projectFormat, optionFormat, annotationFormat, inflatedFormat}
+var Formats = []*deployer.Format{applicationFormat, setFormat, projectFormat, optionFormat, annotationFormat}
 
 const (
 	sources   = "{source,sources}"
@@ -82,15 +82,5 @@ var annotationFormat = &deployer.Format{
 	NotModelled: map[string]string{
 		"ignore-healthcheck": "a sync is taken to wait for the object",
 		"skip-reconcile":     "it is checked as it will be deployed once that is lifted",
-	},
-}
-
-// inflatedFormat is for an entry of a kustomization's helmCharts.
-var inflatedFormat = &deployer.Format{
-	Name:     "kustomize's helmCharts",
-	Followed: "name repo version releaseName namespace valuesFile additionalValuesFiles valuesInline valuesMerge includeCRDs skipHooks",
-	NoEffect: "skipTests debug",
-	NotModelled: map[string]string{
-		"{kubeVersion,apiVersions}": ownTarget, "nameTemplate": "it is checked under its releaseName", "devel": "the newest version that is no pre-release is taken",
 	},
 }

@@ -9,9 +9,7 @@ import (
 	"strings"
 
 	"github.com/gobwas/glob"
-	"go.yaml.in/yaml/v3"
 
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -91,75 +89,9 @@ func (r *reader) readKustomized(d *deployer.Release, s *source, end *deployer.Re
 			"kustomize may read no file above a kustomization, unless kustomize.buildOptions has --load-restrictor LoadRestrictionsNone: %s", built.Unconfined)})
 	}
 	for _, entry := range built.Charts {
-		release := r.Add(d.Mark(d.Follows...))
-		release.Method, release.Within, end.Follows = d.Method, d.Within, append(end.Follows, release)
+		release := r.Inflate(d, entry, s.application.Source)
+		release.Within, end.Follows = d.Within, append(end.Follows, release)
 		release.SourceIndex, release.IgnoredFields, r.projects[release] = d.SourceIndex, d.IgnoredFields, r.projects[d]
-		release.Namespace, release.PostRenderers, release.PatchesHooks = cmp.Or(entry.Namespace, d.Namespace), entry.PostRenderers, true
-		// The build's other files, and the other charts' values, have no part in it.
-		release.Restart(entry.Entry, s.application.Source)
-		r.Track(release, func() {
-			if err := r.readInflated(release, entry.Entry, entry.Home); err != nil {
-				r.Fail(release, err)
-			}
-		})
 	}
 	return r.ObjectsIn(built), nil
-}
-
-// inflated is an entry of a kustomization's helmCharts.
-type inflated struct {
-	Name         string    `yaml:"name"`
-	Repo         string    `yaml:"repo"`
-	Version      string    `yaml:"version"`
-	ReleaseName  string    `yaml:"releaseName"`
-	Namespace    string    `yaml:"namespace"`
-	ValuesFile   string    `yaml:"valuesFile"`
-	MoreFiles    []string  `yaml:"additionalValuesFiles"`
-	ValuesInline yaml.Node `yaml:"valuesInline"`
-	ValuesMerge  string    `yaml:"valuesMerge"`
-	IncludeCRDs  bool      `yaml:"includeCRDs"`
-	SkipHooks    bool      `yaml:"skipHooks"`
-}
-
-func (r *reader) readInflated(d *deployer.Release, entry yamlpos.Source, home string) error {
-	var spec inflated
-	if err := deployer.Decode(entry.File, entry.Root, &spec); err != nil {
-		return err
-	}
-	folder := filepath.Dir(entry.File.Path)
-	d.At, d.Name, d.Namespace = entry.File.Locate(entry.Root.Line), cmp.Or(spec.ReleaseName, "release-name"), cmp.Or(spec.Namespace, d.Namespace)
-	d.Part, d.SkipsHooks = spec.Name, spec.SkipHooks
-	if !spec.IncludeCRDs {
-		d.CRDs = model.SkipCRDs
-	}
-	d.Account(inflatedFormat, entry) // Kustomize has refused any unknown field.
-	// A chart of a repository lies in a folder with its version, once kustomize has downloaded it.
-	if spec.Repo != "" && spec.Version != "" {
-		home = filepath.Join(home, spec.Name+"-"+spec.Version)
-	}
-	if local := filepath.Join(home, spec.Name); chart.IsFolder(r.Files, local) && r.MayRead(d, local) {
-		d.Wants.Name, d.Chart = spec.Name, r.Files.Display(local)
-	} else {
-		r.UseRemoteChart(d, model.ChartRef{Repository: strings.TrimSuffix(spec.Repo, "/"), Name: spec.Name, Version: spec.Version})
-	}
-	addFile := func(name string) error {
-		if strings.Contains(name, "://") {
-			d.LackValues("%s, which is not fetched", name)
-		} else if name != "" {
-			return r.AddValuesFile(d, filepath.Join(folder, name), false)
-		}
-		return nil
-	}
-	if spec.ValuesMerge == "replace" && !spec.ValuesInline.IsZero() {
-		spec.ValuesFile = ""
-	}
-	err := cmp.Or(addFile(spec.ValuesFile), r.AddInlineValues(d, entry.File, &spec.ValuesInline))
-	// With merge, the file wins over the inline values.
-	if spec.ValuesMerge == "merge" {
-		slices.Reverse(d.Values.Files)
-	}
-	for _, name := range spec.MoreFiles {
-		err = cmp.Or(err, addFile(name))
-	}
-	return err
 }

@@ -14,7 +14,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
-	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -38,17 +37,11 @@ var mentionsChart = regexp.MustCompile(`\b(chart(Name|Ref|Path)?|helm(Charts?)?|
 
 // MayDeclare spares most files a parse.
 func MayDeclare(file model.File) bool {
-	return IsTerraform(file.Path) || isFleetFile(file.Path) ||
-		(bytes.Contains(file.Data, []byte("apiVersion")) || kustomize.IsFileName(file.Path)) && mentionsChart.Match(file.Data)
-}
-
-func isFleetFile(name string) bool {
-	return path.Base(name) == "fleet.yaml" || path.Base(name) == "fleet.yml"
+	return bytes.Contains(file.Data, []byte("apiVersion")) && mentionsChart.Match(file.Data)
 }
 
 // Find returns the deployments that some files declare.
-func Find(files workspace.Workspace, candidates []model.File) []Deployment {
-	found := findTerraform(files, slices.DeleteFunc(slices.Clone(candidates), func(file model.File) bool { return !IsTerraform(file.Path) }))
+func Find(files workspace.Workspace, candidates []model.File) (found []Deployment) {
 	for _, file := range candidates {
 		if deployment := readYAML(files, file); deployment.What != "" {
 			found = append(found, deployment)
@@ -59,27 +52,13 @@ func Find(files workspace.Workspace, candidates []model.File) []Deployment {
 
 func readYAML(files workspace.Workspace, file model.File) Deployment {
 	deployment, folder := Deployment{File: file.Path}, files.Abs(path.Dir(file.Path))
-	if IsTerraform(file.Path) {
-		return deployment
-	}
-	objects, err := deployer.ParseObjects(file)
+	objects, _ := deployer.ParseObjects(file) // A file that does not parse declares nothing.
 	var declaring []*yaml.Node
 	for _, o := range objects {
-		switch {
-		case isFleetFile(file.Path) && o.Kind == "":
-			deployment.What, deployment.Reads = "it declares a bundle of Fleet", []string{folder}
-		case kustomize.IsFileName(file.Path) && !o.Get("helmCharts").IsZero():
-			deployment.What = "it has helmCharts that no Application builds"
-		case isUnknownDeployers(o) && hasChartKey(o.Root, 0):
-			deployment.What = fmt.Sprintf("its %s deploys a chart", o.Title())
-		default:
-			continue
+		if isUnknownDeployers(o) && hasChartKey(o.Root, 0) {
+			deployment.What, declaring = fmt.Sprintf("its %s deploys a chart", o.Title()), append(declaring, o.Root)
+			deployment.Reads = append(deployment.Reads, namedPaths(files, folder, yamlpos.Scalars(o.Root))...)
 		}
-		declaring = append(declaring, o.Root)
-		deployment.Reads = append(deployment.Reads, namedPaths(files, folder, yamlpos.Scalars(o.Root))...)
-	}
-	if err != nil && isFleetFile(file.Path) {
-		deployment.What, declaring = "it declares a bundle of Fleet", []*yaml.Node{{Kind: yaml.ScalarNode, Value: string(file.Data)}}
 	}
 	deployment.Content = yamlpos.Digest(declaring...)
 	return deployment

@@ -1,0 +1,122 @@
+// Package k3s reads the HelmChart and HelmChartConfig objects of k3s and RKE2, which their helm-controller installs.
+package k3s
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/yamlpos"
+)
+
+// Group is the API group of the controller's objects.
+const Group = "helm.cattle.io"
+
+var (
+	helmChart = deployer.Kind{Group: Group, Name: "HelmChart"}
+	config    = deployer.Kind{Group: Group, Name: "HelmChartConfig"}
+	// Kinds are the objects that declare releases.
+	Kinds = []deployer.Kind{helmChart, config}
+	// Formats accounts for the fields of helm-controller 0.17.
+	Formats = []*deployer.Format{chartFormat, configFormat}
+)
+
+const sharedFields = "values valuesContent valuesSecrets failurePolicy serverSide forceConflicts"
+
+var chartFormat = &deployer.Format{
+	Kind: helmChart, Followed: sharedFields + " chart chartContent repo version targetNamespace createNamespace set takeOwnership plainHTTP",
+	NoEffect: `repoCA repoCAConfigMap helmVersion bootstrap jobImage backOffLimit timeout authSecret authPassCredentials
+		insecureSkipTLSVerify dockerRegistrySecret podSecurityContext securityContext driver`,
+}
+
+var configFormat = &deployer.Format{Kind: config, Followed: sharedFields}
+
+// Read adds the releases of some objects to a tree. The controller runs them side by side.
+func Read(t *deployer.Tree, objects []deployer.Object) {
+	t.Know(objects)
+	for _, o := range objects {
+		if !o.IsAny(Kinds...) {
+			continue
+		}
+		d := o.Declare(t.Namespace)
+		if helmChart.Has(o) {
+			t.Track(t.Add(d), func() {
+				if err := readRelease(t, d, o); err != nil {
+					t.Fail(d, err)
+				}
+			})
+		} else if _, isFound := t.Find(d, helmChart.Name, o.Namespace, o.Name); !isFound {
+			t.Unknown(d, "it configures a chart that comes with k3s or RKE2, and that the repository does not declare")
+		}
+	}
+}
+
+func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error {
+	layers := []deployer.Object{o}
+	t.Audit(d, chartFormat, o)
+	if own, isFound := configOf(t, d, o); isFound {
+		layers = append(layers, own)
+		d.DeclaredBy(own.Source)
+		t.Audit(d, configFormat, own)
+	}
+	setting := func(key string) string {
+		return cmp.Or(deployer.Setting(layers[len(layers)-1].Get("spec", key)), deployer.Setting(o.Get("spec", key)))
+	}
+	d.Name, d.Namespace, d.Method = o.Name, cmp.Or(setting("targetNamespace"), o.Namespace, t.Namespace), deployer.K3sRelease.Method(setting)
+	d.OwnedBy(nil, model.Owner{Cascades: true})
+	for _, layer := range layers {
+		for _, key := range []string{"valuesContent", "values"} {
+			if err := t.AddInlineValues(d, layer.File, layer.Get("spec", key)); err != nil {
+				return err
+			}
+		}
+		if len(layer.Get("spec", "valuesSecrets").Content) > 0 {
+			d.LackValues("the values of the Secrets under valuesSecrets")
+		}
+	}
+	for key, value := range yamlpos.Entries(o.Get("spec", "set")) {
+		if value.ShortTag() != "!!str" || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.Value)) {
+			d.Set(&d.Values.Set, key.Value, value.Value, o.At(key))
+		} else {
+			d.Set(&d.Values.SetString, key.Value, comma.ReplaceAllString(value.Value, `\,`), o.At(key))
+		}
+	}
+	useChart(t, d, o)
+	return nil
+}
+
+// comma matches one that the controller escapes, or that is escaped already.
+var comma = regexp.MustCompile(`\\?,`)
+
+// configOf returns a chart's HelmChartConfig, unless that lies nearer to a namesake of the chart.
+func configOf(t *deployer.Tree, d *deployer.Release, o deployer.Object) (deployer.Object, bool) {
+	own, isFound := t.Find(d.Mark(), config.Name, o.Namespace, o.Name)
+	if !isFound || slices.ContainsFunc(t.Objects(), func(known deployer.Object) bool { return known.Root == own.Root }) {
+		return own, isFound
+	}
+	nearest, _ := t.NewTree(t.Tool, t.Root).Find(own.Declare(t.Namespace), helmChart.Name, o.Namespace, o.Name)
+	return own, nearest.File.Path == o.File.Path
+}
+
+func useChart(t *deployer.Tree, d *deployer.Release, o deployer.Object) {
+	name, repository := o.Get("spec", "chart").Value, o.Get("spec", "repo").Value
+	wanted := model.ChartRef{Repository: strings.TrimSuffix(repository, "/"), Name: name}
+	switch alias, own, hasAlias := strings.Cut(name, "/"); {
+	case strings.HasPrefix(name, "oci://"):
+		wanted = model.OCIChart(name)
+	case o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://"):
+		d.Wants.Name = cmp.Or(name, o.Name)
+		if d.Chart, _ = t.Charts.LocalCopy("", path.Base(d.Wants.Name)); d.Chart == "" {
+			d.Omit("its chart is an archive; map %q to a copy under localCharts in the config", path.Base(d.Wants.Name))
+		}
+		return
+	case hasAlias:
+		wanted.Repository, wanted.Name = cmp.Or(wanted.Repository, "@"+alias), own
+	}
+	wanted.Version, wanted.PlainHTTP = cmp.Or(o.Get("spec", "version").Value, wanted.Version), deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
+	t.UseRemoteChart(d, wanted)
+}

@@ -1,0 +1,115 @@
+package terraform
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/chartguard/chartguard/lint/internal/model"
+)
+
+// resolve returns the absolute form of a path, which Terraform takes from the root module's folder.
+func (p *planner) resolve(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(p.Files.Abs(p.root), name)
+}
+
+// pathOf returns the file that an argument names. It fails for one that is unknown, or lies outside the repository.
+func (p *planner) pathOf(argument cty.Value) (name string, ok bool) {
+	name, isKnown := textOf(argument)
+	return p.resolve(name), isKnown && !strings.HasPrefix(name, "~") && p.MayRead(p.whole, p.resolve(name))
+}
+
+// readNamed returns the file that an argument names. It has no path if that cannot be known here.
+func (p *planner) readNamed(argument cty.Value) (model.File, error) {
+	name, ok := p.pathOf(argument)
+	if !ok {
+		return model.File{}, nil
+	}
+	file, err := p.read(name)
+	p.tree.AddInput(file.Path)
+	p.whole.Reads(file.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no file %s", file.Path)
+	}
+	if err != nil {
+		return file, sureFault{err}
+	}
+	return file, nil
+}
+
+func (p *planner) file(arguments []cty.Value) (cty.Value, error) {
+	file, err := p.readNamed(arguments[0])
+	if err != nil || file.Path == "" {
+		return cty.UnknownVal(cty.String), err
+	}
+	text := cty.StringVal(string(file.Data))
+	p.texts[text.AsString()] = file
+	return text, nil
+}
+
+func (p *planner) fileExists(arguments []cty.Value) (cty.Value, error) {
+	if name, ok := p.pathOf(arguments[0]); ok {
+		return cty.BoolVal(p.Files.Has(name)), nil
+	}
+	return cty.UnknownVal(cty.Bool), nil
+}
+
+func (p *planner) fileSet(arguments []cty.Value) (cty.Value, error) {
+	folder, ok := p.pathOf(arguments[0])
+	pattern, isKnown := textOf(arguments[1])
+	if !ok || !isKnown {
+		return cty.DynamicVal, nil
+	}
+	var names []cty.Value
+	for _, name := range p.Glob(p.whole, filepath.Join(folder, pattern)) {
+		if !p.Files.IsFolder(name) {
+			names = append(names, cty.StringVal(p.Files.RelativeTo(folder, name)))
+		}
+	}
+	if len(names) == 0 {
+		return cty.SetValEmpty(cty.String), nil
+	}
+	return cty.SetVal(names), nil
+}
+
+func (p *planner) templateFile(arguments []cty.Value) (cty.Value, error) {
+	file, err := p.readNamed(arguments[0])
+	if err != nil || file.Path == "" || !arguments[1].IsKnown() || p.templates > maxDepth {
+		return cty.UnknownVal(cty.String), err
+	}
+	template, faults := hclsyntax.ParseTemplate(file.Data, file.Path, hcl.InitialPos)
+	if faults.HasErrors() {
+		return cty.NilVal, sureFault{errorOf(faults)}
+	}
+	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: p.functions}
+	for key, value := range entriesOf(arguments[1]) {
+		name, _ := textOf(key)
+		context.Variables[name] = value
+	}
+	for _, reference := range template.Variables() {
+		if _, isGiven := context.Variables[reference.RootName()]; !isGiven {
+			return cty.NilVal, sureFault{&model.InputError{
+				Location: placeOf(reference.SourceRange()), Cause: fmt.Sprintf("the template reads %s, which templatefile does not give it", reference.RootName()),
+			}}
+		}
+	}
+	tolerateUnknowns(template, file.Data)
+	p.addUnknownFunctions(template)
+	p.templates++
+	value, faults := template.Value(context)
+	if p.templates--; faults.HasErrors() {
+		return cty.UnknownVal(cty.String), nil
+	}
+	text, _ := textOf(value)
+	p.texts[text] = aligned(text, file)
+	return value, nil
+}
