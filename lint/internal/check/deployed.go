@@ -50,8 +50,8 @@ func editable(step *evaluate.Step, m *merged, finding model.Finding) model.Locat
 	switch {
 	case isTheirs(finding.Location):
 		return finding.Location
-	case len(m.result.StepsBehind(m.Finding)) > 1 && m.ChartWide:
-		// It is about the order of releases.
+	case len(m.result.StepsBehind(m.Finding)) > 1 && m.ChartWide, release.IsReplaced:
+		// It is about the order of releases, or about their names.
 		return release.At
 	case isTheirs(finding.Value.Location):
 		return finding.Value.Location

@@ -116,6 +116,10 @@ func (i *Item) GetsInTime(provider *Item) bool {
 	if provider.Run.UnorderedWith(i.Run) || i.Run.CountsOn(provider.Run) || isLeftWaiting {
 		return true
 	}
+	// No declared step can count on an upgrade that chartguard has added.
+	if i.Run.Declared && !provider.Run.Declared && provider.AppliedAt > i.AppliedAt {
+		return false
+	}
 	replaced := provider.Next != nil && provider.Next.AppliedAt < i.AppliedAt
 	return provider.AppliedAt < i.Deadline() && !replaced && (provider.DeletedAt == 0 || provider.DeletedAt > i.PodsStartAt())
 }

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -22,7 +23,8 @@ type Chart struct {
 	Home string
 	// Namespace is the one that the kustomizations give it, if its entry names none.
 	Namespace string
-	// PostRenderers do to the chart's objects what the build does.
+	// PostRenderers do to the chart's objects what the build does. The first is its recipe. The others are its
+	// patches, which only show where a line comes from.
 	PostRenderers []model.File
 	folder        string
 }
@@ -51,6 +53,11 @@ func (f *repositoryFiles) describeCharts() {
 		if r, changesObjects := f.recipeFor(chain); changesObjects {
 			text, _ := json.Marshal(map[string]recipe{"recipe": r}) // It holds only texts.
 			chart.PostRenderers = []model.File{{Data: text, Synthetic: true}}
+			for _, c := range f.patchesOf(f.top, map[string]bool{}) {
+				if last := chart.PostRenderers[len(chart.PostRenderers)-1]; !bytes.Equal(last.Data, c.File.Data) {
+					chart.PostRenderers = append(chart.PostRenderers, c.File)
+				}
+			}
 		}
 	}
 }

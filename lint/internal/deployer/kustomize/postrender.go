@@ -46,7 +46,10 @@ func PostRender(objects []map[string]any, renderers []model.File) ([]model.File,
 			}
 			write(r.Recipe.Gap, rendered, nil)
 			below = r.Recipe.Top
-			continue
+			for _, patch := range renderers[i+1:] {
+				changes = append(changes, changesOf(parse(patch), &types.Selector{})...)
+			}
+			break
 		}
 		overlay := Overlay{File: file, Images: r.Images, CommonMetadata: r.CommonMetadata}
 		overlay.Patches = slices.DeleteFunc(r.Patches, func(patch Patch) bool { return patch.Path != "" })
