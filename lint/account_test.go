@@ -40,6 +40,7 @@ func withChart(files testfiles.Files) testfiles.Files {
 func TestEachChangedFileHasAStatus(t *testing.T) {
 	t.Parallel()
 	const terraform = `resource "helm_release" "shop" {
+  name   = "shop"
   chart  = "./c"
   values = [file("${path.module}/prod.yaml")]
 }
@@ -61,9 +62,10 @@ func TestEachChangedFileHasAStatus(t *testing.T) {
 		},
 		"a template":             {nil, testfiles.Files{"c/templates/b.yaml": fmt.Sprintf(configMap, "a", "b")}, "passed, c/templates/b.yaml checked"},
 		"values that none uses":  {nil, testfiles.Files{"c/values-prod.yaml": "port: 70000"}, "passed, c/values-prod.yaml unaffected"},
-		"Terraform":              {nil, testfiles.Files{"main.tf": terraform}, "incomplete, main.tf not-checked"},
-		"Terraform's values":     {testfiles.Files{"main.tf": terraform}, testfiles.Files{"prod.yaml": "port: 1"}, "incomplete, prod.yaml not-checked"},
-		"other Terraform":        {testfiles.Files{"main.tf": terraform}, testfiles.Files{"main.tf": terraform + `resource "a" "b" {}`}, "passed, main.tf unaffected"},
+		"Terraform":              {testfiles.Files{"prod.yaml": ""}, testfiles.Files{"main.tf": terraform}, "passed, main.tf checked"},
+		"Terraform in JSON":      {nil, testfiles.Files{"main.tf.json": `{"resource": {"helm_release": {}}}`}, "incomplete, main.tf.json not-checked"},
+		"Terraform's values":     {testfiles.Files{"main.tf": terraform, "prod.yaml": ""}, testfiles.Files{"prod.yaml": "port: 1"}, "passed, prod.yaml checked"},
+		"other Terraform":        {testfiles.Files{"main.tf": terraform, "prod.yaml": ""}, testfiles.Files{"main.tf": terraform + `resource "a" "b" {}`}, "passed, main.tf unaffected"},
 		"what a plugin builds":   {testfiles.Files{"a.yaml": plugin, "built/a": "1"}, testfiles.Files{"built/a": "2"}, "incomplete, built/a not-checked"},
 		"an excluded deployment": {testfiles.Files{".chartguard.yaml": "exclude: [old]"}, testfiles.Files{"old/main.tf": terraform}, "passed, old/main.tf unaffected"},
 		"a hidden folder":        {nil, testfiles.Files{".argocd/a.yaml": app}, "incomplete, .argocd/a.yaml not-checked"},
@@ -136,7 +138,7 @@ func TestAFaultBesideARemotePartIsAFindingAndNoRemoval(t *testing.T) {
 func TestTheHooksCompareWithTheLastCommit(t *testing.T) {
 	t.Parallel()
 	before := withChart(testfiles.Files{
-		"c/templates/old.yaml": fmt.Sprintf(configMap, "Old", "b"), "main.tf": `resource "helm_release" "a" { chart = "a" }`,
+		"c/templates/old.yaml": fmt.Sprintf(configMap, "Old", "b"), "main.tf": "resource \"helm_release\" \"a\" {\nname = \"a\"\nchart = \"repo/a\"\n}",
 		"db.yaml": strings.Replace(helmRelease("db", "db, version: 1.0.0", ""), "GitRepository", "HelmRepository", 1),
 	})
 	change(t, before, nil)

@@ -18,7 +18,7 @@ type Request struct {
 	Overlay map[string][]byte
 
 	// Paths are charts, files inside charts, folders to search, files of manifests or of
-	// Flux, Argo CD or helmfile releases, or "-". With none, the config's charts and stacks
+	// a deployer's releases, or "-". With none, the config's charts and stacks
 	// are checked, or else Root is searched.
 	//
 	// A path may also be oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of `helm repo add`.

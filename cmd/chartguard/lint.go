@@ -29,7 +29,7 @@ func newLintCommand(l linter) *cobra.Command {
 		Long: `Check charts for what would make helm install or helm upgrade hang or fail.
 
 A PATH is a chart's folder or archive, a file inside a chart, a folder to search, a file of
-manifests or -, or a file of Flux, Argo CD or helmfile releases. With none, what the config
+manifests or -, or a deployer's file, such as Flux's or Terraform's. With none, what the config
 file lists is checked, or else the working folder is searched for charts and releases.
 
 A chart may be remote, as in Helm: oci://HOST/PATH/CHART, CHART --repo URL, or ALIAS/CHART.

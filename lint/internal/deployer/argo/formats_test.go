@@ -6,11 +6,11 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/chartguard/chartguard/lint/internal/deployer/argo"
+	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/deployertest"
 )
 
 // Argo CD's own types cannot be linked, so the proof suite compares the other formats with its CRDs and its source.
 func TestTheFormatListsAllFieldsOfHelmCharts(t *testing.T) {
-	deployertest.CompareFormat(t, argo.Formats[len(argo.Formats)-1], deployertest.FieldsOf(reflect.TypeFor[types.HelmChart](), "json"))
+	deployertest.CompareFormat(t, deployer.InflatedFormat, deployertest.FieldsOf(reflect.TypeFor[types.HelmChart](), "json"))
 }

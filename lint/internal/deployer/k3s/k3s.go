@@ -118,5 +118,5 @@ func useChart(t *deployer.Tree, d *deployer.Release, o deployer.Object) {
 		wanted.Repository, wanted.Name = cmp.Or(wanted.Repository, "@"+alias), own
 	}
 	wanted.Version, wanted.PlainHTTP = cmp.Or(o.Get("spec", "version").Value, wanted.Version), deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
-	t.UseRemoteChart(d, wanted)
+	t.UseRemoteChart(d, wanted, name)
 }

@@ -97,7 +97,7 @@ type sureFault struct{ error }
 
 // refer returns the values of all names in an expression, and adds those to what a result uses.
 func (i instance) refer(expression hcl.Expression, user *result) map[string]cty.Value {
-	// members holds, for a name such as local.port, the attributes that are read of it.
+	// members holds, for a name such as local.port, the attributes that are read of it. An empty one stands for all.
 	members := map[[2]string][]string{}
 	variables := map[string]cty.Value{}
 	for _, reference := range expression.Variables() {
@@ -119,7 +119,7 @@ func (i instance) refer(expression hcl.Expression, user *result) map[string]cty.
 		case root == "data" && len(names) > 1:
 			user.uses = append(user.uses, i.lookUp("data."+names[0]+"."+names[1]))
 		case len(names) > 0:
-			members[[2]string{root, names[0]}] = append(members[[2]string{root, names[0]}], names[1:]...)
+			members[[2]string{root, names[0]}] = append(members[[2]string{root, names[0]}], append(names, "")[1])
 		}
 	}
 	objects := map[string]map[string]cty.Value{}

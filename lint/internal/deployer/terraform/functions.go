@@ -37,7 +37,7 @@ func (p *planner) newFunctions() map[string]function.Function {
 		"keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc,
 		"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "zipmap": stdlib.ZipmapFunc,
 		"setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc, "setsubtract": stdlib.SetSubtractFunc,
-		"setunion": stdlib.SetUnionFunc, "length": lenient(1, length), "one": lenient(1, one),
+		"setunion": stdlib.SetUnionFunc, "length": lenient(1, length), "one": lenient(1, one), "index": lenient(2, index), "sum": lenient(1, sum),
 		"alltrue": quantifier(false), "anytrue": quantifier(true),
 
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
@@ -146,6 +146,28 @@ func one(arguments []cty.Value) (cty.Value, error) {
 		return cty.NilVal, errors.New("the list has several items")
 	}
 	return items[len(items)-1], nil
+}
+
+// index finds an item by its value. The library's function of that name does the opposite.
+func index(arguments []cty.Value) (cty.Value, error) {
+	for at, item := range entriesOf(arguments[0]) {
+		if isEqual := bare(item.Equals(arguments[1])); !isEqual.IsKnown() {
+			return cty.UnknownVal(cty.Number), nil
+		} else if isEqual.True() {
+			return at, nil
+		}
+	}
+	return cty.NilVal, errors.New("the list has no such item")
+}
+
+func sum(arguments []cty.Value) (total cty.Value, err error) {
+	total = cty.Zero
+	for _, item := range entriesOf(arguments[0]) {
+		if total, err = callConverted(stdlib.AddFunc, []cty.Value{total, item}); err != nil {
+			break
+		}
+	}
+	return total, err
 }
 
 // quantifier returns a test of a list that one item with some truth decides.

@@ -102,6 +102,7 @@ func (p *planner) load(variables []string) (err error) {
 
 // order has each release follow those that it refers to, also by way of other resources.
 func (p *planner) order() {
+	// Plain objects alone are none of chartguard's business.
 	if !slices.ContainsFunc(p.tree.Releases, func(d *deployer.Release) bool { return !d.IsPlain() }) {
 		p.tree.Releases = nil
 	}

@@ -103,5 +103,5 @@ func (i instance) useChart(d *deployer.Release, repository, name, version string
 		}
 	}
 	wanted.Version = cmp.Or(version, wanted.Version)
-	i.tree.UseRemoteChart(d, wanted)
+	i.tree.UseRemoteChart(d, wanted, name)
 }

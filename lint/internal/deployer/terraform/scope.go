@@ -201,7 +201,7 @@ func (s *scope) callsOf(name string) *result {
 	return r
 }
 
-// outputsOf returns a module call with those of its outputs that are wanted, or with all if none is. Two modules may
+// outputsOf returns a module call with those of its outputs that are wanted. Two modules may
 // each use an output of the other, so no more is evaluated than that.
 func (s *scope) outputsOf(name string, wanted []string, user *result) cty.Value {
 	if s.module.blocks[name] == nil {
@@ -215,7 +215,7 @@ func (s *scope) outputsOf(name string, wanted []string, user *result) cty.Value 
 	var values []cty.Value
 	for _, called := range calls.scopes {
 		outputs := map[string]cty.Value{}
-		isNamed := slices.ContainsFunc(wanted, func(output string) bool { return called.module.blocks["output."+output] != nil })
+		isNamed := !slices.Contains(wanted, "")
 		if !isNamed {
 			user.uses = append(user.uses, s.lookUp(name))
 		}
