@@ -101,7 +101,11 @@ func (a *analyzer) addFinalized(item *timeline.Item) {
 		item.Annotations["helm.sh/resource-policy"] == "keep" || len(a.CRDs(item.Group, item.Kind)) == 0 {
 		return
 	}
+	// One object is enough to tell of a controller that is only likely to hold them.
 	isStated := len(item.Get("metadata", "finalizers").Items()) > 0
+	if !isStated && len(a.found.Finalized) > 0 {
+		return
+	}
 	access := cluster.Access{Verbs: []string{"update", "patch"}, Group: item.Group, Resource: a.resource(item), Namespace: item.Namespace, Name: item.Name}
 	named := access.Resource + "/finalizers"
 	if isStated {

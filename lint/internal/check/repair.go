@@ -7,8 +7,8 @@ import (
 )
 
 // mend looks for a finding's repair. What a value would do away with is the user's to give, unless a slip explains it.
-func (m *merged) mend(mender *mend.Mender, isDropped bool) (outcome mend.Outcome, err error) {
-	if !isDropped && m.helmRanges == nil {
+func (m *merged) mend(mender *mend.Mender, isWanted bool) (outcome mend.Outcome, err error) {
+	if isWanted && m.helmRanges == nil {
 		outcome, err = mender.Mend(m.result, m.Finding)
 	}
 	if m.excuse == model.WantsValues && outcome.IsSlip {
@@ -18,6 +18,23 @@ func (m *merged) mend(mender *mend.Mender, isDropped bool) (outcome mend.Outcome
 		return mend.Outcome{}, err
 	}
 	return outcome, err
+}
+
+// From these sizes of a chart's templates, trying the repairs of its notes and of its latent findings would take much of a run.
+const (
+	largeChart = 50_000
+	hugeChart  = 1_000_000
+)
+
+// isWorthRepair is false for a finding that fails no run, if its chart is large.
+func (m *merged) isWorthRepair() bool {
+	size := 0
+	if loaded := m.result.Steps[m.Step].Source.Loaded.Chart; loaded != nil && len(m.neededKeys) == 0 {
+		for _, template := range loaded.Templates() {
+			size += len(template.Text)
+		}
+	}
+	return size < largeChart || m.Severity != model.Note && (!m.latent || size < hugeChart)
 }
 
 // addSpans gives each place of a finding whose text is shown the columns of what the finding is about.

@@ -97,8 +97,16 @@ func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*e
 		return c, nil
 	}
 	// The upgrade that follows has no part in it, and would double the work.
-	if m.Item == nil || len(m.Related) > 0 || m.Absence != "" || len(m.result.Steps[0].Files) < manyFiles {
+	if m.Item == nil {
 		return c.WithoutFollowUp(), nil
+	}
+	// Nor has the review of the values a part in a finding about an object.
+	whole := fileOfCase{Case: c}
+	if s.partials[whole] == nil {
+		s.partials[whole] = c.WithoutReview()
+	}
+	if len(m.Related) > 0 || m.Absence != "" || len(m.result.Steps[0].Files) < manyFiles {
+		return s.partials[whole], nil
 	}
 	key := fileOfCase{c, m.Item.File.Name}
 	if s.partials[key] == nil {
@@ -107,7 +115,7 @@ func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*e
 	if r, err := s.Evaluate(s.partials[key], m.result.Helm); err != nil || shows(r) {
 		return s.partials[key], err
 	}
-	return c.WithoutFollowUp(), nil
+	return s.partials[whole], nil
 }
 
 // manyFiles is the number from which rendering one file of a chart saves more than it costs.

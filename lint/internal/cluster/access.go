@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/component-helpers/auth/rbac/validation"
@@ -111,9 +112,15 @@ func binds(binding *timeline.Item, namespace, account string) bool {
 }
 
 func allows(role *timeline.Item, access Access) bool {
+	resource, _, _ := strings.Cut(access.Resource, "/")
 	var rules []rbacv1.PolicyRule
 	for _, written := range role.Get("rules").Items() {
-		rule := rbacv1.PolicyRule{Verbs: written.Get("verbs").List(), APIGroups: written.Get("apiGroups").List(), Resources: written.Get("resources").List()}
+		rule := rbacv1.PolicyRule{Resources: written.Get("resources").List()}
+		// The library is slow, so it gets only the rules that may matter.
+		if resource == access.Resource && !slices.Contains(rule.Resources, resource) && !slices.Contains(rule.Resources, "*") {
+			continue
+		}
+		rule.Verbs, rule.APIGroups = written.Get("verbs").List(), written.Get("apiGroups").List()
 		if script.IsKnown(access.Name) {
 			rule.ResourceNames = written.Get("resourceNames").List()
 		}

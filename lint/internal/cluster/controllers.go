@@ -12,16 +12,22 @@ import (
 // Controllers returns the long-running workloads of a run to which one of the case's own roles gives an access.
 // If a name is given, the role must spell that out in a field of its rules, such as resources.
 func (s *State) Controllers(run *timeline.Run, access Access, field, name string) (controllers []*timeline.Item) {
+	spellsItOut := func(role *timeline.Item) bool {
+		return role != nil && (name == "" || role.RuleLists()[[2]string{field, name}])
+	}
+	if !slices.ContainsFunc(s.OfKind("Role"), spellsItOut) && !slices.ContainsFunc(s.OfKind("ClusterRole"), spellsItOut) {
+		return nil
+	}
 	for _, workload := range run.Items {
-		if workload.Workload != nil && !workload.Workload.RunsToCompletion && workload.StartsPods() && slices.ContainsFunc(s.Grants(workload, access), func(g Grant) bool {
-			return g.Role != nil && slices.ContainsFunc(g.Role.Get("rules").Items(), func(rule manifest.Field) bool {
-				return name == "" || slices.Contains(rule.Get(field).List(), name)
-			})
-		}) {
+		if isController(workload) && slices.ContainsFunc(s.Grants(workload, access), func(g Grant) bool { return spellsItOut(g.Role) }) {
 			controllers = append(controllers, workload)
 		}
 	}
 	return controllers
+}
+
+func isController(item *timeline.Item) bool {
+	return item.Workload != nil && !item.Workload.RunsToCompletion && item.StartsPods()
 }
 
 // Filler returns the workload of an item's release that may update its object, and that is told of it by name in its
@@ -37,8 +43,9 @@ func (s *State) Filler(item *timeline.Item) *timeline.Item {
 	}) {
 		return nil
 	}
-	for _, workload := range s.Controllers(item.Run, update, "", "") {
-		if slices.ContainsFunc(workload.Workload.Scripts, func(script manifest.Script) bool { return script.Mentions(item.Name) }) {
+	for _, workload := range item.Run.Items {
+		if isController(workload) && slices.ContainsFunc(workload.Workload.Scripts, func(script manifest.Script) bool { return script.Mentions(item.Name) }) &&
+			slices.ContainsFunc(s.Grants(workload, update), func(g Grant) bool { return g.Role != nil }) {
 			return workload
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/secret"
@@ -45,10 +46,12 @@ func (l line) field() string {
 }
 
 // plainText matches a text that YAML reads as such without quotes.
-var plainText = regexp.MustCompile(`^(-?-?[\pL/$_` + gap + `]|\d+[a-zA-Z` + gap + `]|\d+\.\d+\.)(:?[^\s:]| [^\s:#])*$`)
+var plainText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(-?-?[\pL/$_` + gap + `]|\d+[a-zA-Z` + gap + `]|\d+\.\d+\.)(:?[^\s:]| [^\s:#])*$`)
+})
 
 func quoted(text string) string {
-	if plainText.MatchString(text) && !slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}, strings.ToLower(text)) {
+	if plainText().MatchString(text) && !slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}, strings.ToLower(text)) {
 		return text
 	}
 	return strings.ReplaceAll(strconv.Quote(text), `\ue000`, gap)

@@ -135,6 +135,13 @@ func (c *Case) WithoutFollowUp() *Case {
 	return c.installOnly
 }
 
+// WithoutReview is WithoutFollowUp for a case whose values need no review.
+func (c *Case) WithoutReview() *Case {
+	bare := *c.WithoutFollowUp()
+	bare.Review, bare.IsThorough, bare.renderings, bare.results = review.Templates, false, slices.Clone(bare.renderings), nil
+	return &bare
+}
+
 // Within returns the case's install with only some files, and those that write to the values. step is a render of it.
 func (c *Case) Within(step *Step, paths ...string) *Case {
 	partial := c.Clone()

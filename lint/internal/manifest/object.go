@@ -26,6 +26,8 @@ type Object struct {
 	Repeats []yamlpos.Repeat
 	// Words holds every name-like word in the object's strings, except those in its own name and labels.
 	Words func() map[string]bool
+	// RuleLists holds each item of the lists in a role's rules, with the name of its list, such as resources.
+	RuleLists func() map[[2]string]bool
 	// WithoutSchemas returns the body with a null for each of a CRD's schemas, which can be megabytes.
 	WithoutSchemas func() map[string]any
 
@@ -42,7 +44,7 @@ func newObject(body map[string]any, prefix model.Path, repeats []yamlpos.Repeat)
 		Labels: metadata.Get("labels").Texts(), Annotations: metadata.Get("annotations").Texts(),
 		Body: body, Prefix: prefix, Repeats: repeats,
 	}
-	o.Group = kube.Group(o.APIVersion)
+	o.Group, o.RuleLists = kube.Group(o.APIVersion), sync.OnceValue(o.listRules)
 	if o.isCustom = !kube.BuiltIn(o.Group); o.BuiltIn() {
 		o.Workload = workloadOf(o)
 	}
@@ -105,4 +107,16 @@ func withoutSchemas(tree any) any {
 		return kept
 	}
 	return tree
+}
+
+func (o *Object) listRules() map[[2]string]bool {
+	items := map[[2]string]bool{}
+	for _, rule := range o.Get("rules").Items() {
+		for _, list := range rule.Keys() {
+			for _, item := range rule.Get(list).List() {
+				items[[2]string{list, item}] = true
+			}
+		}
+	}
+	return items
 }

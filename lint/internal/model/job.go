@@ -132,6 +132,9 @@ type Job struct {
 	// ListUnreached asks for the template branches that no render took.
 	ListUnreached bool
 
+	// RepairsAll asks for the repairs of notes and latent findings also in a large chart.
+	RepairsAll bool
+
 	// Helm holds versions as helmver.Parse reads them.
 	Helm []string
 	// KubeVersion holds versions as kube.ParseVersions reads them. TaskRender and TaskInspect take the newest.

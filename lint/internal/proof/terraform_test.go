@@ -30,8 +30,8 @@ func TestOpenTofu(t *testing.T) {
 			testfiles.Write(t, testfiles.Files{"output.tf": "output \"result\" {\nvalue = local.result\nsensitive = true\n}"})
 			tofu(t, "init")
 			tofu(t, "apply", "-auto-approve")
-			var real map[string]any
-			must(t, json.Unmarshal(tofu(t, "output", "-json", "result"), &real))
+			var truth map[string]any
+			must(t, json.Unmarshal(tofu(t, "output", "-json", "result"), &truth))
 			// The release comes only now, since OpenTofu would want its provider.
 			testfiles.Write(t, testfiles.Files{
 				"echo/Chart.yaml": testfiles.Chart("echo"),
@@ -41,7 +41,7 @@ func TestOpenTofu(t *testing.T) {
 			if len(found.Stacks) != 1 || len(found.Stacks[0].Releases) != 1 {
 				t.Fatalf("found %+v", found)
 			}
-			if diff := cmp.Diff(real, givenValues(t, found.Stacks[0].Releases[0])); diff != "" {
+			if diff := cmp.Diff(truth, givenValues(t, found.Stacks[0].Releases[0])); diff != "" {
 				t.Errorf("-OpenTofu +chartguard:\n%s", diff)
 			}
 		})

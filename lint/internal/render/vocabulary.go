@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,24 +22,41 @@ type Vocabulary struct {
 	keys map[string]int
 	// parts counts the words of which those are made, in lower case, and wholes the different ones that have each.
 	parts, wholes map[string]int
+	// written holds, in lower case, the words that a template has before a colon or at the end of a selector.
+	written map[string]bool
 }
 
 func (c *Chart) readVocabulary() *Vocabulary {
-	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
-	count := func(into map[string]int, text string) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			into[word]++
+	v := &Vocabulary{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]bool{}}
+	count := func(into map[string]int, text string, isKey func(before, word, after string) bool) {
+		for start := 0; start < len(text); {
+			length := strings.IndexFunc(text[start:], func(r rune) bool { return !isInWord(r) })
+			if length < 0 {
+				length = len(text) - start
+			}
+			if word := text[start : start+length]; word != "" {
+				if into[word]++; isKey(text[:start], word, text[start+length:]) {
+					v.keys[word]++
+				}
+			}
+			gap := strings.IndexFunc(text[start+length:], isInWord)
+			if start += length + gap; gap < 0 {
+				break
+			}
 		}
 	}
 	for _, template := range c.Templates() {
-		count(v.Templates, template.Text)
-		count(v.keys, strings.Join(selector.FindAllString(template.Text, -1), " "))
+		count(v.Templates, template.Text, func(before, word, after string) bool {
+			isSelected := strings.HasSuffix(before, ".")
+			if strings.HasPrefix(after, ":") || isSelected && strings.HasPrefix(after, " ") {
+				v.written[strings.ToLower(word)] = true
+			}
+			return isSelected
+		})
 	}
-	count(v.Values, string(c.root.values.Data))
-	count(v.keys, strings.Join(keyOfValues.FindAllString(string(c.root.values.Data), -1), " "))
+	count(v.Values, string(c.root.values.Data), isKeyOfValues)
 	for _, file := range slices.Concat(c.CIValues, c.Chart.Examples, []model.File{c.Readme(), {Data: c.root.chart.Schema}}) {
-		count(v.Docs, string(file.Data))
-		count(v.keys, strings.Join(keyInDocs.FindAllString(string(file.Data), -1), " "))
+		count(v.Docs, string(file.Data), isKeyInDocs)
 	}
 	seen := map[string]bool{}
 	for _, words := range []map[string]int{v.Templates, v.Values, v.Docs} {
@@ -57,13 +73,25 @@ func (c *Chart) readVocabulary() *Vocabulary {
 	return v
 }
 
-var (
-	selector    = regexp.MustCompile(`\.[A-Za-z_]\w*`)
-	keyInDocs   = regexp.MustCompile("[.`\"][A-Za-z_]\\w*[`\".]|\\.[A-Za-z_]\\w* +\\|")
-	keyOfValues = regexp.MustCompile(`(?m)^[ #-]*\w+:`)
-)
+func isInWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isKeyOfValues tells from the text around a word whether it is a key, perhaps in a comment.
+func isKeyOfValues(before, _, after string) bool {
+	before = strings.TrimRight(before, " #-")
+	return strings.HasPrefix(after, ":") && (before == "" || strings.HasSuffix(before, "\n"))
+}
+
+// isKeyInDocs tells whether a word is quoted, or is a part of a key with dots.
+func isKeyInDocs(before, _, after string) bool {
+	const marks = ".`\""
+	return before != "" && after != "" && strings.Contains(marks, before[len(before)-1:]) && strings.Contains(marks, after[:1]) ||
+		strings.HasSuffix(before, ".") && strings.HasPrefix(after, " ") && strings.HasPrefix(strings.TrimLeft(after, " "), "|")
+}
 
 func partsOf(word string) []string { return strings.Split(xstrings.ToSnakeCase(word), "_") }
+
+// IsKeyInTemplates reports whether some template writes or reads a key of a name, in whatever case.
+func (v *Vocabulary) IsKeyInTemplates(name string) bool { return v.written[strings.ToLower(name)] }
 
 // IsLone reports whether the chart has the name of a key in only one place. If another differs from it only in case,
 // prose does not count, since any sentence may start with it.

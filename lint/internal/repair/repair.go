@@ -70,7 +70,7 @@ func (s Span) Words(word string) (spans []Span) {
 			break
 		}
 		start, end := from+at, from+at+len(word)
-		if !(isLetter(start-1) && isLetter(start)) && !(isLetter(end) && isLetter(end-1)) {
+		if (!isLetter(start-1) || !isLetter(start)) && (!isLetter(end) || !isLetter(end-1)) {
 			spans = append(spans, s.Part(start, end))
 		}
 		from = end

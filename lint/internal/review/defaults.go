@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
@@ -28,7 +29,8 @@ func (r *reviewer) checkUnusedDefaults(isIgnored func(model.ValueSource) bool) {
 		}
 		unused := slices.DeleteFunc(r.unusedIn(file), r.isMeantByRead)
 		unused = slices.DeleteFunc(unused, r.checkMisspeltReads(unused))
-		unused = slices.DeleteFunc(unused, func(key model.Path) bool { return r.isLeftover(key, file) })
+		lines := sync.OnceValue(func() []string { return strings.Split(textfile.Decode(file.File.Data), "\n") })
+		unused = slices.DeleteFunc(unused, func(key model.Path) bool { return r.isLeftover(key, lines()) })
 		// An ignore of one key must neither hide the others nor leave that key among them.
 		unused = slices.DeleteFunc(unused, func(key model.Path) bool {
 			if !isIgnored(r.locator.Value(r.prepared, key)) {
@@ -58,28 +60,20 @@ func (r *reviewer) unusedIn(file render.DefaultsFile) []model.Path {
 
 // isLeftover reports whether nothing invites users to set an unread default: it is no switch, no block and no field of
 // Kubernetes to fill in, has no comment and no word in the README, and no template has its name in another place.
-func (r *reviewer) isLeftover(key model.Path, file render.DefaultsFile) bool {
+func (r *reviewer) isLeftover(key model.Path, lines []string) bool {
 	chart, name := r.prepared.Chart, key[len(key)-1]
 	value, _ := key.Lookup(r.prepared.Values)
 	if values.IsEmpty(value) && solve.FieldNamedBy(name) != "" || solve.IsToggle(name) || manual.ShapeOf(value) == manual.Map && !values.IsEmpty(value) {
 		return false
 	}
-	lines, at := strings.Split(textfile.Decode(file.File.Data), "\n"), r.locator.Value(r.prepared, key).Location.Line
+	at := r.locator.Value(r.prepared, key).Location.Line
 	if at < 2 || at > len(lines) || strings.Contains(lines[at-1], " #") || strings.HasPrefix(strings.TrimSpace(lines[at-2]), "#") {
 		return false
 	}
 	if manifest.HasWord(textfile.Decode(chart.Readme().Data), name) {
 		return false
 	}
-	if r.lowerTemplates == nil {
-		for _, template := range chart.Templates() {
-			r.lowerTemplates = append(r.lowerTemplates, strings.ToLower(template.Text))
-		}
-	}
-	name = strings.ToLower(name)
-	return !slices.ContainsFunc(r.lowerTemplates, func(text string) bool {
-		return strings.Contains(text, name+":") || strings.Contains(text, "."+name+" ")
-	})
+	return !chart.Vocabulary().IsKeyInTemplates(name)
 }
 
 func listOf(keys []model.Path) string {

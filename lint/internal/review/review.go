@@ -36,9 +36,7 @@ type reviewer struct {
 	previous *render.Chart
 	locator  *locate.Locator
 	usage    *usage
-	// lowerTemplates holds the texts of the templates in lower case, once they are needed.
-	lowerTemplates []string
-	found          []facts.ValueProblem
+	found    []facts.ValueProblem
 }
 
 // Values returns the problems with the values of a successful render, sorted by problem and key. files are the

@@ -98,6 +98,7 @@ func newFixer(request target.Request, options Options) (*fixer, error) {
 
 func (f *fixer) lint(ctx context.Context, edited editedFiles) (*model.Report, error) {
 	request := f.request
+	request.RepairsAll = true
 	request.Stdin, request.Overlay = bytes.NewReader(f.stdin), maps.Collect(maps.All(request.Overlay))
 	for path, file := range edited {
 		request.Overlay[path] = file.now

@@ -41,11 +41,11 @@ type Request struct {
 	Cluster     model.Cluster
 	Existing    []string
 
-	Explore                    *bool
-	Budget                     int
-	ListUnreached, ShowDropped bool
-	ShowSecrets, ShowAllLines  bool
-	OnlyRules, SkipRules       []string
+	Explore                                *bool
+	Budget                                 int
+	ListUnreached, ShowDropped, RepairsAll bool
+	ShowSecrets, ShowAllLines              bool
+	OnlyRules, SkipRules                   []string
 
 	ChangedFiles  bool
 	ChangedSince  string

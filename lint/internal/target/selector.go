@@ -91,7 +91,7 @@ func New(request Request, task model.Task) (*Selector, error) {
 		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
-		ListUnreached: request.ListUnreached,
+		ListUnreached: request.ListUnreached, RepairsAll: request.RepairsAll,
 		KeepsDropped:  request.ShowDropped,
 		ShowsSecrets:  request.ShowSecrets,
 		ShowsAllLines: request.ShowAllLines,
