@@ -32,7 +32,7 @@ var mayImport = map[string]string{
 	"deployer/helmfile":  "chart deployer deployer/kustomize workspace yamlpos",
 	"discover":           "chart deployer deployer/argo deployer/fleet deployer/flux deployer/foreign deployer/helmfile deployer/k3s deployer/kustomize deployer/terraform helmver kube locate render timeline values workspace yamlpos",
 	"target":             "chart config deployer discover helmver kube policy triage workspace",
-	"run":                "chart check compare config discover fetch helmver policy repair secret target triage workspace",
+	"run":                "store chart check compare config discover fetch helmver policy repair secret target triage workspace",
 	"fetch":              "chart workspace",
 	"check":              "analyze chart compare conceal emulator evaluate explore facts helmver kube locate manifest mend policy render review secret timeline triage values workspace",
 	"compare":            "apiserver conceal evaluate facts helmver locate manifest render secret timeline",
@@ -57,6 +57,7 @@ var mayImport = map[string]string{
 	"review":             "emulator facts locate manifest manual outline render solve timeline values",
 	"policy":             "facts",
 	"fixture":            "",
+	"store":              "chart workspace",
 	"triage":             "config workspace",
 }
 
@@ -69,7 +70,7 @@ var confined = map[string]string{
 	"sigs.k8s.io/kustomize":            "deployer/kustomize",
 	"github.com/hashicorp/hcl":         "deployer/terraform",
 	"net/http":                         "fetch cmd/chartguard/internal/prcomment",
-	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/prcomment cmd/chartguard/internal/spawn cmd/chartguard/internal/worker",
+	"os":                               "workspace fetch fixture cmd/chartguard cmd/chartguard/internal/lsp cmd/chartguard/internal/memcap cmd/chartguard/internal/output cmd/chartguard/internal/prcomment cmd/chartguard/internal/spawn cmd/chartguard/internal/worker",
 }
 
 func TestPackagesImportOnlyWhatTheyMay(t *testing.T) {

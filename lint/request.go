@@ -69,6 +69,13 @@ type Request struct {
 	Explore *bool
 	// Budget is the number of renders that exploring may spend on a chart.
 	Budget int
+	// OnlyTemplate asks for a first look at one template, by its path in the chart, as an editor wants it. That is
+	// rendered alone, with the first value set and the newest Helm, so the report is no verdict on the chart.
+	OnlyTemplate string
+	// RepairAll looks for the repairs of notes and latent findings in large charts too, as Fix does.
+	RepairAll bool
+	// StoreResults reuses the results that earlier runs have left in chartguard's cache, and adds this run's.
+	StoreResults bool
 	// ListUnreached fills Report.Unreached.
 	ListUnreached bool
 	// ShowDropped fills Report.Dropped.

@@ -12,6 +12,7 @@ import (
 )
 
 type lintOptions struct {
+	noCache        bool
 	request        lint.Request
 	shard          shard
 	format         output.Format
@@ -103,13 +104,14 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&o.withDiff, "with-diff", false, "add the diff of the change to the Markdown report")
 	flags.BoolVar(&o.comments, "comment", false, "in GitHub Actions, keep the Markdown report in one comment on the pull request")
 	addLimitFlags(cmd, &req.Limits)
+	flags.BoolVar(&o.noCache, "no-cache", false, "neither read nor write stored results")
 	groupFlags(cmd)
 }
 
 func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	req := o.request
 	req.Paths, req.Stdin, req.Worker = paths, cmd.InOrStdin(), l.worker
-	req.Shard, req.Shards = o.shard.index, o.shard.count
+	req.Shard, req.Shards, req.StoreResults = o.shard.index, o.shard.count, !o.noCache
 	if req.ChangedFiles {
 		deleted, err := deletedFiles(cmd.Context())
 		if err != nil {

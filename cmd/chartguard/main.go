@@ -56,11 +56,12 @@ func run() int {
 		os.Exit(exitStatus(os.Stderr, errors.Join(errInterrupted, removeStaleReports(os.Args[1:]))))
 	})()
 
-	workers := worker.NewPool(spawn.WorkerArgument)
+	workers, spare := worker.NewPool(spawn.WorkerArgument), worker.NewPool(spawn.WorkerArgument)
 	defer workers.Close()
+	defer spare.Close()
 
 	root := newRootCommand(linter{
-		worker: workers.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, diff: lint.Diff, compare: lint.Compare,
+		worker: workers.Do, spareWorker: spare.Do, run: lint.Run, render: lint.Render, inspect: lint.Inspect, diff: lint.Diff, compare: lint.Compare,
 		fetch: lint.Fetch, rules: lint.Rules,
 	})
 	return exitStatus(os.Stderr, execute(ctx, root, os.Args[1:]))

@@ -11,14 +11,15 @@ import (
 
 // linter is what the commands call in package lint.
 type linter struct {
-	worker  lint.Worker
-	run     func(context.Context, lint.Request) (*lint.Report, error)
-	render  func(context.Context, lint.Request, lint.RenderOptions) ([]byte, error)
-	inspect func(context.Context, lint.Request) ([]byte, error)
-	diff    func(context.Context, lint.Request) ([]byte, error)
-	compare func(context.Context, lint.Request) (*lint.Comparison, error)
-	fetch   func(context.Context, lint.Request) ([]string, error)
-	rules   func(config string) ([]lint.Rule, error)
+	// spareWorker is a second pool, for an editor's most urgent checks.
+	worker, spareWorker lint.Worker
+	run                 func(context.Context, lint.Request) (*lint.Report, error)
+	render              func(context.Context, lint.Request, lint.RenderOptions) ([]byte, error)
+	inspect             func(context.Context, lint.Request) ([]byte, error)
+	diff                func(context.Context, lint.Request) ([]byte, error)
+	compare             func(context.Context, lint.Request) (*lint.Comparison, error)
+	fetch               func(context.Context, lint.Request) ([]string, error)
+	rules               func(config string) ([]lint.Rule, error)
 }
 
 func newRootCommand(l linter) *cobra.Command {
@@ -42,6 +43,6 @@ where, with which values and Helm versions, and what to change.`,
 	root.SetVersionTemplate("chartguard {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newLintCommand(l), newDiffCommand(l), newFetchCommand(l), newRenderCommand(l), newInspectCommand(l),
-		newRulesCommand(l), newExplainCommand(l), newTestCommand(), newVersionCommand(), newCompletionCommand())
+		newRulesCommand(l), newExplainCommand(l), newTestCommand(), newLSPCommand(l), newVersionCommand(), newCompletionCommand())
 	return root
 }

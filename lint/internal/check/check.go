@@ -6,6 +6,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
@@ -26,12 +27,19 @@ func Jobs(ctx context.Context, jobs []model.Job, at func(step string)) []model.R
 	common := &common{ctx: ctx, at: at, parser: new(manifest.Parser), charts: map[chartKey]*loadedChart{}}
 	defer common.closeRevision()
 	for i, job := range jobs {
-		if err := perform(&loader{common: common, job: job, result: &results[i]}); err != nil {
+		files := workspace.New(job.View).Recorded()
+		if err := perform(&loader{common: common, job: job, result: &results[i]}, files); err != nil {
 			results[i].Failure = err.Error()
 		}
+		results[i].OtherReads = files.Reads()
 		if later := jobs[i+1:]; len(later) > 0 && common.evaluator != nil {
 			common.evaluator.Forget(digestsOf(later))
 		}
+	}
+	// The charts of what is only running are in no job's own reads.
+	for _, loaded := range common.charts {
+		workspace.Merge(results[0].OtherReads, loaded.notes.Reads)
+		workspace.Merge(results[0].OtherReads, loaded.notes.OtherReads)
 	}
 	return results
 }
@@ -62,7 +70,7 @@ func digestsOf(jobs []model.Job) map[string]bool {
 	return digests
 }
 
-func perform(l *loader) error {
+func perform(l *loader, files workspace.Workspace) error {
 	job := l.job
 	helms, _, err := helmver.Parse(job.Helm)
 	if err != nil {
@@ -81,7 +89,7 @@ func perform(l *loader) error {
 			return err
 		}
 	}
-	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, job: job, files: workspace.New(job.View), ctx: l.ctx, partials: map[fileOfCase]*evaluate.Case{}}
+	s := &session{severalKubes: len(kubes) > 1, Evaluator: l.evaluator, helms: helms, result: l.result, job: job, files: files, ctx: l.ctx, partials: map[fileOfCase]*evaluate.Case{}}
 	defer s.close(s.Renders())
 	l.noteIgnores(job.Commented...)
 	if err := s.reportFlaws(job.Flaws); err != nil {
@@ -92,6 +100,9 @@ func perform(l *loader) error {
 		return err
 	}
 	cases = onEachVersion(cases, kubes)
+	if loaded := cases[0].Last().Loaded.Chart; job.OnlyTemplate != "" && !job.Stack && loaded != nil {
+		cases, s.helms = []*evaluate.Case{cases[0].Only(path.Join(loaded.Name(), job.OnlyTemplate))}, helms[len(helms)-1:]
+	}
 	switch job.Task {
 	case model.TaskInspect:
 		return s.printInput(cases[0])

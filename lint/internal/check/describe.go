@@ -47,7 +47,7 @@ func report(s *session, base *evaluate.Result) error {
 		release := m.result.Steps[m.Step].Release
 		if finding.When.Helm = m.helmRanges; release.IsPlain() && release.Tool != "" {
 			finding.When.Helm = nil
-		} else if m.helmRanges == nil && !isDropped {
+		} else if m.helmRanges == nil && !isDropped && s.job.OnlyTemplate == "" {
 			if finding.When.Helm, finding.Causes, err = s.versionsWith(m); err != nil {
 				return err
 			}

@@ -140,6 +140,8 @@ func (l *loader) read(files workspace.Workspace, path string, resolved []model.D
 		stored, err = chart.Load(files, path, l.job.Limits, resolved...)
 		if !files.IsRevision() {
 			l.addReads(files.Reads())
+		} else {
+			l.result.OtherReads = files.ReadsOfToday()
 		}
 	}
 	refused, isRefusal := errors.AsType[*model.InputError](err)

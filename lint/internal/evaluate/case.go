@@ -144,10 +144,21 @@ func (c *Case) WithoutReview() *Case {
 
 // Within returns the case's install with only some files, and those that write to the values. step is a render of it.
 func (c *Case) Within(step *Step, paths ...string) *Case {
+	var names []string
+	for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
+		if output.Writes || slices.Contains(paths, output.Path) {
+			names = append(names, output.Name)
+		}
+	}
+	return c.Only(names...)
+}
+
+// Only returns the case's install with only the files of some names.
+func (c *Case) Only(names ...string) *Case {
 	partial := c.Clone()
 	partial.OnlyFiles, partial.Review, partial.IsThorough = map[string]bool{}, review.Templates, false
-	for _, output := range slices.Concat(step.Rendered.Failed, step.Rendered.Outputs) {
-		partial.OnlyFiles[output.Name] = output.Writes || slices.Contains(paths, output.Path)
+	for _, name := range names {
+		partial.OnlyFiles[name] = true
 	}
 	return partial.WithoutFollowUp()
 }

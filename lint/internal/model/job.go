@@ -132,6 +132,8 @@ type Job struct {
 	// ListUnreached asks for the template branches that no render took.
 	ListUnreached bool
 
+	// OnlyTemplate, if set, is the one template to render, by its path in the chart, with the first values and the newest Helm.
+	OnlyTemplate string
 	// RepairsAll asks for the repairs of notes and latent findings also in a large chart.
 	RepairsAll bool
 
@@ -187,8 +189,8 @@ type Result struct {
 	ValueSets []string
 	// Written holds, in a run on a change, the objects that were rendered, as [Identity.Object] has them.
 	Written map[Identity]bool
-	// Reads is what loading its charts has read.
-	Reads Reads
+	// Reads is what loading its charts has read, and OtherReads all else of today's files that the job has.
+	Reads, OtherReads Reads
 	// Unread lists, by the index of a release, the keys of its values that its chart does not read.
 	Unread map[int][]string
 	// Directives are the ignore comments in the job's templates and values files.

@@ -85,7 +85,7 @@ func newFixer(request target.Request, options Options) (*fixer, error) {
 		return nil, err
 	}
 	f := &fixer{request: request, options: options, files: workspace.New(view), edited: editedFiles{}, refused: map[string]bool{}}
-	f.options.UpdateBaseline = false
+	f.options.UpdateBaseline, f.options.StoresResults = false, false
 	for _, name := range slices.Concat(request.Paths, request.Values.Files) {
 		if info, statErr := f.files.Stat(name); name == "-" && request.Stdin != nil && f.stdin == nil {
 			f.stdin, err = workspace.ReadAll(model.StdinName, request.Stdin, request.Limits.WithDefaults().ChartSize)

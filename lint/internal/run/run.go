@@ -12,18 +12,19 @@ import (
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/store"
 	"github.com/chartguard/chartguard/lint/internal/target"
 )
 
 // Options say how a run is carried out. The fields are documented in lint.Request.
 type Options struct {
-	Fetch, UpdateBaseline   bool
-	Fix                     model.FixLevel
-	DryRun                  bool
-	AllowIncomplete         *bool
-	FailCriteria            model.FailCriteria
-	Worker                  Worker
-	Progress, FetchProgress func(done, total int)
+	Fetch, UpdateBaseline, StoresResults bool
+	Fix                                  model.FixLevel
+	DryRun                               bool
+	AllowIncomplete                      *bool
+	FailCriteria                         model.FailCriteria
+	Worker                               Worker
+	Progress, FetchProgress              func(done, total int)
 }
 
 // ErrRefused marks an error as Helm's refusal of a chart or of its values.
@@ -82,12 +83,17 @@ func performAll(ctx context.Context, targets []target.Target, options Options) [
 		}
 	}
 	tell(0)
+	var stored *store.Store
+	if options.StoresResults && len(targets) > 0 {
+		stored = store.Open(targets[0].Job.View)
+		defer stored.Close()
+	}
 	queue := make(chan []int)
 	var running sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(targets)) {
 		running.Go(func() {
 			for group := range queue {
-				performGroup(ctx, targets, group, results, options.Worker)
+				reuseOrPerform(ctx, stored, targets, group, results, options.Worker)
 				tell(len(group))
 			}
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/store"
 	"github.com/chartguard/chartguard/lint/internal/target"
 )
 
@@ -94,4 +95,25 @@ func performGroup(ctx context.Context, targets []target.Target, group []int, res
 			results[i] = perform(ctx, targets[i], worker)
 		}
 	}
+}
+
+// reuseOrPerform is performGroup for a group whose results may be stored. A job's count of renders depends on the
+// others of its group, so those are stored together.
+func reuseOrPerform(ctx context.Context, stored *store.Store, targets []target.Target, group []int, results []model.Result, worker Worker) {
+	var jobs []model.Job
+	for _, i := range group {
+		jobs = append(jobs, targets[i].Job)
+	}
+	own := stored.Load(jobs)
+	if len(own) == len(group) {
+		for at, i := range group {
+			results[i] = own[at]
+		}
+		return
+	}
+	performGroup(ctx, targets, group, results, worker)
+	for _, i := range group {
+		own = append(own, results[i])
+	}
+	stored.Save(jobs, own)
 }

@@ -44,6 +44,7 @@ type Request struct {
 	Explore                                *bool
 	Budget                                 int
 	ListUnreached, ShowDropped, RepairsAll bool
+	OnlyTemplate                           string
 	ShowSecrets, ShowAllLines              bool
 	OnlyRules, SkipRules                   []string
 

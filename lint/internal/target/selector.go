@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func New(request Request, task model.Task) (*Selector, error) {
 		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
-		ListUnreached: request.ListUnreached, RepairsAll: request.RepairsAll,
+		ListUnreached: request.ListUnreached, RepairsAll: request.RepairsAll, OnlyTemplate: filepath.ToSlash(request.OnlyTemplate),
 		KeepsDropped:  request.ShowDropped,
 		ShowsSecrets:  request.ShowSecrets,
 		ShowsAllLines: request.ShowAllLines,

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"helm.sh/helm/v3/pkg/helmpath"
 )
@@ -23,7 +25,31 @@ func CacheFolder() (string, error) {
 }
 
 // Store puts a file into the cache whole or not at all, also if another run stores it at the same time.
-func Store(path string, data []byte) error {
+func Store(path string, data []byte) error { return store(path, data, (*os.File).Sync) }
+
+// StoreLoosely is Store for a file whose reader notices if a crash of the system has damaged it.
+func StoreLoosely(path string, data []byte) error {
+	return store(path, data, func(*os.File) error { return nil })
+}
+
+// Trim deletes the oldest files of a folder of the cache, until the rest have no more than some bytes.
+func Trim(folder string, size int64) {
+	entries, _ := os.ReadDir(folder) // A folder that cannot be read has nothing to delete.
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, file := range files {
+		if size -= file.Size(); size < 0 {
+			_ = os.Remove(filepath.Join(folder, file.Name())) // Another run may have been quicker.
+		}
+	}
+}
+
+func store(path string, data []byte, settle func(*os.File) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -32,7 +58,7 @@ func Store(path string, data []byte) error {
 		return err
 	}
 	_, err = partial.Write(data)
-	if err = errors.Join(err, partial.Sync(), partial.Close()); err == nil {
+	if err = errors.Join(err, settle(partial), partial.Close()); err == nil {
 		err = os.Rename(partial.Name(), path)
 	}
 	if err != nil {

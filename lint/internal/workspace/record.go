@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"sync"
 	"syscall"
 
@@ -116,4 +117,13 @@ func (w Workspace) note(path string, followLast bool, access model.Access, err e
 	if access != 0 {
 		scope[found.end] |= access
 	}
+}
+
+// ReadsOfToday returns the reads of a revision that today's files may have answered, as they do for what git ignores.
+func (w Workspace) ReadsOfToday() model.Reads {
+	reads := maps.Clone(w.Reads())
+	for _, path := range w.revision.Changed {
+		delete(reads, path)
+	}
+	return reads
 }
