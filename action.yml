@@ -88,15 +88,15 @@ outputs:
 runs:
   using: composite
   steps:
-    # A fork's pull request can read this cache. So it gets only charts that anyone could fetch, and none from a runner
-    # of your own, which a server may trust for its address alone.
+    # A fork's pull request can read this cache. So it gets only charts that anyone could fetch, results that need
+    # no others, and nothing from a runner of your own, which a server may trust for its address alone.
     - id: cache
-      if: inputs.fetch == 'true' && runner.environment == 'github-hosted'
+      if: runner.environment == 'github-hosted'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       run: sh "$GITHUB_ACTION_PATH/cmd/chartguard/scripts/action.sh" cache
     - id: restore
-      if: inputs.fetch == 'true' && runner.environment == 'github-hosted'
+      if: runner.environment == 'github-hosted'
       uses: actions/cache/restore@v4
       with:
         path: ${{ steps.cache.outputs.folder }}

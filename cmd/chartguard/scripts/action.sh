@@ -4,22 +4,24 @@ set -eu
 
 cache=${CHARTGUARD_CACHE:-${RUNNER_TEMP:-}/chartguard-cache}
 
-# `action.sh cache` tells the folder of the cache's public charts and, unless it is empty, a key that changes with its contents.
+# `action.sh cache` tells the folder of the cache's public charts and results and, unless it is empty, a key that changes with its contents.
 if [ "${1:-}" = cache ]; then
 	mkdir -p "$cache/charts"
 	cd "$cache/charts"
 	# The shell on Windows has paths of its own, and -W gives the system's.
 	echo "folder=$(pwd -W 2>/dev/null || pwd)" >>"$GITHUB_OUTPUT"
-	files=$(find . -name '*.tgz' -exec cksum {} + | LC_ALL=C sort)
+	files=$(find . \( -name '*.tgz' -o -path './results/*' \) -exec cksum {} + | LC_ALL=C sort)
 	if [ -n "$files" ]; then
 		echo "contents=$(printf '%s\n' "$files" | cksum | tr ' ' -)" >>"$GITHUB_OUTPUT"
 	fi
 	exit
 fi
 
-# As in the conditions of action.yml, case does not matter.
+export CHARTGUARD_CACHE="$cache"
+
+# Case does not matter.
 case ${INPUT_FETCH:-} in
-[Tt][Rr][Uu][Ee]) fetch=--fetch && export CHARTGUARD_CACHE="$cache" ;;
+[Tt][Rr][Uu][Ee]) fetch=--fetch ;;
 [Ff][Aa][Ll][Ss][Ee] | '') fetch= ;;
 *) fetch=--fetch=$INPUT_FETCH ;;
 esac

@@ -6,6 +6,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -31,15 +32,10 @@ func Jobs(ctx context.Context, jobs []model.Job, at func(step string)) []model.R
 		if err := perform(&loader{common: common, job: job, result: &results[i]}, files); err != nil {
 			results[i].Failure = err.Error()
 		}
-		results[i].OtherReads = files.Reads()
+		results[i].OtherReads = common.readsOf(job, files.Reads())
 		if later := jobs[i+1:]; len(later) > 0 && common.evaluator != nil {
 			common.evaluator.Forget(digestsOf(later))
 		}
-	}
-	// The charts of what is only running are in no job's own reads.
-	for _, loaded := range common.charts {
-		workspace.Merge(results[0].OtherReads, loaded.notes.Reads)
-		workspace.Merge(results[0].OtherReads, loaded.notes.OtherReads)
 	}
 	return results
 }
@@ -54,16 +50,34 @@ type common struct {
 	revision func() (workspace.Workspace, error)
 	// evaluator is made for the first job.
 	evaluator *evaluate.Evaluator
+	// existingReads is what was read for the objects that the cluster has already.
+	existingReads model.Reads
+}
+
+// readsOf adds to some reads those of all of a job's charts, also of the ones that are only running.
+func (c *common) readsOf(job model.Job, reads model.Reads) model.Reads {
+	for key, loaded := range c.charts {
+		// The jobs of one call may share charts only if they are a deployer's.
+		if !job.Concurrent || slices.ContainsFunc(releasesOf(job), func(r model.Release) bool { return r.Chart == key.path }) {
+			workspace.Merge(reads, loaded.notes.Reads)
+			workspace.Merge(reads, loaded.notes.OtherReads)
+		}
+	}
+	workspace.Merge(reads, c.existingReads)
+	return reads
+}
+
+func releasesOf(job model.Job) []model.Release {
+	if job.Base == nil {
+		return job.Releases
+	}
+	return slices.Concat(job.Releases, job.Base.Releases)
 }
 
 func digestsOf(jobs []model.Job) map[string]bool {
 	digests := map[string]bool{}
 	for _, job := range jobs {
-		releases := job.Releases
-		if job.Base != nil {
-			releases = slices.Concat(releases, job.Base.Releases)
-		}
-		for _, release := range releases {
+		for _, release := range releasesOf(job) {
 			digests[release.Digest] = true
 		}
 	}
@@ -121,6 +135,7 @@ func (l *loader) newEvaluator(version kube.Version) (_ *evaluate.Evaluator, err 
 	if options.Existing, err = l.existing(options, version); err != nil {
 		return nil, err
 	}
+	l.existingReads = maps.Clone(l.result.Reads)
 	options.IsIgnored = func(key model.ValueSource) bool {
 		return triage.SinglesOut(key, l.job.IgnoredKeys, l.result.Directives)
 	}

@@ -45,6 +45,10 @@ func (s *session) evaluateAll(c *evaluate.Case) ([]*evaluate.Result, error) {
 // close enters what only the evaluator knows into the result. It had made some renders before.
 func (s *session) close(earlierRenders int) {
 	s.result.Summary.Renders = s.Renders() - earlierRenders
+	// Clusters share their renders, and a job's result must not depend on the others. So each release counts once.
+	if s.job.Concurrent {
+		s.result.Summary.Renders = len(slices.DeleteFunc(slices.Clone(s.job.Releases), func(r model.Release) bool { return r.IsPlain() || r.Change == model.Running }))
+	}
 	distrusted := s.Distrusted()
 	for _, major := range slices.Sorted(maps.Keys(distrusted)) {
 		s.result.Skip(model.SkipNotModelled, distrusted[major], "Helm %d's engine renders the chart differently from the emulator, so it was used in its place; results for older versions may be inexact", major)

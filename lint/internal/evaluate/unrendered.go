@@ -86,14 +86,12 @@ func (u unrendered) SpellsOut(name string) bool {
 	return slices.ContainsFunc(u.Prepared.Chart.Templates(), func(t emulator.Template) bool { return manifest.HasWord(t.Text, name) })
 }
 
-var prerequisite = regexp.MustCompile(`(?i)prerequisite|before (you )?install|must (already )?be (installed|deployed)|first install|install\w* .* first`)
-
 func (u unrendered) ExpectsFromOther(name string) bool {
 	chart := u.Prepared.Chart
-	readme := string(chart.Readme().Data)
+	readme := chart.ReadmeWithPrerequisites()
 	for end := len(name); end > 0; end = strings.LastIndex(name[:end], "-") {
 		if other := name[:end]; other != chart.Name() && strings.Contains(other, "-") && manifest.HasWord(readme, other) {
-			return u.SpellsOut(name) && prerequisite.MatchString(readme)
+			return u.SpellsOut(name)
 		}
 	}
 	return false

@@ -51,6 +51,8 @@ type Chart struct {
 	Examples func() []Example
 
 	Vocabulary func() *Vocabulary
+	// ReadmeWithPrerequisites returns the README if that speaks of something to install first, and else "".
+	ReadmeWithPrerequisites func() string
 	// recordSizes holds the size of the release record, by the text of its manifests.
 	recordSizes sync.Map
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -109,6 +110,12 @@ func (c *Chart) prepareOutlines() {
 	if slices.ContainsFunc(c.parts, func(p part) bool { return p.isForeign && !p.stored.isLibrary() }) {
 		c.wholeOutline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(true)) })
 	}
+	c.ReadmeWithPrerequisites = sync.OnceValue(func() string {
+		if readme := c.Readme().Data; prerequisite.Match(readme) {
+			return string(readme)
+		}
+		return ""
+	})
 	// The files of ci/ are value sets of their own.
 	c.Examples = sync.OnceValue(func() []Example {
 		return slices.Concat(readExamples(c.CIValues, false), readExamples(c.Chart.Examples, true))
@@ -134,6 +141,8 @@ func (c *Chart) prepareOutlines() {
 		return manual.Read(c.Outline().Values, sources)
 	})
 }
+
+var prerequisite = regexp.MustCompile(`(?i)prerequisite|before (you )?install|must (already )?be (installed|deployed)|first install|install\w* .* first`)
 
 func (c *Chart) exampleValues() (trees []map[string]any) {
 	for _, example := range c.Examples() {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/store"
@@ -25,6 +26,8 @@ type Options struct {
 	FailCriteria                         model.FailCriteria
 	Worker                               Worker
 	Progress, FetchProgress              func(done, total int)
+	// began is when the run began to read files.
+	began time.Time
 }
 
 // ErrRefused marks an error as Helm's refusal of a chart or of its values.
@@ -43,6 +46,7 @@ func Lint(ctx context.Context, request target.Request, options Options) (_ *mode
 }
 
 func lint(ctx context.Context, request target.Request, options Options) (*model.Report, error) {
+	options.began = time.Now()
 	selector, err := newSelector(ctx, request, model.TaskLint, options.Worker)
 	if err != nil {
 		return nil, err
@@ -85,7 +89,7 @@ func performAll(ctx context.Context, targets []target.Target, options Options) [
 	tell(0)
 	var stored *store.Store
 	if options.StoresResults && len(targets) > 0 {
-		stored = store.Open(targets[0].Job.View)
+		stored = store.Open(targets[0].Job.View, options.began)
 		defer stored.Close()
 	}
 	queue := make(chan []int)

@@ -97,23 +97,14 @@ func performGroup(ctx context.Context, targets []target.Target, group []int, res
 	}
 }
 
-// reuseOrPerform is performGroup for a group whose results may be stored. A job's count of renders depends on the
-// others of its group, so those are stored together.
+// reuseOrPerform is performGroup for those targets of a group whose results are not stored.
 func reuseOrPerform(ctx context.Context, stored *store.Store, targets []target.Target, group []int, results []model.Result, worker Worker) {
-	var jobs []model.Job
-	for _, i := range group {
-		jobs = append(jobs, targets[i].Job)
+	missing := slices.DeleteFunc(slices.Clone(group), func(i int) (isStored bool) {
+		results[i], isStored = stored.Load(targets[i].Job)
+		return isStored
+	})
+	performGroup(ctx, targets, missing, results, worker)
+	for _, i := range missing {
+		stored.Save(targets[i].Job, results[i])
 	}
-	own := stored.Load(jobs)
-	if len(own) == len(group) {
-		for at, i := range group {
-			results[i] = own[at]
-		}
-		return
-	}
-	performGroup(ctx, targets, group, results, worker)
-	for _, i := range group {
-		own = append(own, results[i])
-	}
-	stored.Save(jobs, own)
 }
