@@ -21,7 +21,7 @@ func (r Request) selection() target.Request {
 			StorageBinding: model.StorageBinding(r.Cluster.StorageBinding),
 		},
 		HelmFlags: r.helmFlags(), Existing: r.Existing, Explore: r.Explore, Budget: r.Budget, ListUnreached: r.ListUnreached, ShowDropped: r.ShowDropped,
-		RepairsAll: r.RepairAll, OnlyTemplate: r.OnlyTemplate, ShowSecrets: r.ShowSecrets, ShowAllLines: r.ShowAllLines,
+		RepairsAll: r.RepairsAll, OnlyTemplate: r.OnlyTemplate, ShowSecrets: r.ShowSecrets, ShowAllLines: r.ShowAllLines,
 		OnlyRules: r.OnlyRules, SkipRules: r.SkipRules,
 		ChangedFiles: r.ChangedFiles, ChangedSince: r.ChangedSince, NewOnly: r.NewOnly, Shard: r.Shard, Shards: r.Shards,
 		Baseline: r.Baseline, Limits: model.Limits(r.Limits),
@@ -38,7 +38,7 @@ func (r Request) helmFlags() model.HelmFlags {
 
 func (r Request) options() run.Options {
 	options := run.Options{
-		StoresResults: r.StoreResults, Fetch: r.Fetch, UpdateBaseline: r.UpdateBaseline, AllowIncomplete: r.AllowIncomplete, FailCriteria: r.FailCriteria.internal(),
+		StoresResults: r.StoresResults, Fetch: r.Fetch, UpdateBaseline: r.UpdateBaseline, AllowIncomplete: r.AllowIncomplete, FailCriteria: r.FailCriteria.internal(),
 		Fix: model.FixLevel(r.Fix), DryRun: r.DryRun, Progress: r.Progress, FetchProgress: r.FetchProgress,
 	}
 	if r.Worker != nil {

@@ -72,10 +72,10 @@ type Request struct {
 	// OnlyTemplate asks for a first look at one template, by its path in the chart, as an editor wants it. That is
 	// rendered alone, with the first value set and the newest Helm, so the report is no verdict on the chart.
 	OnlyTemplate string
-	// RepairAll looks for the repairs of notes and latent findings in large charts too, as Fix does.
-	RepairAll bool
-	// StoreResults reuses the results that earlier runs have left in chartguard's cache, and adds this run's.
-	StoreResults bool
+	// RepairsAll looks for the repairs of notes and latent findings in large charts too, as Fix does.
+	RepairsAll bool
+	// StoresResults reuses the results that earlier runs have left in chartguard's cache, and adds this run's.
+	StoresResults bool
 	// ListUnreached fills Report.Unreached.
 	ListUnreached bool
 	// ShowDropped fills Report.Dropped.

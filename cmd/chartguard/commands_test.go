@@ -100,7 +100,7 @@ func TestFlagsFillTheRequest(t *testing.T) {
 		if got := c.execute(t, line); got.status != exitPassed {
 			t.Errorf("%s: %+v", line, got)
 		}
-		if diff := cmp.Diff(want, c.request, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(want, "StoreResults", "Stdin", "Progress", "FetchProgress")); diff != "" {
+		if diff := cmp.Diff(want, c.request, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(want, "StoresResults", "Stdin", "Progress", "FetchProgress")); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", line, diff)
 		}
 	}
@@ -248,7 +248,7 @@ func TestResultsAreStoredUnlessAFlagSaysNo(t *testing.T) {
 	for arguments, want := range map[string]bool{"lint": true, "lint --no-cache": false} {
 		var got bool
 		root := newRootCommand(linter{run: func(_ context.Context, request lint.Request) (*lint.Report, error) {
-			got = request.StoreResults
+			got = request.StoresResults
 			return nil, nil
 		}})
 		if err := execute(t.Context(), root, strings.Fields(arguments)); err != nil || got != want {

@@ -111,7 +111,7 @@ func (o *lintOptions) addFlags(cmd *cobra.Command) {
 func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	req := o.request
 	req.Paths, req.Stdin, req.Worker = paths, cmd.InOrStdin(), l.worker
-	req.Shard, req.Shards, req.StoreResults = o.shard.index, o.shard.count, !o.noCache
+	req.Shard, req.Shards, req.StoresResults = o.shard.index, o.shard.count, !o.noCache
 	if req.ChangedFiles {
 		deleted, err := deletedFiles(cmd.Context())
 		if err != nil {

@@ -31,6 +31,7 @@ func blocks(page, language string) (found []string) {
 // printedBy runs the program, which TestMain has put on the PATH. Its exit status shows in what it prints.
 func printedBy(folder string, arguments ...string) string {
 	command := exec.Command("chartguard", arguments...)
+	command.Env = append(os.Environ(), "CHARTGUARD_CACHE="+t.TempDir())
 	command.Dir = folder
 	printed, _ := command.CombinedOutput()
 	return string(printed)

@@ -74,10 +74,10 @@ func TestTheActionPassesInputsAsTheyAre(t *testing.T) {
 func TestTheActionFetchesOnlyWhenAsked(t *testing.T) {
 	program := fakeProgram(t, "chartguard", `shift 4; echo "$* in $CHARTGUARD_CACHE"`)
 	for inputs, want := range map[string]string{
-		"INPUT_FETCH=false":                     "-- in ",
+		"INPUT_FETCH=false":                     "-- in temp/chartguard-cache",
 		"INPUT_FETCH=true":                      "--fetch -- in temp/chartguard-cache",
 		"INPUT_FETCH=True CHARTGUARD_CACHE=own": "--fetch -- in own",
-		"INPUT_ALLOW_INCOMPLETE=true":           "--allow-incomplete=true -- in ",
+		"INPUT_ALLOW_INCOMPLETE=true":           "--allow-incomplete=true -- in temp/chartguard-cache",
 	} {
 		env := []string{"INPUT_BINARY=" + program, "GITHUB_OUTPUT=" + os.DevNull, "GITHUB_STEP_SUMMARY=summary", "RUNNER_TEMP=temp", "CHARTGUARD_CACHE="}
 		if got := runScript(t, append(env, strings.Fields(inputs)...), "scripts/action.sh"); got.stdout != want+"\n" {

@@ -79,7 +79,7 @@ func (s *server) schedule(ctx context.Context, conn *jsonrpc2.Conn, path string,
 
 // checkInStages checks the edited template alone, then the declared values, and then what exploring finds.
 func (s *server) checkInStages(ctx context.Context, conn *jsonrpc2.Conn, u *unit, edited string, documents map[string]document) {
-	whole := lint.Request{Root: u.root, Paths: []string{u.target}, ChangedFiles: !u.isChart, Overlay: map[string][]byte{}, RepairAll: true}
+	whole := lint.Request{Root: u.root, Paths: []string{u.target}, ChangedFiles: !u.isChart, Overlay: map[string][]byte{}, RepairsAll: true}
 	for path, open := range documents {
 		whole.Overlay[path] = append([]byte{}, open.text...)
 	}
