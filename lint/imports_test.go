@@ -38,7 +38,7 @@ var mayImport = map[string]string{
 	"compare":            "apiserver conceal evaluate facts helmver locate manifest render secret timeline",
 	"conceal":            "emulator evaluate facts helmver manifest policy render secret textfile timeline values yamlpos",
 	"repair":             "action",
-	"mend":               "emulator evaluate facts helmver kube manifest outline render repair review timeline values workspace yamlpos",
+	"mend":               "emulator evaluate facts helmver kube manifest outline render review repair review timeline values workspace yamlpos",
 	"secret":             "",
 	"values":             "helmver yamlpos",
 	"emulator":           "action helmver yamlblock",

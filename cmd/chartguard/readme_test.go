@@ -31,7 +31,8 @@ func blocks(page, language string) (found []string) {
 // printedBy runs the program, which TestMain has put on the PATH. Its exit status shows in what it prints.
 func printedBy(folder string, arguments ...string) string {
 	command := exec.Command("chartguard", arguments...)
-	command.Env = append(os.Environ(), "CHARTGUARD_CACHE="+t.TempDir())
+	// A cache that cannot be written keeps the test out of the user's.
+	command.Env = append(os.Environ(), "CHARTGUARD_CACHE="+os.DevNull)
 	command.Dir = folder
 	printed, _ := command.CombinedOutput()
 	return string(printed)

@@ -16,6 +16,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/repair"
+	"github.com/chartguard/chartguard/lint/internal/review"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 	"github.com/chartguard/chartguard/lint/internal/values"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -46,6 +47,10 @@ func (s *search) try(proposal repair.Proposal) (*trial, error) {
 	c := withEdits(s.before.Case, proposal.Edits, s.evaluator.Parser())
 	if c == nil {
 		return nil, nil
+	}
+	// Only another name can change which keys the templates read, and reading them all again is most of a trial.
+	if s.finding.Item != nil || s.fault() != nil && proposal.Evidence != repair.NearName {
+		c.Review = review.Templates
 	}
 	for i := range c.Releases {
 		// A placeholder may stand in for the very key that is misspelt.

@@ -5,4 +5,7 @@ package relaxgc
 
 import "runtime/debug"
 
-func init() { debug.SetGCPercent(400) }
+func init() {
+	useHugePages()
+	debug.SetGCPercent(400)
+}
