@@ -6,7 +6,6 @@
 # custom:
 #   each: [objects]
 #   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
-#   mentions: [$(]
 #   severity: warning
 #   fix: >-
 #     Move the variable that is referred to above the one that uses it.

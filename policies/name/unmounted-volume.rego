@@ -6,7 +6,6 @@
 # custom:
 #   each: [objects]
 #   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
-#   mentions: [secretName, configMap, claimName]
 #   absence: namespace
 #   severity: note
 #   about: idle-object

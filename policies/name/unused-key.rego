@@ -8,7 +8,6 @@
 #   reads: [objects]
 #   kinds: [ConfigMap, Secret, Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
 #   only_with: [ConfigMap, Secret]
-#   mentions: [KeyRef]
 #   absence: namespace
 #   severity: note
 #   fix: >-

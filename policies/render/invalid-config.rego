@@ -7,7 +7,6 @@
 # custom:
 #   each: [objects]
 #   kinds: [ConfigMap]
-#   mentions: [.json, .yaml, .yml]
 #   severity: note
 #   fix: >-
 #     Print the file with `chartguard render`, and mend its indentation, commas or quotes.

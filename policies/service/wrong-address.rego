@@ -8,7 +8,6 @@
 #   reads: [objects]
 #   kinds: [Service, Deployment, StatefulSet, DaemonSet, Job, CronJob]
 #   only_with: [Service]
-#   mentions: [tp://, tps://, .svc]
 #   severity: note
 #   fix: >-
 #     Build the address from the value that gives the Service its port.

@@ -6,7 +6,6 @@
 # custom:
 #   each: [objects]
 #   kinds: [Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod]
-#   mentions: [localhost, "127.", "::1"]
 #   severity: error
 #   symptom: context deadline exceeded
 #   fix: >-

@@ -40,7 +40,7 @@ func mayUseSecret(item *timeline.Item, name string) (found bool) {
 		return item.Words()["secrets"] || slices.ContainsFunc(item.Get("rules").Items(), func(rule manifest.Field) bool { return slices.Contains(rule.Get("resources").List(), "*") })
 	case item.Is("RoleBinding") || item.Is("ClusterRoleBinding"):
 		return !slices.ContainsFunc(item.Run.OfKind(item.Get("roleRef", "kind").Text()), func(role *timeline.Item) bool { return role.Name == item.Get("roleRef", "name").Text() })
-	case !item.Words()[name]:
+	case item.Is("CustomResourceDefinition") || !item.Words()[name]:
 		return false
 	case item.Workload == nil && !item.Is("Ingress") && !item.Is("ServiceAccount"):
 		return secretCreatedBy(item) != name && (!item.BuiltIn() || item.Is("ConfigMap") || item.Is("Secret") || item.Is("StorageClass") || item.Is("PersistentVolume"))

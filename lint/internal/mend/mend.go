@@ -21,6 +21,13 @@ import (
 // maxTrials bounds the proposals that are tried for one job.
 const maxTrials = 400
 
+// A search looks at all objects of its case. So past leastSearches, a job's searches times its objects stay below maxLooks.
+// A fix gets to the other findings in its next rounds.
+const (
+	leastSearches = 20
+	maxLooks      = 20_000
+)
+
 // Mender mends the findings of one job. It is not safe for concurrent use.
 type Mender struct {
 	evaluator *evaluate.Evaluator
@@ -32,11 +39,12 @@ type Mender struct {
 	trials    map[trialKey]*trial
 	// narrowed holds the part of a stack that some of its steps are, by their indices.
 	narrowed map[string]*evaluate.Case
+	searches int
 }
 
 // New returns a Mender. The witnesses stand for all values with which the job's chart works.
 func New(evaluator *evaluate.Evaluator, files workspace.Workspace, limits model.Limits, witnesses []*evaluate.Case) *Mender {
-	return &Mender{evaluator, files, limits, witnesses, map[sourceKey]*repair.Source{}, map[trialKey]*trial{}, map[string]*evaluate.Case{}}
+	return &Mender{evaluator, files, limits, witnesses, map[sourceKey]*repair.Source{}, map[trialKey]*trial{}, map[string]*evaluate.Case{}, 0}
 }
 
 // Outcome is what has been learnt of a finding. Each field may be empty.
@@ -53,6 +61,11 @@ type Outcome struct {
 
 // Mend looks for the repair of a finding of a result.
 func (m *Mender) Mend(r *evaluate.Result, f evaluate.Finding) (Outcome, error) {
+	if f.Item != nil && f.Severity != model.Note {
+		if m.searches++; m.searches > leastSearches && m.searches*len(f.Item.Run.Items) > maxLooks {
+			return Outcome{}, nil
+		}
+	}
 	s := &search{Mender: m, before: r, finding: f, step: r.Steps[f.Step]}
 	proposals := s.proposals()
 	if len(proposals) == 0 {

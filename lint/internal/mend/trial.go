@@ -26,6 +26,8 @@ import (
 type trial struct {
 	repair.Proposal
 	after *evaluate.Result
+	// continuesText holds the answers of the method of that name, by template.
+	continuesText map[string]bool
 }
 
 type trialKey struct {
@@ -70,7 +72,7 @@ func (s *search) try(proposal repair.Proposal) (*trial, error) {
 	if _, isLimit := errors.AsType[*model.LimitError](err); isLimit || isHopeless {
 		return nil, nil
 	}
-	s.trials[key] = &trial{proposal, after}
+	s.trials[key] = &trial{proposal, after, map[string]bool{}}
 	return s.trials[key], err
 }
 
@@ -103,7 +105,10 @@ func (s *search) passes(t *trial) bool {
 	if !s.before.Failed() && (renamesData(s.before, t.after) || t.IsNeutral && !haveSameObjects(s.before.Steps, t.after.Steps)) {
 		return false
 	}
-	if t.Evidence != repair.NearName && s.continuesText(t) {
+	if _, isKnown := t.continuesText[s.template()]; !isKnown {
+		t.continuesText[s.template()] = t.Evidence != repair.NearName && s.continuesText(t)
+	}
+	if t.continuesText[s.template()] {
 		return false
 	}
 	known := map[model.Identity]bool{}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -40,8 +39,6 @@ type wholeRule struct {
 	kinds []string
 	// onlyWith, if there are any, are the kinds of which it needs an object in order to report anything.
 	onlyWith []string
-	// mentions, if there are any, are the texts of which it needs one among the objects' fields or their values.
-	mentions []string
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
@@ -98,12 +95,8 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 			}
 			known, ok := e.judged.Load(string(key))
 			if !ok || reuse.IsOff() {
-				rules := group.rules
-				if group.list == ObjectsPart {
-					rules = slices.DeleteFunc(slices.Clone(rules), func(rule *source) bool { return !mentionsAny(input.Objects[i:i+1], rule.mentions) })
-				}
 				var err error
-				if known, err = e.judgeItem(ctx, rules, reflect.ValueOf(shared), group.list, item); err != nil {
+				if known, err = e.judgeItem(ctx, group.rules, reflect.ValueOf(shared), group.list, item); err != nil {
 					return nil, err
 				}
 				e.judged.Store(string(key), known)
@@ -203,39 +196,15 @@ func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input fac
 		}
 		known, ok := e.judged.Load(string(key))
 		if !ok || reuse.IsOff() {
-			var found []Finding
-			if mentionsAny(all, rule.mentions) {
-				if found, err = e.judgeLists(ctx, rule, input); err != nil {
-					return nil, err
-				}
+			found, err := e.judgeLists(ctx, rule, input)
+			if err != nil {
+				return nil, err
 			}
 			known, _ = e.judged.LoadOrStore(string(key), found)
 		}
 		findings = append(findings, known.([]Finding)...)
 	}
 	return findings, nil
-}
-
-// mentionsAny reports whether the name or the text of some field holds one of the parts, or there are no parts. With
-// reuse off it always does, so that a test can tell whether a rule's list leaves something out.
-func mentionsAny(objects []facts.Object, parts []string) bool {
-	var holds func(value any) bool
-	holds = func(value any) bool {
-		switch value := value.(type) {
-		case string:
-			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(value, part) })
-		case []any:
-			return slices.ContainsFunc(value, holds)
-		case map[string]any:
-			for name, field := range value {
-				if holds(name) || holds(field) {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	return len(parts) == 0 || reuse.IsOff() || slices.ContainsFunc(objects, func(object facts.Object) bool { return holds(object.Body) })
 }
 
 // inputFor converts the parts of the input that a rule reads.

@@ -30,7 +30,6 @@ type source struct {
 	// id is empty for a file of lib/.
 	id, path, text     string
 	each, reads, kinds []string
-	mentions           []string
 	// module is the file without its comments, parsed. The compiler works on a copy.
 	module   func() (*ast.Module, error)
 	describe func() (model.Rule, error)
@@ -73,14 +72,14 @@ func newLibrary(files fs.FS) *library {
 			return compiled, err
 		})
 		if len(s.reads) > 0 {
-			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), mentions: s.mentions, program: s.program})
+			l.whole = append(l.whole, wholeRule{id: s.id, reads: s.reads, kinds: s.kinds, onlyWith: metadataList(s.text, "only_with"), program: s.program})
 		}
 	}
 	return l
 }
 
 func newSource(name, text string) *source {
-	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds"), mentions: metadataList(text, "mentions")}
+	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds")}
 	if path.Dir(name) != "lib" {
 		s.id = strings.TrimSuffix(name, ".rego")
 		s.trigger = triggerOf(s.id, text)
