@@ -24,9 +24,7 @@ func groupFlags(cmd *cobra.Command) {
 			if heading, starts := flagGroups[flag.Name]; starts || groups == nil {
 				headings, groups = append(headings, heading), append(groups, &pflag.FlagSet{})
 			}
-			if flag.Name != "help" {
-				groups[len(groups)-1].AddFlag(flag)
-			}
+			groups[len(groups)-1].AddFlag(flag)
 		})
 		text := fmt.Sprintf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
 		for i, group := range groups {

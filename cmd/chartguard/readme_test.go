@@ -28,9 +28,9 @@ func blocks(page, language string) (found []string) {
 	return found
 }
 
-// printedBy runs the program, which TestMain has put on the PATH. Its exit status shows in what it prints.
-func printedBy(folder string, arguments ...string) string {
-	command := exec.Command("chartguard", arguments...)
+// printedBy runs a command. TestMain has put chartguard on the PATH. Its exit status shows in what it prints.
+func printedBy(folder, program string, arguments ...string) string {
+	command := exec.Command(program, arguments...)
 	// A cache that cannot be written keeps the test out of the user's.
 	command.Env = append(os.Environ(), "CHARTGUARD_CACHE="+os.DevNull)
 	command.Dir = folder
@@ -38,7 +38,7 @@ func printedBy(folder string, arguments ...string) string {
 	return string(printed)
 }
 
-// cloneExamples returns a repository with the charts that the README uses, and with the edit that it asks for.
+// cloneExamples returns a repository with the charts that the pages use.
 func cloneExamples(t *testing.T) string {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
@@ -55,24 +55,23 @@ func cloneExamples(t *testing.T) string {
 			t.Fatalf("git %s: %v: %s", arguments, err, printed)
 		}
 	}
-	const release = "docs/examples/cluster/shop.yaml"
-	if err := os.WriteFile(filepath.Join(clone, release), []byte(strings.Replace(readPage(t, release), "1.0.0", "2.0.0", 1)), 0o644); err != nil {
-		t.Fatal(err)
-	}
 	return clone
 }
 
-func TestTheReadmesCommandsPrintWhatItShows(t *testing.T) {
-	transcripts := blocks(readPage(t, "README.md"), "console")
-	if len(transcripts) == 0 {
-		t.Fatal("the README shows no command")
-	}
-	clone := cloneExamples(t)
-	for _, transcript := range transcripts {
-		line, shown, _ := strings.Cut(transcript, "\n")
-		_, arguments, _ := strings.Cut(line, "chartguard ")
-		if got := printedBy(clone, strings.Fields(arguments)...); !strings.HasPrefix(got, strings.TrimSuffix(shown, "...\n")) {
-			t.Errorf("%s prints:\n%s", line, got)
+// A line of three dots in a transcript stands for any lines.
+func TestThePagesCommandsPrintWhatTheyShow(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/first-chart.md", "docs/first-cluster.md"} {
+		steps := strings.Split("\n"+strings.Join(blocks(readPage(t, page), "console"), ""), "\n$ ")[1:]
+		if len(steps) == 0 {
+			t.Fatalf("%s shows no command", page)
+		}
+		clone := cloneExamples(t)
+		for _, step := range steps {
+			line, shown, _ := strings.Cut(step, "\n")
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(shown, "\n")+"\n"), `\.\.\.`+"\n", `(.*\n)*`)
+			if got := printedBy(clone, "sh", "-c", line); !regexp.MustCompile(`^` + pattern + `$`).MatchString(strings.TrimSuffix(got, "\n") + "\n") {
+				t.Errorf("%s: %s prints:\n%s", page, line, got)
+			}
 		}
 	}
 }
@@ -90,7 +89,7 @@ func TestTheManualsRuleWorks(t *testing.T) {
 		}
 	}
 	for tag, finds := range map[string]bool{"latest": true, "v2": false} {
-		got := printedBy(folder, "lint", chart, "--nodes=2", "--set=image.tag="+tag)
+		got := printedBy(folder, "chartguard", "lint", chart, "--nodes=2", "--set=image.tag="+tag)
 		if strings.Contains(got, `deployment.yaml:19:11: warning: container "proxy" uses the tag latest [team/fixed-tag]`) != finds || !strings.Contains(got, "Checked 1 chart") {
 			t.Errorf("with the tag %s:\n%s", tag, got)
 		}

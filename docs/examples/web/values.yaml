@@ -1,0 +1,5 @@
+service:
+  port: 80
+metrics:
+  enabled: false
+  port: 9090
