@@ -3,6 +3,7 @@ package render
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,10 @@ func FuzzTheEmulatorPrintsWhatHelmDoes(f *testing.F) {
 		if err != nil || len(emulated.Faults) > 0 || unsteady.MatchString(template) {
 			return
 		}
-		compareWithHelm(t, chart, "", template)
+		// A pointer is printed as its address.
+		if !slices.ContainsFunc(emulated.Files, func(file File) bool { return strings.Contains(file.Text, "0x") }) {
+			compareWithHelm(t, chart, "", template)
+		}
 	})
 }
 
