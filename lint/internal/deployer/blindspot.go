@@ -104,3 +104,14 @@ var variable = regexp.MustCompile(`\{\{.*?\}\}|\$\{.*?\}`)
 
 // AsPattern returns a pattern for all that a path with variables may come to.
 func AsPattern(name string) string { return variable.ReplaceAllString(name, "*") }
+
+// Unfollowed records that a release's tool also reads the files at some absolute patterns, which have no part in what is
+// checked. That matters only if one of them has changed.
+func (t *Tree) Unfollowed(by *Release, reason string, patterns ...string) {
+	unread := slices.DeleteFunc(t.Feeding(patterns), func(file string) bool { return t.Inputs[t.Files.Display(file)] })
+	if len(unread) > 0 {
+		part := t.Unknown(by, "%s", reason)
+		part.Restart()
+		part.FedBy(unread...)
+	}
+}

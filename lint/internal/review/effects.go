@@ -62,8 +62,8 @@ func (r *reviewer) checkPullSecrets() {
 	var wide *outline.Key
 	served := new(big.Int)
 	chart.Outline().Values.Walk(func(key *outline.Key) {
-		if path := key.Path(); strings.Contains(strings.ToLower(key.Name), "pullsecret") || solve.LandsIn(key, field) {
-			if served.Or(served, key.Files()); solve.LandsIn(key, field) && (len(path) == 1 || len(path) == 2 && path[0] == "global") && r.isOnlyReadByName(key) {
+		if path := key.Path(); solve.LandsIn(key, field) {
+			if served.Or(served, key.Files()); (len(path) == 1 || len(path) == 2 && path[0] == "global") && r.isOnlyReadByName(key) {
 				wide = key
 			}
 		}

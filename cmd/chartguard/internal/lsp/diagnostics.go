@@ -86,7 +86,7 @@ func (v view) fixesOf(finding lint.Finding, at lint.Location) (fixes []fix) {
 	}
 	line := lines[at.Line-1]
 	comment := "# chartguard:ignore " + finding.Rule + " this is on purpose"
-	if slices.Contains(strings.Split(at.File, "/"), "templates") {
+	if isTemplate(v.pathOf(at.File)) {
 		comment = "{{- /* " + comment[2:] + " */}}"
 	}
 	lineEnd := "\n"

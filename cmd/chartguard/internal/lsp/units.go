@@ -26,6 +26,8 @@ type unit struct {
 	// root is the folder from which it is checked, and target the chart or the file.
 	root, target string
 	isChart      bool
+	// edited is its own file that was edited last.
+	edited string
 	// cancel ends the checks of its last edit, and done is closed once those have ended.
 	cancel context.CancelFunc
 	done   chan struct{}
@@ -54,25 +56,26 @@ func (s *server) unitOf(path string) *unit {
 	return s.units[u.target]
 }
 
-// schedule has a file's unit checked anew. After a save it has all others checked too, since they may read the file.
+// schedule has a file's unit checked anew, and those that show something in it. After a save it has all others checked too, since they may read the file.
 func (s *server) schedule(ctx context.Context, conn *jsonrpc2.Conn, path string, isSaved bool) {
 	own := s.unitOf(path)
+	own.edited = path
 	for _, u := range s.units {
-		if u != own && !isSaved {
+		if u != own && !isSaved && len(u.shown[path]) == 0 {
 			continue
 		}
 		if u.cancel != nil {
 			u.cancel()
 		}
 		checking, cancel := context.WithCancel(ctx)
-		earlier, done, documents := u.done, make(chan struct{}), maps.Clone(s.documents)
+		edited, earlier, done, documents := u.edited, u.done, make(chan struct{}), maps.Clone(s.documents)
 		u.cancel, u.done = cancel, done
 		s.running.Go(func() {
 			defer close(done)
 			if earlier != nil {
 				<-earlier
 			}
-			s.checkInStages(checking, conn, u, path, documents)
+			s.checkInStages(checking, conn, u, edited, documents)
 		})
 	}
 }
@@ -151,4 +154,14 @@ func textOf(documents map[string]document, path string) string {
 	}
 	saved, _ := os.ReadFile(path) // A file in an archive has no text here.
 	return strings.TrimPrefix(string(saved), "\ufeff")
+}
+
+// isTemplate reports whether a file lies below the templates/ of a chart.
+func isTemplate(path string) bool {
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "..", "Chart.yaml")); err == nil && filepath.Base(folder) == "templates" {
+			return true
+		}
+	}
+	return false
 }

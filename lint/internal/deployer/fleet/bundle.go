@@ -3,11 +3,13 @@ package fleet
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
@@ -56,12 +58,18 @@ func (b *bundle) deploy(t *deployer.Tree, own options, others []*bundle) {
 		d.UpgradeMethod.TakesOwnership = true
 		if err = b.addValues(t, d, own); own.text("kustomize", "dir") != "" || kustomize.FileIn(t.Files, b.folder()) != "" {
 			d.Note("its kustomization is not modelled: the chart is checked as it is")
+			t.Unfollowed(d, "the kustomization of a bundle with a chart is not built", t.Files.Abs(path.Join(b.folder(), own.text("kustomize", "dir"))))
+		}
+		// A real cluster may have further labels, for which a customization would give the rest of the values.
+		if len(own) == 1 && slices.ContainsFunc(b.customizations(), func(other *yaml.Node) bool { return !isOff(other) }) {
+			d.LackValues("the values of its customizations, none of which selects this cluster")
 		}
 		b.useChart(t, d, own)
 	})
 	if err != nil {
 		t.Fail(d, err)
 	}
+	t.Unfollowed(d, "a bundle's overlays are not applied", t.Files.Abs(path.Join(b.folder(), "overlays")))
 }
 
 // addNeeds adds the bundles that dependsOn names or selects. Without its GitRepo, only the end of a bundle's name is known.
@@ -85,7 +93,7 @@ func (b *bundle) addNeeds(d *deployer.Release, others []*bundle) {
 }
 
 // template matches what Fleet fills in from the cluster's labels and values.
-var template = regexp.MustCompile(`\$\{.*\}`)
+var template = regexp.MustCompile(`\$\{([^{}\n]|\{[^{}\n]*\})*\}`)
 
 func (b *bundle) addValues(t *deployer.Tree, d *deployer.Release, own options) error {
 	for _, layer := range own {
@@ -97,10 +105,19 @@ func (b *bundle) addValues(t *deployer.Tree, d *deployer.Release, own options) e
 				return deployer.At(b.File.Locate(entry.Line), err)
 			}
 		}
-		for _, key := range []string{"templateValues", "valuesFrom"} {
-			if len(yamlpos.Field(layer, "helm", key).Content) > 0 {
-				d.LackValues("its %s, which come from the cluster", key)
+		if len(yamlpos.Field(layer, "helm", "valuesFrom").Content) > 0 {
+			d.LackValues("its valuesFrom, which come from the cluster")
+		}
+	}
+	for _, layer := range own {
+		for key, value := range yamlpos.Entries(yamlpos.Field(layer, "helm", "templateValues")) {
+			if strings.Contains(value.Value, "${") {
+				d.LackValues("its templateValues, which come from the cluster")
+				continue
 			}
+			// The text is read as YAML.
+			file := yamlpos.Text(b.File, &yaml.Node{Line: key.Line, Value: key.Value + ":\n  " + strings.ReplaceAll(value.Value, "\n", "\n  ")})
+			d.Values.Files = append(d.Values.Files, file)
 		}
 	}
 	for at, file := range d.Values.Files {
@@ -137,16 +154,19 @@ func (b *bundle) useChart(t *deployer.Tree, d *deployer.Release, own options) {
 // addObjects gives a bundle without a chart the objects of its kustomization, or else of its files.
 func (b *bundle) addObjects(t *deployer.Tree, d *deployer.Release, own options, others []*bundle) error {
 	var objects []deployer.Object
-	if folder := path.Join(b.folder(), own.text("kustomize", "dir")); kustomize.FileIn(t.Files, folder) != "" {
+	if folder := path.Join(b.folder(), own.text("kustomize", "dir")); !t.MayRead(d, folder) {
+		return errors.New("its kustomize.dir lies outside the repository")
+	} else if kustomize.FileIn(t.Files, folder) != "" {
 		built, _ := t.Build(d, folder, kustomize.Overlay{}, true)
 		objects = t.ObjectsIn(built)
 	} else {
+		ignored, _ := t.ReadNamed(d, path.Join(b.folder(), ".fleetignore")) // Most bundles have none.
 		for _, name := range t.Files.Glob(path.Join(b.folder(), "**/*.{yaml,yml,json}")) {
 			name = t.Files.Display(name)
 			isOthers := func(other *bundle) bool {
 				return len(other.folder()) > len(b.folder()) && strings.HasPrefix(name, other.folder()+"/")
 			}
-			if IsBundle(name, nil) || strings.HasPrefix(name, path.Join(b.folder(), "overlays")+"/") || slices.ContainsFunc(others, isOthers) {
+			if IsBundle(name, nil) || isIgnored(ignored, t.Files.RelativeTo(b.folder(), name)) || strings.HasPrefix(name, path.Join(b.folder(), "overlays")+"/") || slices.ContainsFunc(others, isOthers) {
 				continue
 			}
 			file, err := t.ReadNamed(d, name)
@@ -168,4 +188,15 @@ func (b *bundle) addObjects(t *deployer.Tree, d *deployer.Release, own options, 
 		d.Name, d.Method = "bundle/"+b.name, deployer.FleetObjects
 	}
 	return nil
+}
+
+// isIgnored reports whether a line of a .fleetignore matches a file of its bundle, or a folder above that.
+func isIgnored(list model.File, name string) bool {
+	for line := range strings.Lines(textfile.Decode(list.Data)) {
+		pattern := strings.Trim(strings.TrimSpace(line), "/")
+		if matches, _ := doublestar.Match("**/"+pattern+"{,/**}", name); matches && pattern != "" {
+			return true
+		}
+	}
+	return false
 }

@@ -27,7 +27,7 @@ func isOff(customization *yaml.Node) bool {
 	return deployer.Setting(yamlpos.Field(customization, "doNotDeploy")) == "true"
 }
 
-// clustersOf returns a cluster for each distinct selector under which a bundle is deployed, or one if there is none.
+// clustersOf returns a cluster for each distinct selector under which a bundle is deployed, and one that none selects.
 func clustersOf(bundles []*bundle) (all []cluster) {
 	for _, b := range bundles {
 		for _, own := range b.customizations() {
@@ -47,6 +47,8 @@ func clustersOf(bundles []*bundle) (all []cluster) {
 	}
 	if len(all) == 0 {
 		return []cluster{{}}
+	} else if !slices.ContainsFunc(all, cluster{}.equals) {
+		all = append(all, cluster{title: "other clusters"})
 	}
 	return all
 }
@@ -90,26 +92,19 @@ func (c cluster) isSelectedBy(customization *yaml.Node) bool {
 	return hasCriteria && cmp.Or(name, c.name) == c.name && cmp.Or(group, c.group) == c.group && selects(byLabels, c.labels) && selects(byGroup, c.groupLabels)
 }
 
-// optionsFor returns the bundle's options on a cluster. If none of its customizations selects that, the cluster may
-// well have further labels for which one would, and so the bundle is left out there.
-func (b *bundle) optionsFor(c cluster) (own options, isSent bool) {
-	own, isSent = options{b.Root}, !slices.ContainsFunc(b.customizations(), func(other *yaml.Node) bool { return !isOff(other) && hasSelector(other) })
+// optionsFor returns the bundle's options on a cluster, or nil if it is not deployed there.
+func (b *bundle) optionsFor(c cluster) options {
+	own := options{b.Root}
 	for _, customization := range b.customizations() {
 		if !c.isSelectedBy(customization) {
 			continue
 		}
 		if isOff(customization) {
-			return nil, false
+			return nil
 		}
-		if own, isSent = append(own, customization), true; yamlpos.Field(b.Root, "targetCustomizationMode").Value != "AllMatches" {
+		if own = append(own, customization); yamlpos.Field(b.Root, "targetCustomizationMode").Value != "AllMatches" {
 			break
 		}
 	}
-	return own, isSent
-}
-
-func hasSelector(customization *yaml.Node) bool {
-	return slices.ContainsFunc([]string{"clusterName", "clusterGroup", "clusterSelector", "clusterGroupSelector"}, func(key string) bool {
-		return deployer.Setting(yamlpos.Field(customization, key)) != ""
-	})
+	return own
 }

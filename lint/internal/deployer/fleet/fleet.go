@@ -41,7 +41,7 @@ func (b *bundle) folder() string { return path.Dir(b.File.Path) }
 // Read returns a tree for each cluster of some bundles. If some GitRepos name any of those, the others are left out.
 func Read(shared *deployer.Reader, root string, files []model.File, gitRepos []deployer.Object) (trees []*deployer.Tree) {
 	var listed, unlisted []*bundle
-	for _, file := range files {
+	for _, file := range slices.Concat(files, impliedBundles(shared, files, gitRepos)) {
 		documents, err := yamlpos.Documents(file.Path, file.Data)
 		b := bundle{Source: yamlpos.Source{File: file, Root: append(documents, &yaml.Node{})[0]}, fault: err}
 		if !yamlpos.Field(b.Root, "kind").IsZero() {
@@ -79,6 +79,21 @@ func Read(shared *deployer.Reader, root string, files []model.File, gitRepos []d
 		trees = append(trees, treesOf(shared, root, group)...)
 	}
 	return trees
+}
+
+// impliedBundles returns an empty fleet.yaml for each path of a GitRepo that is a folder here, and has none.
+func impliedBundles(shared *deployer.Reader, files []model.File, gitRepos []deployer.Object) (implied []model.File) {
+	for _, gitRepo := range gitRepos {
+		repository := shared.Files.RepositoryOf(path.Dir(gitRepo.File.Path))
+		for _, name := range yamlpos.Scalars(gitRepo.Get("spec", "paths")) {
+			folder := shared.Files.Display(path.Join(repository.Root, name))
+			isBelow := func(file model.File) bool { return folder == "." || strings.HasPrefix(file.Path, folder+"/") }
+			if repository.Holds(folder) && shared.Files.IsFolder(folder) && !slices.ContainsFunc(slices.Concat(files, implied), isBelow) {
+				implied = append(implied, model.File{Path: path.Join(folder, "fleet.yaml")})
+			}
+		}
+	}
+	return implied
 }
 
 // deploys reports whether a folder lies at or below one of a GitRepo's paths.
@@ -126,7 +141,7 @@ func treesOf(shared *deployer.Reader, root string, bundles []*bundle) (trees []*
 			if t.AddInput(b.File.Path); b.fault != nil {
 				t.Fail(t.Add(b.declare()), b.fault)
 				isDeployed[b] = true
-			} else if own, isSent := b.optionsFor(c); isSent {
+			} else if own := b.optionsFor(c); own != nil {
 				b.deploy(t, own, bundles)
 				isDeployed[b] = true
 			}

@@ -33,6 +33,16 @@ func TestFleet(t *testing.T) {
 			Files:    testfiles.Files{"a/fleet.yaml": "helm:\n  chart: ../charts/a\n  values:\n    host: db.${ .ClusterName }"},
 			Releases: []string{"a/fleet.yaml:4(host: db.value-not-known)"}, Skipped: []string{"its templates"},
 		},
+		"a cluster that no customization selects": {
+			Files:    testfiles.Files{"a/fleet.yaml": local + "targetCustomizations: [{name: dev, clusterName: dev}]"},
+			Releases: []string{"for dev: default/a", "partial=true cluster=other clusters"}, Skipped: []string{"none of which selects"},
+		},
+		"ignored files, and a folder outside": {
+			Files: testfiles.Files{
+				"a/fleet.yaml": "", "a/.fleetignore": "old/\n", "a/old/b.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: b}}", "b/fleet.yaml": "kustomize: {dir: ../..}",
+			},
+			Plain: []string{}, Flaws: []string{"outside the repository"}, Skipped: []string{"outside the repository"},
+		},
 		"plain objects and a misspelt key": {
 			Files: testfiles.Files{"a/fleet.yaml": "defaultNamspace: web", "a/b.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: b}}"},
 			Plain: []string{"a/b.yaml"}, Flaws: []string{"defaultNamspace [defaultNamespace]"},

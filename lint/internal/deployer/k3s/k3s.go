@@ -74,8 +74,9 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 				return err
 			}
 		}
-		if len(layer.Get("spec", "valuesSecrets").Content) > 0 {
+		for _, entry := range layer.Get("spec", "valuesSecrets").Content {
 			d.LackValues("the values of the Secrets under valuesSecrets")
+			t.Unfollowed(d, "the values in a Secret are not read", changedSecrets(t, yamlpos.Field(entry, "name").Value)...)
 		}
 	}
 	for key, value := range yamlpos.Entries(o.Get("spec", "set")) {
@@ -87,6 +88,18 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 	}
 	useChart(t, d, o)
 	return nil
+}
+
+// changedSecrets returns the changed files that have a Secret of some name.
+func changedSecrets(t *deployer.Tree, name string) (files []string) {
+	for file := range t.Changed {
+		data, _ := t.Files.ReadRegular(file, t.Limits.FileSize) // A file that is gone on this side counts on the other.
+		objects, _ := deployer.ParseObjects(model.File{Path: file, Data: data})
+		if slices.ContainsFunc(objects, func(o deployer.Object) bool { return strings.HasSuffix(o.Kind, "Secret") && o.Name == name }) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // comma matches one that the controller escapes, or that is escaped already.
@@ -109,7 +122,8 @@ func useChart(t *deployer.Tree, d *deployer.Release, o deployer.Object) {
 	case strings.HasPrefix(name, "oci://"):
 		wanted = model.OCIChart(name)
 	case o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://"):
-		d.Wants.Name = cmp.Or(name, o.Name)
+		// A copy cannot stand for both sides of a change to the archive.
+		d.Wants.Name, d.Pin = cmp.Or(name, o.Name), yamlpos.Digest(o.Get("spec", "chartContent"))[:12]
 		if d.Chart, _ = t.Charts.LocalCopy("", path.Base(d.Wants.Name)); d.Chart == "" {
 			d.Omit("its chart is an archive; map %q to a copy under localCharts in the config", path.Base(d.Wants.Name))
 		}

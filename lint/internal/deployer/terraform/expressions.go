@@ -27,6 +27,8 @@ type result struct {
 	// isResource is set for a resource or a module call, and declares holds its releases.
 	isResource bool
 	declares   []*deployer.Release
+	// named holds patterns for the files that it names, and that were not read.
+	named []string
 	// scopes are the instances of a module call, and isLocal is set if that module is in the repository.
 	scopes  []*scope
 	isLocal bool

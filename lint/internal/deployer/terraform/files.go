@@ -1,16 +1,19 @@
 package terraform
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -32,6 +35,9 @@ func (p *planner) pathOf(argument cty.Value) (name string, ok bool) {
 func (p *planner) readNamed(argument cty.Value) (model.File, error) {
 	name, ok := p.pathOf(argument)
 	if !ok {
+		if pattern := strings.ReplaceAll(name, model.UnknownText, "*"); argument.IsKnown() && pattern != name {
+			p.current.named = append(p.current.named, pattern)
+		}
 		return model.File{}, nil
 	}
 	file, err := p.read(name)
@@ -39,6 +45,9 @@ func (p *planner) readNamed(argument cty.Value) (model.File, error) {
 	p.whole.Reads(file.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no file %s", file.Path)
+	}
+	if err != nil && argument.IsMarked() {
+		err = errors.New("the file that a sensitive value names cannot be read")
 	}
 	if err != nil {
 		return file, sureFault{err}
@@ -107,9 +116,43 @@ func (p *planner) templateFile(arguments []cty.Value) (cty.Value, error) {
 	p.templates++
 	value, faults := template.Value(context)
 	if p.templates--; faults.HasErrors() {
+		if faults[0].Summary == "Unsupported attribute" && arguments[1].IsWhollyKnown() {
+			return cty.NilVal, sureFault{&model.InputError{Location: placeOf(*faults[0].Subject), Cause: "the template reads an attribute that its value does not have"}}
+		}
 		return cty.UnknownVal(cty.String), nil
 	}
 	text, _ := textOf(value)
 	p.texts[text] = aligned(text, file)
 	return value, nil
+}
+
+var pathLike = regexp.MustCompile(`^[\w./*-]*[\w*]\.\w+$`)
+
+// pathsIn returns a pattern for each text in an expression that may name a file.
+func (s *scope) pathsIn(expression hcl.Expression) (patterns []string) {
+	folders := strings.NewReplacer("${path.module}", s.Files.RelativeTo(s.root, s.module.folder), "${path.root}", ".", "${path.cwd}", ".")
+	_ = hclsyntax.VisitAll(expression.(hclsyntax.Node), func(node hclsyntax.Node) hcl.Diagnostics { // The visit has no faults.
+		if _, isText := node.(*hclsyntax.TemplateExpr); isText {
+			text := strings.Trim(string(node.Range().SliceBytes(s.sources[node.Range().Filename])), `"`)
+			if text = deployer.AsPattern(folders.Replace(text)); pathLike.MatchString(text) {
+				patterns = append(patterns, s.resolve(text))
+			}
+		}
+		return nil
+	})
+	return patterns
+}
+
+// terragruntFiles returns the changed files of Terragrunt that lie in the root module or name it, and so may give it inputs.
+func (p *planner) terragruntFiles() (files []string) {
+	for name := range p.Changed {
+		if filepath.Ext(name) != ".hcl" || strings.HasPrefix(filepath.Base(name), ".") {
+			continue
+		}
+		file, _ := p.read(name) // A file that is gone on this side counts on the other.
+		if bytes.Contains(file.Data, []byte("inputs")) && (filepath.Dir(name) == p.resolve(".") || bytes.Contains(file.Data, []byte(filepath.Base(p.resolve("."))))) {
+			files = append(files, name)
+		}
+	}
+	return files
 }

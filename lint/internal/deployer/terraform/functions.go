@@ -43,12 +43,12 @@ func (p *planner) newFunctions() map[string]function.Function {
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(anyType)), "toset": stdlib.MakeToFunc(cty.Set(anyType)), "tomap": stdlib.MakeToFunc(cty.Map(anyType)),
 
-		"jsondecode": stdlib.JSONDecodeFunc, "yamldecode": ctyyaml.YAMLDecodeFunc, "csvdecode": stdlib.CSVDecodeFunc,
+		"jsondecode": decoding("JSON", stdlib.JSONDecodeFunc), "yamldecode": decoding("YAML", ctyyaml.YAMLDecodeFunc), "csvdecode": stdlib.CSVDecodeFunc,
 		"base64encode": encoding.Base64EncodeFunc, "base64decode": encoding.Base64DecodeFunc, "urlencode": encoding.URLEncodeFunc,
 		"md5": crypto.Md5Func, "sha1": crypto.Sha1Func, "sha256": crypto.Sha256Func,
 	}
 	for name, plain := range functions {
-		functions[name] = guarded(plain)
+		functions[name] = p.guarded(plain)
 	}
 	for name, own := range map[string]function.Function{
 		"try": tryfunc.TryFunc, "can": tryfunc.CanFunc, "coalesce": lenient(1, coalesce), "lookup": lenient(2, lookup),
@@ -61,6 +61,17 @@ func (p *planner) newFunctions() map[string]function.Function {
 		functions[name] = own
 	}
 	return functions
+}
+
+// decoding returns a function whose failure on a known text is Terraform's too.
+func decoding(language string, decode function.Function) function.Function {
+	return lenient(1, func(arguments []cty.Value) (cty.Value, error) {
+		value, err := callConverted(decode, arguments)
+		if _, isKnown := textOf(arguments[0]); err != nil && isKnown {
+			return value, sureFault{errors.New("the text that it decodes is not valid " + language)}
+		}
+		return value, err
+	})
 }
 
 func ofText(call func(string) string) function.Function {

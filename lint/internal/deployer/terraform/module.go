@@ -129,10 +129,12 @@ func (m *module) add(block *hclsyntax.Block) {
 	}
 }
 
-// declare adds a block. A second one of its name comes from an override file, and replaces the arguments that it has.
+// declare adds a block. A second one of its name comes from an override file, and replaces the arguments and the kinds of block that it has.
 func (m *module) declare(name string, block *hclsyntax.Block) {
 	if first := m.blocks[name]; first != nil {
 		maps.Copy(first.Body.Attributes, block.Body.Attributes)
+		isReplaced := func(inner *hclsyntax.Block) bool { return len(blocksOf(block.Body, inner.Type)) > 0 }
+		first.Body.Blocks = append(slices.DeleteFunc(first.Body.Blocks, isReplaced), block.Body.Blocks...)
 	} else {
 		m.blocks[name], m.order = block, append(m.order, name)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -42,6 +43,8 @@ type planner struct {
 	// needs holds, for each release, what its resource refers to.
 	needs map[*deployer.Release]*result
 	moves []move
+	// unfollowed holds patterns for the files that may have a part in a release, and that were not read.
+	unfollowed []string
 	// instances counts those that were made, and templates those that are being filled in.
 	instances, templates int
 }
@@ -71,6 +74,7 @@ func (l *library) plan(root, environment string, variables []string) *deployer.T
 		return t
 	}
 	p.order()
+	t.Unfollowed(p.whole, "a release may take values from it, in a way that only Terraform can work out", slices.Concat(p.unfollowed, p.terragruntFiles())...)
 	return t
 }
 
@@ -79,11 +83,15 @@ func (p *planner) load(variables []string) (err error) {
 	for _, m := range p.reachedFrom(p.root) {
 		p.Files.Replay(m.reads)
 		for _, name := range m.files {
-			p.tree.AddInput(name)
+			if path.Ext(name) != ".json" {
+				p.tree.AddInput(name)
+				p.whole.Reads(name)
+			}
 		}
-		p.whole.Reads(m.files...)
 		for _, file := range m.unread {
+			p.unfollowed = append(p.unfollowed, p.Files.Abs(file.Path))
 			if MayDeclare(file.Path, file.Data) {
+				p.tree.AddInput(file.Path)
 				part := p.tree.Unknown(p.whole, "what %s declares, since modules in JSON are not read", file.Path)
 				part.Restart(yamlpos.Source{File: file, Root: &yaml.Node{Kind: yaml.ScalarNode, Value: string(file.Data)}})
 			}

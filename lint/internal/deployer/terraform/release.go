@@ -33,6 +33,15 @@ func declareRelease(i instance) cty.Value {
 	for used := range (&result{uses: i.resource.uses[first:]}).behind() {
 		fault, isPartial = cmp.Or(fault, used.fault), isPartial || used.isPartial
 	}
+	for used := range (&result{uses: i.resource.uses[first:]}).all() {
+		i.unfollowed = append(i.unfollowed, used.named...)
+	}
+	for _, expression := range expressionsIn(&hclsyntax.Body{Blocks: blocksOf(body, "postrender")}) {
+		i.unfollowed = append(i.unfollowed, i.pathsIn(expression)...)
+	}
+	if postRenderer := body.Attributes["postrender"]; postRenderer != nil {
+		i.unfollowed = append(i.unfollowed, i.pathsIn(postRenderer.Expr)...)
+	}
 	switch {
 	case fault != nil:
 		i.tree.Fail(d, fault)

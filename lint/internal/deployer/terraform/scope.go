@@ -113,6 +113,7 @@ func (s *scope) resource(r *result, name string, block *hclsyntax.Block) cty.Val
 		// Only its place in the order matters.
 		for _, expression := range expressionsIn(block.Body) {
 			instance{scope: s, resource: r}.refer(expression, r)
+			r.named = append(r.named, s.pathsIn(expression)...)
 		}
 		return cty.DynamicVal
 	}
@@ -192,6 +193,12 @@ func (s *scope) callsOf(name string) *result {
 	called := s.calledBy(s.module, block)
 	if called == nil || s.depth >= maxDepth {
 		s.resource(r, name, block)
+		// It may well hand a file of YAML to a chart.
+		for _, pattern := range r.named {
+			if strings.Contains(path.Base(pattern), ".y") {
+				s.unfollowed = append(s.unfollowed, pattern)
+			}
+		}
 		return r
 	}
 	for _, i := range s.instancesOf(r, name, block) {

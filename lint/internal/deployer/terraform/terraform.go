@@ -25,7 +25,7 @@ func IsVariables(name string) bool { return path.Ext(strings.TrimSuffix(name, ".
 
 // MayDeclare reports whether a file is a module's, and may have a release.
 func MayDeclare(name string, text []byte) bool {
-	return IsSource(name) && bytes.Contains(text, []byte(`"`+releaseType+`"`))
+	return IsSource(name) && bytes.Contains(text, []byte(releaseType))
 }
 
 // Search returns the trees of each root module among some files, one for each of its environments.
@@ -68,16 +68,26 @@ func Read(shared *deployer.Reader, root string) []*deployer.Tree {
 	return newLibrary(shared).treesOf(root, variables)
 }
 
-// variablesOf returns the files that may set a root module's variables: those below it and in no other module, and
-// those elsewhere that have its name.
+// variablesOf returns the files that may set a root module's variables: those below it and in no other module, and of
+// those outside all modules the ones with its name or, if there are none at all, those with no other module's name.
 func variablesOf(root string, files []string, isModule map[string]bool) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	var own, unclaimed []string
+	for _, file := range files {
 		folder := path.Dir(file)
 		for !isModule[folder] && folder != path.Dir(folder) {
 			folder = path.Dir(folder)
 		}
-		return folder != root && (isModule[folder] || stemOf(file) != path.Base(root))
-	})
+		isNamedAfter := func(module string) bool { return stemOf(file) == path.Base(module) }
+		if folder == root || !isModule[folder] && isNamedAfter(root) {
+			own = append(own, file)
+		} else if !isModule[folder] && !slices.ContainsFunc(slices.Collect(maps.Keys(isModule)), isNamedAfter) {
+			unclaimed = append(unclaimed, file)
+		}
+	}
+	if len(own) == 0 {
+		return unclaimed
+	}
+	return own
 }
 
 func stemOf(file string) string {
@@ -99,6 +109,15 @@ func (l *library) treesOf(root string, files []string) (trees []*deployer.Tree) 
 			stems[stemOf(file)]++
 		}
 	}
+	// Environments set the same variables. A file that shares none with the others is a layer below them all.
+	all := slices.Clone(chosen)
+	chosen = slices.DeleteFunc(chosen, func(file string) bool {
+		isLayer := len(all) > 1 && !slices.ContainsFunc(all, func(other string) bool { return other != file && l.shareVariable(file, other) })
+		if isLayer {
+			standing = append(standing, file)
+		}
+		return isLayer
+	})
 	for _, file := range chosen {
 		name := stemOf(file)
 		if stems[name] > 1 || name == path.Base(root) || name == "terraform" {
@@ -116,4 +135,11 @@ func (l *library) treesOf(root string, files []string) (trees []*deployer.Tree) 
 func (l *library) mayConfigure(file string, m *module) bool {
 	settings, err := l.variablesIn(file)
 	return err != nil || slices.ContainsFunc(slices.Collect(maps.Keys(settings)), func(name string) bool { return m.blocks["var."+name] != nil })
+}
+
+// shareVariable is also true if either file cannot be read.
+func (l *library) shareVariable(file, other string) bool {
+	own, err := l.variablesIn(file)
+	others, otherErr := l.variablesIn(other)
+	return err != nil || otherErr != nil || slices.ContainsFunc(slices.Collect(maps.Keys(own)), func(name string) bool { return others[name] != nil })
 }

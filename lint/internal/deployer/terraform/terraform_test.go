@@ -69,6 +69,17 @@ func TestTerraform(t *testing.T) {
 			},
 			Releases: []string{"for dev/shop: default/dev", "for prod/shop: default/prod"},
 		},
+		"layers of variables, an override, and labels without quotes": {
+			Files: testfiles.Files{
+				"main.tf":       "variable \"a\" {}\nvariable \"b\" {}\nresource helm_release a {\n name = \"${var.a}-${var.b}\"\n chart = \"charts/a\"\n set {\n name = \"x\"\n}\n}",
+				"override.tf":   "resource helm_release a {\n set {\n name = \"y\"\n value = 1\n}\n}",
+				"common.tfvars": `a = "shop"`, "dev.tfvars": `b = "dev"`, "prod.tfvars": `b = "prod"`,
+			},
+			Releases: []string{"default/shop-dev charts/a wait=true jobs=false after=[] set=[y=1]", "default/shop-prod"},
+		},
+		"a text that does not decode": {
+			Files: module(release("a", `values = [yamlencode(yamldecode("a: b: c"))]`)), Flaws: []string{"is not valid YAML"}, Skipped: []string{"not checked"},
+		},
 		"a count past the limit": {Files: module("resource \"kubernetes_secret\" \"a\" {\n count = 1e9\n}\n" + release("a", "")), Err: "20000 instances"},
 	})
 }

@@ -109,12 +109,14 @@ func (p *planner) filledIn(value cty.Value) cty.Value {
 }
 
 // guarded returns a function whose result is unknown if it was made from a stand-in and no longer shows that.
-func guarded(inner function.Function) function.Function {
+// It also notes what becomes of a secret.
+func (p *planner) guarded(inner function.Function) function.Function {
 	return lenient(0, func(arguments []cty.Value) (cty.Value, error) {
 		value, err := callConverted(inner, arguments)
 		if err != nil || !value.Type().IsPrimitiveType() {
 			return value, err
 		}
+		p.noteSecretLine(value)
 		_, isKnown := textOf(value)
 		for _, argument := range arguments {
 			if text, _ := textOf(argument); isKnown && argument.IsKnown() && argument.Type() == cty.String && strings.Contains(text, model.UnknownText) {
@@ -157,7 +159,7 @@ func (p *planner) conceal(value cty.Value) cty.Value {
 // noteSecretLine conceals a text that was made from a secret. Of a longer one, such as a whole file of values, only
 // the parts are secret that were noted as it was put together.
 func (p *planner) noteSecretLine(value cty.Value) {
-	if text, isKnown := textOf(value); isKnown && value.IsMarked() && !strings.Contains(text, "\n") {
+	if text, isKnown := textOf(value); isKnown && value.IsMarked() && value.Type() != cty.Bool && !strings.Contains(text, "\n") {
 		p.conceal(value)
 	}
 }
