@@ -33,28 +33,6 @@ func (r *reviewer) isOnlyReadByName(key *outline.Key) bool {
 	return r.prepared.Chart.Manual().Of(key).Documented
 }
 
-// podFields are the fields of a pod's spec that charts offer under their own names.
-var podFields = []string{"affinity", "dnsConfig", "dnsPolicy", "hostAliases", "nodeSelector", "priorityClassName", "terminationGracePeriodSeconds", "tolerations", "topologySpreadConstraints"}
-
-// checkPodFields finds a key that is named after a field of a pod, and that only goes into other places, while the
-// template that writes the keys beside it into a pod lacks that field.
-func (r *reviewer) checkPodFields() {
-	chart := r.prepared.Chart
-	chart.Outline().Values.Walk(func(key *outline.Key) {
-		if !slices.Contains(podFields, key.Name) || len(key.Reads) == 0 || solve.LandsIn(key, key.Name) || !r.isOnlyReadByName(key) || key.Has(outline.Dumped|outline.Ranged|outline.AsMap|outline.Written) || !key.Has(outline.Printed) {
-			return
-		}
-		for _, sibling := range key.Parent.Sorted() {
-			if slices.Contains(podFields, sibling.Name) && solve.LandsIn(sibling, sibling.Name) && len(sibling.Reads) > 0 {
-				if place := placeOf(sibling.Reads[0].Site); !bytes.Contains(chart.Text(place.File), []byte(key.Name+":")) {
-					r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: key.Path().Key(), Place: place, Detail: "it does not reach the field of that name in these pods"})
-				}
-				return
-			}
-		}
-	})
-}
-
 // checkPullSecrets finds the templates of pods that go without the pull secrets which the chart takes for all its pods.
 func (r *reviewer) checkPullSecrets() {
 	const field = "imagePullSecrets"

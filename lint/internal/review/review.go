@@ -66,7 +66,6 @@ func Values(rendered *render.Rendered, files []timeline.File, previous *render.C
 		r.checkSlips()
 		r.checkRemoved()
 		r.checkNewlyRefused()
-		r.checkPodFields()
 		r.checkPullSecrets()
 		r.checkOwnNamespace()
 		r.checkFixedPorts()
