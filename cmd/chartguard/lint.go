@@ -148,7 +148,9 @@ func (o *lintOptions) run(cmd *cobra.Command, l linter, paths []string) error {
 	printed.Quiet, printed.Verbose = o.quiet, o.verbose
 	var printErr error
 	if req.DryRun {
-		printErr = output.Patch(cmd.OutOrStdout(), report.Fixed)
+		if printErr = output.Patch(cmd.OutOrStdout(), report.Fixed); len(report.Fixed) == 0 {
+			cmd.PrintErrln("chartguard: there is no edit to show; without --dry-run, the report says what remains and what --fix=all would mend")
+		}
 	} else {
 		printErr = output.Write(cmd.OutOrStdout(), o.format, printed)
 	}

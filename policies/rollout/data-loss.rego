@@ -23,6 +23,7 @@ report contains {
 	"object": deletion.object,
 	"path": ["metadata", "name"],
 	"key": deletion.deleted.kind,
+	"severity": severity(deletion),
 	"message": message(deletion),
 	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause in {"upgrade", "renamed", "failure"}],
 	"fix": fix(deletion),
@@ -35,6 +36,17 @@ report contains {
 	not deletion.retained
 	not deletion.needed
 }
+
+# Whoever removes a release may well mean its own data to go.
+is_own_data(deletion) if {
+	deletion.cause == "uninstall"
+	deletion.step.declared
+	deletion.deleted.kind == "PersistentVolumeClaim"
+}
+
+severity(deletion) := "note" if is_own_data(deletion)
+
+else := "warning"
 
 contents := {
 	"PersistentVolumeClaim": "its data",
@@ -55,6 +67,8 @@ loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted),
 } else := sprintf("deletes %s with %s, which other releases still use", [say.name(deletion.deleted), contents[deletion.deleted.kind]]) if {
 	deletion.cause == "uninstall"
 	count(deletion.contents) > 0
+} else := sprintf("deletes %s with its data", [say.name(deletion.deleted)]) if {
+	is_own_data(deletion)
 } else := sprintf("deletes %s with all that is in it, to create it again as a hook", [say.name(deletion.deleted)]) if {
 	deletion.cause == "before-hook-creation"
 	deletion.deleted.kind == "Namespace"
@@ -83,6 +97,8 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 	deletion.cause == "failure"
 } else := renaming[deletion.step.tool] if {
 	deletion.cause == "renamed"
+} else := "If the data is still wanted, back it up before this change." if {
+	is_own_data(deletion)
 } else := "Remove the objects that go with it first, or keep it: helm.sh/resource-policy: keep in a chart." if {
 	deletion.cause == "uninstall"
 } else := "Render the object on upgrades too, under the same name." if {

@@ -40,7 +40,8 @@ func (a *analyzer) addDeletion(d timeline.Deletion) {
 		})
 		isMeant = len(contents) == 0
 	}
-	if d.Run.Release.IsReplaced && d.Cause == timeline.Uninstalled && (item.Is(claimKind) || len(contents) > 0) {
+	isRemoved := d.Run.Release.Change == model.Removed && d.Cause == timeline.Uninstalled
+	if isRemoved && (item.Is(claimKind) || d.Run.Release.IsReplaced && len(contents) > 0) {
 		isMeant = false
 	}
 	if isPrunedHook := d.Cause == timeline.LeftManifest && item.IsHook(); len(holders) == 0 && !isPrunedHook && (!holdsData || isMeant) {

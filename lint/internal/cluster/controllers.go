@@ -37,9 +37,11 @@ func (s *State) Filler(item *timeline.Item) *timeline.Item {
 	if named := s.Controllers(item.Run, update, "resourceNames", item.Name); len(named) > 0 {
 		return named[0]
 	}
-	// A name that other objects have too does not show which one a command means.
+	// A name that other objects have too does not show which one a command means. A key that a pod gets as it starts
+	// is the user's to fill.
+	needsKey := func(r manifest.Reference) bool { return r.Kind == item.Kind && r.Name == item.Name && r.Key != "" }
 	if slices.ContainsFunc(item.Run.Items, func(other *timeline.Item) bool {
-		return other != item && other.Name == item.Name && other.Data() != nil
+		return other != item && other.Name == item.Name && other.Data() != nil || other.Workload != nil && slices.ContainsFunc(other.Workload.References, needsKey)
 	}) {
 		return nil
 	}

@@ -29,8 +29,10 @@ func FuzzTheEmulatorPrintsWhatHelmDoes(f *testing.F) {
 		if err != nil || len(emulated.Faults) > 0 || unsteady.MatchString(template) {
 			return
 		}
-		// A pointer is printed as its address.
-		if !slices.ContainsFunc(emulated.Files, func(file File) bool { return strings.Contains(file.Text, "0x") }) {
+		// A pointer is printed as its address, and the capabilities as a whole have another layout in each Helm.
+		if !slices.ContainsFunc(emulated.Files, func(file File) bool {
+			return strings.Contains(file.Text, "0x") || strings.Contains(file.Text, "k8s.io/")
+		}) {
 			compareWithHelm(t, chart, "", template)
 		}
 	})

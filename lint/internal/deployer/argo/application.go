@@ -161,7 +161,7 @@ func (r *reader) readSource(d *deployer.Release, s *source, end *deployer.Releas
 	case s.text("plugin") != "" && !isBuiltByPlugin:
 		r.Unknown(d, "plugins are not run").FedBy(r.pathsIn(s.application)...)
 	case (isKustomized || isDirectory) && s.folder == "":
-		r.Unknown(d, "its path %s is not in this repository", s.Path).FedBy(r.pathsIn(s.application)...)
+		r.Unknown(d, "its path %s is not in this repository; if it is in another, list this file under exclude in the config, or pass --allow-incomplete", s.Path).FedBy(r.pathsIn(s.application)...)
 	case isKustomized:
 		objects, err = r.readKustomized(d, s, end)
 	case isDirectory:
