@@ -144,6 +144,9 @@ func (f *field) ofOther(m *machine, receiver any) any {
 			return target.FieldByIndex(member.Index).Interface()
 		}
 	case target.Kind() == reflect.Map && target.Type().Key() == stringType:
+		if f.call != nil {
+			m.failf(f.node, "%s is not a method but has arguments", f.name)
+		}
 		if entry := target.MapIndex(reflect.ValueOf(f.name)); entry.IsValid() {
 			return entry.Interface()
 		}
