@@ -125,7 +125,7 @@ func (f *field) ofOther(m *machine, receiver any) any {
 			})), f)
 		}
 	case Files:
-		if f.name == "Lines" && f.call != nil {
+		if f.name == "Lines" {
 			return m.invoke(linesOf(receiver), f)
 		}
 	}
