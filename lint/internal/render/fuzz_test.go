@@ -10,8 +10,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// unsteady matches what is random, reads the clock or the machine, prints Go's name for a type, or can take Helm's engine without limit.
-var unsteady = regexp.MustCompile(`rand|uuid|now|[aA]go|[dD]ate|gen[A-Z]|shuffle|keys|values|crypt|htpasswd|derive|getHost|%.{0,6}[pT#]|type|Capabilities[^.]|\d{4}|\de\d|[sS]et|merge|template|include|tpl|block`)
+// unsteady matches what is random, reads the clock or the machine, prints Go's name for a type or Helm's own objects, or can take Helm's engine without limit.
+var unsteady = regexp.MustCompile(`rand|uuid|now|[aA]go|[dD]ate|gen[A-Z]|shuffle|keys|values|crypt|htpasswd|derive|getHost|%.{0,6}[pT#]|type|Capabilities[^.]|\$[^\w.]|\d{4}|\de\d|[sS]et|merge|template|include|tpl|block`)
 
 func FuzzTheEmulatorPrintsWhatHelmDoes(f *testing.F) {
 	actions, err := os.ReadFile("testdata/actions.txt")
