@@ -63,9 +63,10 @@ func editable(step *evaluate.Step, m *merged, finding model.Finding) model.Locat
 
 // versionsWith returns the Helm versions under which a finding holds, and what sets them apart. A deployer brings its
 // own Helm, so there it tries other versions only if the declared ones differ, and only on the releases with a part in it.
+// It spares itself the other versions too for a finding that is not worth the time.
 func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause, err error) {
 	whole := m.result.Case
-	if !whole.Concurrent {
+	if !whole.Concurrent && (m.isWorthTime() || len(s.helms) < 2 || m.Item == nil) {
 		return s.allVersionsWith(m)
 	}
 	results, err := s.evaluateAll(whole)
@@ -73,6 +74,9 @@ func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause
 		found := r.Find(m.Identity)
 		return found == nil || found.Severity != m.Severity
 	})
+	if err == nil && len(results) < len(s.helms) && !whole.Concurrent {
+		return s.allVersionsWith(m)
+	}
 	if err == nil && len(results) < len(s.helms) && m.Severity != model.Note {
 		narrow := *m
 		if narrow.result, err = s.Evaluate(whole.Narrow(m.result.StepsBehind(m.Finding)), m.result.Helm); err != nil {

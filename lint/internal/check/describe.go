@@ -34,7 +34,7 @@ func report(s *session, base *evaluate.Result) error {
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
-		mended, err := m.mend(mender, !isDropped && (s.job.RepairsAll || m.isWorthRepair()))
+		mended, err := m.mend(mender, !isDropped && (s.job.RepairsAll || m.isWorthTime()))
 		if err != nil {
 			return err
 		}

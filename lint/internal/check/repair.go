@@ -26,8 +26,8 @@ const (
 	hugeChart  = 1_000_000
 )
 
-// isWorthRepair is false for a finding that fails no run, if its chart is large.
-func (m *merged) isWorthRepair() bool {
+// isWorthTime is false for a finding that fails no run, if its chart is large.
+func (m *merged) isWorthTime() bool {
 	size := 0
 	if loaded := m.result.Steps[m.Step].Source.Loaded.Chart; loaded != nil && len(m.neededKeys) == 0 {
 		for _, template := range loaded.Templates() {
