@@ -2,6 +2,11 @@
 // and what is deleted. Package timeline says what the deployer does and when, and this package what comes of it.
 //
 // Nothing is forgotten, so any question can be asked of any moment.
+//
+// Helm adopts only an object that is marked as its release's, which a hook and a file of crds/ are not. What leaves the
+// manifest is deleted by name unless its policy keeps it, and a claim goes only when no pod has it. An autoscaler, role
+// aggregation, a CA injector, a controller whose Role names the object, and kubectl scale each take a field, over which
+// Helm 4's apply then conflicts.
 package cluster
 
 import (

@@ -7,7 +7,7 @@ import (
 )
 
 // Profile is how a tool applies, waits, retries and takes ownership, with the switches that change that.
-// docs/deployers.md has the same table, with the source that each entry was read from.
+// docs/deployers.md has a summary, and says which entries were run and which were only read from a tool's source.
 type Profile struct {
 	defaults model.Method
 	switches []option

@@ -1,6 +1,18 @@
 // Package deployer holds what the readers of Flux's, Argo CD's and helmfile's files share: a declared
 // release, how each tool applies one, finding its chart and values, and ordering releases into stacks.
 // Each deployer's own reader is a package below this one. They read only through a workspace.
+//
+// Each reader lists all fields, options and annotations of its tool in its formats.go. It names a release and merges its
+// values, weakest first, as the tool does:
+//
+//   - Flux (HelmRelease v2, v2beta2, v2beta1): releaseName, else <targetNamespace>-<name>, else the name, cut and hashed
+//     above 53 characters. Values: valuesFiles, valuesFrom in its order, values.
+//   - Argo CD: helm.releaseName, else the Application's name. Values: valueFiles (also $ref/path and globs), valuesObject
+//     or else values, parameters, fileParameters. It reads .argocd-source files too.
+//   - helmfile: name. Values: values, secrets, set, setString, flags among args.
+//   - Fleet: releaseName, else the bundle's GitRepo and folder. Values: values, valuesFiles, those of the customization.
+//   - k3s, RKE2: the object's name. Values: valuesContent, values, the same of the HelmChartConfig, set.
+//   - kustomize: releaseName. Values: valuesFile, valuesInline (swapped by valuesMerge: merge), additionalValuesFiles.
 package deployer
 
 import (

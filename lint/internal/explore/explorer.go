@@ -3,6 +3,11 @@
 //
 // It tries two kinds of variant. A toggle or a choice is tried alone, with only what lets a template read it, since
 // many faults need something else to be absent. All other branches are reached together, in a few full variants.
+//
+// A blank key gets two items if it is a list, and two keys if it is a map. Without a documented example, its content is
+// a valid value of the Kubernetes field that it is named after or printed into. That field and the schema also suggest
+// the awkward values: a digest, a long or numeric tag, a tag that is no version, a named port, null, a zero, another
+// port, a second replica, a text that needs quotes, and the release's own namespace.
 package explore
 
 import (

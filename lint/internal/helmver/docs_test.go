@@ -14,13 +14,13 @@ const generatedFrom = "<!-- The rest is generated: go test ./lint/internal/helmv
 
 func tables() string {
 	var text strings.Builder
-	text.WriteString("\n## What changed\n\n| Versions | What they do | What the others do | Evidence | Emulation |\n|---|---|---|---|---|\n")
+	text.WriteString("\n## What changed\n\n| Versions | What only they do | Evidence |\n|---|---|---|\n")
 	for _, change := range Changes {
-		emulation := "exact"
+		emulation := ""
 		if change.Inexact {
-			emulation = "approximate"
+			emulation = " (approximate)"
 		}
-		fmt.Fprintf(&text, "| %s | %s | %s | %s | %s |\n", SpanOf(change.Trait, true), change.With, change.Without, change.Evidence, emulation)
+		fmt.Fprintf(&text, "| %s | %s%s | %s |\n", SpanOf(change.Trait, true), change.With, emulation, change.Evidence)
 	}
 	text.WriteString("\n## The Kubernetes version that `render` assumes\n\n| Versions | Kubernetes |\n|---|---|\n")
 	listed := map[int]bool{}
