@@ -9,9 +9,9 @@ else := ["spec", "jobTemplate", "spec", "template"] if item.object.kind == "Cron
 
 else := ["spec", "template"] if item.object.kind in {"DaemonSet", "Deployment", "Job", "ReplicaSet", "StatefulSet"}
 
-template(item) := object.get(item.body, template_path(item), {}) if item.object.kind != "Pod"
+template(item) := item.body if item.object.kind == "Pod"
 
-else := item.body
+else := object.get(item.body, template_path(item), {})
 
 # containers gives each container and init container with its path.
 containers(item) := [{"path": array.concat(path, ["spec", list, index]), "body": container} |

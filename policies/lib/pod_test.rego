@@ -11,3 +11,8 @@ test_a_container_has_its_path if {
 test_a_service_without_a_selector_selects_nothing if {
 	not pod.is_selected_by(sample.workload("Deployment", {}), sample.item("Service", "web", {"spec": {"selector": {}}}))
 }
+
+test_an_object_that_makes_no_pods_is_not_selected if {
+	service := sample.item("Service", "web", {"metadata": {"labels": {"app": "web"}}, "spec": {"selector": {"app": "web"}}})
+	not pod.is_selected_by(service, service)
+}

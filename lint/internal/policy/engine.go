@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"maps"
 	"reflect"
 	"slices"
@@ -25,9 +26,10 @@ type Engine struct {
 	disabled []string
 	own      map[string]model.Rule
 	whole    []wholeRule
-	// judged holds the findings for each item, by its key.
-	judged sync.Map
-	bodies bodyCache
+	objects  objectCache
+	// judged holds the findings for each item or set of objects, by its key. The mutex guards it.
+	judged map[string][]Finding
+	mutex  sync.RWMutex
 }
 
 // wholeRule is a rule that sees whole lists.
@@ -39,6 +41,8 @@ type wholeRule struct {
 	kinds []string
 	// onlyWith, if there are any, are the kinds of which it needs an object in order to report anything.
 	onlyWith []string
+	// trigger is nil for a rule of the user's.
+	trigger func() trigger
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
@@ -51,7 +55,7 @@ func newEngine(l *library, files []model.File, disabled []string) (*Engine, erro
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{library: l, disabled: disabled, own: own.rules, whole: slices.Clone(l.whole)}
+	e := &Engine{library: l, disabled: disabled, own: own.rules, whole: slices.Clone(l.whole), judged: map[string][]Finding{}}
 	if len(own.rules) > 0 {
 		compiled, err := compile(own.modules, true)
 		if err != nil {
@@ -82,40 +86,56 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 		Cluster facts.Cluster `json:"cluster"`
 	}{facts.Helm{ServerSideApply: input.Helm.ServerSideApply}, input.Cluster}
 	prefix := appendKey(make([]byte, 0, 1024), reflect.ValueOf(shared))
+	objects := e.objects.listOf(input.Objects)
+	// add judges one item. The function that converts it into a list is called only for a new one.
+	add := func(key []byte, group itemRules, convert func() *ast.Term) error {
+		found, err := e.once(key, func() ([]Finding, error) { return e.judgeItem(ctx, group, reflect.ValueOf(shared), convert()) })
+		findings = append(findings, found...)
+		return err
+	}
 	for g, group := range e.library.groups {
-		list := reflect.ValueOf(input).Elem().Field(group.field)
-		for i := range list.Len() {
-			key, item := append(prefix, byte(g)), list.Index(i)
-			if group.list != ObjectsPart {
-				key = appendKey(key, item)
-			} else if isOfKinds(input.Objects[i], group.kinds) {
-				key = appendObjectKey(key, input.Objects[i])
-			} else {
-				continue
-			}
-			known, ok := e.judged.Load(string(key))
-			if !ok || reuse.IsOff() {
-				var err error
-				if known, err = e.judgeItem(ctx, group.rules, reflect.ValueOf(shared), group.list, item); err != nil {
+		prefix := append(prefix, byte(g))
+		if group.list == ObjectsPart {
+			for object := range objects.ofKinds(group.kinds) {
+				if err := add(binary.AppendUvarint(prefix, object.number), group, func() *ast.Term { return e.objects.convert(object) }); err != nil {
 					return nil, err
 				}
-				e.judged.Store(string(key), known)
 			}
-			findings = append(findings, known.([]Finding)...)
+			continue
+		}
+		list := reflect.ValueOf(input).Elem().Field(group.field)
+		for i := range list.Len() {
+			if err := add(appendKey(prefix, list.Index(i)), group, func() *ast.Term { return ast.ArrayTerm(toAST(list.Index(i))) }); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return findings, nil
 }
 
-// judgeItem runs some rules on an input that has only the shared parts, and one item in one list.
-func (e *Engine) judgeItem(ctx context.Context, rules []*source, shared reflect.Value, list string, item reflect.Value) (findings []Finding, err error) {
-	if len(rules) == 0 {
-		return nil, nil
+// once calls judge unless the findings for its key are known.
+func (e *Engine) once(key []byte, judge func() ([]Finding, error)) ([]Finding, error) {
+	e.mutex.RLock()
+	findings, isKnown := e.judged[string(key)]
+	e.mutex.RUnlock()
+	if isKnown && !reuse.IsOff() {
+		return findings, nil
 	}
+	findings, err := judge()
+	if err == nil {
+		e.mutex.Lock()
+		defer e.mutex.Unlock()
+		e.judged[string(key)] = findings
+	}
+	return findings, err
+}
+
+// judgeItem runs a group of rules on an input that has only the shared parts, and a list of one item.
+func (e *Engine) judgeItem(ctx context.Context, group itemRules, shared reflect.Value, list *ast.Term) (findings []Finding, err error) {
 	input := toAST(shared).Value.(ast.Object)
-	input.Insert(ast.StringTerm(list), ast.ArrayTerm(e.bodies.convert(item)))
-	for _, rule := range rules {
-		if !rule.trigger.holds(input) || slices.Contains(e.disabled, rule.id) {
+	input.Insert(ast.StringTerm(group.list), list)
+	for _, rule := range group.rules {
+		if !mayReport(rule.trigger, input) || slices.Contains(e.disabled, rule.id) {
 			continue
 		}
 		compiled, err := rule.program()
@@ -131,17 +151,23 @@ func (e *Engine) judgeItem(ctx context.Context, rules []*source, shared reflect.
 	return findings, nil
 }
 
+// mayReport is false if a rule has a trigger, and the input does not meet it.
+func mayReport(trigger func() trigger, input ast.Value) bool {
+	return trigger == nil || reuse.IsOff() || trigger().holds(input)
+}
+
 // JudgeWhole returns the findings of the rules that see whole lists. If objects are missing from
 // the input, it leaves out the rules that could fire because of that, and returns their IDs.
 func (e *Engine) JudgeWhole(ctx context.Context, input *facts.Input, lacksObjects bool) (findings []Finding, leftOut []string, err error) {
+	objects, hooks := e.objects.listOf(input.Objects), e.objects.listOf(input.OtherHooks)
 	for _, rule := range e.whole {
 		var found []Finding
 		if len(rule.onlyWith) > 0 {
-			found, err = e.judgeEachRelease(ctx, rule, *input)
+			found, err = e.judgeEachRelease(ctx, rule, input, objects, hooks)
 		} else if lacksObjects && rule.seesAbsence() {
 			leftOut = append(leftOut, rule.id)
 		} else {
-			found, err = e.judgeLists(ctx, rule, *input)
+			found, err = e.judgeLists(ctx, rule, input, chosenObjects{slices.Collect(objects.ofKinds(rule.kinds)), slices.Collect(hooks.ofKinds(nil))})
 		}
 		if err != nil {
 			return nil, nil, err
@@ -156,12 +182,19 @@ func (rule wholeRule) seesAbsence() bool {
 	return err == nil && compiled.usageOf(rule.id).seesAbsence
 }
 
-func (e *Engine) judgeLists(ctx context.Context, rule wholeRule, input facts.Input) ([]Finding, error) {
+// chosenObjects are what a rule gets as the input's objects and other hooks.
+type chosenObjects struct{ applied, hooks []*knownObject }
+
+func (e *Engine) judgeLists(ctx context.Context, rule wholeRule, input *facts.Input, objects chosenObjects) ([]Finding, error) {
+	converted := e.inputFor(rule, input, objects)
+	if !mayReport(rule.trigger, converted) {
+		return nil, nil
+	}
 	compiled, err := rule.program()
 	if err != nil {
 		return nil, err
 	}
-	found, err := e.run(ctx, compiled, rule.id, e.inputFor(rule, input))
+	found, err := e.run(ctx, compiled, rule.id, converted)
 	for i := range found {
 		found[i].Whole = true
 	}
@@ -170,59 +203,57 @@ func (e *Engine) judgeLists(ctx context.Context, rule wholeRule, input facts.Inp
 
 // judgeEachRelease runs a built-in rule that compares the objects of some kinds, once for each distinct set that the
 // declared steps of a release have. Its `absence` says what becomes of a finding if objects are missing.
-func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input facts.Input) (findings []Finding, err error) {
-	byRelease := func(objects []facts.Object) map[string][]facts.Object {
-		sorted := map[string][]facts.Object{}
-		for _, object := range objects {
-			if object.Step.Declared && isOfKinds(object, rule.kinds) {
-				sorted[object.Object.Release] = append(sorted[object.Object.Release], object)
-			}
-		}
-		return sorted
-	}
-	applied, hooks := byRelease(input.Objects), map[string][]facts.Object{}
-	if rule.reads.has(OtherHooksPart) {
-		hooks = byRelease(input.OtherHooks)
-	}
-	for _, release := range slices.Sorted(maps.Keys(applied)) {
-		input.Objects, input.OtherHooks = applied[release], hooks[release]
-		all := slices.Concat(input.Objects, input.OtherHooks)
-		if !slices.ContainsFunc(all, func(o facts.Object) bool { return isOfKinds(o, rule.onlyWith) }) {
+func (e *Engine) judgeEachRelease(ctx context.Context, rule wholeRule, input *facts.Input, objects, hooks objectList) (findings []Finding, err error) {
+	byRelease := map[string]*chosenObjects{}
+	for object := range objects.ofKinds(rule.kinds) {
+		if !object.step.Declared {
 			continue
 		}
-		key := []byte(rule.id)
-		for _, object := range all {
-			key = appendObjectKey(key, object)
+		if byRelease[object.ref.Release] == nil {
+			byRelease[object.ref.Release] = &chosenObjects{}
 		}
-		known, ok := e.judged.Load(string(key))
-		if !ok || reuse.IsOff() {
-			found, err := e.judgeLists(ctx, rule, input)
-			if err != nil {
-				return nil, err
-			}
-			known, _ = e.judged.LoadOrStore(string(key), found)
+		chosen := byRelease[object.ref.Release]
+		chosen.applied = append(chosen.applied, object)
+	}
+	for hook := range hooks.ofKinds(rule.kinds) {
+		if chosen := byRelease[hook.ref.Release]; chosen != nil && hook.step.Declared && rule.reads.has(OtherHooksPart) {
+			chosen.hooks = append(chosen.hooks, hook)
 		}
-		findings = append(findings, known.([]Finding)...)
+	}
+	for _, release := range slices.Sorted(maps.Keys(byRelease)) {
+		chosen := *byRelease[release]
+		key, hasWantedKind := []byte(rule.id+" "), false
+		for _, object := range slices.Concat(chosen.applied, chosen.hooks) {
+			key = binary.AppendUvarint(key, object.number)
+			hasWantedKind = hasWantedKind || slices.Contains(rule.onlyWith, object.ref.Kind)
+		}
+		if !hasWantedKind {
+			continue
+		}
+		found, err := e.once(key, func() ([]Finding, error) { return e.judgeLists(ctx, rule, input, chosen) })
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
 	}
 	return findings, nil
 }
 
 // inputFor converts the parts of the input that a rule reads.
-func (e *Engine) inputFor(rule wholeRule, input facts.Input) ast.Object {
-	if len(rule.kinds) > 0 {
-		input.Objects = slices.DeleteFunc(slices.Clone(input.Objects), func(o facts.Object) bool { return !isOfKinds(o, rule.kinds) })
-	}
-	converted := ast.NewObject()
-	for field, value := range reflect.ValueOf(input).Fields() {
-		if name := field.Tag.Get("json"); value.Kind() != reflect.Slice || rule.reads.has(name) {
-			converted.Insert(ast.StringTerm(name), e.bodies.convert(value))
+func (e *Engine) inputFor(rule wholeRule, input *facts.Input, objects chosenObjects) ast.Object {
+	converted, fields := ast.NewObject(), reflect.ValueOf(input).Elem()
+	for i, name := range fieldNames(fields.Type()) {
+		switch part := string(name.Value.(ast.String)); {
+		case fields.Field(i).Kind() == reflect.Slice && !rule.reads.has(part):
+		case part == ObjectsPart:
+			converted.Insert(name, e.objects.convert(objects.applied...))
+		case part == OtherHooksPart:
+			converted.Insert(name, e.objects.convert(objects.hooks...))
+		default:
+			converted.Insert(name, toAST(fields.Field(i)))
 		}
 	}
 	return converted
-}
-
-func isOfKinds(object facts.Object, kinds []string) bool {
-	return len(kinds) == 0 || slices.Contains(kinds, object.Object.Kind)
 }
 
 // run evaluates one rule of a program, and fills each finding in from its METADATA.

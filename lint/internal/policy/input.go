@@ -9,8 +9,6 @@ import (
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-
-	"github.com/chartguard/chartguard/lint/internal/facts"
 )
 
 // toAST converts facts for Rego. A list that is nil becomes an empty one.
@@ -64,50 +62,6 @@ func fieldNames(t reflect.Type) []*ast.Term {
 	}
 	knownFieldNames.Store(t, names)
 	return names
-}
-
-// bodyCache converts each object's body once. Cases that render an object alike share its body.
-type bodyCache struct{ terms sync.Map }
-
-// convertedBody holds on to the body, so that no other can get its address.
-type convertedBody struct {
-	body map[string]any
-	term *ast.Term
-}
-
-// convert is toAST for a part of the input, or for an item of one.
-func (c *bodyCache) convert(value reflect.Value) *ast.Term {
-	switch typed := value.Interface().(type) {
-	case []facts.Object:
-		items := make([]*ast.Term, len(typed))
-		for i := range items {
-			items[i] = c.convert(value.Index(i))
-		}
-		return ast.ArrayTerm(items...)
-	case facts.Object:
-		key := string(appendObjectKey(nil, typed))
-		if known, ok := c.terms.Load(key); ok {
-			return known.(*ast.Term)
-		}
-		body := reflect.ValueOf(typed.Body)
-		known, ok := c.terms.Load(body.Pointer())
-		if !ok {
-			known, _ = c.terms.LoadOrStore(body.Pointer(), convertedBody{typed.Body, toAST(body)})
-		}
-		term := ast.ObjectTerm(
-			ast.Item(ast.InternedTerm("object"), toAST(reflect.ValueOf(typed.Object))),
-			ast.Item(ast.InternedTerm("step"), toAST(reflect.ValueOf(typed.Step))),
-			ast.Item(ast.InternedTerm("body"), known.(convertedBody).term))
-		c.terms.Store(key, term)
-		return term
-	}
-	return toAST(value)
-}
-
-// appendObjectKey is appendKey for an object, whose body it knows by its address.
-func appendObjectKey(key []byte, object facts.Object) []byte {
-	key = appendKey(appendKey(key, reflect.ValueOf(object.Object)), reflect.ValueOf(object.Step))
-	return binary.AppendUvarint(key, uint64(reflect.ValueOf(object.Body).Pointer()))
 }
 
 // appendKey spells a fact out, so that equal facts, and only those, have equal keys.

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"hash/crc32"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -16,15 +18,22 @@ import (
 type trigger struct {
 	All []trigger `json:"all,omitempty"`
 	Any []trigger `json:"any,omitempty"`
-	// Path leads from the top of the input to the values of which one must pass the test. "*" is any item.
+	// Path leads from the top of the input to the values of which one must pass the test. "*" is any item,
+	// and "(pod)" is the body of a Pod or the pod template of a workload.
 	Path []literal `json:"path,omitempty"`
-	// Test is "defined", "true", or the name of OPA's function that compares with Values.
+	// Test is "defined", "true", or the name of OPA's function that compares with Values or finds the one in a text.
 	Test    string    `json:"test,omitempty"`
 	Values  []literal `json:"values,omitempty"`
 	Negated bool      `json:"negated,omitempty"`
 }
 
-const anyItem = ast.String("*")
+const (
+	anyItem = ast.String("*")
+	podPart = ast.String("(pod)")
+)
+
+// podPaths lead from a body to each place where `template` of lib/pod.rego may find the pod.
+var podPaths = [][]string{{}, {"spec", "template"}, {"spec", "jobTemplate", "spec", "template"}}
 
 // literal is a term that is written as plain JSON.
 type literal struct{ *ast.Term }
@@ -49,14 +58,15 @@ type derivedTrigger struct {
 //go:embed triggers.json
 var triggersText []byte
 
-var derivedTriggers = sync.OnceValue(func() (byRule map[string]derivedTrigger) {
+var derivedTriggers = sync.OnceValue(func() (byRule map[string]json.RawMessage) {
 	_ = json.Unmarshal(triggersText, &byRule) // Without them every rule runs.
 	return byRule
 })
 
 // triggerOf returns a trigger that always holds if the rule is new, or has been edited.
 func triggerOf(id, text string) trigger {
-	if derived := derivedTriggers()[id]; derived.Checksum == crc32.ChecksumIEEE([]byte(text)) {
+	var derived derivedTrigger
+	if json.Unmarshal(derivedTriggers()[id], &derived) == nil && derived.Checksum == crc32.ChecksumIEEE([]byte(text)) {
 		return derived.Trigger
 	}
 	return trigger{}
@@ -72,11 +82,14 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 	if len(path) == 0 {
 		return t.passes(value) != t.Negated
 	}
+	if path[0].Value == podPart {
+		return slices.ContainsFunc(podPaths, func(steps []string) bool { return t.holdsBelow(follow(value, steps), path[1:]) })
+	}
 	isAny := path[0].Value == anyItem
 	switch container := value.(type) {
 	case ast.String:
 		// count takes a text for a list of its letters.
-		return isAny || t.Negated
+		return isAny && len(path) == 1 || t.Negated
 	case *ast.Array:
 		for i := 0; isAny && i < container.Len(); i++ {
 			if t.holdsBelow(container.Elem(i).Value, path[1:]) {
@@ -95,6 +108,18 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 	return t.Negated
 }
 
+// follow returns null if a step leads nowhere.
+func follow(value ast.Value, steps []string) ast.Value {
+	for _, step := range steps {
+		object, isObject := value.(ast.Object)
+		if !isObject || object.Get(ast.StringTerm(step)) == nil {
+			return ast.Null{}
+		}
+		value = object.Get(ast.StringTerm(step)).Value
+	}
+	return value
+}
+
 func (t trigger) holdsInAny(object ast.Object, path []literal) bool {
 	return object.Until(func(_, item *ast.Term) bool { return t.holdsBelow(item.Value, path) })
 }
@@ -105,8 +130,26 @@ func (t trigger) passes(value ast.Value) bool {
 		return true
 	case "true":
 		return value != ast.Boolean(false)
+	case ast.Contains.Name, ast.RegexMatch.Name:
+		text, isText := value.(ast.String)
+		wanted := string(t.Values[0].Value.(ast.String))
+		if t.Test == ast.Contains.Name {
+			return isText && strings.Contains(string(text), wanted)
+		}
+		return isText && patternOf(wanted).MatchString(string(text))
 	}
 	return slices.ContainsFunc(t.Values, func(other literal) bool { return comparisons[t.Test](value.Compare(other.Value)) })
+}
+
+var knownPatterns sync.Map
+
+// patternOf compiles a regular expression of a built-in rule, which that rule's tests have shown to be valid.
+func patternOf(text string) *regexp.Regexp {
+	known, isKnown := knownPatterns.Load(text)
+	if !isKnown {
+		known, _ = knownPatterns.LoadOrStore(text, regexp.MustCompile(text))
+	}
+	return known.(*regexp.Regexp)
 }
 
 // comparisons say, by the names of OPA's functions, whether the order of two values passes.

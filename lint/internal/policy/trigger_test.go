@@ -23,29 +23,29 @@ type deriver struct {
 	bound map[ast.Var][]literal
 }
 
+// containerPart ends the path of an item of `pod.containers`, which has the container itself under "body".
+const containerPart = ast.String("(container)")
+
 // anyOf returns what one of the definitions of a name needs, given some arguments.
 func (d deriver) anyOf(name string, arguments []*ast.Term) trigger {
 	var choices []trigger
-	for _, rule := range d.module.Rules {
-		if rule.Head.Ref().String() != name {
+	for _, first := range d.module.Rules {
+		if first.Head.Ref().String() != name {
 			continue
 		}
-		inner := deriver{d.module, map[ast.Var][]literal{"input": {}}}
-		for i, parameter := range rule.Head.Args {
-			if variable, isVar := parameter.Value.(ast.Var); isVar && i < len(arguments) {
-				inner.bound[variable] = d.pathOf(arguments[i])
+		for rule := first; rule != nil; rule = rule.Else {
+			inner := deriver{d.module, map[ast.Var][]literal{"input": {}}}
+			for i, parameter := range first.Head.Args {
+				if variable, isVar := parameter.Value.(ast.Var); isVar && i < len(arguments) {
+					inner.bound[variable] = d.pathOf(arguments[i])
+				}
 			}
-		}
-		var all []trigger
-		for _, expression := range rule.Body {
-			if need := inner.needOf(expression); need.Path != nil || need.All != nil || need.Any != nil {
-				all = append(all, need)
+			all := inner.needsOf(rule)
+			if len(all) == 0 || rule.Default {
+				return trigger{}
 			}
+			choices = append(choices, trigger{All: all})
 		}
-		if all == nil || rule.Else != nil || rule.Default {
-			return trigger{}
-		}
-		choices = append(choices, trigger{All: all})
 	}
 	if len(choices) == 1 {
 		return choices[0]
@@ -53,30 +53,97 @@ func (d deriver) anyOf(name string, arguments []*ast.Term) trigger {
 	return trigger{Any: choices}
 }
 
+// needsOf lists what the body and the head of one definition need, but for the paths that a longer one passes through.
+func (d deriver) needsOf(rule *ast.Rule) []trigger {
+	var all []trigger
+	for _, expression := range rule.Body {
+		all = append(all, d.needOf(expression))
+	}
+	all = slices.Concat(all, d.needsOfValue(rule.Head.Key), d.needsOfValue(rule.Head.Value))
+	return slices.DeleteFunc(slices.Clone(all), func(need trigger) bool {
+		if need.Path == nil {
+			return need.All == nil && need.Any == nil
+		}
+		return need.Path[len(need.Path)-1].Value == containerPart || need.Test == "defined" && slices.ContainsFunc(all, func(other trigger) bool {
+			return !other.Negated && len(other.Path) > len(need.Path) && fmt.Sprint(other.Path[:len(need.Path)]) == fmt.Sprint(need.Path)
+		})
+	})
+}
+
+// needsOfValue lists what a term needs in order to have a value. A comprehension always has one.
+func (d deriver) needsOfValue(term *ast.Term) (needs []trigger) {
+	if term == nil {
+		return nil
+	}
+	switch value := term.Value.(type) {
+	case ast.Call:
+		needs = append(needs, d.anyOf(value[0].String(), value[1:]))
+		for _, argument := range value[1:] {
+			needs = append(needs, d.needsOfValue(argument)...)
+		}
+	case *ast.Array:
+		value.Foreach(func(item *ast.Term) { needs = append(needs, d.needsOfValue(item)...) })
+	case ast.Object:
+		value.Foreach(func(_, item *ast.Term) { needs = append(needs, d.needsOfValue(item)...) })
+	}
+	return needs
+}
+
 // pathOf returns nil for a term that is no plain part of the input.
-func (d deriver) pathOf(term *ast.Term) []literal {
+func (d deriver) pathOf(term *ast.Term) []literal { return d.follow(term, false) }
+
+// somePathOf is pathOf for a term that must have a value. Any item may then stand for a key that is a variable.
+func (d deriver) somePathOf(term *ast.Term) []literal { return d.follow(term, true) }
+
+func (d deriver) follow(term *ast.Term, takesVariables bool) []literal {
 	switch value := term.Value.(type) {
 	case ast.Var:
 		return d.bound[value]
+	case ast.Call:
+		if value[0].String() == "pod.template" {
+			return extended(d.pathOf(value[1]), "body", podPart)
+		}
 	case ast.Ref:
 		path := d.pathOf(value[0])
 		for _, step := range value[1:] {
-			if _, isText := step.Value.(ast.String); path == nil || !isText || step.Value == anyItem {
+			name, isText := step.Value.(ast.String)
+			switch isContainer := len(path) > 0 && path[len(path)-1].Value == containerPart; {
+			case isContainer && name == "body":
+				path = path[:len(path)-1]
+			case isContainer || name == anyItem || name == podPart || !isText && !takesVariables:
 				return nil
+			case isText:
+				path = extended(path, name)
+			default:
+				path = extended(path, anyItem)
 			}
-			path = append(slices.Clip(path), literal{step})
 		}
 		return path
 	}
 	return nil
 }
 
+// extended leaves a path that is not known as it is.
+func extended(path []literal, steps ...ast.String) []literal {
+	for _, step := range steps {
+		if path != nil {
+			path = append(slices.Clip(path), literal{ast.NewTerm(step)})
+		}
+	}
+	return path
+}
+
 // bindItem makes a variable stand for an item of a collection, which must then have one.
 func (d deriver) bindItem(variable, collection *ast.Term) trigger {
-	path := d.pathOf(collection)
-	if path != nil {
-		path = append(slices.Clip(path), literal{ast.NewTerm(anyItem)})
+	path := extended(d.somePathOf(collection), anyItem)
+	if call, isCall := collection.Value.(ast.Call); isCall && call[0].String() == "pod.containers" {
+		path = extended(d.pathOf(call[1]), "body", podPart, "spec", anyItem, anyItem, containerPart)
 	}
+	return d.bind(variable, path)
+}
+
+// bind makes a variable stand for what is at a path, which must then be there.
+func (d deriver) bind(variable *ast.Term, path []literal) trigger {
 	if name, isVar := variable.Value.(ast.Var); isVar {
 		d.bound[name] = path
 	}
@@ -115,8 +182,18 @@ func (d deriver) needOfCall(name string, arguments []*ast.Term, negated bool) tr
 			return trigger{Path: d.pathOf(arguments[0]), Test: name, Values: []literal{{arguments[1]}}, Negated: negated}
 		}
 	}
-	if negated {
+	switch {
+	case negated:
 		return trigger{}
+	case name == ast.Assign.Name:
+		if call, isCall := arguments[1].Value.(ast.Call); isCall && d.pathOf(arguments[1]) == nil {
+			return d.anyOf(call[0].String(), call[1:])
+		}
+		return d.bind(arguments[0], d.somePathOf(arguments[1]))
+	case name == ast.Contains.Name && ast.IsScalar(arguments[1].Value):
+		return trigger{Path: d.somePathOf(arguments[0]), Test: name, Values: []literal{{arguments[1]}}}
+	case name == ast.RegexMatch.Name && ast.IsScalar(arguments[0].Value):
+		return trigger{Path: d.somePathOf(arguments[1]), Test: name, Values: []literal{{arguments[0]}}}
 	}
 	return d.anyOf(name, arguments)
 }
@@ -131,7 +208,7 @@ func derive(t *testing.T, text string) trigger {
 func TestTriggersAreThoseOfTheRules(t *testing.T) {
 	lines := map[string]string{}
 	for _, s := range builtIn().sources {
-		if len(s.each) > 0 {
+		if s.id != "" {
 			text, err := json.Marshal(derivedTrigger{crc32.ChecksumIEEE([]byte(s.text)), derive(t, s.text)})
 			testfiles.Must(t, err)
 			lines[s.id] = fmt.Sprintf("%q: %s", s.id, text)
@@ -158,11 +235,35 @@ func TestATriggerFailsOnlyWhereItsRuleMust(t *testing.T) {
 		`pod.after >= 3`: true, `pod.after > 3`: false, `pod.after < 3`: false,
 		`some _ in pod.ports`: false, `count(pod.ports) > 0`: false, `count(pod.ports) == 0`: true, `count(pod.kind) > 0`: true, `some _, v in pod.labels; v == "b"`: true,
 		`is_pod(pod)`: false, `not is_pod(pod)`: true, `runs(pod)`: true, `falls_back(pod)`: true, `startswith(pod.kind, "x")`: true,
+		`contains(pod.kind, "o")`: true, `contains(pod.kind, "x")`: false, `not contains(pod.kind, "o")`: true, `contains(pod.after, "3")`: false,
+		`regex.match("^J", pod.kind)`: true, `regex.match("^P", pod.kind)`: false,
+		`kind := pod.kind; kind == "Pod"`: false, `paused := pod.paused`: true, `x := pod.missing`: false, `x := falls_back(pod)`: true, `x := is_pod(pod)`: false,
+		`some k in ["a"]; v := pod.labels[k]; v == "b"`: true, `some k in ["a"]; v := pod.labels[k]; v == "c"`: false, `some k in ["x"]; not pod.labels[k]`: true,
+		`x := [1 | is_pod(pod)]`: true, `either(pod)`: true, `neither(pod)`: false,
 	} {
 		text := "package p\nreport contains 1 if { some pod in input.pods; " + body + " }\n" +
-			`is_pod(p) if p.kind == "Pod"` + "\nruns(p) if is_pod(p)\nruns(p) if p.after == 3\nfalls_back(p) if p.paused\nelse := true"
+			`is_pod(p) if p.kind == "Pod"` + "\nruns(p) if is_pod(p)\nruns(p) if p.after == 3\nfalls_back(p) if p.paused\nelse := true" +
+			"\neither(p) if p.paused\nelse if p.after == 3\nneither(p) if p.paused\nelse if p.after == 4"
 		if got := derive(t, text).holds(input); got != want {
 			t.Errorf("%s: the trigger holds: %t, want %t", body, got, want)
+		}
+	}
+}
+
+// A trigger stands in for the helpers of lib/pod.rego, so it must find a pod wherever those do.
+func TestATriggerFindsThePodOfEachKind(t *testing.T) {
+	const pod = `{"spec": {"initContainers": [{"name": "c", "env": [{"name": "A", "value": "%s"}, {"name": "B"}]}]}}`
+	rule := builtIn().find("name/unexpanded-variable")
+	compiled, err := rule.program()
+	testfiles.Must(t, err)
+	for kind, body := range map[string]string{
+		"Pod": pod, "Deployment": `{"spec": {"template": ` + pod + `}}`, "CronJob": `{"spec": {"jobTemplate": {"spec": {"template": ` + pod + `}}}}`,
+	} {
+		for value, want := range map[string]bool{"$(B)": true, "plain": false} {
+			input := ast.MustParseTerm(fmt.Sprintf(`{"objects": [{"object": {"kind": %q, "name": "a"}, "step": {"declared": true}, "body": `+body+`}]}`, kind, value)).Value
+			findings, err := compiled.run(t.Context(), rule.id, input)
+			testfiles.Must(t, err)
+			testfiles.Equal(t, []bool{want, want}, []bool{len(findings) > 0, rule.trigger().holds(input)})
 		}
 	}
 }
