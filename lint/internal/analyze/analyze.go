@@ -134,7 +134,7 @@ func refs(items ...*timeline.Item) []facts.Ref {
 
 // Objects returns some items with their bodies.
 func Objects(items []*timeline.Item) []facts.Object {
-	var objects []facts.Object
+	objects := make([]facts.Object, 0, len(items))
 	for _, item := range items {
 		body := item.Body
 		if item.Phase == timeline.PhaseCRDs {

@@ -113,6 +113,9 @@ func binds(binding *timeline.Item, namespace, account string) bool {
 
 func allows(role *timeline.Item, access Access) bool {
 	resource, _, _ := strings.Cut(access.Resource, "/")
+	if listed := role.RuleLists(); resource == access.Resource && !listed[[2]string{"resources", resource}] && !listed[[2]string{"resources", "*"}] {
+		return false
+	}
 	var rules []rbacv1.PolicyRule
 	for _, written := range role.Get("rules").Items() {
 		rule := rbacv1.PolicyRule{Resources: written.Get("resources").List()}

@@ -171,11 +171,11 @@ func TestAFeatureInABranchThatNeverRunsStopsAnOlderHelm(t *testing.T) {
 
 func TestAnAbridgedTemplateKeepsOnlyWhatHasRun(t *testing.T) {
 	const text = `{{ if .Values.on }}the branch that is taken{{ else }}the branch that is not taken{{ end }}` +
-		`{{ define "unused" }}a helper that nothing calls{{ end }}`
+		"{{ define \"unused\" }}a helper that nothing calls,\non two lines{{ end }}"
 	c := newTestChart(model.Limits{}, map[string]string{"a": text})
 	course := CourseOf(c.render(t, Request{Values: map[string]any{"on": true}}))
 	abridged, _ := c.set.library.Abridged([]byte(text), course)
-	if want := `{{ if .Values.on }}the branch that is taken{{ else }}{{fail ""}}{{ end }}{{ define "unused" }}{{fail ""}}{{ end }}`; string(abridged) != want {
+	if want := `{{ if .Values.on }}the branch that is taken{{ else }}{{fail "not emulated"}}{{ end }}{{ define "unused" }}{{fail "not emulated"` + "\n}}{{ end }}"; string(abridged) != want {
 		t.Errorf("got %s", abridged)
 	}
 	if whole, replaced := c.set.library.Abridged([]byte(text), nil); replaced || string(whole) != text {

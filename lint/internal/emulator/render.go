@@ -110,13 +110,20 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 	m.state(s.library.inputs.root).value = contexts[s.root]
 
 	outputs := make([]*Output, 0, len(s.files))
+	// Most files are not run, so one map serves as .Template of those of a scope until a template may have got hold of it.
+	var template chartutil.Values
+	var templateOf *Scope
 	for _, f := range s.files {
 		if f.partial {
 			continue
 		}
 		// The context keeps this for whoever is handed it later, as a parent is through .Subcharts.
 		context := contexts[f.scope]
-		context["Template"] = chartutil.Values{"Name": f.name, "BasePath": f.scope.Dir + "/templates"}
+		if templateOf != f.scope {
+			template, templateOf = chartutil.Values{"BasePath": f.scope.Dir + "/templates"}, f.scope
+			context["Template"] = template
+		}
+		template["Name"] = f.name
 		if request.Only != nil && !request.Only(f.name) {
 			continue
 		}
@@ -128,7 +135,7 @@ func (s *Set) Render(request Request) ([]*Output, error) {
 			}
 		}
 		output, err := m.runFile(f, context, traced)
-		outputs = append(outputs, output)
+		outputs, templateOf = append(outputs, output), nil
 		if err != nil {
 			return outputs, err
 		}

@@ -1,7 +1,9 @@
 package emulator
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -53,11 +55,12 @@ func CourseOf(outputs []*Output) *Course {
 }
 
 // offCourse stands for a body that the emulator has not run. An engine that does run it stops, and so cannot agree.
-const offCourse = `{{fail ""}}`
+// The gap takes the body's line ends.
+const offCourse = `{{fail "not emulated"%s}}`
 
 // Abridged returns a template that Helm's engine runs far sooner. Its costly key functions are replaced in the text,
-// since Helm 3's engine cannot be given other functions. So is each body that is off a course. With a nil course,
-// every line stays in its place.
+// since Helm 3's engine cannot be given other functions. So is each body that is off a course, unless that
+// is nil. Every line stays in its place, so that an error names the right one.
 func (l *Library) Abridged(text []byte, course *Course) (_ []byte, replaced bool) {
 	type replacement struct {
 		start, end int
@@ -69,7 +72,8 @@ func (l *Library) Abridged(text []byte, course *Course) (_ []byte, replaced bool
 		replacements = append(replacements, replacement{int(call.Pos), int(call.Pos) + len(call.Ident), standIns[call.Ident]})
 	}
 	for _, body := range p.bodiesOff(course) {
-		replacements = append(replacements, replacement{body.Start, body.End, offCourse})
+		lineEnds := strings.Repeat("\n", bytes.Count(text[body.Start:body.End], []byte("\n")))
+		replacements = append(replacements, replacement{body.Start, body.End, fmt.Sprintf(offCourse, lineEnds)})
 	}
 	if len(replacements) == 0 {
 		return text, false

@@ -51,13 +51,13 @@ func CheckWithHelm(emulated *Rendered) Engine {
 	}
 }
 
-// courseOf returns what the emulator has run of the files that the request wants. It is nil for a render that has
-// stopped, since Helm's error must then name the same line.
+// courseOf returns what the emulator has run of the files that the request wants, or nil if it has run nothing.
 func (r *Rendered) courseOf(emulated *Rendered) *emulator.Course {
-	if len(emulated.Faults) > 0 || len(emulated.Outputs) == 0 || reuse.IsOff() {
+	outputs := slices.Concat(emulated.Outputs, emulated.Failed)
+	if len(outputs) == 0 || len(emulated.Faults) > len(emulated.Failed) || reuse.IsOff() {
 		return nil
 	}
-	return emulator.CourseOf(slices.DeleteFunc(slices.Clone(emulated.Outputs), func(output *emulator.Output) bool {
+	return emulator.CourseOf(slices.DeleteFunc(outputs, func(output *emulator.Output) bool {
 		return r.Request.Only != nil && !r.Request.Only[output.Name]
 	}))
 }

@@ -19,7 +19,16 @@ func (r *reviewer) checkMistakes(all bool) {
 	if !all && len(r.prepared.Given) == 0 {
 		return
 	}
+	// A chart has thousands of possible mistakes, and a user gives a few keys.
+	var givenKeys map[*outline.Key]bool
+	if !all {
+		givenKeys = map[*outline.Key]bool{}
+		addKeysOf(givenKeys, chart.Outline().Values, r.prepared.Given)
+	}
 	for _, mistake := range chart.Outline().Mistakes {
+		if !all && !givenKeys[mistake.Subject] {
+			continue
+		}
 		key := mistake.Key()
 		given, isGiven := key.Lookup(r.prepared.Given)
 		if !all && (key == nil || !isGiven) || r.isHarmlessByDefault(mistake) {
@@ -30,6 +39,17 @@ func (r *reviewer) checkMistakes(all bool) {
 		}
 		if (all || problem.ByUser) && chart.IsOwnFile(problem.Place.File) && r.bearsOut(mistake, &problem) && !slices.Contains(r.found, problem) {
 			r.found = append(r.found, problem)
+		}
+	}
+}
+
+// addKeysOf adds a key of the outline, and those below it that a tree of values has.
+func addKeysOf(keys map[*outline.Key]bool, key *outline.Key, tree any) {
+	keys[key] = true
+	entries, _ := tree.(map[string]any)
+	for name, value := range entries {
+		if child := key.Children[name]; child != nil {
+			addKeysOf(keys, child, value)
 		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 // Bytes that are not text stay as they are, for the file's parser to refuse.
 func Decode(data []byte) string {
 	// These decoders replace what they cannot read, and so never fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
 // Open is Decode for a file that is to be edited. It keeps the ends of the lines, and returns the function that gives
