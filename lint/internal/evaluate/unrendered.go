@@ -50,7 +50,7 @@ func (u unrendered) LeavesToUser(name string, kinds ...string) bool {
 		text := u.Prepared.Chart.Text(output.Path)
 		written := countKinds(text, kinds)
 		// A template that would also make pods is that of a whole component.
-		if written == 0 || written <= countKinds([]byte(output.Text), kinds) || bytes.Contains(text, []byte("containers:")) || !mayName(string(text), name) {
+		if written == 0 || written <= countKinds([]byte(output.Text), kinds) || bytes.Contains(text, []byte("containers:")) || !mayName(text, name) {
 			continue
 		}
 		for _, hint := range output.Hints {
@@ -65,13 +65,21 @@ func (u unrendered) LeavesToUser(name string, kinds ...string) bool {
 	return false
 }
 
-// ownName matches the line that names an object, and takes the literal text with which that ends.
-var ownName = regexp.MustCompile(`(?m)^  name: .*?([\w.-]*)["']?\s*$`)
+// literalEnd takes the literal text with which a line ends.
+var literalEnd = regexp.MustCompile(`([\w.-]*)["']?\s*$`)
 
 // mayName reports whether a template could give an object a name.
-func mayName(template, name string) bool {
-	lines := ownName.FindAllStringSubmatch(template, -1)
-	return len(lines) == 0 || slices.ContainsFunc(lines, func(line []string) bool { return strings.HasSuffix(name, line[1]) })
+func mayName(template []byte, name string) bool {
+	hasName := false
+	for line := range bytes.Lines(template) {
+		if written, isName := bytes.CutPrefix(line, []byte("  name: ")); isName {
+			if strings.HasSuffix(name, string(literalEnd.FindSubmatch(written)[1])) {
+				return true
+			}
+			hasName = true
+		}
+	}
+	return !hasName
 }
 
 // switchesPods reports whether a template of pods tests a key itself, as it does that of a feature.

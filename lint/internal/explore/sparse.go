@@ -50,7 +50,7 @@ func (e *Explorer) proposeOtherGlobal(block *outline.Key) {
 // proposeSiblingAlone queues one key of an optional map without a block beside it, if all other keys there are optional.
 func (e *Explorer) proposeSiblingAlone(block *outline.Key) {
 	const fewestOptional = 2
-	siblings := slices.DeleteFunc(block.Parent.Sorted(), func(other *outline.Key) bool { return other == block })
+	siblings := slices.DeleteFunc(slices.Clone(block.Parent.Sorted()), func(other *outline.Key) bool { return other == block })
 	if current, _ := block.Parent.Path().Lookup(e.solver.Base); !isBlank(current) || block.IsInItem() || !block.Parent.Has(outline.Tested) || len(siblings) < fewestOptional ||
 		slices.ContainsFunc(siblings, func(other *outline.Key) bool { return !other.Has(outline.Tested) }) {
 		return

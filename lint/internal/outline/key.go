@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -66,6 +68,8 @@ type Key struct {
 	readers    []*call
 	// lastRead is the step at which the key, or one below it, was last read.
 	lastRead int
+	sorting  sync.Once
+	sorted   []*Key
 }
 
 // Reading is one place that reads a key.
@@ -114,13 +118,12 @@ func (k *Key) Path() model.Path { return k.path }
 // IsInItem reports whether the key is an Item, or lies below one.
 func (k *Key) IsInItem() bool { return k.inItem }
 
-// Sorted returns the children by name.
+// Sorted returns the children by name, in a list that must not be changed. It is for an outline that has been read.
 func (k *Key) Sorted() []*Key {
-	children := make([]*Key, 0, len(k.Children))
-	for _, name := range slices.Sorted(maps.Keys(k.Children)) {
-		children = append(children, k.Children[name])
-	}
-	return children
+	k.sorting.Do(func() {
+		k.sorted = slices.Clip(slices.SortedFunc(maps.Values(k.Children), func(a, b *Key) int { return strings.Compare(a.Name, b.Name) }))
+	})
+	return k.sorted
 }
 
 // Walk visits all keys below this one, parents first.

@@ -33,7 +33,11 @@ const (
 )
 
 // podPaths lead from a body to each place where `template` of lib/pod.rego may find the pod.
-var podPaths = [][]string{{}, {"spec", "template"}, {"spec", "jobTemplate", "spec", "template"}}
+var podPaths = []ast.Ref{
+	{},
+	{ast.StringTerm("spec"), ast.StringTerm("template")},
+	{ast.StringTerm("spec"), ast.StringTerm("jobTemplate"), ast.StringTerm("spec"), ast.StringTerm("template")},
+}
 
 // literal is a term that is written as plain JSON.
 type literal struct{ *ast.Term }
@@ -83,7 +87,10 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 		return t.passes(value) != t.Negated
 	}
 	if path[0].Value == podPart {
-		return slices.ContainsFunc(podPaths, func(steps []string) bool { return t.holdsBelow(follow(value, steps), path[1:]) })
+		return slices.ContainsFunc(podPaths, func(steps ast.Ref) bool {
+			pod, err := value.Find(steps)
+			return err == nil && t.holdsBelow(pod, path[1:]) || err != nil && t.holdsBelow(ast.Null{}, path[1:])
+		})
 	}
 	isAny := path[0].Value == anyItem
 	switch container := value.(type) {
@@ -106,18 +113,6 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 		}
 	}
 	return t.Negated
-}
-
-// follow returns null if a step leads nowhere.
-func follow(value ast.Value, steps []string) ast.Value {
-	for _, step := range steps {
-		object, isObject := value.(ast.Object)
-		if !isObject || object.Get(ast.StringTerm(step)) == nil {
-			return ast.Null{}
-		}
-		value = object.Get(ast.StringTerm(step)).Value
-	}
-	return value
 }
 
 func (t trigger) holdsInAny(object ast.Object, path []literal) bool {

@@ -9,7 +9,7 @@ import (
 
 // A worker collects no garbage below smallHeap, which most charts never fill, and rarely below comfortableHeap.
 const (
-	smallHeap       = 128 << 20
+	smallHeap       = 192 << 20
 	comfortableHeap = 340 << 20
 )
 
