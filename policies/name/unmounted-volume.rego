@@ -28,17 +28,17 @@ report contains {
 	some item in input.objects
 	item.step.declared
 	template := pod.template(item)
-	count(template.spec.volumes) > 0
-	mounted := {mount.name |
-		some container in pod.containers(item)
-		some list in ["volumeMounts", "volumeDevices"]
-		some mount in container.body[list]
-	}
 	some index, volume in template.spec.volumes
-	not volume.name in mounted
 	some source, kind in {"secret": "Secret", "configMap": "ConfigMap", "persistentVolumeClaim": "claim"}
 	volume[source]
+	not is_mounted(volume.name, template.spec)
 
 	# An annotation may hand it to a sidecar that is injected.
 	not contains(json.marshal(object.get(template, ["metadata", "annotations"], {})), volume.name)
+}
+
+is_mounted(name, spec) if {
+	some containers in ["containers", "initContainers"]
+	some mounts in ["volumeMounts", "volumeDevices"]
+	spec[containers][_][mounts][_].name == name
 }

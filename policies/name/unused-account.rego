@@ -48,9 +48,7 @@ account_of(item) := object.get(spec, "serviceAccountName", object.get(spec, "ser
 	spec := pod.template(item).spec
 }
 
-used contains account_of(item) if some item in input.objects
-
-used contains account_of(item) if some item in input.other_hooks
+used := {account_of(item) | some item in input.objects; item.body.spec} | {account_of(item) | some item in input.other_hooks}
 
 bound contains subject.name if {
 	some item in input.objects

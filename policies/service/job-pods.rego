@@ -23,10 +23,14 @@ report contains {
 	"message": sprintf("%s also selects the pods of %s, so some of its requests fail while those run", [say.name(service.object), say.name(job.object)]),
 	"related": [{"object": service.object, "note": "selects them"}],
 } if {
+	count(services) > 0
 	some job in passing
-	selecting := [item | some item in input.objects; item.object.kind == "Service"; takes(item, job)]
+	selecting := [item | some item in services; takes(item, job)]
 	service := selecting[0]
 }
+
+# A port that is targeted by its name leads only to the pods that have that name.
+services := [item | some item in input.objects; item.object.kind == "Service"; has_numbered_target(item)]
 
 passing contains job if {
 	some job in input.objects
@@ -47,9 +51,12 @@ takes(service, job) if {
 	service.object.release == job.object.release
 	job.step.action in {service.step.action, "test"}
 	pod.is_selected_by(job, service)
-	some port in service.body.spec.ports
-	not is_string(object.get(port, "targetPort", 0))
 	some server in input.objects
 	server.object.kind in {"Deployment", "StatefulSet", "DaemonSet"}
 	pod.is_selected_by(server, service)
+}
+
+has_numbered_target(service) if {
+	some port in service.body.spec.ports
+	not is_string(object.get(port, "targetPort", 0))
 }
