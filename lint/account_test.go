@@ -71,6 +71,9 @@ func TestEachChangedFileHasAStatus(t *testing.T) {
 		"Terragrunt's inputs": {
 			testfiles.Files{"main.tf": terraform, "prod.yaml": ""}, testfiles.Files{"terragrunt.hcl": "inputs = {}"}, "incomplete, terragrunt.hcl not-checked",
 		},
+		"their removal": {
+			testfiles.Files{"main.tf": terraform, "prod.yaml": "", "terragrunt.hcl": "inputs = {}"}, testfiles.Files{"terragrunt.hcl": ""}, "incomplete, terragrunt.hcl not-checked",
+		},
 		"an overlay of Fleet": {
 			testfiles.Files{"b/fleet.yaml": "", "b/a.yaml": fmt.Sprintf(configMap, "a", "b")}, testfiles.Files{"b/overlays/p/a.yaml": "a: b"}, "incomplete, b/overlays/p/a.yaml not-checked",
 		},
@@ -126,6 +129,30 @@ func TestEachChangedFileHasAStatus(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			change(t, withChart(c.before), c.after)
+			got, _ := statusesOf(t, Request{})
+			want(t, got, c.want)
+		})
+	}
+}
+
+func TestK3sLooksForASecretOnlyInTheRepository(t *testing.T) {
+	t.Parallel()
+	const (
+		helmChart = "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: a}\nspec: {chart: repo/c, valuesSecrets: [{name: own}, {name: more}]}\n"
+		secret    = "apiVersion: v1\nkind: Secret\nmetadata: {name: own}\n"
+	)
+	for name, c := range map[string]struct {
+		after testfiles.Files
+		want  string
+	}{
+		"an edited Secret":  {testfiles.Files{"own.yaml": secret + "stringData: {a: b}"}, "incomplete, own.yaml not-checked"},
+		"a deleted Secret":  {testfiles.Files{"own.yaml": ""}, "incomplete, own.yaml not-checked"},
+		"a link to outside": {testfiles.Files{"../outside": secret, "link": "-> ../outside"}, "passed, link unaffected"},
+		"another file":      {testfiles.Files{"notes.txt": "Words.", "c/values.yaml": "port: 81"}, "passed, c/values.yaml checked, notes.txt unaffected"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(testfiles.Files{".chartguard.yaml": "localCharts: {repo/c: c}", "a.yaml": helmChart, "own.yaml": secret}), c.after)
 			got, _ := statusesOf(t, Request{})
 			want(t, got, c.want)
 		})

@@ -26,7 +26,7 @@ var mayImport = map[string]string{
 	"deployer/foreign":   "deployer kube workspace yamlpos",
 	"deployer/terraform": "chart deployer yamlpos",
 	"deployer/fleet":     "chart deployer deployer/kustomize yamlpos",
-	"deployer/k3s":       "deployer yamlpos",
+	"deployer/k3s":       "deployer workspace yamlpos",
 	"deployer/flux":      "chart deployer deployer/kustomize kube workspace yamlpos",
 	"deployer/argo":      "chart deployer deployer/kustomize workspace yamlpos",
 	"deployer/helmfile":  "chart deployer deployer/kustomize workspace yamlpos",

@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
 
@@ -46,6 +49,8 @@ type Reader struct {
 	AllInputs map[string]bool
 	parsed    map[string]func() ([]Object, error)
 	built     map[builtObject]Object
+	// changedTexts holds each changed file that has been searched, by its absolute path.
+	changedTexts map[string]model.File
 	// nodes counts the YAML nodes that aliases have added to inline values.
 	nodes int
 	// credentials holds those that a template or a substitution may have filled in.
@@ -56,7 +61,7 @@ type Reader struct {
 func NewReader(options Options) *Reader {
 	return &Reader{
 		Options: options, AllInputs: map[string]bool{}, parsed: map[string]func() ([]Object, error){}, built: map[builtObject]Object{},
-		Kustomize: &kustomize.Builder{Files: options.Files, FileSize: options.Limits.FileSize},
+		Kustomize: &kustomize.Builder{Files: options.Files, FileSize: options.Limits.FileSize}, changedTexts: map[string]model.File{},
 	}
 }
 
@@ -75,6 +80,29 @@ func (r *Reader) ReadNamed(d *Release, name string) (model.File, error) {
 	var err error
 	file.Data, err = r.Files.ReadRegular(file.Path, r.Limits.FileSize)
 	return file, err
+}
+
+// SearchChanged returns, sorted, the changed files that a release may read and that have a wanted name and text.
+// Each is read once, and the search does not count among what the release was made from. A file that is gone on
+// this side of the change has no text, and is found on the other.
+func (r *Reader) SearchChanged(d *Release, isWantedName func(string) bool, isWantedText func(model.File) bool) (names []string) {
+	apart := *r
+	apart.Files = r.Files.Shared()
+	for _, name := range slices.Sorted(maps.Keys(r.Changed)) {
+		if !isWantedName(name) || !apart.MayRead(d, name) {
+			continue
+		}
+		file, isRead := r.changedTexts[name]
+		if !isRead {
+			data, _ := apart.Files.ReadRegular(name, r.Limits.FileSize) // Package discover reports a changed file that cannot be read.
+			file = model.File{Path: r.Files.Display(name), Data: []byte(textfile.Decode(data))}
+			r.changedTexts[name] = file
+		}
+		if isWantedText(file) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Glob returns the files that match a release's pattern, in which ** crosses folders. It lists no folder outside the

@@ -81,7 +81,7 @@ func (c *comparison) compareBlindSpots(current []Target) {
 	}
 	for _, spot := range before {
 		if spot.Kind == deployer.Unfollowed && !remains[spot.key()] {
-			c.ledger.doubt(c.edited(c.declaring(spot)), "the change removes or replaces what was never checked: "+spot.describe())
+			c.ledger.doubt(c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe())
 		}
 	}
 	if c.isSearched {

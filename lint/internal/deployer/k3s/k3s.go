@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -76,7 +77,7 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 		}
 		for _, entry := range layer.Get("spec", "valuesSecrets").Content {
 			d.LackValues("the values of the Secrets under valuesSecrets")
-			t.Unfollowed(d, "the values in a Secret are not read", changedSecrets(t, yamlpos.Field(entry, "name").Value)...)
+			t.Unfollowed(d, "the values in a Secret are not read", changedSecrets(t, d, yamlpos.Field(entry, "name").Value)...)
 		}
 	}
 	for key, value := range yamlpos.Entries(o.Get("spec", "set")) {
@@ -91,15 +92,15 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 }
 
 // changedSecrets returns the changed files that have a Secret of some name.
-func changedSecrets(t *deployer.Tree, name string) (files []string) {
-	for file := range t.Changed {
-		data, _ := t.Files.ReadRegular(file, t.Limits.FileSize) // A file that is gone on this side counts on the other.
-		objects, _ := deployer.ParseObjects(model.File{Path: file, Data: data})
-		if slices.ContainsFunc(objects, func(o deployer.Object) bool { return strings.HasSuffix(o.Kind, "Secret") && o.Name == name }) {
-			files = append(files, file)
+func changedSecrets(t *deployer.Tree, d *deployer.Release, name string) []string {
+	mayBeManifest := func(file string) bool { return !workspace.IsProse(file) && !workspace.IsProgram(file) }
+	return t.SearchChanged(d, mayBeManifest, func(file model.File) bool {
+		if !deployer.Says(file, name) {
+			return false
 		}
-	}
-	return files
+		objects, _ := t.ObjectsOf(file) // A file that does not parse has no Secret.
+		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return strings.HasSuffix(o.Kind, "Secret") && o.Name == name })
+	})
 }
 
 // comma matches one that the controller escapes, or that is escaped already.

@@ -144,15 +144,13 @@ func (s *scope) pathsIn(expression hcl.Expression) (patterns []string) {
 }
 
 // terragruntFiles returns the changed files of Terragrunt that lie in the root module or name it, and so may give it inputs.
-func (p *planner) terragruntFiles() (files []string) {
-	for name := range p.Changed {
-		if filepath.Ext(name) != ".hcl" || strings.HasPrefix(filepath.Base(name), ".") {
-			continue
-		}
-		file, _ := p.read(name) // A file that is gone on this side counts on the other.
-		if bytes.Contains(file.Data, []byte("inputs")) && (filepath.Dir(name) == p.resolve(".") || bytes.Contains(file.Data, []byte(filepath.Base(p.resolve("."))))) {
-			files = append(files, name)
-		}
+func (p *planner) terragruntFiles() []string {
+	root := p.resolve(".")
+	isTerragrunts := func(name string) bool {
+		return filepath.Ext(name) == ".hcl" && !strings.HasPrefix(filepath.Base(name), ".")
 	}
-	return files
+	return p.SearchChanged(p.whole, isTerragrunts, func(file model.File) bool {
+		isInRoot := filepath.Dir(p.Files.Abs(file.Path)) == root
+		return bytes.Contains(file.Data, []byte("inputs")) && (isInRoot || bytes.Contains(file.Data, []byte(filepath.Base(root))))
+	})
 }
