@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -157,6 +158,47 @@ func TestK3sLooksForASecretOnlyInTheRepository(t *testing.T) {
 			want(t, got, c.want)
 		})
 	}
+}
+
+func TestAChangedFileThatCannotBeReadIsNotChecked(t *testing.T) {
+	t.Parallel()
+	padding, release := "\n#"+strings.Repeat(" ", 5000), helmRelease("shop", "c", "")
+	for name, c := range map[string]struct {
+		before, after testfiles.Files
+		want          string
+	}{
+		"a new file":           {nil, testfiles.Files{"a.yaml": release + padding}, "incomplete, a.yaml not-checked"},
+		"one that has grown":   {testfiles.Files{"a.yaml": release}, testfiles.Files{"a.yaml": release + padding}, "incomplete, a.yaml not-checked"},
+		"one that was removed": {testfiles.Files{"a.yaml": release + padding}, testfiles.Files{"a.yaml": ""}, "incomplete, a.yaml not-checked"},
+		"other formats": {
+			nil, testfiles.Files{".ci/a.json": padding, "a.toml": padding, "main.tf": padding, "terragrunt.hcl": padding},
+			"incomplete, .ci/a.json not-checked, a.toml not-checked, main.tf not-checked, terragrunt.hcl not-checked",
+		},
+		"a link to outside": {nil, testfiles.Files{"../outside.yaml": release, "a.yaml": "-> ../outside.yaml"}, "incomplete, a.yaml not-checked"},
+		"what deploys nothing": {
+			testfiles.Files{".chartguard.yaml": "exclude: [old]", "unchanged.yaml": padding},
+			testfiles.Files{"a.png": padding, "a.zip": padding, "old/a.yaml": padding, "testdata/a.yaml": padding},
+			"passed, a.png unaffected, a.zip unaffected, old/a.yaml unaffected, testdata/a.yaml unaffected",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(c.before), c.after)
+			got, _ := statusesOf(t, Request{Limits: Limits{FileSize: 4096}})
+			want(t, got, c.want)
+		})
+	}
+}
+
+func TestAChangedFileThatMayNotBeOpenedIsNotChecked(t *testing.T) {
+	t.Parallel()
+	change(t, withChart(nil), testfiles.Files{"a.yaml": helmRelease("shop", "c", "")})
+	testfiles.Must(t, os.Chmod(testfiles.Path(t, "a.yaml"), 0))
+	if _, err := os.ReadFile(testfiles.Path(t, "a.yaml")); err == nil {
+		t.Skip("this user may read every file")
+	}
+	got, _ := statusesOf(t, Request{})
+	want(t, got, "incomplete, a.yaml not-checked")
 }
 
 func TestAFaultBesideARemotePartIsAFindingAndNoRemoval(t *testing.T) {

@@ -1,6 +1,9 @@
 package discover
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -22,7 +25,7 @@ import (
 
 // findBlindSpots names each file that declares a deployment and has no part in any tree.
 func (f *finder) findBlindSpots() {
-	f.found.Declarations, f.found.Unparsed = map[string]bool{}, map[string]string{}
+	f.found.Declarations, f.found.Unparsed, f.found.Unreadable = map[string]bool{}, map[string]string{}, map[string]string{}
 	scans := []*scan{f.scanChanged()}
 	for _, folder := range slices.Concat(f.request.Folders, f.request.Accounted) {
 		scans = append(scans, f.scanFolder(folder))
@@ -65,11 +68,14 @@ func (f *finder) scanChanged() *scan {
 		isAccounted := slices.ContainsFunc(f.request.Accounted, func(folder string) bool {
 			return workspace.Contains(folder, name) && !isSample(f.Files.RelativeTo(folder, name))
 		})
-		if !isAccounted || !mayBeDeployers(name) || f.excludes(name) || chart.IsHelmsOwn(f.Files, name) || !f.Files.RepositoryOf(".").Holds(name) {
+		if !isAccounted || !mayBeDeployers(name) && !isOtherData(name) || f.excludes(name) || chart.IsHelmsOwn(f.Files, name) {
 			continue
 		}
-		data, err := f.Files.ReadRegular(name, f.Limits.FileSize)
-		if err != nil {
+		data, err := f.readChanged(name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !f.Files.IsFolder(name) {
+			f.found.Unreadable[changed] = err.Error()
+		}
+		if err != nil || !mayBeDeployers(name) {
 			continue
 		}
 		s.add(model.File{Path: name, Data: data}, "")
@@ -78,6 +84,13 @@ func (f *finder) scanChanged() *scan {
 		}
 	}
 	return s
+}
+
+func (f *finder) readChanged(name string) ([]byte, error) {
+	if !f.Files.RepositoryOf(".").Holds(name) {
+		return nil, fmt.Errorf("%s leads out of the repository", name)
+	}
+	return f.Files.ReadRegular(name, f.Limits.FileSize)
 }
 
 func isSample(name string) bool {

@@ -4,6 +4,7 @@ package discover
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -54,6 +55,8 @@ type Found struct {
 	Declarations map[string]bool
 	// Unparsed holds the error of each changed file of YAML that does not parse.
 	Unparsed map[string]string
+	// Unreadable holds the error of each changed file that may declare a deployment, and whose text cannot be had.
+	Unreadable map[string]string
 	// Reads is all that was read.
 	Reads model.Reads
 	// Archives holds the file of each chart that is in a cache, by the path to report.
@@ -63,6 +66,9 @@ type Found struct {
 	// Failure is a fault in a named file, or a limit that was hit.
 	Failure string
 }
+
+// FaultOf says why a changed file cannot be read or parsed. It is empty for one that can.
+func (f Found) FaultOf(file string) string { return cmp.Or(f.Unreadable[file], f.Unparsed[file]) }
 
 // finder does one request.
 type finder struct {

@@ -62,6 +62,11 @@ func mayBeDeployers(name string) bool {
 	return yamlName.MatchString(name) || kustomize.IsFileName(name) || isTerraforms(name)
 }
 
+// isOtherData reports whether a file is in a format in which deployments are declared too, though no tree starts at it.
+func isOtherData(name string) bool {
+	return !mayBeDeployers(name) && slices.Contains([]string{".json", ".toml", ".hcl"}, path.Ext(name))
+}
+
 func isTerraforms(name string) bool { return terraform.IsSource(name) || terraform.IsVariables(name) }
 
 func (f *finder) excludes(name string) bool {

@@ -84,6 +84,9 @@ func (c *comparison) compareBlindSpots(current []Target) {
 			c.ledger.doubt(c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe())
 		}
 	}
+	for _, file := range only(c.listed, slices.Collect(maps.Keys(c.head.found.Unreadable))) {
+		c.ledger.doubt([]string{file}, "it may declare releases, and cannot be read: "+c.head.found.Unreadable[file])
+	}
 	if c.isSearched {
 		c.enterUnreadable(current)
 	}
@@ -132,7 +135,7 @@ func (c *comparison) enterBlindSpot(spot placedSpot, isNew bool) {
 }
 
 // enterUnreadable enters each file that a stack of the base was made from and that no longer parses, and each one
-// whose old text git does not have.
+// whose old text cannot be read.
 func (c *comparison) enterUnreadable(current []Target) {
 	isRead := workspace.Changed{}
 	for _, t := range current {
@@ -143,7 +146,7 @@ func (c *comparison) enterUnreadable(current []Target) {
 	for _, old := range c.olds {
 		for _, file := range only(c.listed, c.brokenAmong(old.feeds.all)) {
 			if !isRead[file] {
-				c.ledger.doubt([]string{file}, "it can no longer be read: "+c.head.found.Unparsed[file])
+				c.ledger.doubt([]string{file}, "it can no longer be read: "+c.head.found.FaultOf(file))
 			}
 		}
 	}
@@ -158,6 +161,9 @@ func (c *comparison) enterUnreadable(current []Target) {
 			c.ledger.doubt([]string{file}, fmt.Sprintf("its text in %s cannot be read: %v", c.revision.Name, workspace.ErrNotInClone))
 			c.head.LacksBase = true
 		}
+	}
+	for _, file := range c.edited(slices.Collect(maps.Keys(c.base.found.Unreadable))) {
+		c.ledger.doubt([]string{file}, fmt.Sprintf("its text in %s cannot be read: %s", c.revision.Name, c.base.found.Unreadable[file]))
 	}
 	if c.searchFailure != nil {
 		// What the base has deployed is not known, so any file that a search reads may have removed something.

@@ -38,10 +38,10 @@ func (c *comparison) removedStacks(current []Target) (targets []Target) {
 	return targets
 }
 
-// brokenAmong returns those of some files that parse in the base, and no longer do.
+// brokenAmong returns those of some files that can be read and parsed in the base, and no longer can.
 func (c *comparison) brokenAmong(files []string) []string {
 	return slices.DeleteFunc(only(c.differing, files), func(file string) bool {
-		return c.head.found.Unparsed[file] == "" || c.base.found.Unparsed[file] != ""
+		return c.head.found.FaultOf(file) == "" || c.base.found.FaultOf(file) != ""
 	})
 }
 
