@@ -201,6 +201,101 @@ func TestAChangedFileThatMayNotBeOpenedIsNotChecked(t *testing.T) {
 	want(t, got, "incomplete, a.yaml not-checked")
 }
 
+func TestAReleaseOfAnotherToolIsNotChecked(t *testing.T) {
+	t.Parallel()
+	const (
+		helmsman = "apps:\n  db: {namespace: data, enabled: true, chart: repo/db, version: 1.0.0, valuesFile: db.yaml}\n"
+		inTOML   = "[apps.db]\nnamespace = 'data'\nchart = 'repo/db'\nversion = '1.0.0'\nvaluesFile = 'db.yaml'\n"
+		ansible  = "- name: Install\n  kubernetes.core.helm: {name: db, chart_ref: db, values_files: [db.yaml]}\n"
+		pulumi   = "resources:\n  db: {type: 'kubernetes:helm.sh/v3:Release', properties: {chart: db, repositoryOpts: {repo: 'https://example.com'}, values: {a: 1}}}\n"
+		argo     = `{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "db"},
+			"spec": {"source": {"chart": "db", "targetRevision": "1.0.0", "helm": {"valueFiles": ["db.yaml"]}}}}`
+		inJSON = `{"resource": {"helm_release": {"db": {"chart": "db", "version": "1.0.0", "values": ["${file(\"${path.module}/db.yaml\")}"]}}}}`
+		remote = "module \"db\" {\nsource = \"example/db/aws\"\nvalues = [file(\"${path.module}/db.yaml\")]\n}\n"
+		byName = "variable \"pin\" {}\nlocals {\ntext = file(\"db.yaml\")\n}\nmodule \"db\" {\nsource = \"example/release/helm\"\npin = var.pin\ntext = local.text\n}\n"
+	)
+	bumped := func(text string) string { return strings.Replace(text, "1.0.0", "2.0.0", 1) }
+	newValues := testfiles.Files{"db.yaml": "a: 2"}
+	for name, c := range map[string]struct {
+		before, after testfiles.Files
+		want          string
+	}{
+		"Helmsman":                {nil, testfiles.Files{"a.yaml": helmsman}, "incomplete, a.yaml not-checked"},
+		"Helmsman's values":       {testfiles.Files{"a.yaml": helmsman}, newValues, "incomplete, db.yaml not-checked"},
+		"its removal":             {testfiles.Files{"a.yaml": helmsman}, testfiles.Files{"a.yaml": ""}, "incomplete, a.yaml not-checked"},
+		"a comment beside it":     {testfiles.Files{"a.yaml": helmsman}, testfiles.Files{"a.yaml": "# Ours.\n" + helmsman}, "passed, a.yaml unaffected"},
+		"TOML":                    {testfiles.Files{"a.toml": inTOML}, testfiles.Files{"a.toml": bumped(inTOML)}, "incomplete, a.toml not-checked"},
+		"values that TOML names":  {testfiles.Files{"a.toml": inTOML}, newValues, "incomplete, db.yaml not-checked"},
+		"Ansible":                 {nil, testfiles.Files{"tasks/main.yml": ansible}, "incomplete, tasks/main.yml not-checked"},
+		"Pulumi":                  {nil, testfiles.Files{"Pulumi.yaml": pulumi}, "incomplete, Pulumi.yaml not-checked"},
+		"in a chart's folder":     {nil, testfiles.Files{"c/deploy/a.yaml": helmsman}, "incomplete, c/deploy/a.yaml not-checked"},
+		"an Application in JSON":  {testfiles.Files{"a.json": argo}, testfiles.Files{"a.json": bumped(argo)}, "incomplete, a.json not-checked"},
+		"its values":              {testfiles.Files{"a.json": argo}, newValues, "incomplete, db.yaml not-checked"},
+		"Terraform in JSON":       {testfiles.Files{"a.tf.json": inJSON}, testfiles.Files{"a.tf.json": bumped(inJSON)}, "incomplete, a.tf.json not-checked"},
+		"the values that it has":  {testfiles.Files{"a.tf.json": inJSON}, newValues, "incomplete, db.yaml not-checked"},
+		"a remote module's file":  {testfiles.Files{"main.tf": remote}, newValues, "incomplete, db.yaml not-checked"},
+		"a file by way of a name": {testfiles.Files{"main.tf": byName}, newValues, "incomplete, db.yaml not-checked"},
+		"a remote module's call":  {nil, testfiles.Files{"main.tf": byName}, "incomplete, main.tf not-checked"},
+		"a variable that it gets": {
+			testfiles.Files{"main.tf": byName, "prod.tfvars": "pin = 1"}, testfiles.Files{"prod.tfvars": "pin = 2"}, "incomplete, prod.tfvars not-checked",
+		},
+		"what lies beside that call": {
+			testfiles.Files{"main.tf": byName, "prod.tfvars": "pin = 1"}, testfiles.Files{"main.tf": byName + `resource "a" "b" {}`, "prod.tfvars": "pin = 1\nsize = 2"},
+			"passed, main.tf unaffected, prod.tfvars unaffected",
+		},
+		"a module that waits for a caller": {
+			testfiles.Files{
+				"live/main.tf": "provider \"helm\" {}\nresource \"helm_release\" \"a\" {\nname = \"a\"\nchart = \"../c\"\n}",
+				"main.tf":      "resource \"helm_release\" \"db\" {\nvalues = [file(\"db.yaml\")]\n}",
+			},
+			newValues, "incomplete, db.yaml not-checked",
+		},
+		"a remote module without charts": {
+			testfiles.Files{"main.tf": strings.Replace(remote, "values", "user_data", 1)}, newValues, "passed, db.yaml unaffected",
+		},
+		"a stack of the config": {
+			nil, testfiles.Files{".chartguard.yaml": "stacks: {a: [{release: a, chart: ./c, namespace: web}]}"}, "passed, .chartguard.yaml checked",
+		},
+		"values that list releases": {
+			testfiles.Files{
+				"helmfile.yaml": "releases: [{name: a, chart: ./c, values: [own.yaml]}]", "own.yaml": helmsman,
+				"c/templates/b.yaml": fmt.Sprintf(configMap, "a", "{{ toJson .Values.apps | quote }}"),
+			},
+			testfiles.Files{"own.yaml": bumped(helmsman), "c/values-prod.yaml": helmsman}, "passed, c/values-prod.yaml unaffected, own.yaml checked",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			before := withChart(c.before)
+			before["db.yaml"] = "a: 1"
+			change(t, before, c.after)
+			got, _ := statusesOf(t, Request{})
+			want(t, got, c.want)
+		})
+	}
+}
+
+func TestOrdinaryFilesThatSpeakOfChartsPass(t *testing.T) {
+	t.Parallel()
+	change(t, withChart(nil), testfiles.Files{
+		"package.json":   `{"name": "shop", "version": "1.0.0", "repository": "a/b", "scripts": {"chart": "node ./chart.js", "release": "np"}, "dependencies": {"chart": "^1.0.0"}}`,
+		"dashboard.json": `{"panels": [{"chart": "bar", "namespace": "AWS/EC2", "values": [1, 2]}], "labels": {"chart": "c-1.0.0", "release": "a", "namespace": "web"}}`,
+		"renovate.json":  `{"helm-values": {"fileMatch": ["values.yaml"]}, "packageRules": [{"matchDatasources": ["helm"], "groupName": "chart"}]}`,
+		"tsconfig.json":  "// The chart: a bundle.\n{}",
+		"pyproject.toml": "[tool.plots]\nchart = 'line'\nvalues = [1, 2]\n",
+		"vendor.yaml":    "requires: [{chart: repo/db, version: 1.0.0}]",
+		"report.json":    `{"findings": [{"chart": "./c", "release": "a"}], "releases": [{"name": "a", "namespace": "web", "chart": "c", "version": "1.0.0"}]}`,
+		"docs/a.yaml":    "apps: {db: {namespace: data, chart: repo/db}}",
+		".github/workflows/a.yaml": `jobs:
+  helm:
+    strategy: {matrix: {include: [{chart: ./c, values: c/values.yaml}]}}
+    steps: [{uses: example/push@v1, with: {chart: ./c, repository: 'oci://example.com/a', version: 1.0.0}}, {run: helm lint c}]`,
+	})
+	got, _ := statusesOf(t, Request{})
+	want(t, strings.Count(got, " unaffected"), "9")
+	want(t, strings.HasPrefix(got, "passed"), "true")
+}
+
 func TestAFaultBesideARemotePartIsAFindingAndNoRemoval(t *testing.T) {
 	t.Parallel()
 	const space = "apiVersion: v1\nkind: Namespace\nmetadata: {name: web}\n"

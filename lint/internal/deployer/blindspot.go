@@ -48,6 +48,8 @@ const (
 	Stray
 	// SwitchedOff lies in a folder that a deployer builds, and that build leaves it out.
 	SwitchedOff
+	// Suspected only has the look of a deployment. A file that some target checks has turned out to be something else.
+	Suspected
 )
 
 // blindSpotOf describes a part of a tree that was left out.
@@ -104,6 +106,14 @@ var variable = regexp.MustCompile(`\{\{.*?\}\}|\$\{.*?\}`)
 
 // AsPattern returns a pattern for all that a path with variables may come to.
 func AsPattern(name string) string { return variable.ReplaceAllString(name, "*") }
+
+var pathLike = regexp.MustCompile(`^[\w./*-]+$`)
+
+// AsPathPattern is AsPattern for a text that need not be a path. It reports whether the text could be one.
+func AsPathPattern(text string) (pattern string, isPath bool) {
+	pattern = AsPattern(text)
+	return pattern, pathLike.MatchString(pattern)
+}
 
 // Unfollowed records that a release's tool also reads the files at some absolute patterns, which have no part in what is
 // checked. That matters only if one of them has changed.

@@ -86,6 +86,12 @@ func (t *Tree) ChangedReads() []string {
 	return slices.Compact(files)
 }
 
+// HasRead reports whether a file was read for any part of the tree.
+func (t *Tree) HasRead(name string) bool {
+	return t.Inputs[name] || t.reads[t.Files.Real(name)]&model.ReadContent != 0 ||
+		slices.ContainsFunc(t.Releases, func(d *Release) bool { return slices.Contains(d.inputs, name) })
+}
+
 // ChangedAmong returns the changed files that reading some paths would come upon.
 func (r *Reader) ChangedAmong(paths ...string) []string {
 	if len(r.Changed) == 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
 	"github.com/chartguard/chartguard/lint/internal/deployer/k3s"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -30,9 +31,10 @@ func (f *finder) findBlindSpots() {
 	for _, folder := range slices.Concat(f.request.Folders, f.request.Accounted) {
 		scans = append(scans, f.scanFolder(folder))
 	}
-	var own, others []model.File
+	var own, others, shaped, modules []model.File
 	for _, s := range scans {
-		own, others = slices.Concat(own, s.files, s.inflating), append(others, s.foreign...)
+		own, others = slices.Concat(own, s.files, s.inflating, s.inJSON), append(others, s.foreign...)
+		shaped, modules = append(shaped, s.shaped...), append(modules, s.modules...)
 	}
 	for _, file := range distinct(own) {
 		f.accountFor(file)
@@ -47,11 +49,35 @@ func (f *finder) findBlindSpots() {
 		return deployer.Mentions(file.Data, k3s.Kinds...) && !slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.Tool != model.K3s && t.Inputs[file.Path] })
 	})
 	for _, deployment := range foreign.Find(f.Files, others) {
-		f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
-			Kind: deployer.Unfollowed, File: deployment.File, Reason: deployment.What + ", which chartguard does not follow", Content: deployment.Content,
-			DeclaredIn: f.ChangedAmong(deployment.File), Feeds: f.Feeding(deployment.Reads), Patterns: deployment.Reads,
-		})
+		f.addForeign(deployer.Unfollowed, deployment)
 	}
+	for _, file := range distinct(shaped) {
+		if deployment, isFound := foreign.FindByShape(f.Files, file); isFound && !f.hasKnownUse(file) {
+			f.addForeign(deployer.Suspected, deployment)
+		}
+	}
+	if len(f.Changed) > 0 {
+		f.found.BlindSpots = append(f.found.BlindSpots, terraform.BlindSpots(f.Reader, distinct(modules), f.isRead)...)
+	}
+}
+
+func (f *finder) addForeign(kind deployer.BlindSpotKind, deployment foreign.Deployment) {
+	f.found.BlindSpots = append(f.found.BlindSpots, deployer.BlindSpot{
+		Kind: kind, File: deployment.File, Reason: deployment.What + ", which chartguard does not follow", Content: deployment.Content,
+		DeclaredIn: f.ChangedAmong(deployment.File), Feeds: f.Feeding(deployment.Reads), Patterns: deployment.Reads,
+	})
+}
+
+// valuesOrTest matches, from a chart's folder, the files that give the chart values.
+var valuesOrTest = regexp.MustCompile(`values|^(ci|(unit)?tests?)/`)
+
+// hasKnownUse reports whether a file belongs to a deployer that has a reader, to a chart, or to chartguard itself.
+func (f *finder) hasKnownUse(file model.File) bool {
+	folder, isInChart := chart.Enclosing(f.Files, path.Dir(file.Path))
+	isCharts := isInChart && (chart.IsHelmsOwn(f.Files, file.Path) || valuesOrTest.MatchString(f.Files.RelativeTo(folder, file.Path)))
+	isConfig := file.Path == f.request.Config || strings.HasPrefix(path.Base(file.Path), ".chartguard.")
+	return isCharts || isConfig || isClaimed(file) || kustomize.IsFileName(file.Path) ||
+		slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.HasRead(file.Path) })
 }
 
 func distinct(files []model.File) []model.File {
@@ -75,10 +101,16 @@ func (f *finder) scanChanged() *scan {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !f.Files.IsFolder(name) {
 			f.found.Unreadable[changed] = err.Error()
 		}
-		if err != nil || !mayBeDeployers(name) {
+		if err != nil {
 			continue
 		}
-		s.add(model.File{Path: name, Data: data}, "")
+		file := model.File{Path: name, Data: data}
+		if isOtherData(name) {
+			s.addOtherData(file)
+			continue
+		}
+		s.add(file, "")
+		s.addShaped(file)
 		if _, err := yamlpos.Documents(name, []byte(textfile.Decode(data))); err != nil && !isTerraforms(name) {
 			f.found.Unparsed[changed] = err.Error()
 		}
@@ -124,6 +156,12 @@ func (f *finder) accountFor(file model.File) {
 	case err != nil && !isState:
 		if spot.Kind, spot.Reason = deployer.Broken, "it may declare releases, and cannot be read: "+err.Error(); templateLine.Match(file.Data) {
 			spot.Kind, spot.Reason = deployer.Unfollowed, "it is a template of releases, and nothing says what fills it in; list it under exclude in the config"
+		}
+	}
+	if isOtherData(file.Path) {
+		// No tree starts at such a file, so only its texts say what it would read.
+		for _, document := range documents {
+			spot.Feeds = append(spot.Feeds, f.Feeding(foreign.NamedPaths(f.Files, f.Files.Abs(path.Dir(file.Path)), yamlpos.Scalars(document)))...)
 		}
 	}
 	for _, t := range f.strays {

@@ -26,6 +26,8 @@ type Request struct {
 	Changed workspace.Changed
 	// Accounted are the folders in which every file that declares a deployment is to be accounted for, searched or not.
 	Accounted []string
+	// Config is chartguard's own file, whose stacks are no other tool's releases.
+	Config string
 	// Exclude holds patterns for what a search passes over.
 	Exclude          []string
 	LocalCharts      map[string]string

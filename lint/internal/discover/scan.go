@@ -30,6 +30,8 @@ type scan struct {
 	modules, gitRepos, inflating []model.File
 	// foreign may declare deployments that no reader follows.
 	foreign []model.File
+	// shaped may hold releases that only their shape tells, and inJSON objects that declare some. Only a change looks for those.
+	shaped, inJSON []model.File
 	// instances may hold the values from which the Flux Operator's chart makes a FluxInstance.
 	instances []model.File
 	// commentedOut holds the files that only a comment of a kustomization lists.
@@ -95,6 +97,13 @@ func (f *finder) scanFolder(top string) *scan {
 			case entry.Type().IsRegular() && mayBeDeployers(name):
 				data, _ := f.Files.Shared().ReadRegular(name, f.Limits.FileSize)
 				s.add(model.File{Path: name, Data: data}, inChart)
+				if len(f.Changed) > 0 {
+					s.addShaped(model.File{Path: name, Data: data})
+				}
+			case entry.Type().IsRegular() && isOtherData(name) && len(f.Changed) > 0:
+				// It gets a record of its own, or the JSON report of the last run would count as an input of this one.
+				data, _ := f.Files.Recorded().ReadRegular(name, f.Limits.FileSize)
+				s.addOtherData(model.File{Path: name, Data: data})
 			}
 		}
 	}
@@ -138,6 +147,28 @@ func (s *scan) add(file model.File, inChart string) {
 		s.files = append(s.files, file)
 	case bytes.Contains(file.Data, []byte("source.toolkit.fluxcd.io/")):
 		s.sources = append(s.sources, file)
+	}
+}
+
+func (s *scan) addShaped(file model.File) {
+	file.Data = []byte(textfile.Decode(file.Data))
+	if !isTerraforms(file.Path) && foreign.MayHaveShape(file.Data) {
+		s.shaped = append(s.shaped, file)
+	}
+}
+
+// addOtherData is add for a file at which no tree starts.
+func (s *scan) addOtherData(file model.File) {
+	file.Data = []byte(textfile.Decode(file.Data))
+	s.addShaped(file)
+	if path.Ext(file.Path) != ".json" {
+		return
+	}
+	if foreign.MayDeclare(file) {
+		s.foreign = append(s.foreign, file)
+	}
+	if deployer.Mentions(file.Data, releaseKinds()...) {
+		s.inJSON = append(s.inJSON, file)
 	}
 }
 

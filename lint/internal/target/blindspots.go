@@ -59,7 +59,7 @@ func listBlindSpots(found discover.Found) (lines []model.Skipped) {
 			line.Incomplete = true
 		case deployer.Unresolved, deployer.Faulty:
 			line.Incomplete = !hasReleases
-		case deployer.Unfollowed:
+		case deployer.Unfollowed, deployer.Suspected:
 		}
 		lines = append(lines, line)
 	}
@@ -80,8 +80,14 @@ func (c *comparison) compareBlindSpots(current []Target) {
 		c.enterBlindSpot(spot, !isOld[spot.key()])
 	}
 	for _, spot := range before {
-		if spot.Kind == deployer.Unfollowed && !remains[spot.key()] {
-			c.ledger.doubt(c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe())
+		if remains[spot.key()] {
+			continue
+		}
+		files, reason := c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe()
+		if spot.Kind == deployer.Unfollowed {
+			c.ledger.doubt(files, reason)
+		} else if spot.Kind == deployer.Suspected {
+			c.ledger.doubtUnlessChecked(files, reason)
 		}
 	}
 	for _, file := range only(c.listed, slices.Collect(maps.Keys(c.head.found.Unreadable))) {
@@ -124,8 +130,8 @@ func (c *comparison) enterBlindSpot(spot placedSpot, isNew bool) {
 	case deployer.Unfollowed:
 		c.ledger.doubt(declaring, spot.describe())
 		c.ledger.doubt(feeding, fed)
-	case deployer.Faulty:
-		// Its fault is a finding, which accounts for the file.
+	case deployer.Faulty, deployer.Suspected:
+		// A fault is a finding, which accounts for the file.
 		c.ledger.doubtUnlessChecked(declaring, spot.describe())
 		c.ledger.doubtUnlessChecked(feeding, fed)
 	case deployer.Unresolved, deployer.Stray:

@@ -35,7 +35,7 @@ func (s *Selector) fileTargets(wanted places) ([]Target, error) {
 	var found discover.Found
 	if len(wanted.folders)+len(wanted.accounted) > 0 || slices.ContainsFunc(files, discover.MayDeclare) {
 		found = s.Discover(discover.Request{
-			Files: files, Folders: wanted.folders, Changed: s.changed, Accounted: wanted.accounted,
+			Files: files, Folders: wanted.folders, Changed: s.changed, Accounted: wanted.accounted, Config: s.files.Display(s.Config.Path),
 			Exclude: s.finder.exclude, LocalCharts: s.Config.LocalCharts, Fetched: s.Caches.Fetched, PrefersPublished: s.Caches.PrefersPublished,
 			Namespace: s.namespace(), KubeVersion: s.common.KubeVersion, APIVersions: s.common.APIVersions, Limits: s.limits, View: s.files.View(),
 		})

@@ -57,7 +57,7 @@ func readYAML(files workspace.Workspace, file model.File) Deployment {
 	for _, o := range objects {
 		if isUnknownDeployers(o) && hasChartKey(o.Root, 0) {
 			deployment.What, declaring = fmt.Sprintf("its %s deploys a chart", o.Title()), append(declaring, o.Root)
-			deployment.Reads = append(deployment.Reads, namedPaths(files, folder, yamlpos.Scalars(o.Root))...)
+			deployment.Reads = append(deployment.Reads, NamedPaths(files, folder, yamlpos.Scalars(o.Root))...)
 		}
 	}
 	deployment.Content = yamlpos.Digest(declaring...)
@@ -90,13 +90,14 @@ func hasChartKey(node *yaml.Node, depth int) bool {
 	return false
 }
 
-var pathLike = regexp.MustCompile(`^[\w./*-]*(/[\w.*-]*|\.(ya?ml|json|tf?tpl|tpl|tmpl))$`)
+var dataEnding = regexp.MustCompile(`\.(ya?ml|json|tf?tpl|tpl|tmpl)$`)
 
-// namedPaths returns a pattern for each text that may be the path of a file or a folder of the repository.
-func namedPaths(files workspace.Workspace, folder string, texts []string) (patterns []string) {
+// NamedPaths returns a pattern for each text that may be the path of a file or a folder of the repository.
+func NamedPaths(files workspace.Workspace, folder string, texts []string) (patterns []string) {
 	root := files.RepositoryOf(folder).Root
 	for _, text := range texts {
-		if text = deployer.AsPattern(text); pathLike.MatchString(text) && strings.Trim(text, "./*") != "" {
+		text, isPath := deployer.AsPathPattern(text)
+		if isPath && (strings.Contains(text, "/") || dataEnding.MatchString(text)) && strings.Trim(text, "./*") != "" {
 			patterns = append(patterns, path.Join(folder, text))
 			if strings.Contains(path.Clean(text), "/") && workspace.Contains(root, path.Join(root, text)) {
 				patterns = append(patterns, path.Join(root, text))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -126,21 +127,33 @@ func (p *planner) templateFile(arguments []cty.Value) (cty.Value, error) {
 	return value, nil
 }
 
-var pathLike = regexp.MustCompile(`^[\w./*-]*[\w*]\.\w+$`)
+var fileEnding = regexp.MustCompile(`[\w*]\.\w+$`)
 
 // pathsIn returns a pattern for each text in an expression that may name a file.
 func (s *scope) pathsIn(expression hcl.Expression) (patterns []string) {
-	folders := strings.NewReplacer("${path.module}", s.Files.RelativeTo(s.root, s.module.folder), "${path.root}", ".", "${path.cwd}", ".")
 	_ = hclsyntax.VisitAll(expression.(hclsyntax.Node), func(node hclsyntax.Node) hcl.Diagnostics { // The visit has no faults.
 		if _, isText := node.(*hclsyntax.TemplateExpr); isText {
-			text := strings.Trim(string(node.Range().SliceBytes(s.sources[node.Range().Filename])), `"`)
-			if text = deployer.AsPattern(folders.Replace(text)); pathLike.MatchString(text) {
-				patterns = append(patterns, s.resolve(text))
-			}
+			patterns = append(patterns, s.pathsAmong(strings.Trim(s.sourceOf(node.Range()), `"`))...)
 		}
 		return nil
 	})
 	return patterns
+}
+
+// pathsAmong returns a pattern for each source of a template that may name a file.
+func (s *scope) pathsAmong(templates ...string) (patterns []string) {
+	folders := strings.NewReplacer("${path.module}", s.Files.RelativeTo(s.root, s.module.folder), "${path.root}", ".", "${path.cwd}", ".")
+	for _, template := range templates {
+		if pattern, isPath := deployer.AsPathPattern(folders.Replace(template)); isPath && fileEnding.MatchString(pattern) {
+			patterns = append(patterns, s.resolve(pattern))
+		}
+	}
+	return patterns
+}
+
+// yamlAmong returns the patterns that name YAML, or a template of it.
+func yamlAmong(patterns []string) []string {
+	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return !strings.Contains(filepath.Base(pattern), ".y") })
 }
 
 // terragruntFiles returns the changed files of Terragrunt that lie in the root module or name it, and so may give it inputs.

@@ -43,6 +43,8 @@ type module struct {
 	moves  []*hclsyntax.Block
 	// hasRelease is set if it may have a helm_release, and isConfigured if it has a provider or a backend.
 	hasRelease, isConfigured bool
+	// configuresHelm is set if one of those providers is Helm's.
+	configuresHelm bool
 	// unread are its files in JSON, and fault says why another does not parse.
 	unread []model.File
 	fault  error
@@ -88,6 +90,10 @@ func (l *library) read(name string) (model.File, error) {
 	return file, err
 }
 
+func (l *library) sourceOf(span hcl.Range) string {
+	return string(span.SliceBytes(l.sources[span.Filename]))
+}
+
 func (l *library) addFile(m *module, name string) error {
 	file, err := l.read(name)
 	if err != nil {
@@ -117,7 +123,7 @@ func (m *module) add(block *hclsyntax.Block) {
 	case "moved":
 		m.moves = append(m.moves, block)
 	case "provider":
-		m.isConfigured = true
+		m.isConfigured, m.configuresHelm = true, m.configuresHelm || name == "helm"
 	case "terraform":
 		m.isConfigured = m.isConfigured || len(blocksOf(block.Body, "backend"))+len(blocksOf(block.Body, "cloud")) > 0
 	case "variable":

@@ -77,7 +77,7 @@ func (p *planner) outline(body *hclsyntax.Body) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode}
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		span := body.Attributes[name].Expr.Range()
-		source := strings.Join(strings.Fields(string(span.SliceBytes(p.sources[span.Filename]))), " ")
+		source := strings.Join(strings.Fields(p.sourceOf(span)), " ")
 		node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name, Line: span.Start.Line}, &yaml.Node{Kind: yaml.ScalarNode, Value: source})
 	}
 	for _, block := range body.Blocks {

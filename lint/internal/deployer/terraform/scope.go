@@ -194,11 +194,7 @@ func (s *scope) callsOf(name string) *result {
 	if called == nil || s.depth >= maxDepth {
 		s.resource(r, name, block)
 		// It may well hand a file of YAML to a chart.
-		for _, pattern := range r.named {
-			if strings.Contains(path.Base(pattern), ".y") {
-				s.unfollowed = append(s.unfollowed, pattern)
-			}
-		}
+		s.unfollowed = append(s.unfollowed, yamlAmong(r.named)...)
 		return r
 	}
 	for _, i := range s.instancesOf(r, name, block) {

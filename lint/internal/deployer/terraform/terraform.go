@@ -34,16 +34,11 @@ func Search(shared *deployer.Reader, files []model.File) (trees []*deployer.Tree
 		return nil
 	}
 	l := newLibrary(shared)
-	isCalled, isModule := map[string]bool{}, map[string]bool{}
-	var variables []string
-	for _, file := range files {
-		if IsVariables(file.Path) {
-			variables = append(variables, file.Path)
-		} else if folder := path.Dir(file.Path); !isModule[folder] {
-			isModule[folder] = true
-			for _, called := range l.reachedFrom(folder)[1:] {
-				isCalled[called.folder] = true
-			}
+	isModule, variables := sortOut(files)
+	isCalled := map[string]bool{}
+	for _, folder := range slices.Sorted(maps.Keys(isModule)) {
+		for _, called := range l.reachedFrom(folder)[1:] {
+			isCalled[called.folder] = true
 		}
 	}
 	roots := slices.DeleteFunc(slices.Sorted(maps.Keys(isModule)), func(folder string) bool {
@@ -57,6 +52,19 @@ func Search(shared *deployer.Reader, files []model.File) (trees []*deployer.Tree
 		trees = append(trees, l.treesOf(root, variablesOf(root, variables, isModule))...)
 	}
 	return trees
+}
+
+// sortOut returns the folders of the modules among some files of Terraform, and the files of variables.
+func sortOut(files []model.File) (isModule map[string]bool, variables []string) {
+	isModule = map[string]bool{}
+	for _, file := range files {
+		if IsVariables(file.Path) {
+			variables = append(variables, file.Path)
+		} else {
+			isModule[path.Dir(file.Path)] = true
+		}
+	}
+	return isModule, variables
 }
 
 // Read returns the trees of the root module in a folder, with the files of variables at and below it.
