@@ -24,7 +24,7 @@ var mayImport = map[string]string{
 	"deployer":           "chart deployer/kustomize kube secret workspace yamlpos",
 	"deployer/kustomize": "workspace yamlpos",
 	"deployer/foreign":   "deployer kube workspace yamlpos",
-	"deployer/terraform": "chart deployer yamlpos",
+	"deployer/terraform": "deployer yamlpos",
 	"deployer/fleet":     "chart deployer deployer/kustomize yamlpos",
 	"deployer/k3s":       "deployer workspace yamlpos",
 	"deployer/flux":      "chart deployer deployer/kustomize kube workspace yamlpos",

@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,42 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
+
+// RemoteChart reads a chart's name as Helm does: as an address in a registry, as a name in a repository or, without
+// one, as ALIAS/NAME. A version wins over the tag of an address.
+func RemoteChart(repository, name, version string) model.ChartRef {
+	wanted := model.ChartRef{Repository: strings.TrimSuffix(repository, "/"), Name: name}
+	switch alias, own, hasAlias := strings.Cut(name, "/"); {
+	case strings.HasPrefix(name, "oci://"):
+		wanted = model.OCIChart(name)
+	case strings.HasPrefix(repository, "oci://"):
+		wanted = model.OCIChart(wanted.Repository + "/" + name)
+	case repository == "" && hasAlias:
+		wanted = model.ChartRef{Repository: "@" + alias, Name: own}
+	}
+	wanted.Version = cmp.Or(version, wanted.Version)
+	return wanted
+}
+
+// HasChartAt reports whether there is a chart at a path that a release may read.
+func (t *Tree) HasChartAt(d *Release, name string) bool {
+	return t.MayRead(d, name) && chart.IsAt(t.Files, name)
+}
+
+// UseChartAt sets the chart to one of the repository.
+func (t *Tree) UseChartAt(d *Release, name string) {
+	d.Chart = t.Files.Display(name)
+	t.AddInput(d.Chart)
+}
+
+// UseLocalCopy sets a chart that cannot be fetched to its copy under localCharts. Without one, it leaves the release
+// out for the given reason.
+func (t *Tree) UseLocalCopy(d *Release, name, version, reason string) {
+	d.Chart, _ = t.Charts.LocalCopy(version, name)
+	if d.Chart == "" {
+		d.Omit("%s", reason)
+	}
+}
 
 // UseRemoteChart sets the chart to one that is in a repository or a registry, if it is at hand in the wanted
 // version. ref has no Repository if that is not known. names are further keys for it in the config's localCharts.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -130,25 +131,17 @@ func (b *bundle) addValues(t *deployer.Tree, d *deployer.Release, own options) e
 }
 
 func (b *bundle) useChart(t *deployer.Tree, d *deployer.Release, own options) {
-	name, repository := own.text("helm", "chart"), strings.TrimSuffix(own.text("helm", "repo"), "/")
-	d.Wants.Name = path.Base(path.Join(b.folder(), name))
-	wanted := model.ChartRef{Repository: repository, Name: name}
-	switch local := path.Join(b.folder(), name); {
-	case strings.HasPrefix(repository+name, "oci://"):
-		wanted = model.OCIChart(strings.Trim(repository+"/"+name, "/"))
-	case repository != "":
-	case t.MayRead(d, local) && chart.IsAt(t.Files, local):
-		d.Chart = t.Files.Display(local)
-		t.AddInput(d.Chart)
-		return
+	name, repository := own.text("helm", "chart"), own.text("helm", "repo")
+	local := path.Join(b.folder(), name)
+	d.Wants.Name = path.Base(local)
+	switch {
+	case repository != "" || strings.HasPrefix(name, "oci://"):
+		t.UseRemoteChart(d, deployer.RemoteChart(repository, name, own.text("helm", "version")))
+	case t.HasChartAt(d, local):
+		t.UseChartAt(d, local)
 	default:
-		if d.Chart, _ = t.Charts.LocalCopy("", name); d.Chart == "" {
-			d.Omit("its chart is not in this repository; map %q to a copy under localCharts in the config", model.ChartRef{Repository: name}.Address())
-		}
-		return
+		t.UseLocalCopy(d, name, "", fmt.Sprintf("its chart is not in this repository; map %q to a copy under localCharts in the config", model.ChartRef{Repository: name}.Address()))
 	}
-	wanted.Version = cmp.Or(own.text("helm", "version"), wanted.Version)
-	t.UseRemoteChart(d, wanted)
 }
 
 // addObjects gives a bundle without a chart the objects of its kustomization, or else of its files.

@@ -256,10 +256,7 @@ func (d *release) useChart() (err error) {
 // remoteChart reads oci://HOST/PATH/CHART, or ALIAS/CHART for a repository of the file or of Helm.
 func (d *release) remoteChart() model.ChartRef {
 	alias, name, _ := strings.Cut(d.about.Chart, "/")
-	wanted := model.ChartRef{Repository: "@" + alias, Name: cmp.Or(name, alias)}
-	if alias == "oci:" {
-		wanted = model.OCIChart(d.about.Chart)
-	}
+	wanted := deployer.RemoteChart("", alias+"/"+cmp.Or(name, alias), "")
 	for _, entry := range d.state.list("repositories") {
 		switch known, _ := fieldsOf(entry); {
 		case known.text("name") != alias:

@@ -3,6 +3,7 @@ package k3s
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -118,20 +119,18 @@ func configOf(t *deployer.Tree, d *deployer.Release, o deployer.Object) (deploye
 
 func useChart(t *deployer.Tree, d *deployer.Release, o deployer.Object) {
 	name, repository := o.Get("spec", "chart").Value, o.Get("spec", "repo").Value
-	wanted := model.ChartRef{Repository: strings.TrimSuffix(repository, "/"), Name: name}
-	switch alias, own, hasAlias := strings.Cut(name, "/"); {
-	case strings.HasPrefix(name, "oci://"):
-		wanted = model.OCIChart(name)
-	case o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://"):
+	if !strings.HasPrefix(name, "oci://") && (o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://")) {
 		// A copy cannot stand for both sides of a change to the archive.
 		d.Wants.Name, d.Pin = cmp.Or(name, o.Name), yamlpos.Digest(o.Get("spec", "chartContent"))[:12]
-		if d.Chart, _ = t.Charts.LocalCopy("", path.Base(d.Wants.Name)); d.Chart == "" {
-			d.Omit("its chart is an archive; map %q to a copy under localCharts in the config", path.Base(d.Wants.Name))
-		}
+		archive := path.Base(d.Wants.Name)
+		t.UseLocalCopy(d, archive, "", fmt.Sprintf("its chart is an archive; map %q to a copy under localCharts in the config", archive))
 		return
-	case hasAlias:
-		wanted.Repository, wanted.Name = cmp.Or(wanted.Repository, "@"+alias), own
 	}
-	wanted.Version, wanted.PlainHTTP = cmp.Or(o.Get("spec", "version").Value, wanted.Version), deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
+	wanted := deployer.RemoteChart("", name, o.Get("spec", "version").Value)
+	if !strings.HasPrefix(name, "oci://") {
+		// The controller's repo stands in for an alias.
+		wanted.Repository = cmp.Or(strings.TrimSuffix(repository, "/"), wanted.Repository)
+	}
+	wanted.PlainHTTP = deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
 	t.UseRemoteChart(d, wanted, name)
 }

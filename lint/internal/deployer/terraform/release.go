@@ -12,7 +12,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -89,28 +88,16 @@ func (p *planner) outline(body *hclsyntax.Body) *yaml.Node {
 // useChart finds the chart as the provider does: at a path, in a registry, in a repository, or under one of Helm's aliases.
 func (i instance) useChart(d *deployer.Release, repository, name, version string) {
 	d.Wants.Name = path.Base(name)
-	isRemote := strings.Contains(repository, "://") || strings.Contains(repository, model.UnknownText)
-	wanted := model.ChartRef{Repository: strings.TrimSuffix(repository, "/"), Name: name}
-	switch local := i.resolve(path.Join(repository, name)); {
-	case strings.HasPrefix(repository, "oci://"):
-		wanted = model.OCIChart(wanted.Repository + "/" + name)
-	case strings.HasPrefix(name, "oci://"):
-		wanted = model.OCIChart(name)
-	case isRemote || strings.Contains(name, model.UnknownText):
-	case i.MayRead(d, local) && chart.IsAt(i.Files, local):
-		d.Chart = i.Files.Display(local)
-		i.tree.AddInput(d.Chart)
-		return
+	isRemote := strings.Contains(repository, "://") || strings.HasPrefix(name, "oci://") || strings.Contains(repository+name, model.UnknownText)
+	switch local := path.Join(repository, name); {
+	case isRemote:
+		i.tree.UseRemoteChart(d, deployer.RemoteChart(repository, name, version), name)
+	case i.tree.HasChartAt(d, i.resolve(local)):
+		i.tree.UseChartAt(d, i.resolve(local))
 	case strings.IndexAny(repository+name, "./") == 0 || strings.Contains(name, "://"):
-		if d.Chart, _ = i.Charts.LocalCopy(version, name); d.Chart == "" {
-			d.Omit("there is no chart at %s in this repository; map %q to a copy under localCharts in the config", name, name)
-		}
-		return
+		i.tree.UseLocalCopy(d, name, version, fmt.Sprintf("there is no chart at %s in this repository; map %q to a copy under localCharts in the config", name, name))
 	default:
-		if alias, own, hasAlias := strings.Cut(path.Join(repository, name), "/"); hasAlias {
-			wanted = model.ChartRef{Repository: "@" + alias, Name: own}
-		}
+		// A repository that is no URL is an alias.
+		i.tree.UseRemoteChart(d, deployer.RemoteChart("", local, version), name)
 	}
-	wanted.Version = cmp.Or(version, wanted.Version)
-	i.tree.UseRemoteChart(d, wanted, name)
 }
