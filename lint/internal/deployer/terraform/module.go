@@ -22,12 +22,14 @@ import (
 type library struct {
 	*deployer.Reader
 	modules map[string]*module
+	// variables holds each tfvars file that was parsed.
+	variables map[string]*variablesFile
 	// sources holds the text of each file that was parsed.
 	sources map[string][]byte
 }
 
 func newLibrary(shared *deployer.Reader) *library {
-	return &library{shared, map[string]*module{}, map[string][]byte{}}
+	return &library{Reader: shared, modules: map[string]*module{}, variables: map[string]*variablesFile{}, sources: map[string][]byte{}}
 }
 
 // module is the source files of one folder.
@@ -178,8 +180,26 @@ func (l *library) reachedFrom(folder string) []*module {
 	return reached
 }
 
-// variablesIn parses a tfvars file.
+// variablesFile is a parsed tfvars file.
+type variablesFile struct {
+	settings hcl.Attributes
+	fault    error
+	reads    model.Reads
+}
+
+// variablesIn returns the settings of a tfvars file, which it parses once.
 func (l *library) variablesIn(name string) (hcl.Attributes, error) {
+	file := l.variables[name]
+	if file == nil {
+		file = &variablesFile{}
+		file.reads = l.Files.During(func() { file.settings, file.fault = l.parseVariables(name) })
+		l.variables[name] = file
+	}
+	l.Files.Replay(file.reads)
+	return file.settings, file.fault
+}
+
+func (l *library) parseVariables(name string) (hcl.Attributes, error) {
 	file, err := l.read(name)
 	if err != nil {
 		return nil, deployer.At(model.Location{File: name}, err)
