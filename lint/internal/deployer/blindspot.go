@@ -55,7 +55,7 @@ const (
 // blindSpotOf describes a part of a tree that was left out.
 func (r *Reader) blindSpotOf(d *Release) BlindSpot {
 	spot := BlindSpot{
-		Kind: d.kind, File: d.At.File, Title: d.Title, Reason: d.reason(), Content: d.Title + yamlpos.Digest(d.declaredBy...),
+		Kind: d.kind, File: d.At.File, Title: d.Title, Reason: d.whyOmitted, Content: d.Title + yamlpos.Digest(d.declaredBy...),
 		DeclaredIn: r.ChangedAmong(d.inputs...), Feeds: r.Feeding(d.fedBy), Patterns: d.fedBy,
 	}
 	if d.kind != Unfollowed {

@@ -51,6 +51,8 @@ type Release struct {
 	wanted *model.ChartRef
 	// Pin is the git revision of its chart, if that need not be the one at hand.
 	Pin string
+	// whyOmitted says why it was not checked, if it is left out.
+	whyOmitted string
 	// notes have no Chart.
 	notes []model.Skipped
 	provenance
@@ -93,7 +95,8 @@ func (d *Release) note(code model.SkipCode, format string, arguments ...any) {
 
 // Omit leaves the release unchecked, and gives the reason in place of its notes.
 func (d *Release) Omit(format string, arguments ...any) {
-	d.Omitted, d.notes = true, []model.Skipped{{Code: model.SkipNotModelled, Reason: notChecked + fmt.Sprintf(format, arguments...)}}
+	d.Omitted, d.whyOmitted = true, fmt.Sprintf(format, arguments...)
+	d.notes = []model.Skipped{{Code: model.SkipNotModelled, Reason: "not checked: " + d.whyOmitted}}
 }
 
 // GiveUp is Omit after an error that may be due to what the repository does not show.
@@ -101,8 +104,6 @@ func (d *Release) GiveUp(format string, arguments ...any) {
 	d.Omit(format, arguments...)
 	d.kind = Unresolved
 }
-
-const notChecked = "not checked: "
 
 func (d *Release) lackChart(format string, arguments ...any) {
 	d.Omit(format, arguments...)
@@ -150,6 +151,3 @@ func (d *Release) AddManifests(objects []Object) {
 		}
 	}
 }
-
-// reason says why a release that is left out was not checked.
-func (d *Release) reason() string { return strings.TrimPrefix(d.notes[0].Reason, notChecked) }

@@ -259,7 +259,7 @@ func (s *Stack) enter(r *Reader, d *Release, after []string) {
 		declared.Content = ContentOf(d.Release, d.Wants) + d.Pin
 	}
 	if d.Omitted {
-		declared.Index, declared.Reason, declared.LacksChart = -1, d.reason(), d.notes[0].Code == model.SkipMissingChart
+		declared.Index, declared.Reason, declared.LacksChart = -1, d.whyOmitted, d.notes[0].Code == model.SkipMissingChart
 	}
 	// The reader has given up on it half way, so only its declaration can tell whether it has changed.
 	if d.Omitted && !declared.LacksChart {
