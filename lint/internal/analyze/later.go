@@ -45,7 +45,7 @@ func (a *analyzer) addRollback(run *timeline.Run) {
 				a.found.Needs[i].Object = run.Earlier.Mention(item).Ref()
 			}
 		case upgraded != nil && upgraded.Run.Declared && upgraded.Object != item.Object:
-			if slices.ContainsFunc(a.found.Changes, func(c facts.Change) bool { return c.Object == upgraded.Ref() }) {
+			if a.isUpdateRefused(upgraded) {
 				continue
 			}
 			changes, _ := a.refusedUpdate(item, upgraded)
@@ -55,6 +55,11 @@ func (a *analyzer) addRollback(run *timeline.Run) {
 			}
 		}
 	}
+}
+
+// isUpdateRefused reports whether the server has been found to refuse a change to an item.
+func (a *analyzer) isUpdateRefused(item *timeline.Item) bool {
+	return slices.ContainsFunc(a.found.Changes, func(c facts.Change) bool { return c.Object == item.Ref() })
 }
 
 // addHook adds what keeps the pod of a hook from running.
@@ -147,14 +152,11 @@ func (a *analyzer) addStoredAPI(upgrade *timeline.Run) {
 
 // addLossAfterFailure adds the claims that a tool deletes when it answers a refused upgrade with an uninstall.
 func (a *analyzer) addLossAfterFailure(upgrade *timeline.Run) {
-	isRefused := func(item *timeline.Item) bool {
-		return slices.ContainsFunc(a.found.Changes, func(c facts.Change) bool { return c.Object == item.Ref() })
-	}
-	if !upgrade.Release.ReinstallsOnFailure || !slices.ContainsFunc(upgrade.Items, isRefused) {
+	if !upgrade.Release.ReinstallsOnFailure || !slices.ContainsFunc(upgrade.Items, a.isUpdateRefused) {
 		return
 	}
 	for _, claim := range upgrade.OfKind(claimKind) {
-		if claim.Previous != nil && claim.Annotations["helm.sh/resource-policy"] != "keep" {
+		if claim.Previous != nil && !claim.HasKeepPolicy() {
 			a.found.Deletions = append(a.found.Deletions, facts.Deletion{Object: claim.Ref(), Step: upgrade.Info, Deleted: claim.Ref(), Cause: "failure", Retained: a.isRetained(claim)})
 		}
 	}

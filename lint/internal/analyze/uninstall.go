@@ -98,7 +98,7 @@ func (a *analyzer) addUninstallAdmissions(run *timeline.Run) {
 func (a *analyzer) addFinalized(item *timeline.Item) {
 	run := item.Run
 	if item.Phase != timeline.PhaseRegular || !run.Declared || run.Release.Deployer != model.Helm || run.HasDeleteHooks ||
-		item.Annotations["helm.sh/resource-policy"] == "keep" || len(a.CRDs(item.Group, item.Kind)) == 0 {
+		item.HasKeepPolicy() || len(a.CRDs(item.Group, item.Kind)) == 0 {
 		return
 	}
 	// One object is enough to tell of a controller that is only likely to hold them.

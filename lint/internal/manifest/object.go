@@ -72,6 +72,9 @@ func (o *Object) BuiltIn() bool { return !o.isCustom }
 // Is reports whether the object is of a built-in kind.
 func (o *Object) Is(kind string) bool { return o.Kind == kind && o.BuiltIn() }
 
+// HasKeepPolicy reports whether the object asks Helm to leave it in place when its release no longer has it.
+func (o *Object) HasKeepPolicy() bool { return o.Annotations["helm.sh/resource-policy"] == "keep" }
+
 // Get returns a field of the object. It keeps path, which must not be changed afterwards.
 func (o *Object) Get(path ...string) Field {
 	value, _ := model.Path(path).Lookup(o.Body)

@@ -130,7 +130,7 @@ func (t *Timeline) prune(run *Run) {
 // isKept reports whether an object stays although a run no longer has it. A tool that applies objects by itself also
 // leaves one that has moved to another of its releases, unless it deletes the old one in the same moment.
 func (t *Timeline) isKept(item *Item, run *Run) bool {
-	isMarked := item.Annotations["helm.sh/resource-policy"] == "keep"
+	isMarked := item.HasKeepPolicy()
 	switch run.Release.Deployer {
 	case model.Helm:
 		return isMarked
