@@ -24,11 +24,7 @@ import (
 // TestHelmfile holds that each environment of some state files gets the releases and values that helmfile renders.
 // Each case is a map of files, beside a chart that prints its values.
 func TestHelmfile(t *testing.T) {
-	text, err := os.ReadFile("testdata/helmfiles.yaml")
-	must(t, err)
-	var cases map[string]testfiles.Files
-	must(t, yaml.Unmarshal(text, &cases))
-	for name, files := range cases {
+	for name, files := range casesIn(t, "testdata/helmfiles.yaml") {
 		t.Run(name, func(t *testing.T) {
 			testfiles.Enter(t, files)
 			testfiles.Write(t, testfiles.Files{
@@ -50,6 +46,15 @@ func TestHelmfile(t *testing.T) {
 			}
 		})
 	}
+}
+
+// casesIn returns the files of each case in a file of cases, by the case's name.
+func casesIn(t *testing.T, name string) (cases map[string]testfiles.Files) {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	must(t, err)
+	must(t, yaml.Unmarshal(text, &cases))
+	return cases
 }
 
 // givenValues returns a release's values with the types that they have in JSON.

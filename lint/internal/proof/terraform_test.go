@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"sigs.k8s.io/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/discover"
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -20,11 +19,7 @@ import (
 
 // TestOpenTofu holds that the reader works out the same value for local.result as OpenTofu does. Each case is a map of files.
 func TestOpenTofu(t *testing.T) {
-	text, err := os.ReadFile("testdata/modules.yaml")
-	must(t, err)
-	var cases map[string]testfiles.Files
-	must(t, yaml.Unmarshal(text, &cases))
-	for name, files := range cases {
+	for name, files := range casesIn(t, "testdata/modules.yaml") {
 		t.Run(name, func(t *testing.T) {
 			testfiles.Enter(t, files)
 			testfiles.Write(t, testfiles.Files{"output.tf": "output \"result\" {\nvalue = local.result\nsensitive = true\n}"})
