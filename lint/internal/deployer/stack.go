@@ -44,8 +44,8 @@ type Stack struct {
 	// IsCluster is set if Root stands for a cluster, and is not only the first of several files.
 	IsCluster bool
 	// Variant is the environment and the destination, if the root has several.
-	Variant string
-	Sight   Sight
+	Variant    string
+	Visibility Visibility
 }
 
 // Declared is a release as the report lists it.
@@ -190,7 +190,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
 		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
 		IsCluster: t.IsCluster, Variant: path.Join(t.Environment, cluster), Feeds: map[model.ReleaseKey][]string{},
-		Sight: Sight{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}, Owners: o.owners},
+		Visibility: Visibility{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}, Owners: o.owners},
 	}
 	if s.Variant != "" {
 		s.Name += " for " + s.Variant
@@ -208,7 +208,7 @@ func (o *order) stackFor(name, cluster string) Stack {
 			d.Omit("another release in its namespace is also named %q", d.Name)
 		}
 		s.enter(t.Reader, d, o.directlyBefore(at))
-		s.Sight.add(d, o)
+		s.Visibility.add(d, o)
 		if d.Name != "" || d.IsPlain() {
 			s.Feeds[d.Key()] = append(s.Feeds[d.Key()], t.feedsOf(d)...)
 		}

@@ -228,8 +228,8 @@ func (t *Tree) IsWhole() bool {
 // Flaws lists what the tree declares and cannot deploy.
 func (t *Tree) Flaws() []model.Flaw { return t.flaws }
 
-// Doubt says that the tree was read without some values, so that what is wrong with it may be due to that.
-func (t *Tree) Doubt(lacking string) {
+// MarkValuesIncomplete says that the tree was read without some values, so that what is wrong with it may be due to that.
+func (t *Tree) MarkValuesIncomplete(lacking string) {
 	t.flaws, t.IsClosed = nil, false
 	for _, d := range t.Releases {
 		if d.HasChart() {

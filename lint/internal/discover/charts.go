@@ -148,7 +148,7 @@ func (f *finder) readEntryChart(name string) {
 			}
 		}
 		if t.Environment, t.IsCluster = environment, environment != ""; !t.IsCluster {
-			t.Doubt("the values with which " + name + " is installed")
+			t.MarkValuesIncomplete("the values with which " + name + " is installed")
 		} else if isWhole {
 			// Checking the chart with those values finds the keys that never reach a release.
 			entry.Release, entry.Wants.Name, entry.Declares = release, release.Name, true

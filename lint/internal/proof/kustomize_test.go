@@ -180,7 +180,7 @@ func TestFluxBuild(t *testing.T) {
 			}
 			for owner, texts := range byOwner {
 				// A part that is remote would be downloaded.
-				isPartial := slices.ContainsFunc(stack.Sight.BlindSpots, func(spot deployer.BlindSpot) bool { return strings.Contains(spot.Title, `"`+filepath.Base(owner)+`"`) })
+				isPartial := slices.ContainsFunc(stack.Visibility.BlindSpots, func(spot deployer.BlindSpot) bool { return strings.Contains(spot.Title, `"`+filepath.Base(owner)+`"`) })
 				if key := fmt.Sprint(all[owner]); strings.HasPrefix(owner, "Kustomization ") && all[owner] != nil && !isPartial && !seen[key] {
 					seen[key], compared = true, compared+compareWithFlux(t, all[owner], objectsIn(t, texts...))
 				}

@@ -23,8 +23,8 @@ type ChangedFile struct {
 type ledger map[string]*ledgerEntry
 
 type ledgerEntry struct {
-	// doubt says why the file was not checked. weakDoubt does so too, unless some target checks it.
-	doubt, weakDoubt string
+	// notCheckedReason says why the file was not checked. reasonUnlessChecked does so too, unless some target checks it.
+	notCheckedReason, reasonUnlessChecked string
 	// mention is a line for a file that no target checks.
 	mention model.Skipped
 	// isCarried is set if it lies in a chart that has no use for it.
@@ -38,15 +38,17 @@ func (l ledger) update(files []string, edit func(*ledgerEntry)) {
 	}
 }
 
-func (l ledger) doubt(files []string, reason string) {
-	l.update(files, func(e *ledgerEntry) { e.doubt = cmp.Or(e.doubt, reason) })
+func (l ledger) markNotChecked(files []string, reason string) {
+	l.update(files, func(e *ledgerEntry) { e.notCheckedReason = cmp.Or(e.notCheckedReason, reason) })
 }
 
-func (l ledger) doubtUnlessChecked(files []string, reason string) {
-	l.update(files, func(e *ledgerEntry) { e.weakDoubt = cmp.Or(e.weakDoubt, reason) })
+func (l ledger) markUnlessChecked(files []string, reason string) {
+	l.update(files, func(e *ledgerEntry) { e.reasonUnlessChecked = cmp.Or(e.reasonUnlessChecked, reason) })
 }
 
-func (l ledger) hasDoubt(file string) bool { return l[file] != nil && l[file].doubt != "" }
+func (l ledger) isNotChecked(file string) bool {
+	return l[file] != nil && l[file].notCheckedReason != ""
+}
 
 func (l ledger) mention(files []string, code model.SkipCode, reason string) {
 	l.update(files, func(e *ledgerEntry) { e.mention = model.Skipped{Code: code, Reason: reason} })
@@ -71,8 +73,8 @@ func (c *comparison) account(targets []Target) (files []ChangedFile) {
 		switch {
 		case s.finder.excludes(name) && !isTaken[path]:
 			file.Reason = "exclude in the config covers it"
-		case e.doubt != "" || e.weakDoubt != "" && !isTaken[path]:
-			file.Status, file.Reason = model.NotChecked, cmp.Or(e.doubt, e.weakDoubt)
+		case e.notCheckedReason != "" || e.reasonUnlessChecked != "" && !isTaken[path]:
+			file.Status, file.Reason = model.NotChecked, cmp.Or(e.notCheckedReason, e.reasonUnlessChecked)
 			s.PassedOver = append(s.PassedOver, model.Skipped{Chart: name, Reason: file.Reason, Code: model.SkipChangedFile, Incomplete: true})
 		case e.mention.Code != "" && !isTaken[path]:
 			file.Reason, e.mention.Chart = e.mention.Reason, name

@@ -39,7 +39,7 @@ func blindSpotsOf(found discover.Found, targets []Target) (spots []placedSpot) {
 		spots = append(spots, placedSpot{BlindSpot: spot})
 	}
 	for i := range targets {
-		for _, spot := range targets[i].sight.BlindSpots {
+		for _, spot := range targets[i].visibility.BlindSpots {
 			spots = append(spots, placedSpot{spot, &targets[i]})
 		}
 	}
@@ -85,13 +85,13 @@ func (c *comparison) compareBlindSpots(current []Target) {
 		}
 		files, reason := c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe()
 		if spot.Kind == deployer.Unfollowed {
-			c.ledger.doubt(files, reason)
+			c.ledger.markNotChecked(files, reason)
 		} else if spot.Kind == deployer.Suspected {
-			c.ledger.doubtUnlessChecked(files, reason)
+			c.ledger.markUnlessChecked(files, reason)
 		}
 	}
 	for _, file := range only(c.listed, slices.Collect(maps.Keys(c.head.found.Unreadable))) {
-		c.ledger.doubt([]string{file}, "it may declare releases, and cannot be read: "+c.head.found.Unreadable[file])
+		c.ledger.markNotChecked([]string{file}, "it may declare releases, and cannot be read: "+c.head.found.Unreadable[file])
 	}
 	if c.isSearched {
 		c.enterUnreadable(current)
@@ -126,17 +126,17 @@ func (c *comparison) enterBlindSpot(spot placedSpot, isNew bool) {
 	case deployer.SwitchedOff:
 		c.ledger.mention(only(c.listed, spot.DeclaredIn), model.SkipNotDeployed, spot.Reason)
 	case deployer.Broken:
-		c.ledger.doubt(only(c.listed, spot.DeclaredIn), spot.Reason)
+		c.ledger.markNotChecked(only(c.listed, spot.DeclaredIn), spot.Reason)
 	case deployer.Unfollowed:
-		c.ledger.doubt(declaring, spot.describe())
-		c.ledger.doubt(feeding, fed)
+		c.ledger.markNotChecked(declaring, spot.describe())
+		c.ledger.markNotChecked(feeding, fed)
 	case deployer.Faulty, deployer.Suspected:
 		// A fault is a finding, which accounts for the file.
-		c.ledger.doubtUnlessChecked(declaring, spot.describe())
-		c.ledger.doubtUnlessChecked(feeding, fed)
+		c.ledger.markUnlessChecked(declaring, spot.describe())
+		c.ledger.markUnlessChecked(feeding, fed)
 	case deployer.Unresolved, deployer.Stray:
-		c.ledger.doubt(declaring, spot.describe())
-		c.ledger.doubtUnlessChecked(feeding, fed)
+		c.ledger.markNotChecked(declaring, spot.describe())
+		c.ledger.markUnlessChecked(feeding, fed)
 	}
 }
 
@@ -152,7 +152,7 @@ func (c *comparison) enterUnreadable(current []Target) {
 	for _, old := range c.olds {
 		for _, file := range only(c.listed, c.brokenAmong(old.feeds.all)) {
 			if !isRead[file] {
-				c.ledger.doubt([]string{file}, "it can no longer be read: "+c.head.found.FaultOf(file))
+				c.ledger.markNotChecked([]string{file}, "it can no longer be read: "+c.head.found.FaultOf(file))
 			}
 		}
 	}
@@ -164,18 +164,18 @@ func (c *comparison) enterUnreadable(current []Target) {
 		if old, err := c.base.files.Open(file); err == nil {
 			old.Close()
 		} else if errors.Is(err, workspace.ErrNotInClone) {
-			c.ledger.doubt([]string{file}, fmt.Sprintf("its text in %s cannot be read: %v", c.revision.Name, workspace.ErrNotInClone))
+			c.ledger.markNotChecked([]string{file}, fmt.Sprintf("its text in %s cannot be read: %v", c.revision.Name, workspace.ErrNotInClone))
 			c.head.LacksBase = true
 		}
 	}
 	for _, file := range c.edited(slices.Collect(maps.Keys(c.base.found.Unreadable))) {
-		c.ledger.doubt([]string{file}, fmt.Sprintf("its text in %s cannot be read: %s", c.revision.Name, c.base.found.Unreadable[file]))
+		c.ledger.markNotChecked([]string{file}, fmt.Sprintf("its text in %s cannot be read: %s", c.revision.Name, c.base.found.Unreadable[file]))
 	}
 	if c.searchFailure != nil {
 		// What the base has deployed is not known, so any file that a search reads may have removed something.
 		unread := slices.DeleteFunc(slices.Collect(maps.Keys(c.listed)), func(file string) bool {
 			return c.head.found.Reads[file] == 0 && c.head.files.Has(file) || workspace.IsProse(file) || workspace.IsProgram(file)
 		})
-		c.ledger.doubtUnlessChecked(c.edited(unread), fmt.Sprintf("the releases that it may remove were not checked, since %s cannot be read: %v", c.revision.Name, c.searchFailure))
+		c.ledger.markUnlessChecked(c.edited(unread), fmt.Sprintf("the releases that it may remove were not checked, since %s cannot be read: %v", c.revision.Name, c.searchFailure))
 	}
 }

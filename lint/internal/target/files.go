@@ -68,7 +68,7 @@ func (s *Selector) fileTargets(wanted places) ([]Target, error) {
 }
 
 func (s *Selector) stackTarget(stack deployer.Stack, commented []model.File) (Target, error) {
-	t := Target{Job: s.common, Path: stack.Root, Tool: stack.Tool, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Wants: stack.Wants, sight: stack.Sight}
+	t := Target{Job: s.common, Path: stack.Root, Tool: stack.Tool, IsFound: !stack.IsNamed, Skipped: stack.Skipped, Wants: stack.Wants, visibility: stack.Visibility}
 	t.feeds = stackFeeds{stack.AllFeeds, stack.Feeds}
 	t.Variant = stack.Variant
 	if stack.IsCluster {

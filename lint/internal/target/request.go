@@ -90,9 +90,9 @@ type Target struct {
 	// entry is what the config says of a chart.
 	entry config.Chart
 	// Tool deploys the stack, if its files were found or named.
-	Tool  model.Tool
-	sight deployer.Sight
-	feeds stackFeeds
+	Tool       model.Tool
+	visibility deployer.Visibility
+	feeds      stackFeeds
 }
 
 // stackFeeds are the changed files that a target is declared by, apart from those of its charts.

@@ -24,7 +24,7 @@ func (s *Selector) markSpareCharts(charts, stacks []Target) {
 	for i, t := range charts {
 		mayBeDeployed := func(spot deployer.BlindSpot) bool { return isUnfollowed(spot) && spot.MayRead(s.files.Abs(t.Path)) }
 		isHidden := slices.ContainsFunc(s.found.BlindSpots, mayBeDeployed) ||
-			slices.ContainsFunc(stacks, func(stack Target) bool { return slices.ContainsFunc(stack.sight.BlindSpots, mayBeDeployed) })
+			slices.ContainsFunc(stacks, func(stack Target) bool { return slices.ContainsFunc(stack.visibility.BlindSpots, mayBeDeployed) })
 		if t.IsFound && !isUsed[t.Path] && !isHidden && len(t.Job.ValueSets) == 0 && !slices.Contains(s.found.EntryCharts, t.Path) {
 			spare = append(spare, &charts[i])
 		}

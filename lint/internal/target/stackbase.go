@@ -33,7 +33,7 @@ func (c *stackChange) addBase() {
 		// A chart that both sides share is loaded once.
 		isShared := isInUse[release.Chart] && !c.hasChangedChart(release.Chart)
 		if release.InBase = !isShared && !release.IsPlain() && job.Archives[release.Chart] == ""; release.InBase {
-			release.Digest = again(release.Digest, "base")
+			release.Digest = digestWithSuffix(release.Digest, "base")
 		}
 		job.Base.Releases = append(job.Base.Releases, release)
 	}
@@ -70,7 +70,7 @@ func (c *stackChange) addBase() {
 
 // decideRemoval says whether the tool uninstalls a release of the base, and whether that is only due to a new name.
 func (c *stackChange) decideRemoval(old *model.Release, isGone bool) {
-	isDeleted, isOwnerGone := old.IsDeletedWith(func(id string) bool { return c.now.sight.Owners[id] })
+	isDeleted, isOwnerGone := old.IsDeletedWith(func(id string) bool { return c.now.visibility.Owners[id] })
 	if isGone && !isOwnerGone {
 		// Its owner is left with other objects, or helmfile has it no longer.
 		isDeleted = old.Deployer == model.Helm || old.Prunes
@@ -127,15 +127,15 @@ func asUpgrade(release *model.Release, isRepeated bool) {
 	if release.UpgradeMethod != nil {
 		release.Method = *release.UpgradeMethod
 	}
-	release.Digest = again(release.Digest, "upgrade")
+	release.Digest = digestWithSuffix(release.Digest, "upgrade")
 }
 
-// again returns the digest of a release that renders otherwise for some reason, if it had one.
-func again(digest, reason string) string {
+// digestWithSuffix returns the digest of a release that renders otherwise for some reason, if it had one.
+func digestWithSuffix(digest, suffix string) string {
 	if digest == "" {
 		return ""
 	}
-	return digest + " " + reason
+	return digest + " " + suffix
 }
 
 // jobBefore returns the job that upgrades the same releases of the base to what they were.

@@ -109,7 +109,7 @@ func (c *stackChange) findChanged() {
 	differs := map[model.ReleaseKey]bool{}
 	for _, side := range []map[model.ReleaseKey]string{c.before, c.after} {
 		for key := range side {
-			differs[key] = c.before[key] != c.after[key] || c.old.sight.Pins[key] != c.now.sight.Pins[key]
+			differs[key] = c.before[key] != c.after[key] || c.old.visibility.Pins[key] != c.now.visibility.Pins[key]
 		}
 	}
 	for _, release := range c.now.Job.Releases {
@@ -117,7 +117,7 @@ func (c *stackChange) findChanged() {
 	}
 	for _, release := range c.old.Job.Releases {
 		// The tool uninstalls it with an owner, though another declares it again.
-		isDeleted, _ := release.IsDeletedWith(func(id string) bool { return c.now.sight.Owners[id] })
+		isDeleted, _ := release.IsDeletedWith(func(id string) bool { return c.now.visibility.Owners[id] })
 		differs[release.Key()] = differs[release.Key()] || isDeleted
 	}
 	for _, release := range slices.Concat(c.now.Releases, c.old.Releases) {

@@ -2,8 +2,8 @@ package deployer
 
 import "github.com/chartguard/chartguard/lint/internal/model"
 
-// Sight is how much of a stack the repository shows. Comparing two tells what a change hides from what it removes.
-type Sight struct {
+// Visibility is how much of a stack the repository shows. Comparing two tells what a change hides from what it removes.
+type Visibility struct {
 	// BlindSpots are the parts that may declare releases, and were not read.
 	BlindSpots []BlindSpot
 	// Pins holds the git revision that each release or group of objects asks for, or "" if that is the one at hand.
@@ -14,16 +14,16 @@ type Sight struct {
 	Owners map[string]bool
 }
 
-func (s *Sight) add(d *Release, o *order) {
+func (v *Visibility) add(d *Release, o *order) {
 	if d.Omitted && !d.Unlisted && !d.HasChart() {
-		s.BlindSpots = append(s.BlindSpots, o.tree.blindSpotOf(d))
+		v.BlindSpots = append(v.BlindSpots, o.tree.blindSpotOf(d))
 	} else if !d.Omitted && d.Name != "" {
-		s.Pins[d.Key()] = d.Pin
+		v.Pins[d.Key()] = d.Pin
 	}
 	for _, need := range d.Needs {
-		if s.Needs[d.Title] == nil {
-			s.Needs[d.Title] = map[string]bool{}
+		if v.Needs[d.Title] == nil {
+			v.Needs[d.Title] = map[string]bool{}
 		}
-		s.Needs[d.Title][need.ID] = o.lookUp(d, need) != nil
+		v.Needs[d.Title][need.ID] = o.lookUp(d, need) != nil
 	}
 }

@@ -13,7 +13,7 @@ import (
 // stops at. This file tells the two apart.
 
 // removedStacks returns the uninstall of each deployer's stack of which the change leaves nothing. A stack is only
-// hidden if one of its files is in doubt.
+// hidden if one of its files is not checked.
 func (c *comparison) removedStacks(current []Target) (targets []Target) {
 	remaining := map[model.ReleaseKey]string{}
 	for _, t := range current {
@@ -26,7 +26,7 @@ func (c *comparison) removedStacks(current []Target) (targets []Target) {
 		remains := slices.ContainsFunc(current, func(t Target) bool { return t.Job.Name == old.Job.Name }) ||
 			old.Root == "" && slices.ContainsFunc(slices.Collect(maps.Keys(contentsOf(old))), func(key model.ReleaseKey) bool { return remaining[key] != "" })
 		edited := c.edited(old.feeds.all)
-		if remains || !old.Job.Concurrent || len(edited) == 0 || slices.ContainsFunc(edited, c.ledger.hasDoubt) {
+		if remains || !old.Job.Concurrent || len(edited) == 0 || slices.ContainsFunc(edited, c.ledger.isNotChecked) {
 			continue
 		}
 		t := Target{Job: old.Job, Path: old.Path, IsFound: old.IsFound}
@@ -47,8 +47,8 @@ func (c *comparison) brokenAmong(files []string) []string {
 
 // newlyHidden says which part of the stack was read in the base and no longer is, if there is one.
 func (c *stackChange) newlyHidden() string {
-	for _, spot := range c.now.sight.BlindSpots {
-		if !slices.ContainsFunc(c.old.sight.BlindSpots, func(old deployer.BlindSpot) bool { return old.Title == spot.Title && old.Reason == spot.Reason }) {
+	for _, spot := range c.now.visibility.BlindSpots {
+		if !slices.ContainsFunc(c.old.visibility.BlindSpots, func(old deployer.BlindSpot) bool { return old.Title == spot.Title && old.Reason == spot.Reason }) {
 			return spot.Title + ": " + spot.Reason
 		}
 	}
@@ -66,8 +66,8 @@ func (c *stackChange) newlyHidden() string {
 // checkNeeds leaves the run incomplete if a release has lost a dependency that was declared, and has one that is not.
 // With a part of the cluster unseen, that cannot be a finding.
 func (c *stackChange) checkNeeds() {
-	for _, title := range slices.Sorted(maps.Keys(c.now.sight.Needs)) {
-		before, after := c.old.sight.Needs[title], c.now.sight.Needs[title]
+	for _, title := range slices.Sorted(maps.Keys(c.now.visibility.Needs)) {
+		before, after := c.old.visibility.Needs[title], c.now.visibility.Needs[title]
 		var lost, unknown []string
 		for id, wasDeclared := range before {
 			if wasDeclared && !after[id] {
@@ -91,7 +91,7 @@ func (c *stackChange) checkPins() {
 	for _, release := range c.now.Job.Releases {
 		key := release.Key()
 		at := slices.IndexFunc(c.old.Job.Releases, func(old model.Release) bool { return old.Key() == key })
-		if at < 0 || !c.isChanged[key] || c.old.sight.Pins[key] == c.now.sight.Pins[key] {
+		if at < 0 || !c.isChanged[key] || c.old.visibility.Pins[key] == c.now.visibility.Pins[key] {
 			continue
 		}
 		if release.IsPlain() && c.before[key] == c.after[key] {
