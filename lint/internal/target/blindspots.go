@@ -84,9 +84,10 @@ func (c *comparison) compareBlindSpots(current []Target) {
 			continue
 		}
 		files, reason := c.edited(c.declaring(spot), spot.Feeds), "the change removes or replaces what was never checked: "+spot.describe()
-		if spot.Kind == deployer.Unfollowed {
+		switch spot.Kind {
+		case deployer.Unfollowed:
 			c.ledger.markNotChecked(files, reason)
-		} else if spot.Kind == deployer.Suspected {
+		case deployer.Suspected:
 			c.ledger.markUnlessChecked(files, reason)
 		}
 	}
