@@ -3,6 +3,7 @@ package k3s
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
@@ -76,7 +78,7 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 		}
 		for _, entry := range layer.Get("spec", "valuesSecrets").Content {
 			d.LackValues("the values of the Secrets under valuesSecrets")
-			t.Unfollowed(d, "the values in a Secret are not read", changedSecrets(t, yamlpos.Field(entry, "name").Value)...)
+			t.Unfollowed(d, "the values in a Secret are not read", changedSecrets(t, d, yamlpos.Field(entry, "name").Value)...)
 		}
 	}
 	for key, value := range yamlpos.Entries(o.Get("spec", "set")) {
@@ -91,15 +93,15 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 }
 
 // changedSecrets returns the changed files that have a Secret of some name.
-func changedSecrets(t *deployer.Tree, name string) (files []string) {
-	for file := range t.Changed {
-		data, _ := t.Files.ReadRegular(file, t.Limits.FileSize) // A file that is gone on this side counts on the other.
-		objects, _ := deployer.ParseObjects(model.File{Path: file, Data: data})
-		if slices.ContainsFunc(objects, func(o deployer.Object) bool { return strings.HasSuffix(o.Kind, "Secret") && o.Name == name }) {
-			files = append(files, file)
+func changedSecrets(t *deployer.Tree, d *deployer.Release, name string) []string {
+	mayBeManifest := func(file string) bool { return !workspace.IsProse(file) && !workspace.IsProgram(file) }
+	return t.SearchChanged(d, mayBeManifest, func(file model.File) bool {
+		if !deployer.Says(file, name) {
+			return false
 		}
-	}
-	return files
+		objects, _ := t.ObjectsOf(file) // A file that does not parse has no Secret.
+		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return strings.HasSuffix(o.Kind, "Secret") && o.Name == name })
+	})
 }
 
 // comma matches one that the controller escapes, or that is escaped already.
@@ -117,20 +119,18 @@ func configOf(t *deployer.Tree, d *deployer.Release, o deployer.Object) (deploye
 
 func useChart(t *deployer.Tree, d *deployer.Release, o deployer.Object) {
 	name, repository := o.Get("spec", "chart").Value, o.Get("spec", "repo").Value
-	wanted := model.ChartRef{Repository: strings.TrimSuffix(repository, "/"), Name: name}
-	switch alias, own, hasAlias := strings.Cut(name, "/"); {
-	case strings.HasPrefix(name, "oci://"):
-		wanted = model.OCIChart(name)
-	case o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://"):
+	if !strings.HasPrefix(name, "oci://") && (o.Get("spec", "chartContent").Value != "" || strings.Contains(name, "://")) {
 		// A copy cannot stand for both sides of a change to the archive.
 		d.Wants.Name, d.Pin = cmp.Or(name, o.Name), yamlpos.Digest(o.Get("spec", "chartContent"))[:12]
-		if d.Chart, _ = t.Charts.LocalCopy("", path.Base(d.Wants.Name)); d.Chart == "" {
-			d.Omit("its chart is an archive; map %q to a copy under localCharts in the config", path.Base(d.Wants.Name))
-		}
+		archive := path.Base(d.Wants.Name)
+		t.UseLocalCopy(d, archive, "", fmt.Sprintf("its chart is an archive; map %q to a copy under localCharts in the config", archive))
 		return
-	case hasAlias:
-		wanted.Repository, wanted.Name = cmp.Or(wanted.Repository, "@"+alias), own
 	}
-	wanted.Version, wanted.PlainHTTP = cmp.Or(o.Get("spec", "version").Value, wanted.Version), deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
+	wanted := deployer.RemoteChart("", name, o.Get("spec", "version").Value)
+	if !strings.HasPrefix(name, "oci://") {
+		// The controller's repo stands in for an alias.
+		wanted.Repository = cmp.Or(strings.TrimSuffix(repository, "/"), wanted.Repository)
+	}
+	wanted.PlainHTTP = deployer.Setting(o.Get("spec", "plainHTTP")) == "true"
 	t.UseRemoteChart(d, wanted, name)
 }

@@ -22,12 +22,14 @@ import (
 type library struct {
 	*deployer.Reader
 	modules map[string]*module
+	// variables holds each tfvars file that was parsed.
+	variables map[string]*variablesFile
 	// sources holds the text of each file that was parsed.
 	sources map[string][]byte
 }
 
 func newLibrary(shared *deployer.Reader) *library {
-	return &library{shared, map[string]*module{}, map[string][]byte{}}
+	return &library{Reader: shared, modules: map[string]*module{}, variables: map[string]*variablesFile{}, sources: map[string][]byte{}}
 }
 
 // module is the source files of one folder.
@@ -43,6 +45,8 @@ type module struct {
 	moves  []*hclsyntax.Block
 	// hasRelease is set if it may have a helm_release, and isConfigured if it has a provider or a backend.
 	hasRelease, isConfigured bool
+	// configuresHelm is set if one of those providers is Helm's.
+	configuresHelm bool
 	// unread are its files in JSON, and fault says why another does not parse.
 	unread []model.File
 	fault  error
@@ -88,6 +92,10 @@ func (l *library) read(name string) (model.File, error) {
 	return file, err
 }
 
+func (l *library) sourceOf(span hcl.Range) string {
+	return string(span.SliceBytes(l.sources[span.Filename]))
+}
+
 func (l *library) addFile(m *module, name string) error {
 	file, err := l.read(name)
 	if err != nil {
@@ -117,7 +125,7 @@ func (m *module) add(block *hclsyntax.Block) {
 	case "moved":
 		m.moves = append(m.moves, block)
 	case "provider":
-		m.isConfigured = true
+		m.isConfigured, m.configuresHelm = true, m.configuresHelm || name == "helm"
 	case "terraform":
 		m.isConfigured = m.isConfigured || len(blocksOf(block.Body, "backend"))+len(blocksOf(block.Body, "cloud")) > 0
 	case "variable":
@@ -172,8 +180,26 @@ func (l *library) reachedFrom(folder string) []*module {
 	return reached
 }
 
-// variablesIn parses a tfvars file.
+// variablesFile is a parsed tfvars file.
+type variablesFile struct {
+	settings hcl.Attributes
+	fault    error
+	reads    model.Reads
+}
+
+// variablesIn returns the settings of a tfvars file, which it parses once.
 func (l *library) variablesIn(name string) (hcl.Attributes, error) {
+	file := l.variables[name]
+	if file == nil {
+		file = &variablesFile{}
+		file.reads = l.Files.During(func() { file.settings, file.fault = l.parseVariables(name) })
+		l.variables[name] = file
+	}
+	l.Files.Replay(file.reads)
+	return file.settings, file.fault
+}
+
+func (l *library) parseVariables(name string) (hcl.Attributes, error) {
 	file, err := l.read(name)
 	if err != nil {
 		return nil, deployer.At(model.Location{File: name}, err)
