@@ -29,7 +29,7 @@ func (s *session) reportFlaws(flaws []model.Flaw) error {
 				Chart: f.Identity.Chart, Location: model.Location{File: f.Place.File, Line: f.Place.Line},
 				When: model.When{Clusters: s.clusters()}, Fingerprint: f.Identity.Fingerprint(),
 			},
-			Template: f.Place.File, DeclaredIn: f.Place.File, Identity: f.Identity, FullIdentity: f.Identity,
+			Template: f.Place.File, DeclaredIn: f.Place.File, Identity: f.Identity, FullIdentity: f.Identity, Traits: f.Traits,
 		})
 	}
 	return err

@@ -198,6 +198,8 @@ type Rule struct {
 
 // RuleTraits are what chartguard must know of a rule to weigh its findings.
 type RuleTraits struct {
+	// Gravest is the severity that the rule's METADATA gives.
+	Gravest Severity
 	// IsAboutUpgrade is set if its findings tell what an upgrade does, although an install shows them.
 	IsAboutUpgrade bool
 	// IsAboutUnreadKey is set if they say that a chart does not read a key, which another chart with the same values may.
@@ -208,6 +210,15 @@ type RuleTraits struct {
 	IsAboutIdleObject bool
 	// IsAboutShape is set if they say that the API server refuses a field. One that is misplaced gives several such.
 	IsAboutShape bool
+}
+
+// AtLevel returns the severity of one of the rule's findings under the level that the config gives the rule, which may
+// be empty. A level that lowers the rule leaves a milder finding as it is.
+func (t RuleTraits) AtLevel(own, level Severity) Severity {
+	if level == "" || level.Rank() < t.Gravest.Rank() && own.Rank() < level.Rank() {
+		return own
+	}
+	return level
 }
 
 // ReleaseStatus is a release of a stack or of a deployer, on one cluster.

@@ -48,7 +48,7 @@ func describe(module *ast.Module) (model.Rule, error) {
 		about := custom("about")
 		rule.Traits = model.RuleTraits{
 			IsAboutUpgrade: about == "upgrade", IsAboutUnreadKey: about == "unread-key", IsAboutShape: about == "shape",
-			IsAboutLostFalse: about == "lost-false", IsAboutIdleObject: about == "idle-object",
+			IsAboutLostFalse: about == "lost-false", IsAboutIdleObject: about == "idle-object", Gravest: rule.Severity,
 		}
 	}
 	switch at := module.Package.Location; {

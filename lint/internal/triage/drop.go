@@ -53,7 +53,8 @@ func (f *Filter) record(finding model.Finding, excuse model.Excuse, isLowered bo
 	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: excuses[excuse].explanation})
 }
 
-// grade applies a finding's own excuse, and then the level that the config gives its rule. It reports whether it stays.
+// grade applies the level that the config gives a finding's rule, and then its own excuse, which no level undoes.
+// It reports whether the finding stays.
 func (f *Filter) grade(sourced *model.Sourced) bool {
 	finding, excuse := &sourced.Finding, sourced.Excuse
 	if Drops(excuse) {
@@ -61,16 +62,13 @@ func (f *Filter) grade(sourced *model.Sourced) bool {
 		return false
 	}
 	original := *finding
-	if excuse != "" && excuses[excuse].effect == madeNote {
+	finding.Severity = sourced.Traits.AtLevel(finding.Severity, f.config.LevelOf(finding.Rule))
+	isMadeNote := excuse != "" && excuses[excuse].effect == madeNote
+	finding.Latent = finding.Latent || excuse != "" && excuses[excuse].effect == madeLatent
+	if isMadeNote && finding.Severity != config.Off {
 		finding.Severity = model.Note
-	} else if excuse != "" {
-		finding.Latent = true
-	}
-	if level := f.config.LevelOf(finding.Rule); level != "" {
-		if level.Rank() < finding.Severity.Rank() {
-			excuse = model.LoweredByConfig
-		}
-		finding.Severity = level
+	} else if finding.Severity.Rank() < original.Severity.Rank() {
+		excuse = model.LoweredByConfig
 	}
 	if finding.Severity.Rank() < original.Severity.Rank() || finding.Latent != original.Latent {
 		f.record(original, excuse, finding.Severity != config.Off)
