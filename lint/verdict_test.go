@@ -1,9 +1,14 @@
 package lint
 
 import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"testing"
 
+	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
@@ -31,4 +36,36 @@ func TestALevelThatLowersARuleRaisesNoFinding(t *testing.T) {
 			want(t, only(t, runQuickly(t, Request{}), c.rule).Severity, string(c.want))
 		})
 	}
+}
+
+// behindToggle returns a template that writes a text only if the value enabled is set.
+func behindToggle(text string) string { return "{{ if .Values.enabled }}\n" + text + "{{ end }}" }
+
+func TestAChangeDoesNotPassIfItsBaseHitsALimit(t *testing.T) {
+	t.Parallel()
+	const template = "c/templates/a.yaml"
+	before := behindToggle(fmt.Sprintf(configMap, "a", "old"))
+	for name, c := range map[string]struct{ config, after, want string }{
+		"a latent error may be new": {"", behindToggle(fmt.Sprintf(configMap, "Bad", "b")), "incomplete, c/templates/a.yaml not-checked"},
+		"that error is ignored":     {"ignore: [{rule: name/invalid, reason: r}]", behindToggle(fmt.Sprintf(configMap, "Bad", "b")), "passed, c/templates/a.yaml checked"},
+		"nothing is found":          {"", behindToggle(fmt.Sprintf(configMap, "a", "b")), "passed, c/templates/a.yaml checked"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, testfiles.Files{".chartguard.yaml": c.config, "c/Chart.yaml": chartFile, "c/values.yaml": "enabled: false", template: before}, testfiles.Files{template: c.after})
+			for _, isNewOnly := range []bool{false, true} {
+				report, _ := runIn(t, Request{ChangedSince: "main", NewOnly: isNewOnly, Worker: failingOnTheBase})
+				want(t, fmt.Sprintf("%s, %s %s", report.Summary.Verdict, report.Changes[0].File, report.Changes[0].Status), c.want)
+			}
+		})
+	}
+}
+
+// failingOnTheBase is a worker that runs out of memory on each job that checks the base of a change.
+func failingOnTheBase(ctx context.Context, task []byte, _ Limits) ([]byte, error) {
+	var given struct{ Jobs []model.Job }
+	if gob.NewDecoder(bytes.NewReader(task)).Decode(&given) == nil && len(given.Jobs) > 0 && given.Jobs[0].Revision != nil {
+		return nil, errors.New("out of memory")
+	}
+	return Work(ctx, task, func(string) {})
 }

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/target"
@@ -33,6 +34,23 @@ func checkBase(ctx context.Context, targets []target.Target, results []model.Res
 	return earlier
 }
 
+// failsChangeIfNew reports whether a graded finding is a latent error that a change may not bring.
+func failsChangeIfNew(f model.Sourced) bool {
+	return f.Finding.Latent && f.Finding.Severity == model.Error && f.Excuse == ""
+}
+
+// noteUncheckedBase says that the findings which a job shows could not be told from old ones. That keeps the change
+// from passing if its verdict hangs on whether one of them is new.
+func noteUncheckedBase(result *model.Result, job model.Job, before model.Result, shown []model.Sourced) {
+	if before.Failure == "" || len(shown) == 0 {
+		return
+	}
+	result.AddSkipped(model.Skipped{
+		Chart: job.Name, Code: model.SkipLimit, Incomplete: slices.ContainsFunc(shown, failsChangeIfNew),
+		Reason: "it is not known which of its findings are new, since the base of the change could not be checked: " + strings.TrimPrefix(before.Failure, job.Name+": "),
+	})
+}
+
 // compareWithBase sorts a target's findings into new, old and mended ones. It marks the latent errors that are new.
 func (r *reporter) compareWithBase(t target.Target, before, result model.Result, kept []model.Sourced) (fresh, old, mended []model.Sourced) {
 	now := triage.Side{Findings: kept, ValueSets: result.ValueSets, Has: func(f model.Sourced) bool {
@@ -43,10 +61,10 @@ func (r *reporter) compareWithBase(t target.Target, before, result model.Result,
 	}}
 	then := triage.Side{Findings: triage.NewFilter(r.Config).Apply(before), ValueSets: before.ValueSets}
 	fresh, old, then.Findings = triage.Compare(then, now)
-	// A base that does not render has shown nothing of what else is wrong with it.
-	isKnown := t.Before != nil && (len(t.Before.Releases) == 0 || len(before.Charts) > 0)
+	// A base that does not render, or that hit a limit, has not shown all that is wrong with it.
+	isKnown := t.Before != nil && before.Failure == "" && (len(t.Before.Releases) == 0 || len(before.Charts) > 0)
 	for i, f := range fresh {
-		fresh[i].Finding.New = isKnown && f.Finding.Latent && f.Finding.Severity == model.Error && f.Excuse == ""
+		fresh[i].Finding.New = isKnown && failsChangeIfNew(f)
 	}
 	// What was not checked, or is now ignored, is not mended.
 	if result.Failure != "" || len(t.Job.Releases) == 0 || result.Partial && !t.Job.Stack {

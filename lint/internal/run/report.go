@@ -28,6 +28,8 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	var problems []error
 	excuseDefaults(targets, results)
 	excuseSharedValues(targets, results)
+	filter := triage.NewFilter(r.Config)
+	shown, siftFailure := r.sift(filter, targets, results, baseline, &report.Summary)
 	var charts []string
 	for i, result := range results {
 		charts = append(charts, result.Charts...)
@@ -47,9 +49,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	gaps := r.listReleases(report, targets, results)
 	report.Changes, report.Inputs = r.listChanges(targets, results), r.listInputs(results)
 
-	filter := triage.NewFilter(r.Config)
-	shown, err := r.sift(filter, targets, results, baseline, &report.Summary)
-	problems = append(problems, err)
+	problems = append(problems, siftFailure)
 	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	isExplained := len(gaps)+len(gapsAmong(report.Skipped)) > 0

@@ -10,7 +10,8 @@ import (
 )
 
 // sift takes the findings of all targets through each step that may drop one, and returns those that are left.
-// baseline may be nil. It counts the old and the mended findings into the summary.
+// baseline may be nil. It counts the old and the mended findings into the summary, and adds a skipped line to each
+// result whose base could not be checked.
 func (r *reporter) sift(filter *triage.Filter, targets []target.Target, results []model.Result, baseline *triage.Baseline, summary *model.Summary) (shown []model.Sourced, err error) {
 	kept := make([][]model.Sourced, len(results))
 	for i, result := range results {
@@ -40,6 +41,9 @@ func (r *reporter) sift(filter *triage.Filter, targets []target.Target, results 
 		}
 		findings, known := split(findings)
 		filter.Drop(model.InBaseline, known...)
+		if r.before != nil {
+			noteUncheckedBase(&results[i], targets[i].Job, r.before[i], findings)
+		}
 		shown = append(shown, findings...)
 	}
 	summary.Old, summary.Mended = countAsShown(allOld), countAsShown(allMended)
