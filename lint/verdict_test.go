@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -68,4 +69,25 @@ func failingOnTheBase(ctx context.Context, task []byte, _ Limits) ([]byte, error
 		return nil, errors.New("out of memory")
 	}
 	return Work(ctx, task, func(string) {})
+}
+
+func TestNewOnlyKnowsAMisspellingThatTheBaseHas(t *testing.T) {
+	t.Parallel()
+	const template = "c/templates/a.yaml"
+	misspelt, blank := fmt.Sprintf(configMap, "a", "{{ .Values.global.databse.host }}"), fmt.Sprintf(configMap, "a", "{{ .Values.global.other.host }}")
+	const values = "global: {database: {host: a}}"
+	for name, c := range map[string]struct{ before, values, want string }{
+		"the base has the misspelling":   {misspelt, values, "[]"},
+		"the base only asks for a value": {blank, values, "[render/template]"},
+		"the base has no like key":       {misspelt, "global: {}", "[render/template]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/values.yaml": c.values, template: c.before},
+				testfiles.Files{"c/values.yaml": values, template: "# Ours.\n" + misspelt})
+			want(t, slices.Contains(failing(runQuickly(t, Request{})), "render/template"), "true")
+			found := failing(runQuickly(t, Request{ChangedSince: "main", NewOnly: true}))
+			want(t, slices.DeleteFunc(found, func(rule string) bool { return rule != "render/template" }), c.want)
+		})
+	}
 }

@@ -29,8 +29,11 @@ func report(s *session, base *evaluate.Result) error {
 		if isDropped && !s.job.KeepsDropped {
 			continue
 		}
-		// Of the base's findings only the identities are compared, and none is shown.
+		// Of the base's findings only the identities and the grades are compared, and none is shown.
 		if s.job.Revision != nil {
+			if err := m.gradeInBase(mender); err != nil {
+				return err
+			}
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
@@ -66,6 +69,19 @@ func report(s *session, base *evaluate.Result) error {
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil
+}
+
+// gradeInBase takes the excuse from a finding of the base that a slip explains, as mending does for one of today.
+// No repair can be placed in the base's files, so it asks for none.
+func (m *merged) gradeInBase(mender *mend.Mender) error {
+	if m.excuse != model.WantsValues {
+		return nil
+	}
+	outcome, err := mender.Mend(m.result, m.Finding)
+	if outcome.IsSlip {
+		m.excuse = ""
+	}
+	return err
 }
 
 // describeWithoutSecrets is describe for a finding that is shown.

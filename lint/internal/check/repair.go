@@ -11,7 +11,7 @@ func (m *merged) mend(mender *mend.Mender, isWanted bool) (outcome mend.Outcome,
 	if isWanted && m.helmRanges == nil {
 		outcome, err = mender.Mend(m.result, m.Finding)
 	}
-	if m.excuse == model.WantsValues && outcome.IsSlip {
+	if m.excuse == model.WantsValues && outcome.IsSlip && outcome.Repair != nil {
 		m.excuse = ""
 	} else if len(m.neededKeys) > 0 {
 		m.askForInput()

@@ -97,8 +97,8 @@ func (m *Mender) Mend(r *evaluate.Result, f evaluate.Finding) (Outcome, error) {
 		return Outcome{Blamed: m.placeOf(first.At)}, nil
 	}
 	outcome := Outcome{Advice: first.Advice, Blamed: m.placeOf(first.At), Repair: m.inFiles(first.Edits, s.step.Source)}
+	outcome.IsSlip = first.Evidence == repair.NearName || s.fault() != nil && s.fault().Kind == model.FaultYAML
 	if outcome.Repair != nil {
-		outcome.IsSlip = first.Evidence == repair.NearName || s.fault() != nil && s.fault().Kind == model.FaultYAML
 		outcome.Repair.Safe, err = s.isSafe(first)
 	}
 	return outcome, err
