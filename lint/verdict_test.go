@@ -91,3 +91,42 @@ func TestNewOnlyKnowsAMisspellingThatTheBaseHas(t *testing.T) {
 		})
 	}
 }
+
+func TestARaisedRuleIsNotHandledAsANote(t *testing.T) {
+	t.Parallel()
+	const template, config = "c/templates/a.yaml", "rules: {api/repeated-key: error, rollout/anti-affinity: error, render/indentation: error}"
+	const repeated = "a\n  labels: {a: b}\n  labels: {a: b}"
+	onePod := proxy + "      affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+		"[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: proxy}}}]}}\n"
+	withTemplate := func(text string) testfiles.Files {
+		return testfiles.Files{".chartguard.yaml": config, "c/Chart.yaml": chartFile, "c/values.yaml": "enabled: false\nlabels: {}", template: text}
+	}
+	faulty := behindToggle(fmt.Sprintf(configMap, repeated, "b"))
+	for name, c := range map[string]struct{ before, after, want string }{
+		"a new latent one fails a change": {"# None.", faulty, "failed"},
+		"an old latent one does not":      {faulty, "# Ours.\n" + faulty, "passed"},
+		"a latent error does not supersede it": {
+			fmt.Sprintf(configMap, "a\n  labels:\n    {{ toYaml .Values.labels }}", "b"), fmt.Sprintf(configMap, "a\n  labels:\n    {{ toYaml .Values.labels }}", "c"), "failed",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, withTemplate(c.before), testfiles.Files{template: c.after})
+			_, report := judgeChange(t, Request{})
+			want(t, report.Summary.Verdict, c.want)
+		})
+	}
+	t.Run("Helm's engine must confirm it", func(t *testing.T) {
+		t.Parallel()
+		testfiles.Make(t, withTemplate(behindToggle(`{{ if ne (typeOf .Files) "engine.files" }}`+fmt.Sprintf(configMap, repeated, "b")+"{{ end }}")))
+		report, err := runIn(t, Request{})
+		testfiles.Must(t, err)
+		wantNoFailure(t, report)
+	})
+	t.Run("test values show it", func(t *testing.T) {
+		t.Parallel()
+		testfiles.Make(t, withTemplate(behindToggle(onePod)))
+		testfiles.Write(t, testfiles.Files{"c/ci/a-values.yaml": "enabled: true"})
+		want(t, failing(runQuickly(t, Request{})), "[rollout/anti-affinity]")
+	})
+}

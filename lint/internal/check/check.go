@@ -128,7 +128,7 @@ func perform(l *loader, files workspace.Workspace) error {
 }
 
 func (l *loader) newEvaluator(version kube.Version) (_ *evaluate.Evaluator, err error) {
-	options := evaluate.Options{Cluster: l.job.Cluster, APIVersions: l.job.APIVersions, Parser: l.parser, At: l.at}
+	options := evaluate.Options{Cluster: l.job.Cluster, APIVersions: l.job.APIVersions, FailingLevels: l.job.FailingLevels, Parser: l.parser, At: l.at}
 	if options.Rules, err = policy.New(l.job.Policies, l.job.DisabledRules); err != nil {
 		return nil, err
 	}

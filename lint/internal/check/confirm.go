@@ -15,9 +15,10 @@ import (
 // confirm excuses a finding that a graver one supersedes, or that Helm's engine does not show. The engine repeats the
 // files that show a finding, and all others only if it disagrees on those or the render fails.
 func (s *session) confirm(m *merged) error {
-	if s.found.supersedes(m) {
+	staysNote := s.StaysNote(m.Finding)
+	if staysNote && s.found.supersedes(m) {
 		m.excuse = model.Superseded
-	} else if m.Severity == model.Note && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
+	} else if staysNote && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
 		m.excuse = model.NotTheCharts
 	} else if m.Traits.IsAboutIdleObject && !m.latent && (s.job.Stack || len(s.job.ValueSets) == 0) {
 		m.excuse = model.Leftover

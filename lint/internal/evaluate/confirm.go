@@ -144,11 +144,16 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	return agreed, nil
 }
 
+// StaysNote reports whether a finding is a note that the config does not raise.
+func (e *Evaluator) StaysNote(f Finding) bool {
+	return f.Severity == model.Note && f.Traits.AtLevel(f.Severity, e.options.FailingLevels[f.Rule]) == model.Note
+}
+
 // Confirm has Helm's engine repeat the renders behind a finding. If they come out otherwise, it evaluates
 // the case again. It returns the result that stands, and the finding in it or nil. A note fails no run,
 // and is not worth that time.
 func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
-	if !r.Helm.Current() || r.verified || f.Severity == model.Note {
+	if !r.Helm.Current() || r.verified || e.StaysNote(f) {
 		return r, &f, nil
 	}
 	behind := r.StepsBehind(f)

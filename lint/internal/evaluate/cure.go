@@ -163,7 +163,7 @@ type cureKey struct {
 func (e *Evaluator) keepIncurable(r *Result) error {
 	for i, f := range r.Findings {
 		source := r.Steps[f.Step].Source
-		if len(f.suspects) == 0 || f.Severity == model.Note || !source.IsAsDeclared() {
+		if len(f.suspects) == 0 || e.StaysNote(f) || !source.IsAsDeclared() {
 			continue
 		}
 		key := cureKey{r.FullIdentity(f), f.FieldPath().Field(), r.Case.ValueSet, source.Digest}

@@ -32,6 +32,8 @@ type Options struct {
 	Existing []timeline.File
 	Rules    *policy.Engine
 	Parser   *manifest.Parser
+	// FailingLevels holds, by rule, the levels of the config that are graver than a note.
+	FailingLevels map[string]model.Severity
 	// IsIgnored tells whether an ignore names a key of the values, which then gets a finding of its own.
 	IsIgnored func(model.ValueSource) bool
 	// At is told each file or step that begins, from any goroutine.

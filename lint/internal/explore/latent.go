@@ -134,7 +134,7 @@ func (s *suspect) file() string {
 // mayCount makes the tests that need no further render.
 func (s *suspect) mayCount() bool {
 	f := s.Finding
-	if f.Unknown || f.Severity == model.Note && !f.AlsoLatent {
+	if f.Unknown || s.evaluator.StaysNote(f) && !f.AlsoLatent {
 		return false
 	}
 	if fault := s.fault(); fault != nil {

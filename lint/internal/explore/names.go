@@ -35,7 +35,7 @@ func (e *Explorer) TryLongNames(isNew func(evaluate.Finding) bool) (*Latent, []e
 	spoiled := func(length int) (*evaluate.Result, []evaluate.Finding) {
 		r := t.evaluate(e.caseOf(Variant{releaseName: releaseNameOf(length)}).WithoutFollowUp())
 		return r, slices.DeleteFunc(slices.Clone(r.Findings), func(f evaluate.Finding) bool {
-			return f.Item == nil || f.Severity == model.Note || f.Unknown || f.DeclaredOnly || !isNew(f) || e.chart.IsForeignFile(f.Item.File.Path)
+			return f.Item == nil || e.evaluator.StaysNote(f) || f.Unknown || f.DeclaredOnly || !isNew(f) || e.chart.IsForeignFile(f.Item.File.Path)
 		})
 	}
 	r, found := spoiled(len(longReleaseName))

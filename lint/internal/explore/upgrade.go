@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/policy"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
@@ -49,7 +48,7 @@ func (e *Explorer) TryUpgrade(outcome Outcome, declared *evaluate.Result, isNew 
 	}
 	var found []Latent
 	for _, f := range r.Findings {
-		if f.Item == nil || f.Unknown || f.Severity == model.Note || !isNew(f) || isInInstall(f) {
+		if f.Item == nil || f.Unknown || e.evaluator.StaysNote(f) || !isNew(f) || isInInstall(f) {
 			continue
 		}
 		latent := Latent{Result: r, Finding: f}

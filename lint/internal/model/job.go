@@ -150,6 +150,8 @@ type Job struct {
 	Policies []File
 	// DisabledRules need not be evaluated.
 	DisabledRules []string
+	// FailingLevels holds, by rule, the levels of the config that are graver than a note.
+	FailingLevels map[string]Severity
 	// IgnoredKeys are the patterns for keys of the values that the config's ignores name.
 	IgnoredKeys []string
 	// Limits has no zero field.

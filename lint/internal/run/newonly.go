@@ -12,11 +12,10 @@ import (
 
 // checkBase returns the result that each target had before the change. It is empty for a new one. Unless only new
 // findings are asked for, the base is checked only where a latent error may be new.
-func checkBase(ctx context.Context, targets []target.Target, results []model.Result, newOnly bool, options Options) []model.Result {
-	before := make([]target.Target, len(targets))
+func (r *reporter) checkBase(ctx context.Context, targets []target.Target, results []model.Result) []model.Result {
+	before, filter := make([]target.Target, len(targets)), triage.NewFilter(r.Config)
 	for i, t := range targets {
-		hasLatentError := slices.ContainsFunc(results[i].Findings, func(f model.Sourced) bool { return f.Finding.Latent && f.Finding.Severity != model.Note })
-		if t.Before == nil || !newOnly && !hasLatentError {
+		if t.Before == nil || !r.isNewOnly && !slices.ContainsFunc(filter.Apply(results[i]), failsChangeIfNew) {
 			continue
 		}
 		before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed, IsSpare: t.IsSpare}
@@ -26,7 +25,8 @@ func checkBase(ctx context.Context, targets []target.Target, results []model.Res
 			}
 		}
 	}
-	if !newOnly {
+	options := r.options
+	if !r.isNewOnly {
 		options.Progress = nil
 	}
 	earlier := performAll(ctx, before, options)

@@ -62,7 +62,7 @@ func lint(ctx context.Context, request target.Request, options Options) (*model.
 	}
 	results := performAll(ctx, targets, options)
 	if selector.IsChange() {
-		r.before = checkBase(ctx, targets, results, request.NewOnly, options)
+		r.before = r.checkBase(ctx, targets, results)
 	}
 	report, err := r.report(targets, results, baseline)
 	if report != nil {

@@ -190,9 +190,12 @@ func (s *Selector) chooseRules() (err error) {
 			return &config.UnknownError{What: "rule", Name: pattern, Valid: ids}
 		}
 	}
+	s.common.FailingLevels = map[string]model.Severity{}
 	for _, id := range ids {
-		if s.Config.LevelOf(id) == config.Off || s.LeavesOut(id) {
+		if level := s.Config.LevelOf(id); level == config.Off || s.LeavesOut(id) {
 			s.common.DisabledRules = append(s.common.DisabledRules, id)
+		} else if level.Rank() > model.Note.Rank() {
+			s.common.FailingLevels[id] = level
 		}
 	}
 	for _, ignore := range s.Config.Ignores {
