@@ -130,3 +130,27 @@ func TestARaisedRuleIsNotHandledAsANote(t *testing.T) {
 		want(t, failing(runQuickly(t, Request{})), "[rollout/anti-affinity]")
 	})
 }
+
+func TestANewErrorOfAChartThatNothingDeploysFailsAChange(t *testing.T) {
+	t.Parallel()
+	const template = "spare/templates/a.yaml"
+	good, bad := fmt.Sprintf(configMap, "good", "b"), fmt.Sprintf(configMap, "Bad", "b")
+	for name, c := range map[string]struct{ before, after, want string }{
+		"under the defaults":     {good, bad, "failed"},
+		"behind a toggle":        {behindToggle(good), behindToggle(bad), "failed"},
+		"old under the defaults": {bad, "# Ours.\n" + bad, "passed"},
+		"old behind a toggle":    {behindToggle(bad), "# Ours.\n" + behindToggle(bad), "passed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(testfiles.Files{
+				"shop.yaml": helmRelease("shop", "c", ""), "spare/Chart.yaml": testfiles.Chart("spare"), "spare/values.yaml": "enabled: false", template: c.before,
+			}), testfiles.Files{template: c.after})
+			for _, isNewOnly := range []bool{false, true} {
+				_, report := judgeChange(t, Request{NewOnly: isNewOnly})
+				want(t, report.Summary.Verdict, c.want)
+			}
+			want(t, outcomeOf(t, Request{})[:len("passed")], "passed")
+		})
+	}
+}

@@ -34,9 +34,10 @@ func (r *reporter) checkBase(ctx context.Context, targets []target.Target, resul
 	return earlier
 }
 
-// failsChangeIfNew reports whether a graded finding is a latent error that a change may not bring.
+// failsChangeIfNew reports whether a graded finding is a latent error that a change may not bring. The releases
+// of a deployed chart speak for it, so a fault of its bare defaults alone is none.
 func failsChangeIfNew(f model.Sourced) bool {
-	return f.Finding.Latent && f.Finding.Severity == model.Error && f.Excuse == ""
+	return f.Finding.Latent && f.Finding.Severity == model.Error && f.Excuse != model.NeverInstalled
 }
 
 // noteUncheckedBase says that the findings which a job shows could not be told from old ones. That keeps the change

@@ -26,7 +26,6 @@ type reporter struct {
 func (r *reporter) report(targets []target.Target, results []model.Result, baseline *triage.Baseline) (*model.Report, error) {
 	report := &model.Report{Version: reportVersion, Skipped: []model.Skipped{}}
 	var problems []error
-	excuseDefaults(targets, results)
 	excuseSharedValues(targets, results)
 	filter := triage.NewFilter(r.Config)
 	shown, siftFailure := r.sift(filter, targets, results, baseline, &report.Summary)

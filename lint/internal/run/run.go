@@ -61,6 +61,7 @@ func lint(ctx context.Context, request target.Request, options Options) (*model.
 		return nil, err
 	}
 	results := performAll(ctx, targets, options)
+	excuseDefaults(targets, results)
 	if selector.IsChange() {
 		r.before = r.checkBase(ctx, targets, results)
 	}
