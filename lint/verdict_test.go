@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
@@ -153,4 +154,27 @@ func TestANewErrorOfAChartThatNothingDeploysFailsAChange(t *testing.T) {
 			want(t, outcomeOf(t, Request{})[:len("passed")], "passed")
 		})
 	}
+}
+
+func TestExploringKeepsTheExcuseOfANewMajorVersion(t *testing.T) {
+	t.Parallel()
+	// Only an upgrade from the old version lacks the Secret.
+	const mount = "{{ if lookup \"v1\" \"ConfigMap\" .Release.Namespace \"old\" }}\n          envFrom: [{secretRef: {name: demo-gone}}]\n{{ end }}"
+	change(t, testfiles.Files{".chartguard.yaml": "majorMayBreak: true", "c/Chart.yaml": chartFile, "c/templates/a.yaml": fmt.Sprintf(configMap, "old", "b")},
+		testfiles.Files{"c/Chart.yaml": strings.Replace(chartFile, "1.0.0", "2.0.0", 1), "c/templates/a.yaml": proxy + mount})
+	got, report := judgeChange(t, Request{ShowDropped: true})
+	want(t, got, "passed")
+	want(t, reasonsFor(report, "wait/missing-object"), "[new-major-version]")
+}
+
+func TestTheClashOfASecondReleaseIsListedAsLowered(t *testing.T) {
+	t.Parallel()
+	template := fmt.Sprintf(configMap, "fixed", "b")
+	for _, suffix := range []string{"a", "b", "c", "d"} {
+		template += "---\n" + fmt.Sprintf(configMap, "{{ .Release.Name }}-"+suffix, "b")
+	}
+	report := lintChart(t, testfiles.Files{"templates/a.yaml": template}, Request{ShowDropped: true})
+	want(t, len(report.Findings), "1")
+	wantNoFailure(t, report)
+	want(t, reasonsFor(report, report.Findings[0].Rule), "[second-release]")
 }

@@ -72,7 +72,7 @@ func (p *exploringPass) reproduce(conditions []model.When) error {
 // excuseMissingInput makes a note of an object that bare defaults lack only until the user gives a value.
 func (p *exploringPass) excuseMissingInput() error {
 	for _, m := range p.found.findings {
-		if m.Absence == "" || !m.DeclaredOnly || m.Item == nil || !m.result.Case.Last().TakesPlaceholders {
+		if m.excuse != "" || m.Absence == "" || !m.DeclaredOnly || m.Item == nil || !m.result.Case.Last().TakesPlaceholders {
 			continue
 		}
 		waits, err := p.explorer.WaitsForInput(m.Finding)
@@ -93,15 +93,12 @@ func (p *exploringPass) tryLongNames() error {
 	return err
 }
 
-// trySecondRelease enters one note for the objects that keep a chart from being installed twice.
+// trySecondRelease enters one finding for the objects that keep a chart from being installed twice.
 func (p *exploringPass) trySecondRelease() error {
 	r, found, err := p.explorer.TrySecondRelease()
 	if len(found) > 0 {
-		f := found[0]
-		f.Finding = new(*f.Finding)
-		f.Severity = model.Note
 		p.found.findings = append(p.found.findings, &merged{
-			Finding: f, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
+			Finding: found[0], excuse: model.SecondRelease, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
 			preface: "the chart names most objects after the release, yet if it is installed twice in a namespace, ",
 		})
 	}

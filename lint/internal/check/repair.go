@@ -34,7 +34,7 @@ func (m *merged) isWorthTime() bool {
 			size += len(template.Text)
 		}
 	}
-	return size < largeChart || m.Severity != model.Note && (!m.latent || size < hugeChart)
+	return size < largeChart || m.Severity != model.Note && m.excuse != model.SecondRelease && (!m.latent || size < hugeChart)
 }
 
 // addSpans gives each place of a finding whose text is shown the columns of what the finding is about.

@@ -16,6 +16,7 @@ const (
 	HasEffect      Excuse = "has-effect"
 	Leftover       Excuse = "leftover"
 	UnusualInput   Excuse = "unusual-input"
+	SecondRelease  Excuse = "second-release"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"
 )

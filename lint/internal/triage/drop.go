@@ -31,6 +31,7 @@ var excuses = map[model.Excuse]struct {
 	model.NewMajor:        {madeNote, "only the upgrade to a new major version has it, and the config has majorMayBreak"},
 	model.WantsValues:     {madeNote, "the chart's bare defaults have it only until a user gives the values that it asks for"},
 	model.UnusualInput:    {madeNote, "it takes an unusually long release name, or a toggle without the setting that goes with it"},
+	model.SecondRelease:   {madeNote, "it takes a second release of the chart in the same namespace"},
 	model.NeverInstalled:  {madeLatent, "only the chart's bare defaults have it, and the repository deploys the chart with other values or in another way"},
 	model.NotDeployed:     {madeLatent, "nothing in this GitOps repository deploys the chart; name it as a path to have it fail the run"},
 	model.LoweredByConfig: {dropped, "the config lowers the level of its rule"},
