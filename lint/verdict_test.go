@@ -178,3 +178,38 @@ func TestTheClashOfASecondReleaseIsListedAsLowered(t *testing.T) {
 	wantNoFailure(t, report)
 	want(t, reasonsFor(report, report.Findings[0].Rule), "[second-release]")
 }
+
+// reasonsFor returns the reasons for which a report has dropped or lowered the findings of a rule.
+func reasonsFor(report *Report, rule string) (reasons []string) {
+	for _, d := range report.Dropped {
+		if d.Rule == rule {
+			reasons = append(reasons, d.Reason)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(reasons)))
+}
+
+func TestExploringDropsNoFindingInSilence(t *testing.T) {
+	t.Parallel()
+	// The first four names only show where the user's value goes, so their faults are not the chart's.
+	files := testfiles.Files{"templates/a.yaml": fmt.Sprintf(configMap, "always", "b")}
+	for i, name := range []string{"<name a>", "<name b>", "<name c>", "<name d>", "Bad"} {
+		files["values.yaml"] += fmt.Sprintf("part%d: false\n", i)
+		files["templates/a.yaml"] += fmt.Sprintf("{{ if .Values.part%d }}\n---\n%s{{ end }}\n", i, fmt.Sprintf(configMap, name, "b"))
+	}
+	report := lintChart(t, files, Request{})
+	wantSkipped(t, report, "did not judge")
+	want(t, len(report.Dropped), "0")
+
+	listing, err := runIn(t, Request{Paths: []string{"c"}, ShowDropped: true})
+	testfiles.Must(t, err)
+	want(t, reasonsFor(listing, "name/invalid"), "[not-judged tried-values]")
+	want(t, strings.Contains(fmt.Sprint(listing.Dropped), "waits for the user's value"), "true")
+	testfiles.Equal(t, report.Findings, listing.Findings)
+	testfiles.Equal(t, report.Skipped, listing.Skipped)
+
+	thorough, err := runIn(t, Request{Paths: []string{"c"}, Budget: 1000})
+	testfiles.Must(t, err)
+	want(t, only(t, thorough, "name/invalid").When.Set, "[part4=true]")
+	want(t, thorough.Skipped, "[]")
+}

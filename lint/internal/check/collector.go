@@ -21,6 +21,8 @@ type collector struct {
 	ranks map[model.Identity]int
 	// unseen holds the findings that may be due to what was not seen. They hide no other.
 	unseen []*merged
+	// rejected holds the findings of tried values that exploring does not hold against the chart. They hide no other.
+	rejected []*merged
 }
 
 // merged is a finding with the first result that shows it at its gravest.
@@ -33,8 +35,9 @@ type merged struct {
 	valueSets []string
 	// kubes are the Kubernetes versions that show it, from the newest.
 	kubes []kube.Version
-	// excuse, if set, has it dropped or lowered, whatever its rule says.
-	excuse model.Excuse
+	// excuse, if set, has it dropped or lowered, whatever its rule says. excuseDetail may say why that applies.
+	excuse       model.Excuse
+	excuseDetail string
 	// isFurther is set if another finding has its identity, so that its reproducer must tell them apart.
 	isFurther bool
 	// asked is the condition under which the base of a change was asked for it.
@@ -126,6 +129,15 @@ func (c *collector) addLatent(latent explore.Latent) *merged {
 	m.result, m.partial, m.Finding, m.excuse = r, latent.Partial, f, excuseIf(latent.IsMinor, model.UnusualInput)
 	c.index(m)
 	return m
+}
+
+// addRejected enters a finding of an explored case that is only listed as dropped.
+func (c *collector) addRejected(rejection explore.Rejection) {
+	r := rejection.Result
+	c.rejected = append(c.rejected, &merged{
+		Finding: rejection.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
+		excuse: rejection.Excuse, excuseDetail: rejection.Detail,
+	})
 }
 
 // addForLongName enters the finding of a long release name. It hides no finding that values bring about.

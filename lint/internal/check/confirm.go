@@ -15,6 +15,9 @@ import (
 // confirm excuses a finding that a graver one supersedes, or that Helm's engine does not show. The engine repeats the
 // files that show a finding, and all others only if it disagrees on those or the render fails.
 func (s *session) confirm(m *merged) error {
+	if triage.Drops(m.excuse) {
+		return nil
+	}
 	staysNote := s.StaysNote(m.Finding)
 	if staysNote && s.found.supersedes(m) {
 		m.excuse = model.Superseded

@@ -21,7 +21,7 @@ import (
 func report(s *session, base *evaluate.Result) error {
 	concealer := conceal.New(s.Evaluator, base, len(s.job.Policies) > 0)
 	mender := mend.New(s.Evaluator, s.files, s.job.Limits, s.witnesses)
-	for _, m := range slices.Concat(s.found.findings, s.found.unseen) {
+	for _, m := range slices.Concat(s.found.findings, s.found.unseen, s.found.rejected) {
 		if err := s.confirm(m); err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	}
 	sourced := model.Sourced{
 		Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding),
-		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse,
+		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse, ExcuseDetail: m.excuseDetail,
 	}
 	// What an upgrade deletes was rendered before the change, which is not where to mend it.
 	if own := m.result.Steps[m.Step]; own.Release.Is(&step.Release) {

@@ -25,7 +25,9 @@ type exploringPass struct {
 // run goes on until the job's budget of renders is spent, or nothing is left to try.
 func (p *exploringPass) run(job model.Job) error {
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
-	p.explorer.Limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
+	usualBudget := explore.DefaultBudget(p.base)
+	p.explorer.Limit = p.Work() + cmp.Or(job.Budget, usualBudget)
+	p.explorer.IsThorough, p.explorer.KeepsRejections = job.Budget > usualBudget, job.KeepsDropped
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames(), p.trySecondRelease()); err != nil {
 		return err
 	}
@@ -41,8 +43,28 @@ func (p *exploringPass) run(job model.Job) error {
 			return err
 		}
 	}
+	p.enterRejections(max(job.Budget, usualBudget))
 	p.countBranches(job.ListUnreached)
 	return nil
+}
+
+// enterRejections counts the findings that a budget has left unjudged, and enters those that the job is to list as dropped.
+func (p *exploringPass) enterRejections(budget int) {
+	unjudged := 0
+	for _, rejection := range p.explorer.Rejections() {
+		if !p.found.isNew(rejection.Finding) {
+			continue
+		}
+		if rejection.Excuse == model.NotJudged {
+			unjudged++
+		}
+		if p.job.KeepsDropped {
+			p.found.addRejected(rejection)
+		}
+	}
+	if unjudged > 0 {
+		p.result.Skip(model.SkipDroppedFindings, p.job.Name, "findings that exploring did not judge are left out; a --budget above %d judges more, and --show-dropped lists them: %d", budget, unjudged)
+	}
 }
 
 // reproduce enters all that goes wrong under some conditions.

@@ -19,9 +19,11 @@ type excuse struct {
 	applies func(*suspect) bool
 }
 
+const holdsTriedValue = "the field only holds the tried value"
+
 // excuses has those that need no further render first.
 var excuses = []excuse{
-	{"the field only holds the tried value", (*suspect).isAboutTriedValue},
+	{holdsTriedValue, (*suspect).isAboutTriedValue},
 	{"a third party's subchart", (*suspect).isInThirdPartySubchart},
 	{"a choice that only a library offers", (*suspect).needsLibraryChoice},
 	{"an invented key", (*suspect).needsInventedKey},
@@ -45,9 +47,15 @@ var excuses = []excuse{
 	{"a blank value goes with the setting", (*suspect).lacksCompanion},
 }
 
-// isChartsFault judges a finding by the fewest settings that give it.
-func (s *suspect) isChartsFault() bool {
-	return !slices.ContainsFunc(s.excuses, func(e excuse) bool { return e.applies(s) })
+// firstExcuse judges a finding by the fewest settings that give it. It returns the name of the excuse, or "" if the
+// finding is the chart's fault.
+func (s *suspect) firstExcuse() string {
+	for _, e := range s.excuses {
+		if e.applies(s) {
+			return e.name
+		}
+	}
+	return ""
 }
 
 func (s *suspect) fault() *render.Fault {

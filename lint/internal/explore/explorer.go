@@ -33,6 +33,10 @@ func DefaultBudget(base *evaluate.Result) int {
 type Explorer struct {
 	// Limit is the evaluator's work at which the budget is spent.
 	Limit int
+	// IsThorough has it judge every finding until the budget is spent, however many like it were excused.
+	IsThorough bool
+	// KeepsRejections has it keep each finding that it does not hold against the chart, with its renders.
+	KeepsRejections bool
 
 	evaluator *evaluate.Evaluator
 	base      *evaluate.Result
@@ -57,9 +61,11 @@ type Explorer struct {
 	// fullVariants counts those that have been made.
 	fullVariants int
 	// excuses are all there are, but in a test of one.
-	excuses   []excuse
-	excused   map[excusePlace][]excusedFinding
-	explained map[faultPlace]bool
+	excuses    []excuse
+	excused    map[excusePlace][]excusedFinding
+	explained  map[faultPlace]bool
+	rejections []Rejection
+	isRejected map[rejectionKey]bool
 }
 
 // New starts from the result of the first declared value set. It adds the branches that it sees to coverage.
@@ -79,7 +85,7 @@ func withSolver(evaluator *evaluate.Evaluator, base *evaluate.Result) *Explorer 
 	e := &Explorer{
 		evaluator: evaluator, base: base, chart: chart, excuses: excuses,
 		proposed: map[string]bool{}, scanned: map[*emulator.Output]bool{}, byChangedFile: map[string][]*single{},
-		excused: map[excusePlace][]excusedFinding{}, explained: map[faultPlace]bool{},
+		excused: map[excusePlace][]excusedFinding{}, explained: map[faultPlace]bool{}, isRejected: map[rejectionKey]bool{},
 	}
 	e.solver = &solve.Solver{
 		Outline: chart.Outline(), Manual: chart.Manual(), Base: rendered.Prepared.ValuesWithDisabled(), MaySet: e.maySet,

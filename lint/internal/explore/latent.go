@@ -32,32 +32,46 @@ type suspect struct {
 }
 
 // maxExcuses is the number of findings of one rule and template that may turn out not to be the chart's fault,
-// before its further ones are taken to be alike.
+// before its further ones are left unjudged.
 const maxExcuses = 4
 
-// Judge returns a finding of a variant with its shortest reproducer, or nil if it is not the chart's fault.
+// Judge returns a finding of a variant with its shortest reproducer, or nil if it is not known to be the chart's
+// fault. [Explorer.Rejections] then says why.
 func (e *Explorer) Judge(v Variant, r *evaluate.Result, f evaluate.Finding) (*Latent, error) {
 	s := &suspect{trial: &trial{Explorer: e, helm: r.Helm}, Latent: Latent{Result: r, Finding: f}, variant: v}
 	place := excusePlace{f.Rule, s.file()}
 	earlier := e.excused[place]
-	if len(earlier) >= maxExcuses && s.fault() == nil || !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) || s.reason() != "" && s.isAboutTriedValue() {
+	if !s.mayCount() || slices.ContainsFunc(earlier, s.isExcusedBy) {
 		return nil, nil
+	}
+	if s.reason() != "" && s.isAboutTriedValue() {
+		return nil, s.reject(model.TriedValues, holdsTriedValue)
+	}
+	hasTime := e.IsThorough && e.evaluator.Work() <= e.Limit
+	if len(earlier) >= maxExcuses && s.fault() == nil && !hasTime {
+		return nil, s.reject(model.NotJudged, "several like it in its template were not")
 	}
 	// To reduce many settings with renders of the whole chart takes dozens of those, which a spent budget does not have.
 	const manySettings = 500
-	if s.within = s.enoughFiles(); s.within == nil && len(v.settings) > manySettings && e.evaluator.Work() > e.Limit {
-		return nil, s.err
+	s.within = s.enoughFiles()
+	if s.within == nil && len(v.settings) > manySettings && e.evaluator.Work() > e.Limit {
+		return nil, s.reject(model.NotJudged, "the budget was spent")
 	}
-	if !s.reduce() || !s.isChartsFault() {
+	excuse := "it takes more settings than anybody would combine"
+	if s.reduce() {
+		excuse = s.firstExcuse()
+	}
+	if excuse != "" {
 		e.excused[place] = append(earlier, excusedFinding{f.Identity, s.variant.assignments()})
-		return nil, s.err
+		return nil, s.reject(model.TriedValues, excuse)
 	}
 	if s.IsMinor = s.IsMinor || s.needsUnusualTag(); !s.IsMinor {
 		s.variant = s.smallest(s.variant, s.reproduces)
 	}
 	if s.within = nil; s.Result.Case.OnlyFiles != nil {
-		if s.Partial = s.Result; !s.holdsWithAllFiles() {
-			return nil, s.err
+		s.Partial = s.Result
+		if !s.holdsWithAllFiles() {
+			return nil, s.reject(model.TriedValues, "a render of all templates does not show it")
 		}
 	}
 	return &s.Latent, s.err

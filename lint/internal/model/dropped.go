@@ -17,6 +17,8 @@ const (
 	Leftover       Excuse = "leftover"
 	UnusualInput   Excuse = "unusual-input"
 	SecondRelease  Excuse = "second-release"
+	TriedValues    Excuse = "tried-values"
+	NotJudged      Excuse = "not-judged"
 	NeverInstalled Excuse = "never-installed-so"
 	NotDeployed    Excuse = "not-deployed"
 )

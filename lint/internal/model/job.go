@@ -224,8 +224,9 @@ type Sourced struct {
 	// DeclaredIn is the deployer's file that declares its release, if one does.
 	DeclaredIn string
 	Traits     RuleTraits
-	// Excuse is set if it is to be dropped or lowered.
-	Excuse Excuse
+	// Excuse is set if it is to be dropped or lowered. ExcuseDetail may say in a few words why that applies.
+	Excuse       Excuse
+	ExcuseDetail string
 }
 
 // Directive is an ignore comment in a template, a manifest or a values file.

@@ -20,7 +20,7 @@ func (r *reporter) checkBase(ctx context.Context, targets []target.Target, resul
 		}
 		before[i] = target.Target{Job: *t.Before, IsDeployed: t.IsDeployed, IsSpare: t.IsSpare}
 		for _, f := range results[i].Findings {
-			if f.Finding.Latent {
+			if f.Finding.Latent && !triage.Drops(f.Excuse) {
 				before[i].Job.Reproducers = append(before[i].Job.Reproducers, f.Finding.When)
 			}
 		}
@@ -72,7 +72,7 @@ func (r *reporter) compareWithBase(t target.Target, before, result model.Result,
 		return fresh, old, nil
 	}
 	now.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f model.Sourced) bool {
-		return slices.ContainsFunc(kept, func(other model.Sourced) bool { return other.FullIdentity == f.FullIdentity })
+		return f.Finding.Latent && triage.Drops(f.Excuse) || slices.ContainsFunc(kept, func(other model.Sourced) bool { return other.FullIdentity == f.FullIdentity })
 	})
 	_, _, mended = triage.Compare(then, now)
 	// The base has not been explored.

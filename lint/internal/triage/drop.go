@@ -28,6 +28,8 @@ var excuses = map[model.Excuse]struct {
 	model.TestValues:      {madeNote, "the faulty field only holds what a file in ci/ gives it, and such files are often only rendered"},
 	model.HasEffect:       {dropped, "the template renders otherwise with true, so the false has its effect in another way"},
 	model.Leftover:        {dropped, "no setting of the user's makes what is unused, so it does no harm"},
+	model.TriedValues:     {dropped, "exploring puts it down to the values that it tried, and not to the chart"},
+	model.NotJudged:       {dropped, "exploring has not taken the time to learn whether it is the chart's fault"},
 	model.NewMajor:        {madeNote, "only the upgrade to a new major version has it, and the config has majorMayBreak"},
 	model.WantsValues:     {madeNote, "the chart's bare defaults have it only until a user gives the values that it asks for"},
 	model.UnusualInput:    {madeNote, "it takes an unusually long release name, or a toggle without the setting that goes with it"},
@@ -46,12 +48,16 @@ func Drops(excuse model.Excuse) bool { return excuse != "" && excuses[excuse].ef
 // Drop records that some findings are left out of the report.
 func (f *Filter) Drop(excuse model.Excuse, findings ...model.Sourced) {
 	for _, sourced := range findings {
-		f.record(sourced.Finding, excuse, false)
+		f.record(sourced.Finding, excuse, sourced.ExcuseDetail, false)
 	}
 }
 
-func (f *Filter) record(finding model.Finding, excuse model.Excuse, isLowered bool) {
-	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: excuses[excuse].explanation})
+func (f *Filter) record(finding model.Finding, excuse model.Excuse, detail string, isLowered bool) {
+	explanation := excuses[excuse].explanation
+	if detail != "" {
+		explanation += ": " + detail
+	}
+	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: explanation})
 }
 
 // grade applies the level that the config gives a finding's rule, and then its own excuse, which no level undoes.
@@ -72,7 +78,7 @@ func (f *Filter) grade(sourced *model.Sourced) bool {
 		excuse = model.LoweredByConfig
 	}
 	if finding.Severity.Rank() < original.Severity.Rank() || finding.Latent != original.Latent {
-		f.record(original, excuse, finding.Severity != config.Off)
+		f.record(original, excuse, "", finding.Severity != config.Off)
 	}
 	return finding.Severity != config.Off
 }
