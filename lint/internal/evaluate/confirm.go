@@ -113,6 +113,7 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	e.confirming.Lock()
 	defer e.confirming.Unlock()
 	if agreed, asked := e.confirmed[key]; asked {
+		e.noteAgreement(key, agreed, chart)
 		return agreed, nil
 	}
 	// A render may have been made for another version that agrees with this one.
@@ -138,10 +139,16 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 			e.confirmedOutputs[confirmedAs(output, helm.Major)] = agreed
 		}
 	}
-	if e.confirmed[key] = agreed; !agreed {
-		e.distrusted[helm.Major] = cmp.Or(e.distrusted[helm.Major], chart)
-	}
+	e.noteAgreement(key, agreed, chart)
 	return agreed, nil
+}
+
+// noteAgreement keeps what Helm's engine has said of a chart's render, and distrusts the emulator if it has disagreed.
+func (e *Evaluator) noteAgreement(key confirmation, agreed bool, chart string) {
+	e.confirmed[key] = agreed
+	if !agreed {
+		e.distrusted[key.major] = cmp.Or(e.distrusted[key.major], chart)
+	}
 }
 
 // StaysNote reports whether a finding is a note that the config does not raise.

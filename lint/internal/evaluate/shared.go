@@ -120,10 +120,19 @@ func (e *Evaluator) renderAlone(c *Case, index int, helms []helmver.Version) err
 	return err
 }
 
-// Forget frees the renders of all releases but those with some digests.
+// Forget readies the evaluator for another job, whose result must not depend on the jobs before it. It keeps only the
+// renders of the releases with some digests, and what Helm's engine has said of those.
 func (e *Evaluator) Forget(but map[string]bool) {
 	maps.DeleteFunc(e.shared.known, func(key stepKey, _ []knownStep) bool { return !but[key.digest] })
-	clear(e.confirmed)
+	isKept := map[*render.Rendered]bool{}
+	for _, steps := range e.shared.known {
+		for _, step := range steps {
+			isKept[step.Rendered] = true
+		}
+	}
+	maps.DeleteFunc(e.confirmed, func(key confirmation, _ bool) bool { return !isKept[key.rendered] })
 	clear(e.confirmedOutputs)
+	clear(e.confirmedCharts)
+	clear(e.distrusted)
 	e.Locator = locate.Locator{}
 }
