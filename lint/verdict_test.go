@@ -213,3 +213,26 @@ func TestExploringDropsNoFindingInSilence(t *testing.T) {
 	want(t, only(t, thorough, "name/invalid").When.Set, "[part4=true]")
 	want(t, thorough.Skipped, "[]")
 }
+
+func TestHelmsEngineHasTheLastWordInADiff(t *testing.T) {
+	t.Parallel()
+	const template = "c/templates/a.yaml"
+	// The emulator's .Files has a type of its own.
+	odd := fmt.Sprintf(configMap, "a", `{{ if eq (typeOf .Files) "engine.files" }}real{{ else }}emulated{{ end }}`)
+	plain := fmt.Sprintf(configMap, "a", "plain")
+	for name, c := range map[string]struct{ before, after, release string }{
+		"the new side of a chart":   {plain, odd, ""},
+		"the old side of a chart":   {odd, plain, ""},
+		"behind a toggle":           {behindToggle(plain), behindToggle(odd), ""},
+		"the new side of a release": {plain, odd, helmRelease("shop", "c", "")},
+		"the old side of a release": {odd, plain, helmRelease("shop", "c", "")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/values.yaml": "enabled: false", template: c.before, "shop.yaml": c.release}, testfiles.Files{template: c.after})
+			text, err := diffIn(t, Request{ChangedSince: "main"})
+			testfiles.Must(t, err)
+			want(t, []bool{strings.Contains(string(text), "a: real"), strings.Contains(string(text), "a: emulated")}, "[true false]")
+		})
+	}
+}

@@ -34,7 +34,7 @@ func (s *session) compareChange(cases []*evaluate.Case) error {
 			continue
 		}
 		c.FollowUp = false
-		if err := cmp.Or(s.RenderAhead(c, s.helms[len(s.helms)-1:]), s.SupplyPlaceholders(c, s.newestHelm())); err != nil {
+		if err := cmp.Or(s.RenderAhead(c, s.helms[len(s.helms)-1:]), s.SupplyPlaceholders(c, s.newestHelm()), s.CheckEmulatorOnBothSides(c, s.newestHelm())); err != nil {
 			return err
 		}
 		r, err := s.Evaluate(c, s.newestHelm())

@@ -202,8 +202,21 @@ func (p *changePass) showFewest(t trial, likely []values.Assignment, sites []str
 	return p.addSection(t)
 }
 
-func (p *changePass) addSection(t trial) error {
+// confirmedChangesUnder is changesUnder once Helm's own engine has had the last word on both sides.
+func (p *changePass) confirmedChangesUnder(t trial) (*evaluate.Case, []*compare.Change, error) {
 	c, _, changes, err := p.changesUnder(t)
+	if err != nil || len(p.Distrusted()) > 0 {
+		return c, changes, err
+	}
+	if err := p.CheckEmulatorOnBothSides(c, p.newestHelm()); err != nil || len(p.Distrusted()) == 0 {
+		return c, changes, err
+	}
+	c, _, changes, err = p.changesUnder(t)
+	return c, changes, err
+}
+
+func (p *changePass) addSection(t trial) error {
+	c, changes, err := p.confirmedChangesUnder(t)
 	if err != nil {
 		return err
 	}

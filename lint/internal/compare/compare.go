@@ -68,7 +68,7 @@ func withoutTheChange(e *evaluate.Evaluator, old, upgrade *evaluate.Step, helm h
 	twin, err := e.Twin(old, helm, func(rendered *render.Rendered) (*render.Rendered, error) {
 		request := upgrade.Rendered.Request
 		request.ReadsUnknown = rendered.Request.ReadsUnknown
-		return rendered.Prepared.Render(request, render.Emulate)
+		return e.RenderAsTrusted(rendered.Prepared, request, helm)
 	})
 	// Some charts refuse an upgrade that lacks a password.
 	if err != nil || len(twin.Faults) > 0 {

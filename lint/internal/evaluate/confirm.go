@@ -18,6 +18,14 @@ func (e *Evaluator) needsHelmsEngine(helm helmver.Version) bool {
 	return e.distrusted[helm.Major] != "" && helm.Current()
 }
 
+// RenderAsTrusted renders a prepared chart with the emulator or, once that is distrusted, with Helm's own engine.
+func (e *Evaluator) RenderAsTrusted(prepared *render.Prepared, request render.Request, helm helmver.Version) (*render.Rendered, error) {
+	if e.needsHelmsEngine(helm) {
+		return e.emulateAndVerify(prepared, request)
+	}
+	return prepared.Render(request, render.Emulate)
+}
+
 // Distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
 
@@ -25,6 +33,19 @@ func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
 // If one disagrees with the emulator, it is used for every render of its major version from then on.
 // Of a deployer's many releases, the newest engine repeats one for each chart.
 func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
+	return e.checkEmulator(c, helms, func(step *Step) bool { return step.Release.Change != model.Running })
+}
+
+// CheckEmulatorOnBothSides is CheckEmulator for a diff, which also shows the running releases whose charts are replaced.
+func (e *Evaluator) CheckEmulatorOnBothSides(c *Case, helm helmver.Version) error {
+	return e.checkEmulator(c, []helmver.Version{helm}, func(step *Step) bool {
+		return step.Release.Change != model.Running || slices.ContainsFunc(c.Releases[c.Installed:], func(later Release) bool {
+			return later.Is(&step.Release) && later.Loaded.Chart != step.Source.Loaded.Chart
+		})
+	})
+}
+
+func (e *Evaluator) checkEmulator(c *Case, helms []helmver.Version, matters func(*Step) bool) error {
 	var majors []int
 	for _, helm := range helms {
 		majors = append(majors, helm.Major)
@@ -39,7 +60,7 @@ func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
 			return err
 		}
 		steps := slices.DeleteFunc(slices.Clone(r.Steps), func(step *Step) bool {
-			if step.Release.Change == model.Running {
+			if !matters(step) {
 				return true
 			}
 			isKnown := !step.Declared || step.Rendered == nil || e.confirmedCharts[step.Source.Loaded.Chart]
