@@ -236,3 +236,35 @@ func TestHelmsEngineHasTheLastWordInADiff(t *testing.T) {
 		})
 	}
 }
+
+func TestABaselineOutlastsAnotherVersionOrWidth(t *testing.T) {
+	t.Parallel()
+	const helper = "{{ define \"labels\" -}}\na: b\n{{- end }}"
+	for name, c := range map[string]struct {
+		rule, file, text string
+		beside           testfiles.Files
+	}{
+		"a stale lock": {"render/stale-lock", "c/Chart.yaml", chartFile + "dependencies: [{name: db, version: 2.%d.0, repository: 'oci://example.com/a'}]", testfiles.Files{
+			"c/Chart.lock": "dependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/a'}]", "shop.yaml": helmRelease("shop", "c", ""),
+		}},
+		"a printed key": {
+			"render/indentation", "c/templates/b.yaml", fmt.Sprintf(configMap, "a\n  labels:\n    {{- with .Values.labels }}{{ toYaml . | nindent %d }}{{ end }}", "b"),
+			testfiles.Files{"c/values.yaml": "{port: 80, labels: {}}"},
+		},
+		"an included map": {
+			"render/indentation", "c/templates/b.yaml", behindToggle(fmt.Sprintf(configMap, "a\n  labels:\n    {{- include \"labels\" . | nindent %d }}", "b")),
+			testfiles.Files{"c/templates/_helpers.tpl": helper},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testfiles.Make(t, withChart(c.beside))
+			var fingerprints [2]string
+			for number := range fingerprints {
+				testfiles.Write(t, testfiles.Files{c.file: fmt.Sprintf(c.text, number)})
+				fingerprints[number] = only(t, runQuickly(t, Request{}), c.rule).Fingerprint
+			}
+			want(t, fingerprints[1], fingerprints[0])
+		})
+	}
+}

@@ -13,14 +13,14 @@ package chartguard.rules.render.indentation
 
 report contains {
 	"place": setting.place,
-	"key": concat(" ", [setting.key, setting.detail]),
+	"key": concat(" ", [setting.key, setting.target]),
 	"message": sprintf("%s breaks the YAML once it has a few entries: %s", [setting.key, setting.detail]),
 } if {
 	some setting in input.settings
 	setting.problem == "indentation"
 }
 
-report contains {"place": setting.place, "key": setting.detail, "message": setting.detail} if {
+report contains {"place": setting.place, "key": setting.target, "message": setting.detail} if {
 	some setting in input.settings
 	setting.problem == "included-map"
 }

@@ -4,8 +4,10 @@ import data.chartguard.lib.sample
 import data.chartguard.rules.render.indentation as rule
 
 test_the_slip_is_named if {
-	some finding in rule.report with input as {"settings": [sample.setting("indentation", "a.b", "this detail")]}
+	setting := object.union(sample.setting("indentation", "a.b", "this detail"), {"target": "labels"})
+	some finding in rule.report with input as {"settings": [setting]}
 	contains(finding.message, "this detail")
+	finding.key == "a.b labels"
 }
 
 test_quiet_for_another_problem if {

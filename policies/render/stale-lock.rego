@@ -16,14 +16,21 @@ import data.chartguard.lib.order
 
 report contains {
 	"place": fault.place,
-	"key": fault.cause,
+	"key": key(fault),
 	"severity": severity(fault.step),
 	"message": sprintf("%s, since %s is out of date: %s", [outcome(fault), regex.replace(fault.names[0], `^.*/`, ""), fault.cause]),
-	"fix": concat("", ["Run `helmfile deps`, and commit the lock file." | not regex.match(`(Chart|requirements)\.lock$`, fault.names[0])]),
+	"fix": concat("", ["Run `helmfile deps`, and commit the lock file." | not is_of_chart(fault)]),
 } if {
 	some fault in input.faults
 	fault.kind == "stale-lock"
 }
+
+is_of_chart(fault) if regex.match(`(Chart|requirements)\.lock$`, fault.names[0])
+
+# A chart's lock is mended once for all its releases, and each release of a helmfile asks for a version of its own.
+key(fault) := fault.names[1] if is_of_chart(fault)
+
+else := concat(" ", [fault.subject, fault.names[1]])
 
 outcome(fault) := sprintf("Flux deploys %s with other dependencies than its chart asks for", [fault.subject]) if fault.step.tool == "flux"
 

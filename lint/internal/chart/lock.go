@@ -9,6 +9,8 @@ import (
 // StaleLock is a lock file that is out of step with the dependencies that its chart declares.
 type StaleLock struct {
 	File string
+	// Dependency names the first about which they disagree.
+	Dependency string
 	// Difference says, as a part of a sentence, how the two disagree.
 	Difference string
 }
@@ -32,11 +34,11 @@ func (r *Resolver) StaleLock(folder string) StaleLock {
 			switch {
 			case len(named(vendored, d.Name)) > 0:
 			case at < 0:
-				return StaleLock{r.files.Display(file), fmt.Sprintf("it lacks %s, which the chart asks for", d.Name)}
+				return StaleLock{r.files.Display(file), d.Name, fmt.Sprintf("it lacks %s, which the chart asks for", d.Name)}
 			case d.Version != "" && !slices.ContainsFunc(locked, func(lock dependency) bool {
 				return lock.Name == d.Name && (lock.Version == d.Version || Satisfies(lock.Version, d.Version))
 			}):
-				return StaleLock{r.files.Display(file), fmt.Sprintf("it has %s %s, and the chart asks for %s", d.Name, locked[at].Version, d.Version)}
+				return StaleLock{r.files.Display(file), d.Name, fmt.Sprintf("it has %s %s, and the chart asks for %s", d.Name, locked[at].Version, d.Version)}
 			}
 		}
 	}

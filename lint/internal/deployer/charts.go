@@ -69,7 +69,7 @@ func (t *Tree) CheckLock(d *Release) {
 		return
 	}
 	if stale := t.Charts.StaleLock(d.Chart); stale.File != "" {
-		t.Report(model.Flaw{Kind: model.FaultStaleLock, At: model.Location{File: stale.File}, Subject: d.Title, Cause: stale.Difference, Names: []string{stale.File}})
+		t.Report(model.Flaw{Kind: model.FaultStaleLock, At: model.Location{File: stale.File}, Subject: d.Title, Cause: stale.Difference, Names: []string{stale.File, stale.Dependency}})
 	}
 }
 

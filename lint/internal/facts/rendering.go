@@ -30,7 +30,7 @@ type Fault struct {
 	// Subject is what a deployer does not deploy for it, such as `HelmRelease "shop"`.
 	Subject string `json:"subject"`
 	// Names holds the members of a cycle, or a missing dependency and perhaps one with a like name. Its kind is the Cause.
-	// For an unknown setting it may hold the one that was meant, and for a stale lock it holds the lock's file.
+	// For an unknown setting it may hold the one that was meant, and for a stale lock it holds the lock's file and the locked chart.
 	Names []string `json:"names"`
 }
 
@@ -61,6 +61,9 @@ type ValueProblem struct {
 	Reached bool `json:"reached"`
 	// Detail is a few words or a number that depend on the problem. It is never a secret.
 	Detail string `json:"detail"`
+	// Target names what is printed at the wrong depth: the field for "indentation", if that is evident, and the define and
+	// its field for "included-map".
+	Target string `json:"target"`
 }
 
 // Difference is something that one version of Helm does with the case and another does not.

@@ -46,7 +46,7 @@ func (r *reader) checkIndentation(node *parse.ActionNode, printed value) {
 	line := lastLine(above)
 	isOpen := fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(line) < len(above)
 	report := func(kind MistakeKind, format string, arguments ...any) {
-		r.mistake(kind, node, fmt.Sprintf(format, arguments...), printed[0].key)
+		r.addMistake(Mistake{Kind: kind, Site: r.site(node), Text: fmt.Sprintf(format, arguments...), Subject: printed[0].key, Target: string(fieldOn(line))})
 	}
 	switch {
 	case bytes.Contains(lead, []byte("#")):
@@ -73,7 +73,8 @@ func (r *reader) checkIncludedMap(node *parse.ActionNode) {
 		return
 	}
 	if name := includedBy(node); r.startsWithWord(name) {
-		r.mistake(IncludedMap, node, fmt.Sprintf("the entries of %q are indented by %d, which puts them outside their field %s", name, r.indent, field), nil)
+		text := fmt.Sprintf("the entries of %q are indented by %d, which puts them outside their field %s", name, r.indent, field)
+		r.addMistake(Mistake{Kind: IncludedMap, Site: r.site(node), Text: text, Target: name + " " + field})
 	}
 }
 

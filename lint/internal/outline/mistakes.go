@@ -88,6 +88,8 @@ type Mistake struct {
 	Text string
 	// Meant is what should stand in place of Text, if that is evident.
 	Meant string
+	// Target names the field, and the define if there is one, whose lines are at the wrong depth.
+	Target string
 	// Subject is the key that it is about, and Other a second one. Either may be nil.
 	Subject, Other *Key
 }

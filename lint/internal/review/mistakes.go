@@ -26,7 +26,7 @@ func (r *reviewer) checkMistakes(all bool) {
 			continue
 		}
 		problem := facts.ValueProblem{
-			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, Meant: mistake.Meant, ByUser: key != nil && isGiven && given != true,
+			Problem: string(mistake.Kind), Key: key.Key(), Place: placeOf(mistake.Site), Detail: mistake.Text, Meant: mistake.Meant, Target: mistake.Target, ByUser: key != nil && isGiven && given != true,
 		}
 		if (all || problem.ByUser) && chart.IsOwnFile(problem.Place.File) && r.bearsOut(mistake, &problem) && !slices.Contains(r.found, problem) {
 			r.found = append(r.found, problem)

@@ -32,7 +32,7 @@ func (d *release) lockedVersion(wanted model.ChartRef) (string, error) {
 	}
 	s.Report(model.Flaw{
 		Kind: model.FaultStaleLock, At: d.At, Subject: d.Title,
-		Cause: fmt.Sprintf("it has no version of %s that is %s", wanted.Name, cmp.Or(wanted.Version, "a release")), Names: []string{file.Path},
+		Cause: fmt.Sprintf("it has no version of %s that is %s", wanted.Name, cmp.Or(wanted.Version, "a release")), Names: []string{file.Path, wanted.Name},
 	})
 	return wanted.Version, nil
 }
