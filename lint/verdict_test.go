@@ -268,3 +268,41 @@ func TestABaselineOutlastsAnotherVersionOrWidth(t *testing.T) {
 		})
 	}
 }
+
+func TestAChangeMayNotLeadItsConfigOutOfTheRepository(t *testing.T) {
+	t.Parallel()
+	const refusal, name = "leads out of the repository", ".chartguard.yaml"
+	values := func(path string) string {
+		return fmt.Sprintf("charts: [{path: c, valueSets: {prod: {values: [%q]}}}]\n", path)
+	}
+	outside := values("../outside.yaml")
+	for about, c := range map[string]struct {
+		before, after string
+		request       Request
+		isRefused     bool
+	}{
+		"a values file":            {"# None.", outside, Request{ChangedSince: "main"}, true},
+		"in a hook":                {"# None.", outside, Request{ChangedFiles: true, Paths: []string{name}}, true},
+		"a policy":                 {"# None.", "policies: [../outside.yaml]", Request{ChangedSince: "main"}, true},
+		"a baseline":               {"# None.", "baseline: ../known.json", Request{ChangedSince: "main", UpdateBaseline: true}, true},
+		"a pattern":                {"# None.", "charts: [{path: c, valueSets: '{..,c}/outside.yaml'}]", Request{ChangedSince: "main"}, true},
+		"another than the base's":  {values("../other.yaml"), outside, Request{ChangedSince: "main"}, true},
+		"one that the base passes": {"exclude: [../outside.yaml]", outside, Request{ChangedSince: "main"}, true},
+		"the base has it":          {outside, outside + "budget: 10", Request{ChangedSince: "main"}, false},
+		"the config is named":      {"# None.", outside, Request{ChangedSince: "main", Config: name}, false},
+		"a whole run":              {"# None.", outside, Request{}, false},
+	} {
+		t.Run(about, func(t *testing.T) {
+			t.Parallel()
+			change(t, withChart(testfiles.Files{name: c.before}), testfiles.Files{name: c.after, "../outside.yaml": "port: 81", "../other.yaml": "port: 82"})
+			_, err := runIn(t, c.request)
+			if !c.isRefused {
+				testfiles.Must(t, err)
+				return
+			}
+			testfiles.WantError(t, err, refusal)
+			_, err = diffIn(t, Request{ChangedSince: "main"})
+			testfiles.WantError(t, err, refusal)
+		})
+	}
+}

@@ -5,6 +5,7 @@ package config
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -45,6 +46,8 @@ type Config struct {
 	Baseline        Path
 	Policies        []Path
 
+	// outside holds the paths that lead out of the repository, apart from the patterns that open no file.
+	outside    []Path
 	files      workspace.Workspace
 	repository workspace.Repository
 	// digests holds one for the value of each key at the top.
@@ -142,6 +145,19 @@ func find(files workspace.Workspace) string {
 
 // ListsTargets tells whether the config says what a run without paths checks.
 func (c *Config) ListsTargets() bool { return len(c.Charts)+len(c.Stacks)+len(c.Files) > 0 }
+
+// HasOutsidePaths tells whether the config names a file or a folder outside its repository.
+func (c *Config) HasOutsidePaths() bool { return len(c.outside) > 0 }
+
+// NewOutsidePath returns the first path that leads out of the repository, and that an earlier config does not name.
+func (c *Config) NewOutsidePath(earlier *Config) (_ Path, isFound bool) {
+	for _, path := range c.outside {
+		if !slices.ContainsFunc(earlier.outside, func(known Path) bool { return known.Name == path.Name }) {
+			return path, true
+		}
+	}
+	return Path{}, false
+}
 
 // Blame puts a line of the config before an error.
 func (c *Config) Blame(line int, err error) error { return fmt.Errorf("%s:%d: %w", c.Path, line, err) }

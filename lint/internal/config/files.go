@@ -65,9 +65,14 @@ func (c *Config) ReadFiles(limit int64) ([]model.File, error) {
 func (c *Config) readMatches(pattern Path, limit int64) ([]model.File, error) {
 	var paths []Path
 	for _, match := range c.files.Glob(pattern.Name) {
-		if !c.files.IsFolder(match) {
-			paths = append(paths, Path{Name: match, Line: pattern.Line})
+		if c.files.IsFolder(match) {
+			continue
 		}
+		// A choice such as {..,a} would hide that the pattern leaves the repository.
+		if c.repository.Holds(pattern.Name) && !c.repository.Holds(match) {
+			return nil, c.Blame(pattern.Line, fmt.Errorf("%s leads out of the repository", match))
+		}
+		paths = append(paths, Path{Name: match, Line: pattern.Line})
 	}
 	if len(paths) == 0 {
 		// Reading it either works, since its name only looks like a pattern, or says what is missing.

@@ -69,7 +69,7 @@ func (r *reader) root(node *yaml.Node) {
 		"charts":          r.each(r.chart),
 		"stacks":          func(node *yaml.Node) { r.entries(node, r.stack) },
 		"files":           r.paths(&c.Files),
-		"exclude":         r.paths(&c.Exclude),
+		"exclude":         r.listOfPaths(&c.Exclude, r.filter),
 		"localCharts":     func(node *yaml.Node) { r.entries(node, r.localChart) },
 		"rules":           func(node *yaml.Node) { r.entries(node, r.level) },
 		"ignore":          r.each(r.ignore),
@@ -246,7 +246,7 @@ func (r *reader) ignore(node *yaml.Node) {
 			ignore.Line = node.Line
 			r.text(&ignore.Rule, anyText)(node)
 		},
-		"chart":  r.path(&chart),
+		"chart":  r.filter(&chart),
 		"key":    r.text(&ignore.Key, anyText),
 		"reason": r.text(&ignore.Reason, anyText),
 		"object": r.scalar("Kind/name", func(text string) error {

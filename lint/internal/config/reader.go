@@ -238,7 +238,18 @@ func (r *reader) size(target *int64) setter {
 	})
 }
 
+// path reads the name of a file or a folder that a run opens, or a pattern for some.
 func (r *reader) path(target *Path) setter {
+	return func(node *yaml.Node) {
+		r.filter(target)(node)
+		if target.Name != "" && !r.config.repository.Holds(target.Name) {
+			r.config.outside = append(r.config.outside, *target)
+		}
+	}
+}
+
+// filter reads a path that is only compared with others.
+func (r *reader) filter(target *Path) setter {
 	return func(node *yaml.Node) {
 		r.scalar("a path", func(name string) (err error) {
 			if strings.Contains(name, "://") {
@@ -252,10 +263,13 @@ func (r *reader) path(target *Path) setter {
 	}
 }
 
-func (r *reader) paths(target *[]Path) setter {
+func (r *reader) paths(target *[]Path) setter { return r.listOfPaths(target, r.path) }
+
+func (r *reader) listOfPaths(target *[]Path, item func(*Path) setter) setter {
 	return r.each(func(node *yaml.Node) {
 		var path Path
-		if r.path(&path)(node); path.Name != "" {
+		item(&path)(node)
+		if path.Name != "" {
 			*target = append(*target, path)
 		}
 	})

@@ -78,7 +78,7 @@ func dispatch(ctx context.Context, job model.Job, worker Worker) model.Result {
 
 // newSelector returns a selector that has a worker search for releases.
 func newSelector(ctx context.Context, request target.Request, kind model.Task, worker Worker) (*target.Selector, error) {
-	selector, err := target.New(request, kind)
+	selector, err := target.New(ctx, request, kind)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -21,17 +22,15 @@ type change struct {
 // findChange returns the change that the request asks about.
 func (s *Selector) findChange(ctx context.Context) (*change, error) {
 	c := &change{listed: workspace.Changed{}, differing: workspace.Changed{}, all: workspace.Changed{}}
-	name := s.request.ChangedSince
-	if name == "" {
-		name = "HEAD"
+	revision, err := s.findBase(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if revision, err := s.files.FindRevision(ctx, name); err == nil {
-		c.revision = &revision
+	if revision != nil {
+		c.revision = revision
 		for _, file := range revision.Changed {
 			c.differing[file], c.all[file] = true, true
 		}
-	} else if s.request.ChangedSince != "" || s.request.NewOnly {
-		return nil, err
 	}
 	if !s.request.ChangedFiles {
 		c.listed = c.all
@@ -51,6 +50,18 @@ func (s *Selector) findChange(ctx context.Context) (*change, error) {
 		}
 	}
 	return c, nil
+}
+
+// findBase returns the base of the change. It is nil if there is no commit, and the request can do without one.
+func (s *Selector) findBase(ctx context.Context) (*model.Revision, error) {
+	revision, err := s.files.FindRevision(ctx, cmp.Or(s.request.ChangedSince, "HEAD"))
+	switch {
+	case err == nil:
+		return &revision, nil
+	case s.request.ChangedSince != "" || s.request.NewOnly:
+		return nil, err
+	}
+	return nil, nil
 }
 
 func isBelowAny(paths workspace.Changed, file string) bool {

@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -67,7 +68,7 @@ type Selector struct {
 }
 
 // New checks a request, and reads its config and its values files.
-func New(request Request, task model.Task) (*Selector, error) {
+func New(ctx context.Context, request Request, task model.Task) (*Selector, error) {
 	if err := checkRequest(request); err != nil {
 		return nil, err
 	}
@@ -81,6 +82,9 @@ func New(request Request, task model.Task) (*Selector, error) {
 		return nil, err
 	}
 	s := &Selector{request: request, Config: c, files: files, task: task, limits: mergeLimits(request.Limits, c.Limits)}
+	if err := s.refuseNewOutsidePaths(ctx); err != nil {
+		return nil, err
+	}
 	s.Caches, s.given, s.previousOf = chart.NewCaches(), map[string]*model.File{}, map[string]string{}
 	s.resolver = chart.NewResolver(files, c.LocalCharts, s.Caches)
 	s.stdin = stdin{stream: request.Stdin, limit: s.limits.FileSize}

@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,6 +16,33 @@ import (
 
 // A pull request brings its own config, rules, baseline and ignore comments, and so could switch off what judges it.
 // This file has the report say so.
+
+// refuseNewOutsidePaths keeps a change from having the run open a file outside the repository, by a config that the
+// user has not named. It must come before anything that the config names is read.
+func (s *Selector) refuseNewOutsidePaths(ctx context.Context) error {
+	if !s.IsChange() || s.request.Config != "" || !s.Config.HasOutsidePaths() {
+		return nil
+	}
+	revision, err := s.findBase(ctx)
+	if revision == nil {
+		return err
+	}
+	files, err := s.files.At(ctx, *revision)
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	earlier, err := config.Load(files.Recorded(), "")
+	if err != nil {
+		// A config that does not load vouches for no path.
+		earlier = &config.Config{}
+	}
+	if path, isFound := s.Config.NewOutsidePath(earlier); isFound {
+		return s.Config.Blame(path.Line, fmt.Errorf("%s leads out of the repository, and the config of %s does not have that path; "+
+			"if you trust the change, name the config with --config", path.Name, revision.Name))
+	}
+	return nil
+}
 
 // settingsFiles lists the files and folders that bear on every finding.
 func (s *Selector) settingsFiles() []string {

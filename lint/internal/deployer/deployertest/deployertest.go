@@ -31,7 +31,7 @@ func ReadTexts(t *testing.T, texts ...string) ([]target.Target, error) {
 		request.Paths = append(request.Paths, fmt.Sprintf("%d.yaml", i))
 		testfiles.Write(t, testfiles.Files{request.Paths[i]: text})
 	}
-	selector, err := target.New(request, model.TaskLint)
+	selector, err := target.New(t.Context(), request, model.TaskLint)
 	testfiles.Must(t, err)
 	selector.Discover = func(search discover.Request) discover.Found {
 		return discover.Run(t.Context(), search, func(string) {})
