@@ -208,6 +208,8 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
+	// ReleasesPartlyChecked counts those of the others of which only a dependency was not checked, since it is not at hand.
+	ReleasesPartlyChecked int `json:"releasesPartlyChecked,omitempty"`
 	// Charts counts the charts that were rendered. Plain manifests are none.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
@@ -238,6 +240,6 @@ type Release struct {
 	// Cluster is empty if the release names none.
 	Cluster  string   `json:"cluster"`
 	Location Location `json:"location"`
-	// Checked is set if the chart's own templates were rendered and judged.
+	// Checked is set if the chart's own templates were rendered and judged, and no dependency that is switched on is missing.
 	Checked bool `json:"checked"`
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -305,4 +306,37 @@ func TestAChangeMayNotLeadItsConfigOutOfTheRepository(t *testing.T) {
 			testfiles.WantError(t, err, refusal)
 		})
 	}
+}
+
+func TestAMissingDependencyIsNotCountedAsChecked(t *testing.T) {
+	t.Parallel()
+	const dependency = "dependencies: [{name: db, version: 1.0.0, repository: 'oci://example.com/a', condition: withDatabase}]"
+	shop := func(values string) string { return helmRelease("shop", "c", "  values: {"+values+"}") }
+	on, off := shop("withDatabase: true"), shop("withDatabase: false")
+	for name, c := range map[string]struct {
+		before, after testfiles.Files
+		want          string
+	}{
+		"the change leaves it alone": {testfiles.Files{"shop.yaml": on}, testfiles.Files{"shop.yaml": shop("withDatabase: true, port: 81")}, "passed 0"},
+		"it stays off":               {testfiles.Files{"shop.yaml": off}, testfiles.Files{"shop.yaml": shop("withDatabase: false, port: 81")}, "passed 1"},
+		"it is switched on":          {testfiles.Files{"shop.yaml": off}, testfiles.Files{"shop.yaml": on}, "incomplete 0"},
+		"it is switched off":         {testfiles.Files{"shop.yaml": on}, testfiles.Files{"shop.yaml": off}, "incomplete 1"},
+		"it is added":                {testfiles.Files{"shop.yaml": on, "c/Chart.yaml": chartFile}, testfiles.Files{"c/Chart.yaml": chartFile + dependency}, "incomplete 0"},
+		"it is removed":              {testfiles.Files{"shop.yaml": shop("")}, testfiles.Files{"c/Chart.yaml": chartFile}, "incomplete 1"},
+		"a lone chart gets it":       {testfiles.Files{"c/Chart.yaml": chartFile}, testfiles.Files{"c/Chart.yaml": chartFile + dependency}, "incomplete 0"},
+		"its release is removed":     {testfiles.Files{"shop.yaml": on + "---\n" + helmRelease("other", "d", "")}, testfiles.Files{"shop.yaml": helmRelease("other", "d", "")}, "incomplete 0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			files := withChart(testfiles.Files{"c/Chart.yaml": chartFile + dependency, "d/Chart.yaml": testfiles.Chart("d"), "d/templates/a.yaml": fmt.Sprintf(configMap, "a", "b")})
+			maps.Copy(files, c.before)
+			change(t, files, c.after)
+			summary := runQuickly(t, Request{ChangedSince: "main"}).Summary
+			want(t, fmt.Sprint(summary.Verdict, " ", summary.ReleasesChecked), c.want)
+		})
+	}
+	testfiles.Make(t, withChart(testfiles.Files{"c/Chart.yaml": chartFile + dependency, "shop.yaml": on}))
+	report := runQuickly(t, Request{})
+	want(t, []any{report.Summary.Verdict, report.Summary.ReleasesChecked, report.Releases[0].Checked}, "[passed 0 false]")
+	want(t, strings.Contains(asJSON(t, report), `"releasesPartlyChecked": 1`), "true")
 }

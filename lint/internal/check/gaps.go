@@ -9,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -16,6 +17,8 @@ import (
 type releaseState struct {
 	// judged is set once some case has rendered all of the chart's own templates.
 	judged bool
+	// lacksDependency is set if such a case has switched on a dependency that is not at hand.
+	lacksDependency bool
 	// gap is the first step that fell short of that.
 	gap *evaluate.Step
 }
@@ -27,7 +30,7 @@ func (p *declaredPass) noteRendered(r *evaluate.Result) {
 			continue
 		}
 		if state := &p.releases[step.Source.Index]; step.Declared && isJudged(step) {
-			state.judged = true
+			state.judged, state.lacksDependency = true, state.lacksDependency || len(missingAndEnabled(step)) > 0
 		} else if step.Declared {
 			state.gap = cmp.Or(state.gap, step)
 		}
@@ -46,6 +49,14 @@ func isJudged(step *evaluate.Step) bool {
 	return !step.Partial || len(step.Files) > 0
 }
 
+// missingAndEnabled lists the dependencies whose objects a step lacks.
+func missingAndEnabled(step *evaluate.Step) []render.Subchart {
+	if step.Rendered == nil {
+		return nil
+	}
+	return slices.DeleteFunc(step.Rendered.Prepared.MissingDependencies(), func(missing render.Subchart) bool { return !missing.Enabled })
+}
+
 // ownSkipped lists the templates of the chart itself that were left out. NOTES.txt writes no object.
 func ownSkipped(step *evaluate.Step) []string {
 	own := step.Source.Loaded.OwnTemplates()
@@ -57,7 +68,7 @@ func ownSkipped(step *evaluate.Step) []string {
 // reportGaps says which releases were checked, and what keeps the others from a pass.
 func (p *declaredPass) reportGaps(job model.Job) {
 	for index, state := range p.releases {
-		p.result.Releases[index].Checked = state.judged
+		p.result.Releases[index].Checked, p.result.Releases[index].LacksDependency = state.judged, state.lacksDependency
 		switch {
 		case state.judged && !job.Releases[index].IsPlain():
 			p.result.Charts = append(p.result.Charts, job.Releases[index].Chart)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
 
@@ -107,8 +108,8 @@ func (p *declaredPass) noteUpgrades(r *evaluate.Result) {
 	}
 }
 
-// noteChange keeps what a run on a change must know of a result: its objects, and whether the change has set values
-// that only a missing dependency would read.
+// noteChange keeps what a run on a change must know of a result: its objects, and whether the change touches a
+// dependency that is missing.
 func (p *declaredPass) noteChange(r *evaluate.Result) {
 	if !p.job.IsChange || p.job.Revision != nil {
 		return
@@ -120,22 +121,52 @@ func (p *declaredPass) noteChange(r *evaluate.Result) {
 		p.result.Written[object] = true
 	}
 	for i, step := range r.Steps {
-		if i < r.Case.Installed || !step.Declared || step.Rendered == nil || step.Release.Change == model.Removed {
+		if i < r.Case.Installed || !step.Declared || step.Rendered == nil {
 			continue
 		}
-		var before map[string]any
+		var before *evaluate.Step
 		if at := slices.IndexFunc(r.Steps[:r.Case.Installed], func(s *evaluate.Step) bool { return s.Release.Is(&step.Release) }); at >= 0 {
-			before = r.Steps[at].Values
+			before = r.Steps[at]
 		} else if !p.job.IsNew && (!p.job.Stack || p.job.Base == nil) {
 			continue
 		}
-		for _, missing := range step.Rendered.Prepared.MissingDependencies() {
-			if missing.Enabled && (before == nil || differAt(missing.Prefix, before, step.Values) || differAt(model.Path{"global"}, before, step.Values)) {
-				label := step.Source.Label()
-				p.result.LeaveIncomplete(model.SkipMissingDependency, label, "the change sets the values of its dependency %s, which was not checked; %s", missing.Name, dependencyCure(p.job, label))
-			}
+		p.noteTouchedDependencies(before, step)
+	}
+}
+
+// noteTouchedDependencies leaves the run incomplete for each missing dependency that a step installs, removes or gives
+// other values. before is nil for a new release.
+func (p *declaredPass) noteTouchedDependencies(before, step *evaluate.Step) {
+	note := func(deed string, missing render.Subchart) {
+		label := step.Source.Label()
+		p.result.LeaveIncomplete(model.SkipMissingDependency, label, "the change %s its dependency %s, which was not checked; %s", deed, missing.Name, dependencyCure(p.job, label))
+	}
+	for _, missing := range missingAndEnabled(step) {
+		switch {
+		case step.Release.Change == model.Removed:
+			note("uninstalls", missing)
+		case before == nil || before.Values == nil || differAt(missing.Prefix, before.Values, step.Values) || differAt(model.Path{"global"}, before.Values, step.Values):
+			note("sets the values of", missing)
+		case rendersWithout(before, missing):
+			note("installs", missing)
 		}
 	}
+	if before == nil {
+		return
+	}
+	for _, missing := range missingAndEnabled(before) {
+		if rendersWithout(step, missing) {
+			note("uninstalls", missing)
+		}
+	}
+}
+
+// rendersWithout reports whether a step renders, and has a dependency switched off or not at all.
+func rendersWithout(step *evaluate.Step, dependency render.Subchart) bool {
+	return step.Rendered != nil && len(step.Faults) == 0 &&
+		!slices.ContainsFunc(slices.Concat(step.Rendered.Prepared.Subcharts(), missingAndEnabled(step)), func(own render.Subchart) bool {
+			return own.Enabled && slices.Equal(own.Prefix, dependency.Prefix)
+		})
 }
 
 func differAt(key model.Path, before, after map[string]any) bool {

@@ -160,6 +160,8 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
+	// ReleasesPartlyChecked counts those of the others of which only a dependency was not checked.
+	ReleasesPartlyChecked int `json:"releasesPartlyChecked,omitempty"`
 	// Charts counts the charts that were rendered.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
@@ -234,8 +236,10 @@ type ReleaseStatus struct {
 	// Cluster is empty if the release names none.
 	Cluster  string   `json:"cluster"`
 	Location Location `json:"location"`
-	// Checked is set if the chart's own templates were rendered and judged.
+	// Checked is set if the chart's own templates were rendered and judged. A report has it only without LacksDependency.
 	Checked bool `json:"checked"`
+	// LacksDependency is set if a dependency that is switched on was not at hand.
+	LacksDependency bool `json:"-"`
 }
 
 // The verdicts of a run.

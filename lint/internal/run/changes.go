@@ -33,6 +33,9 @@ func (r *reporter) listChanges(targets []target.Target, results []model.Result) 
 			switch {
 			case release.IsLeftAlone:
 			case isChecked(release, results[i]):
+				if results[i].Releases[release.Index].LacksDependency {
+					what += ", apart from its missing dependency"
+				}
 				enter(release.Feeds, what, firstGap(lines, t.Job, t.Job.Releases[release.Index].Chart))
 			case release.Changed:
 				enter(release.Feeds, what, what+" was not checked"+reasonOf(release))

@@ -27,20 +27,26 @@ func (r *reporter) listReleases(report *model.Report, targets []target.Target, r
 			if release.Index >= 0 && release.Index < len(results[i].Releases) {
 				loaded := results[i].Releases[release.Index]
 				status.Chart, status.Version, status.Checked = cmp.Or(loaded.Chart, status.Chart), cmp.Or(loaded.Version, status.Version), loaded.Checked
+				status.LacksDependency = loaded.LacksDependency
+			}
+			switch {
+			case status.Checked && status.LacksDependency:
+				// Its job has left the run incomplete if the change touches that dependency.
+				status.Checked = false
+				report.Summary.ReleasesPartlyChecked++
+			case status.Checked:
+				report.Summary.ReleasesChecked++
+			default:
+				unchecked = append(unchecked, release)
+				if release.Changed {
+					gaps = append(gaps, fmt.Sprintf("the changed release %q was not checked%s", status.Name, reasonOf(release)))
+				}
 			}
 			report.Releases = append(report.Releases, status)
-			if status.Checked {
-				report.Summary.ReleasesChecked++
-				continue
-			}
-			unchecked = append(unchecked, release)
-			if release.Changed {
-				gaps = append(gaps, fmt.Sprintf("the changed release %q was not checked%s", status.Name, reasonOf(release)))
-			}
 		}
 	}
 	report.Summary.Releases = len(report.Releases)
-	if len(unchecked) > 0 && report.Summary.ReleasesChecked == 0 && !r.IsChange() {
+	if len(unchecked) > 0 && len(unchecked) == len(report.Releases) && !r.IsChange() {
 		gaps = append(gaps, fmt.Sprintf("0 of %d releases were checked; for %q%s", len(unchecked), unchecked[0].Name, reasonOf(unchecked[0])))
 	}
 	return gaps

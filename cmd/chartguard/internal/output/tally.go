@@ -108,6 +108,9 @@ func (o Outcome) checked() string {
 	if s.Releases > 0 {
 		text += fmt.Sprintf("; %d of %s checked", s.ReleasesChecked, count(s.Releases, "release"))
 	}
+	if s.ReleasesPartlyChecked > 0 {
+		text += fmt.Sprintf(", and %d only in part, for lack of a dependency", s.ReleasesPartlyChecked)
+	}
 	if skipped := len(o.otherSkipped()); skipped > 0 {
 		text += fmt.Sprintf("; %s skipped", count(skipped, "thing"))
 	}
