@@ -165,6 +165,8 @@ type When struct {
 	Clusters []string `json:"clusters,omitempty"`
 	// ValueSets names the declared value sets that show it.
 	ValueSets []string `json:"valueSets"`
+	// ValuesFiles are the arguments for -f that give the value set from which a latent finding starts, if files alone make that.
+	ValuesFiles []string `json:"valuesFiles,omitempty"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
 	Set []string `json:"set"`

@@ -340,3 +340,27 @@ func TestAMissingDependencyIsNotCountedAsChecked(t *testing.T) {
 	want(t, []any{report.Summary.Verdict, report.Summary.ReleasesChecked, report.Releases[0].Checked}, "[passed 0 false]")
 	want(t, strings.Contains(asJSON(t, report), `"releasesPartlyChecked": 1`), "true")
 }
+
+func TestALatentFindingNamesAllThatReproducesIt(t *testing.T) {
+	t.Parallel()
+	const required = `{{ required "give a host" .Values.host }}`
+	for name, files := range map[string]testfiles.Files{
+		"a placeholder": {"c/templates/a.yaml": fmt.Sprintf(configMap, "a", required)},
+		"a file of ci": {
+			"c/templates/a.yaml": fmt.Sprintf(configMap, "a", `b{{ if ne (len .Values.host) 3 }}{{ fail "give the host" }}{{ end }}`), "c/ci/a-values.yaml": "host: web",
+		},
+		"a value set of the config": {
+			"c/templates/a.yaml": fmt.Sprintf(configMap, "a", required), "prod.yaml": "host: shop", ".chartguard.yaml": "charts: [{path: c, valueSets: {prod: {values: [prod.yaml]}}}]",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testfiles.Make(t, files)
+			testfiles.Write(t, testfiles.Files{"c/Chart.yaml": chartFile, "c/values.yaml": "{host: '', enabled: false}", "c/templates/b.yaml": behindToggle(fmt.Sprintf(configMap, "Bad", "b"))})
+			report, err := runIn(t, Request{})
+			testfiles.Must(t, err)
+			when := only(t, report, "name/invalid").When
+			want(t, failing(runQuickly(t, Request{Paths: []string{"c"}, Values: Values{Files: when.ValuesFiles, Set: when.Set, SetJSON: when.SetJSON}})), "[name/invalid]")
+		})
+	}
+}

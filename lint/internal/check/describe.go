@@ -56,6 +56,9 @@ func report(s *session, base *evaluate.Result) error {
 			}
 		}
 		finding.When.Clusters = s.clusters()
+		if m.latent {
+			finding.When.ValuesFiles = s.filesOfValueSet(m.result.Case)
+		}
 		if s.severalKubes {
 			for _, version := range slices.Backward(m.kubes) {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
@@ -69,6 +72,25 @@ func report(s *session, base *evaluate.Result) error {
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil
+}
+
+// filesOfValueSet lists the files that make the value set of a lone chart's case. It returns none if the set has flags
+// too, which may be secret, or a file that cannot be read again.
+func (s *session) filesOfValueSet(c *evaluate.Case) (paths []string) {
+	sets := valueSets(s.job.ValueSets, c.Last().Loaded.CIValues)
+	at := slices.IndexFunc(sets, func(set model.ValueSet) bool { return set.Name == c.ValueSet })
+	if at < 0 {
+		return nil
+	}
+	given := sets[at].Values
+	for _, file := range given.Files {
+		paths = append(paths, file.Path)
+	}
+	isOnDisk := !slices.Contains(paths, model.StdinName) && (len(s.job.ValueSets) > 0 || s.files.IsFolder(c.Last().Chart))
+	if !isOnDisk || len(slices.Concat(given.Set, given.SetString, given.SetJSON, given.SetFile, given.SetLiteral)) > 0 {
+		return nil
+	}
+	return paths
 }
 
 // gradeInBase takes the excuse from a finding of the base that a slip explains, as mending does for one of today.

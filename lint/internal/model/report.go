@@ -130,6 +130,8 @@ type When struct {
 	// Clusters names those of a GitOps repository that have it.
 	Clusters  []string `json:"clusters,omitempty"`
 	ValueSets []string `json:"valueSets"`
+	// ValuesFiles are the arguments for -f that give the value set from which a latent finding starts, if files alone make that.
+	ValuesFiles []string `json:"valuesFiles,omitempty"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
 	Set []string `json:"set"`

@@ -82,6 +82,9 @@ func entries(texts ...string) []string {
 // conditions begins with the flags that reproduce a finding, ready to paste.
 func conditions(when lint.When) string {
 	var flags []string
+	for _, file := range when.ValuesFiles {
+		flags = append(flags, "-f", shellWord(file))
+	}
 	for _, setting := range when.Set {
 		flags = append(flags, "--set", shellWord(setting))
 	}
@@ -102,6 +105,9 @@ func conditions(when lint.When) string {
 		versions = joined(", ", versions, "on Kubernetes "+strings.Join(when.Kube, ", "))
 	}
 	if len(flags) > 0 {
+		if len(when.ValuesFiles) == 0 && !slices.Equal(when.ValueSets, []string{"defaults"}) {
+			versions = joined(", ", valueSets(when.ValueSets), versions)
+		}
 		// No comma follows the flags: pasted along, it would become part of a value.
 		if versions != "" {
 			versions = "(" + versions + ")"
