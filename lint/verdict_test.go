@@ -364,3 +364,29 @@ func TestALatentFindingNamesAllThatReproducesIt(t *testing.T) {
 		})
 	}
 }
+
+func TestADiffShowsTheChangeOfADeployedChartOnce(t *testing.T) {
+	t.Parallel()
+	always := func(value string) string {
+		return strings.ReplaceAll(proxy, "name: proxy", "name: {{ .Release.Name }} ") + "          workingDir: /{{ .Release.Name }}-" + value + "\n"
+	}
+	optional := func(value string) string { return behindToggle(fmt.Sprintf(configMap, "optional", value)) }
+	for name, c := range map[string]struct {
+		defaults, values string
+		paths, want      []string
+	}{
+		"the release shows all":     {"false", "true", nil, []string{"web/shop: shop restarted", "web/shop: optional changed"}},
+		"a toggle is off in it":     {"false", "false", nil, []string{"web/shop: shop restarted", "c with defaults and enabled=true: optional changed"}},
+		"it switches a default off": {"true", "false", nil, []string{"c with defaults: optional changed", "web/shop: shop restarted"}},
+		"the chart is named":        {"true", "true", []string{"c"}, []string{"c with defaults: demo restarted", "c with defaults: optional changed"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			change(t, testfiles.Files{
+				"c/Chart.yaml": chartFile, "c/values.yaml": "enabled: " + c.defaults, "c/templates/a.yaml": always("old"), "c/templates/b.yaml": optional("old"),
+				"shop.yaml": helmRelease("shop", "c", "  values: {enabled: "+c.values+"}"),
+			}, testfiles.Files{"c/templates/a.yaml": always("new"), "c/templates/b.yaml": optional("new")})
+			testfiles.Equal(t, slices.Sorted(slices.Values(c.want)), slices.Sorted(slices.Values(sectionsOf(t, Request{Paths: c.paths}))))
+		})
+	}
+}

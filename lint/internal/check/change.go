@@ -87,6 +87,13 @@ func (p *changePass) noteShown(changes []*compare.Change, isLatent bool) []*comp
 }
 
 func (p *changePass) add(section model.ComparedRelease, r *evaluate.Result, index int, changes []*compare.Change) {
+	step, earlier := r.Steps[index], compare.Earlier(r.Steps[:index+1])
+	isOwnChart := !step.Release.IsPlain() && p.job.Archives[step.Release.Chart] == ""
+	if isOwnChart && (earlier < 0 || r.Steps[earlier].Source.Loaded.Chart != step.Source.Loaded.Chart) {
+		for _, change := range changes {
+			p.shown.NoteSites(change, step.Release.Chart)
+		}
+	}
 	section.Objects = compare.Describe(r, index, changes, p.options)
 	// Those of the declared values have been counted.
 	for i := 0; section.Latent && i < len(section.Objects); i++ {

@@ -21,6 +21,8 @@ type Change struct {
 	before, after *side
 	// lines are those of both sides, in the order of a unified diff.
 	lines []diffLine
+	// sites are set by [Shown.NoteSites].
+	sites []string
 }
 
 // side is an object with the step that has rendered it.

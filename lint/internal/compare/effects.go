@@ -15,7 +15,7 @@ import (
 // Describe words some changes of a result's step, with what a reviewer must know first.
 func Describe(r *evaluate.Result, index int, changes []*Change, options Options) (objects []model.ComparedObject) {
 	for _, c := range changes {
-		o := model.ComparedObject{Object: c.Object()}
+		o := model.ComparedObject{Object: c.Object(), Sites: c.sites}
 		o.Effect, o.Description, o.Cause = c.effect(r, r.Cluster.Runs()[index])
 		o.Description += afterComma(o.Cause)
 		// A version label is no routine where it cannot change.

@@ -56,6 +56,16 @@ func (s *Shown) Unseen(c *Change) (sites []string) {
 	return slices.Compact(sites)
 }
 
+// NoteSites has the description of a change name the sites of all its lines. chart is the path of its chart.
+func (s *Shown) NoteSites(c *Change, chart string) {
+	for _, l := range c.lines {
+		if l.isChange() {
+			c.sites = append(c.sites, chart+" "+s.siteOf(c, l))
+		}
+	}
+	c.sites = slices.Compact(c.sites)
+}
+
 // Add notes where the lines of a change come from. It may leave those that were shown before out of its hunks.
 func (s *Shown) Add(c *Change, hidesRepeats bool) {
 	var sites []string

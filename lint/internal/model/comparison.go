@@ -41,6 +41,8 @@ type ComparedObject struct {
 	Description, Cause, Diff string
 	// RoutineLines counts the changed lines that Diff leaves out.
 	RoutineLines int
+	// Sites stand for the lines of a changed chart's templates that have written the changed lines. They do not leave the run.
+	Sites []string
 }
 
 // Effect is what the deployer does with an object.

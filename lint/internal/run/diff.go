@@ -45,7 +45,9 @@ func Compare(ctx context.Context, request target.Request, options Options) (_ *m
 	}
 	comparison, lines := &model.Comparison{}, slices.Concat(selector.PassedOver, removedCharts(selector, targets))
 	var problems []error
-	for i, result := range performAll(ctx, targets, options) {
+	results := performAll(ctx, targets, options)
+	leaveToReleases(targets, results)
+	for i, result := range results {
 		if result.Failure != "" {
 			problems = append(problems, jobFailure(targets[i].Job, result))
 			lines = append(lines, model.Skipped{Chart: targets[i].Job.Name, Code: model.SkipLimit, Reason: result.Failure})
@@ -65,6 +67,36 @@ func Compare(ctx context.Context, request target.Request, options Options) (_ *m
 		return comparison, incompleteError(gaps)
 	}
 	return comparison, cmp.Or(ctx.Err(), errors.Join(problems...))
+}
+
+// leaveToReleases keeps, of the comparison of a chart that the repository deploys, only the objects with a change that none
+// of its releases shows. It then clears the sites, in which releases that change alike may differ.
+func leaveToReleases(targets []target.Target, results []model.Result) {
+	isShown := map[string]bool{}
+	for i, result := range results {
+		for _, release := range result.Compared {
+			for _, object := range release.Objects {
+				for _, site := range object.Sites {
+					isShown[site] = isShown[site] || targets[i].Job.Stack
+				}
+			}
+		}
+	}
+	for i, result := range results {
+		var kept []model.ComparedRelease
+		for _, release := range result.Compared {
+			release.Objects = slices.DeleteFunc(release.Objects, func(object model.ComparedObject) bool {
+				return targets[i].IsDeployed && len(object.Sites) > 0 && !slices.ContainsFunc(object.Sites, func(site string) bool { return !isShown[site] })
+			})
+			for j := range release.Objects {
+				release.Objects[j].Sites = nil
+			}
+			if len(release.Objects) > 0 {
+				kept = append(kept, release)
+			}
+		}
+		results[i].Compared = kept
+	}
 }
 
 // removedCharts lists the charts that a change deletes, unless it only moves them. Nobody says what becomes of their releases.
