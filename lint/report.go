@@ -165,6 +165,8 @@ type When struct {
 	Clusters []string `json:"clusters,omitempty"`
 	// ValueSets names the declared value sets that show it.
 	ValueSets []string `json:"valueSets"`
+	// ValuesFiles are the arguments for -f that give the value set from which a latent finding starts, if files alone make that.
+	ValuesFiles []string `json:"valuesFiles,omitempty"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
 	Set []string `json:"set"`
@@ -208,6 +210,8 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
+	// ReleasesPartlyChecked counts those of the others of which only a dependency was not checked, since it is not at hand.
+	ReleasesPartlyChecked int `json:"releasesPartlyChecked,omitempty"`
 	// Charts counts the charts that were rendered. Plain manifests are none.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
@@ -238,6 +242,6 @@ type Release struct {
 	// Cluster is empty if the release names none.
 	Cluster  string   `json:"cluster"`
 	Location Location `json:"location"`
-	// Checked is set if the chart's own templates were rendered and judged.
+	// Checked is set if the chart's own templates were rendered and judged, and no dependency that is switched on is missing.
 	Checked bool `json:"checked"`
 }

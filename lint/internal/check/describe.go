@@ -21,7 +21,7 @@ import (
 func report(s *session, base *evaluate.Result) error {
 	concealer := conceal.New(s.Evaluator, base, len(s.job.Policies) > 0)
 	mender := mend.New(s.Evaluator, s.files, s.job.Limits, s.witnesses)
-	for _, m := range slices.Concat(s.found.findings, s.found.unseen) {
+	for _, m := range slices.Concat(s.found.findings, s.found.unseen, s.found.rejected) {
 		if err := s.confirm(m); err != nil {
 			return err
 		}
@@ -29,8 +29,11 @@ func report(s *session, base *evaluate.Result) error {
 		if isDropped && !s.job.KeepsDropped {
 			continue
 		}
-		// Of the base's findings only the identities are compared, and none is shown.
+		// Of the base's findings only the identities and the grades are compared, and none is shown.
 		if s.job.Revision != nil {
+			if err := m.gradeInBase(mender); err != nil {
+				return err
+			}
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
@@ -53,6 +56,9 @@ func report(s *session, base *evaluate.Result) error {
 			}
 		}
 		finding.When.Clusters = s.clusters()
+		if m.latent {
+			finding.When.ValuesFiles = s.filesOfValueSet(m.result.Case)
+		}
 		if s.severalKubes {
 			for _, version := range slices.Backward(m.kubes) {
 				finding.When.Kube = append(finding.When.Kube, version.Short())
@@ -66,6 +72,38 @@ func report(s *session, base *evaluate.Result) error {
 		s.result.Findings = append(s.result.Findings, sourced)
 	}
 	return nil
+}
+
+// filesOfValueSet lists the files that make the value set of a lone chart's case. It returns none if the set has flags
+// too, which may be secret, or a file that cannot be read again.
+func (s *session) filesOfValueSet(c *evaluate.Case) (paths []string) {
+	sets := valueSets(s.job.ValueSets, c.Last().Loaded.CIValues)
+	at := slices.IndexFunc(sets, func(set model.ValueSet) bool { return set.Name == c.ValueSet })
+	if at < 0 {
+		return nil
+	}
+	given := sets[at].Values
+	for _, file := range given.Files {
+		paths = append(paths, file.Path)
+	}
+	isOnDisk := !slices.Contains(paths, model.StdinName) && (len(s.job.ValueSets) > 0 || s.files.IsFolder(c.Last().Chart))
+	if !isOnDisk || len(slices.Concat(given.Set, given.SetString, given.SetJSON, given.SetFile, given.SetLiteral)) > 0 {
+		return nil
+	}
+	return paths
+}
+
+// gradeInBase takes the excuse from a finding of the base that a slip explains, as mending does for one of today.
+// No repair can be placed in the base's files, so it asks for none.
+func (m *merged) gradeInBase(mender *mend.Mender) error {
+	if m.excuse != model.WantsValues {
+		return nil
+	}
+	outcome, err := mender.Mend(m.result, m.Finding)
+	if outcome.IsSlip {
+		m.excuse = ""
+	}
+	return err
 }
 
 // describeWithoutSecrets is describe for a finding that is shown.
@@ -145,7 +183,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	}
 	sourced := model.Sourced{
 		Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding),
-		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse,
+		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse, ExcuseDetail: m.excuseDetail,
 	}
 	// What an upgrade deletes was rendered before the change, which is not where to mend it.
 	if own := m.result.Steps[m.Step]; own.Release.Is(&step.Release) {

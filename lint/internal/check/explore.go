@@ -25,7 +25,9 @@ type exploringPass struct {
 // run goes on until the job's budget of renders is spent, or nothing is left to try.
 func (p *exploringPass) run(job model.Job) error {
 	p.explorer = explore.New(p.Evaluator, p.base, p.coverage)
-	p.explorer.Limit = p.Work() + cmp.Or(job.Budget, explore.DefaultBudget(p.base))
+	usualBudget := explore.DefaultBudget(p.base)
+	p.explorer.Limit = p.Work() + cmp.Or(job.Budget, usualBudget)
+	p.explorer.IsThorough, p.explorer.KeepsRejections = job.Budget > usualBudget, job.KeepsDropped
 	if err := cmp.Or(p.excuseMissingInput(), p.tryLongNames(), p.trySecondRelease()); err != nil {
 		return err
 	}
@@ -41,8 +43,28 @@ func (p *exploringPass) run(job model.Job) error {
 			return err
 		}
 	}
+	p.enterRejections(max(job.Budget, usualBudget))
 	p.countBranches(job.ListUnreached)
 	return nil
+}
+
+// enterRejections counts the findings that a budget has left unjudged, and enters those that the job is to list as dropped.
+func (p *exploringPass) enterRejections(budget int) {
+	unjudged := 0
+	for _, rejection := range p.explorer.Rejections() {
+		if !p.found.isNew(rejection.Finding) {
+			continue
+		}
+		if rejection.Excuse == model.NotJudged {
+			unjudged++
+		}
+		if p.job.KeepsDropped {
+			p.found.addRejected(rejection)
+		}
+	}
+	if unjudged > 0 {
+		p.result.Skip(model.SkipDroppedFindings, p.job.Name, "findings that exploring did not judge are left out; a --budget above %d judges more, and --show-dropped lists them: %d", budget, unjudged)
+	}
 }
 
 // reproduce enters all that goes wrong under some conditions.
@@ -72,7 +94,7 @@ func (p *exploringPass) reproduce(conditions []model.When) error {
 // excuseMissingInput makes a note of an object that bare defaults lack only until the user gives a value.
 func (p *exploringPass) excuseMissingInput() error {
 	for _, m := range p.found.findings {
-		if m.Absence == "" || !m.DeclaredOnly || m.Item == nil || !m.result.Case.Last().TakesPlaceholders {
+		if m.excuse != "" || m.Absence == "" || !m.DeclaredOnly || m.Item == nil || !m.result.Case.Last().TakesPlaceholders {
 			continue
 		}
 		waits, err := p.explorer.WaitsForInput(m.Finding)
@@ -93,15 +115,12 @@ func (p *exploringPass) tryLongNames() error {
 	return err
 }
 
-// trySecondRelease enters one note for the objects that keep a chart from being installed twice.
+// trySecondRelease enters one finding for the objects that keep a chart from being installed twice.
 func (p *exploringPass) trySecondRelease() error {
 	r, found, err := p.explorer.TrySecondRelease()
 	if len(found) > 0 {
-		f := found[0]
-		f.Finding = new(*f.Finding)
-		f.Severity = model.Note
 		p.found.findings = append(p.found.findings, &merged{
-			Finding: f, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
+			Finding: found[0], excuse: model.SecondRelease, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
 			preface: "the chart names most objects after the release, yet if it is installed twice in a namespace, ",
 		})
 	}

@@ -11,7 +11,7 @@ func (m *merged) mend(mender *mend.Mender, isWanted bool) (outcome mend.Outcome,
 	if isWanted && m.helmRanges == nil {
 		outcome, err = mender.Mend(m.result, m.Finding)
 	}
-	if m.excuse == model.WantsValues && outcome.IsSlip {
+	if m.excuse == model.WantsValues && outcome.IsSlip && outcome.Repair != nil {
 		m.excuse = ""
 	} else if len(m.neededKeys) > 0 {
 		m.askForInput()
@@ -34,7 +34,7 @@ func (m *merged) isWorthTime() bool {
 			size += len(template.Text)
 		}
 	}
-	return size < largeChart || m.Severity != model.Note && (!m.latent || size < hugeChart)
+	return size < largeChart || m.Severity != model.Note && m.excuse != model.SecondRelease && (!m.latent || size < hugeChart)
 }
 
 // addSpans gives each place of a finding whose text is shown the columns of what the finding is about.

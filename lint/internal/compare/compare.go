@@ -21,6 +21,8 @@ type Change struct {
 	before, after *side
 	// lines are those of both sides, in the order of a unified diff.
 	lines []diffLine
+	// sites are set by [Shown.NoteSites].
+	sites []string
 }
 
 // side is an object with the step that has rendered it.
@@ -68,7 +70,7 @@ func withoutTheChange(e *evaluate.Evaluator, old, upgrade *evaluate.Step, helm h
 	twin, err := e.Twin(old, helm, func(rendered *render.Rendered) (*render.Rendered, error) {
 		request := upgrade.Rendered.Request
 		request.ReadsUnknown = rendered.Request.ReadsUnknown
-		return rendered.Prepared.Render(request, render.Emulate)
+		return e.RenderAsTrusted(rendered.Prepared, request, helm)
 	})
 	// Some charts refuse an upgrade that lacks a password.
 	if err != nil || len(twin.Faults) > 0 {

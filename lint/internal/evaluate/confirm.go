@@ -18,6 +18,14 @@ func (e *Evaluator) needsHelmsEngine(helm helmver.Version) bool {
 	return e.distrusted[helm.Major] != "" && helm.Current()
 }
 
+// RenderAsTrusted renders a prepared chart with the emulator or, once that is distrusted, with Helm's own engine.
+func (e *Evaluator) RenderAsTrusted(prepared *render.Prepared, request render.Request, helm helmver.Version) (*render.Rendered, error) {
+	if e.needsHelmsEngine(helm) {
+		return e.emulateAndVerify(prepared, request)
+	}
+	return prepared.Render(request, render.Emulate)
+}
+
 // Distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
 func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
 
@@ -25,6 +33,19 @@ func (e *Evaluator) Distrusted() map[int]string { return e.distrusted }
 // If one disagrees with the emulator, it is used for every render of its major version from then on.
 // Of a deployer's many releases, the newest engine repeats one for each chart.
 func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
+	return e.checkEmulator(c, helms, func(step *Step) bool { return step.Release.Change != model.Running })
+}
+
+// CheckEmulatorOnBothSides is CheckEmulator for a diff, which also shows the running releases whose charts are replaced.
+func (e *Evaluator) CheckEmulatorOnBothSides(c *Case, helm helmver.Version) error {
+	return e.checkEmulator(c, []helmver.Version{helm}, func(step *Step) bool {
+		return step.Release.Change != model.Running || slices.ContainsFunc(c.Releases[c.Installed:], func(later Release) bool {
+			return later.Is(&step.Release) && later.Loaded.Chart != step.Source.Loaded.Chart
+		})
+	})
+}
+
+func (e *Evaluator) checkEmulator(c *Case, helms []helmver.Version, matters func(*Step) bool) error {
 	var majors []int
 	for _, helm := range helms {
 		majors = append(majors, helm.Major)
@@ -39,7 +60,7 @@ func (e *Evaluator) CheckEmulator(c *Case, helms []helmver.Version) error {
 			return err
 		}
 		steps := slices.DeleteFunc(slices.Clone(r.Steps), func(step *Step) bool {
-			if step.Release.Change == model.Running {
+			if !matters(step) {
 				return true
 			}
 			isKnown := !step.Declared || step.Rendered == nil || e.confirmedCharts[step.Source.Loaded.Chart]
@@ -113,6 +134,7 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 	e.confirming.Lock()
 	defer e.confirming.Unlock()
 	if agreed, asked := e.confirmed[key]; asked {
+		e.noteAgreement(key, agreed, chart)
 		return agreed, nil
 	}
 	// A render may have been made for another version that agrees with this one.
@@ -138,17 +160,28 @@ func (e *Evaluator) confirmRender(rendered *render.Rendered, helm helmver.Versio
 			e.confirmedOutputs[confirmedAs(output, helm.Major)] = agreed
 		}
 	}
-	if e.confirmed[key] = agreed; !agreed {
-		e.distrusted[helm.Major] = cmp.Or(e.distrusted[helm.Major], chart)
-	}
+	e.noteAgreement(key, agreed, chart)
 	return agreed, nil
+}
+
+// noteAgreement keeps what Helm's engine has said of a chart's render, and distrusts the emulator if it has disagreed.
+func (e *Evaluator) noteAgreement(key confirmation, agreed bool, chart string) {
+	e.confirmed[key] = agreed
+	if !agreed {
+		e.distrusted[key.major] = cmp.Or(e.distrusted[key.major], chart)
+	}
+}
+
+// StaysNote reports whether a finding is a note that the config does not raise.
+func (e *Evaluator) StaysNote(f Finding) bool {
+	return f.Severity == model.Note && f.Traits.AtLevel(f.Severity, e.options.FailingLevels[f.Rule]) == model.Note
 }
 
 // Confirm has Helm's engine repeat the renders behind a finding. If they come out otherwise, it evaluates
 // the case again. It returns the result that stands, and the finding in it or nil. A note fails no run,
 // and is not worth that time.
 func (e *Evaluator) Confirm(r *Result, f Finding) (*Result, *Finding, error) {
-	if !r.Helm.Current() || r.verified || f.Severity == model.Note {
+	if !r.Helm.Current() || r.verified || e.StaysNote(f) {
 		return r, &f, nil
 	}
 	behind := r.StepsBehind(f)

@@ -150,6 +150,8 @@ type Job struct {
 	Policies []File
 	// DisabledRules need not be evaluated.
 	DisabledRules []string
+	// FailingLevels holds, by rule, the levels of the config that are graver than a note.
+	FailingLevels map[string]Severity
 	// IgnoredKeys are the patterns for keys of the values that the config's ignores name.
 	IgnoredKeys []string
 	// Limits has no zero field.
@@ -222,8 +224,9 @@ type Sourced struct {
 	// DeclaredIn is the deployer's file that declares its release, if one does.
 	DeclaredIn string
 	Traits     RuleTraits
-	// Excuse is set if it is to be dropped or lowered.
-	Excuse Excuse
+	// Excuse is set if it is to be dropped or lowered. ExcuseDetail may say in a few words why that applies.
+	Excuse       Excuse
+	ExcuseDetail string
 }
 
 // Directive is an ignore comment in a template, a manifest or a values file.

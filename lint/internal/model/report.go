@@ -130,6 +130,8 @@ type When struct {
 	// Clusters names those of a GitOps repository that have it.
 	Clusters  []string `json:"clusters,omitempty"`
 	ValueSets []string `json:"valueSets"`
+	// ValuesFiles are the arguments for -f that give the value set from which a latent finding starts, if files alone make that.
+	ValuesFiles []string `json:"valuesFiles,omitempty"`
 	// Set is the shortest list of --set arguments that reproduces a latent finding
 	// from the first declared value set.
 	Set []string `json:"set"`
@@ -160,6 +162,8 @@ type Summary struct {
 	Releases int `json:"releases"`
 	// ReleasesChecked counts those of them that were checked.
 	ReleasesChecked int `json:"releasesChecked"`
+	// ReleasesPartlyChecked counts those of the others of which only a dependency was not checked.
+	ReleasesPartlyChecked int `json:"releasesPartlyChecked,omitempty"`
 	// Charts counts the charts that were rendered.
 	Charts int `json:"charts"`
 	// ValueSets counts the declared and the explored sets.
@@ -198,6 +202,8 @@ type Rule struct {
 
 // RuleTraits are what chartguard must know of a rule to weigh its findings.
 type RuleTraits struct {
+	// Gravest is the severity that the rule's METADATA gives.
+	Gravest Severity
 	// IsAboutUpgrade is set if its findings tell what an upgrade does, although an install shows them.
 	IsAboutUpgrade bool
 	// IsAboutUnreadKey is set if they say that a chart does not read a key, which another chart with the same values may.
@@ -208,6 +214,15 @@ type RuleTraits struct {
 	IsAboutIdleObject bool
 	// IsAboutShape is set if they say that the API server refuses a field. One that is misplaced gives several such.
 	IsAboutShape bool
+}
+
+// AtLevel returns the severity of one of the rule's findings under the level that the config gives the rule, which may
+// be empty. A level that lowers the rule leaves a milder finding as it is.
+func (t RuleTraits) AtLevel(own, level Severity) Severity {
+	if level == "" || level.Rank() < t.Gravest.Rank() && own.Rank() < level.Rank() {
+		return own
+	}
+	return level
 }
 
 // ReleaseStatus is a release of a stack or of a deployer, on one cluster.
@@ -223,8 +238,10 @@ type ReleaseStatus struct {
 	// Cluster is empty if the release names none.
 	Cluster  string   `json:"cluster"`
 	Location Location `json:"location"`
-	// Checked is set if the chart's own templates were rendered and judged.
+	// Checked is set if the chart's own templates were rendered and judged. A report has it only without LacksDependency.
 	Checked bool `json:"checked"`
+	// LacksDependency is set if a dependency that is switched on was not at hand.
+	LacksDependency bool `json:"-"`
 }
 
 // The verdicts of a run.

@@ -26,8 +26,9 @@ type reporter struct {
 func (r *reporter) report(targets []target.Target, results []model.Result, baseline *triage.Baseline) (*model.Report, error) {
 	report := &model.Report{Version: reportVersion, Skipped: []model.Skipped{}}
 	var problems []error
-	excuseDefaults(targets, results)
 	excuseSharedValues(targets, results)
+	filter := triage.NewFilter(r.Config)
+	shown, siftFailure := r.sift(filter, targets, results, baseline, &report.Summary)
 	var charts []string
 	for i, result := range results {
 		charts = append(charts, result.Charts...)
@@ -47,9 +48,7 @@ func (r *reporter) report(targets []target.Target, results []model.Result, basel
 	gaps := r.listReleases(report, targets, results)
 	report.Changes, report.Inputs = r.listChanges(targets, results), r.listInputs(results)
 
-	filter := triage.NewFilter(r.Config)
-	shown, err := r.sift(filter, targets, results, baseline, &report.Summary)
-	problems = append(problems, err)
+	problems = append(problems, siftFailure)
 	findings := triage.ForDeployers(shown)
 	foundNothing := !slices.ContainsFunc(results, func(result model.Result) bool { return len(result.Findings) > 0 || result.Failure != "" })
 	isExplained := len(gaps)+len(gapsAmong(report.Skipped)) > 0

@@ -61,8 +61,9 @@ func lint(ctx context.Context, request target.Request, options Options) (*model.
 		return nil, err
 	}
 	results := performAll(ctx, targets, options)
+	excuseDefaults(targets, results)
 	if selector.IsChange() {
-		r.before = checkBase(ctx, targets, results, request.NewOnly, options)
+		r.before = r.checkBase(ctx, targets, results)
 	}
 	report, err := r.report(targets, results, baseline)
 	if report != nil {

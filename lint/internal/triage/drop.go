@@ -28,9 +28,12 @@ var excuses = map[model.Excuse]struct {
 	model.TestValues:      {madeNote, "the faulty field only holds what a file in ci/ gives it, and such files are often only rendered"},
 	model.HasEffect:       {dropped, "the template renders otherwise with true, so the false has its effect in another way"},
 	model.Leftover:        {dropped, "no setting of the user's makes what is unused, so it does no harm"},
+	model.TriedValues:     {dropped, "exploring puts it down to the values that it tried, and not to the chart"},
+	model.NotJudged:       {dropped, "exploring has not taken the time to learn whether it is the chart's fault"},
 	model.NewMajor:        {madeNote, "only the upgrade to a new major version has it, and the config has majorMayBreak"},
 	model.WantsValues:     {madeNote, "the chart's bare defaults have it only until a user gives the values that it asks for"},
 	model.UnusualInput:    {madeNote, "it takes an unusually long release name, or a toggle without the setting that goes with it"},
+	model.SecondRelease:   {madeNote, "it takes a second release of the chart in the same namespace"},
 	model.NeverInstalled:  {madeLatent, "only the chart's bare defaults have it, and the repository deploys the chart with other values or in another way"},
 	model.NotDeployed:     {madeLatent, "nothing in this GitOps repository deploys the chart; name it as a path to have it fail the run"},
 	model.LoweredByConfig: {dropped, "the config lowers the level of its rule"},
@@ -45,15 +48,20 @@ func Drops(excuse model.Excuse) bool { return excuse != "" && excuses[excuse].ef
 // Drop records that some findings are left out of the report.
 func (f *Filter) Drop(excuse model.Excuse, findings ...model.Sourced) {
 	for _, sourced := range findings {
-		f.record(sourced.Finding, excuse, false)
+		f.record(sourced.Finding, excuse, sourced.ExcuseDetail, false)
 	}
 }
 
-func (f *Filter) record(finding model.Finding, excuse model.Excuse, isLowered bool) {
-	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: excuses[excuse].explanation})
+func (f *Filter) record(finding model.Finding, excuse model.Excuse, detail string, isLowered bool) {
+	explanation := excuses[excuse].explanation
+	if detail != "" {
+		explanation += ": " + detail
+	}
+	f.Dropped = append(f.Dropped, model.Dropped{Finding: finding, Reason: excuse, Lowered: isLowered, Explanation: explanation})
 }
 
-// grade applies a finding's own excuse, and then the level that the config gives its rule. It reports whether it stays.
+// grade applies the level that the config gives a finding's rule, and then its own excuse, which no level undoes.
+// It reports whether the finding stays.
 func (f *Filter) grade(sourced *model.Sourced) bool {
 	finding, excuse := &sourced.Finding, sourced.Excuse
 	if Drops(excuse) {
@@ -61,19 +69,16 @@ func (f *Filter) grade(sourced *model.Sourced) bool {
 		return false
 	}
 	original := *finding
-	if excuse != "" && excuses[excuse].effect == madeNote {
+	finding.Severity = sourced.Traits.AtLevel(finding.Severity, f.config.LevelOf(finding.Rule))
+	isMadeNote := excuse != "" && excuses[excuse].effect == madeNote
+	finding.Latent = finding.Latent || excuse != "" && excuses[excuse].effect == madeLatent
+	if isMadeNote && finding.Severity != config.Off {
 		finding.Severity = model.Note
-	} else if excuse != "" {
-		finding.Latent = true
-	}
-	if level := f.config.LevelOf(finding.Rule); level != "" {
-		if level.Rank() < finding.Severity.Rank() {
-			excuse = model.LoweredByConfig
-		}
-		finding.Severity = level
+	} else if finding.Severity.Rank() < original.Severity.Rank() {
+		excuse = model.LoweredByConfig
 	}
 	if finding.Severity.Rank() < original.Severity.Rank() || finding.Latent != original.Latent {
-		f.record(original, excuse, finding.Severity != config.Off)
+		f.record(original, excuse, "", finding.Severity != config.Off)
 	}
 	return finding.Severity != config.Off
 }
