@@ -14,7 +14,7 @@ package chartguard.rules.values["no-effect"]
 
 report contains {
 	"place": setting.place,
-	"key": concat(" ", [setting.key, setting.detail]),
+	"key": setting.key,
 	"message": sprintf("setting %s does not have its effect: %s", [setting.key, setting.detail]),
 	"value": setting.key,
 } if {

@@ -32,7 +32,7 @@ func (l *loader) declaredCases() ([]*evaluate.Case, error) {
 		if previous, err = l.previousRelease(own); err != nil {
 			return nil, err
 		}
-		// Whoever takes a third party's chart as it is has no keys to lose.
+		// Skip the check for removed keys if a cached chart gets no values.
 		if l.job.Archives[own.Chart] == "" || len(l.job.ValueSets) > 0 {
 			own.Replaces = previous.Loaded.Chart
 		}

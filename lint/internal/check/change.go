@@ -30,7 +30,7 @@ func (s *session) compareChange(cases []*evaluate.Case) error {
 		concealer: conceal.New(s.Evaluator, nil, false), shown: compare.NewShown(&s.Locator), coverage: emulator.NewCoverage(),
 	}
 	for _, c := range cases {
-		if c.Kube != cases[0].Kube || isOfNewUsers(c, cases) {
+		if c.Kube != cases[0].Kube || isInstallCoveredByUpgrade(c, cases) {
 			continue
 		}
 		c.FollowUp = false
@@ -53,8 +53,8 @@ func (s *session) compareChange(cases []*evaluate.Case) error {
 	return p.compareBehindToggles()
 }
 
-// isOfNewUsers reports whether a case installs a chart that was there before, with values that are no new deployment.
-func isOfNewUsers(c *evaluate.Case, all []*evaluate.Case) bool {
+// isInstallCoveredByUpgrade reports whether a case installs a chart that was there before, with values that are no new deployment.
+func isInstallCoveredByUpgrade(c *evaluate.Case, all []*evaluate.Case) bool {
 	return c.Installed == 0 && slices.ContainsFunc(all, func(other *evaluate.Case) bool {
 		return other.Installed > 0 && (other.ValueSet == c.ValueSet || c.ValueSet == model.DefaultsSet || strings.HasPrefix(c.ValueSet, model.CISetPrefix))
 	})

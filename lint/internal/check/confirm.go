@@ -21,7 +21,7 @@ func (s *session) confirm(m *merged) error {
 	staysNote := s.StaysNote(m.Finding)
 	if staysNote && s.found.supersedes(m) {
 		m.excuse = model.Superseded
-	} else if staysNote && !s.job.Stack && len(s.job.ValueSets) == 0 && isNotTheCharts(m) {
+	} else if staysNote && !s.job.Stack && len(s.job.ValueSets) == 0 && isOnlyInTestValuesOrThirdParty(m) {
 		m.excuse = model.NotTheCharts
 	} else if m.Traits.IsAboutIdleObject && !m.latent && (s.job.Stack || len(s.job.ValueSets) == 0) {
 		m.excuse = model.Leftover
@@ -50,8 +50,8 @@ func (s *session) confirm(m *merged) error {
 	return err
 }
 
-// isNotTheCharts reports whether only a chart's test values have a finding about an object, or a third party writes that.
-func isNotTheCharts(m *merged) bool {
+// isOnlyInTestValuesOrThirdParty reports whether only a chart's test values have a finding about an object, or a third party writes that.
+func isOnlyInTestValuesOrThirdParty(m *merged) bool {
 	chart := m.result.Steps[m.Step].Source.Loaded.Chart
 	return m.Item != nil && chart != nil && (chart.IsForeignFile(m.Item.File.Path) || m.result.Case.Installed == 0 && model.AreTestSets(m.valueSets))
 }

@@ -66,7 +66,7 @@ func editable(step *evaluate.Step, m *merged, finding model.Finding) model.Locat
 // It spares itself the other versions too for a finding that is not worth the time.
 func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause, err error) {
 	whole := m.result.Case
-	if !whole.Concurrent && (m.isWorthTime() || len(s.helms) < 2 || m.Item == nil) {
+	if !whole.Concurrent && (m.deservesFullSearch() || len(s.helms) < 2 || m.Item == nil) {
 		return s.allVersionsWith(m)
 	}
 	results, err := s.evaluateAll(whole)

@@ -37,7 +37,7 @@ func report(s *session, base *evaluate.Result) error {
 			s.result.Findings = append(s.result.Findings, describe(&s.Locator, m))
 			continue
 		}
-		mended, err := m.mend(mender, !isDropped && (s.job.RepairsAll || m.isWorthTime()))
+		mended, err := m.mend(mender, !isDropped && (s.job.RepairsAll || m.deservesFullSearch()))
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,8 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-// mend looks for a finding's repair. What a value would do away with is the user's to give, unless a slip explains it.
+// mend looks for a finding's repair. A finding that only needs a missing value gets none, unless its cause is a
+// misspelling or broken YAML. It is then no longer lowered to a note.
 func (m *merged) mend(mender *mend.Mender, isWanted bool) (outcome mend.Outcome, err error) {
 	if isWanted && m.helmRanges == nil {
 		outcome, err = mender.Mend(m.result, m.Finding)
@@ -26,8 +27,9 @@ const (
 	hugeChart  = 1_000_000
 )
 
-// isWorthTime is false for a finding that fails no run, if its chart is large.
-func (m *merged) isWorthTime() bool {
+// deservesFullSearch reports whether a finding gets its repairs and all Helm versions tried. One that fails no run
+// does not, if its chart is large.
+func (m *merged) deservesFullSearch() bool {
 	size := 0
 	if loaded := m.result.Steps[m.Step].Source.Loaded.Chart; loaded != nil && len(m.neededKeys) == 0 {
 		for _, template := range loaded.Templates() {

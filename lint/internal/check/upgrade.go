@@ -19,7 +19,7 @@ func (l *loader) previousRelease(own evaluate.Release) (previous evaluate.Releas
 	previous = own
 	previous.Chart, previous.InBase = l.job.UpgradeFrom, l.job.Base != nil
 	if previous.InBase {
-		// Its ignore comments are nobody's to remove.
+		// The base's ignore comments cannot be edited, so none of them may be reported as unused.
 		l = l.quiet()
 	}
 	if previous.Loaded, err = l.load(previous.Release); previous.Loaded.Chart != nil {

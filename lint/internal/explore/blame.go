@@ -39,7 +39,7 @@ var excuses = []excuse{
 	{"another key has the port that was changed", (*suspect).leavesOtherPort},
 	{"the settings choose the cause", (*suspect).setsKnob},
 	{"the user brings the object", (*suspect).leavesObjectToUser},
-	{"the field waits for the user's value", (*suspect).holdsMark},
+	{"the field waits for the user's value", (*suspect).holdsTextToReplace},
 	{"the feature is off", (*suspect).configuresWhatIsOff},
 	{"another switch brings the object", (*suspect).comesWithAnotherSwitch},
 	{"a function refuses a guess", (*suspect).failsOnGuess},

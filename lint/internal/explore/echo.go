@@ -32,7 +32,7 @@ func (s *suspect) triedValueAtFault() *setting {
 			continue
 		}
 		isOffered := tried.Origin == values.Offered && !isBlank(tried.Value) || tried.Origin == values.OtherForm
-		if !isOffered && s.echoes(field, tried.Assignment, reason, origin) && !s.isTemplatesDoing(reason, s.Finding.FieldPath(), tried.Assignment) {
+		if !isOffered && s.echoes(field, tried.Assignment, reason, origin) && !s.failsWithAnyValidValue(reason, s.Finding.FieldPath(), tried.Assignment) {
 			return &s.variant.settings[i]
 		}
 	}
@@ -113,8 +113,8 @@ func namesKeyOf(text string, tried values.Assignment) bool {
 	return slices.ContainsFunc(model.SortedKeys(entries), func(name string) bool { return strings.Contains(text, name) })
 }
 
-// isTemplatesDoing reports whether a field that holds a tried value would be refused with any sound one.
-func (s *suspect) isTemplatesDoing(reason apiserver.Reason, path model.Path, tried values.Assignment) bool {
+// failsWithAnyValidValue reports whether a field that holds a tried value would be refused with any sound one.
+func (s *suspect) failsWithAnyValidValue(reason apiserver.Reason, path model.Path, tried values.Assignment) bool {
 	isSound := tried.Origin == values.Example || tried.Origin == values.Typed
 	switch key := s.solver.Outline.Values.Find(tried.Path); reason {
 	case apiserver.RepeatedKey:

@@ -108,8 +108,8 @@ func (s *suspect) markedInField() (filled Variant) {
 	return filled
 }
 
-// holdsMark reports whether the faulty field only shows where the user's value goes.
-func (s *suspect) holdsMark() bool {
+// holdsTextToReplace reports whether the faulty field only shows where the user's value goes.
+func (s *suspect) holdsTextToReplace() bool {
 	return s.reason() != "" && toReplace.MatchString(s.Finding.Item.Get(s.Finding.FieldPath()...).Text())
 }
 

@@ -58,7 +58,7 @@ func reasonOf(release target.Release) string {
 
 // conclude gives the report its verdict. It returns failure or, for a run that would pass but for some gaps, those.
 func (r *reporter) conclude(report *model.Report, gaps []string, failure error) error {
-	// Someone who fails on no finding is told of a chart that does not render by that finding.
+	// With --fail-on never, a chart that does not render has its error, and does not also leave the run incomplete.
 	isTold := func(skipped model.Skipped) bool {
 		return skipped.Code == model.SkipNotRendered && r.options.FailCriteria.FailOn == model.Never &&
 			slices.ContainsFunc(report.Findings, func(f model.Finding) bool {

@@ -56,7 +56,7 @@ var likenesses = []likeness{
 }
 
 // Compare sorts the findings of one target into those that a change brings, those that it leaves and those that it
-// mends. A finding that has become worse is new. One of the base stands for one.
+// mends. A finding that has become worse is new. Each finding of the base matches at most one of today's.
 func Compare(before, after Side) (fresh, old, mended []model.Sourced) {
 	fresh, mended = slices.Clone(after.Findings), slices.Clone(before.Findings)
 	var worse []model.Sourced

@@ -45,6 +45,7 @@ func details(f lint.Finding) []detail {
 	}
 	return nonEmpty([]detail{
 		{renderedLabel, rendered},
+		{"chart", entries(wrapperOf(f))},
 		{"value", entries(withPlace(f.Value.Key, f.Value.Location))},
 		{"steps", entries(steps...)},
 		{"related", entries(related...)},
@@ -57,10 +58,19 @@ func details(f lint.Finding) []detail {
 	})
 }
 
+// wrapperOf returns the chart that was checked, if the finding lies in a dependency outside of its folder.
+func wrapperOf(f lint.Finding) string {
+	isTemplate := strings.Contains("/"+f.Location.File, "/templates/")
+	if !isTemplate || f.Chart == "." || f.Release == "" || strings.HasPrefix(f.Location.File, f.Chart+"/") || len(f.When.Clusters) > 0 {
+		return ""
+	}
+	return f.Chart
+}
+
 // briefDetails returns how to reproduce a finding and how to fix it.
 func briefDetails(f lint.Finding) []detail {
 	return slices.DeleteFunc(details(f), func(d detail) bool {
-		return d.label != "when" && d.label != "cause" && d.label != "fix" && d.label != "also"
+		return d.label != "chart" && d.label != "when" && d.label != "cause" && d.label != "fix" && d.label != "also"
 	})
 }
 

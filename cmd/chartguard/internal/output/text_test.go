@@ -48,6 +48,17 @@ Other values break the chart: it has 1 latent error, on which --strict would fai
 `)
 }
 
+func TestAFindingInALocalDependencyNamesTheChartThatWasChecked(t *testing.T) {
+	f := warning()
+	f.Release = "demo"
+	for chart, want := range map[string]bool{"wrap": true, "edge": false} {
+		f.Chart = chart
+		if got := strings.Contains(written(t, Text, outcomeOf(f)), "  chart:   "+chart+"\n"); got != want {
+			t.Errorf("the chart %s is named: %t, want %t", chart, got, want)
+		}
+	}
+}
+
 func TestQuietShowsOnlyWhatFailsTheRun(t *testing.T) {
 	o := outcomeOf(latentError(), warning())
 	o.Quiet, o.Report.Skipped = true, []lint.Skipped{{Chart: "edge", Reason: "redis is not vendored"}}
