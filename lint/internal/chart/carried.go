@@ -39,11 +39,11 @@ func (l *loader) noteFile(name, realPath string) {
 	l.walked = append(l.walked, walkedFile{name, realPath})
 }
 
-// markCarried changes the record of each file that no template can ask for.
-func (l *loader) markCarried(reads model.Reads) {
+// markCarried changes the record of each file that no template can ask for. It reports whether a template works out
+// the name of a file, and so might ask for one of those after all.
+func (l *loader) markCarried(reads model.Reads) (hasComputedName bool) {
 	var patterns []*glob.Pattern
 	var defaults []byte
-	hasComputedName := false
 	for _, file := range l.chart.Files {
 		name := subchartFolders.ReplaceAllString(file.Name, "")
 		if name == "values.yaml" {
@@ -73,6 +73,41 @@ func (l *loader) markCarried(reads model.Reads) {
 		if !l.isUsed[file.path] {
 			reads[file.path] = model.Carried
 		}
+	}
+	return hasComputedName
+}
+
+// smallChart is the size, in bytes, up to which a chart's own files are far from filling the record of a release.
+const smallChart = 256 << 10
+
+// leaveOutValues takes the small files of values that nothing uses out of a small chart in a folder.
+func (l *loader) leaveOutValues(folder place) {
+	reads, leftOut, size := l.files.Reads(), map[string]string{}, 0
+	isUnusedValues := func(name string, data []byte) bool {
+		return HasValuesName(name) && len(data) <= model.MaxLeftOutSize && reads[folder.child(name).real] == model.Carried
+	}
+	for _, file := range l.chart.Files {
+		switch {
+		case strings.HasPrefix(file.Name, "charts/"):
+		case isUnusedValues(file.Name, file.Data):
+			leftOut[file.Path] = folder.child(file.Name).real
+		default:
+			size += len(file.Data)
+		}
+	}
+	if size > smallChart {
+		return
+	}
+	// Those that .helmignore hides have been read only as examples.
+	for _, file := range l.chart.Examples {
+		if name := path.Base(file.Path); folder.child(name).label == file.Path && isUnusedValues(name, file.Data) {
+			leftOut[file.Path] = folder.child(name).real
+		}
+	}
+	l.chart.Files = slices.DeleteFunc(l.chart.Files, func(file model.ChartFile) bool { return leftOut[file.Path] != "" })
+	l.chart.Examples = slices.DeleteFunc(l.chart.Examples, func(file model.File) bool { return leftOut[file.Path] != "" })
+	for _, realPath := range leftOut {
+		reads[realPath] = model.LeftOut
 	}
 }
 

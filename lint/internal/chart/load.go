@@ -30,6 +30,12 @@ func Load(files workspace.Workspace, chartPath string, limits model.Limits, reso
 	return (&loader{files: files, resolved: resolved, limits: limits}).load(chartPath, files.Label(chartPath))
 }
 
+// LoadDeployed is Load for a deployer's release, whose values must not use .Files. It leaves out the files of values
+// that lie in the chart for the sake of its releases, so that editing one leaves the results of the others valid.
+func LoadDeployed(files workspace.Workspace, chartPath string, limits model.Limits, resolved ...model.Dependency) (*model.Chart, error) {
+	return (&loader{files: files, resolved: resolved, limits: limits, isDeployed: true}).load(chartPath, files.Label(chartPath))
+}
+
 // LoadCached is Load for an archive in a cache, which reports call label.
 func LoadCached(archive, label string, limits model.Limits) (*model.Chart, error) {
 	return (&loader{files: workspace.Disk, limits: limits}).load(archive, label)
@@ -52,7 +58,10 @@ func (l *loader) load(chartPath, label string) (*model.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.markCarried(l.files.Reads())
+	hasComputedName := l.markCarried(l.files.Reads())
+	if l.isDeployed && !hasComputedName {
+		l.leaveOutValues(place{real: l.files.Real(chartPath), label: label})
+	}
 	return l.chart, nil
 }
 
@@ -67,7 +76,9 @@ type loader struct {
 	entries    int
 	// isSkimming leaves archives packed, and skipsCI leaves the values of ci/ unread.
 	isSkimming, skipsCI bool
-	walked              []walkedFile
+	// isDeployed is set for LoadDeployed.
+	isDeployed bool
+	walked     []walkedFile
 	// isUsed holds the real paths of the files that Helm, a template or a value set has a use for.
 	isUsed map[string]bool
 }

@@ -56,9 +56,10 @@ type common struct {
 
 // readsOf adds to some reads those of all of a job's charts, also of the ones that are only running.
 func (c *common) readsOf(job model.Job, reads model.Reads) model.Reads {
+	releases := releasesOf(job)
 	for key, loaded := range c.charts {
 		// The jobs of one call may share charts only if they are a deployer's.
-		if !job.Concurrent || slices.ContainsFunc(releasesOf(job), func(r model.Release) bool { return r.Chart == key.path }) {
+		if !job.Concurrent || slices.ContainsFunc(releases, func(r model.Release) bool { return r.Chart == key.path }) {
 			workspace.Merge(reads, loaded.notes.Reads)
 			workspace.Merge(reads, loaded.notes.OtherReads)
 		}

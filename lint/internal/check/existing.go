@@ -51,7 +51,7 @@ func (l *loader) existingChart(source model.Release, options evaluate.Options, v
 	if release.Overrides, err = values.New(model.Values{}); err != nil {
 		return nil, err
 	}
-	if release.Loaded, err = l.read(workspace.New(l.job.View), source.Chart, l.job.Dependencies); err != nil {
+	if release.Loaded, err = l.read(workspace.New(l.job.View), chartKey{path: source.Chart}, l.job.Dependencies); err != nil {
 		return nil, err
 	}
 	if release.Loaded.Fault == nil {

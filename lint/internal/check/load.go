@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
+	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/triage"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -32,6 +34,19 @@ type loadedChart struct {
 type chartKey struct {
 	path   string
 	inBase bool
+	// isDeployed is set if it is loaded without the values of its other releases.
+	isDeployed bool
+}
+
+func (l *loader) keyOf(release model.Release) chartKey {
+	return chartKey{release.Chart, release.InBase, l.job.Concurrent && !mayUseFiles(release.Values)}
+}
+
+// mayUseFiles reports whether a template among some values could ask for a file of the chart.
+func mayUseFiles(given model.Values) bool {
+	texts := slices.Concat(given.Set, given.SetString, given.SetJSON, given.SetLiteral, slices.Collect(maps.Values(given.FileContents)))
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, ".Files") }) ||
+		slices.ContainsFunc(given.Files, func(file model.File) bool { return strings.Contains(textfile.Decode(file.Data), ".Files") })
 }
 
 // quiet returns a loader that enters nothing into the result.
@@ -65,13 +80,13 @@ func (c *common) closeRevision() {
 func (l *loader) loadAll(releases []model.Release) {
 	var loads []func()
 	for _, release := range releases {
-		key := chartKey{release.Chart, release.InBase}
+		key := l.keyOf(release)
 		if l.charts[key] != nil || key.path == "" || release.LeftOut {
 			continue
 		}
 		loaded := &loadedChart{}
 		open, resolved := l.filesOf(key)
-		l.charts[key], loads = loaded, append(loads, func() { (&loader{l.common, l.job, &loaded.notes}).fill(loaded, open, key.path, resolved) })
+		l.charts[key], loads = loaded, append(loads, func() { (&loader{l.common, l.job, &loaded.notes}).fill(loaded, open, key, resolved) })
 	}
 	_ = evaluate.InParallel(len(loads), func(i int) error { // Each chart keeps its error.
 		loads[i]()
@@ -79,12 +94,12 @@ func (l *loader) loadAll(releases []model.Release) {
 	})
 }
 
-func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, error), path string, resolved []model.Dependency) {
+func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, error), key chartKey, resolved []model.Dependency) {
 	var files workspace.Workspace
 	if files, loaded.err = open(); loaded.err != nil {
 		return
 	}
-	loaded.Chart, loaded.err = l.read(files, path, resolved)
+	loaded.Chart, loaded.err = l.read(files, key, resolved)
 	if loaded.err == nil && loaded.Fault == nil {
 		for _, template := range loaded.Templates() {
 			l.noteIgnores(model.File{Path: template.Path, Data: loaded.Text(template.Path)})
@@ -96,7 +111,7 @@ func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, err
 // load reads a release's chart once. Its error is a limit or a file that cannot be read.
 func (l *loader) load(release model.Release) (evaluate.Chart, error) {
 	l.loadAll([]model.Release{release})
-	loaded := l.charts[chartKey{release.Chart, release.InBase}]
+	loaded := l.charts[l.keyOf(release)]
 	for _, skipped := range loaded.notes.Skipped {
 		l.result.AddSkipped(skipped)
 	}
@@ -127,9 +142,12 @@ func (l *loader) addDirectives(comments []model.Directive) {
 	}
 }
 
-func (l *loader) read(files workspace.Workspace, path string, resolved []model.Dependency) (loaded evaluate.Chart, err error) {
+func (l *loader) read(files workspace.Workspace, key chartKey, resolved []model.Dependency) (loaded evaluate.Chart, err error) {
 	var stored *model.Chart
-	label := path
+	path, label, load := key.path, key.path, chart.Load
+	if key.isDeployed {
+		load = chart.LoadDeployed
+	}
 	if archive := l.job.Archives[path]; archive != "" {
 		l.at(label)
 		stored, err = chart.LoadCached(archive, label, l.job.Limits)
@@ -137,7 +155,7 @@ func (l *loader) read(files workspace.Workspace, path string, resolved []model.D
 		label = files.Label(path)
 		l.at(label)
 		files = files.Recorded()
-		stored, err = chart.Load(files, path, l.job.Limits, resolved...)
+		stored, err = load(files, path, l.job.Limits, resolved...)
 		if !files.IsRevision() {
 			l.addReads(files.Reads())
 		} else {

@@ -31,7 +31,12 @@ const (
 	ReadFailed
 	// Carried is a file of a chart that was loaded, and that no template can use.
 	Carried
+	// LeftOut is a file of a chart that was loaded without it. All that was learnt is that it is no larger than MaxLeftOutSize.
+	LeftOut
 )
+
+// MaxLeftOutSize is in bytes.
+const MaxLeftOutSize = 32 << 10
 
 // Reads is all that some work has learnt of the files, by their absolute paths. No folder in such a path is a link.
 type Reads map[string]Access

@@ -1,8 +1,14 @@
 package run
 
 import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chartguard/chartguard/lint/internal/check"
@@ -34,4 +40,48 @@ func TestAJobsResultDoesNotDependOnTheJobsBeforeIt(t *testing.T) {
 			testfiles.Equal(t, alone.Findings, together.Findings)
 		})
 	}
+}
+
+func TestEditingOneClustersValuesLeavesTheOthersResultsStored(t *testing.T) {
+	const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: "
+	for template, want := range map[string]int{
+		`{{ .Values.a | quote }}`:                                  1,
+		`{{ .Files.Get "values-one.yaml" | quote }}`:               2,
+		`{{ .Files.Get (print "values-" "one" ".yaml") | quote }}`: 2,
+		`{{ tpl .Values.a . | quote }}`:                            2,
+	} {
+		t.Run(template, func(t *testing.T) {
+			files := testfiles.Files{"c/Chart.yaml": testfiles.Chart("c"), "c/templates/a.yaml": configMap + template, "c/values-one.yaml": "a: one", "c/values-two.yaml": "a: two"}
+			if strings.Contains(template, "tpl") {
+				files["c/values-two.yaml"] = `a: '{{ .Files.Get "values-one.yaml" }}'`
+			}
+			for _, cluster := range []string{"one", "two"} {
+				files["clusters/"+cluster+"/all.yaml"] = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: root, namespace: web}\n" +
+					"spec: {interval: 1m, prune: true, path: clusters/" + cluster + ", sourceRef: {kind: GitRepository, name: own}}\n" +
+					"---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: shop, namespace: web}\n" +
+					"spec:\n  chart: {spec: {chart: c, valuesFiles: [c/values-" + cluster + ".yaml], sourceRef: {kind: GitRepository, name: own}}}\n"
+			}
+			testfiles.Enter(t, files)
+			t.Setenv("CHARTGUARD_CACHE", t.TempDir())
+			testfiles.Equal(t, 2, clustersChecked(t))
+			testfiles.Equal(t, 0, clustersChecked(t))
+			testfiles.Write(t, testfiles.Files{"c/values-one.yaml": "a: edited"})
+			testfiles.Equal(t, want, clustersChecked(t))
+		})
+	}
+}
+
+// clustersChecked counts the clusters for which a run has no stored result.
+func clustersChecked(t *testing.T) int {
+	t.Helper()
+	var count atomic.Int64
+	_, err := Lint(t.Context(), target.Request{}, Options{StoresResults: true, Worker: func(ctx context.Context, encoded []byte, _ model.Limits) ([]byte, error) {
+		var handed task
+		err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&handed)
+		count.Add(int64(len(slices.DeleteFunc(handed.Jobs, func(job model.Job) bool { return !job.Stack }))))
+		answer, workErr := Work(ctx, encoded, func(string) {})
+		return answer, errors.Join(err, workErr)
+	}})
+	testfiles.Must(t, err)
+	return int(count.Load())
 }

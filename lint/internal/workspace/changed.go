@@ -20,7 +20,7 @@ func (c Changed) Among(reads model.Reads) []string {
 	found, seen := map[string]bool{}, map[string]bool{}
 	for path, access := range reads {
 		// An edit leaves a file where it is. If it has come or gone, the other side of the change finds it absent.
-		if c[path] && access&^(model.FoundFile|model.Carried) != 0 {
+		if c[path] && access&^(model.FoundFile|model.Carried|model.LeftOut) != 0 {
 			found[path] = true
 		}
 		for folder := filepath.Dir(path); !seen[folder]; folder = filepath.Dir(folder) {

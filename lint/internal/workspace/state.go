@@ -31,6 +31,8 @@ func (w Workspace) StateOf(path string, access model.Access, limit int64) (state
 			_, _ = fmt.Fprintf(digest, "%q %s\n", entry.Name(), entry.Type())
 		}
 		return fmt.Sprintf("folder %x %v", digest.Sum(nil), err), info.ModTime()
+	case access == model.LeftOut:
+		return fmt.Sprint(info.Mode(), info.Size() <= model.MaxLeftOutSize), info.ModTime()
 	case access&(model.ReadContent|model.Carried) == 0:
 		return fmt.Sprint(info.Mode().Type(), info.Size()), info.ModTime()
 	}
