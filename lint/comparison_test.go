@@ -56,6 +56,25 @@ func TestADiffShowsWhatLiesBehindToggles(t *testing.T) {
 	}
 }
 
+func TestTheChangedLinesThatNoValuesReachAreNamed(t *testing.T) {
+	t.Parallel()
+	for _, folder := range []string{"", "c/"} {
+		t.Run("in ./"+folder, func(t *testing.T) {
+			t.Parallel()
+			hidden := func(name, value string) string {
+				return "{{ if eq (sha256sum .Release.Name) \"0\" }}\n" + fmt.Sprintf(configMap, name, value) + "{{ end }}"
+			}
+			change(t, testfiles.Files{folder + "Chart.yaml": chartFile, folder + "templates/a.yaml": hidden("a", "old"), folder + "templates/b.yaml": hidden("b", "old")},
+				testfiles.Files{folder + "templates/a.yaml": hidden("a", "new")})
+			want := []string{"not-reached " + folder + "templates/a.yaml"}
+			testfiles.Equal(t, want, sectionsOf(t, Request{}))
+			_, report := judgeChange(t, Request{})
+			testfiles.Equal(t, 1, len(report.Skipped))
+			testfiles.Equal(t, want[0], report.Skipped[0].Code+" "+report.Skipped[0].Chart)
+		})
+	}
+}
+
 func TestADiffShowsAChangedDefaultBehindAToggle(t *testing.T) {
 	t.Parallel()
 	change(t, testfiles.Files{

@@ -45,6 +45,11 @@ func (p *exploringPass) run(job model.Job) error {
 	}
 	p.enterRejections(max(job.Budget, usualBudget))
 	p.countBranches(job.ListUnreached)
+	if job.Base != nil && p.baseUpgrade != nil {
+		releases := p.baseUpgrade.Case.Releases
+		_, added := touchedLines(releases[0].Loaded.Chart, releases[1].Loaded.Chart)
+		p.noteUnreached(unreachedLines(releases[1].Loaded.Chart, p.coverage, added))
+	}
 	return nil
 }
 

@@ -2,12 +2,8 @@ package check
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
+	"path"
 	"slices"
-	"strings"
-
-	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/chartguard/chartguard/lint/internal/compare"
 	"github.com/chartguard/chartguard/lint/internal/conceal"
@@ -15,7 +11,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
 	"github.com/chartguard/chartguard/lint/internal/model"
-	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/review"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
@@ -40,61 +35,19 @@ func (p *changePass) compareBehindToggles() error {
 		}
 	}
 	// Only the old chart knows the toggle of what the change removes.
-	if p.job.Explore && len(p.unreached(previous.Loaded.Chart, removed)) > 0 {
+	if p.job.Explore && len(unreachedLines(previous.Loaded.Chart, p.coverage, removed)) > 0 {
 		if err := p.exploreSide(previous); err != nil {
 			return err
 		}
 	}
-	unreached := p.unreached(own.Loaded.Chart, added)
-	for file, lines := range p.unreached(previous.Loaded.Chart, removed) {
-		if unreached[own.Loaded.Path+strings.TrimPrefix(file, previous.Loaded.Path)] == nil {
+	unreached := unreachedLines(own.Loaded.Chart, p.coverage, added)
+	for file, lines := range unreachedLines(previous.Loaded.Chart, p.coverage, removed) {
+		if unreached[path.Join(own.Loaded.Path, nameIn(previous.Loaded.Chart, file))] == nil {
 			unreached[file] = lines
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(unreached)) {
-		p.result.Skip(model.SkipNotReached, file, "none of the values that were tried reaches what changes below line %s", strings.Join(unreached[file], ", "))
-	}
+	p.noteUnreached(unreached)
 	return nil
-}
-
-// touchedLines returns the numbers of the lines that a change removes from each template, and of those that it adds.
-func touchedLines(old, current *render.Chart) (removed, added map[string][]int) {
-	removed, added = map[string][]int{}, map[string][]int{}
-	sides := map[string]*[2]emulator.Template{}
-	for i, chart := range []*render.Chart{old, current} {
-		for _, template := range chart.Templates() {
-			if name := strings.TrimPrefix(template.Path, chart.Path); !strings.HasSuffix(name, "NOTES.txt") && !chart.IsForeignFile(template.Path) {
-				sides[name] = cmp.Or(sides[name], new([2]emulator.Template))
-				sides[name][i] = template
-			}
-		}
-	}
-	for _, both := range sides {
-		if both[0].Text == both[1].Text {
-			continue
-		}
-		for _, change := range difflib.NewMatcher(slices.Collect(strings.Lines(both[0].Text)), slices.Collect(strings.Lines(both[1].Text))).GetOpCodes() {
-			for line := change.I1; change.Tag != 'e' && line < change.I2; line++ {
-				removed[both[0].Path] = append(removed[both[0].Path], line+1)
-			}
-			for line := change.J1; change.Tag != 'e' && line < change.J2; line++ {
-				added[both[1].Path] = append(added[both[1].Path], line+1)
-			}
-		}
-	}
-	return removed, added
-}
-
-// unreached lists, by file, the lines of the conditions behind which some touched lines were not compared.
-func (p *changePass) unreached(chart *render.Chart, touched map[string][]int) map[string][]string {
-	lines, coveredTo := map[string][]string{}, map[string]int{}
-	for _, branch := range chart.Branches(p.coverage) {
-		file := branch.Site.Path
-		if !branch.Reached && branch.Last > coveredTo[file] && slices.ContainsFunc(touched[file], func(line int) bool { return line >= branch.First && line <= branch.Last }) {
-			lines[file], coveredTo[file] = append(lines[file], fmt.Sprint(branch.Site.Line)), branch.Last
-		}
-	}
-	return lines
 }
 
 // exploreSide compares both charts under the values that exploring one of them proposes.
