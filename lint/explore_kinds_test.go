@@ -36,6 +36,10 @@ func TestExploringReachesEachKindOfBug(t *testing.T) {
 			fmt.Sprintf(configMap, "a", "b") + "{{- if .Values.tracing }}\n  b: {{ .Values.tracing.address }}\n{{- if .Values.tracing.tls.enabled }}{{ end }}{{ end }}"},
 		{"three keys at once", "render/template", "{a: false, b: true, mode: x}",
 			`{{ if and .Values.a (not .Values.b) (eq .Values.mode "edge") }}{{ .Values.no.such }}{{ end }}`},
+		{"a branch behind a mode that a helper puts into the dot", "render/template", "{address: '', ha: false, peers: []}",
+			`{{ define "mode" }}{{ if .Values.address }}{{ $_ := set . "mode" "external" }}{{ else if .Values.ha }}{{ $_ := set . "mode" "ha" }}` +
+				`{{ else }}{{ $_ := set . "mode" "alone" }}{{ end }}{{ end }}{{ template "mode" . }}{{ if eq .mode "ha" }}{{ range .Values.peers }}{{ $.Values.no.such }}{{ end }}{{ end }}`},
+		{"a value outside an enum that the template spells out", "api/invalid-value", "pull: false", proxy + "{{- if .Values.pull }}\n          imagePullPolicy: always\n{{- end }}"},
 		{"a name that is overridden in one place", "api/missing-volume", "volumeName: ''",
 			proxy + "          volumeMounts: [{name: data, mountPath: /data}]\n      volumes:\n        - name: {{ .Values.volumeName | default \"data\" }}\n          emptyDir: {}"},
 		{"a mount under more conditions than its volume", "api/missing-volume", "{ca: '', key: ''}",

@@ -23,12 +23,9 @@ report contains object.union(refusal.finding(violation), {"declared_only": cause
 	violation.reason == "invalid-value"
 }
 
-# Reported only for declared values: an explored toggle may need a second value to go with it,
-# and a value outside an enum is the user's mistake, not the chart's.
+# Reported only for declared values: an explored toggle may need a second value to go with it.
 caused_by_values(violation) if violation.blank
 
 else if violation.field == "spec.externalName"
-
-else if violation.unlisted
 
 else := false

@@ -50,7 +50,7 @@ func (r *reader) container(node *parse.IdentifierNode, a []value) (value, bool) 
 		return mergedDict(a...), true
 	case "set":
 		if len(a) == 3 {
-			r.write(a[0], a[2], func(d *dict) { d.set(a[1], a[2]) }, func(key *Key) { value{{when: always, key: key}}.index(a[1]).use(Written) })
+			r.set(a[0], a[1], a[2])
 		}
 		return a[0], true
 	case "append", "prepend", "push", "concat":
@@ -109,6 +109,21 @@ func (d *dict) set(name, entry value) {
 		d.entries = map[string]value{}
 	}
 	d.entries[text] = union(d.entries[text], entry)
+}
+
+// set reads a call of `set`. An entry of the chart's dot serves as a variable that outlasts a helper, so it has its new
+// value only where the call is reached.
+func (r *reader) set(target, name, entry value) {
+	text, isText := name.text()
+	if isText && len(target) == 1 && target[0].context != nil {
+		added := &target[0].context.added
+		before := added.entries[text]
+		delete(added.entries, text)
+		added.set(name, union(entry.under(r.when), before.under(not(r.when))))
+		r.handOver(entry, 0)
+		return
+	}
+	r.write(target, entry, func(d *dict) { d.set(name, entry) }, func(key *Key) { value{{when: always, key: key}}.index(name).use(Written) })
 }
 
 // write changes a map in place. What goes into the values or the dot may be read in any file, and so counts as read.
