@@ -83,6 +83,7 @@ func Facts(t *cluster.State) facts.Input {
 	}
 	a.addWebhooks()
 	a.addUnmadeSecrets()
+	a.addBrokenReferences()
 	for _, deletion := range t.Deletions {
 		if !deletion.Run.IsRunning() {
 			a.addDeletion(deletion)

@@ -40,19 +40,25 @@ var edgesByKind = map[string]func(*timeline.Item) []edge{
 const actionPort = "use-annotation"
 
 func ingressEdges(ingress *timeline.Item) (edges []edge) {
-	backends := []manifest.Field{ingress.Get("spec", "defaultBackend", "service")}
+	isBeta, defaultBackend := strings.HasSuffix(ingress.APIVersion, "/v1beta1"), "defaultBackend"
+	if isBeta {
+		defaultBackend = "backend"
+	}
+	backends := []manifest.Field{ingress.Get("spec", defaultBackend)}
 	for _, rule := range ingress.Get("spec", "rules").Items() {
 		for _, path := range rule.Get("http", "paths").Items() {
-			backends = append(backends, path.Get("backend", "service"))
+			backends = append(backends, path.Get("backend"))
 		}
 	}
 	for _, backend := range backends {
-		port := backend.Get("port", "name")
-		if port.Text() == "" {
-			port = backend.Get("port", "number")
+		name, port := backend.Get("service", "name"), backend.Get("service", "port", "name")
+		if isBeta {
+			name, port = backend.Get("serviceName"), backend.Get("servicePort")
+		} else if port.Text() == "" {
+			port = backend.Get("service", "port", "number")
 		}
 		if port.Text() != "" && port.Text() != actionPort {
-			edges = append(edges, edge{kind: "Service", namespace: ingress.Namespace, name: backend.Get("name"), ports: []manifest.Field{port}})
+			edges = append(edges, edge{kind: "Service", namespace: ingress.Namespace, name: name, ports: []manifest.Field{port}})
 		}
 	}
 	return edges

@@ -50,6 +50,7 @@ var (
 			{"action.serverSideApply", is("false", "disabled"), applies(model.ClientSide)},
 			{"action.serverSideApply", is("true", "enabled"), applies(model.AsHelmDoes)},
 			{"action.disableTakeOwnership", on, func(m *model.Method) { m.TakesOwnership = false }},
+			{"install.createNamespace", on, flag("createNamespace")},
 			{"action.disableHooks", on, skipsHooks},
 			{"action.disableSchemaValidation", on, skipsSchema},
 			{"action.crds", is("Skip"), crds(model.SkipCRDs)},
@@ -86,6 +87,7 @@ var (
 		},
 		[]option{
 			{"ServerSideApply", on, applies(model.ServerSide)},
+			{"CreateNamespace", on, flag("createNamespace")},
 			{"Replace", on, applies(model.Replace)},
 			{"SkipDryRunOnMissingResource", on, func(m *model.Method) { m.SkipsDryRun = true }},
 			{"syncPolicy.automated.prune", on, prunes},

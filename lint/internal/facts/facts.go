@@ -55,6 +55,8 @@ type Input struct {
 	BrokenBackends []BrokenBackend `json:"dead_ends"`
 	// Dangling are the references of other kinds that miss an object of their own release.
 	Dangling []Dangling `json:"dangling"`
+	// BrokenReferences are those that led to a declared object before a change, and lead to nothing after it.
+	BrokenReferences []BrokenReference `json:"broken_references"`
 	// UnusedSecrets are those that a release with pods makes, and that nothing names or may read.
 	UnusedSecrets []UnusedSecret `json:"unused_secrets"`
 	// Needs are the objects that a pod needs and does not find in time.

@@ -91,3 +91,23 @@ type Drift struct {
 	// Field is Path as Kubernetes writes it.
 	Field string `json:"field"`
 }
+
+// BrokenReference is a reference that led to a declared object before a change, and leads to nothing after it.
+type BrokenReference struct {
+	Object Ref      `json:"object"`
+	Path   []string `json:"path"`
+	// Kind and Name say what it names now.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Cause is "redirected" if the field names another object, "removed" if the change deletes the target, "no-port" if
+	// the target lacks Port and has Ports, or "moved" if Object has moved to another namespace.
+	Cause string   `json:"cause"`
+	Port  string   `json:"port"`
+	Ports []string `json:"ports"`
+	// Former is the object that it led to. For "no-port" it is the target as it is now.
+	Former Ref `json:"former"`
+	// StillDeclared is set if the change keeps Former.
+	StillDeclared bool `json:"still_declared"`
+	// Similar is set if Name is near enough to that of Former to be a misspelling.
+	Similar bool `json:"similar"`
+}

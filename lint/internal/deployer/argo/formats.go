@@ -63,11 +63,11 @@ var projectFormat = &deployer.Format{
 	},
 }
 
-// optionFormat is for the sync options of an Application and of an object. A release's namespace is taken to exist.
+// optionFormat is for the sync options of an Application and of an object.
 var optionFormat = &deployer.Format{
 	Name:        "Argo CD's sync options",
-	Followed:    "ServerSideApply Replace Force Prune Delete SkipDryRunOnMissingResource RespectIgnoreDifferences",
-	NoEffect:    "CreateNamespace ApplyOutOfSyncOnly PrunePropagationPolicy PruneLast Validate ClientSideApplyMigration",
+	Followed:    "CreateNamespace ServerSideApply Replace Force Prune Delete SkipDryRunOnMissingResource RespectIgnoreDifferences",
+	NoEffect:    "ApplyOutOfSyncOnly PrunePropagationPolicy PruneLast Validate ClientSideApplyMigration",
 	NotModelled: map[string]string{"FailOnSharedResource": "an object that two Applications have is reported as a warning"},
 }
 

@@ -47,14 +47,14 @@ var helmReleaseFormat = &deployer.Format{
 	Kind: HelmRelease,
 	Followed: inlineSourceFollowed + ` chart.spec.{chart,version,reconcileStrategy,valuesFile,valuesFiles,ignoreMissingValuesFiles}
 		{chart.spec.sourceRef,chartRef}.` + anyReference + ` dependsOn.{name,namespace} commonMetadata.{labels,annotations} kubeConfig.{secretRef,configMapRef}
-		releaseName targetNamespace storageNamespace values valuesFrom.{kind,name,valuesKey,targetPath,optional,literal}
+		releaseName targetNamespace install.createNamespace storageNamespace values valuesFrom.{kind,name,valuesKey,targetPath,optional,literal}
 		{install,upgrade}.{crds,disableHooks,disableSchemaValidation,disableTakeOwnership,disableWait,disableWaitForJobs,serverSideApply}
 		{install,upgrade}.{remediation.retries,strategy.name} upgrade.{chartNameChangeStrategy,force,preserveValues,remediation.strategy,remediation.remediateLastFailure} waitStrategy.name
 		postRenderStrategy postRenderers.kustomize.images.` + imageFields + " " + deployer.Below("postRenderers.kustomize.patches", patchFields),
-	// A release's namespace is taken to exist, and helm-controller no longer reads skipCRDs.
+	// helm-controller no longer reads skipCRDs.
 	NoEffect: inlineSourceNoEffect + ` interval timeout maxHistory persistentClient chart.metadata chart.spec.{interval,verify} driftDetection.{mode,ignore}
 		{install,upgrade}.{timeout,disableOpenAPIValidation,strategy.retryInterval,remediation.ignoreTestFailures}
-		install.{createNamespace,replace,skipCRDs,remediation.remediateLastFailure} upgrade.cleanupOnFail test.{filters,ignoreFailures,timeout}
+		install.{replace,skipCRDs,remediation.remediateLastFailure} upgrade.cleanupOnFail test.{filters,ignoreFailures,timeout}
 		rollback.{cleanupOnFail,disableWait,disableWaitForJobs,recreate,serverSideApply,timeout}
 		uninstall.{disableWait,keepHistory,timeout,deletionPropagation}`,
 	NotModelled: map[string]string{

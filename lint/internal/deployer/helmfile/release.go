@@ -126,7 +126,11 @@ func (d *release) declare(entry yamlpos.Source) (err error) {
 		if key == "wait" && wait != "" {
 			return wait
 		}
-		return cmp.Or(d.own.setting(key), s.inner("helmDefaults").setting(key), d.flag(key))
+		setting := cmp.Or(d.own.setting(key), s.inner("helmDefaults").setting(key))
+		if key == "createNamespace" && setting == "" {
+			return "true"
+		}
+		return cmp.Or(setting, d.flag(key))
 	})
 	return err
 }
