@@ -117,3 +117,54 @@ func TestAPatternListsNoFolderOutsideTheRepository(t *testing.T) {
 	message := only(t, report, "render/declaration").Message
 	testfiles.Equal(t, []bool{true, false}, []bool{strings.Contains(message, "outside the repository"), strings.Contains(message, "private")})
 }
+
+func TestTheChangeThatMeetsAKnownFaultHasANewFinding(t *testing.T) {
+	t.Parallel()
+	const template = "c/templates/a.yaml"
+	pods := proxy + "          ports: [{containerPort: 80, hostPort: 80}]\n"
+	for name, c := range map[string]struct{ after, want string }{
+		"the pods change": {strings.Replace(pods, "image: proxy", "image: proxy:2", 1), "failed, rollout/host-port at " + template},
+		"the pods stay":   {pods + object("v1", "ConfigMap", "settings", ""), "passed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			change(t, testfiles.Files{"c/Chart.yaml": chartFile, template: pods}, testfiles.Files{template: c.after})
+			got, _ := judgeChange(t, Request{NewOnly: true})
+			want(t, got, c.want)
+		})
+	}
+}
+
+func TestTheBaseIsJudgedUnderItsOwnKubernetes(t *testing.T) {
+	t.Parallel()
+	budget := object("policy/v1beta1", "PodDisruptionBudget", "proxy", "spec: {maxUnavailable: 1}")
+	for version, verdict := range map[string]string{"1.24": "failed, api/not-served at c/templates/a.yaml", "1.25": "passed"} {
+		t.Run(version, func(t *testing.T) {
+			before := testfiles.Files{"c/Chart.yaml": chartFile, "c/templates/a.yaml": budget, ".chartguard.yaml": "kubeVersion: '" + version + "'"}
+			change(t, before, testfiles.Files{".chartguard.yaml": "kubeVersion: '1.26'"})
+			got, _ := judgeChange(t, Request{NewOnly: true})
+			want(t, got, verdict)
+		})
+	}
+}
+
+func TestAFindingOnAPlainObjectSpeaksOfItsOwnTool(t *testing.T) {
+	t.Parallel()
+	const claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: a, namespace: data}\n" +
+		"spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
+	before := testfiles.Files{
+		"prod/all.yaml": fluxKustomization("base", "prune: true, path: base"), "base/claim.yaml": fmt.Sprintf(claim, "slow"), "base/namespace.yaml": object("v1", "Namespace", "data", ""),
+	}
+	for rule, after := range map[string]testfiles.Files{
+		"rollout/immutable-field": {"base/claim.yaml": fmt.Sprintf(claim, "fast")},
+		"rollout/data-loss":       {"base/namespace.yaml": ""},
+	} {
+		t.Run(rule, func(t *testing.T) {
+			change(t, before, after)
+			_, report := judgeChange(t, Request{})
+			finding := only(t, report, rule)
+			want(t, strings.HasPrefix(finding.Message, "the apply "), "true")
+			advice := strings.ToLower(finding.Symptom + finding.Fix)
+			want(t, []bool{strings.Contains(advice, "helm"), strings.Contains(advice, "upgrade")}, "[false false]")
+		})
+	}
+}

@@ -31,6 +31,16 @@ command(step) := "the next upgrade" if {
 	step.action == "reinstall"
 } else := sprintf("the %s", [step.action])
 
+# as_update is for a step that changes or deletes an object. Plain objects are applied alike each time, so the action
+# of their step is "install", or "uninstall" once none is left.
+as_update(step) := object.union(step, {"action": "sync"}) if {
+	step.action == "install"
+	step.deployer == "argocd"
+} else := object.union(step, {"action": "apply"}) if {
+	step.action in {"install", "uninstall"}
+	step.deployer == "kubectl"
+} else := step
+
 # at_most_warning is for a failure that rests on an assumption.
 at_most_warning(step) := "note" if grade(step) == "note"
 

@@ -33,6 +33,10 @@ assumes(rollout) := [] if no_room(rollout)
 
 else := ["no node is spare (say how many there are with --nodes)"]
 
+is_future(rollout) := false if rollout.changed
+
+else := true
+
 stalls(rollout) := "the upgrade stalls" if rollout.changed
 
 else := "the next change to its pods stalls"

@@ -29,6 +29,7 @@ report contains {
 	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
+	"future": surge.is_future(rollout),
 } if {
 	some rollout in input.rollouts
 	surge.at_risk(rollout)
@@ -48,6 +49,7 @@ report contains {
 	"symptom": symptom(rollout),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
+	"future": surge.is_future(rollout),
 } if {
 	some rollout in input.rollouts
 	surge.at_risk(rollout)

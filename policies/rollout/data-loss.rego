@@ -26,6 +26,7 @@ report contains {
 	"severity": severity(deletion),
 	"message": message(deletion),
 	"assumes": ["the volume's reclaim policy is Delete, which is the usual one" | deletion.deleted.kind == "PersistentVolumeClaim"; deletion.cause in {"upgrade", "renamed", "failure"}],
+	"symptom": symptom(deletion.step),
 	"fix": fix(deletion),
 	"related": array.concat(
 		[{"object": deletion.deleted, "note": "was there before"} | deletion.replaced],
@@ -48,6 +49,12 @@ severity(deletion) := "note" if is_own_data(deletion)
 
 else := "warning"
 
+is_applied_without_helm(step) if step.deployer in {"argocd", "kubectl"}
+
+symptom(step) := "no error is reported, and the data is gone" if is_applied_without_helm(step)
+
+else := "Helm reports success, and the data is gone"
+
 contents := {
 	"PersistentVolumeClaim": "its data",
 	"CustomResourceDefinition": "all objects of its kind in the cluster",
@@ -60,7 +67,7 @@ message(deletion) := sprintf("after the renaming, %s removes %s before it deploy
 } else := sprintf("after the failed upgrade, %s uninstalls %s to install it again, and deletes %s with its data", parts) if {
 	deletion.cause == "failure"
 	parts := [order.tool(deletion.step), order.unit(deletion.deleted), say.name(deletion.deleted)]
-} else := sprintf("%s %s", [say.command(deletion.step), loss(deletion)])
+} else := sprintf("%s %s", [say.command(say.as_update(deletion.step)), loss(deletion)])
 
 loss(deletion) := sprintf("deletes %s with %s, %s", [say.name(deletion.deleted), contents[deletion.deleted.kind], why(deletion)]) if {
 	deletion.cause == "upgrade"
@@ -99,11 +106,22 @@ fix(deletion) := "Set the Namespace's helm.sh/hook to pre-install alone, and its
 	deletion.cause == "renamed"
 } else := "If the data is still wanted, back it up before this change." if {
 	is_own_data(deletion)
+} else := sprintf("Remove the objects that go with it first, or keep it: %s.", [against_pruning(deletion)]) if {
+	deletion.cause == "uninstall"
+	is_applied_without_helm(deletion.step)
 } else := "Remove the objects that go with it first, or keep it: helm.sh/resource-policy: keep in a chart." if {
 	deletion.cause == "uninstall"
 } else := "Render the object on upgrades too, under the same name." if {
 	not deletion.step.declared
+} else := sprintf("Keep the object under its old name. If it has to go, first %s, and move the data.", [against_pruning(deletion)]) if {
+	is_applied_without_helm(deletion.step)
 } else := ""
+
+against_pruning(deletion) := "give it the annotation argocd.argoproj.io/sync-options: Prune=false,Delete=false" if {
+	deletion.step.deployer == "argocd"
+} else := "give it the annotation kustomize.toolkit.fluxcd.io/prune: disabled" if {
+	deletion.step.tool == "flux"
+} else := "have the tool that applies it let go of it"
 
 renaming := {
 	"flux": "Keep the names. Or, in a change of its own before this one, set deletionPolicy: Orphan on a Kustomization that is to go, or give the object helm.sh/resource-policy: keep in its chart.",

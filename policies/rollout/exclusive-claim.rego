@@ -28,6 +28,7 @@ report contains {
 	"symptom": surge.symptom(rollout),
 	"related": [{"object": mounted.claim, "note": concat(" ", ["is", mounted.mode])}],
 	"knob": surge.knob,
+	"future": surge.is_future(rollout),
 } if {
 	some rollout in input.rollouts
 	rollout.object.kind == "Deployment"
@@ -35,7 +36,9 @@ report contains {
 	some mounted in rollout.claims
 }
 
-assumption := "a volume that attaches to one node at a time, on a cluster with several nodes (set the number with --nodes)"
+assumption := "a volume that attaches to one node at a time" if input.cluster.nodes > 0
+
+else := "a volume that attaches to one node at a time, on a cluster with several nodes (set the number with --nodes)"
 
 severity(rollout, "ReadWriteOncePod") := surge.certain(rollout)
 

@@ -29,6 +29,7 @@ report contains {
 	"symptom": concat("; ", [surge.symptom(rollout), "node(s) didn't have free ports for the requested pod ports"]),
 	"fix": surge.fix(rollout),
 	"knob": surge.knob,
+	"future": surge.is_future(rollout),
 } if {
 	some rollout in input.rollouts
 	surge.at_risk(rollout)

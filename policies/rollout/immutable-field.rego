@@ -21,8 +21,8 @@ report contains {
 	"path": change.path,
 	"key": change.immutable,
 	"severity": severity(change),
-	"message": sprintf("%s: %s changes %s of %s%s", [say.refused(change.step), cause(change.step), change.field, say.name(change.object), verdict(change)]),
-	"symptom": symptom(change),
+	"message": sprintf("%s: %s changes %s of %s%s", [say.refused(say.as_update(change.step)), cause(change.step), change.field, say.name(change.object), verdict(change)]),
+	"symptom": as_printed(change.step, symptom(change)),
 	"fix": fix(change),
 	"assumes": ["the Job has not yet been removed by ttlSecondsAfterFinished" | change.expires],
 } if {
@@ -36,8 +36,8 @@ report contains {
 	"path": change.path,
 	"key": "replaced",
 	"severity": severity(change),
-	"message": sprintf("%s: it replaces %s whole, which would take away the %s that the cluster has given it", [say.refused(change.step), say.name(change.object), given[change.object.kind]]),
-	"symptom": "UPGRADE FAILED: failed to replace object",
+	"message": sprintf("%s: it replaces %s whole, which would take away the %s that the cluster has given it", [say.refused(say.as_update(change.step)), say.name(change.object), given[change.object.kind]]),
+	"symptom": as_printed(change.step, "failed to replace object"),
 	"fix": unforce[change.step.tool],
 } if {
 	some change in input.changes
@@ -75,11 +75,15 @@ cause(step) := "it" if step.declared
 
 else := "a new version of the chart"
 
-symptom(change) := "UPGRADE FAILED: updates to statefulset spec for fields other than 'replicas', ... are forbidden" if {
+as_printed(step, refusal) := refusal if step.deployer in {"argocd", "kubectl"}
+
+else := concat(" ", ["UPGRADE FAILED:", refusal])
+
+symptom(change) := "updates to statefulset spec for fields other than 'replicas', ... are forbidden" if {
 	change.object.kind == "StatefulSet"
-} else := "UPGRADE FAILED: pod updates may not change fields other than ..." if {
+} else := "pod updates may not change fields other than ..." if {
 	change.object.kind == "Pod"
-} else := sprintf("UPGRADE FAILED: %s: field is immutable", [change.immutable])
+} else := sprintf("%s: field is immutable", [change.immutable])
 
 fix(change) := "Add before-hook-creation to the hook's helm.sh/hook-delete-policy." if not change.object.phase in {"regular", "crds"}
 

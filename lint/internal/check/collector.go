@@ -78,7 +78,8 @@ func (c *collector) addDeclared(r *evaluate.Result, f evaluate.Finding) *merged 
 		c.findings = append(c.findings, m)
 	}
 	// Helm's own engine can confirm only what a current version shows.
-	if graver := f.Severity.Rank() - m.Severity.Rank(); graver > 0 || graver == 0 && r.Helm.Current() && !m.result.Helm.Current() {
+	showsItBetter := r.Helm.Current() && !m.result.Helm.Current() || r.Helm.Current() == m.result.Helm.Current() && m.Future && !f.Future
+	if graver := f.Severity.Rank() - m.Severity.Rank(); graver > 0 || graver == 0 && showsItBetter {
 		m.result, m.Finding = r, f
 	}
 	if !slices.Contains(m.valueSets, r.Case.ValueSet) {

@@ -183,7 +183,7 @@ func describe(locator *locate.Locator, m *merged) model.Sourced {
 	}
 	sourced := model.Sourced{
 		Finding: finding, Template: template, Identity: m.Identity, FullIdentity: m.result.FullIdentity(m.Finding),
-		IsFurther: m.isFurther, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse, ExcuseDetail: m.excuseDetail,
+		IsFurther: m.isFurther, IsFuture: m.Future, DeclaredIn: m.result.Steps[m.Step].Release.At.File, Traits: m.Traits, Excuse: m.excuse, ExcuseDetail: m.excuseDetail,
 	}
 	// What an upgrade deletes was rendered before the change, which is not where to mend it.
 	if own := m.result.Steps[m.Step]; own.Release.Is(&step.Release) {

@@ -221,6 +221,8 @@ type Sourced struct {
 	Identity, FullIdentity Identity
 	// IsFurther is set if an earlier finding has its FullIdentity, so that its reproducer must tell them apart.
 	IsFurther bool
+	// IsFuture is set if only some later change would meet the fault.
+	IsFuture bool
 	// DeclaredIn is the deployer's file that declares its release, if one does.
 	DeclaredIn string
 	Traits     RuleTraits

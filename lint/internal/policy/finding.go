@@ -30,6 +30,8 @@ type Finding struct {
 	DeclaredOnly bool `json:"declared_only"`
 	// AlsoLatent is set for a note that is worth showing also if only exploring finds it.
 	AlsoLatent bool `json:"also_latent"`
+	// Future is set if only some later change would meet the fault. The change that does meet it has a new finding.
+	Future bool `json:"future"`
 
 	// Absence is set if the finding says that an object is not there, and tells where it would have to be.
 	// The finding is dropped if a release that was not seen whole could have it.

@@ -117,9 +117,14 @@ func (c *comparison) narrow(all []Target) (targets []Target) {
 		} else if isChart(t) {
 			narrow = c.narrowChart
 		}
-		if narrow(&t) {
-			targets = append(targets, t)
+		if !narrow(&t) {
+			continue
 		}
+		if t.Before != nil {
+			// What only today's version of Kubernetes refuses is new.
+			t.Before.KubeVersion = c.base.kubeVersion()
+		}
+		targets = append(targets, t)
 	}
 	return append(targets, c.removedStacks(all)...)
 }

@@ -93,7 +93,7 @@ func New(ctx context.Context, request Request, task model.Task) (*Selector, erro
 	s.common = model.Job{
 		Task:          task,
 		View:          files.View(),
-		KubeVersion:   cmp.Or(request.KubeVersion, strings.Join(c.KubeVersions, ",")),
+		KubeVersion:   s.kubeVersion(),
 		APIVersions:   firstList(request.APIVersions, c.APIVersions),
 		MajorMayBreak: *cmp.Or(c.MajorMayBreak, new(false)),
 		ListUnreached: request.ListUnreached, RepairsAll: request.RepairsAll, OnlyTemplate: filepath.ToSlash(request.OnlyTemplate),
@@ -124,6 +124,11 @@ func New(ctx context.Context, request Request, task model.Task) (*Selector, erro
 	}
 	s.flagReads = files.During(func() { s.flagValues, err = s.readValueFlags() })
 	return s, err
+}
+
+// kubeVersion returns the versions of Kubernetes that the request names, or else the config.
+func (s *Selector) kubeVersion() string {
+	return cmp.Or(s.request.KubeVersion, strings.Join(s.Config.KubeVersions, ","))
 }
 
 func excluded(c *config.Config) (patterns []string) {

@@ -74,8 +74,7 @@ func Compare(before, after Side) (fresh, old, mended []model.Sourced) {
 				return false
 			}
 			waiting[key], isTaken[same[0]] = same[1:], true
-			was, is := mended[same[0]].Finding, f.Finding
-			if is.Severity.Rank() > was.Severity.Rank() || !is.Latent && (was.Latent || hasSpread(was.When.ValueSets, is.When.ValueSets, before, after)) {
+			if isWorse(mended[same[0]], f, before, after) {
 				worse = append(worse, f)
 			} else {
 				old = append(old, f)
@@ -91,6 +90,15 @@ func Compare(before, after Side) (fresh, old, mended []model.Sourced) {
 		mended = left
 	}
 	return append(fresh, worse...), old, mended
+}
+
+// isWorse reports whether a fault has become graver, or is now met by this change, or by values that were free of it.
+func isWorse(old, now model.Sourced, before, after Side) bool {
+	was, is := old.Finding, now.Finding
+	if is.Severity.Rank() > was.Severity.Rank() {
+		return true
+	}
+	return !is.Latent && (was.Latent || old.IsFuture && !now.IsFuture || hasSpread(was.When.ValueSets, is.When.ValueSets, before, after))
 }
 
 // hasSpread reports whether a finding shows under a value set that was free of it. A set that is new may be an old one
