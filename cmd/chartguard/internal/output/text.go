@@ -80,8 +80,15 @@ func (p *page) passing(o Outcome, breaking, notes []lint.Finding) {
 		p.firstLine(f)
 	}
 	if rest := len(all) - min(len(all), mostLines); rest+len(notes) > 0 {
+		var hidden []string
+		if rest > 0 {
+			hidden = append(hidden, count(rest, "further finding"))
+		}
+		if len(notes) > 0 {
+			hidden = append(hidden, count(len(notes), "note"))
+		}
 		p.gap()
-		p.line(fmt.Sprintf("Not shown: %s and %s. Name a chart, or give --verbose.", count(rest, "further finding"), count(len(notes), "note")))
+		p.line(fmt.Sprintf("Not shown: %s. Name a chart, or give --verbose.", strings.Join(hidden, " and ")))
 	}
 }
 

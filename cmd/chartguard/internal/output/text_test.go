@@ -192,3 +192,13 @@ func TestManyChartsGetATallyAndOnlyVerboseShowsAll(t *testing.T) {
 	o.Verbose = true
 	equal(t, []int{strings.Count(brief, "give it one"), strings.Count(written(t, Text, o), "give it one")}, []int{0, 4})
 }
+
+func TestOnlyWhatIsHiddenIsCounted(t *testing.T) {
+	var notes []lint.Finding
+	for _, chart := range strings.Split("abcde", "") {
+		f := warning()
+		f.Chart, f.Severity = chart, lint.Note
+		notes = append(notes, f)
+	}
+	contains(t, written(t, Text, outcomeOf(notes...)), "Not shown: 5 notes. ")
+}
