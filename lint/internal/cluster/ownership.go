@@ -44,6 +44,7 @@ func (s *State) applyOver(item, live *timeline.Item) {
 			return earlier.Run != run && earlier.Phase == timeline.PhaseRegular && run.SameRelease(earlier.Run)
 		})
 		isOwn := collision.InEarlierRevision && live.Run != run && !live.IsHook() && (live.Phase == timeline.PhaseCRDs || run.SameRelease(live.Run))
+		isOwn = isOwn || live.Run.IsRunning() && !run.IsRunning() && !live.IsHook() && run.Release.SharesApplication(&live.Run.Release)
 		// Helm checks the owners of the objects that are new to the release once, before the first hook.
 		checked := s.LiveAt(item.Key(), run.KindsResolvedAt)
 		if isOwn || live.Run != run && (isAppliedByHand(run) || isAppliedByHand(live.Run) && run.Release.Deployer != model.Helm) ||

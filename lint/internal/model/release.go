@@ -176,6 +176,13 @@ func (r *Release) Key() ReleaseKey { return ReleaseKey{r.Namespace, r.Name, r.Pa
 // Is reports whether both install or upgrade the same release.
 func (r *Release) Is(other *Release) bool { return r.Key() == other.Key() }
 
+// SharesApplication reports whether both are the same source of one Application. Argo CD tracks its objects by that one's name,
+// so it keeps them when the destination's namespace or the release's name changes.
+func (r *Release) SharesApplication(other *Release) bool {
+	return r.Deployer == ArgoCD && other.Deployer == ArgoCD && r.SourceIndex == other.SourceIndex && len(r.Owners) > 0 && len(other.Owners) > 0 &&
+		r.Owners[len(r.Owners)-1].ID == other.Owners[len(other.Owners)-1].ID
+}
+
 // UnknownText stands in for a text that the repository does not have, such as a secret's. It is valid in any name.
 const UnknownText = "value-not-known"
 

@@ -143,7 +143,10 @@ func (t *Timeline) isKept(item *Item, run *Run) bool {
 	default:
 		isMarked = item.fluxSetting("prune") == "disabled" || item.fluxSetting("reconcile") == "disabled" || strings.EqualFold(item.fluxSetting("ssa"), "ignore")
 	}
-	return isMarked || !run.Release.IsReplaced && slices.ContainsFunc(t.runs[run.Index+1:], func(later *Run) bool {
+	return isMarked || slices.ContainsFunc(t.runs[run.Index+1:], func(later *Run) bool {
+		if run.Release.IsReplaced && !run.Release.SharesApplication(&later.Release) {
+			return false
+		}
 		return len(later.NewItems(later.Files, PhaseRegular, func(o *manifest.Object) bool {
 			return o.Name == item.Name && o.Kind == item.Kind && later.namespaceOf(o) == item.Namespace && later.Release.Change != model.Removed
 		})) > 0
