@@ -22,7 +22,7 @@ func TestAPathOfAnotherRepositoryIsNotTakenFromThisOne(t *testing.T) {
 	t.Parallel()
 	const own, other = "repoURL: 'https://example.com/ops.git'", "repoURL: 'https://example.com/shop'"
 	for source, reason := range map[string]string{
-		"source: {" + other + ", path: c}": "its chart c is in another repository",
+		"source: {" + other + ", path: c}": `its chart at "c" counts as another repository's, since no git remote`,
 		"sources: [{" + own + ", path: c, helm: {valueFiles: [$v/prod.yaml]}}, {" + other + ", ref: v}]": "$v/prod.yaml, which is not in this repository",
 	} {
 		t.Run(reason, func(t *testing.T) {

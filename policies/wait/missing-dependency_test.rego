@@ -14,3 +14,8 @@ test_without_one_the_rule_gives_its_own_fix if {
 	some finding in rule.report with input as {"faults": [object.union(fault, {"names": ["web/d"]})]}
 	finding.fix == ""
 }
+
+test_an_object_that_nothing_prunes_is_a_warning if {
+	some finding in rule.report with input as {"faults": [object.union(fault, {"kind": "undeclared-object"})]}
+	finding.severity == "warning"
+}

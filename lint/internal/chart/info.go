@@ -84,9 +84,23 @@ func Satisfies(version, wanted string) bool {
 // NameAt returns the name of the chart in a folder or an archive, or "".
 func NameAt(files workspace.Workspace, path string) string { return infoAt(files, path).Name }
 
+// VersionAt returns the version of the chart in a folder or an archive, or "".
+func VersionAt(files workspace.Workspace, path string) string { return infoAt(files, path).Version }
+
 // DependsOn reports whether the chart in a folder lists a dependency of some name.
 func DependsOn(files workspace.Workspace, folder, name string) bool {
 	return slices.ContainsFunc(dependencyFiles, func(file string) bool {
 		return slices.ContainsFunc(readInfo(files, filepath.Join(folder, file)).Dependencies, func(d dependency) bool { return d.Name == name })
 	})
+}
+
+// RepositoriesOf returns the repository of each dependency that the chart in a folder lists.
+func RepositoriesOf(files workspace.Workspace, folder string) (repositories []string) {
+	for _, file := range dependencyFiles {
+		for _, d := range readInfo(files, filepath.Join(folder, file)).Dependencies {
+			repositories = append(repositories, d.Repository)
+		}
+	}
+	slices.Sort(repositories)
+	return slices.Compact(repositories)
 }

@@ -86,7 +86,8 @@ func (t *Tree) UseChartInGit(d *Release, name, source, url string) (root string)
 		return t.Files.RepositoryOf(d.Chart).Root
 	}
 	if t.IsOther(d.At.File, url) {
-		d.lackChart("its chart %s is in another repository; map %q to a copy under localCharts in the config", name, source+"/"+path.Clean(name))
+		d.lackChart("its chart at %q counts as another repository's, since no git remote of this checkout leads to a repository named %q; add one if this is a fork, "+
+			"or map %q to a copy under localCharts in the config", name, repositoryName(url), source+"/"+path.Clean(name))
 		return ""
 	}
 	for _, root := range t.GitRoots(d.At.File) {
@@ -108,6 +109,14 @@ func (t *Tree) CheckLock(d *Release) {
 	if stale := t.Charts.StaleLock(d.Chart); stale.File != "" {
 		t.Report(model.Flaw{Kind: model.FaultStaleLock, At: model.Location{File: stale.File}, Subject: d.Title, Cause: stale.Difference, Names: []string{stale.File, stale.Dependency}})
 	}
+}
+
+// VersionOfChart returns the version of a release's chart in the repository, or "" if there is none.
+func (t *Tree) VersionOfChart(d *Release) string {
+	if d.Omitted {
+		return ""
+	}
+	return chart.VersionAt(t.Files, d.Chart)
 }
 
 // NameOfChart returns the name that a release's chart gives itself, or "" if the chart is not at hand.

@@ -112,8 +112,7 @@ func (d *Release) Account(format *Format, source yamlpos.Source) (unknown []Unkn
 				unknown = append(unknown, UnknownField{path, source.File.Locate(key.Line), format.meantBy(prefix, key.Value, known)})
 				d.NotModelled += path + yamlpos.Digest(value)
 			case inner.instead != "" && isInUse(value):
-				d.Note("%s is not modelled: %s", path, inner.instead)
-				d.NotModelled += path + yamlpos.Digest(value)
+				d.noteUnmodelled(path, inner.instead, yamlpos.Digest(value))
 			case inner.inner != nil && value.Kind == yaml.SequenceNode:
 				for _, item := range value.Content {
 					visit(item, inner, path+".")
@@ -140,10 +139,20 @@ func (d *Release) AccountOptions(format *Format, prefix string, options *yaml.No
 			}
 		}
 		if isTools && known.instead != "" && isInUse(value) {
-			d.Note("%s is not modelled: %s", key.Value, known.instead)
-			d.NotModelled += key.Value + value.Value
+			d.noteUnmodelled(key.Value, known.instead, value.Value)
 		}
 	}
+}
+
+// noteUnmodelled notes a field that is not modelled, and keeps its content to tell whether a change edits it.
+func (d *Release) noteUnmodelled(path, instead, content string) {
+	if d.unmodelled == nil {
+		d.unmodelled = map[string]string{}
+	}
+	reason := path + " is not modelled: " + instead
+	d.Note("%s", reason)
+	d.NotModelled += path + content
+	d.unmodelled[reason] += content
 }
 
 // isInUse reports whether a value asks for anything. A wildcard restricts nothing.

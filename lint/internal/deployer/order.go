@@ -98,7 +98,7 @@ func (o *order) before(d *Release) []wait {
 	for _, need := range d.Needs {
 		if needed := o.lookUp(d, need); needed != nil {
 			earlier = append(earlier, wait{needed, need.At})
-		} else if o.isWhole && (o.tree.IsTop || !o.tree.DeclaresElsewhere(d.At.File, need.Kind, path.Base(need.ID))) && !strings.Contains(need.ID, model.UnknownText) {
+		} else if o.isWhole && (o.tree.IsTop || len(o.tree.FilesDeclaring(d.At.File, need.Kind, path.Base(need.ID))) == 0) && !strings.Contains(need.ID, model.UnknownText) {
 			o.tree.flaws = append(o.tree.flaws, model.Flaw{
 				Kind: model.FaultMissingDependency, Tool: o.tree.Tool, At: need.At, Subject: d.Title, Cause: need.Kind,
 				Names: append([]string{need.ID}, o.meantBy(d, need)...),

@@ -31,8 +31,8 @@ type Options struct {
 	// Render returns the objects that a release's chart renders, if some may be of certain kinds, and else none.
 	// isWhole is false if it may have more of those.
 	Render func(release model.Release, kinds ...Kind) (objects []Object, isWhole bool)
-	// DeclaresElsewhere reports whether any file of the repository around a path may declare an object.
-	DeclaresElsewhere func(near, kind, name string) bool
+	// FilesDeclaring returns the files of the repository around a path that have one of a tool's objects, deployed or not.
+	FilesDeclaring func(near, kind, name string) []string
 	// Settings returns the files of the repository around a path that may configure a tool, deployed or not.
 	Settings func(near string) []model.File
 	// At is told each step that begins.

@@ -38,6 +38,9 @@ type Release struct {
 	// Needs and Follows are what must end before it starts: as its file names that, and as its place in the tree has it.
 	Needs   []Need
 	Follows []*Release
+	// References and Permissions are what else its object needs of the cluster.
+	References  []Reference
+	Permissions []Permission
 	// Wave orders it after all releases of its stack that have a lower one.
 	Wave int
 	// Omitted is set if it cannot be checked. It still orders the others.
@@ -51,10 +54,14 @@ type Release struct {
 	wanted *model.ChartRef
 	// Pin is the git revision of its chart, if that need not be the one at hand.
 	Pin string
+	// GatingVersion is the version of its chart, if the tool takes the chart's files anew only when that changes.
+	GatingVersion string
 	// whyOmitted says why it was not checked, if it is left out.
 	whyOmitted string
 	// notes have no Chart.
 	notes []model.Skipped
+	// unmodelled holds a digest of the fields behind each note on a field that is not modelled.
+	unmodelled map[string]string
 	provenance
 }
 

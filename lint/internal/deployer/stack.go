@@ -64,6 +64,9 @@ type Declared struct {
 	// Key names it on its cluster, and Content is its [ContentOf] if the run is about a change.
 	Key     model.ReleaseKey
 	Content string
+	// GatingVersion and Owners are those of its [Release].
+	GatingVersion string
+	Owners        []model.Owner
 	// Wanted is its chart, if that could be fetched. LacksChart is set if nothing stands for it.
 	Wanted     *model.ChartRef
 	LacksChart bool
@@ -138,6 +141,8 @@ func group(trees []*Tree) []*Tree {
 		if i < 0 || t.IsCluster || slices.ContainsFunc(t.Releases, collides) {
 			own := *t
 			own.Releases, own.flaws, own.Inputs, own.reads = slices.Clone(t.Releases), slices.Clone(t.flaws), maps.Clone(t.Inputs), maps.Clone(t.reads)
+			own.objects, own.byName, own.defined, own.ownersOf = nil, map[string][]Object{}, map[Kind]bool{}, maps.Clone(t.ownersOf)
+			own.Know(t.objects)
 			i, groups = len(groups), append(groups, &own)
 		} else {
 			groups[i].join(t)
@@ -155,6 +160,8 @@ func (t *Tree) join(other *Tree) {
 	t.Releases, t.flaws, t.Failure = append(t.Releases, other.Releases...), append(t.flaws, other.flaws...), cmp.Or(t.Failure, other.Failure)
 	t.IsClosed, t.IsTop, t.IsNamed, t.Helm = t.IsClosed || other.IsClosed, t.IsTop && other.IsTop, t.IsNamed || other.IsNamed, cmp.Or(t.Helm, other.Helm)
 	maps.Copy(t.Inputs, other.Inputs)
+	maps.Copy(t.ownersOf, other.ownersOf)
+	t.Know(other.objects)
 	workspace.Merge(t.reads, other.reads)
 }
 
@@ -190,7 +197,9 @@ func (o *order) stackFor(name, cluster string) Stack {
 		Name: fmt.Sprintf("%s releases in %s", t.Tool.Name(), t.Root), Root: t.Root, Tool: t.Tool, IsNamed: t.IsNamed, Helm: t.Helm,
 		Cluster: path.Join(name, t.Environment, cluster), Inputs: slices.Sorted(maps.Keys(t.Inputs)),
 		IsCluster: t.IsCluster, Variant: path.Join(t.Environment, cluster), Feeds: map[model.ReleaseKey][]string{},
-		Visibility: Visibility{Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}, Owners: o.owners},
+		Visibility: Visibility{
+			Pins: map[model.ReleaseKey]string{}, Needs: map[string]map[string]bool{}, Owners: o.owners, IsBootstrapped: t.IsBootstrapped, Unmodelled: map[string]string{},
+		},
 	}
 	if s.Variant != "" {
 		s.Name += " for " + s.Variant
@@ -240,7 +249,11 @@ func (s *Stack) enter(r *Reader, d *Release, after []string) {
 	}
 	earlierNotes := len(s.Skipped)
 	for _, note := range d.notes {
-		s.Skipped = append(s.Skipped, model.Skipped{Chart: d.At.File, Reason: d.Title + ": " + note.Reason, Code: note.Code})
+		reason := d.Title + ": " + note.Reason
+		s.Skipped = append(s.Skipped, model.Skipped{Chart: d.At.File, Reason: reason, Code: note.Code})
+		if content := d.unmodelled[note.Reason]; content != "" {
+			s.Visibility.Unmodelled[reason] += content
+		}
 	}
 	if d.Omitted && !d.Unlisted {
 		s.Unseen = append(s.Unseen, d.Namespace)
@@ -253,7 +266,7 @@ func (s *Stack) enter(r *Reader, d *Release, after []string) {
 			Name: d.Name, Namespace: d.Namespace, Chart: d.Wants.Name, Version: d.Wants.Version, Deployer: string(d.Tool), Cluster: s.Cluster, Location: d.At,
 		},
 		Index: len(s.Releases), After: after, Values: d.Values.Files, Declares: d.Declares,
-		Key: d.Key(), Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
+		Key: d.Key(), GatingVersion: d.GatingVersion, Owners: d.Owners, Wanted: d.wanted, Skipped: slices.Clone(s.Skipped[earlierNotes:]),
 	}
 	if len(r.Changed) > 0 {
 		declared.Content = ContentOf(d.Release, d.Wants) + d.Pin

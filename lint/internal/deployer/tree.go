@@ -40,6 +40,8 @@ type Tree struct {
 	Failure error
 	objects []Object
 	byName  map[string][]Object
+	// ownersOf holds the tool's objects that lead to each object, by its root node.
+	ownersOf map[*yaml.Node][]model.Owner
 	// defined holds the kinds of its CRDs.
 	defined map[Kind]bool
 	flaws   []model.Flaw
@@ -52,7 +54,7 @@ type Tree struct {
 func (r *Reader) NewTree(tool model.Tool, root string) *Tree {
 	return &Tree{
 		Reader: r, Tool: tool, Root: root, Entry: root, Inputs: map[string]bool{}, reads: model.Reads{},
-		byName: map[string][]Object{}, defined: map[Kind]bool{}, ownRepositories: map[string]bool{},
+		byName: map[string][]Object{}, ownersOf: map[*yaml.Node][]model.Owner{}, defined: map[Kind]bool{}, ownRepositories: map[string]bool{},
 	}
 }
 
@@ -80,11 +82,7 @@ func (t *Tree) Objects() []Object { return t.objects }
 
 // Find returns the object that a release refers to, from the tree or else from the files that the user named.
 func (t *Tree) Find(d *Release, kind, namespace, name string) (o Object, found bool) {
-	for _, o = range slices.Backward(t.byName[name]) {
-		if found = o.isNamed(kind, namespace, name); found {
-			break
-		}
-	}
+	o, found = t.findOwn(kind, namespace, name)
 	if !found {
 		o, found = t.findGiven(d.At.File, kind, namespace, name)
 	}
@@ -92,6 +90,15 @@ func (t *Tree) Find(d *Release, kind, namespace, name string) (o Object, found b
 		d.DeclaredBy(o.Source)
 	}
 	return o, found
+}
+
+func (t *Tree) findOwn(kind, namespace, name string) (Object, bool) {
+	for _, o := range slices.Backward(t.byName[name]) {
+		if o.isNamed(kind, namespace, name) {
+			return o, true
+		}
+	}
+	return Object{}, false
 }
 
 // Mentions reports whether some object, values or named file has a text other than in a comment. A tool's own

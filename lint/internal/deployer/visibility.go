@@ -12,6 +12,13 @@ type Visibility struct {
 	Needs map[string]map[string]bool
 	// Owners holds the ID of each of the tool's objects that the tree declares.
 	Owners map[string]bool
+	// IsBootstrapped is set if the cluster's root deploys itself.
+	IsBootstrapped bool
+	// References and Permissions are those of all of the tool's objects, if the run is about a change.
+	References  []Reference
+	Permissions []Permission
+	// Unmodelled holds a digest of the fields behind each skipped line, by its reason.
+	Unmodelled map[string]string
 }
 
 func (v *Visibility) add(d *Release, o *order) {
@@ -19,6 +26,12 @@ func (v *Visibility) add(d *Release, o *order) {
 		v.BlindSpots = append(v.BlindSpots, o.tree.blindSpotOf(d))
 	} else if !d.Omitted && d.Name != "" {
 		v.Pins[d.Key()] = d.Pin
+	}
+	if len(o.tree.Changed) > 0 && !d.isGuess {
+		for _, reference := range d.References {
+			v.References = append(v.References, o.tree.resolve(d, reference))
+		}
+		v.Permissions = append(v.Permissions, d.Permissions...)
 	}
 	for _, need := range d.Needs {
 		if v.Needs[d.Title] == nil {

@@ -115,7 +115,7 @@ func Run(ctx context.Context, request Request, at func(step string)) Found {
 		return remotes[root]
 	}
 	f := &finder{request: request, scans: map[string]*scan{}, found: Found{Archives: caches.Archives}}
-	options.DeclaresElsewhere, options.Settings = f.declaresElsewhere, f.settingsNear
+	options.FilesDeclaring, options.Settings = f.filesDeclaring, f.settingsNear
 	f.Reader = deployer.NewReader(options)
 	charts.mayFillIn = f.MayFillIn
 	if err := f.run(); err != nil {

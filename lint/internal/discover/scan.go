@@ -26,6 +26,8 @@ import (
 type scan struct {
 	// files may declare releases, and sources may hold Flux's sources.
 	files, sources []model.File
+	// projects may hold the projects of Argo CD.
+	projects []model.File
 	// modules holds all files of Terraform, gitRepos may hold those of Fleet, and inflating are kustomizations with helmCharts.
 	modules, gitRepos, inflating []model.File
 	// foreign may declare deployments that no reader follows.
@@ -133,6 +135,9 @@ func (s *scan) add(file model.File, inChart string) {
 	if !isTerraforms(file.Path) && foreign.MayDeclare(file) {
 		s.foreign = append(s.foreign, file)
 	}
+	if deployer.Mentions(file.Data, argo.Project) {
+		s.projects = append(s.projects, file)
+	}
 	if deployer.Mentions(file.Data, fleet.GitRepo) {
 		s.gitRepos = append(s.gitRepos, file)
 	}
@@ -229,13 +234,20 @@ func (s *scan) isAppliedByHand(file string) bool {
 		!slices.ContainsFunc(s.files, func(other model.File) bool { return slices.Contains(s.listedBy[other.Path], folder) })
 }
 
-// declaresElsewhere reports whether any file of the repository around a path has an object of some kind and name.
-func (f *finder) declaresElsewhere(near, kind, name string) bool {
-	root := f.Files.Display(f.Files.RepositoryOf(path.Dir(near)).Root)
-	return slices.ContainsFunc(f.scanFolder(root).files, func(file model.File) bool {
+// filesDeclaring returns the files of the repository around a path that have one of a tool's objects.
+func (f *finder) filesDeclaring(near, kind, name string) (paths []string) {
+	s := f.scanFolder(f.Files.Display(f.Files.RepositoryOf(path.Dir(near)).Root))
+	files := s.files
+	if kind == argo.Project.Name {
+		files = s.projects
+	}
+	for _, file := range files {
 		objects, _ := f.ObjectsOf(file)
-		return slices.ContainsFunc(objects, func(o deployer.Object) bool { return o.Kind == kind && o.Name == name })
-	})
+		if slices.ContainsFunc(objects, func(o deployer.Object) bool { return o.Kind == kind && o.Name == name }) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // settingsNear returns the files of the repository around a path that may configure a tool.

@@ -13,7 +13,8 @@ type Fault struct {
 	// Kind is "chart", "values", "schema", "bad-schema", "kube-version", "syntax", "too-new",
 	// "execution", "required", "fail" or "yaml"; or "too-large", for a release that renders and cannot be stored.
 	// In a deployer's own files it is "declaration", "missing-dependency", "dependency-cycle", "stale-lock" or
-	// "unknown-setting", whose Cause is the field.
+	// "unknown-setting", whose Cause is the field. A change to those adds "pruned-object" and "undeclared-object", whose
+	// Cause is the object, and "forbidden-source", whose Cause is the repository.
 	Kind  string `json:"kind"`
 	Step  Step   `json:"step"`
 	Place Place  `json:"place"`

@@ -35,6 +35,12 @@ const (
 	// FaultMissingDependency and FaultDependencyCycle keep a deployer waiting for ever.
 	FaultMissingDependency FaultKind = "missing-dependency"
 	FaultDependencyCycle   FaultKind = "dependency-cycle"
+	// FaultPrunedObject and FaultUndeclaredObject are an object that a deployer needs, and that a change takes out of
+	// the repository. The deployer deletes the first, and leaves the second in the cluster.
+	FaultPrunedObject     FaultKind = "pruned-object"
+	FaultUndeclaredObject FaultKind = "undeclared-object"
+	// FaultForbiddenSource is a repository that a change takes off the sourceRepos of an Application's project.
+	FaultForbiddenSource FaultKind = "forbidden-source"
 )
 
 // Deliberate reports whether the chart's author meant the chart to stop.

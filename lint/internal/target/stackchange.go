@@ -36,6 +36,8 @@ func (c *comparison) narrowStack(t *Target) bool {
 	change.narrowReport()
 	change.addBase()
 	change.checkNeeds()
+	change.checkReferences()
+	change.checkVersions()
 	change.checkPins()
 	t.Before = change.jobBefore()
 	return isRepeated || len(change.isChecked)+len(t.Job.Flaws)+len(t.Skipped) > 0
@@ -150,7 +152,7 @@ func (c *stackChange) narrowReport() {
 	t := c.now
 	isOld := map[model.Skipped]bool{}
 	for _, skipped := range c.old.Skipped {
-		isOld[skipped] = !c.isRepeated
+		isOld[skipped] = !c.isRepeated && c.old.visibility.Unmodelled[skipped.Reason] == t.visibility.Unmodelled[skipped.Reason]
 	}
 	isListed := map[model.ReleaseKey]bool{}
 	for i := range t.Releases {

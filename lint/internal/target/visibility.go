@@ -1,6 +1,7 @@
 package target
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -98,6 +99,24 @@ func (c *stackChange) checkPins() {
 			c.now.leaveIncomplete("%q takes its manifests from another git revision now, and only those that are here were checked", release.Name)
 		} else if !release.IsPlain() && release.Chart == c.old.Job.Releases[at].Chart && !c.hasChangedChart(release.Chart) {
 			c.now.leaveIncomplete("release %q takes its chart from another git revision now, and only %s as it is here was checked", release.Name, release.Chart)
+		}
+	}
+}
+
+// checkVersions names each release whose chart changes under the same version, if its tool then keeps the old files.
+func (c *stackChange) checkVersions() {
+	for _, release := range c.now.Releases {
+		if release.GatingVersion == "" || release.Index < 0 || !c.isChanged[release.Key] {
+			continue
+		}
+		chart := c.now.Job.Releases[release.Index].Chart
+		keepsVersion := slices.ContainsFunc(c.old.Releases, func(old Release) bool {
+			return old.Key == release.Key && old.GatingVersion == release.GatingVersion && old.Index >= 0 && c.old.Job.Releases[old.Index].Chart == chart
+		})
+		if keepsVersion && c.hasChangedChart(chart) {
+			c.now.Skipped = append(c.now.Skipped, model.Skipped{Chart: release.Location.File, Code: model.SkipUpgrade, Reason: fmt.Sprintf(
+				"release %q: %s changes and keeps the version %s, so Flux does not deploy that change yet; raise the version, or set reconcileStrategy: Revision",
+				release.Name, chart, release.GatingVersion)})
 		}
 	}
 }

@@ -79,6 +79,7 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 	if named := cmp.Or(spec.Destination.Name, spec.Destination.Server); named != "" && named != "in-cluster" && !strings.HasPrefix(named, "https://kubernetes.default.svc") {
 		start.Cluster = strings.TrimPrefix(named, "https://")
 	}
+	r.referToProject(start, o)
 	if !spec.Hydrator.Source.IsZero() {
 		spec.Sources = []yaml.Node{spec.Hydrator.Source}
 	} else if len(spec.Sources) == 0 {
@@ -89,6 +90,8 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 		if err := deployer.Decode(o.File, &spec.Sources[i], s); err != nil {
 			return err
 		}
+		use := repositoryUse{start, deployer.Permission{Subject: start.Title, Project: spec.Project, Repository: s.RepoURL, At: o.At(s.get("repoURL").Root)}}
+		r.repositories = append(r.repositories, use)
 		// A source with only a ref lends its files to the others.
 		if s.Ref != "" && s.Path == "" && s.Chart == "" {
 			continue
@@ -112,6 +115,7 @@ func (r *reader) readApplication(o deployer.Object, start, end *deployer.Release
 			d.FedBy(r.pathsIn(o)...)
 			r.Fail(d, err)
 		}
+		r.useDependencies(use, s.folder)
 		d.Declares = r.readChildren(objects, start, end) && d.HasChart()
 	}
 	return nil

@@ -23,11 +23,13 @@ type reader struct {
 	seen map[string]deployer.Object
 	// projects holds the name of each release's project.
 	projects map[*deployer.Release]string
+	// repositories holds the sources of all Applications.
+	repositories []repositoryUse
 }
 
 // Read reads the Applications and ApplicationSets among some objects, and all that they lead to.
 func Read(t *deployer.Tree, objects []deployer.Object) {
-	r := &reader{t, map[string]deployer.Object{}, map[*deployer.Release]string{}}
+	r := &reader{Tree: t, seen: map[string]deployer.Object{}, projects: map[*deployer.Release]string{}}
 	t.Know(objects)
 	r.audit(&deployer.Release{}, objects)
 	for _, o := range objects {
@@ -38,6 +40,7 @@ func Read(t *deployer.Tree, objects []deployer.Object) {
 		}
 	}
 	r.addProjects()
+	r.addPermissions()
 	// Later waves wait for an Application only if Argo CD was given a health check for that kind.
 	if t.Mentions("resource.customizations.health.argoproj.io_Application") || t.Mentions("argoproj.io/Application:") {
 		for _, d := range t.Releases {
@@ -104,6 +107,9 @@ func (r *reader) readChildren(objects []deployer.Object, start, end *deployer.Re
 	r.audit(start, objects)
 	byWave := map[int][]deployer.Object{}
 	for _, o := range objects {
+		if isPrunable(o) {
+			r.SetOwners(o, start.Owners)
+		}
 		if o.IsAny(Kinds...) {
 			wave := r.waveOf(o)
 			byWave[wave] = append(byWave[wave], o)
@@ -126,13 +132,17 @@ func (r *reader) readChildren(objects []deployer.Object, start, end *deployer.Re
 
 // ownerOf says what becomes of the objects of an Application, or of the Applications of a set, when they are no longer declared.
 func ownerOf(o deployer.Object) model.Owner {
-	own := strings.Split(o.Get("metadata", "annotations", annotationPrefix+"sync-options").Value, ",")
-	isPrunable := yamlpos.Field(optionsOf(own), "Prune").IsZero()
 	if applicationSet.Has(o) {
-		return model.Owner{Prunes: !slices.Contains([]string{"create-only", "create-update"}, o.Get("spec", "syncPolicy", "applicationsSync").Value), Cascades: isPrunable}
+		return model.Owner{Prunes: !slices.Contains([]string{"create-only", "create-update"}, o.Get("spec", "syncPolicy", "applicationsSync").Value), Cascades: isPrunable(o)}
 	}
 	hasFinalizer := slices.ContainsFunc(yamlpos.Scalars(o.Get("metadata", "finalizers")), func(name string) bool { return strings.HasPrefix(name, finalizer) })
-	return model.Owner{Prunes: deployer.Setting(o.Get("spec", "syncPolicy", "automated", "prune")) == "true", Cascades: hasFinalizer && isPrunable}
+	return model.Owner{Prunes: deployer.Setting(o.Get("spec", "syncPolicy", "automated", "prune")) == "true", Cascades: hasFinalizer && isPrunable(o)}
+}
+
+// isPrunable reports whether an object lacks the sync option that keeps Argo CD from deleting it.
+func isPrunable(o deployer.Object) bool {
+	own := strings.Split(o.Get("metadata", "annotations", annotationPrefix+"sync-options").Value, ",")
+	return yamlpos.Field(optionsOf(own), "Prune").IsZero()
 }
 
 // finalizer has Argo CD delete an Application's objects with it.

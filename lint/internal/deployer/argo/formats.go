@@ -11,6 +11,9 @@ var (
 	Kinds          = []deployer.Kind{application, applicationSet}
 )
 
+// Project is the kind that says what Applications may deploy.
+var Project = deployer.Kind{Group: group, Name: "AppProject"}
+
 // Formats accounts for the fields, options and annotations that the reader and the timeline look at.
 var Formats = []*deployer.Format{applicationFormat, setFormat, projectFormat, optionFormat, annotationFormat}
 
@@ -54,12 +57,12 @@ var setFormat = &deployer.Format{
 }
 
 var projectFormat = &deployer.Format{
-	Kind:     deployer.Kind{Group: group, Name: "AppProject"},
-	Followed: "clusterResource{Whitelist,Blacklist}.{group,kind,name} namespaceResource{Whitelist,Blacklist}.{group,kind}",
+	Kind:     Project,
+	Followed: "sourceRepos clusterResource{Whitelist,Blacklist}.{group,kind,name} namespaceResource{Whitelist,Blacklist}.{group,kind}",
 	NoEffect: "description orphanedResources roles syncWindows signatureKeys sourceIntegrity",
 	NotModelled: map[string]string{
-		"{destinations,sourceRepos,sourceNamespaces,permitOnlyProjectScopedClusters}": asAllowed,
-		"destinationServiceAccounts": "the accounts are taken to have all rights",
+		"{destinations,sourceNamespaces,permitOnlyProjectScopedClusters}": asAllowed,
+		"destinationServiceAccounts":                                      "the accounts are taken to have all rights",
 	},
 }
 

@@ -81,17 +81,17 @@ func optionsOf(options []string) *yaml.Node {
 
 // audit holds some objects against Argo CD's formats. Applications and sets are audited when they are read.
 func (r *reader) audit(by *deployer.Release, objects []deployer.Object) {
-	r.AuditKinds(objects, application, applicationSet, projectFormat.Kind)
+	r.AuditKinds(objects, application, applicationSet, Project)
 	for _, o := range objects {
 		annotations := o.Get("metadata", "annotations")
-		if !projectFormat.Kind.Has(o) && !slices.ContainsFunc(annotations.Content, func(key *yaml.Node) bool { return strings.HasPrefix(key.Value, annotationPrefix) }) {
+		if !Project.Has(o) && !slices.ContainsFunc(annotations.Content, func(key *yaml.Node) bool { return strings.HasPrefix(key.Value, annotationPrefix) }) {
 			continue
 		}
 		own := by.Mark()
 		own.At, own.Title = o.At(o.Root), o.Title()
 		own.AccountOptions(annotationFormat, annotationPrefix, annotations)
 		own.AccountOptions(optionFormat, "", optionsOf(strings.Split(yamlpos.Field(annotations, annotationPrefix+"sync-options").Value, ",")))
-		if projectFormat.Kind.Has(o) {
+		if Project.Has(o) {
 			r.Audit(own, projectFormat, o)
 		}
 		if own.NotModelled != by.NotModelled {
@@ -107,7 +107,7 @@ func (r *reader) addProjects() {
 		if !hasProject {
 			continue
 		}
-		project, found := r.Find(&deployer.Release{}, projectFormat.Kind.Name, "", name)
+		project, found := r.Find(&deployer.Release{}, Project.Name, "", name)
 		// A global project adds what it allows to others.
 		if !found || r.isConfigured(d.At.File, "globalProjects") {
 			continue

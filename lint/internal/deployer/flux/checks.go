@@ -42,7 +42,7 @@ func (r *reader) audit(d *deployer.Release, objects []deployer.Object) {
 		at := slices.IndexFunc(Formats, func(format *deployer.Format) bool { return format.Kind.Has(o) })
 		if at >= 0 && !o.IsImplied && !o.IsAny(HelmRelease, Kustomization, resourceSet) {
 			own := r.Add(d.Mark())
-			own.At, own.Title = o.At(o.Root), o.Title()
+			own.At, own.Title, own.References, own.Owners = o.At(o.Root), o.Title(), referencesOf(o), nil
 			r.Audit(own, Formats[at], o)
 		}
 	}

@@ -60,6 +60,7 @@ func (r *reader) queueRelease(o deployer.Object, above *deployer.Release, unknow
 	}
 	r.declared[key], r.releases = declaration{d, o}, append(r.releases, queuedRelease{d, o, unknown})
 	d.Cluster, d.Needs = cmp.Or(clusterOf(o), above.Cluster), r.needsOf(o)
+	d.References = referencesOf(o)
 	d.OwnedBy(above.Owners, model.Owner{Prunes: true, Cascades: isFinalized(o)})
 	return r.Add(d)
 }
@@ -128,7 +129,7 @@ func (r *reader) readRendered(d *deployer.Release) {
 		r.Unknown(d, "the releases that its chart may declare, since the chart does not fully render")
 	}
 	objects = withSyncObjects(objects)
-	r.Know(objects)
+	r.know(objects, d.Owners)
 	for _, o := range objects {
 		if HelmRelease.Has(o) {
 			if child := r.queueRelease(o, d, nil); child != nil {
@@ -188,6 +189,9 @@ func (r *reader) useChart(d *deployer.Release, o deployer.Object, spec helmRelea
 	case source.Kind == "GitRepository" || source.Kind == "Bucket":
 		found := r.sourceOf(d, o, source)
 		root, d.Pin = r.UseChartInGit(d, chart.Chart, source.Name, found.url), found.pin
+		if chart.Strategy != "Revision" && d.Pin == "" {
+			d.GatingVersion = r.VersionOfChart(d)
+		}
 	default:
 		repository, err := r.findSource(d, o, source)
 		if err != nil {

@@ -91,9 +91,13 @@ func (k *kustomization) method() model.Method {
 
 // isFinalized reports whether Flux cleans up after one of its objects when that leaves the repository.
 func isFinalized(o deployer.Object) bool {
+	return deployer.Setting(o.Get("spec", "suspend")) != "true" && isPrunable(o)
+}
+
+// isPrunable reports whether an object lacks the mark that keeps Flux from deleting it.
+func isPrunable(o deployer.Object) bool {
 	const prune = annotationPrefix + "prune"
-	return deployer.Setting(o.Get("spec", "suspend")) != "true" &&
-		o.Get("metadata", "annotations", prune).Value != "disabled" && o.Get("metadata", "labels", prune).Value != "disabled"
+	return o.Get("metadata", "annotations", prune).Value != "disabled" && o.Get("metadata", "labels", prune).Value != "disabled"
 }
 
 // clusterOf names the cluster to which an object sends what it deploys, if that is not its own.
@@ -148,6 +152,7 @@ func (r *reader) readKustomization(k *kustomization) {
 		r.readResourceSet(k)
 		return
 	}
+	k.start.References = referencesOf(k.Object)
 	source := r.sourceOf(k.start, k.Object, k.spec.SourceRef)
 	r.checkSource(k.start, k.Object, k.Get("spec", "sourceRef"))
 	folder := r.folderIn(source, k.start, k.spec.Path)
@@ -185,7 +190,7 @@ func (r *reader) readKustomization(k *kustomization) {
 	}
 	objects = withSyncObjects(objects)
 	r.checkObjects(k, objects)
-	r.Know(objects)
+	r.know(objects, k.start.Owners)
 	r.apply(k, objects, unknown)
 }
 
