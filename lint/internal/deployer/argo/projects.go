@@ -55,8 +55,10 @@ func (r *reader) addPermissions() {
 		if !found || use.Repository == "" || strings.Contains(use.Repository, model.UnknownText) {
 			continue
 		}
-		use.IsListed = allowsRepository(yamlpos.Scalars(project.Get("spec", "sourceRepos")), use.Repository)
-		if !use.IsListed && !use.IsOfDependency {
+		patterns := yamlpos.Scalars(project.Get("spec", "sourceRepos"))
+		use.IsListed = allowsRepository(patterns, use.Repository)
+		// A project without the field gets all of its repositories in those other ways.
+		if len(patterns) > 0 && !use.IsListed && !use.IsOfDependency {
 			use.application.Note("the sourceRepos of its project %q do not allow one of its repositories; a Secret of the cluster or a global project is taken to add it", use.Project)
 		}
 		if !r.isConfigured(use.application.At.File, "globalProjects") {
