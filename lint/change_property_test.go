@@ -130,7 +130,12 @@ func compareWithWholeRuns(t *testing.T, before *Report, mutation, name, text str
 			t.Errorf("%v is not reported", fault)
 		}
 	}
-	if len(found) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(found)), func(fault [3]string) bool { return now[fault] && !old[fault] }) {
+	// A whole run takes the values of a ConfigMap that has gone for unseen. Only the base shows that the change has lost them.
+	lacksValues := func(r *Report) bool {
+		return slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Code == "unknown-values" })
+	}
+	losesValues := lacksValues(after) && !lacksValues(before)
+	if len(found) > 0 && !losesValues && !slices.ContainsFunc(slices.Collect(maps.Keys(found)), func(fault [3]string) bool { return now[fault] && !old[fault] }) {
 		t.Errorf("nothing of %v is new", found)
 	}
 	isUnused := strings.HasSuffix(name, ".md") || strings.HasPrefix(name, "src/") || strings.HasPrefix(name, "notes/")

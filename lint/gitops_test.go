@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,4 +67,20 @@ func TestObjectsBesideAnApplicationMayBeItsOwnToo(t *testing.T) {
 	report, err := runIn(t, Request{})
 	testfiles.Must(t, err)
 	want(t, len(report.Findings), "0")
+}
+
+func TestHelmfileLeavesServerSideApplyToHelm(t *testing.T) {
+	t.Parallel()
+	for setting, isRefused := range map[string]bool{"": true, ", serverSide: false": false} {
+		t.Run(setting, func(t *testing.T) {
+			t.Parallel()
+			testfiles.Make(t, testfiles.Files{
+				"helmfile.yaml": "releases: [{name: a, chart: ./c" + setting + "}]",
+				"c/Chart.yaml":  chartFile, "c/templates/a.yaml": proxy + "          env: [{name: A, value: a}, {name: A, value: b}]",
+			})
+			report, err := runIn(t, Request{Paths: []string{"helmfile.yaml"}, Helm: []string{"4"}})
+			testfiles.Must(t, err)
+			testfiles.Equal(t, isRefused, slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Rule == "compat/repeated-item" && f.Severity == Error }))
+		})
+	}
 }

@@ -385,7 +385,9 @@ func TestADiffShowsTheChangeOfADeployedChartOnce(t *testing.T) {
 			change(t, testfiles.Files{
 				"c/Chart.yaml": chartFile, "c/values.yaml": "enabled: " + c.defaults, "c/templates/a.yaml": always("old"), "c/templates/b.yaml": optional("old"),
 				"shop.yaml": helmRelease("shop", "c", "  values: {enabled: "+c.values+"}"),
-			}, testfiles.Files{"c/templates/a.yaml": always("new"), "c/templates/b.yaml": optional("new")})
+			}, testfiles.Files{
+				"c/Chart.yaml": strings.Replace(chartFile, "1.0.0", "1.0.1", 1), "c/templates/a.yaml": always("new"), "c/templates/b.yaml": optional("new"),
+			})
 			testfiles.Equal(t, slices.Sorted(slices.Values(c.want)), slices.Sorted(slices.Values(sectionsOf(t, Request{Paths: c.paths}))))
 		})
 	}

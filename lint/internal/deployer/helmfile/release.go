@@ -135,11 +135,15 @@ func (d *release) declare(entry yamlpos.Source) (err error) {
 	return err
 }
 
-// flag returns "true" if the arguments that helmfile passes on to Helm have the flag for a key.
+// flag returns "true" if the arguments that helmfile passes on to Helm have the flag for a key. Otherwise it returns
+// nothing, which leaves the choice to Helm.
 func (d *release) flag(key string) string {
-	return strconv.FormatBool(slices.ContainsFunc(d.arguments(), func(argument yamlpos.Source) bool {
+	if slices.ContainsFunc(d.arguments(), func(argument yamlpos.Source) bool {
 		return strings.EqualFold(strings.ReplaceAll(argument.Root.Value, "-", ""), strings.ReplaceAll(key, "-", ""))
-	}))
+	}) {
+		return "true"
+	}
+	return ""
 }
 
 func (d *release) arguments() []yamlpos.Source {
