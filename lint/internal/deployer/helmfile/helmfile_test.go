@@ -28,6 +28,11 @@ func TestHelmfile(t *testing.T) {
 			Texts:    with("", "values:\n  - env/*.yaml\n  - a: 1\n    b: 2\n  - c: 3"),
 			Releases: []string{"env/prod.yaml:1(from: env) 0.yaml:7(a: 1 b: 2) 0.yaml:9(c: 3) set"},
 		},
+		"the file's namespace reaches only files of values": {
+			Files:    testfiles.Files{"v.yaml.gotmpl": "file: {{ .Release.Namespace }}"},
+			Texts:    with("namespace: shared", "namespace: own\n  values: [v.yaml.gotmpl]\n  setTemplate: [{name: field, value: '{{ .Release.Namespace }}'}]"),
+			Releases: []string{"(file: shared) set=[field=own]"},
+		},
 		"a pattern for several files": {
 			Files: testfiles.Files{"env/test.yaml": "a: b"}, Texts: with("", "values: [env/*.yaml]"), Err: "matches several files",
 		},

@@ -161,11 +161,6 @@ func (d *release) resolveNames() error {
 	for key, target := range targets {
 		*target = d.own.text(key)
 	}
-	// The file's own namespace wins over the release's, but templates get it only if the release has none.
-	if d.state.text("namespace") != "" && d.about.Namespace == "" {
-		d.about.Namespace = d.state.text("namespace")
-		delete(targets, "namespace")
-	}
 	for key := range labels {
 		d.about.Labels[key] = labels.text(key)
 	}
@@ -185,6 +180,14 @@ func (d *release) resolveNames() error {
 		}
 	}
 	return errors.New("its templates refer to each other without end")
+}
+
+// overridden returns the release as its files of values see it. The state file's own namespace wins over the release's,
+// but only after the templates in the release's fields have run.
+func (d *release) overridden() *releaseData {
+	about := d.about
+	about.Namespace = cmp.Or(d.state.text("namespace"), about.Namespace)
+	return &about
 }
 
 // fill runs a text of the release as a template.
@@ -224,7 +227,7 @@ func (d *release) decideIfInstalled() error {
 // isSelected reports whether the release has all labels of one of the selectors under which its file is listed.
 func (d *release) isSelected() bool {
 	labels := maps.Clone(d.about.Labels)
-	labels["name"], labels["namespace"], labels["chart"] = d.about.Name, d.about.Namespace, path.Base(d.about.Chart)
+	labels["name"], labels["namespace"], labels["chart"] = d.about.Name, d.overridden().Namespace, path.Base(d.about.Chart)
 	return len(d.state.scope.selectors) == 0 || slices.ContainsFunc(d.state.scope.selectors, func(selector string) bool {
 		return !slices.ContainsFunc(strings.Split(selector, ","), func(term string) bool {
 			key, value, _ := strings.Cut(strings.TrimSpace(term), "=")

@@ -94,7 +94,7 @@ func (d *release) filesOf(key string) ([]model.File, error) {
 		case len(d.state.Glob(d.Release, d.state.resolve(name))) > 1:
 			err = fmt.Errorf("%s matches several files, and helmfile takes only one for each entry of a release's %s", name, key)
 		default:
-			files, usesUnknown, err = d.state.readMatching(d.Release, name, data)
+			files, usesUnknown, err = d.state.readMatching(d.Release, name, d.state.data(d.overridden()))
 		}
 		if usesUnknown {
 			d.LackValues("what %s takes from commands, the environment or secrets", cmp.Or(name, key))

@@ -125,6 +125,8 @@ selectors, conditions and arguments:
       - {name: web, chart: ./echo, labels: {tier: web}, values: [{size: {{ .Values.size }}}], inherit: [{template: always}], installed: false}
       - {name: old, chart: ./echo, labels: {tier: web}}
       - {name: cache, chart: ./echo, labels: {tier: web}, condition: cache.enabled}
-      - {name: db, chart: ./echo, namespace: own, valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
-      - {name: bare, chart: ./echo, labels: {tier: web}, valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
+      - {name: db, chart: ./echo, namespace: own, values: [file.yaml.gotmpl], valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
+      - {name: bare, chart: ./echo, labels: {tier: web}, values: [file.yaml.gotmpl], valuesTemplate: [{where: "{{`{{ .Release.Namespace }}`}}"}]}
       - {name: other, chart: ./echo}
+  file.yaml.gotmpl: |
+    file: "{{ .Release.Namespace }}"
