@@ -124,7 +124,9 @@ func (c *collector) addLatent(latent explore.Latent) *merged {
 	r, f := latent.Result, latent.Finding
 	m := c.byIdentity[f.Identity]
 	if m == nil || c.isAtAnotherLine(r, f) {
-		m = &merged{isFurther: m != nil, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
+		isFurther := m != nil
+		m = newLatent(r, f)
+		m.isFurther = isFurther
 		c.findings = append(c.findings, m)
 	}
 	m.result, m.partial, m.Finding, m.excuse = r, latent.Partial, f, excuseIf(latent.IsMinor, model.UnusualInput)
@@ -134,21 +136,22 @@ func (c *collector) addLatent(latent explore.Latent) *merged {
 
 // addRejected enters a finding of an explored case that is only listed as dropped.
 func (c *collector) addRejected(rejection explore.Rejection) {
-	r := rejection.Result
-	c.rejected = append(c.rejected, &merged{
-		Finding: rejection.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
-		excuse: rejection.Excuse, excuseDetail: rejection.Detail,
-	})
+	m := newLatent(rejection.Result, rejection.Finding)
+	m.excuse, m.excuseDetail = rejection.Excuse, rejection.Detail
+	c.rejected = append(c.rejected, m)
+}
+
+// newLatent returns a finding that only one explored case has shown.
+func newLatent(r *evaluate.Result, f evaluate.Finding) *merged {
+	return &merged{Finding: f, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}}
 }
 
 // addForLongName enters the finding of a long release name. It hides no finding that values bring about.
 func (c *collector) addForLongName(latent explore.Latent, others []evaluate.Finding) {
-	r := latent.Result
-	c.findings = append(c.findings, &merged{
-		Finding: latent.Finding, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube},
-		excuse: excuseIf(latent.IsMinor, model.UnusualInput), longestName: latent.LongestName,
-		others: slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object }),
-	})
+	m := newLatent(latent.Result, latent.Finding)
+	m.excuse, m.longestName = excuseIf(latent.IsMinor, model.UnusualInput), latent.LongestName
+	m.others = slices.DeleteFunc(others, func(other evaluate.Finding) bool { return other.Object == latent.Finding.Object })
+	c.findings = append(c.findings, m)
 }
 
 // addRelated enters a finding as another object of one that has the same cause. It never gets a finding of its own.

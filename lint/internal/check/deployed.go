@@ -74,10 +74,11 @@ func (s *session) versionsWith(m *merged) (ranges []string, causes []model.Cause
 		found := r.Find(m.Identity)
 		return found == nil || found.Severity != m.Severity
 	})
-	if err == nil && len(results) < len(s.helms) && !whole.Concurrent {
+	versionsDiffer := err == nil && len(results) < len(s.helms)
+	if versionsDiffer && !whole.Concurrent {
 		return s.allVersionsWith(m)
 	}
-	if err == nil && len(results) < len(s.helms) && m.Severity != model.Note {
+	if versionsDiffer && m.Severity != model.Note {
 		narrow := *m
 		if narrow.result, err = s.Evaluate(whole.Narrow(m.result.StepsBehind(m.Finding)), m.result.Helm); err != nil {
 			return nil, nil, err

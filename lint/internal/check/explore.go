@@ -7,7 +7,6 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/explore"
-	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/review"
 )
@@ -124,10 +123,10 @@ func (p *exploringPass) tryLongNames() error {
 func (p *exploringPass) trySecondRelease() error {
 	r, found, err := p.explorer.TrySecondRelease()
 	if len(found) > 0 {
-		p.found.findings = append(p.found.findings, &merged{
-			Finding: found[0], excuse: model.SecondRelease, result: r, latent: true, valueSets: []string{r.Case.ValueSet}, kubes: []kube.Version{r.Case.Kube}, others: found[1:],
-			preface: "the chart names most objects after the release, yet if it is installed twice in a namespace, ",
-		})
+		m := newLatent(r, found[0])
+		m.excuse, m.others = model.SecondRelease, found[1:]
+		m.preface = "the chart names most objects after the release, yet if it is installed twice in a namespace, "
+		p.found.findings = append(p.found.findings, m)
 	}
 	return err
 }

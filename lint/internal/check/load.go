@@ -110,8 +110,11 @@ func (l *loader) fill(loaded *loadedChart, open func() (workspace.Workspace, err
 
 // load reads a release's chart once. Its error is a limit or a file that cannot be read.
 func (l *loader) load(release model.Release) (evaluate.Chart, error) {
-	l.loadAll([]model.Release{release})
-	loaded := l.charts[l.keyOf(release)]
+	key := l.keyOf(release)
+	if l.charts[key] == nil {
+		l.loadAll([]model.Release{release})
+	}
+	loaded := l.charts[key]
 	for _, skipped := range loaded.notes.Skipped {
 		l.result.AddSkipped(skipped)
 	}

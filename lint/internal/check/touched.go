@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pmezard/go-difflib/difflib"
+
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
-	"github.com/pmezard/go-difflib/difflib"
 )
 
 // This file finds the lines of a chart's templates that a change touches, and those of them that no render has reached.

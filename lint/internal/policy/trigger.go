@@ -89,7 +89,10 @@ func (t trigger) holdsBelow(value ast.Value, path []literal) bool {
 	if path[0].Value == podPart {
 		return slices.ContainsFunc(podPaths, func(steps ast.Ref) bool {
 			pod, err := value.Find(steps)
-			return err == nil && t.holdsBelow(pod, path[1:]) || err != nil && t.holdsBelow(ast.Null{}, path[1:])
+			if err != nil {
+				pod = ast.Null{}
+			}
+			return t.holdsBelow(pod, path[1:])
 		})
 	}
 	isAny := path[0].Value == anyItem
