@@ -17,8 +17,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/chartguard/chartguard/cmd/chartguard/internal/hugepages" // It acts before main.
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/output"
-	_ "github.com/chartguard/chartguard/cmd/chartguard/internal/relaxgc" // It acts before main.
+	"github.com/chartguard/chartguard/cmd/chartguard/internal/relaxgc"
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/spawn"
 	"github.com/chartguard/chartguard/cmd/chartguard/internal/worker"
 	"github.com/chartguard/chartguard/lint"
@@ -44,6 +45,7 @@ func main() {
 	if len(os.Args) == 2 && os.Args[1] == spawn.WorkerArgument {
 		os.Exit(exitStatus(os.Stderr, worker.Serve(lint.Work)))
 	}
+	relaxgc.UntilFirstCollection()
 	os.Exit(run())
 }
 

@@ -26,6 +26,7 @@ report contains {
 	some index, rule in item.body.rules
 	some at, written in rule.resources
 	not written in resources
+	not contains(written, "/")
 	some ending in ["", "s", "es"]
 	meant := concat("", [regex.replace(lower(written), "y$", "ie"), ending])
 	meant in resources
@@ -34,18 +35,21 @@ report contains {
 	regex.match(`^(|apps|batch|policy|autoscaling|.*\.k8s\.io)$`, group)
 }
 
-report contains {
-	"object": item.object,
-	"path": array.concat(path, ["resources", at]),
-	"key": written,
-	"also_latent": true,
-	"message": sprintf("a rule of %s has no effect for %q, since no resource has such a name", [say.name(item.object), written]),
-} if {
+report contains odd_name(item, ["rules", index, "resources", at], written) if {
 	some item in input.objects
 	item.step.declared
-	some path, rule in rules_of(item.body)
+	some index, rule in item.body.rules
 	some at, written in rule.resources
-	regex.match(`["',; ]`, written)
+	is_odd(written)
+}
+
+report contains odd_name(item, ["webhooks", number, "rules", index, "resources", at], written) if {
+	some item in input.objects
+	item.step.declared
+	some number, webhook in item.body.webhooks
+	some index, rule in webhook.rules
+	some at, written in rule.resources
+	is_odd(written)
 }
 
 report contains {
@@ -59,11 +63,8 @@ report contains {
 	some item in input.objects
 	item.step.declared
 	some index, rule in item.body.rules
-	some list, pattern in {"resources": `^(get|list|watch|create|update|patch|delete)$`, "verbs": `^[a-z]+s$`}
-	count(rule[list]) > 0
-	every word in rule[list] {
-		regex.match(pattern, word)
-	}
+	some list in ["resources", "verbs"]
+	holds_other_words(rule, list)
 }
 
 report contains {
@@ -83,6 +84,30 @@ report contains {
 	not "*" in rule.apiGroups
 }
 
+is_odd(name) if regex.match(`["',; ]`, name)
+
+odd_name(item, path, written) := {
+	"object": item.object,
+	"path": path,
+	"key": written,
+	"also_latent": true,
+	"message": sprintf("a rule of %s has no effect for %q, since no resource has such a name", [say.name(item.object), written]),
+}
+
+holds_other_words(rule, "resources") if {
+	count(rule.resources) > 0
+	every word in rule.resources {
+		regex.match(`^(get|list|watch|create|update|patch|delete)$`, word)
+	}
+}
+
+holds_other_words(rule, "verbs") if {
+	count(rule.verbs) > 0
+	every word in rule.verbs {
+		regex.match(`^[a-z]+s$`, word)
+	}
+}
+
 group_meant(written) := "" if written in {"core", "v1"}
 
 else := split(written, "/")[0] if contains(written, "/")
@@ -90,10 +115,6 @@ else := split(written, "/")[0] if contains(written, "/")
 else := concat("", [written, ".k8s.io"]) if {
 	written in {"admissionregistration", "apiextensions", "coordination", "discovery", "metrics", "networking", "storage"}
 }
-
-rules_of(body) := {["rules", index]: rule | some index, rule in body.rules} if body.rules
-
-else := {["webhooks", at, "rules", index]: rule | some at, webhook in body.webhooks; some index, rule in webhook.rules}
 
 resources := {
 	"clusterrolebindings", "clusterroles", "configmaps", "cronjobs", "customresourcedefinitions", "daemonsets", "deployments",

@@ -29,16 +29,17 @@ report contains {
 	item.step.declared
 	template := pod.template(item)
 	some index, volume in template.spec.volumes
+	not volume.name in {mount.name | some container in template.spec.containers; some mount in container.volumeMounts}
+	not volume.name in {mount.name | some container in template.spec.initContainers; some mount in container.volumeMounts}
 	some source, kind in {"secret": "Secret", "configMap": "ConfigMap", "persistentVolumeClaim": "claim"}
 	volume[source]
-	not is_mounted(volume.name, template.spec)
+	not is_device(volume.name, template.spec)
 
 	# An annotation may hand it to a sidecar that is injected.
 	not contains(json.marshal(object.get(template, ["metadata", "annotations"], {})), volume.name)
 }
 
-is_mounted(name, spec) if {
+is_device(name, spec) if {
 	some containers in ["containers", "initContainers"]
-	some mounts in ["volumeMounts", "volumeDevices"]
-	spec[containers][_][mounts][_].name == name
+	spec[containers][_].volumeDevices[_].name == name
 }

@@ -26,6 +26,7 @@ report contains {
 	account.object.kind == "ServiceAccount"
 	account.step.declared
 	account.object.phase == "regular"
+	not account.object.name in named_by_templates
 	not account.object.name in used
 	idle := [item |
 		some item in input.objects
@@ -47,6 +48,9 @@ is_meant_for(name, item) if {
 account_of(item) := object.get(spec, "serviceAccountName", object.get(spec, "serviceAccount", "default")) if {
 	spec := pod.template(item).spec
 }
+
+# Nearly every account is among these, which are quick to tell.
+named_by_templates := {item.body.spec.template.spec.serviceAccountName | some item in input.objects}
 
 used := {account_of(item) | some item in input.objects; item.body.spec} | {account_of(item) | some item in input.other_hooks}
 

@@ -28,7 +28,9 @@ report contains {
 	service.object.kind == "Service"
 	service.step.declared
 	count(service.body.spec.ports) == 1
-	target := object.get(service.body.spec.ports[0], "targetPort", service.body.spec.ports[0].port)
+	some offered in service.body.spec.ports
+	not is_string(object.get(offered, "targetPort", 0))
+	target := object.get(offered, "targetPort", offered.port)
 	is_number(target)
 	not service.body.spec.clusterIP == "None"
 	label := min({[name, value] | some name, value in service.body.spec.selector})

@@ -42,6 +42,7 @@ report contains {
 	some service in input.services
 	some port in service.ports
 	port.target_name != ""
+	service.backends[_].port_protocols[_] != port.protocol
 	declared := [{"object": backend.object, "protocol": backend.port_protocols[i]} |
 		some backend in service.backends
 		some i, name in backend.port_names

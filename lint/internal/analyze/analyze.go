@@ -133,15 +133,19 @@ func refs(items ...*timeline.Item) []facts.Ref {
 	return named
 }
 
-// Objects returns some items with their bodies.
-func Objects(items []*timeline.Item) []facts.Object {
-	objects := make([]facts.Object, 0, len(items))
+// Objects returns some items with their bodies. If isWanted is set, it chooses among them.
+func Objects(items []*timeline.Item, isWanted func(kind string, step facts.Step) bool) []facts.Object {
+	objects := make([]facts.Object, 0, len(items)/2)
 	for _, item := range items {
+		step := item.StepFacts()
+		if isWanted != nil && !isWanted(item.Kind, step) {
+			continue
+		}
 		body := item.Body
 		if item.Phase == timeline.PhaseCRDs {
 			body = item.WithoutSchemas()
 		}
-		objects = append(objects, facts.Object{Object: item.Ref(), Step: item.StepFacts(), Body: body})
+		objects = append(objects, facts.Object{Object: item.Ref(), Step: step, Body: body})
 	}
 	return objects
 }

@@ -13,7 +13,7 @@ import (
 func TestObjectsAreListedApartFromTheFacts(t *testing.T) {
 	laidOut := build(helmver.Newest(3), install(t, service("api"), object("v1", "Secret", "s"+preInstall, "")))
 	expect(t, "objects among the facts", len(Facts(laidOut).Objects), 0)
-	expect(t, "objects", describe(Objects(laidOut.Items()), func(o facts.Object) string { return fmt.Sprint(o.Body["kind"], " ", o.Object.Phase) }), "Secret pre-install; Service regular")
+	expect(t, "objects", describe(Objects(laidOut.Items(), nil), func(o facts.Object) string { return fmt.Sprint(o.Body["kind"], " ", o.Object.Phase) }), "Secret pre-install; Service regular")
 }
 
 func TestWhatTheTimelineMetBecomesFacts(t *testing.T) {

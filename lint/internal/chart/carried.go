@@ -62,6 +62,9 @@ func (l *loader) markCarried(reads model.Reads) (hasComputedName bool) {
 		}
 	}
 	for _, file := range l.walked {
+		if l.isUsed[file.path] {
+			continue
+		}
 		// A library that is packed, or is not at hand, learns the name of a file from the values.
 		top, _, _ := strings.Cut(file.name, "/")
 		mayBeNamed := (hasComputedName || bytes.Contains(defaults, []byte(top))) && !workspace.IsProse(file.name) && !HasValuesName(file.name)

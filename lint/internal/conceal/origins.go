@@ -175,6 +175,7 @@ func isInAny(text string, entries map[string]bool) bool {
 // publicNames are what anyone may list of some objects: their names, a line each, and their namespaces and labels.
 type publicNames struct {
 	names string
+	// whole also gets the answer for each text that has been searched for among the names.
 	whole map[string]bool
 }
 
@@ -194,7 +195,10 @@ func namesOf(written map[*emulator.Output][]*manifest.Object) publicNames {
 
 // has reports whether a text is a word of a name, a namespace or a label.
 func (p publicNames) has(text string) bool {
-	return p.whole[text] || !strings.Contains(text, "\n") && len(secret.Occurrences(p.names, text)) > 0
+	if _, isKnown := p.whole[text]; !isKnown {
+		p.whole[text] = !strings.Contains(text, "\n") && len(secret.Occurrences(p.names, text)) > 0
+	}
+	return p.whole[text]
 }
 
 // isInTheClear reports whether a file without a Secret prints a text as it is.

@@ -95,15 +95,15 @@ func (t functionTable) cacheResults(name string) {
 	t.wrap(name, func(m *machine, arguments []any, inner runner) any {
 		asked := callKey{name: name}
 		copy(asked.arguments[:], arguments)
-		return m.cachedResult(asked, func() any { return inner(m, arguments) })
+		return m.set.library.cachedResult(asked, func() any { return inner(m, arguments) })
 	})
 }
 
-func (m *machine) cachedResult(key any, compute func() any) any {
-	answer, known := m.set.library.results.Load(key)
+func (l *Library) cachedResult(key any, compute func() any) any {
+	answer, known := l.results.Load(key)
 	if !known || reuse.IsOff() {
 		answer = compute()
-		m.set.library.results.Store(key, answer)
+		l.results.Store(key, answer)
 	}
 	return answer
 }

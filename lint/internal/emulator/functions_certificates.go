@@ -81,7 +81,7 @@ func checkedHosts(addresses, hosts any) (joined string) {
 // asked for and names its issuer's key, but signs itself. Ed25519 takes a thousandth of RSA's time. The key of a
 // function WithKey only seeds the one that is returned.
 func (m *machine) generate(request certificateRequest) certificate {
-	return m.cachedResult(request, func() any {
+	return m.set.library.cachedResult(request, func() any {
 		seed := sha256.Sum256([]byte(request.keySeed))
 		key := ed25519.NewKeyFromSeed(seed[:])
 		id := key.Public().(ed25519.PublicKey)[:20]

@@ -49,7 +49,7 @@ func (t functionTable) addEncodings() {
 				return withFloats(document)
 			}
 		}
-		return model.Copy(m.cachedResult(yamlText(a[0].(string)), func() any { return inner(m, a) }))
+		return model.Copy(m.set.library.cachedResult(yamlText(a[0].(string)), func() any { return inner(m, a) }))
 	})
 }
 
@@ -89,7 +89,7 @@ const foldWidth = 80
 
 func toYAML(m *machine, arguments []any, inner runner) any {
 	type valueHash uint64
-	text := m.cachedResult(valueHash(m.hash(arguments[0], 0)), func() any { return inner(m, arguments) }).(string)
+	text := m.set.library.cachedResult(valueHash(m.hash(arguments[0], 0)), func() any { return inner(m, arguments) }).(string)
 	for line := range strings.Lines(text) {
 		if len(line) > foldWidth && strings.Count(strings.TrimLeft(line, " -"), " ") > 1 {
 			if m.has(helmver.YamlUnfolded) {

@@ -26,9 +26,7 @@ func (t functionTable) addOlderBehaviour() {
 	})
 	t.wrap("camelcase", camelcase)
 	t.wrap("semverCompare", func(m *machine, a []any, _ runner) any {
-		type arguments struct{ constraint, version string }
-		asked := arguments{a[0].(string), a[1].(string)}
-		answer := m.cachedResult(asked, func() any { return CompareVersion(asked.constraint, asked.version) }).(VersionMatch)
+		answer := m.set.library.CompareVersion(a[0].(string), a[1].(string))
 		if answer.Err != nil {
 			panic(answer.Err)
 		}
@@ -85,7 +83,12 @@ var (
 )
 
 // CompareVersion is semverCompare, and the test of a chart's kubeVersion.
-func CompareVersion(constraint, version string) VersionMatch {
+func (l *Library) CompareVersion(constraint, version string) VersionMatch {
+	type arguments struct{ constraint, version string }
+	return l.cachedResult(arguments{constraint, version}, func() any { return compareVersion(constraint, version) }).(VersionMatch)
+}
+
+func compareVersion(constraint, version string) VersionMatch {
 	constraints, err := semver.NewConstraint(constraint)
 	if err != nil {
 		return VersionMatch{Err: err}

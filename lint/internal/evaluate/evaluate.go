@@ -112,7 +112,7 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Case: c, Helm: helm, verified: verified, rendering: rendered}
-	r.Cluster, r.Facts = e.gather(c, rendered, helm, e.options.Rules.Reads)
+	r.Cluster, r.Facts = e.gather(c, rendered, helm, false)
 	r.Noted = rendered.noted | r.Cluster.Noted
 	if e.options.Rules.Reads(policy.HelmVersionPart) {
 		r.Noted |= helmver.ExactVersion

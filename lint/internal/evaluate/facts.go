@@ -15,8 +15,9 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-// gather plays a rendered case on a cluster, and collects the rules' input. It may leave out the parts that are not wanted.
-func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted func(part string) bool) (*cluster.State, *facts.Input) {
+// gather plays a rendered case on a cluster, and collects the rules' input. Unless that must be whole, it
+// leaves out what no rule reads.
+func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, mustBeWhole bool) (*cluster.State, *facts.Input) {
 	steps := make([]*timeline.Step, len(r.Steps))
 	for i, step := range r.Steps {
 		steps[i] = step.applied()
@@ -24,13 +25,15 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, wanted f
 	state := e.newState(c, helm)
 	state.Play(steps...)
 	input := analyze.Facts(state)
-	if wanted(policy.ObjectsPart) {
-		input.Objects = analyze.Objects(state.Items())
+	isRead := e.options.Rules.ObjectFilter()
+	if mustBeWhole {
+		isRead = nil
 	}
-	if wanted(policy.OtherHooksPart) {
-		input.OtherHooks = analyze.Objects(state.OtherHooks)
+	input.Objects = analyze.Objects(state.Items(), isRead)
+	if mustBeWhole || e.options.Rules.Reads(policy.OtherHooksPart) {
+		input.OtherHooks = analyze.Objects(state.OtherHooks, nil)
 	}
-	if wanted(policy.ReleasesPart) {
+	if mustBeWhole || e.options.Rules.Reads(policy.ReleasesPart) {
 		input.Releases = releaseFacts(r.Steps, helm)
 	}
 	for _, step := range r.Steps[c.Installed:] {

@@ -49,13 +49,13 @@ func (s *Step) EditObjects(edit func(body map[string]any) (edited map[string]any
 // EvaluateTwins returns the result of a case with a twin in place of each step. Its findings only serve to be compared.
 func (e *Evaluator) EvaluateTwins(c *Case, helm helmver.Version, twins []*Step) (_ *Result, err error) {
 	r := &Result{Case: c, Helm: helm, rendering: &rendering{helm: helm, source: c, Steps: twins}}
-	r.Cluster, r.Facts = e.gather(c, r.rendering, helm, e.options.Rules.Reads)
+	r.Cluster, r.Facts = e.gather(c, r.rendering, helm, false)
 	r.Findings, _, err = e.judge(r, r.Facts, r.Facts)
 	return r, err
 }
 
 // Input returns all that a rule could read of a case with some steps.
 func (e *Evaluator) Input(c *Case, helm helmver.Version, steps []*Step) *facts.Input {
-	_, input := e.gather(c, &rendering{helm: helm, source: c, Steps: steps}, helm, func(string) bool { return true })
+	_, input := e.gather(c, &rendering{helm: helm, source: c, Steps: steps}, helm, true)
 	return input
 }

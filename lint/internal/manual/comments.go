@@ -106,7 +106,7 @@ func (m *Manual) addComments(top *outline.Key, source Source) {
 			continue
 		}
 		for _, inner := range piece {
-			m.words[inner.name] = true
+			m.commentedKeys[inner.name] = true
 		}
 		if pieceDepth < 0 {
 			pieceDepth = l.depth

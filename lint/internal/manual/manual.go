@@ -87,8 +87,9 @@ type Entry struct {
 type Manual struct {
 	entries map[*outline.Key]*Entry
 	tested  func() map[*outline.Key]any
-	// words holds the names that stand as keys in a comment, or anywhere in a README.
-	words map[string]bool
+	// commentedKeys holds the names that stand as keys in a comment, and readmeWords all words of the READMEs.
+	commentedKeys map[string]bool
+	readmeWords   func() map[string]bool
 	// texts are the values files, which may name a choice in a comment.
 	texts []string
 }
@@ -99,7 +100,15 @@ func wordsOf(text string) iter.Seq[string] {
 
 // Read gathers the entries for the keys below top. Earlier sources come first.
 func Read(top *outline.Key, sources []Source) *Manual {
-	m := &Manual{entries: map[*outline.Key]*Entry{}, words: map[string]bool{}}
+	m := &Manual{entries: map[*outline.Key]*Entry{}, commentedKeys: map[string]bool{}}
+	var readmes []string
+	m.readmeWords = sync.OnceValue(func() map[string]bool {
+		words := map[string]bool{}
+		for word := range wordsOf(strings.Join(readmes, "\n")) {
+			words[word] = true
+		}
+		return words
+	})
 	m.tested = sync.OnceValue(func() map[*outline.Key]any {
 		found := map[*outline.Key]any{}
 		for _, source := range sources {
@@ -123,9 +132,7 @@ func Read(top *outline.Key, sources []Source) *Manual {
 		for _, row := range Rows(source.Readme) {
 			m.addRow(own, row)
 		}
-		for name := range wordsOf(source.Readme) {
-			m.words[name] = true
-		}
+		readmes = append(readmes, source.Readme)
 	}
 	return m
 }
@@ -150,15 +157,17 @@ func (m *Manual) Offers(key *outline.Key) bool {
 	for above := key; above != nil; above = above.Parent {
 		isInFreeForm = isInFreeForm || above.IsItem() || m.Of(above).isFreeForm
 	}
-	return m.Offers(key.Parent) && (isInFreeForm || m.words[key.Name] && key.Name != "enabled")
+	return m.Offers(key.Parent) && (isInFreeForm || key.Name != "enabled" && m.hasWord(key.Name))
 }
 
 // Names reports whether the documentation has a word, as it has the choices that it offers for a key.
 func (m *Manual) Names(key *outline.Key, word string) bool {
-	return m.words[word] || slices.Contains(m.Of(key).Choices, any(word)) || slices.ContainsFunc(m.texts, func(text string) bool {
+	return m.hasWord(word) || slices.Contains(m.Of(key).Choices, any(word)) || slices.ContainsFunc(m.texts, func(text string) bool {
 		return slices.ContainsFunc(slices.Collect(wordsOf(text)), func(other string) bool { return strings.EqualFold(other, word) })
 	})
 }
+
+func (m *Manual) hasWord(word string) bool { return m.commentedKeys[word] || m.readmeWords()[word] }
 
 // topObjects are what a template finds at the top of its dot. Below a key they come from a loop that lacks a $.
 var topObjects = []string{"Values", "Release", "Chart", "Capabilities", "Files", "Template"}

@@ -92,7 +92,6 @@ func compile(modules map[string]*ast.Module, strict bool) (*program, error) {
 
 // compileWith is compile for a compiler that has further settings.
 func compileWith(compiler *ast.Compiler, modules map[string]*ast.Module, strict bool) (*program, error) {
-	compiler = compiler.WithCapabilities(capabilities())
 	if strict {
 		var schema any
 		text, err := fs.ReadFile(policies.Files, "input.schema.json")
@@ -104,10 +103,10 @@ func compileWith(compiler *ast.Compiler, modules map[string]*ast.Module, strict 
 		}
 		schemas := ast.NewSchemaSet()
 		schemas.Put(ast.SchemaRootRef, schema)
-		compiler = compiler.WithSchemas(schemas)
+		compiler = compiler.WithCapabilities(capabilities()).WithSchemas(schemas)
 	} else {
 		// Only the stages that are skipped ask for the types of the built-ins, which are slow to set up.
-		compiler = compiler.WithCapabilities(&ast.Capabilities{Features: capabilities().Features}).WithSkipStages(checks...).WithSkipStages(idleStages...)
+		compiler = compiler.WithCapabilities(&ast.Capabilities{Features: ast.Features}).WithSkipStages(checks...).WithSkipStages(idleStages...)
 	}
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, compiler.Errors

@@ -27,6 +27,8 @@ type Engine struct {
 	own      map[string]model.Rule
 	whole    []wholeRule
 	objects  objectCache
+	// readers holds the stepReaders of each facts.Step.
+	readers sync.Map
 	// judged holds the findings for each item or set of objects, by its key. The mutex guards it.
 	judged map[string][]Finding
 	mutex  sync.RWMutex
@@ -42,7 +44,7 @@ type wholeRule struct {
 	// onlyWith, if there are any, are the kinds of which it needs an object in order to report anything.
 	onlyWith []string
 	// trigger is nil for a rule of the user's.
-	trigger func() trigger
+	trigger func() *trigger
 }
 
 // New compiles the user's rules. Its error names the file and the line at fault.
@@ -86,17 +88,25 @@ func (e *Engine) JudgeItems(ctx context.Context, input *facts.Input) ([]Finding,
 		Cluster facts.Cluster `json:"cluster"`
 	}{facts.Helm{ServerSideApply: input.Helm.ServerSideApply}, input.Cluster}
 	prefix := appendKey(make([]byte, 0, 1024), reflect.ValueOf(shared))
-	objects := e.objects.listOf(input.Objects)
+	objects, sharedParts := e.objects.listOf(input.Objects), sync.OnceValue(func() ast.Object { return toAST(reflect.ValueOf(shared)).Value.(ast.Object) })
 	// add judges one item. The function that converts it into a list is called only for a new one.
 	add := func(key []byte, group itemRules, convert func() *ast.Term) error {
-		found, err := e.once(key, func() ([]Finding, error) { return e.judgeItem(ctx, group, reflect.ValueOf(shared), convert()) })
+		found, err := e.once(key, func() ([]Finding, error) { return e.judgeItem(ctx, group, sharedParts(), convert()) })
 		findings = append(findings, found...)
 		return err
 	}
 	for g, group := range e.library.groups {
 		prefix := append(prefix, byte(g))
 		if group.list == ObjectsPart {
-			for object := range objects.ofKinds(group.kinds) {
+			var readers *stepReaders
+			for i := range input.Objects {
+				if !isOfKinds(&input.Objects[i], group.kinds) {
+					continue
+				}
+				if readers = e.readersOf(input.Objects[i].Step, readers); !readers.groups[g] {
+					continue
+				}
+				object := objects.at(i)
 				if err := add(binary.AppendUvarint(prefix, object.number), group, func() *ast.Term { return e.objects.convert(object) }); err != nil {
 					return nil, err
 				}
@@ -131,9 +141,9 @@ func (e *Engine) once(key []byte, judge func() ([]Finding, error)) ([]Finding, e
 }
 
 // judgeItem runs a group of rules on an input that has only the shared parts, and a list of one item.
-func (e *Engine) judgeItem(ctx context.Context, group itemRules, shared reflect.Value, list *ast.Term) (findings []Finding, err error) {
-	input := toAST(shared).Value.(ast.Object)
-	input.Insert(ast.StringTerm(group.list), list)
+func (e *Engine) judgeItem(ctx context.Context, group itemRules, shared ast.Object, list *ast.Term) (findings []Finding, err error) {
+	input := ast.NewObject(ast.Item(ast.StringTerm(group.list), list))
+	shared.Foreach(input.Insert)
 	for _, rule := range group.rules {
 		if !mayReport(rule.trigger, input) || slices.Contains(e.disabled, rule.id) {
 			continue
@@ -152,7 +162,7 @@ func (e *Engine) judgeItem(ctx context.Context, group itemRules, shared reflect.
 }
 
 // mayReport is false if a rule has a trigger, and the input does not meet it.
-func mayReport(trigger func() trigger, input ast.Value) bool {
+func mayReport(trigger func() *trigger, input ast.Value) bool {
 	return trigger == nil || reuse.IsOff() || trigger().holds(input)
 }
 

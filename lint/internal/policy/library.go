@@ -35,7 +35,7 @@ type source struct {
 	describe func() (model.Rule, error)
 	// program is the rule with the helpers that it uses.
 	program func() (*program, error)
-	trigger func() trigger
+	trigger func() *trigger
 }
 
 // itemRules are the rules that judge each item of one list.
@@ -82,7 +82,7 @@ func newSource(name, text string) *source {
 	s := &source{path: name, text: text, each: metadataList(text, "each"), reads: metadataList(text, "reads"), kinds: metadataList(text, "kinds")}
 	if path.Dir(name) != "lib" {
 		s.id = strings.TrimSuffix(name, ".rego")
-		s.trigger = sync.OnceValue(func() trigger { return triggerOf(s.id, text) })
+		s.trigger = sync.OnceValue(func() *trigger { return triggerOf(s.id, text) })
 	}
 	s.module = sync.OnceValues(func() (*ast.Module, error) { return parse(s.path, withoutComments(text), false) })
 	s.describe = sync.OnceValues(func() (model.Rule, error) {

@@ -14,14 +14,16 @@ import (
 // objectCache numbers the distinct objects of all cases, and converts each for Rego once. Cases that render an object
 // alike share its body, and two bodies share the parts that they spell alike, so both are known by their addresses.
 type objectCache struct {
-	mutex   sync.Mutex
-	objects map[objectKey]*knownObject
+	mutex sync.Mutex
+	// objects holds those that have a key, and count is the number of them all.
+	objects map[objectKey][]*knownObject
+	count   uint64
 	maps    map[uintptr]convertedMap
 }
 
+// objectKey has the parts of an object that tell it from nearly all others, and are quick to hash.
 type objectKey struct {
-	ref  facts.Ref
-	step facts.Step
+	id   string
 	body uintptr
 }
 
@@ -44,15 +46,17 @@ type convertedMap struct {
 func (c *objectCache) find(object *facts.Object) *knownObject {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	key := objectKey{object.Object, object.Step, reflect.ValueOf(object.Body).Pointer()}
-	known := c.objects[key]
-	if known == nil {
-		if c.objects == nil {
-			c.objects, c.maps = map[objectKey]*knownObject{}, map[uintptr]convertedMap{}
+	key := objectKey{object.Object.ID, reflect.ValueOf(object.Body).Pointer()}
+	for _, known := range c.objects[key] {
+		if known.ref == object.Object && known.step == object.Step {
+			return known
 		}
-		known = &knownObject{ref: object.Object, step: object.Step, body: object.Body, number: uint64(len(c.objects))}
-		c.objects[key] = known
 	}
+	if c.objects == nil {
+		c.objects, c.maps = map[objectKey][]*knownObject{}, map[uintptr]convertedMap{}
+	}
+	known := &knownObject{ref: object.Object, step: object.Step, body: object.Body, number: c.count}
+	c.objects[key], c.count = append(c.objects[key], known), c.count+1
 	return known
 }
 
@@ -113,15 +117,21 @@ func (c *objectCache) listOf(objects []facts.Object) objectList {
 func (l objectList) ofKinds(kinds []string) iter.Seq[*knownObject] {
 	return func(yield func(*knownObject) bool) {
 		for i := range l.objects {
-			if len(kinds) > 0 && !slices.Contains(kinds, l.objects[i].Object.Kind) {
-				continue
-			}
-			if l.known[i] == nil {
-				l.known[i] = l.cache.find(&l.objects[i])
-			}
-			if !yield(l.known[i]) {
+			if isOfKinds(&l.objects[i], kinds) && !yield(l.at(i)) {
 				return
 			}
 		}
 	}
+}
+
+func (l objectList) at(index int) *knownObject {
+	if l.known[index] == nil {
+		l.known[index] = l.cache.find(&l.objects[index])
+	}
+	return l.known[index]
+}
+
+// isOfKinds is true for any object if no kind is given.
+func isOfKinds(object *facts.Object, kinds []string) bool {
+	return len(kinds) == 0 || slices.Contains(kinds, object.Object.Kind)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/format"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/tester"
+	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"github.com/chartguard/chartguard/policies"
 )
@@ -32,6 +33,22 @@ func regoFiles(t *testing.T) map[string]string {
 	return files
 }
 
+// triggerCheck fails a test if a rule reports on an input that does not meet its trigger.
+type triggerCheck struct{ t *testing.T }
+
+func (triggerCheck) Enabled() bool               { return true }
+func (triggerCheck) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
+
+func (c triggerCheck) TraceEvent(event topdown.Event) {
+	rule, isRule := event.Node.(*ast.Rule)
+	if event.Op != topdown.ExitOp || !isRule || rule.Head.Ref().String() != "report" {
+		return
+	}
+	if id := idOf(rule.Module); !builtIn().find(id).trigger().holds(event.Input().Value) {
+		c.t.Errorf("%s reports on an input that does not meet its trigger: %s", id, event.Input())
+	}
+}
+
 // TestRego does the work of `opa check --strict` and `opa test`.
 func TestRego(t *testing.T) {
 	modules := map[string]*ast.Module{}
@@ -43,7 +60,7 @@ func TestRego(t *testing.T) {
 		modules[name] = module
 	}
 	compiler := ast.NewCompiler().WithStrict(true)
-	results, err := tester.NewRunner().SetCompiler(compiler).SetStore(inmem.New()).SetModules(modules).RunTests(t.Context(), nil)
+	results, err := tester.NewRunner().SetCoverageQueryTracer(triggerCheck{t}).SetCompiler(compiler).SetStore(inmem.New()).SetModules(modules).RunTests(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

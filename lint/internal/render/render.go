@@ -182,7 +182,7 @@ func (r *Rendered) checkKubeVersion() {
 	if version.Suffix != "" && (r.has(helmver.KubeSuffixDropped) || r.has(helmver.ServerSideApply)) {
 		version.Suffix = ""
 	}
-	if match := emulator.CompareVersion(wanted, version.String()); match.Err != nil || !match.Holds(r.has) {
+	if match := r.Prepared.Chart.library.CompareVersion(wanted, version.String()); match.Err != nil || !match.Holds(r.has) {
 		cause := fmt.Sprintf("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, version)
 		location := r.Prepared.Chart.locate(root.paths["Chart.yaml"], "kubeVersion")
 		r.Faults = []Fault{{Kind: model.FaultKubeVersion, Location: location, Cause: cause, Symptom: cause}}

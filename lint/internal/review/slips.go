@@ -61,7 +61,7 @@ func slipsOf(chart *render.Chart, key *outline.Key, isDefault bool, entries, own
 		isLoneRead := !isDefault && words.IsLone(key.Name, name) && !readsAsFallback(key, name)
 		if isLoneDefault := isOwn && words.IsLone(name, key.Name); isLoneRead || isLoneDefault {
 			isInValues := isLoneDefault && words.Compare(key.Name, name) > 0
-			slips = append(slips, Slip{key, name, isInValues, !isInValues && words.Templates[name] == 0 && words.IsOdder(name, key.Name)})
+			slips = append(slips, Slip{key, name, isInValues, !isInValues && !words.IsInTemplates(name) && words.IsOdder(name, key.Name)})
 		}
 	}
 	return slips

@@ -1,11 +1,17 @@
-// Package relaxgc sets the heap up for a short run. The program collects garbage rarely, from before its large dependencies
-// are initialised: two collections there cost an eighth of its start. Go initialises packages
+// Package relaxgc puts the first collection of garbage off past the end of a short run. It acts before the large
+// dependencies are initialised: two collections there cost an eighth of the start. Go initialises packages
 // in the order of their paths once their imports are done, so this one must import nothing large.
 package relaxgc
 
-import "runtime/debug"
+import (
+	"runtime"
+	"runtime/debug"
+)
 
-func init() {
-	useHugePages()
-	debug.SetGCPercent(400)
+// The first collection comes at 4 MiB for each 100 percent.
+func init() { debug.SetGCPercent(1000) }
+
+// UntilFirstCollection has the later ones come more often, so that a long run does not take much memory.
+func UntilFirstCollection() {
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
 }
