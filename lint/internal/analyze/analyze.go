@@ -28,13 +28,12 @@ type analyzer struct {
 	// waits caches blockers, which the search for cycles asks for many times.
 	waits      map[*timeline.Item][]blocker
 	admissions map[*timeline.Item]apiserver.Admission
-	values     map[*timeline.Run][]namedText
 }
 
 func newAnalyzer(t *cluster.State) *analyzer {
 	a := &analyzer{
 		State: t, byPodLabel: map[podLabel][]*timeline.Item{}, selectedBy: map[*timeline.Item][]*timeline.Item{},
-		waits: map[*timeline.Item][]blocker{}, admissions: map[*timeline.Item]apiserver.Admission{}, values: map[*timeline.Run][]namedText{},
+		waits: map[*timeline.Item][]blocker{}, admissions: map[*timeline.Item]apiserver.Admission{},
 		placements: map[*timeline.Item]string{},
 	}
 	for _, item := range t.Workloads() {

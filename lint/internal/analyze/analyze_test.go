@@ -52,14 +52,14 @@ func TestNeeds(t *testing.T) {
 
 func TestWhoShouldSupplyAMissingObject(t *testing.T) {
 	for name, c := range map[string]struct {
-		values               map[string]any
+		values               chartWith
 		chartMade, elsewhere bool
 	}{
-		"the chart":        {map[string]any{}, true, false},
-		"a value names it": {map[string]any{"account": "demo-api"}, false, false},
+		"the chart":        {chartWith{}, true, false},
+		"a value names it": {chartWith{"account": "demo-api"}, false, false},
 	} {
 		step := install(t, deployment("api", "serviceAccountName: demo-api, containers: "+container("")))
-		step.Values = c.values
+		step.Unrendered = c.values
 		need := factsOf(step).Needs[0]
 		expect(t, name, [2]bool{need.ChartMadeName, need.SuppliedElsewhere}, [2]bool{c.chartMade, c.elsewhere})
 	}

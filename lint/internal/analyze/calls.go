@@ -47,8 +47,8 @@ func (a *analyzer) addBrokenCalls(item *timeline.Item) {
 // since it has the port. It returns nil if there is none, or if something may make the other Service or correct the call.
 func (a *analyzer) ownServiceFor(item *timeline.Item, config manifest.Field) *timeline.Item {
 	run, key := item.Run, calledService(config)
-	isGiven := slices.ContainsFunc(a.textsOf(run), func(value namedText) bool { return manifest.HasWord(value.text, key.Name) })
-	if run.Partial || run.Values == nil || isGiven || key.Namespace != run.Release.Namespace {
+	isGiven := func(_, text string) bool { return manifest.HasWord(text, key.Name) }
+	if run.Partial || run.Unrendered == nil || key.Namespace != run.Release.Namespace || run.Unrendered.HasText(isGiven) {
 		return nil
 	}
 	for _, access := range []cluster.Access{
@@ -94,7 +94,7 @@ func (a *analyzer) routeProblem(item *timeline.Item, config manifest.Field) (pro
 		if namesake := a.namesake(item, key); namesake != nil && item.Phase != timeline.PhaseCRDs {
 			return "other-namespace", namesake
 		}
-		if key.Namespace == run.Release.Namespace && !run.Partial && a.isChartMadeName(item, key.Name) {
+		if key.Namespace == run.Release.Namespace && !run.Partial && isChartMadeName(item, key.Name) {
 			return "no-service", nil
 		}
 		if own := a.ownServiceFor(item, config); own != nil {

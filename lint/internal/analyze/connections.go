@@ -73,7 +73,7 @@ func (a *analyzer) connectionNeed(item *timeline.Item, connection script.Connect
 func (a *analyzer) absentNeed(item *timeline.Item, key timeline.ObjectKey) facts.Need {
 	need := facts.Need{
 		Kind: key.Kind, Name: key.Name, State: needAbsent, Provider: refs(a.namesake(item, key)),
-		ChartMadeName: key.Namespace == item.Namespace && a.isChartMadeName(item, key.Name),
+		ChartMadeName: key.Namespace == item.Namespace && isChartMadeName(item, key.Name),
 	}
 	if !need.ChartMadeName && len(need.Provider) == 0 || a.MayHave(key, 0, item.Deadline(), "create", "apply") {
 		return facts.Need{}

@@ -67,7 +67,7 @@ func (a *analyzer) followName(item *timeline.Item, to edge) facts.Dangling {
 	}); at >= 0 {
 		return facts.Dangling{State: isAbsent, Path: to.name.Path, Nearest: refs(own[at])}
 	}
-	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !a.isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {
+	if slices.ContainsFunc(a.OfKind(to.kind), isTarget) || !isChartMadeName(item, name) || to.kind != "Certificate" && a.operatorMayMake(name) || item.Run.Partial {
 		return facts.Dangling{}
 	}
 	// A chart makes its Certificate only where it finds cert-manager.

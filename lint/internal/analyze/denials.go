@@ -140,7 +140,7 @@ func (a *analyzer) addMissingClass(item *timeline.Item, kind, field string) {
 		v.Assumes = "--existing lists each " + kind + " of the cluster"
 	case unused >= 0:
 		v.Assumes, v.Fix = "nothing else creates it", fmt.Sprintf("Name the %s that the chart makes, %q.", kind, item.Run.OfKind(kind)[unused].Name)
-	case a.isChartMadeName(item, name.Text()):
+	case isChartMadeName(item, name.Text()):
 		v.Assumes = "nothing else creates it"
 	default:
 		return

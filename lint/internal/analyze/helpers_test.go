@@ -57,8 +57,25 @@ func install(t *testing.T, documents ...string) *timeline.Step {
 	}
 	return &timeline.Step{
 		Release: model.Release{Name: "demo", Namespace: "web"}, Declared: true,
-		Files: []timeline.File{{Name: "c/templates/all.yaml", Documents: parsed}}, Values: map[string]any{},
+		Files: []timeline.File{{Name: "c/templates/all.yaml", Documents: parsed}}, Unrendered: chartWith{},
 	}
+}
+
+// chartWith is a chart that has nothing but its objects and some texts among its values, by their keys.
+type chartWith map[string]string
+
+func (chartWith) Defines(string, string) bool         { return false }
+func (chartWith) LeavesToUser(string, ...string) bool { return false }
+func (chartWith) SpellsOut(string) bool               { return false }
+func (chartWith) ExpectsFromOther(string) bool        { return false }
+
+func (c chartWith) HasText(test func(key, text string) bool) bool {
+	for key, text := range c {
+		if test(key, text) {
+			return true
+		}
+	}
+	return false
 }
 
 func build(helm helmver.Version, steps ...*timeline.Step) *cluster.State {

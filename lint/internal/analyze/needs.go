@@ -153,7 +153,7 @@ func (a *analyzer) needOf(item *timeline.Item, reference manifest.Reference) fac
 		} else if maker := a.formerMaker(item, reference); maker != nil && need.State == needAbsent {
 			need.State, need.Detail, provider = needUnmade, secretCreatedBy(maker), maker
 		} else {
-			need.ChartMadeName, need.SuppliedElsewhere = a.isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
+			need.ChartMadeName, need.SuppliedElsewhere = isChartMadeName(item, reference.Name), a.suppliedElsewhere(item, reference, provider)
 			provider = cmp.Or(provider, a.namesake(item, key))
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/cluster"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
-	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
@@ -46,39 +45,22 @@ var printfEnd = regexp.MustCompile(`printf "[^"]*%[sv]([^"%]+)"`)
 
 // isChartMadeName reports whether a name is built from that of the release, the item or its namespace, and no value spells it out.
 // The chart should then create that object itself.
-func (a *analyzer) isChartMadeName(item *timeline.Item, name string) bool {
+func isChartMadeName(item *timeline.Item, name string) bool {
 	release := item.Run.Release.Name
 	built := release != "" && (name == release || strings.HasPrefix(name, release+"-") || strings.HasSuffix(name, "-"+release)) ||
 		name == item.Name || strings.HasPrefix(name, item.Name+"-") || item.Namespace != "" && strings.HasPrefix(name, item.Namespace+"-")
-	return built && item.Run.Values != nil && !slices.ContainsFunc(a.textsOf(item.Run), func(value namedText) bool {
+	return built && item.Run.Unrendered != nil && !item.Run.Unrendered.HasText(func(key, text string) bool {
 		// A value may build the name with tpl. Only its end can then be compared: the text after its last action, or
 		// after the last verb of a printf.
-		if _, end, templated := strings.Cut(value.text, "}}"); templated && !strings.Contains(value.text, "\n") {
+		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
 			end = end[strings.LastIndex(end, "}")+1:]
-			if format := printfEnd.FindStringSubmatch(value.text); end == "" && format != nil {
+			if format := printfEnd.FindStringSubmatch(text); end == "" && format != nil {
 				end = format[1]
 			}
 			return end != "" && strings.HasSuffix(name, end)
 		}
-		return manifest.HasWord(value.text, name) && !strings.HasSuffix(value.name, "Override")
+		return manifest.HasWord(text, name) && !strings.HasSuffix(key, "Override")
 	})
-}
-
-type namedText struct{ name, text string }
-
-// textsOf returns the texts among a step's values.
-func (a *analyzer) textsOf(run *timeline.Run) []namedText {
-	texts, isKnown := a.values[run]
-	if !isKnown {
-		model.AnyScalar(run.Values, nil, func(path []string, value any) bool {
-			if text, _ := value.(string); text != "" {
-				texts = append(texts, namedText{path[len(path)-1], text})
-			}
-			return false
-		})
-		a.values[run] = texts
-	}
-	return texts
 }
 
 // passiveKinds matches the kinds of custom resource that point at a chart's objects and make none.

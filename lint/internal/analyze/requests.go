@@ -79,7 +79,7 @@ func lacksToken(item *timeline.Item, w waitingContainer, account *timeline.Item)
 // role that gives it comes too late, or is gone.
 func (a *analyzer) grantNeed(item *timeline.Item, access cluster.Access) (need facts.Need, granted bool) {
 	for _, grant := range a.Grants(item, access) {
-		if grant.Role == nil && !item.Run.Partial && a.isChartMadeName(grant.Binding, grant.Binding.Get("roleRef", "name").Text()) {
+		if grant.Role == nil && !item.Run.Partial && isChartMadeName(grant.Binding, grant.Binding.Get("roleRef", "name").Text()) {
 			continue
 		}
 		lacking := grant.Binding

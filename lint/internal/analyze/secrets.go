@@ -47,10 +47,10 @@ func (a *analyzer) addChangedSecrets(item *timeline.Item) {
 // isDrawn reports whether a key's new value, in a file that draws at random, comes from that and not from the values.
 func isDrawn(item, earlier *timeline.Item, key string) bool {
 	before, after := earlier.Data()[key].Text, item.Data()[key].Text
-	return !item.Run.Declared || len(before) == len(after) && !model.AnyScalar(item.Run.Values, nil, func(_ []string, value any) bool {
-		text, _ := value.(string)
-		return text != "" && strings.Contains(after, text) && !strings.Contains(before, text) && len(text) > 3
-	})
+	isGiven := func(_, text string) bool {
+		return len(text) > 3 && strings.Contains(after, text) && !strings.Contains(before, text)
+	}
+	return !item.Run.Declared || len(before) == len(after) && (item.Run.Unrendered == nil || !item.Run.Unrendered.HasText(isGiven))
 }
 
 // keepersOf returns the workloads that get a key of a Secret, and have a volume from before its step.

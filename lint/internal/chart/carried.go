@@ -61,13 +61,18 @@ func (l *loader) markCarried(reads model.Reads) (hasComputedName bool) {
 			}
 		}
 	}
+	// The files of a folder share the answer.
+	isInDefaults := map[string]bool{}
 	for _, file := range l.walked {
 		if l.isUsed[file.path] {
 			continue
 		}
 		// A library that is packed, or is not at hand, learns the name of a file from the values.
 		top, _, _ := strings.Cut(file.name, "/")
-		mayBeNamed := (hasComputedName || bytes.Contains(defaults, []byte(top))) && !workspace.IsProse(file.name) && !HasValuesName(file.name)
+		if _, isKnown := isInDefaults[top]; !isKnown {
+			isInDefaults[top] = bytes.Contains(defaults, []byte(top))
+		}
+		mayBeNamed := (hasComputedName || isInDefaults[top]) && !workspace.IsProse(file.name) && !HasValuesName(file.name)
 		if mayBeNamed || slices.ContainsFunc(patterns, func(pattern *glob.Pattern) bool { return pattern.Match(file.name) }) {
 			l.isUsed[file.path] = true
 		}

@@ -175,7 +175,6 @@ func isInAny(text string, entries map[string]bool) bool {
 // publicNames are what anyone may list of some objects: their names, a line each, and their namespaces and labels.
 type publicNames struct {
 	names string
-	// whole also gets the answer for each text that has been searched for among the names.
 	whole map[string]bool
 }
 
@@ -195,17 +194,14 @@ func namesOf(written map[*emulator.Output][]*manifest.Object) publicNames {
 
 // has reports whether a text is a word of a name, a namespace or a label.
 func (p publicNames) has(text string) bool {
-	if _, isKnown := p.whole[text]; !isKnown {
-		p.whole[text] = !strings.Contains(text, "\n") && len(secret.Occurrences(p.names, text)) > 0
-	}
-	return p.whole[text]
+	return p.whole[text] || !strings.Contains(text, "\n") && secret.Occurs(p.names, text)
 }
 
 // isInTheClear reports whether a file without a Secret prints a text as it is.
 func isInTheClear(text string, rendered *render.Rendered, written map[*emulator.Output][]*manifest.Object) bool {
 	return slices.ContainsFunc(rendered.Outputs, func(output *emulator.Output) bool {
 		objects := written[output]
-		return len(objects) > 0 && !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.Is("Secret") }) && len(secret.Occurrences(output.Text, text)) > 0
+		return len(objects) > 0 && !slices.ContainsFunc(objects, func(o *manifest.Object) bool { return o.Is("Secret") }) && secret.Occurs(output.Text, text)
 	})
 }
 

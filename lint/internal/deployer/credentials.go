@@ -60,5 +60,5 @@ func (r *Reader) credentialsIn(release model.Release) []string {
 		}
 	}
 	text := strings.Join(made, "\n")
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.credentials)), func(credential string) bool { return len(secret.Occurrences(text, credential)) == 0 })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.credentials)), func(credential string) bool { return !secret.Occurs(text, credential) })
 }

@@ -64,7 +64,7 @@ func (m *machine) copyInputs(value any, seen map[unsafe.Pointer]bool) {
 	seen[identity(entries)] = true
 	m.step(len(entries))
 	for key := range entries {
-		item, _ := m.member(entries, key)
+		item, _ := m.member(entries, key, nil)
 		m.copyInputs(item, seen)
 	}
 }

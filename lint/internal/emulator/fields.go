@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"text/template/parse"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -22,6 +23,8 @@ type field struct {
 	call     *call
 	// arguments are those of call, whose types are not known until the method is.
 	arguments []expression
+	// reached is the input to which it has last led.
+	reached atomic.Pointer[input]
 }
 
 var valuesMethods = sync.OnceValue(func() map[string]bool {
@@ -35,7 +38,7 @@ var valuesMethods = sync.OnceValue(func() map[string]bool {
 func (c *compiler) fields(node parse.Node, start expression, names []string, last *call) expression {
 	steps := make([]field, len(names))
 	for i, name := range names {
-		steps[i] = field{node: node, name: name}
+		steps[i].node, steps[i].name = node, name
 		if name[0] >= 'A' && name[0] <= 'Z' {
 			steps[i].shadowed = valuesMethods()[name]
 		}
@@ -86,7 +89,7 @@ func (f *field) ofMap(m *machine, entries map[string]any) any {
 	if f.name == "Chart" && !sameInEveryChartObject[f.next] {
 		m.noteChartObject()
 	}
-	value, _ := m.member(entries, f.name)
+	value, _ := m.member(entries, f.name, &f.reached)
 	if value == nil {
 		return null{}
 	}

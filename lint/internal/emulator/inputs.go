@@ -53,6 +53,19 @@ func (in *input) child(key string) *input {
 	return in.addChild(key, nil)
 }
 
+// childAfter is child for a caller that always asks for one key, and keeps its last answer. That may be nil.
+func (in *input) childAfter(key string, last *atomic.Pointer[input]) *input {
+	if last == nil {
+		return in.child(key)
+	}
+	child := last.Load()
+	if child == nil || child.parent != in {
+		child = in.child(key)
+		last.Store(child)
+	}
+	return child
+}
+
 // addChild makes child, or a new input if that is nil, the one under key, unless there is one already.
 func (in *input) addChild(key string, child *input) *input {
 	in.tree.mutex.Lock()
@@ -149,10 +162,11 @@ func (m *machine) entry(entries map[string]any, key string) (any, bool) {
 	if key == "Chart" {
 		m.noteChartObject()
 	}
-	return m.member(entries, key)
+	return m.member(entries, key, nil)
 }
 
-func (m *machine) member(entries map[string]any, key string) (any, bool) {
+// member is entry for any key. last is for childAfter.
+func (m *machine) member(entries map[string]any, key string, last *atomic.Pointer[input]) (any, bool) {
 	value, present := entries[key]
 	m.source = nil
 	at := m.tracked[identity(entries)]
@@ -174,7 +188,7 @@ func (m *machine) member(entries map[string]any, key string) (any, bool) {
 			m.has(helmver.SubchartsObject)
 		}
 	}
-	in := at.child(key)
+	in := at.childAfter(key, last)
 	m.record(in, readValue, value, present)
 	if nested, isMap := asMap(value); isMap && nested != nil {
 		switch known := m.tracked[identity(nested)]; known {

@@ -53,6 +53,7 @@ type Evaluator struct {
 	renders, partialRenders atomic.Int64
 	shared                  sharedSteps
 	recent                  recentValues
+	analyses                recentAnalyses
 	// cures holds, by its cureKey, whether values that were not seen could cure a finding.
 	cures sync.Map
 	// confirming guards the three maps below.

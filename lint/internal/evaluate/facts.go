@@ -18,20 +18,10 @@ import (
 // gather plays a rendered case on a cluster, and collects the rules' input. Unless that must be whole, it
 // leaves out what no rule reads.
 func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, mustBeWhole bool) (*cluster.State, *facts.Input) {
-	steps := make([]*timeline.Step, len(r.Steps))
-	for i, step := range r.Steps {
-		steps[i] = step.applied()
-	}
-	state := e.newState(c, helm)
-	state.Play(steps...)
-	input := analyze.Facts(state)
-	isRead := e.options.Rules.ObjectFilter()
+	a := e.analyze(c, r, helm)
+	input := a.facts
 	if mustBeWhole {
-		isRead = nil
-	}
-	input.Objects = analyze.Objects(state.Items(), isRead)
-	if mustBeWhole || e.options.Rules.Reads(policy.OtherHooksPart) {
-		input.OtherHooks = analyze.Objects(state.OtherHooks, nil)
+		input.Objects = analyze.Objects(a.state.Items(), nil)
 	}
 	if mustBeWhole || e.options.Rules.Reads(policy.ReleasesPart) {
 		input.Releases = releaseFacts(r.Steps, helm)
@@ -53,7 +43,7 @@ func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, mustBeWh
 			input.Settings[i].Place.Release = step.Source.id()
 		}
 	}
-	return state, &input
+	return a.state, &input
 }
 
 func releaseFacts(steps []*Step, helm helmver.Version) []facts.Release {

@@ -56,7 +56,7 @@ func (e *Evaluator) addFollowUp(r *rendering, index int, engine renderer) (err e
 			return err
 		}
 	} else {
-		step.Rendered, step.Unrendered = install.Rendered, install.Unrendered
+		step.Rendered = install.Rendered
 		step.Files, step.CRDs, step.Values, step.Partial = install.Files, install.CRDs, install.Values, install.Partial
 	}
 	if c.IsThorough && len(step.Faults) == 0 {

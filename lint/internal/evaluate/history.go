@@ -102,6 +102,9 @@ func (e *Evaluator) newState(c *Case, helm helmver.Version) *cluster.State {
 // applied returns what a step sends to the cluster.
 func (s *Step) applied() *timeline.Step {
 	applied := s.Step
+	if s.Rendered != nil {
+		applied.Unrendered = unrendered{s.Rendered, s.Values}
+	}
 	if len(s.Faults) > 0 && !s.Release.IsPlain() {
 		applied.Files, applied.CRDs, applied.Failed = nil, nil, true
 	}

@@ -32,6 +32,8 @@ type Step struct {
 	Source *Release
 	// Rendered is nil for plain manifests and for a chart that does not load.
 	Rendered *render.Rendered
+	// Values are the coalesced values.
+	Values map[string]any
 	// Faults keep the step from being applied.
 	Faults []render.Fault
 
@@ -227,7 +229,6 @@ func (e *Evaluator) renderStep(r *rendering, step *Step, prepared *render.Prepar
 // readRender gives a step the objects and the faults of its render.
 func (e *Evaluator) readRender(r *rendering, step *Step) {
 	step.Faults, step.Files, step.Values = step.Rendered.Faults, e.parseFiles(r, step.Rendered), step.Rendered.Prepared.Values
-	step.Unrendered = unrendered{step.Rendered}
 	e.addYAMLFaults(step)
 	if step.Release.SkipsHooks {
 		step.Files = withoutHooks(step.Files)

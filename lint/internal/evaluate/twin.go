@@ -15,7 +15,7 @@ import (
 
 // Twin returns a step with another render of its chart. With a nil render it returns a copy.
 func (e *Evaluator) Twin(step *Step, helm helmver.Version, again func(*render.Rendered) (*render.Rendered, error)) (_ *Step, err error) {
-	twin := &Step{Step: step.Step, Source: step.Source, follows: step.follows, Rendered: step.Rendered, Faults: step.Faults, derived: &derived{}}
+	twin := &Step{Step: step.Step, Source: step.Source, follows: step.follows, Rendered: step.Rendered, Values: step.Values, Faults: step.Faults, derived: &derived{}}
 	if again == nil || step.Rendered == nil {
 		return twin, nil
 	}

@@ -13,7 +13,17 @@ import (
 )
 
 // unrendered answers from a chart's text, and from what its templates read, what one render does not show.
-type unrendered struct{ *render.Rendered }
+type unrendered struct {
+	*render.Rendered
+	values map[string]any
+}
+
+func (u unrendered) HasText(test func(key, text string) bool) bool {
+	return model.AnyScalar(u.values, make([]string, 0, 16), func(path []string, value any) bool {
+		text, _ := value.(string)
+		return text != "" && test(path[len(path)-1], text)
+	})
+}
 
 func (u unrendered) Defines(group, kind string) bool {
 	return slices.ContainsFunc(u.Prepared.Chart.Files, func(file model.ChartFile) bool {

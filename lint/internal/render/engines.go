@@ -132,7 +132,8 @@ func (s *templateSet) pathOf(name, fallback string) string {
 
 func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 	root := r.Prepared.Chart.root.forHelm3(changes, r.Request)
-	root.Values = r.Prepared.withReused(root.Values)
+	var untouched map[string]any
+	root.Values, untouched = r.setAside(r.Prepared.withReused(root.Values))
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutil.ProcessDependenciesWithMerge(root, given); err != nil {
 		return nil, err
@@ -141,6 +142,7 @@ func runHelm3(r *Rendered, changes templateEdits) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	putBack(coalesced, untouched)
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = chartutil.KubeVersion(r.kubeVersion())
 	capabilities.APIVersions = slices.Concat(r.Request.Cluster.APIVersions, r.Request.CustomAPIs)
@@ -154,7 +156,8 @@ func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	root.Values = r.Prepared.withReused(root.Values)
+	var untouched map[string]any
+	root.Values, untouched = r.setAside(r.Prepared.withReused(root.Values))
 	given := model.CopyMap(r.Prepared.Given)
 	if err := chartutilv4.ProcessDependencies(root, given); err != nil {
 		return nil, err
@@ -163,6 +166,7 @@ func runHelm4(r *Rendered, changes templateEdits) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	putBack(coalesced, untouched)
 	version, capabilities := r.kubeVersion(), commonv4.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = commonv4.KubeVersion{Version: version.Version, Major: version.Major, Minor: version.Minor}
 	capabilities.APIVersions = slices.Concat(r.Request.Cluster.APIVersions, r.Request.CustomAPIs)

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,21 +49,32 @@ func Hide(text string, spans []Span, mark string) string {
 }
 
 // Occurrences returns where a part stands in a text, other than within a longer word.
-func Occurrences(text, part string) (spans []Span) {
-	for from := 0; part != ""; {
-		at := strings.Index(text[from:], part)
-		if at < 0 {
-			break
-		}
-		span := Span{from + at, from + at + len(part)}
-		before, _ := utf8.DecodeLastRuneInString(text[:span.Start])
-		after, _ := utf8.DecodeRuneInString(text[span.End:])
-		if !isWordRune(before) && !isWordRune(after) {
-			spans = append(spans, span)
-		}
-		from = span.End
+func Occurrences(text, part string) []Span { return slices.Collect(occurrences(text, part)) }
+
+// Occurs reports whether there is one of those.
+func Occurs(text, part string) bool {
+	for range occurrences(text, part) {
+		return true
 	}
-	return spans
+	return false
+}
+
+func occurrences(text, part string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for from := 0; part != ""; {
+			at := strings.Index(text[from:], part)
+			if at < 0 {
+				return
+			}
+			span := Span{from + at, from + at + len(part)}
+			before, _ := utf8.DecodeLastRuneInString(text[:span.Start])
+			after, _ := utf8.DecodeRuneInString(text[span.End:])
+			if !isWordRune(before) && !isWordRune(after) && !yield(span) {
+				return
+			}
+			from = span.End
+		}
+	}
 }
 
 // Differences returns the parts of a text that its twin has otherwise. It takes in the whole of a word that differs,

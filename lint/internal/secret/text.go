@@ -37,9 +37,6 @@ var (
 	hints = strings.Fields("pass token secret key cred pw dsn salt auth webhook slack connection")
 )
 
-// bareKey is too common a word for an assignment to it to count.
-const bareKey = "key"
-
 // inMessages counts the leading assignments that an English sentence does not match by chance.
 const inMessages = 2
 
@@ -93,7 +90,7 @@ func (f Finder) inAssignments(text string, patterns []*regexp.Regexp) (spans []S
 			}
 			// A script works such a value out when it runs.
 			isComputed := strings.HasPrefix(value.In(text), "$(") || strings.HasPrefix(value.In(text), "${") || strings.HasPrefix(value.In(text), "`")
-			if name != bareKey && !isComputed && secrecyOf(name).holds(strings.TrimSpace(value.In(text)), f.isReferredTo) {
+			if name != "key" && !isComputed && secrecyOf(name).holds(strings.TrimSpace(value.In(text)), f.isReferredTo) {
 				spans = append(spans, value)
 			}
 		}
@@ -116,13 +113,12 @@ func (f Finder) inText(text string) []Span {
 	}
 	offset, mayHoldOne := 0, false
 	for line := range strings.Lines(text) {
-		names := credentialNames(line)
-		if slices.ContainsFunc(names, func(name string) bool { return name != bareKey }) {
+		if namesCredential(line) {
 			for _, span := range f.inAssignments(line, assignments) {
 				spans = append(spans, Span{offset + span.Start, offset + span.End})
 			}
+			mayHoldOne = true
 		}
-		mayHoldOne = mayHoldOne || len(names) > 0
 		offset += len(line)
 	}
 	if mayHoldOne || strings.Contains(text, "Secret") {
@@ -136,17 +132,19 @@ func hasHint(text string) bool {
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 
-// credentialNames lists the words of a line that are names of credentials.
-func credentialNames(line string) (names []string) {
+// namesCredential reports whether a word of a line is the name of a credential.
+func namesCredential(line string) bool {
 	if !hasHint(line) {
-		return nil
+		return false
 	}
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isWordRune(r) && r != '_' && r != '.' && r != '-' }) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_.-+/", r) }) {
+		// No name ends at a plus or a slash. In base64, any few letters come up between those.
+		word = word[strings.LastIndexAny(word, "+/")+1:]
 		if hasHint(word) && secrecyOf(word) != plain {
-			names = append(names, word)
+			return true
 		}
 	}
-	return names
+	return false
 }
 
 func (f Finder) withDecoysInText(text string) string {

@@ -41,8 +41,6 @@ type Step struct {
 	Partial bool
 	// Failed is set if Helm refuses the step before it changes anything.
 	Failed bool
-	// Values are the coalesced values.
-	Values map[string]any
 	// Unrendered is nil for plain objects.
 	Unrendered Unrendered
 }
@@ -57,6 +55,8 @@ type Unrendered interface {
 	SpellsOut(name string) bool
 	// ExpectsFromOther reports whether it spells a name out that goes with another chart, which it names as a prerequisite.
 	ExpectsFromOther(name string) bool
+	// HasText reports whether one of the texts among its values passes a test, with the last key that leads to it.
+	HasText(test func(key, text string) bool) bool
 }
 
 // File is a rendered file.
