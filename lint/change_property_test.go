@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 var (
@@ -80,7 +82,7 @@ func TestARunOnAChangeReportsWhatTwoWholeRunsDifferBy(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 23))
 				files := generateRepository(random, deployer)
 				change(t, files, nil)
-				before := runQuickly(t, Request{})
+				before := runQuickly(t, Request{StoresResults: true})
 				if s := before.Summary; s.Releases < 4 || s.ReleasesChecked != s.Releases {
 					t.Fatalf("the repository is not read whole: %s", asJSON(t, before))
 				}
@@ -121,6 +123,7 @@ func compareWithWholeRuns(t *testing.T, before *Report, mutation, name, text str
 	overlay := mutations[mutation](name, text)
 	after := runQuickly(t, Request{Overlay: overlay})
 	change := runQuickly(t, Request{Overlay: overlay, ChangedSince: "main", NewOnly: true})
+	testfiles.Equal(t, change, runQuickly(t, Request{Overlay: overlay, ChangedSince: "main", NewOnly: true, StoresResults: true}))
 	old, now, found, verdict := faultsOf(before), faultsOf(after), faultsOf(change), change.Summary.Verdict
 	hasGap := slices.ContainsFunc(change.Changes, func(c Change) bool { return c.Status == NotChecked })
 	for fault := range now {

@@ -57,7 +57,7 @@ var mayImport = map[string]string{
 	"review":             "emulator facts locate manifest manual outline render solve timeline values",
 	"policy":             "facts",
 	"fixture":            "",
-	"store":              "chart workspace",
+	"store":              "chart deployer workspace",
 	"triage":             "config workspace",
 }
 

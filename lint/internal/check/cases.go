@@ -96,6 +96,10 @@ func (l *loader) prepare(declared model.Release) (release evaluate.Release, chec
 	if release.Overrides, err = values.New(declared.Values); err != nil {
 		return release, false, err
 	}
+	if l.isStored(declared) {
+		release.Stored, err = l.stored(declared)
+		return release, err == nil, err
+	}
 	if release.Loaded, err = l.load(declared); err != nil {
 		return release, false, err
 	}

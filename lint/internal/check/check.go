@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
@@ -33,8 +34,15 @@ func Jobs(ctx context.Context, jobs []model.Job, at func(step string)) []model.R
 			results[i].Failure = err.Error()
 		}
 		results[i].OtherReads = common.readsOf(job, files.Reads())
-		if later := jobs[i+1:]; len(later) > 0 && common.evaluator != nil {
-			common.evaluator.Forget(digestsOf(later))
+		if common.evaluator == nil {
+			continue
+		}
+		later := digestsOf(jobs[i+1:])
+		if job.KeepsRenders {
+			results[i].Renders = (&loader{common: common, job: job}).rendersToKeep(later)
+		}
+		if i < len(jobs)-1 {
+			common.evaluator.Forget(later)
 		}
 	}
 	return results
@@ -46,6 +54,8 @@ type common struct {
 	at     func(step string)
 	parser *manifest.Parser
 	charts map[chartKey]*loadedChart
+	// loadingLate guards charts while a case is evaluated.
+	loadingLate sync.Mutex
 	// revision shows the one revision that the jobs read, once one has needed it.
 	revision func() (workspace.Workspace, error)
 	// evaluator is made for the first job.
@@ -63,6 +73,9 @@ func (c *common) readsOf(job model.Job, reads model.Reads) model.Reads {
 			workspace.Merge(reads, loaded.notes.Reads)
 			workspace.Merge(reads, loaded.notes.OtherReads)
 		}
+	}
+	for _, renders := range job.Renders {
+		workspace.Merge(reads, renders.Reads)
 	}
 	workspace.Merge(reads, c.existingReads)
 	return reads

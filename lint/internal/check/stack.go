@@ -20,7 +20,7 @@ func (l *loader) stackCase() ([]*evaluate.Case, error) {
 		}
 		holders[release.Chart][model.ReleaseKey{Namespace: release.Namespace, Name: release.Name}] = true
 	}
-	l.loadAll(l.job.Releases)
+	l.loadAll(slices.DeleteFunc(slices.Clone(l.job.Releases), l.isStored))
 	running, err := l.addRunning(stack)
 	if err != nil {
 		return nil, err

@@ -97,19 +97,19 @@ func (c *Concealer) stepsBehind(r *evaluate.Result, f evaluate.Finding) ([]*step
 
 // twinOf returns what a finding's rule says in its place with the decoys, or nil.
 func (c *Concealer) twinOf(r *evaluate.Result, f evaluate.Finding) (*policy.Finding, error) {
-	last := r.Steps[len(r.Steps)-1]
-	if c.results[last] == nil {
-		_, twins, err := c.twinsOf(r.Steps, r.Helm)
+	key := keyOf(r)
+	if c.results[key] == nil {
+		twins, err := c.twinSteps(r)
 		if err != nil {
 			return nil, err
 		}
-		if c.results[last], err = c.evaluator.EvaluateTwins(r.Case, r.Helm, twins); err != nil {
+		if c.results[key], err = c.evaluator.EvaluateTwins(r.Case, r.Helm, twins); err != nil {
 			return nil, err
 		}
 	}
 	var best *policy.Finding
 	bestScore := 0
-	for _, other := range c.results[last].Findings {
+	for _, other := range c.results[key].Findings {
 		if other.Rule != f.Rule || other.Step != f.Step || other.Place != f.Place || (other.Item == nil) != (f.Item == nil) || len(other.Path) != len(f.Path) {
 			continue
 		}
@@ -128,6 +128,23 @@ func (c *Concealer) twinOf(r *evaluate.Result, f evaluate.Finding) (*policy.Find
 		}
 	}
 	return best, nil
+}
+
+// twinSteps returns the twin of each step of a result. A release that only stands by is quoted by no built-in rule, and
+// stays as it is.
+func (c *Concealer) twinSteps(r *evaluate.Result) ([]*evaluate.Step, error) {
+	twins := slices.Clone(r.Steps)
+	for i := range twins {
+		if r.StandsBy(i) && !c.hasOwnRules {
+			continue
+		}
+		s, err := c.stepAt(r.Steps[:i+1], r.Helm)
+		if err != nil {
+			return nil, err
+		}
+		twins[i] = s.twin
+	}
+	return twins, nil
 }
 
 // Places adds to a finding the source lines that may be shown, and masks the random names of its objects.

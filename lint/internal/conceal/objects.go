@@ -59,23 +59,15 @@ func (o *Object) Secrets(path model.Path, scalar any, decoy secret.Twin) []secre
 	return decoy.Differences(scalar)
 }
 
-// twinsOf returns each of some steps with its twin, and the twins alone.
-func (c *Concealer) twinsOf(own []*evaluate.Step, helm helmver.Version) (steps []*step, twins []*evaluate.Step, err error) {
-	for i := range own {
-		s, err := c.stepAt(own[:i+1], helm)
-		if err != nil {
-			return nil, nil, err
-		}
-		steps, twins = append(steps, s), append(twins, s.twin)
-	}
-	return steps, twins, nil
-}
-
 // Input returns, as JSON, what the rules get for a case with some steps, without its secrets.
 func (c *Concealer) Input(source *evaluate.Case, helm helmver.Version, own []*evaluate.Step) ([]byte, error) {
-	steps, twins, err := c.twinsOf(own, helm)
-	if err != nil {
-		return nil, err
+	var err error
+	steps, twins := make([]*step, len(own)), make([]*evaluate.Step, len(own))
+	for i := range own {
+		if steps[i], err = c.stepAt(own[:i+1], helm); err != nil {
+			return nil, err
+		}
+		twins[i] = steps[i].twin
 	}
 	var inputs [2]any
 	for i, side := range [][]*evaluate.Step{own, twins} {

@@ -30,9 +30,11 @@ func (c *Concealer) redrawn(own *evaluate.Step, helm helmver.Version) (map[*mani
 
 // masksOf returns what masks the random names of a result's objects.
 func (c *Concealer) masksOf(r *evaluate.Result) (*strings.Replacer, error) {
-	last := r.Steps[len(r.Steps)-1]
-	pairs, isKnown := c.randomNames[last]
+	pairs, isKnown := c.randomNames[keyOf(r)]
 	for i := 0; !isKnown && i < len(r.Steps); i++ {
+		if r.StandsBy(i) && !c.hasOwnRules {
+			continue
+		}
 		twins, err := c.redrawn(r.Steps[i], r.Helm)
 		if err != nil {
 			return strings.NewReplacer(), err
@@ -43,7 +45,7 @@ func (c *Concealer) masksOf(r *evaluate.Result) (*strings.Replacer, error) {
 			}
 		})
 	}
-	c.randomNames[last] = pairs
+	c.randomNames[keyOf(r)] = pairs
 	return strings.NewReplacer(pairs...), nil
 }
 

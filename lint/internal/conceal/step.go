@@ -25,17 +25,24 @@ type Concealer struct {
 	// hasOwnRules is set if the user's rules run, which may print anything in any form.
 	hasOwnRules bool
 	steps       map[*evaluate.Step]*step
-	// results and randomNames are keyed on a result's last step: results that share it share all steps.
-	results     map[*evaluate.Step]*evaluate.Result
-	randomNames map[*evaluate.Step][]string
+	results     map[resultKey]*evaluate.Result
+	randomNames map[resultKey][]string
 	plainBodies map[unsafe.Pointer]bool
 }
+
+// resultKey has a result's last step: results that share it share all steps.
+type resultKey struct {
+	last *evaluate.Step
+	helm helmver.Version
+}
+
+func keyOf(r *evaluate.Result) resultKey { return resultKey{r.Steps[len(r.Steps)-1], r.Helm} }
 
 // New returns a Concealer. base is the result from which exploring has started, or nil.
 func New(evaluator *evaluate.Evaluator, base *evaluate.Result, hasOwnRules bool) *Concealer {
 	c := &Concealer{
 		evaluator: evaluator, hasOwnRules: hasOwnRules,
-		steps: map[*evaluate.Step]*step{}, results: map[*evaluate.Step]*evaluate.Result{}, randomNames: map[*evaluate.Step][]string{},
+		steps: map[*evaluate.Step]*step{}, results: map[resultKey]*evaluate.Result{}, randomNames: map[resultKey][]string{},
 		plainBodies: map[unsafe.Pointer]bool{},
 	}
 	// Most runs have no latent finding.

@@ -80,6 +80,9 @@ func (o *Output) LooksUp() bool { return len(o.lookups) > 0 }
 // AskedAPIs lists the APIs for which the file asked whether the cluster has them.
 func (o *Output) AskedAPIs() []string { return o.askedAPIs }
 
+// ReadsAllAPIs reports whether the file used the list of those in another way.
+func (o *Output) ReadsAllAPIs() bool { return o.readsAllAPIs }
+
 // Callees lists the paths of the files whose templates ran, some more than once.
 func (o *Output) Callees() []string {
 	paths := make([]string, len(o.callees))

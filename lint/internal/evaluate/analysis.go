@@ -77,7 +77,7 @@ func (r *recentAnalyses) putFirst(a *analysis) {
 
 // holdsFor reports whether some steps would come out the same.
 func (a *analysis) holdsFor(c timeline.Case, steps []*timeline.Step) bool {
-	if a.state.Helm != c.Helm || len(a.questions) != len(steps) {
+	if !c.Helm.Agrees(a.state.Helm, a.state.Noted) || len(a.questions) != len(steps) {
 		return false
 	}
 	for i, step := range steps {
@@ -85,6 +85,7 @@ func (a *analysis) holdsFor(c timeline.Case, steps []*timeline.Step) bool {
 			return false
 		}
 	}
+	c.Helm = a.state.Helm
 	return reflect.DeepEqual(a.state.Case, c)
 }
 

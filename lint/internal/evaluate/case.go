@@ -54,6 +54,8 @@ type Release struct {
 	// Index is its place among the job's releases.
 	Index  int
 	Loaded Chart
+	// Stored, if set, takes the place of Loaded.
+	Stored *Stored
 	// Objects are the parsed Manifests.
 	Objects []timeline.File
 	// Replaces is the other version of its chart from which it is upgraded, if there is one.

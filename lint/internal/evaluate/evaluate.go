@@ -56,6 +56,8 @@ type Evaluator struct {
 	analyses                recentAnalyses
 	// cures holds, by its cureKey, whether values that were not seen could cure a finding.
 	cures sync.Map
+	// involved holds the digests of the bystanders that have a part in a finding.
+	involved sync.Map
 	// confirming guards the three maps below.
 	confirming sync.Mutex
 	// distrusted holds, for each major version of Helm whose engine has contradicted the emulator, the chart that showed it.
@@ -120,6 +122,10 @@ func (e *Evaluator) Evaluate(c *Case, helm helmver.Version) (*Result, error) {
 	}
 	if r.Findings, r.RulesLeftOut, err = e.judge(r, r.Facts, r.Facts); err != nil {
 		return nil, err
+	}
+	if e.noteInvolved(r) {
+		c.renderings = nil
+		return e.Evaluate(c, helm)
 	}
 	if err := e.keepIncurable(r); err != nil {
 		return nil, err

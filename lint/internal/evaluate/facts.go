@@ -20,6 +20,7 @@ import (
 func (e *Evaluator) gather(c *Case, r *rendering, helm helmver.Version, mustBeWhole bool) (*cluster.State, *facts.Input) {
 	a := e.analyze(c, r, helm)
 	input := a.facts
+	input.Helm.Version = helm.String()
 	if mustBeWhole {
 		input.Objects = analyze.Objects(a.state.Items(), nil)
 	}

@@ -52,6 +52,8 @@ type Step struct {
 	// lookups are its templates' queries, and hasFound is set if one had an answer.
 	lookups  []emulator.Query
 	hasFound bool
+	// isStored is set if an earlier run has rendered it. It then has its objects, and no Rendered.
+	isStored bool
 	*derived
 }
 

@@ -28,6 +28,8 @@ type Result struct {
 
 	// verified is set if Helm's own engine had the last word on every render.
 	verified bool
+	// involved holds the indexes of the steps that have a part in a finding.
+	involved map[int]bool
 	gravest  map[model.Identity]*Finding
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/locate"
+	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/reuse"
@@ -30,8 +31,40 @@ type stepKey struct {
 
 type knownStep struct {
 	*Step
-	helm  helmver.Version
-	noted helmver.Traits
+	helm   helmver.Version
+	noted  helmver.Traits
+	kube   kube.Version
+	learnt learnt
+}
+
+// learnt is what the templates of a step have learnt of their cluster. None of their lookups has found anything.
+type learnt struct {
+	Seed uint64
+	// CustomAPIs are those that they were given. They have asked for AskedAPIs, or else read the whole list.
+	CustomAPIs, AskedAPIs []string
+	ReadsAllAPIs          bool
+	Lookups               []emulator.Query
+}
+
+func learntBy(step *Step) (l learnt) {
+	if step.Rendered == nil {
+		return l
+	}
+	l = learnt{Seed: step.Rendered.Request.Seed, CustomAPIs: step.Rendered.Request.CustomAPIs, Lookups: step.lookups}
+	for _, output := range slices.Concat(step.Rendered.Outputs, step.Rendered.Failed, step.Rendered.Unfinished) {
+		l.AskedAPIs, l.ReadsAllAPIs = append(l.AskedAPIs, output.AskedAPIs()...), l.ReadsAllAPIs || output.ReadsAllAPIs()
+	}
+	l.AskedAPIs = slices.Compact(slices.Sorted(slices.Values(l.AskedAPIs)))
+	return l
+}
+
+// holdsFor reports whether they would learn the same with another request.
+func (l learnt) holdsFor(request render.Request) bool {
+	return request.Seed == l.Seed && (!l.ReadsAllAPIs || slices.Equal(l.CustomAPIs, request.CustomAPIs)) &&
+		!slices.ContainsFunc(l.AskedAPIs, func(api string) bool {
+			return slices.Contains(l.CustomAPIs, api) != slices.Contains(request.CustomAPIs, api)
+		}) &&
+		!slices.ContainsFunc(l.Lookups, func(q emulator.Query) bool { return request.Lookup != nil && len(request.Lookup(q)) > 0 })
 }
 
 // sharedStep returns the step of a release after those of r, from an earlier render if that still holds.
@@ -42,6 +75,15 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 		step.Release, step.Source, step.Faults = release.Release, release, nil
 		return &step, nil
 	}
+	if release.Stored != nil {
+		if step := e.storedStep(r, release); step != nil {
+			return step, nil
+		}
+		var err error
+		if release, err = release.loaded(); err != nil {
+			return nil, err
+		}
+	}
 	if release.Digest == "" || release.reusesValues() && release.Change != "" || e.needsHelmsEngine(r.helm) || reuse.IsOff() {
 		return e.newStep(r, release, engine, nil)
 	}
@@ -51,7 +93,7 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 	e.shared.mutex.Unlock()
 	for _, known := range candidates {
 		step := *known.Step
-		if step.Release, step.Source = release.Release, release; r.helm.Agrees(known.helm, known.noted) && e.stillHolds(r, &step) {
+		if step.Release, step.Source = release.Release, release; r.helm.Agrees(known.helm, known.noted) && e.stillHolds(r, &step, known.learnt) {
 			r.noted |= known.noted
 			return &step, nil
 		}
@@ -61,7 +103,7 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 	step, err := e.newStep(r, release, engine, nil)
 	if err == nil && !step.hasFound {
 		e.shared.mutex.Lock()
-		e.shared.known[key] = append(e.shared.known[key], knownStep{step, r.helm, r.noted})
+		e.shared.known[key] = append(e.shared.known[key], knownStep{step, r.helm, r.noted, r.source.Kube, learntBy(step)})
 		e.shared.mutex.Unlock()
 	}
 	r.noted |= before
@@ -69,15 +111,12 @@ func (e *Evaluator) sharedStep(r *rendering, release *Release, engine renderer) 
 }
 
 // stillHolds reports whether a step's templates would learn the same of the cluster after the steps of r.
-func (e *Evaluator) stillHolds(r *rendering, step *Step) bool {
+func (e *Evaluator) stillHolds(r *rendering, step *Step, earlier learnt) bool {
 	if step.Rendered == nil {
 		return true
 	}
 	step.Upgrade = false
-	request, earlier := e.requestFor(r, step), step.Rendered.Request
-	return request.Seed == earlier.Seed &&
-		!slices.ContainsFunc(slices.Concat(step.Rendered.Outputs, step.Rendered.Failed), func(o *emulator.Output) bool { return !o.HoldsWith(request.CustomAPIs) }) &&
-		!slices.ContainsFunc(step.lookups, func(q emulator.Query) bool { return request.Lookup != nil && len(request.Lookup(q)) > 0 })
+	return earlier.holdsFor(e.requestFor(r, step))
 }
 
 // recording returns a lookup that notes its queries in the step. lookUp may be nil.
@@ -107,6 +146,12 @@ func (e *Evaluator) renderAlone(c *Case, index int, helms []helmver.Version) err
 	if release := c.Releases[index]; release.Digest == "" || release.Change == model.Removed {
 		return nil
 	}
+	if stored := c.Releases[index].Stored; stored != nil {
+		for _, text := range stored.Texts {
+			e.options.Parser.ParsePiece(manifest.Piece{Text: text})
+		}
+		return nil
+	}
 	alone := c.Narrow([]int{index})
 	alone.FollowUp = false
 	err := e.SupplyPlaceholders(alone, helms[len(helms)-1])
@@ -134,5 +179,6 @@ func (e *Evaluator) Forget(but map[string]bool) {
 	clear(e.confirmedOutputs)
 	clear(e.confirmedCharts)
 	clear(e.distrusted)
+	e.involved.Clear()
 	e.Locator = locate.Locator{}
 }

@@ -84,11 +84,16 @@ func (p *Parser) parse(text string, traits helmver.Traits) ([]Document, helmver.
 		if file.noted == 0 {
 			piece.Text = strings.TrimSpace(piece.Text)
 		}
-		known, _ := p.documents.LoadOrStore(piece.Text, sync.OnceValue(func() *Content { return p.parseContent(piece.Text + "\n") }))
-		file.documents = append(file.documents, Document{piece, known.(func() *Content)()})
+		file.documents = append(file.documents, p.ParsePiece(piece))
 	}
 	p.files.Store(key, file)
 	return file.documents, file.noted
+}
+
+// ParsePiece returns the document of a piece, such as that of an earlier document.
+func (p *Parser) ParsePiece(piece Piece) Document {
+	known, _ := p.documents.LoadOrStore(piece.Text, sync.OnceValue(func() *Content { return p.parseContent(piece.Text + "\n") }))
+	return Document{piece, known.(func() *Content)()}
 }
 
 func (p *Parser) parseContent(text string) *Content {

@@ -161,6 +161,19 @@ type Job struct {
 	ShowsSecrets bool
 	// ShowsAllLines has TaskDiff show the lines too that only carry a version or a checksum.
 	ShowsAllLines bool
+
+	// Renders holds those of earlier runs, by the digests of the releases that only run beside a change. KeepsRenders asks
+	// for those of this job. Neither changes the result, and so neither is in its key.
+	Renders      map[string]Renders `json:"-"`
+	KeepsRenders bool               `json:"-"`
+}
+
+// Renders are those of one release.
+type Renders struct {
+	// Data is for package evaluate to read.
+	Data []byte
+	// Reads is what loading the chart has read.
+	Reads Reads
 }
 
 // RenderOptions are the choices of TaskRender.
@@ -193,6 +206,8 @@ type Result struct {
 	Written map[Identity]bool
 	// Reads is what loading its charts has read, and OtherReads all else of today's files that the job has.
 	Reads, OtherReads Reads
+	// Renders holds those that the job was asked to keep, by the digests of their releases.
+	Renders map[string]Renders
 	// Unread lists, by the index of a release, the keys of its values that its chart does not read.
 	Unread map[int][]string
 	// Directives are the ignore comments in the job's templates and values files.

@@ -140,6 +140,8 @@ type Release struct {
 	Change       Change
 	// InBase is set if its chart is read from the job's base.
 	InBase bool
+	// HasTodaysChart is set, in a job on the base, if the change has left its chart as it is.
+	HasTodaysChart bool
 	// Within names the Application that it belongs to, after those that deploy that one. Argo CD orders their objects
 	// among each other in ways that After cannot tell.
 	Within []string

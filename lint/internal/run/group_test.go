@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,16 +70,23 @@ func TestEditingOneClustersValuesLeavesTheOthersResultsStored(t *testing.T) {
 	}
 }
 
+// jobsIn returns those of a task that a worker is handed.
+func jobsIn(t *testing.T, encoded []byte) []model.Job {
+	t.Helper()
+	var handed task
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&handed); err != nil {
+		t.Error(err)
+	}
+	return handed.Jobs
+}
+
 // clustersChecked counts the clusters for which a run has no stored result.
 func clustersChecked(t *testing.T) int {
 	t.Helper()
 	var count atomic.Int64
 	_, err := Lint(t.Context(), target.Request{}, Options{StoresResults: true, Worker: func(ctx context.Context, encoded []byte, _ model.Limits) ([]byte, error) {
-		var handed task
-		err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&handed)
-		count.Add(int64(len(slices.DeleteFunc(handed.Jobs, func(job model.Job) bool { return !job.Stack }))))
-		answer, workErr := Work(ctx, encoded, func(string) {})
-		return answer, errors.Join(err, workErr)
+		count.Add(int64(len(slices.DeleteFunc(jobsIn(t, encoded), func(job model.Job) bool { return !job.Stack }))))
+		return Work(ctx, encoded, func(string) {})
 	}})
 	testfiles.Must(t, err)
 	return int(count.Load())

@@ -103,8 +103,12 @@ func reuseOrPerform(ctx context.Context, stored *store.Store, targets []target.T
 		results[i], isStored = stored.Load(targets[i].Job)
 		return isStored
 	})
+	for _, i := range missing {
+		targets[i].Job = stored.WithRenders(targets[i].Job)
+	}
 	performGroup(ctx, targets, missing, results, worker)
 	for _, i := range missing {
 		stored.Save(targets[i].Job, results[i])
+		targets[i].Job.Renders, results[i].Renders = nil, nil
 	}
 }

@@ -1,4 +1,4 @@
-// Package store keeps the results of jobs between runs.
+// Package store keeps the results of jobs between runs, and the renders of the releases of clusters.
 //
 // An entry has the paths that its job has read, and the result. It is sealed with keys that only the same build,
 // the same job and the same content at those paths give again. So a stale, damaged or foreign entry does not open,
@@ -53,9 +53,48 @@ type entry struct{ Reads, Result []byte }
 
 type key [sha256.Size]byte
 
+// subject is what an entry is about.
+type subject struct {
+	// archives decide in which folder it lies.
+	archives []string
+	// job returns the request, once it is known what that reads.
+	job func(model.Reads) model.Job
+}
+
+func resultOf(job model.Job) subject {
+	return subject{archivesOf(job), func(model.Reads) model.Job { return job }}
+}
+
+// survey is one look at the files. It reads each only once, so it must not last while a job runs.
+type survey struct {
+	*Store
+	states map[fileRead]fileState
+}
+
+type fileRead struct {
+	path string
+	access model.Access
+}
+
+type fileState struct {
+	state    string
+	modified time.Time
+}
+
+func (s *Store) newSurvey() *survey { return &survey{s, map[fileRead]fileState{}} }
+
+func (s *survey) stateOf(read fileRead, limit int64) fileState {
+	known, isKnown := s.states[read]
+	if !isKnown {
+		known.state, known.modified = s.files.StateOf(read.path, read.access, limit)
+		s.states[read] = known
+	}
+	return known
+}
+
 // keyOf is all that the result of a job depends on: the build, the request, and the state of what the job has
 // read. A revision's files need no part in it, since a job names its commit. Without reads it is the key of their list.
-func (s *Store) keyOf(job model.Job, reads model.Reads) (k key, newest time.Time) {
+func (s *survey) keyOf(job model.Job, reads model.Reads) (k key, newest time.Time) {
 	digest := sha256.New()
 	_, _ = fmt.Fprintln(digest, s.build)
 	// Unsaved edits count as far as they are read.
@@ -65,18 +104,19 @@ func (s *Store) keyOf(job model.Job, reads model.Reads) (k key, newest time.Time
 		_, _ = fmt.Fprintln(digest, rand.Text())
 	}
 	for _, path := range slices.Sorted(maps.Keys(reads)) {
-		state, modified := s.files.StateOf(path, reads[path], job.Limits.ChartSize)
-		if _, _ = fmt.Fprintf(digest, "%q %s\n", path, state); modified.After(newest) && !workspace.Contains(s.cache, path) {
-			newest = modified
+		file := s.stateOf(fileRead{path, reads[path]}, job.Limits.ChartSize)
+		_, _ = fmt.Fprintf(digest, "%q %s\n", path, file.state)
+		if file.modified.After(newest) && !workspace.Contains(s.cache, path) {
+			newest = file.modified
 		}
 	}
 	return key(digest.Sum(nil)), newest
 }
 
 // pathOf returns the file of an entry. That of a job with a private chart lies apart, as the chart does.
-func (s *Store) pathOf(job model.Job, listKey key) string {
+func (s *Store) pathOf(about subject, listKey key) string {
 	part := chart.PublicCache
-	if slices.ContainsFunc(archivesOf(job), func(archive string) bool { return !workspace.Contains(filepath.Join(s.cache, part), archive) }) {
+	if slices.ContainsFunc(about.archives, func(archive string) bool { return !workspace.Contains(filepath.Join(s.cache, part), archive) }) {
 		part = chart.PrivateCache
 	}
 	return filepath.Join(s.folderOf(part), fmt.Sprintf("%x", sha256.Sum256(listKey[:])))
@@ -100,35 +140,49 @@ func (s *Store) Load(job model.Job) (result model.Result, isStored bool) {
 	if s == nil {
 		return result, false
 	}
-	listKey, _ := s.keyOf(job, nil)
-	data, err := workspace.Disk.ReadRegular(s.pathOf(job, listKey), maxSize)
+	return load[model.Result](s.newSurvey(), resultOf(job))
+}
+
+func load[T any](s *survey, about subject) (_ T, isStored bool) {
+	var none, content T
+	listKey, _ := s.keyOf(about.job(nil), nil)
+	data, err := workspace.Disk.ReadRegular(s.pathOf(about, listKey), maxSize)
 	var stored entry
 	var reads model.Reads
 	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || unseal(listKey, stored.Reads, &reads) != nil {
-		return result, false
+		return none, false
 	}
-	if whole, _ := s.keyOf(job, reads); unseal(whole, stored.Result, &result) != nil {
-		return model.Result{}, false
+	if whole, _ := s.keyOf(about.job(reads), reads); unseal(whole, stored.Result, &content) != nil {
+		return none, false
 	}
-	return result, true
+	return content, true
 }
 
-// Save keeps the result of a job, unless that has failed or one of its files has been written since the run began.
+// Save keeps the result of a job and, apart from that, its renders. It keeps nothing of a job that has failed.
 func (s *Store) Save(job model.Job, result model.Result) {
 	if s == nil || result.Failure != "" {
 		return
 	}
-	reads := model.Reads{}
+	files, reads := s.newSurvey(), model.Reads{}
+	saveRenders(files, job, result.Renders)
+	result.Renders = nil
 	workspace.Merge(reads, result.Reads)
 	workspace.Merge(reads, result.OtherReads)
-	for _, archive := range archivesOf(job) {
+	save(files, resultOf(job), reads, result)
+}
+
+// save writes an entry, unless one of its files has been written since the run began.
+func save[T any](s *survey, about subject, read model.Reads, content T) {
+	reads := model.Reads{}
+	workspace.Merge(reads, read)
+	for _, archive := range archivesOf(about.job(read)) {
 		reads[workspace.Disk.Real(archive)] |= model.ReadContent
 	}
-	listKey, _ := s.keyOf(job, nil)
-	whole, newest := s.keyOf(job, reads)
+	listKey, _ := s.keyOf(about.job(nil), nil)
+	whole, newest := s.keyOf(about.job(reads), reads)
 	var data bytes.Buffer
-	if newest.Before(s.began) && gob.NewEncoder(&data).Encode(entry{seal(listKey, reads), seal(whole, result)}) == nil {
-		_ = workspace.StoreLoosely(s.pathOf(job, listKey), data.Bytes()) // A store that cannot be written only costs time.
+	if newest.Before(s.began) && gob.NewEncoder(&data).Encode(entry{seal(listKey, reads), seal(whole, content)}) == nil {
+		_ = workspace.StoreLoosely(s.pathOf(about, listKey), data.Bytes()) // A store that cannot be written only costs time.
 		s.hasGrown.Store(true)
 	}
 }

@@ -146,9 +146,12 @@ func (c *stackChange) jobBefore() *model.Job {
 	job.Flaws = slices.DeleteFunc(slices.Clone(job.Flaws), func(flaw model.Flaw) bool { return !c.isRepeated && !c.isNamedIn(flaw) })
 	for i := range job.Releases {
 		release := &job.Releases[i]
-		if release.Change = model.Running; c.isChecked[release.Key()] {
+		release.Change = model.Running
+		if c.isChecked[release.Key()] {
 			job.Base.Releases = append(job.Base.Releases, *release)
 			asUpgrade(release, true)
+		} else if !release.IsPlain() {
+			release.HasTodaysChart = job.Archives[release.Chart] != "" || !c.hasChangedChart(release.Chart)
 		}
 	}
 	return &job
