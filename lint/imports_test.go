@@ -15,10 +15,10 @@ import (
 
 const module = "github.com/chartguard/chartguard/"
 
-// mayImport says which of its neighbours each package under lint/internal may use, besides model, reuse and textfile.
+// mayImport says which of its neighbours each package under lint/internal may use, besides lazy, model, reuse and textfile.
 // docs/architecture.md gives the reasons.
 var mayImport = map[string]string{
-	"model": "", "reuse": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "", "action": "",
+	"lazy": "", "model": "", "reuse": "", "helmver": "", "kube": "", "facts": "", "workspace": "", "yamlpos": "", "yamlblock": "", "script": "", "action": "",
 	"config":             "helmver kube workspace yamlpos",
 	"chart":              "workspace yamlpos",
 	"deployer":           "chart deployer/kustomize kube secret workspace yamlpos",
@@ -116,7 +116,7 @@ func allowed(folder, imported string) bool {
 		return false
 	case isStage && isNeighbour:
 		may, known := mayImport[stage]
-		return known && (slices.Contains(strings.Fields("model reuse textfile "+may), neighbour))
+		return known && (slices.Contains(strings.Fields("lazy model reuse textfile "+may), neighbour))
 	case isStage:
 		return own != "lint"
 	}

@@ -155,7 +155,7 @@ func mayBeMeant(item, other *timeline.Item) bool {
 }
 
 func mayMakeWorkloads(item *timeline.Item) bool {
-	return !passiveKinds.MatchString(item.Kind) && secretCreatedBy(item) == "" && !strings.HasSuffix(item.Kind, "Issuer")
+	return !passiveKinds().MatchString(item.Kind) && secretCreatedBy(item) == "" && !strings.HasSuffix(item.Kind, "Issuer")
 }
 
 // missingPort returns the first of an edge's ports that none of its targets has.

@@ -3,12 +3,12 @@ package analyze
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/script"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -17,10 +17,10 @@ import (
 // What a program does with its variables cannot be read from a script. These go by what is usual.
 var (
 	// jobListVariable matches a variable in which an entrypoint takes the Jobs to wait for.
-	jobListVariable  = regexp.MustCompile(`(?i)(WAIT|DEPEND).*JOB`)
-	databaseVariable = regexp.MustCompile(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
-	awaitsSchema     = regexp.MustCompile(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
-	makesSchema      = regexp.MustCompile(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
+	jobListVariable  = lazy.Regexp(`(?i)(WAIT|DEPEND).*JOB`)
+	databaseVariable = lazy.Regexp(`(?i)(^|_)(DB|PG)|DATABASE|DATASOURCE|SQL|POSTGRES|MARIA|MONGO`)
+	awaitsSchema     = lazy.Regexp(`(?i)(wait|check)[-_ a-z]{0,20}(migrat|schema)|migrate --check`)
+	makesSchema      = lazy.Regexp(`(?i)migrat|schema|db[-_ ](upgrade|init|setup)`)
 )
 
 // guessedNeed returns a need with a State if a container that must exit runs a program which probably wants something
@@ -51,7 +51,7 @@ func (a *analyzer) guessedNeed(item *timeline.Item, w waitingContainer) facts.Ne
 // listedJobs returns the versions of each Job that a container's variables tell it to wait for.
 func (a *analyzer) listedJobs(item *timeline.Item, w waitingContainer) (jobs [][]*timeline.Item) {
 	for _, variable := range item.Get(w.Path...).Get("env").Items() {
-		if name := variable.Get("name").Text(); strings.Contains(name, "JOB") && jobListVariable.MatchString(name) {
+		if name := variable.Get("name").Text(); strings.Contains(name, "JOB") && jobListVariable().MatchString(name) {
 			for job := range strings.SplitSeq(w.process.Env[name], ",") {
 				jobs = append(jobs, a.Versions(timeline.BuiltInKey("Job", item.Namespace, strings.TrimSpace(job))))
 			}
@@ -71,7 +71,7 @@ func givenAddresses(item *timeline.Item, w waitingContainer) (given []script.Con
 	isMigration := sync.OnceValue(func() bool { return migrates(item) })
 	counts := func(name string) bool {
 		if isMigration() {
-			return databaseVariable.MatchString(name)
+			return databaseVariable().MatchString(name)
 		}
 		return written[name]
 	}
@@ -92,14 +92,14 @@ func givenAddresses(item *timeline.Item, w waitingContainer) (given []script.Con
 }
 
 func migrates(job *timeline.Item) bool {
-	return job.Workload.RunsToCompletion && slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema.MatchString(s.Command) })
+	return job.Workload.RunsToCompletion && slices.ContainsFunc(job.Workload.Scripts, func(s manifest.Script) bool { return makesSchema().MatchString(s.Command) })
 }
 
 // awaitedMigration returns the Job that runs the migrations for which an init container waits, unless something runs
 // them in time.
 func (a *analyzer) awaitedMigration(item *timeline.Item, w waitingContainer) (late *timeline.Item) {
 	if !w.Init || !slices.ContainsFunc(item.Run.OfKind("Job"), func(job *timeline.Item) bool { return job.AppliedAt > item.ReadyBy }) ||
-		!awaitsSchema.MatchString(w.Image+" "+strings.Join(w.process.Programs, "\n")) {
+		!awaitsSchema().MatchString(w.Image+" "+strings.Join(w.process.Programs, "\n")) {
 		return nil
 	}
 	for _, job := range a.OfKind("Job") {

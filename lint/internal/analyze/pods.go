@@ -2,11 +2,11 @@ package analyze
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -41,7 +41,7 @@ func (a *analyzer) addPod(item *timeline.Item) {
 	a.found.Pods = append(a.found.Pods, pod)
 }
 
-var copyCommand = regexp.MustCompile(`\bcp\b`)
+var copyCommand = lazy.Regexp(`\bcp\b`)
 
 // commandWithScripts returns a container's command followed by the .sh files of the pod's ConfigMaps that it names.
 // It takes nothing from a Secret, and so may go into a fact.
@@ -53,7 +53,7 @@ func (a *analyzer) commandWithScripts(item *timeline.Item, container int) string
 		}
 		if source := a.InTimeFor(item, timeline.BuiltInKey(reference.Kind, item.Namespace, reference.Name)); source != nil {
 			for key, entry := range source.Data() {
-				if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copyCommand.MatchString(command) {
+				if strings.HasSuffix(key, ".sh") && manifest.HasWord(command, key) && !copyCommand().MatchString(command) {
 					scripts[key] = entry.Text
 				}
 			}

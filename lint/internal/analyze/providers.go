@@ -2,20 +2,20 @@ package analyze
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/cluster"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-var hostInText = regexp.MustCompile(`://[^/\s]+|[\w.-]+:\d{2,5}\b`)
+var hostInText = lazy.Regexp(`://[^/\s]+|[\w.-]+:\d{2,5}\b`)
 
 // namesObject reports whether a text has a name other than as a host, since a Service often shares the name.
 func namesObject(text, name string) bool {
-	return manifest.HasWord(text, name) && manifest.HasWord(hostInText.ReplaceAllString(text, " "), name)
+	return manifest.HasWord(text, name) && manifest.HasWord(hostInText().ReplaceAllString(text, " "), name)
 }
 
 // mayCreate reports whether a workload's command or variables name an object that its pod spec does not depend on.
@@ -41,7 +41,7 @@ func (a *analyzer) creatorOf(item *timeline.Item, reference manifest.Reference) 
 	return nil
 }
 
-var printfEnd = regexp.MustCompile(`printf "[^"]*%[sv]([^"%]+)"`)
+var printfEnd = lazy.Regexp(`printf "[^"]*%[sv]([^"%]+)"`)
 
 // isChartMadeName reports whether a name is built from that of the release, the item or its namespace, and no value spells it out.
 // The chart should then create that object itself.
@@ -54,7 +54,7 @@ func isChartMadeName(item *timeline.Item, name string) bool {
 		// after the last verb of a printf.
 		if _, end, templated := strings.Cut(text, "}}"); templated && !strings.Contains(text, "\n") {
 			end = end[strings.LastIndex(end, "}")+1:]
-			if format := printfEnd.FindStringSubmatch(text); end == "" && format != nil {
+			if format := printfEnd().FindStringSubmatch(text); end == "" && format != nil {
 				end = format[1]
 			}
 			return end != "" && strings.HasSuffix(name, end)
@@ -64,7 +64,7 @@ func isChartMadeName(item *timeline.Item, name string) bool {
 }
 
 // passiveKinds matches the kinds of custom resource that point at a chart's objects and make none.
-var passiveKinds = regexp.MustCompile(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
+var passiveKinds = lazy.Regexp(`Monitor|Route$|Autoscaler$|^Scaled|Rule$|Policy$|^VirtualService$|^Middleware$|Dashboard$|^Probe$|endConfig$`)
 
 // isLeftToUser reports whether a value such as serviceAccount.create=false leaves the referenced kind of object to the user.
 func isLeftToUser(run *timeline.Run, reference manifest.Reference) bool {
@@ -115,7 +115,7 @@ func (a *analyzer) suppliedElsewhere(item *timeline.Item, reference manifest.Ref
 
 // mayAskFor reports whether an item is a custom resource whose operator may make an object of a name.
 func mayAskFor(item *timeline.Item, name string) bool {
-	if item.BuiltIn() || passiveKinds.MatchString(item.Kind) || secretCreatedBy(item) != "" || item.Run.Release.Tool.Defines(item.Group, item.Kind) {
+	if item.BuiltIn() || passiveKinds().MatchString(item.Kind) || secretCreatedBy(item) != "" || item.Run.Release.Tool.Defines(item.Group, item.Kind) {
 		return false
 	}
 	// An operator names what it makes after the resource that asks for it.

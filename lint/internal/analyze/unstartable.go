@@ -5,7 +5,6 @@ import (
 	_ "crypto/sha256"
 	_ "crypto/sha512"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -49,7 +49,7 @@ func (a *analyzer) addUnstartable(item *timeline.Item) {
 		if user := securityContextField(spec, container, "runAsUser"); user.Value == int64(0) && securityContextField(spec, container, "runAsNonRoot").True() {
 			add("root", user)
 		}
-		if program := container.Get("command", "0"); commandLine.MatchString(program.Text()) {
+		if program := container.Get("command", "0"); commandLine().MatchString(program.Text()) {
 			add("command", program)
 		}
 		for _, mount := range container.Get("volumeMounts").Items() {
@@ -134,13 +134,13 @@ func securityContextField(pod, container manifest.Field, name string) manifest.F
 
 var (
 	// commandLine matches a program with its arguments. The path of a Windows program may hold spaces, and has backslashes.
-	commandLine       = regexp.MustCompile(`^[-\w./]+ +\S[^\\]*$`)
-	variableReference = regexp.MustCompile(`\$\((\w+)\)`)
+	commandLine       = lazy.Regexp(`^[-\w./]+ +\S[^\\]*$`)
+	variableReference = lazy.Regexp(`\$\((\w+)\)`)
 )
 
 // lacksVariable reports whether a text refers to a variable that a container is sure not to have.
 func lacksVariable(container manifest.Field, text string) bool {
-	return text != "" && len(container.Get("envFrom").Items()) == 0 && slices.ContainsFunc(variableReference.FindAllStringSubmatch(text, -1), func(match []string) bool {
+	return text != "" && len(container.Get("envFrom").Items()) == 0 && slices.ContainsFunc(variableReference().FindAllStringSubmatch(text, -1), func(match []string) bool {
 		return !strings.Contains(match[1], "_SERVICE_") &&
 			!slices.ContainsFunc(container.Get("env").Items(), func(variable manifest.Field) bool { return variable.Get("name").Text() == match[1] })
 	})

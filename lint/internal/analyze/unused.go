@@ -1,10 +1,10 @@
 package analyze
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -48,9 +48,9 @@ func mayUseSecret(item *timeline.Item, name string) (found bool) {
 	// Other objects often have the Secret's name, so here it counts only in some fields.
 	model.Walk(item.Body, func(path model.Path, value any) {
 		text, _ := value.(string)
-		found = found || manifest.HasWord(text, name) && slices.ContainsFunc(path, mayNameSecret.MatchString)
+		found = found || manifest.HasWord(text, name) && slices.ContainsFunc(path, mayNameSecret().MatchString)
 	})
 	return found
 }
 
-var mayNameSecret = regexp.MustCompile(`(?i)secret|^(value|args|command|annotations)$`)
+var mayNameSecret = lazy.Regexp(`(?i)secret|^(value|args|command|annotations)$`)

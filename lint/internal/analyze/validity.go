@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/apiserver"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -133,14 +133,14 @@ func (a *analyzer) definitionOf(item *timeline.Item) *manifest.Object {
 }
 
 // chartAction matches an action that only Helm would run. Other programs have templates too.
-var chartAction = regexp.MustCompile(`\{\{[^}]*(\.Values\b|\.Release\.|\.Chart\.|\b(include|template) ")[^}]*\}\}`)
+var chartAction = lazy.Regexp(`\{\{[^}]*(\.Values\b|\.Release\.|\.Chart\.|\b(include|template) ")[^}]*\}\}`)
 
 // addTemplateActions adds the template actions in a file of crds/, where they stay text.
 func (a *analyzer) addTemplateActions(item *timeline.Item, known []apiserver.Violation) {
 	var found []apiserver.Violation
 	model.Walk(item.WithoutSchemas(), func(path model.Path, value any) {
 		text, _ := value.(string)
-		if strings.Contains(text, "{{") && chartAction.MatchString(text) && !slices.ContainsFunc(known, func(v apiserver.Violation) bool { return slices.Equal(v.Path, path) }) {
+		if strings.Contains(text, "{{") && chartAction().MatchString(text) && !slices.ContainsFunc(known, func(v apiserver.Violation) bool { return slices.Equal(v.Path, path) }) {
 			found = append(found, apiserver.Violation{Reason: "template-action", Path: slices.Clone(path), Detail: "holds a template action", Tolerated: true})
 		}
 	})

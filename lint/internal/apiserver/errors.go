@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -56,11 +56,11 @@ func (e serverError) parent() manifest.Field {
 	return e.object.Get(e.at.Path[:max(len(e.at.Path)-1, 0)]...)
 }
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
+var listIndex = lazy.Regexp(`\[\d+\]`)
 
 // isAt reports whether the error's field, without its indexes, ends in one of some suffixes.
 func (e serverError) isAt(suffixes ...string) bool {
-	path := "." + listIndex.ReplaceAllString(e.at.Path.Field(), "")
+	path := "." + listIndex().ReplaceAllString(e.at.Path.Field(), "")
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(path, "."+suffix) })
 }
 
@@ -92,14 +92,14 @@ func (v *validator) addError(e serverError) {
 }
 
 // examples matches what the server appends to a rule about names: examples and a regular expression.
-var examples = regexp.MustCompile(`,? \(e\.g\. .*regex used for validation.*|^\S+ in body `)
+var examples = lazy.Regexp(`,? \(e\.g\. .*regex used for validation.*|^\S+ in body `)
 
 // maxDetail bounds a detail, into which the server may print a whole object.
 const maxDetail = 300
 
 func (e serverError) detail() string {
 	firstLine, _, _ := strings.Cut(e.Detail, "\n")
-	return shortened(examples.ReplaceAllString(firstLine, ""), maxDetail)
+	return shortened(examples().ReplaceAllString(firstLine, ""), maxDetail)
 }
 
 func shortened(text string, longest int) string {

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
@@ -25,7 +25,7 @@ var renamed = map[string][][2]string{
 	"Service": {{"spec.clusterIPs[0]", "spec.clusterIP"}},
 }
 
-var fieldStep = regexp.MustCompile(`\[([^\]]*)\]|[^.\[\]]+`)
+var fieldStep = lazy.Regexp(`\[([^\]]*)\]|[^.\[\]]+`)
 
 // pathOf turns the field of one of the server's errors into a path through the manifest, as far as that has it.
 // value is what the field holds, if that is known.
@@ -37,7 +37,7 @@ func pathOf(o *manifest.Object, field, value string) model.Path {
 	}
 	field = strings.Replace(field, "resources[storage]", "resources.requests.storage", 1)
 	var steps []string
-	for _, match := range fieldStep.FindAllStringSubmatch(field, -1) {
+	for _, match := range fieldStep().FindAllStringSubmatch(field, -1) {
 		if match[0][0] == '[' {
 			match[0] = match[1]
 		}

@@ -3,12 +3,12 @@ package chart
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gobwas/glob"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -24,16 +24,16 @@ type walkedFile struct {
 
 var (
 	// subchartFolders matches the folders on the way to a subchart's own files.
-	subchartFolders = regexp.MustCompile(`^(charts/[^/]+/)*`)
-	helmsOwnFile    = regexp.MustCompile(`^((templates|crds|charts)/.*|(Chart|requirements)\.(yaml|lock)|values\.(yaml|schema\.json)|\.helmignore)$`)
+	subchartFolders = lazy.Regexp(`^(charts/[^/]+/)*`)
+	helmsOwnFile    = lazy.Regexp(`^((templates|crds|charts)/.*|(Chart|requirements)\.(yaml|lock)|values\.(yaml|schema\.json)|\.helmignore)$`)
 	// filesUse matches a use of .Files, with its argument if that is a constant.
-	filesUse = regexp.MustCompile("\\.Files\\b(?:\\.\\w+\\s+[\"`]([^\"`\\\\]*)[\"`])?")
+	filesUse = lazy.Regexp("\\.Files\\b(?:\\.\\w+\\s+[\"`]([^\"`\\\\]*)[\"`])?")
 )
 
 // noteFile keeps a file that has been read. Links may give it several names.
 func (l *loader) noteFile(name, realPath string) {
-	name = subchartFolders.ReplaceAllString(name, "")
-	if helmsOwnFile.MatchString(name) {
+	name = subchartFolders().ReplaceAllString(name, "")
+	if helmsOwnFile().MatchString(name) {
 		l.isUsed[realPath] = true
 	}
 	l.walked = append(l.walked, walkedFile{name, realPath})
@@ -45,7 +45,7 @@ func (l *loader) markCarried(reads model.Reads) (hasComputedName bool) {
 	var patterns []*glob.Pattern
 	var defaults []byte
 	for _, file := range l.chart.Files {
-		name := subchartFolders.ReplaceAllString(file.Name, "")
+		name := subchartFolders().ReplaceAllString(file.Name, "")
 		if name == "values.yaml" {
 			defaults = append(defaults, file.Data...)
 		}
@@ -53,7 +53,7 @@ func (l *loader) markCarried(reads model.Reads) (hasComputedName bool) {
 		if name != "values.yaml" && !strings.HasPrefix(name, "templates/") || !bytes.Contains(file.Data, []byte(".Files")) {
 			continue
 		}
-		for _, use := range filesUse.FindAllSubmatch(file.Data, -1) {
+		for _, use := range filesUse().FindAllSubmatch(file.Data, -1) {
 			if pattern, err := glob.Compile(string(use[1]), '/'); err == nil && len(use[1]) > 0 {
 				patterns = append(patterns, pattern)
 			} else {
@@ -135,5 +135,5 @@ func Reads(files workspace.Workspace, chartPath string, limits model.Limits, use
 // IsHelmsOwn reports whether a file is one that Helm itself takes from a chart, as a template or the defaults are.
 func IsHelmsOwn(files workspace.Workspace, file string) bool {
 	folder, isInChart := Enclosing(files, path.Dir(file))
-	return isInChart && helmsOwnFile.MatchString(files.RelativeTo(folder, file))
+	return isInChart && helmsOwnFile().MatchString(files.RelativeTo(folder, file))
 }

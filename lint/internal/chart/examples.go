@@ -2,14 +2,14 @@ package chart
 
 import (
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // exampleFolder matches the folders in which a chart keeps its tests and its examples.
-var exampleFolder = regexp.MustCompile(`^(tests?|unittests|examples?)(/[^/]+)?$`)
+var exampleFolder = lazy.Regexp(`^(tests?|unittests|examples?)(/[^/]+)?$`)
 
 // readExamples reads the files that show which values a chart's authors use, also where .helmignore hides them. They
 // only suggest what to try, so one that cannot be read is passed over.
@@ -20,7 +20,7 @@ func (l *loader) readExamples(folder place, name string) {
 		child, inner := folder.child(entry.Name()), path.Join(name, entry.Name())
 		isYAML := slices.Contains([]string{".yaml", ".yml"}, path.Ext(inner))
 		switch {
-		case entry.IsDir() && exampleFolder.MatchString(inner):
+		case entry.IsDir() && exampleFolder().MatchString(inner):
 			l.readExamples(child, inner)
 		case !entry.Type().IsRegular() || len(l.chart.Examples) == mostFiles:
 		case isYAML && name != "" || HasValuesName(inner) && inner != "values.yaml":

@@ -2,11 +2,11 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/triage"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -92,6 +92,6 @@ func (s *session) falseHasEffect(m *merged) (bool, error) {
 	}), nil
 }
 
-var checksum = regexp.MustCompile(`[0-9a-f]{64}`)
+var checksum = lazy.Regexp(`[0-9a-f]{64}`)
 
-func withoutSums(text string) string { return checksum.ReplaceAllString(text, "") }
+func withoutSums(text string) string { return checksum().ReplaceAllString(text, "") }

@@ -3,12 +3,12 @@ package check
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/render"
 )
 
@@ -54,14 +54,14 @@ func (p printer) printDiff(helm helmver.Version) error {
 	return err
 }
 
-var blankBeforeSeparator = regexp.MustCompile(`\s*\n---\n`)
+var blankBeforeSeparator = lazy.Regexp(`\s*\n---\n`)
 
 // comparable is the text without the blank lines between documents, which change nothing.
 func (p printed) comparable() string {
 	if p.refusal != "" {
 		return "Error: " + p.refusal
 	}
-	return strings.TrimSpace(blankBeforeSeparator.ReplaceAllString(p.text, "\n---\n"))
+	return strings.TrimSpace(blankBeforeSeparator().ReplaceAllString(p.text, "\n---\n"))
 }
 
 // singleChange is a version that differs from another in one respect.

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
@@ -157,11 +157,11 @@ func firstDifference(from, to *evaluate.Result) (*timeline.Item, model.Path) {
 }
 
 // idle matches a checksum, and what a program that reads a file passes over: a key that is null, and the white space at the end.
-var idle = regexp.MustCompile(`(?m)^[0-9a-f]{64}$|^ *[\w.-]+: null\n`)
+var idle = lazy.Regexp(`(?m)^[0-9a-f]{64}$|^ *[\w.-]+: null\n`)
 
 // differsHarmlessly reports whether a text of two objects differs only in what is idle.
 func differsHarmlessly(a, b *timeline.Item, path model.Path) bool {
 	one, other := a.Get(path...).Text(), b.Get(path...).Text()
-	isText := a.Is("ConfigMap") && strings.Contains(strings.TrimSpace(one+other), "\n") || checksum.MatchString(one)
-	return isText && strings.TrimSpace(idle.ReplaceAllString(one+"\n", "")) == strings.TrimSpace(idle.ReplaceAllString(other+"\n", ""))
+	isText := a.Is("ConfigMap") && strings.Contains(strings.TrimSpace(one+other), "\n") || checksum().MatchString(one)
+	return isText && strings.TrimSpace(idle().ReplaceAllString(one+"\n", "")) == strings.TrimSpace(idle().ReplaceAllString(other+"\n", ""))
 }

@@ -98,7 +98,7 @@ func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*e
 	}
 	// The upgrade that follows has no part in it, and would double the work.
 	if m.Item == nil {
-		return c.WithoutFollowUp(), nil
+		return s.withOnlyFile(c, m, failingTemplate(m), c.WithoutFollowUp(), shows)
 	}
 	// Nor has the review of the values a part in a finding about an object.
 	whole := fileOfCase{Case: c}
@@ -108,14 +108,32 @@ func (s *session) smallestCase(m *merged, shows func(*evaluate.Result) bool) (*e
 	if len(m.Related) > 0 || m.Absence != "" || len(m.result.Steps[0].Files) < manyFiles {
 		return s.partials[whole], nil
 	}
-	key := fileOfCase{c, m.Item.File.Name}
+	return s.withOnlyFile(c, m, m.Item.File.Path, s.partials[whole], shows)
+}
+
+// withOnlyFile returns a finding's case with just the template at a path if that shows it, and else the whole one.
+func (s *session) withOnlyFile(c *evaluate.Case, m *merged, path string, whole *evaluate.Case, shows func(*evaluate.Result) bool) (*evaluate.Case, error) {
+	if path == "" {
+		return whole, nil
+	}
+	key := fileOfCase{c, path}
 	if s.partials[key] == nil {
-		s.partials[key] = c.Within(m.result.Steps[0], m.Item.File.Path)
+		s.partials[key] = c.Within(m.result.Steps[0], path)
 	}
 	if r, err := s.Evaluate(s.partials[key], m.result.Helm); err != nil || shows(r) {
 		return s.partials[key], err
 	}
-	return s.partials[whole], nil
+	return whole, nil
+}
+
+// failingTemplate returns the path of the template that a chart's own refusal stops, if a finding is about that.
+func failingTemplate(m *merged) string {
+	for _, fault := range m.result.Steps[0].Faults {
+		if fault.Kind.Deliberate() && fault.Location.File == m.Place.File && fault.Location.Line == m.Place.Line {
+			return fault.Template
+		}
+	}
+	return ""
 }
 
 // manyFiles is the number from which rendering one file of a chart saves more than it costs.

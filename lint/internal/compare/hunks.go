@@ -1,11 +1,12 @@
 package compare
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // diffLine is a line of one side or of both.
@@ -52,7 +53,7 @@ const (
 )
 
 var (
-	hexDigest = regexp.MustCompile(`^(sha256:)?([0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{63,64})$`)
+	hexDigest = lazy.Regexp(`^(sha256:)?([0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{63,64})$`)
 	// versionLabels are those that Helm's and Kubernetes' conventions give a version.
 	versionLabels = []string{"helm.sh/chart", "app.kubernetes.io/version"}
 )
@@ -78,7 +79,7 @@ func (c *Change) routineOf(old, current, key string) string {
 	switch {
 	case strings.Contains(old+current, "\n"):
 		return ""
-	case hexDigest.MatchString(old) && hexDigest.MatchString(current) && !slices.Contains(versionLabels, key):
+	case hexDigest().MatchString(old) && hexDigest().MatchString(current) && !slices.Contains(versionLabels, key):
 		return checksum
 	case slices.Contains(versionLabels, key), c.before.withoutVersions(old) == c.after.withoutVersions(current):
 		return versionLabel

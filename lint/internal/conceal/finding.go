@@ -198,7 +198,7 @@ func (s *step) aroundFault(at facts.Place) (lines []model.RenderedLine) {
 		last, twinLines := yamlpos.FirstInvalidLine(document.Text), strings.Split(textfile.Decode([]byte(twin.Text)), "\n")
 		for line := max(last-linesBefore, 1); line <= last; line++ {
 			text := s.snippet([]byte(document.Text), line)
-			if !slices.ContainsFunc(twinLines, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(text) }) || writesSecret.MatchString(document.Text) {
+			if !slices.ContainsFunc(twinLines, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(text) }) || writesSecret().MatchString(document.Text) {
 				text = ""
 			}
 			lines = append(lines, model.RenderedLine{Line: document.Offset + line, Text: text})

@@ -1,12 +1,12 @@
 package conceal
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/secret"
 )
@@ -20,7 +20,7 @@ type leaks struct {
 	words map[string]bool
 }
 
-var wordPattern = regexp.MustCompile(`[\pL\pN]+`)
+var wordPattern = lazy.Regexp(`[\pL\pN]+`)
 
 const (
 	// shortestWord is the least length of a secret's word that is looked for by itself.
@@ -71,7 +71,7 @@ func (l *leaks) add(part string) {
 			l.parts = append(l.parts, line, quoted[1:len(quoted)-1])
 		}
 	}
-	for _, word := range wordPattern.FindAllString(part, -1) {
+	for _, word := range wordPattern().FindAllString(part, -1) {
 		if len(word) >= shortestWord && (!isFile || len(word) >= longPart || strings.ContainsFunc(word, unicode.IsDigit)) {
 			l.words[strings.ToLower(word)] = true
 		}
@@ -88,7 +88,7 @@ func (l *leaks) in(text string) (spans []secret.Span) {
 			}
 		}
 	}
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, at := range wordPattern().FindAllStringIndex(text, -1) {
 		word, rest := text[at[0]:at[1]], text[at[1]:]
 		isCutShort := (strings.HasPrefix(rest, "...") || strings.HasPrefix(rest, "…")) && slices.ContainsFunc(l.parts, func(part string) bool { return strings.Contains(part, word) })
 		if l.words[strings.ToLower(word)] || isCutShort {
@@ -99,15 +99,15 @@ func (l *leaks) in(text string) (spans []secret.Span) {
 }
 
 var (
-	namePattern = regexp.MustCompile(`[\w.$/-]+`)
+	namePattern = lazy.Regexp(`[\w.$/-]+`)
 	// writtenName matches what a template calls a key or a helper.
-	writtenName = regexp.MustCompile(`\w\.\w`)
+	writtenName = lazy.Regexp(`\w\.\w`)
 )
 
 // namesIn lists the names of keys and helpers that a message quotes from a template.
 func namesIn(message string, template []byte) (names []string) {
-	for _, name := range namePattern.FindAllString(message, -1) {
-		if writtenName.MatchString(name) && strings.Contains(string(template), strings.TrimRight(name, ".")) {
+	for _, name := range namePattern().FindAllString(message, -1) {
+		if writtenName().MatchString(name) && strings.Contains(string(template), strings.TrimRight(name, ".")) {
 			names = append(append(names, name), strings.Split(name, ".")...)
 		}
 	}
@@ -128,7 +128,7 @@ func without(names []string, text string, spans []secret.Span, isPublic func(res
 	for _, span := range secret.Joined(spans) {
 		isCut := false
 		add := func(rest secret.Span) {
-			if rest.Start < rest.End && (!isCut || wordPattern.MatchString(rest.In(text)) && !isPublic(rest.In(text))) {
+			if rest.Start < rest.End && (!isCut || wordPattern().MatchString(rest.In(text)) && !isPublic(rest.In(text))) {
 				left = append(left, rest)
 			}
 		}

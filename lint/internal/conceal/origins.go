@@ -3,12 +3,12 @@ package conceal
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -55,10 +55,10 @@ func originsOf(rendered *render.Rendered, parser *manifest.Parser) *origins {
 }
 
 // decryptedName matches the files that helm-secrets and SOPS leave, and those that people keep secrets in.
-var decryptedName = regexp.MustCompile(`(^|\.)secrets?(\..*)?\.ya?ml$|\.dec(rypted)?(\.ya?ml)?$`)
+var decryptedName = lazy.Regexp(`(^|\.)secrets?(\..*)?\.ya?ml$|\.dec(rypted)?(\.ya?ml)?$`)
 
 func isDecrypted(file model.File) bool {
-	return file.LineOffset == 0 && decryptedName.MatchString(path.Base(file.Path))
+	return file.LineOffset == 0 && decryptedName().MatchString(path.Base(file.Path))
 }
 
 // nameOf returns the last key of a path that is not the index of an item.
@@ -101,7 +101,7 @@ func refersToSecret(path model.Path) bool {
 	return strings.Contains(parent, "secret") || strings.Contains(parent, "Secret") || parent == "items" && last == "key"
 }
 
-var writesSecret = regexp.MustCompile(`kind["']?:\s*["']?Secret\b`)
+var writesSecret = lazy.Regexp(`kind["']?:\s*["']?Secret\b`)
 
 // largestPort is the greatest number that a Secret may well hold beside its secrets.
 const largestPort = 65535
@@ -126,7 +126,7 @@ func (o *origins) addFeeding(rendered *render.Rendered, written map[*emulator.Ou
 		entries := secretEntries(written[output])
 		// A file that has failed has no Secret to look into, so all that it read may have been on its way into one.
 		hasFailed := len(entries) == 0 && slices.ContainsFunc(rendered.Faults, func(fault render.Fault) bool { return fault.Template == output.Path }) &&
-			writesSecret.Match(rendered.Prepared.Chart.Text(output.Path))
+			writesSecret().Match(rendered.Prepared.Chart.Text(output.Path))
 		if len(entries) == 0 && !hasFailed {
 			continue
 		}

@@ -1,11 +1,11 @@
 package conceal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/render"
 	"github.com/chartguard/chartguard/lint/internal/secret"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
@@ -52,7 +52,7 @@ func newSnippets(o *origins, rendered *render.Rendered) *snippets {
 func (s *snippets) fileOf(content []byte) *shownFile {
 	if s.shown[string(content)] == nil {
 		text := textfile.Decode(content)
-		s.shown[string(content)] = &shownFile{strings.Split(text, "\n"), writesSecret.MatchString(text), s.valuesFiles[string(content)]}
+		s.shown[string(content)] = &shownFile{strings.Split(text, "\n"), writesSecret().MatchString(text), s.valuesFiles[string(content)]}
 	}
 	return s.shown[string(content)]
 }
@@ -72,7 +72,7 @@ func (s *step) snippet(content []byte, line int) string {
 	index := line - 1
 	snippet := strings.TrimRight(lines[index], " \t\r")
 	literal := withoutActions(snippet)
-	if len(snippet) > longestSnippet || file.writesSecret && inDataSection(lines[:line]) || secret.HoldsCredential(templateAction.ReplaceAllString(snippet, "$${filled}")) ||
+	if len(snippet) > longestSnippet || file.writesSecret && inDataSection(lines[:line]) || secret.HoldsCredential(templateAction().ReplaceAllString(snippet, "$${filled}")) ||
 		assignsSecret(literal) || isSecretEnvValue(lines, index) || underSecretKey(lines, index) {
 		return ""
 	}
@@ -97,20 +97,20 @@ func (s *step) snippet(content []byte, line int) string {
 }
 
 var (
-	templateAction = regexp.MustCompile(`\{\{.*?\}\}`)
-	defaultText    = regexp.MustCompile(`\bdefault +"([^"]*)"`)
-	keyOnLine      = regexp.MustCompile(`([\w.-]+)["']?\s*:`)
+	templateAction = lazy.Regexp(`\{\{.*?\}\}`)
+	defaultText    = lazy.Regexp(`\bdefault +"([^"]*)"`)
+	keyOnLine      = lazy.Regexp(`([\w.-]+)["']?\s*:`)
 	// assignment matches NAME=value and --name value, as in a command, a connection string or a properties file.
-	assignment = regexp.MustCompile(`([\w.-]+) *= *["']?[^\s"'$]|--([\w.-]+) +["']?[^\s"'$-]`)
+	assignment = lazy.Regexp(`([\w.-]+) *= *["']?[^\s"'$]|--([\w.-]+) +["']?[^\s"'$-]`)
 	// harmless matches what can be no secret: nothing, a switch, or a number no longer than a port.
-	harmless      = regexp.MustCompile(`^(|true|false|null|~|\{\}|\[\]|\d{1,5})$`)
-	topLevelField = regexp.MustCompile(`^\s*(data|stringData|metadata|kind|spec|apiVersion|type):`)
+	harmless      = lazy.Regexp(`^(|true|false|null|~|\{\}|\[\]|\d{1,5})$`)
+	topLevelField = lazy.Regexp(`^\s*(data|stringData|metadata|kind|spec|apiVersion|type):`)
 )
 
 // withoutActions removes the template actions of a line, but for the texts that they give to `default`.
 func withoutActions(line string) string {
-	return templateAction.ReplaceAllStringFunc(line, func(action string) string {
-		if match := defaultText.FindStringSubmatch(action); match != nil {
+	return templateAction().ReplaceAllStringFunc(line, func(action string) string {
+		if match := defaultText().FindStringSubmatch(action); match != nil {
 			return match[1]
 		}
 		return ""
@@ -123,21 +123,21 @@ type pair struct{ key, value string }
 // pairsOn returns each key of a line, including those in a flow map or a comment.
 func pairsOn(line string) []pair {
 	var pairs []pair
-	for _, at := range keyOnLine.FindAllStringSubmatchIndex(line, -1) {
+	for _, at := range keyOnLine().FindAllStringSubmatchIndex(line, -1) {
 		pairs = append(pairs, pair{line[at[2]:at[3]], unlessHarmless(line[at[1]:])})
 	}
 	return pairs
 }
 
 func unlessHarmless(value string) string {
-	if value = strings.Trim(value, " \t\r\"'"); harmless.MatchString(value) {
+	if value = strings.Trim(value, " \t\r\"'"); harmless().MatchString(value) {
 		return ""
 	}
 	return value
 }
 
 func assignsSecret(line string) bool {
-	return slices.ContainsFunc(assignment.FindAllStringSubmatch(line, -1), func(match []string) bool { return secret.MayName(match[1] + match[2]) })
+	return slices.ContainsFunc(assignment().FindAllStringSubmatch(line, -1), func(match []string) bool { return secret.MayName(match[1] + match[2]) })
 }
 
 // indentOf counts the dash of a list's item as indentation, so that all keys of the item are at one depth.
@@ -145,7 +145,7 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 
 // hasContent is false for the lines that take no part in the nesting: blank ones, comments and bare actions.
 func hasContent(line string) bool {
-	line = strings.TrimSpace(templateAction.ReplaceAllString(line, ""))
+	line = strings.TrimSpace(templateAction().ReplaceAllString(line, ""))
 	return line != "" && line[0] != '#'
 }
 
@@ -153,7 +153,7 @@ func hasContent(line string) bool {
 func enclosingKeys(lines []string, index int) []string {
 	var keys []string
 	for at := parentLine(lines, index); at >= 0; at = parentLine(lines, at) {
-		if match := keyOnLine.FindStringSubmatch(lines[at]); match != nil {
+		if match := keyOnLine().FindStringSubmatch(lines[at]); match != nil {
 			keys = append(keys, match[1])
 		}
 	}
@@ -172,7 +172,7 @@ func underSecretKey(lines []string, index int) bool {
 	return unlessHarmless(value) != "" && slices.ContainsFunc(enclosingKeys(lines, index), secret.MayName)
 }
 
-var nameField = regexp.MustCompile(`\b(?:name|key)["']?\s*:\s*["']?([\w.-]+)`)
+var nameField = lazy.Regexp(`\b(?:name|key)["']?\s*:\s*["']?([\w.-]+)`)
 
 // isSecretEnvValue reports whether a line holds the value of a pair such as {name: DB_PASSWORD, value: ...}.
 func isSecretEnvValue(lines []string, index int) bool {
@@ -185,7 +185,7 @@ func isSecretEnvValue(lines []string, index int) bool {
 		index = parent
 	}
 	for _, line := range sameMap(lines, index) {
-		for _, match := range nameField.FindAllStringSubmatch(line, -1) {
+		for _, match := range nameField().FindAllStringSubmatch(line, -1) {
 			if secret.MayName(match[1]) {
 				return true
 			}
@@ -222,7 +222,7 @@ func sameMap(lines []string, index int) []string {
 // inDataSection reports whether the last of some lines stands under a manifest's data or stringData.
 func inDataSection(lines []string) bool {
 	for _, line := range slices.Backward(lines) {
-		if match := topLevelField.FindStringSubmatch(line); match != nil && (line[0] != ' ' || strings.HasSuffix(match[1], "ata")) {
+		if match := topLevelField().FindStringSubmatch(line); match != nil && (line[0] != ' ' || strings.HasSuffix(match[1], "ata")) {
 			return match[1] == "data" || match[1] == "stringData"
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // These stop aliases that multiply, or that contain themselves.
@@ -221,12 +222,12 @@ func (r *reader) duration(target *time.Duration) setter {
 	})
 }
 
-var sizePattern = regexp.MustCompile(`^[1-9]\d{0,15}(Ki|Mi|Gi|k|M|G)?B?$`)
+var sizePattern = lazy.Regexp(`^[1-9]\d{0,15}(Ki|Mi|Gi|k|M|G)?B?$`)
 
 func (r *reader) size(target *int64) setter {
 	const largest = 1 << 50
 	return r.scalar("a size such as 512Mi", func(text string) error {
-		if !sizePattern.MatchString(text) {
+		if !sizePattern().MatchString(text) {
 			return errMismatch
 		}
 		quantity, err := resource.ParseQuantity(strings.TrimSuffix(text, "B"))

@@ -4,12 +4,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -102,17 +102,17 @@ func liesAtOrBelow(pattern, file string) bool {
 }
 
 // variable matches what a template or a tool fills in.
-var variable = regexp.MustCompile(`\{\{.*?\}\}|\$\{.*?\}`)
+var variable = lazy.Regexp(`\{\{.*?\}\}|\$\{.*?\}`)
 
 // AsPattern returns a pattern for all that a path with variables may come to.
-func AsPattern(name string) string { return variable.ReplaceAllString(name, "*") }
+func AsPattern(name string) string { return variable().ReplaceAllString(name, "*") }
 
-var pathLike = regexp.MustCompile(`^[\w./*-]+$`)
+var pathLike = lazy.Regexp(`^[\w./*-]+$`)
 
 // AsPathPattern is AsPattern for a text that need not be a path. It reports whether the text could be one.
 func AsPathPattern(text string) (pattern string, isPath bool) {
 	pattern = AsPattern(text)
-	return pattern, pathLike.MatchString(pattern)
+	return pattern, pathLike().MatchString(pattern)
 }
 
 // Unfollowed records that a release's tool also reads the files at some absolute patterns, which have no part in what is

@@ -3,13 +3,13 @@ package deployer
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -39,12 +39,12 @@ type field struct {
 	instead string
 }
 
-var alternatives = regexp.MustCompile(`^(.*)\{([^{}]*)\}(.*)$`)
+var alternatives = lazy.Regexp(`^(.*)\{([^{}]*)\}(.*)$`)
 
 // Paths writes out the fields of a list.
 func Paths(list string) (paths []string) {
 	for path := range strings.FieldsSeq(list) {
-		match := alternatives.FindStringSubmatch(path)
+		match := alternatives().FindStringSubmatch(path)
 		if match == nil {
 			paths = append(paths, path)
 			continue

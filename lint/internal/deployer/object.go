@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -77,7 +77,7 @@ func DecodeSpec[T any](o Object) (spec T, err error) {
 	return spec, err
 }
 
-var errorLine = regexp.MustCompile(`line (\d+): (.*)`)
+var errorLine = lazy.Regexp(`line (\d+): (.*)`)
 
 // Decode fills a struct from a node of a file. Its error is a [model.InputError] that does not speak of Go's types.
 func Decode[T any](file model.File, node *yaml.Node, target *T) error {
@@ -89,7 +89,7 @@ func Decode[T any](file model.File, node *yaml.Node, target *T) error {
 		return nil
 	}
 	line, cause := node.Line, strings.TrimPrefix(err.Error(), "yaml: ")
-	if match := errorLine.FindStringSubmatch(err.Error()); match != nil {
+	if match := errorLine().FindStringSubmatch(err.Error()); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		cause = match[2]
 	}
@@ -126,12 +126,12 @@ func (o Object) IsAny(kinds ...Kind) bool {
 	return slices.ContainsFunc(kinds, func(kind Kind) bool { return kind.Has(o) })
 }
 
-var kindField = regexp.MustCompile(`\bkind["']?\s*:\s*["']?(\w+)`)
+var kindField = lazy.Regexp(`\bkind["']?\s*:\s*["']?(\w+)`)
 
 // Mentions tells whether a text may hold an object of one of the kinds. It spares most manifests a parse.
 func Mentions(text []byte, kinds ...Kind) bool {
 	return slices.ContainsFunc(kinds, func(kind Kind) bool {
 		return bytes.Contains(text, []byte(kind.Group)) && bytes.Contains(text, []byte(kind.Name)) &&
-			slices.ContainsFunc(kindField.FindAllSubmatch(text, -1), func(match [][]byte) bool { return string(match[1]) == kind.Name })
+			slices.ContainsFunc(kindField().FindAllSubmatch(text, -1), func(match [][]byte) bool { return string(match[1]) == kind.Name })
 	})
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -165,13 +165,13 @@ func (t *Tree) join(other *Tree) {
 	workspace.Merge(t.reads, other.reads)
 }
 
-var extension = regexp.MustCompile(`(/(helmfile|kustomization))?\.(ya?ml|d)(\.gotmpl)?$`)
+var extension = lazy.Regexp(`(/(helmfile|kustomization))?\.(ya?ml|d)(\.gotmpl)?$`)
 
 // nameAmong returns the shortest end of a tree's root that tells its cluster from the others. Only a Flux cluster
 // needs a name if it is alone.
 func nameAmong(t *Tree, all []*Tree) string {
 	endOf := func(t *Tree, parts int) string {
-		steps := strings.Split(extension.ReplaceAllString(t.Root, ""), "/")
+		steps := strings.Split(extension().ReplaceAllString(t.Root, ""), "/")
 		return strings.Join(steps[max(len(steps)-parts, 0):], "/")
 	}
 	others := slices.DeleteFunc(slices.Clone(all), func(other *Tree) bool { return other.Tool != t.Tool || other.Root == t.Root })

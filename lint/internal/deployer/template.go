@@ -3,7 +3,6 @@ package deployer
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"strings"
 	"sync"
 	"text/template"
@@ -12,6 +11,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 	"github.com/gosimple/slug"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -107,14 +107,14 @@ func (w *tracingWriter) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-var templatePlace = regexp.MustCompile(`^template: .*?:\d+(:\d+)?: (executing ".*?" )?`)
+var templatePlace = lazy.Regexp(`^template: .*?:\d+(:\d+)?: (executing ".*?" )?`)
 
 // WithoutPlace leaves the line out of a template's error, if that is in a text which nobody has seen.
 func WithoutPlace(err error) error {
 	if _, isLimit := errors.AsType[*model.LimitError](err); isLimit {
 		return err
 	}
-	return errors.New(templatePlace.ReplaceAllString(err.Error(), ""))
+	return errors.New(templatePlace().ReplaceAllString(err.Error(), ""))
 }
 
 // slugging is held while the library's settings, which are global variables, are those of one call.

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -112,10 +112,10 @@ func (t *Tree) Mentions(text string) bool {
 
 // Says reports whether a file has a text other than in a comment.
 func Says(file model.File, text string) bool {
-	return bytes.Contains(file.Data, []byte(text)) && bytes.Contains(comment.ReplaceAll(file.Data, nil), []byte(text))
+	return bytes.Contains(file.Data, []byte(text)) && bytes.Contains(comment().ReplaceAll(file.Data, nil), []byte(text))
 }
 
-var comment = regexp.MustCompile(`(?m)(^|[ \t])#.*$`)
+var comment = lazy.Regexp(`(?m)(^|[ \t])#.*$`)
 
 // Fail leaves a release out, for a fault in what declares it. That is a finding or, in a file that the user named, an error.
 func (t *Tree) Fail(d *Release, err error) {

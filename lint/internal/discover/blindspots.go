@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/k3s"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -69,12 +69,12 @@ func (f *finder) addForeign(kind deployer.BlindSpotKind, deployment foreign.Depl
 }
 
 // valuesOrTest matches, from a chart's folder, the files that give the chart values.
-var valuesOrTest = regexp.MustCompile(`values|^(ci|(unit)?tests?)/`)
+var valuesOrTest = lazy.Regexp(`values|^(ci|(unit)?tests?)/`)
 
 // hasKnownUse reports whether a file belongs to a deployer that has a reader, to a chart, or to chartguard itself.
 func (f *finder) hasKnownUse(file model.File) bool {
 	folder, isInChart := chart.Enclosing(f.Files, path.Dir(file.Path))
-	isCharts := isInChart && (chart.IsHelmsOwn(f.Files, file.Path) || valuesOrTest.MatchString(f.Files.RelativeTo(folder, file.Path)))
+	isCharts := isInChart && (chart.IsHelmsOwn(f.Files, file.Path) || valuesOrTest().MatchString(f.Files.RelativeTo(folder, file.Path)))
 	isConfig := file.Path == f.request.Config || strings.HasPrefix(path.Base(file.Path), ".chartguard.")
 	return isCharts || isConfig || isClaimed(file) || kustomize.IsFileName(file.Path) ||
 		slices.ContainsFunc(f.trees, func(t *deployer.Tree) bool { return t.HasRead(file.Path) })
@@ -132,7 +132,7 @@ func isSample(name string) bool {
 const strayReason = "it declares releases, and nothing that was checked leads to it; name it as a path or under files in the config, or list it under exclude"
 
 // templateLine matches an action that no YAML could hold, as against one in a quoted text.
-var templateLine = regexp.MustCompile(`(?m)^\s*(\{\{|\{%|[$%]\{)`)
+var templateLine = lazy.Regexp(`(?m)^\s*(\{\{|\{%|[$%]\{)`)
 
 // accountFor adds the blind spot of a file that may declare releases, unless a tree has it.
 func (f *finder) accountFor(file model.File) {
@@ -154,7 +154,7 @@ func (f *finder) accountFor(file model.File) {
 	case !isState && f.isLeftOut(file.Path) && !f.isInChart(file.Path):
 		spot.Kind, spot.Reason = deployer.SwitchedOff, "it declares releases, and the kustomization above it leaves it out, so nothing deploys them"
 	case err != nil && !isState:
-		if spot.Kind, spot.Reason = deployer.Broken, "it may declare releases, and cannot be read: "+err.Error(); templateLine.Match(file.Data) {
+		if spot.Kind, spot.Reason = deployer.Broken, "it may declare releases, and cannot be read: "+err.Error(); templateLine().Match(file.Data) {
 			spot.Kind, spot.Reason = deployer.Unfollowed, "it is a template of releases, and nothing says what fills it in; list it under exclude in the config"
 		}
 	}

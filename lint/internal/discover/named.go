@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
@@ -14,10 +13,11 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/flux"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
-var kustomizeGroup = regexp.MustCompile(`(?m)^apiVersion:\s*["']?kustomize\.config\.k8s\.io/`)
+var kustomizeGroup = lazy.Regexp(`(?m)^apiVersion:\s*["']?kustomize\.config\.k8s\.io/`)
 
 // MayDeclare reports whether a file that the user names may declare releases, or is a kustomization.
 func MayDeclare(file model.File) bool {
@@ -25,7 +25,7 @@ func MayDeclare(file model.File) bool {
 }
 
 func isKustomization(file model.File) bool {
-	return kustomize.IsFileName(file.Path) && (kustomizeGroup.Match(file.Data) || !bytes.Contains(file.Data, []byte("apiVersion")))
+	return kustomize.IsFileName(file.Path) && (kustomizeGroup().Match(file.Data) || !bytes.Contains(file.Data, []byte("apiVersion")))
 }
 
 // readNamed starts a tree at each named file that no other leads to. It returns the files that declare nothing.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/deployer/foreign"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
 	"github.com/chartguard/chartguard/lint/internal/deployer/terraform"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
@@ -52,18 +52,20 @@ type scan struct {
 // may well be the name of an app.
 var notDeployed = []string{"node_modules", "testdata", "example", "examples"}
 
-var (
-	yamlName = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
-	// declaringChart matches the Chart.yaml or the values of a chart whose dependency may render releases.
-	declaringChart = regexp.MustCompile(`repoURL|argocd-apps|flux2-sync`)
-)
+var yamlName = lazy.Regexp(`\.ya?ml(\.gotmpl)?$`)
+
+// mayDeclareThroughDependency reports whether a text may be the Chart.yaml or the values of a chart whose dependency
+// renders releases.
+func mayDeclareThroughDependency(text []byte) bool {
+	return slices.ContainsFunc([]string{"repoURL", "argocd-apps", "flux2-sync"}, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+}
 
 func newScan() *scan {
 	return &scan{listedBy: map[string][]string{}, components: map[string]bool{}, commentedOut: map[string]bool{}}
 }
 
 func mayBeDeployers(name string) bool {
-	return yamlName.MatchString(name) || kustomize.IsFileName(name) || isTerraforms(name)
+	return yamlName().MatchString(name) || kustomize.IsFileName(name) || isTerraforms(name)
 }
 
 // isOtherData reports whether a file is in a format in which deployments are declared too, though no tree starts at it.
@@ -123,7 +125,7 @@ func (s *scan) add(file model.File, inChart string) {
 	}
 	if inChart != "" {
 		isTemplate := strings.HasPrefix(file.Path, path.Join(inChart, "templates")) || path.Dir(file.Path) == inChart
-		if isTemplate && !slices.Contains(s.charts, inChart) && (mayRender(file.Data, releaseKinds()) || declaringChart.Match(file.Data)) {
+		if isTemplate && !slices.Contains(s.charts, inChart) && (mayRender(file.Data, releaseKinds()) || mayDeclareThroughDependency(file.Data)) {
 			s.charts = append(s.charts, inChart)
 		}
 		return
@@ -177,17 +179,17 @@ func (s *scan) addOtherData(file model.File) {
 	}
 }
 
-var indented = regexp.MustCompile(`(?m)^[ \t-].*$`)
+var indented = lazy.Regexp(`(?m)^[ \t-].*$`)
 
 // topLevel returns the lines of a text that are not indented.
-func topLevel(text []byte) []byte { return indented.ReplaceAll(text, nil) }
+func topLevel(text []byte) []byte { return indented().ReplaceAll(text, nil) }
 
-var commentedEntry = regexp.MustCompile(`#[ \t#-]*["']?([\w./-]+)`)
+var commentedEntry = lazy.Regexp(`#[ \t#-]*["']?([\w./-]+)`)
 
 func (s *scan) addKustomization(file model.File) {
 	documents, _ := yamlpos.Documents(file.Path, file.Data)
 	folder := path.Dir(file.Path)
-	for _, match := range commentedEntry.FindAllSubmatch(file.Data, -1) {
+	for _, match := range commentedEntry().FindAllSubmatch(file.Data, -1) {
 		s.commentedOut[path.Join(folder, string(match[1]))] = true
 	}
 	for _, document := range documents {

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -10,6 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -58,10 +58,10 @@ const largeYAML = 16 << 10
 
 // withoutStartMarker cuts off a "---" that has only comments before it.
 func withoutStartMarker(text string) string {
-	return text[len(startMarker.FindString(text)):]
+	return text[len(startMarker().FindString(text)):]
 }
 
-var startMarker = regexp.MustCompile(`^((#[ -~]*)?\n)*---\n`)
+var startMarker = lazy.Regexp(`^((#[ -~]*)?\n)*---\n`)
 
 // withFloats copies a document, and gives all its numbers the one type that Helm has for them.
 func withFloats(value any) any {

@@ -1,13 +1,13 @@
 package emulator
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // addOlderBehaviour makes the sprig functions that changed behave as they did in the requested Helm version.
@@ -15,7 +15,7 @@ func (t functionTable) addOlderBehaviour() {
 	t.addMerges()
 	t.wrap("int int64 add add1 sub mul div mod max min biggest", func(m *machine, a []any, inner runner) any {
 		for i, argument := range a {
-			if text, ok := argument.(string); ok && decimal.MatchString(text) {
+			if text, ok := argument.(string); ok && decimal().MatchString(text) {
 				// Only zeros after the point were ever dropped; any other fraction gives 0.
 				if _, fraction, _ := strings.Cut(text, "."); strings.Trim(fraction, "0") != "" || !m.has(helmver.DecimalInts) {
 					a[i] = 0
@@ -35,7 +35,7 @@ func (t functionTable) addOlderBehaviour() {
 	})
 }
 
-var decimal = regexp.MustCompile(`^-?\d+\.\d+$`)
+var decimal = lazy.Regexp(`^-?\d+\.\d+$`)
 
 func camelcase(m *machine, arguments []any, inner runner) any {
 	text := arguments[0].(string)
@@ -78,8 +78,8 @@ func (v VersionMatch) Holds(has func(helmver.Traits) bool) bool {
 }
 
 var (
-	versionBound = regexp.MustCompile(`[<>=!~^]*\s*[^\s,<>=!~^]+`)
-	caretOnPatch = regexp.MustCompile(`\^\s*v?0\.0\.(\d+)`)
+	versionBound = lazy.Regexp(`[<>=!~^]*\s*[^\s,<>=!~^]+`)
+	caretOnPatch = lazy.Regexp(`\^\s*v?0\.0\.(\d+)`)
 )
 
 // CompareVersion is semverCompare, and the test of a chart's kubeVersion.
@@ -105,7 +105,7 @@ func compareVersion(constraint, version string) VersionMatch {
 	match.earliest = match.perBound
 	if strings.HasPrefix(strings.TrimSpace(constraint), "*-") && parsed.Prerelease() != "" {
 		match.earliest = false
-	} else if patch := caretOnPatch.FindStringSubmatch(constraint); patch != nil && parsed.Major() == 0 && parsed.Minor() > 0 {
+	} else if patch := caretOnPatch().FindStringSubmatch(constraint); patch != nil && parsed.Major() == 0 && parsed.Minor() > 0 {
 		match.earliest = match.earliest || strings.HasSuffix(parsed.String(), "."+patch[1])
 	}
 	return match
@@ -114,7 +114,7 @@ func compareVersion(constraint, version string) VersionMatch {
 func meetsEachBound(constraint string, version *semver.Version) bool {
 	for alternative := range strings.SplitSeq(constraint, "||") {
 		met := true
-		for _, bound := range versionBound.FindAllString(strings.Replace(alternative, " - ", " <=", 1), -1) {
+		for _, bound := range versionBound().FindAllString(strings.Replace(alternative, " - ", " <=", 1), -1) {
 			if strings.Contains(alternative, " - ") && !strings.HasPrefix(bound, "<=") {
 				bound = ">=" + bound
 			}

@@ -2,10 +2,10 @@ package emulator
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -106,7 +106,7 @@ func (m *machine) hintGoSyntax(value any) {
 }
 
 // misprint matches what fmt writes for nil, and for an argument that does not suit its verb.
-var misprint = regexp.MustCompile(`%![a-zA-Z]?\([^()]*\)|<nil>`)
+var misprint = lazy.Regexp(`%![a-zA-Z]?\([^()]*\)|<nil>`)
 
 // maxGoSyntax leaves out the print of a whole dot, which would be slow to repeat.
 const maxGoSyntax = 4 << 10
@@ -123,7 +123,7 @@ func (t functionTable) watchPrinting() {
 			m.hintGoSyntax(argument)
 		}
 		if strings.Contains(text, "%!") || strings.Contains(text, "<nil>") {
-			if found := misprint.FindString(text); found != "" {
+			if found := misprint().FindString(text); found != "" {
 				m.hint(GoSyntax, nil, found)
 			}
 		}

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/action"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // parsed is one text of templates. Files with the same text share it.
@@ -58,10 +58,10 @@ func (b *body) empty() bool { return parse.IsEmptyTree(b.root) }
 // mainName cannot be the name of a define, which keeps the two apart.
 const mainName = "\x00"
 
-var syntaxError = regexp.MustCompile(`(?s)^template: \x00:(\d+): (.*)`)
+var syntaxError = lazy.Regexp(`(?s)^template: \x00:(\d+): (.*)`)
 
 // endsEarly matches what Go's parser says once an `end` is missing.
-var endsEarly = regexp.MustCompile(`^(unexpected (EOF|<define>|\{\{else\}\})|expected end; found)`)
+var endsEarly = lazy.Regexp(`^(unexpected (EOF|<define>|\{\{else\}\})|expected end; found)`)
 
 func (l *Library) parse(text string) *parsed {
 	if known, ok := l.parsed.Load(text); ok {
@@ -72,11 +72,11 @@ func (l *Library) parse(text string) *parsed {
 	tree.Mode = parse.SkipFuncCheck
 	if _, err := tree.Parse(text, "", "", trees); err != nil {
 		p.fault = &syntaxFault{cause: err.Error()}
-		if match := syntaxError.FindStringSubmatch(err.Error()); match != nil {
+		if match := syntaxError().FindStringSubmatch(err.Error()); match != nil {
 			p.fault.line, _ = strconv.Atoi(match[1])
 			p.fault.cause = strings.ReplaceAll(match[2], mainName+":", "line ")
 		}
-		if opener, found := action.Unclosed(text); found && endsEarly.MatchString(p.fault.cause) {
+		if opener, found := action.Unclosed(text); found && endsEarly().MatchString(p.fault.cause) {
 			p.fault.unclosed, p.fault.unclosedAt = opener.Keyword(), p.line(parse.Pos(opener.Start))
 		}
 	} else {
@@ -141,7 +141,7 @@ const (
 	syntaxMultiline = "a line break inside an action"
 )
 
-var elseWith = regexp.MustCompile(`^else\s+with\s`)
+var elseWith = lazy.Regexp(`^else\s+with\s`)
 
 // scanActions finds the newer syntax that leaves no mark in the tree. The text is known to parse.
 func (p *parsed) scanActions() {
@@ -151,7 +151,7 @@ func (p *parsed) scanActions() {
 		if a.IsComment() {
 			continue
 		}
-		if strings.HasPrefix(a.Code, "else") && elseWith.MatchString(a.Code) {
+		if strings.HasPrefix(a.Code, "else") && elseWith().MatchString(a.Code) {
 			p.addFeature(helmver.ElseWith, syntaxElseWith, parse.Pos(a.Start))
 		}
 		if whole := p.text[a.Start:a.End]; strings.Contains(whole, "\n") && (strings.Contains(a.Blanked(), "\n") || strings.Count(whole, "\n") > strings.Count(a.Code, "\n")) {

@@ -2,11 +2,11 @@ package evaluate
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -32,11 +32,11 @@ func (u unrendered) Defines(group, kind string) bool {
 			return false
 		}
 		text := string(file.Data)
-		return strings.Contains(text, "group: "+group) && slices.ContainsFunc(anyKind.FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == kind })
+		return strings.Contains(text, "group: "+group) && slices.ContainsFunc(anyKind().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == kind })
 	})
 }
 
-var anyKind = regexp.MustCompile(`\bkind: *["']?(\w+)`)
+var anyKind = lazy.Regexp(`\bkind: *["']?(\w+)`)
 
 // countKinds counts the objects of some kinds in a template or in what it renders.
 func countKinds(text []byte, kinds []string) (count int) {
@@ -76,14 +76,14 @@ func (u unrendered) LeavesToUser(name string, kinds ...string) bool {
 }
 
 // literalEnd takes the literal text with which a line ends.
-var literalEnd = regexp.MustCompile(`([\w.-]*)["']?\s*$`)
+var literalEnd = lazy.Regexp(`([\w.-]*)["']?\s*$`)
 
 // mayName reports whether a template could give an object a name.
 func mayName(template []byte, name string) bool {
 	hasName := false
 	for line := range bytes.Lines(template) {
 		if written, isName := bytes.CutPrefix(line, []byte("  name: ")); isName {
-			if strings.HasSuffix(name, string(literalEnd.FindSubmatch(written)[1])) {
+			if strings.HasSuffix(name, string(literalEnd().FindSubmatch(written)[1])) {
 				return true
 			}
 			hasName = true

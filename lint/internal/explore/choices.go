@@ -56,7 +56,7 @@ func (s *suspect) restsOnGuessedItems() bool {
 // refers to. They then change that value too.
 func (s *suspect) leavesObjectToUser() bool {
 	if !s.isAboutValue() || !s.hasSetting(func(tried setting) bool {
-		return values.IsEmpty(tried.Value) || existingObject.MatchString(tried.Path.Key())
+		return values.IsEmpty(tried.Value) || existingObject().MatchString(tried.Path.Key())
 	}) {
 		return false
 	}

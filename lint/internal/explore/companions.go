@@ -126,7 +126,7 @@ func (s *suspect) wouldMakeTarget(rendered *render.Rendered) (filled Variant) {
 		for _, hint := range output.Hints {
 			key := s.solver.Outline.Values.Find(hint.Path)
 			value, _ := hint.Path.Lookup(rendered.Prepared.Values)
-			if hint.Kind == emulator.Tested && isBlank(value) && key.Has(outline.Whole|outline.Ranged) && s.solver.Manual.Offers(key) && !existingObject.MatchString(hint.Key) {
+			if hint.Kind == emulator.Tested && isBlank(value) && key.Has(outline.Whole|outline.Ranged) && s.solver.Manual.Offers(key) && !existingObject().MatchString(hint.Key) {
 				filled = filled.with(variantWith(s.solver.Sample(key, hint.Path)))
 			}
 		}

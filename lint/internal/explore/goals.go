@@ -167,7 +167,7 @@ func (e *Explorer) nextFull(count int) []Variant {
 
 // switchesOn reports whether an assignment adds something that the chart offers, and takes nothing away.
 func (e *Explorer) switchesOn(key *outline.Key, a values.Assignment) bool {
-	return !values.IsEmpty(a.Value) && !existingObject.MatchString(a.Path.Key()) && e.solver.Manual.Offers(key)
+	return !values.IsEmpty(a.Value) && !existingObject().MatchString(a.Path.Key()) && e.solver.Manual.Offers(key)
 }
 
 // half fills every other empty map and list.

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -25,7 +25,7 @@ type Input struct {
 }
 
 // toReplace matches a default that only shows where a value goes.
-var toReplace = regexp.MustCompile(`<[\w .-]+>|^(?i:change[-_ ]?me|replace[-_ ]?me|todo|fixme|xxx+)$|^[A-Z]+([._][A-Z]+)+$`)
+var toReplace = lazy.Regexp(`<[\w .-]+>|^(?i:change[-_ ]?me|replace[-_ ]?me|todo|fixme|xxx+)$|^[A-Z]+([._][A-Z]+)+$`)
 
 // MissingInput returns the keys that a chart's bare defaults fail for lack of.
 func MissingInput(evaluator *evaluate.Evaluator, bare *evaluate.Result) (inputs []Input, err error) {
@@ -78,7 +78,7 @@ func mayLackInput(r *evaluate.Result, f evaluate.Finding) bool {
 	return slices.ContainsFunc(r.Facts.Violations, func(v facts.Violation) bool {
 		return isAt(v.Object, v.Path) && v.Reason != string(apiserver.NullField) && f.Severity == model.Error
 	}) || slices.ContainsFunc(r.Facts.Unstartable, func(u facts.Unstartable) bool {
-		return isAt(u.Object, u.Path) && (strings.HasPrefix(u.Image, ":") || strings.HasPrefix(u.Image, "/") || strings.Contains(u.Image, "/:") || toReplace.MatchString(u.Image))
+		return isAt(u.Object, u.Path) && (strings.HasPrefix(u.Image, ":") || strings.HasPrefix(u.Image, "/") || strings.Contains(u.Image, "/:") || toReplace().MatchString(u.Image))
 	})
 }
 
@@ -100,7 +100,7 @@ func (s *suspect) markedInField() (filled Variant) {
 	}
 	held := s.Finding.Item.Get(s.Finding.FieldPath()...).Text()
 	model.Walk(s.Result.Steps[s.Finding.Step].Rendered.Prepared.Values, func(key model.Path, value any) {
-		if text, _ := value.(string); text != "" && strings.Contains(held, text) && toReplace.MatchString(text) && !slices.ContainsFunc(key, model.IsIndex) {
+		if text, _ := value.(string); text != "" && strings.Contains(held, text) && toReplace().MatchString(text) && !slices.ContainsFunc(key, model.IsIndex) {
 			filled = filled.with(variantWith(values.Assignment{Path: slices.Clone(key), Value: render.Placeholder(key)}))
 		}
 	})
@@ -110,7 +110,7 @@ func (s *suspect) markedInField() (filled Variant) {
 
 // holdsTextToReplace reports whether the faulty field only shows where the user's value goes.
 func (s *suspect) holdsTextToReplace() bool {
-	return s.reason() != "" && toReplace.MatchString(s.Finding.Item.Get(s.Finding.FieldPath()...).Text())
+	return s.reason() != "" && toReplace().MatchString(s.Finding.Item.Get(s.Finding.FieldPath()...).Text())
 }
 
 // blanksBehind gives a value to each blank key that the chart documents, and that the finding's templates print
@@ -124,10 +124,10 @@ func (s *suspect) blanksBehind() (filled Variant) {
 			key := s.solver.Outline.Values.Find(read.Path)
 			value, _ := read.Path.Lookup(s.Result.Steps[0].Rendered.Prepared.Values)
 			text, _ := value.(string)
-			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && (!s.isOptional(key) || s.failsAt(read.Key)) || toReplace.MatchString(text)) {
+			if s.solver.Manual.Offers(key) && s.isPrintedInput(key) && (isBlank(value) && (!s.isOptional(key) || s.failsAt(read.Key)) || toReplace().MatchString(text)) {
 				// A subchart's global values are its parent's.
 				sample := s.solver.Sample(key, read.Path[max(slices.Index(read.Path, "global"), 0):])
-				if own, _ := sample.Value.(string); toReplace.MatchString(own) {
+				if own, _ := sample.Value.(string); toReplace().MatchString(own) {
 					sample.Value = render.Placeholder(read.Path)
 				}
 				filled = filled.with(variantWith(sample))

@@ -2,13 +2,13 @@ package explore
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/analyze"
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/evaluate"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -26,11 +26,11 @@ type single struct {
 
 var (
 	// hazardous matches the names behind which the known kinds of hang hide.
-	hazardous = regexp.MustCompile(`(?i)host(network|port)|^kind$|^mode$|^architecture$|strategy|antiaffinity|replica|persist|hook|job|backup|migrat|autoscal`)
+	hazardous = lazy.Regexp(`(?i)host(network|port)|^kind$|^mode$|^architecture$|strategy|antiaffinity|replica|persist|hook|job|backup|migrat|autoscal`)
 	// existingObject matches the keys that name an object which the user supplies.
-	existingObject = regexp.MustCompile(`(?i)existing`)
+	existingObject = lazy.Regexp(`(?i)existing`)
 	// watchedNamespaces matches the keys in which users also name the release's own namespace.
-	watchedNamespaces = regexp.MustCompile(`^(watch|watched|target)Namespaces?$`)
+	watchedNamespaces = lazy.Regexp(`^(watch|watched|target)Namespaces?$`)
 )
 
 // flip is another value for a key.
@@ -53,7 +53,7 @@ func flipsOf(key *outline.Key, path model.Path, current any, isTested bool, choi
 		flips = []flip{{true, 3}}
 	case isBool && isTested:
 		flips = []flip{{false, 1}}
-	case isBool && (standsFor("hostNetwork") || hazardous.MatchString(name)):
+	case isBool && (standsFor("hostNetwork") || hazardous().MatchString(name)):
 		flips = []flip{{!on, -1}}
 	case isBool:
 	case current == nil && isTested && solve.IsToggle(name):
@@ -72,11 +72,11 @@ func flipsOf(key *outline.Key, path model.Path, current any, isTested bool, choi
 			}
 		}
 	}
-	if len(flips) == 0 || existingObject.MatchString(path.Key()) || isInSecurityContext(path) {
+	if len(flips) == 0 || existingObject().MatchString(path.Key()) || isInSecurityContext(path) {
 		return nil
 	}
 	for i := range flips {
-		if slices.ContainsFunc(path[max(len(path)-2, 0):], hazardous.MatchString) || slices.ContainsFunc([]string{"replicas", "hostPort", "hostNetwork"}, standsFor) {
+		if slices.ContainsFunc(path[max(len(path)-2, 0):], hazardous().MatchString) || slices.ContainsFunc([]string{"replicas", "hostPort", "hostNetwork"}, standsFor) {
 			flips[i].score += 4
 		}
 	}
@@ -102,7 +102,7 @@ func (e *Explorer) proposeFromOutline() {
 			return // It is a text that is not set.
 		}
 		choices := e.solver.Choices(key)
-		if len(key.Compared) == 0 && key.Has(outline.Printed|outline.Dumped) && !hazardous.MatchString(key.Name) {
+		if len(key.Compared) == 0 && key.Has(outline.Printed|outline.Dumped) && !hazardous().MatchString(key.Name) {
 			choices = nil // No branch depends on them.
 		}
 		for _, f := range flipsOf(key, path, current, key.Has(outline.Tested) || len(key.Compared) > 0, choices) {
@@ -126,11 +126,11 @@ func (e *Explorer) proposeFromOutline() {
 // proposeFilled queues the blank keys that a full variant does not do justice to.
 func (e *Explorer) proposeFilled(key *outline.Key, path model.Path) {
 	switch namespace := e.base.Steps[0].Release.Namespace; {
-	case watchedNamespaces.MatchString(key.Name) && key.Item != nil && len(key.Item.Children) == 0:
+	case watchedNamespaces().MatchString(key.Name) && key.Item != nil && len(key.Item.Children) == 0:
 		e.proposeAlone(key, values.Assignment{Path: path, Value: []any{namespace}}, 1)
-	case watchedNamespaces.MatchString(key.Name) && key.Has(outline.AsText):
+	case watchedNamespaces().MatchString(key.Name) && key.Has(outline.AsText):
 		e.proposeAlone(key, values.Assignment{Path: path, Value: namespace}, 1)
-	case key.Has(outline.Alternative) && !key.Has(outline.Dumped|outline.Ranged) && !existingObject.MatchString(path.Key()):
+	case key.Has(outline.Alternative) && !key.Has(outline.Dumped|outline.Ranged) && !existingObject().MatchString(path.Key()):
 		// The conditions of two things that belong together, such as a volume and its mount, may list different keys.
 		e.proposeAlone(key, e.solver.Sample(key, path), 0)
 	}

@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"oras.land/oras-go/v2/content"
@@ -15,6 +14,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -77,7 +77,7 @@ func connectionError(host string, err error) error {
 }
 
 // secretsInURL matches the login and the query of a URL within a text.
-var secretsInURL = regexp.MustCompile(`(//)[^/\s"]*@|\?[^\s"]+`)
+var secretsInURL = lazy.Regexp(`(//)[^/\s"]*@|\?[^\s"]+`)
 
 // explain words the failure of a download, without secrets.
 func (s *source) explain(err error) error {
@@ -102,7 +102,7 @@ func (s *source) explain(err error) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
-	return plainf("the server's answer cannot be used (%s); check the URL", secretsInURL.ReplaceAllString(err.Error(), "$1"))
+	return plainf("the server's answer cannot be used (%s); check the URL", secretsInURL().ReplaceAllString(err.Error(), "$1"))
 }
 
 func (s *source) statusOf(err error) (statusError, bool) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -13,6 +12,8 @@ import (
 	"go.yaml.in/yaml/v2"
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/repo"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // listedIndex is the part of an index that is needed. A large one holds far more, which would cost much memory.
@@ -28,8 +29,8 @@ type listedIndex struct {
 
 var (
 	// chartStart matches the line with which Helm begins the versions of a chart.
-	chartStart = regexp.MustCompile(`(?m)^  [\w"'][^\n]*:\r?$`)
-	anchor     = regexp.MustCompile(`[:-] &\w+\s`)
+	chartStart = lazy.Regexp(`(?m)^  [\w"'][^\n]*:\r?$`)
+	anchor     = lazy.Regexp(`[:-] &\w+\s`)
 )
 
 // partsOf cuts an index between its charts, into texts that parse by themselves. The parser's tree takes ten times the
@@ -37,9 +38,9 @@ var (
 func partsOf(data []byte) (parts [][]byte) {
 	const partSize = 1 << 20
 	var head []byte
-	for len(data) > partSize && (head != nil || !anchor.Match(data)) {
+	for len(data) > partSize && (head != nil || !anchor().Match(data)) {
 		lineStart := partSize + bytes.IndexByte(data[partSize:], '\n') + 1
-		next := chartStart.FindIndex(data[lineStart:])
+		next := chartStart().FindIndex(data[lineStart:])
 		if next == nil {
 			break
 		}

@@ -1,20 +1,21 @@
 package kube
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // vowelThenY matches the kinds, such as Gateway, for which Kubernetes' guess at the plural is wrong.
-var vowelThenY = regexp.MustCompile(`[aeou]y$`)
+var vowelThenY = lazy.Regexp(`[aeou]y$`)
 
 // Plural returns the name under which roles and webhooks list a kind. For a custom kind it is a guess.
 func Plural(kind string) string {
-	if vowelThenY.MatchString(kind) {
+	if vowelThenY().MatchString(kind) {
 		return strings.ToLower(kind) + "s"
 	}
 	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind})

@@ -4,11 +4,12 @@ package kube
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // NewestMinor is the newest release of Kubernetes 1 that is known.
@@ -38,7 +39,7 @@ func (v Version) String() string { return fmt.Sprintf("v1.%d.%d%s", v.Minor, v.P
 // oldestMinor is where "all" begins: the release that Helm 3.2, the oldest known, assumes.
 const oldestMinor = 16
 
-var minorRange = regexp.MustCompile(`^(v?1\.\d+(?:\.\d+)?) *- *(v?1\.\d+(?:\.\d+)?)$`)
+var minorRange = lazy.Regexp(`^(v?1\.\d+(?:\.\d+)?) *- *(v?1\.\d+(?:\.\d+)?)$`)
 
 // ParseVersions reads versions, ranges such as 1.28-1.34, "all", and lists of those with commas.
 // A range has one version for each minor release, and an empty text is the newest known.
@@ -68,7 +69,7 @@ func parseRange(text string) (first, last Version, err error) {
 	if text == "all" {
 		return Version{Minor: oldestMinor}, Version{Minor: NewestMinor}, nil
 	}
-	ends := minorRange.FindStringSubmatch(text)
+	ends := minorRange().FindStringSubmatch(text)
 	if ends == nil {
 		first, err = parseVersion(text)
 		return first, first, err

@@ -1,12 +1,12 @@
 package manual
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -26,11 +26,11 @@ type line struct {
 }
 
 var (
-	keyStart = regexp.MustCompile(`^["']?([\w./-]+)["']?:(?:\s|$)`)
+	keyStart = lazy.Regexp(`^["']?([\w./-]+)["']?:(?:\s|$)`)
 	// prose matches the words that start a sentence of a comment and look like a key.
-	prose = regexp.MustCompile(`^([A-Z][a-z]+|NOTE|TODO|WARNING|IMPORTANT|(?i:refs?|see|docs?|e\.?g\.?|i\.e\.?|examples?|note|default))$`)
+	prose = lazy.Regexp(`^([A-Z][a-z]+|NOTE|TODO|WARNING|IMPORTANT|(?i:refs?|see|docs?|e\.?g\.?|i\.e\.?|examples?|note|default))$`)
 	// emptyValue matches the rest of a line whose key has nothing yet.
-	emptyValue = regexp.MustCompile(`:\s*(\{\s*\}|\[\s*\]|null|~|""|'')?\s*(#.*)?$`)
+	emptyValue = lazy.Regexp(`:\s*(\{\s*\}|\[\s*\]|null|~|""|'')?\s*(#.*)?$`)
 )
 
 func splitLines(text string) []line {
@@ -42,7 +42,7 @@ func splitLines(text string) []line {
 		bare := strings.TrimLeft(indented, "#")
 		l := line{marks: len(indented) - len(bare), margin: len(raw) - len(indented), text: strings.TrimLeft(bare, " "), afterBlank: afterBlank}
 		l.isComment, l.depth = l.marks > 0, l.margin+max(len(bare)-len(l.text)-1, 0)
-		if match := keyStart.FindStringSubmatch(l.text); match != nil {
+		if match := keyStart().FindStringSubmatch(l.text); match != nil {
 			l.name = match[1]
 		}
 		if afterBlank = raw == ""; l.text != "" {
@@ -72,11 +72,11 @@ func enter(levels []level, l line) []level {
 	if l.isItem() {
 		rest := strings.TrimLeft(l.text[1:], " ")
 		levels = append(levels, level{depth: l.depth + 1, key: top.key.Find(model.Path{"0"})})
-		if match := keyStart.FindStringSubmatch(rest); match != nil {
+		if match := keyStart().FindStringSubmatch(rest); match != nil {
 			return enter(levels, line{depth: l.depth + len(l.text) - len(rest), text: rest, name: match[1]})
 		}
 	} else if l.name != "" {
-		return append(levels, level{l.depth, top.key.Find(model.Path{l.name}), emptyValue.MatchString(l.text)})
+		return append(levels, level{l.depth, top.key.Find(model.Path{l.name}), emptyValue().MatchString(l.text)})
 	}
 	return levels
 }
@@ -95,7 +95,7 @@ func (m *Manual) addComments(top *outline.Key, source Source) {
 			levels, followsKey, pieceDepth = enter(levels, l), true, -1
 			continue
 		}
-		if last := levels[len(levels)-1]; !l.isItem() && (l.name == "" || prose.MatchString(l.name)) {
+		if last := levels[len(levels)-1]; !l.isItem() && (l.name == "" || prose().MatchString(l.name)) {
 			followsKey = followsKey && (l.margin > last.depth || l.name != "")
 			continue
 		}

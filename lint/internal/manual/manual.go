@@ -5,7 +5,6 @@ package manual
 import (
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -191,7 +191,7 @@ func (m *Manual) entry(key *outline.Key) *Entry {
 }
 
 // unfilled matches an example that is only a gap for the user to fill.
-var unfilled = regexp.MustCompile(`^\s*(<.*>|\.\.\.|\[.*\]|-)\s*$`)
+var unfilled = lazy.Regexp(`^\s*(<.*>|\.\.\.|\[.*\]|-)\s*$`)
 
 // addValue records a default or an example, and each of its parts for the key below.
 func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
@@ -201,7 +201,7 @@ func (m *Manual) addValue(key *outline.Key, value any, isDefault bool) {
 	}
 	text, _ := value.(string)
 	// Under a list, what looks like a map is a heading or the next key. Charts do write {} for an empty list.
-	if entry.Example == nil && (entry.Shape != List || ShapeOf(value) == List) && key.Parent != nil && !values.IsEmpty(value) && !unfilled.MatchString(text) {
+	if entry.Example == nil && (entry.Shape != List || ShapeOf(value) == List) && key.Parent != nil && !values.IsEmpty(value) && !unfilled().MatchString(text) {
 		entry.Example = value
 	}
 	switch value := value.(type) {

@@ -1,9 +1,9 @@
 package manual
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 )
@@ -18,9 +18,9 @@ type Row struct {
 }
 
 var (
-	tableHeader = regexp.MustCompile(`(?i)^\|?[\s*]*(key|parameter|name|value|option)s?[\s*]*\|.*\b(default|value)`)
-	keyCell     = regexp.MustCompile("^`?([a-zA-Z][\\w.\\[\\]-]*)`?$")
-	listIndex   = regexp.MustCompile(`\[\w*\]`)
+	tableHeader = lazy.Regexp(`(?i)^\|?[\s*]*(key|parameter|name|value|option)s?[\s*]*\|.*\b(default|value)`)
+	keyCell     = lazy.Regexp("^`?([a-zA-Z][\\w.\\[\\]-]*)`?$")
+	listIndex   = lazy.Regexp(`\[\w*\]`)
 	// shapesByColumn holds the words of helm-docs' column of types.
 	shapesByColumn = map[string]Shape{"list": List, "object": Map, "int": Number, "bool": Boolean}
 )
@@ -35,12 +35,12 @@ func Rows(readme string) []Row {
 			continue
 		}
 		if !inTable {
-			inTable = tableHeader.MatchString(line)
+			inTable = tableHeader().MatchString(line)
 			continue
 		}
 		cells := strings.SplitN(strings.TrimPrefix(strings.TrimSpace(line), "|"), "|", 3)
-		if match := keyCell.FindStringSubmatch(strings.TrimSpace(cells[0])); match != nil && len(cells) > 1 {
-			rows = append(rows, Row{strings.Split(listIndex.ReplaceAllString(match[1], ""), "."), number, shapesByColumn[strings.TrimSpace(cells[1])]})
+		if match := keyCell().FindStringSubmatch(strings.TrimSpace(cells[0])); match != nil && len(cells) > 1 {
+			rows = append(rows, Row{strings.Split(listIndex().ReplaceAllString(match[1], ""), "."), number, shapesByColumn[strings.TrimSpace(cells[1])]})
 		}
 	}
 	return rows

@@ -1,13 +1,13 @@
 package mend
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/render"
@@ -70,10 +70,10 @@ var layouts = []func(repair.Span) []repair.Proposal{repair.Indentations, repair.
 
 // These match the words of Go's template engine.
 var (
-	undefinedFunction = regexp.MustCompile(`^function "(\w+)" not defined`)
-	gotBlock          = regexp.MustCompile(`got (map\[|\[\]|\w+\.Values)`)
-	undefinedVariable = regexp.MustCompile(`^undefined variable "(\$\w+)"`)
-	undefinedHelper   = regexp.MustCompile(`(?:no template|^template) "([^"]+)" (?:associated|not defined)`)
+	undefinedFunction = lazy.Regexp(`^function "(\w+)" not defined`)
+	gotBlock          = lazy.Regexp(`got (map\[|\[\]|\w+\.Values)`)
+	undefinedVariable = lazy.Regexp(`^undefined variable "(\$\w+)"`)
+	undefinedHelper   = lazy.Regexp(`(?:no template|^template) "([^"]+)" (?:associated|not defined)`)
 )
 
 func (s *search) forFault(fault render.Fault) []repair.Proposal {
@@ -81,15 +81,15 @@ func (s *search) forFault(fault render.Fault) []repair.Proposal {
 		return each(s.behindYAMLFault(fault), layouts...)
 	}
 	line, found := s.lineAt(fault.Location)
-	if match := undefinedFunction.FindStringSubmatch(fault.Cause); found && match != nil && fault.Kind == model.FaultSyntax {
+	if match := undefinedFunction().FindStringSubmatch(fault.Cause); found && match != nil && fault.Kind == model.FaultSyntax {
 		s.isMisspelling = true
 		return repair.Renames(repair.Calls(line, match[1]), model.NearNames(match[1], emulator.FunctionNames()))
 	}
-	if match := undefinedVariable.FindStringSubmatch(fault.Cause); found && match != nil {
+	if match := undefinedVariable().FindStringSubmatch(fault.Cause); found && match != nil {
 		s.isMisspelling = true
 		return repair.Variables(line, match[1])
 	}
-	if match := undefinedHelper.FindStringSubmatch(fault.Cause); found && match != nil {
+	if match := undefinedHelper().FindStringSubmatch(fault.Cause); found && match != nil {
 		// The name may have been put together with .Template.BasePath.
 		return append(s.forHelper(line, match[1]), builtIns(line)...)
 	}
@@ -104,7 +104,7 @@ func (s *search) forFault(fault render.Fault) []repair.Proposal {
 	lines := s.linesAt(places...)
 	proposals := each(lines, builtIns, repair.Roots, repair.Conversions)
 	// Where only some other value is a map or a list, the chart's users may well give texts.
-	if gotBlock.MatchString(fault.Cause) && s.step.Source.IsAsDeclared() {
+	if gotBlock().MatchString(fault.Cause) && s.step.Source.IsAsDeclared() {
 		proposals = append(proposals, each(lines, repair.Dumps)...)
 	}
 	return proposals

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // Identity is what makes two findings one. It holds no line, no version and no release name,
@@ -32,7 +33,7 @@ func (i Identity) WithoutName() Identity {
 // Object keeps only what tells an object from the others of its job.
 func (i Identity) Object() Identity { return Identity{Kind: i.Kind, Name: i.Name, Release: i.Release} }
 
-var archiveVersion = regexp.MustCompile(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
+var archiveVersion = lazy.Regexp(`-v?\d+\.\d+\.\d+[^/]*\.tgz`)
 
 // Fingerprint is the identity's digest.
 func (i Identity) Fingerprint() string {
@@ -40,6 +41,6 @@ func (i Identity) Fingerprint() string {
 	if i.Release != "" {
 		parts += "\x00" + i.Release
 	}
-	digest := sha256.Sum256([]byte(archiveVersion.ReplaceAllString(parts, ".tgz")))
+	digest := sha256.Sum256([]byte(archiveVersion().ReplaceAllString(parts, ".tgz")))
 	return hex.EncodeToString(digest[:10])
 }

@@ -2,11 +2,12 @@ package outline
 
 import (
 	"bytes"
-	"regexp"
 	"unicode"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
-var kindLine = regexp.MustCompile(`^kind: "?(\w+)`)
+var kindLine = lazy.Regexp(`^kind: "?(\w+)`)
 
 // fieldOn returns the name of the field with which a line starts, in a list's item or not, or else nil.
 func fieldOn(line []byte) []byte {
@@ -23,7 +24,7 @@ func fieldOn(line []byte) []byte {
 func (r *reader) passText(text []byte) {
 	r.texts = append(r.texts, text)
 	if bytes.Contains(text, []byte("kind: ")) {
-		if match := kindLine.FindSubmatch(text[bytes.LastIndex(text, []byte("\nkind: "))+1:]); match != nil {
+		if match := kindLine().FindSubmatch(text[bytes.LastIndex(text, []byte("\nkind: "))+1:]); match != nil {
 			r.kind = string(match[1])
 		}
 	}

@@ -3,12 +3,13 @@ package outline
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template/parse"
 	"unicode"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // This file holds the mistakes that show in how a template's text is indented.
@@ -97,11 +98,11 @@ func (r *reader) startsWithWord(name string) bool {
 	return text != nil && len(text.Text) > 0 && !unicode.IsSpace(rune(text.Text[0]))
 }
 
-var opensBlock = regexp.MustCompile(`: [|>][+-]?$`)
+var opensBlock = lazy.Regexp(`: [|>][+-]?$`)
 
 // checkGluedBlock finds a define that is printed right behind the `|` that opens a block of text.
 func (r *reader) checkGluedBlock(node parse.Node, name string) {
-	if opensBlock.Match(r.before[max(len(r.before)-len(": |-"), 0):]) && r.startsWithWord(name) {
+	if opensBlock().Match(r.before[max(len(r.before)-len(": |-"), 0):]) && r.startsWithWord(name) {
 		r.mistake(Glued, node, fmt.Sprintf("the text of %q", name), nil)
 	}
 }
@@ -121,13 +122,13 @@ func (r *reader) checkAsItIs(node *parse.ActionNode, printed value) {
 }
 
 // property matches the start of a line in a file of properties.
-var property = regexp.MustCompile(`^ *([\w.-]+) ?=`)
+var property = lazy.Regexp(`^ *([\w.-]+) ?=`)
 
 // nameOn returns the field or the property with which a line starts, or nil.
 func nameOn(line []byte) []byte {
 	if field := fieldOn(line); field != nil || bytes.IndexByte(line, '=') < 0 {
 		return field
-	} else if match := property.FindSubmatch(line); match != nil {
+	} else if match := property().FindSubmatch(line); match != nil {
 		return match[1]
 	}
 	return nil
@@ -149,7 +150,7 @@ func (r *reader) checkGluedText(node *parse.TextNode) {
 	r.isMidLine = len(node.Text) > 0 && !bytes.ContainsAny(node.Text[len(node.Text)-1:], " \t\r\n-{[,\"'") && bytes.Contains(node.Text, []byte(": "))
 }
 
-var trimsAfterColon = regexp.MustCompile(`^[ -]*[\w-]+: +\{\{-`)
+var trimsAfterColon = lazy.Regexp(`^[ -]*[\w-]+: +\{\{-`)
 
 // checkGluedAction finds a document that is printed on the line of its `---`.
 func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
@@ -159,7 +160,7 @@ func (r *reader) checkGluedAction(node *parse.ActionNode, printed value) {
 	}
 	line := lastLine(r.before)
 	// `key: {{- .Values.size }}` loses the space that makes it a field.
-	if fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(names) == 1 && names[0] == "" && len(printed) == 1 && printed[0].isKey() && trimsAfterColon.MatchString(r.site(node).Line()) {
+	if fieldOn(line) != nil && bytes.HasSuffix(line, []byte(":")) && len(names) == 1 && names[0] == "" && len(printed) == 1 && printed[0].isKey() && trimsAfterColon().MatchString(r.site(node).Line()) {
 		r.mistake(Glued, node, "the value of "+string(fieldOn(line))+", with no space,", nil)
 	}
 	r.isMidLine = nameOn(line) != nil && len(printed) > 0 && !slices.ContainsFunc(printed, func(o option) bool { return o.key == nil || o.included }) && r.indent < 0

@@ -3,11 +3,11 @@ package outline
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -129,14 +129,14 @@ func (r *reader) addMistake(found Mistake) {
 }
 
 // changesInPlace matches the declarations that are only there to keep a function's result from being printed.
-var changesInPlace = regexp.MustCompile(`\b(set|unset|(mustM|m)erge(Overwrite)?|required|fail) `)
+var changesInPlace = lazy.Regexp(`\b(set|unset|(mustM|m)erge(Overwrite)?|required|fail) `)
 
 // checkHidden notes, as a block ends, each of its variables that only hides one of the same name.
 func (r *reader) checkHidden(declared int) {
 	inner := r.variables[declared:]
 	r.variables = r.variables[:declared]
 	for _, v := range inner {
-		if outer := r.variable(v.name); outer != nil && !v.isRead && v.declaration != nil && v.name != "$_" && !changesInPlace.MatchString(v.declaration.String()) {
+		if outer := r.variable(v.name); outer != nil && !v.isRead && v.declaration != nil && v.name != "$_" && !changesInPlace().MatchString(v.declaration.String()) {
 			outer.hiddenAt = v.declaration
 		}
 	}
@@ -151,13 +151,13 @@ func (r *reader) readVariable(known *variable) value {
 }
 
 // bareExpression matches a field whose whole value is an expression with no braces, or with too few.
-var bareExpression = regexp.MustCompile(`(?m)^[ -]+[\w./-]+: +"?(?:\{ *)?((\$\w*)?\.[\w.]+)(?: *\}\}?)?"? *$`)
+var bareExpression = lazy.Regexp(`(?m)^[ -]+[\w./-]+: +"?(?:\{ *)?((\$\w*)?\.[\w.]+)(?: *\}\}?)?"? *$`)
 
 func (r *reader) checkBraces(node *parse.TextNode) {
 	if !bytes.Contains(node.Text, []byte("$")) && !bytes.Contains(node.Text, []byte(".Values.")) && !bytes.Contains(node.Text, []byte(".Release.")) {
 		return
 	}
-	for _, match := range bareExpression.FindAllSubmatchIndex(node.Text, -1) {
+	for _, match := range bareExpression().FindAllSubmatchIndex(node.Text, -1) {
 		expression := string(node.Text[match[2]:match[3]])
 		name, rest, _ := strings.Cut(expression, ".")
 		if len(name) > 1 && r.variable(name) != nil || len(name) <= 1 && (strings.HasPrefix(rest, "Values.") || strings.HasPrefix(rest, "Release.")) {
@@ -166,12 +166,12 @@ func (r *reader) checkBraces(node *parse.TextNode) {
 	}
 }
 
-var quotedKey = regexp.MustCompile(`^\$?\.Values(\.\w+)+$`)
+var quotedKey = lazy.Regexp(`^\$?\.Values(\.\w+)+$`)
 
 // checkQuotedKey finds a key that stands in quotes where a function chooses between values.
 func (r *reader) checkQuotedKey(node parse.Node, arguments []value) {
 	for _, argument := range arguments {
-		if text, _ := argument.text(); strings.Contains(text, ".Values.") && quotedKey.MatchString(text) {
+		if text, _ := argument.text(); strings.Contains(text, ".Values.") && quotedKey().MatchString(text) {
 			r.mistake(MissingBraces, node, text, nil)
 		}
 	}
@@ -214,7 +214,7 @@ func (r *reader) checkEncodedTwice(pipe *parse.PipeNode) {
 }
 
 // startsItem matches the text of a loop that adds an item to a list, or a document to a file.
-var startsItem = regexp.MustCompile(`\n *(- |---)`)
+var startsItem = lazy.Regexp(`\n *(- |---)`)
 
 func (v value) isUnordered() bool {
 	return slices.ContainsFunc(v, func(o option) bool { return o.isUnordered })

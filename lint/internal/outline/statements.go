@@ -132,7 +132,7 @@ func (r *reader) branch(node *parse.BranchNode) {
 	holds := subject.truth()
 	switch node.NodeType {
 	case parse.NodeRange:
-		if subject.use(Ranged); subject.isUnordered() && startsItem.MatchString(node.List.String()) {
+		if subject.use(Ranged); subject.isUnordered() && startsItem().MatchString(node.List.String()) {
 			r.mistake(MapOrder, node, node.Pipe.Cmds[0].String(), nil)
 		}
 		r.checkLoopStart(node, subject)

@@ -3,10 +3,11 @@ package outline
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // This file holds the mistakes in what an `if`, a `with` or a `range` encloses.
@@ -124,7 +125,7 @@ func (r *reader) checkGluedLoop(node *parse.BranchNode, subject value) {
 }
 
 // ownEntry matches a label or an annotation with a prefix, at the start of a line.
-var ownEntry = regexp.MustCompile(`\n +([\w.-]+/[\w.-]+): `)
+var ownEntry = lazy.Regexp(`\n +([\w.-]+/[\w.-]+): `)
 
 // checkFixedEntries finds a block that dumps the user's annotations or labels, and has some of the chart's own inside it.
 func (r *reader) checkFixedEntries(node *parse.BranchNode, tested *Key) {
@@ -140,7 +141,7 @@ func (r *reader) checkFixedEntries(node *parse.BranchNode, tested *Key) {
 			if bytes.Contains(inner.Text, []byte("kind:")) {
 				return
 			} else if entry == nil {
-				entry, text = ownEntry.FindSubmatchIndex(inner.Text), inner
+				entry, text = ownEntry().FindSubmatchIndex(inner.Text), inner
 			}
 		}
 	}
@@ -150,8 +151,8 @@ func (r *reader) checkFixedEntries(node *parse.BranchNode, tested *Key) {
 }
 
 var (
-	startsObject = regexp.MustCompile(`(?m)^kind: `)
-	includedName = regexp.MustCompile(`\b(?:include|template) "([^"]+)"`)
+	startsObject = lazy.Regexp(`(?m)^kind: `)
+	includedName = lazy.Regexp(`\b(?:include|template) "([^"]+)"`)
 )
 
 // checkSeparator finds a loop in a file that writes whole objects, and nothing that could part them.
@@ -160,10 +161,10 @@ func (r *reader) checkSeparator(node *parse.BranchNode, subject value) {
 		return
 	}
 	text := node.List.String()
-	if match := includedName.FindStringSubmatch(text); match != nil && r.defines[match[1]] != nil && !startsObject.MatchString(text) && !strings.Contains(text, "indent") {
+	if match := includedName().FindStringSubmatch(text); match != nil && r.defines[match[1]] != nil && !startsObject().MatchString(text) && !strings.Contains(text, "indent") {
 		text = r.defines[match[1]].root.String()
 	}
-	if startsObject.MatchString(text) && !strings.Contains(text, "---") && !strings.HasPrefix(strings.TrimSpace(node.List.String()), "{{if") {
+	if startsObject().MatchString(text) && !strings.Contains(text, "---") && !strings.HasPrefix(strings.TrimSpace(node.List.String()), "{{if") {
 		r.mistake(NoSeparator, node, "", subject[0].key)
 	}
 }
@@ -179,7 +180,7 @@ func firstFieldOf(list *parse.ListNode) string {
 }
 
 // objectHead matches the kind and the name of the object with which a text starts.
-var objectHead = regexp.MustCompile(`(?ms)^kind: (\w+)$.*?^  name: ([^\n]+)`)
+var objectHead = lazy.Regexp(`(?ms)^kind: (\w+)$.*?^  name: ([^\n]+)`)
 
 // checkDeadEnd finds an `else` that has slipped from a switch between two forms of one object to the test around that
 // switch. Setting the switch then gives neither form. inner are the branches within the node's first list.
@@ -191,7 +192,7 @@ func (r *reader) checkDeadEnd(node *parse.BranchNode, subject value, inner []Bra
 	if !isIf || only.ElseList != nil || functionsOf(only.Pipe)[0] != "not" || inner[0].Node != &only.BranchNode {
 		return
 	}
-	one, other := objectHead.FindStringSubmatch(only.List.String()), objectHead.FindStringSubmatch(node.ElseList.String())
+	one, other := objectHead().FindStringSubmatch(only.List.String()), objectHead().FindStringSubmatch(node.ElseList.String())
 	if switched := inner[0].When.lastRefused(); switched != nil && one != nil && other != nil && one[1] != other[1] && one[2] == other[2] {
 		r.addMistake(Mistake{Kind: DeadEnd, Site: r.site(only), Text: "the " + one[1] + " goes, and the " + other[1], Subject: switched, Other: subject[0].key})
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	enginev4 "helm.sh/helm/v4/pkg/engine"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
@@ -235,16 +235,16 @@ func (sc *storedChart) forHelm4(reader *coalescer, changes templateEdits, reques
 }
 
 var (
-	errorPlace      = regexp.MustCompile(`(?:^|template: |error at \(|\n)([^\s:()]+/templates/[^:\n]+):(\d+)`)
-	errorExpression = regexp.MustCompile(`(?s).*executing "[^"]*" at <(.*?)>:\s+(.*)$`)
-	errorCause      = regexp.MustCompile(`(?s)^(parse|execution) error (?:at|in) \(.*?\): (.*)$`)
+	errorPlace      = lazy.Regexp(`(?:^|template: |error at \(|\n)([^\s:()]+/templates/[^:\n]+):(\d+)`)
+	errorExpression = lazy.Regexp(`(?s).*executing "[^"]*" at <(.*?)>:\s+(.*)$`)
+	errorCause      = lazy.Regexp(`(?s)^(parse|execution) error (?:at|in) \(.*?\): (.*)$`)
 )
 
 // explain reads the places and the cause out of an error of Helm's, which has only its text.
 func (s *templateSet) explain(err error, chartPath string) *emulator.Error {
 	text := err.Error()
 	explained := &emulator.Error{Kind: emulator.Execution, Site: emulator.Site{Path: chartPath}, Cause: text}
-	if places := errorPlace.FindAllStringSubmatch(text, -1); places != nil {
+	if places := errorPlace().FindAllStringSubmatch(text, -1); places != nil {
 		innermost := places[len(places)-1]
 		// After a `template` action, Helm names only the partial.
 		if outermost := places[0][1]; !strings.HasPrefix(path.Base(outermost), "_") {
@@ -255,13 +255,13 @@ func (s *templateSet) explain(err error, chartPath string) *emulator.Error {
 			explained.Site = emulator.Site{Path: file, Line: line}
 		}
 	}
-	if match := errorCause.FindStringSubmatch(text); match != nil {
+	if match := errorCause().FindStringSubmatch(text); match != nil {
 		// Helm's message does not tell `required` from `fail`.
 		explained.Kind, explained.Cause = emulator.Failed, match[2]
 		if match[1] == "parse" {
 			explained.Kind = emulator.Syntax
 		}
-	} else if match := errorExpression.FindStringSubmatch(text); match != nil {
+	} else if match := errorExpression().FindStringSubmatch(text); match != nil {
 		explained.Expression, explained.Cause = match[1], match[2]
 	}
 	const longest = 500 // A recursive include repeats its message a thousand times.

@@ -2,11 +2,11 @@ package render
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -71,7 +71,7 @@ func templateFault(err *emulator.Error) Fault {
 	return fault
 }
 
-var numericKey = regexp.MustCompile(`(?i:^port|^replicas?|^count)$|(Port|Replicas|Count)$`)
+var numericKey = lazy.Regexp(`(?i:^port|^replicas?|^count)$|(Port|Replicas|Count)$`)
 
 const placeholderText = "placeholder"
 
@@ -80,7 +80,7 @@ func Placeholder(key model.Path) any {
 	switch name := key[len(key)-1]; {
 	case strings.HasSuffix(strings.ToLower(name), "nodeport"):
 		return int64(30080)
-	case !numericKey.MatchString(name):
+	case !numericKey().MatchString(name):
 		return placeholderText
 	case strings.HasSuffix(strings.ToLower(name), "port"):
 		return int64(8081)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +15,15 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
 	"github.com/chartguard/chartguard/lint/internal/helmver"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/values"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 var (
-	chartFolder  = regexp.MustCompile(`^(charts/[^/_.][^/]*/)*$`)
-	invalidField = regexp.MustCompile(`chart\.metadata\.(\w+)`)
+	chartFolder  = lazy.Regexp(`^(charts/[^/_.][^/]*/)*$`)
+	invalidField = lazy.Regexp(`chart\.metadata\.(\w+)`)
 )
 
 // repairMetadata is for a chart that the linked loader refuses. If older Helm versions accept it, each
@@ -33,7 +33,7 @@ func (c *Chart) repairMetadata(files []model.ChartFile) (map[string]string, *mod
 	versions := map[string]string{}
 	for i, file := range files {
 		folder, name := path.Split(file.Name)
-		if !chartFolder.MatchString(folder) {
+		if !chartFolder().MatchString(folder) {
 			continue
 		}
 		switch name {
@@ -87,7 +87,7 @@ func (c *Chart) repairChartYAML(file string, metadata *chart.Metadata) ([]byte, 
 		}
 	}
 	fault := &model.InputError{Location: model.Location{File: file}, Cause: err.Error()}
-	if field := invalidField.FindStringSubmatch(err.Error()); field != nil {
+	if field := invalidField().FindStringSubmatch(err.Error()); field != nil {
 		fault.Location = c.locate(file, field[1])
 	}
 	return nil, fault
@@ -130,11 +130,11 @@ func fieldsOf(value reflect.Value) any {
 	return value.Interface()
 }
 
-var lastNumber = regexp.MustCompile(`^(v?\d+\.\d+\.|.*?)(\d+)(.*)$`)
+var lastNumber = lazy.Regexp(`^(v?\d+\.\d+\.|.*?)(\d+)(.*)$`)
 
 // nextVersion raises the patch number of a version or, if it has none, its first number.
 func nextVersion(version string) string {
-	match := lastNumber.FindStringSubmatch(version)
+	match := lastNumber().FindStringSubmatch(version)
 	if match == nil {
 		return version
 	}

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -111,7 +111,7 @@ func (c *Chart) prepareOutlines() {
 		c.wholeOutline = sync.OnceValue(func() *outline.Outline { return outline.Read(c.library, top.forOutline(true)) })
 	}
 	c.ReadmeWithPrerequisites = sync.OnceValue(func() string {
-		if readme := c.Readme().Data; prerequisite.Match(readme) {
+		if readme := c.Readme().Data; prerequisite().Match(readme) {
 			return string(readme)
 		}
 		return ""
@@ -142,7 +142,7 @@ func (c *Chart) prepareOutlines() {
 	})
 }
 
-var prerequisite = regexp.MustCompile(`(?i)prerequisite|before (you )?install|must (already )?be (installed|deployed)|first install|install\w* .* first`)
+var prerequisite = lazy.Regexp(`(?i)prerequisite|before (you )?install|must (already )?be (installed|deployed)|first install|install\w* .* first`)
 
 func (c *Chart) exampleValues() (trees []map[string]any) {
 	for _, example := range c.Examples() {

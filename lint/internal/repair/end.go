@@ -54,7 +54,7 @@ func (s *Source) lastLinesOf(opener action.Action) (lasts []Span) {
 		}
 		// A field takes in the items of its list, even if those are not indented.
 		isNext := own == margin && (!strings.HasPrefix(content, "- ") || !strings.HasSuffix(last.String(), ":")) || own < 0 && writes && line.startsBlockAt(opener)
-		if last.Source != nil && margin >= 0 && isNext && !isWhole && depth == line.opened() && !opensBlock.MatchString(last.String()) {
+		if last.Source != nil && margin >= 0 && isNext && !isWhole && depth == line.opened() && !opensBlock().MatchString(last.String()) {
 			lasts = append(lasts, last)
 		}
 		if margin < 0 && own >= 0 {

@@ -3,21 +3,21 @@ package repair
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/action"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // This file proposes edits to whole fields of YAML.
 
-var scalarField = regexp.MustCompile(`^ *[\w"'./-]+: +[^\s|>&#][^#]*$`)
+var scalarField = lazy.Regexp(`^ *[\w"'./-]+: +[^\s|>&#][^#]*$`)
 
 // Removal proposes to delete a line that holds one field with its value, and nothing else that could matter.
 func Removal(line Span) []Proposal {
-	if !scalarField.MatchString(line.String()) || line.End == len(line.Source.Text) ||
-		slices.ContainsFunc(line.actionsOn(), func(a action.Action) bool { return !prints(a) || a.End > line.End || indenter.MatchString(a.Code) }) {
+	if !scalarField().MatchString(line.String()) || line.End == len(line.Source.Text) ||
+		slices.ContainsFunc(line.actionsOn(), func(a action.Action) bool { return !prints(a) || a.End > line.End || indenter().MatchString(a.Code) }) {
 		return nil
 	}
 	number, _ := positionOf(line.Source.Text[:line.Start])

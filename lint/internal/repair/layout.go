@@ -2,32 +2,32 @@ package repair
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/action"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // This file proposes other ways to print what an action prints.
 
 var (
-	indenter = regexp.MustCompile(`\b(n?indent) +(\d+)`)
+	indenter = lazy.Regexp(`\b(n?indent) +(\d+)`)
 	// mayGiveLines matches the functions whose result often has several lines.
-	mayGiveLines = regexp.MustCompile(`\b(include|tpl|toYaml\w*|toPrettyJson)\b|\.Files\.`)
-	dumps        = regexp.MustCompile(`\bto(Yaml|\w*Json|Toml)`)
-	quotes       = regexp.MustCompile(` *\| *s?quote$`)
+	mayGiveLines = lazy.Regexp(`\b(include|tpl|toYaml\w*|toPrettyJson)\b|\.Files\.`)
+	dumps        = lazy.Regexp(`\bto(Yaml|\w*Json|Toml)`)
+	quotes       = lazy.Regexp(` *\| *s?quote$`)
 	// opensValue matches a line up to the value of its field or of its item.
-	opensValue = regexp.MustCompile(`^[ -]*(- |\S.*: ) *$`)
+	opensValue = lazy.Regexp(`^[ -]*(- |\S.*: ) *$`)
 )
 
 // prints reports whether an action writes the result of its pipeline.
 func prints(a action.Action) bool {
-	return !a.Opens() && !slices.Contains([]string{"end", "else", "template", "break", "continue"}, a.Keyword()) && !assignment.MatchString(a.Code)
+	return !a.Opens() && !slices.Contains([]string{"end", "else", "template", "break", "continue"}, a.Keyword()) && !assignment().MatchString(a.Code)
 }
 
-var assignment = regexp.MustCompile(`^\$\w* *:?= *`)
+var assignment = lazy.Regexp(`^\$\w* *:?= *`)
 
 // printing is an action that prints, with its place.
 type printing struct {
@@ -67,7 +67,7 @@ func (p printing) fieldAbove() (column int, isOpen bool) {
 	for _, line := range slices.Backward(strings.Split(p.code.Source.Text[:p.Start], "\n")) {
 		if _, isContent := action.Margin(line); isContent {
 			line = strings.TrimRight(line, " ")
-			return len(line) - len(strings.TrimLeft(line, " -")), opensBlock.MatchString(line)
+			return len(line) - len(strings.TrimLeft(line, " -")), opensBlock().MatchString(line)
 		}
 		if actions := action.Scan(line); len(actions) > 0 && prints(actions[0]) && !actions[0].IsComment() {
 			column, _ = printing{actions[0], p.code, ""}.widthIn()
@@ -77,10 +77,10 @@ func (p printing) fieldAbove() (column int, isOpen bool) {
 	return 0, false
 }
 
-var opensBlock = regexp.MustCompile(`(:|^ *-|[:-] +[|>][+-]?)$`)
+var opensBlock = lazy.Regexp(`(:|^ *-|[:-] +[|>][+-]?)$`)
 
 func (p printing) widthIn() (width int, found bool) {
-	match := indenter.FindStringSubmatch(p.Blanked())
+	match := indenter().FindStringSubmatch(p.Blanked())
 	if match == nil {
 		return 0, false
 	}
@@ -109,7 +109,7 @@ func (p printing) widths() (usual int, possible []int) {
 // Indentations proposes other depths for what a line prints, and `nindent` where it is missing.
 func Indentations(line Span) (proposals []Proposal) {
 	for _, p := range printingsOn(line) {
-		matches := indenter.FindAllStringSubmatchIndex(p.Blanked(), -1)
+		matches := indenter().FindAllStringSubmatchIndex(p.Blanked(), -1)
 		if matches == nil {
 			proposals = append(proposals, p.withNindent("")...)
 			continue
@@ -157,8 +157,8 @@ func (p printing) withNewLine(function, number Span, current int) []Proposal {
 
 // withNindent proposes to end the action with `nindent`, after a further function if one is given.
 func (p printing) withNindent(function string) (proposals []Proposal) {
-	if !p.EndsLine(p.code.Source.Text) || !p.isAlone() && !opensBlock.MatchString(strings.TrimRight(p.lead, " ")) ||
-		function == "" && !p.isAlone() && !p.trimsBefore() && !mayGiveLines.MatchString(p.Blanked()) {
+	if !p.EndsLine(p.code.Source.Text) || !p.isAlone() && !opensBlock().MatchString(strings.TrimRight(p.lead, " ")) ||
+		function == "" && !p.isAlone() && !p.trimsBefore() && !mayGiveLines().MatchString(p.Blanked()) {
 		return nil
 	}
 	usual, possible := p.widths()
@@ -176,16 +176,16 @@ func (p printing) withNindent(function string) (proposals []Proposal) {
 }
 
 // operand matches a key or a variable that starts a pipeline, or that is the text for tpl.
-var operand = regexp.MustCompile(`(?:^|[(=] *)([.$][\w.]*) *(?:[|)]|$)|\btpl +([.$][\w.]*) `)
+var operand = lazy.Regexp(`(?:^|[(=] *)([.$][\w.]*) *(?:[|)]|$)|\btpl +([.$][\w.]*) `)
 
 // Dumps proposes `toYaml` for what a line hands on as it is.
 func Dumps(line Span) (proposals []Proposal) {
 	for _, a := range line.actionsOn() {
 		code, blanked := line.Source.codeOf(a), a.Blanked()
-		if dumps.MatchString(blanked) || !prints(a) && !assignment.MatchString(a.Code) {
+		if dumps().MatchString(blanked) || !prints(a) && !assignment().MatchString(a.Code) {
 			continue
 		}
-		for _, match := range operand.FindAllStringSubmatchIndex(blanked, -1) {
+		for _, match := range operand().FindAllStringSubmatchIndex(blanked, -1) {
 			at := code.Part(max(match[2], match[4]), max(match[3], match[5]))
 			edits := []Edit{at.prefixed("toYaml ")}
 			if match[4] >= 0 {
@@ -193,12 +193,12 @@ func Dumps(line Span) (proposals []Proposal) {
 			}
 			proposals = append(proposals, propose(Usual, at, fmt.Sprintf("Pass `%s` through `toYaml`.", at), edits...))
 		}
-		for _, stage := range textStage.FindAllStringIndex(blanked, 1) {
+		for _, stage := range textStage().FindAllStringIndex(blanked, 1) {
 			proposals = append(proposals, propose(Usual, code, "Pass the value through `toYaml` first.", code.Part(stage[0], stage[0]).becomes(" | toYaml")))
 		}
 	}
 	for _, p := range printingsOn(line) {
-		if blanked := p.Blanked(); !dumps.MatchString(blanked) && !indenter.MatchString(blanked) && !mayGiveLines.MatchString(blanked) {
+		if blanked := p.Blanked(); !dumps().MatchString(blanked) && !indenter().MatchString(blanked) && !mayGiveLines().MatchString(blanked) {
 			for _, proposal := range p.withNindent(" | toYaml") {
 				proposal.Evidence = Possible
 				proposals = append(proposals, proposal)
@@ -209,24 +209,24 @@ func Dumps(line Span) (proposals []Proposal) {
 }
 
 // textStage matches a stage of a pipeline that takes only a text.
-var textStage = regexp.MustCompile(` *\| *(n?indent|trim|b64enc|sha256sum)\b`)
+var textStage = lazy.Regexp(` *\| *(n?indent|trim|b64enc|sha256sum)\b`)
 
 // Quotes proposes to put the value of a line's field in quotes, or to take it out of them.
 func Quotes(line Span) []Proposal {
 	text := line.Source.Text
 	for _, a := range line.actionsOn() {
 		p := printing{a, line.Source.codeOf(a), text[a.Start-a.Column(text) : a.Start]}
-		if !opensValue.MatchString(p.lead) || !a.EndsLine(text) || indenter.MatchString(a.Code) || strings.Contains(a.Code, "toYaml") || p.trimsBefore() {
+		if !opensValue().MatchString(p.lead) || !a.EndsLine(text) || indenter().MatchString(a.Code) || strings.Contains(a.Code, "toYaml") || p.trimsBefore() {
 			continue
 		}
-		if at := quotes.FindStringIndex(a.Blanked()); at != nil {
+		if at := quotes().FindStringIndex(a.Blanked()); at != nil {
 			return converting(propose(Usual, p.code.Part(at[0], at[1]).Trimmed(), "Remove `quote`, since this field takes no text.", p.code.Part(at[0], at[1]).becomes("")))
 		}
 		if prints(a) {
 			return converting(propose(Usual, p.whole(), "Add `| quote` to this action.", p.code.followedBy(" | quote")))
 		}
 	}
-	match := plainValue.FindStringSubmatchIndex(line.String())
+	match := plainValue().FindStringSubmatchIndex(line.String())
 	if match == nil {
 		return nil
 	}
@@ -235,7 +235,7 @@ func Quotes(line Span) []Proposal {
 }
 
 // plainValue matches a line whose value is a number, a word or one action, and takes that.
-var plainValue = regexp.MustCompile(`^[ -]*(?:- |[^{\s].*?: ) *([\w.+-]+|\{\{ *template [^{}]*\}\})(?: +#.*| *)$`)
+var plainValue = lazy.Regexp(`^[ -]*(?:- |[^{\s].*?: ) *([\w.+-]+|\{\{ *template [^{}]*\}\})(?: +#.*| *)$`)
 
 // Joins proposes to take away a `-` that joins a line to the one before it or after it, or a value to its colon.
 func Joins(line Span) (proposals []Proposal) {
@@ -249,7 +249,7 @@ func Joins(line Span) (proposals []Proposal) {
 		if mark := whole.Part(max(a.End-a.Start-len("-}}"), 0), a.End-a.Start); mark.String() == "-}}" && a.EndsLine(text) {
 			proposals = append(proposals, propose(Usual, mark, "Write `}}` in place of `-}}`, which joins the next line to this one.", mark.Part(0, 1).becomes("")))
 		}
-		if lead := text[a.Start-a.Column(text) : a.Start]; strings.HasPrefix(whole.String(), "{{- ") && opensValue.MatchString(lead) && !indenter.MatchString(a.Code) && prints(a) {
+		if lead := text[a.Start-a.Column(text) : a.Start]; strings.HasPrefix(whole.String(), "{{- ") && opensValue().MatchString(lead) && !indenter().MatchString(a.Code) && prints(a) {
 			proposals = append(proposals, propose(Usual, whole.Part(0, 3), "Write `{{` in place of `{{-`, which takes away the space before the value.", whole.Part(2, 3).becomes("")))
 		}
 	}

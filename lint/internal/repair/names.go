@@ -2,10 +2,10 @@ package repair
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -72,15 +72,15 @@ func Key(line Span, name string) []Span {
 }
 
 var (
-	fieldOfHelms = regexp.MustCompile(`(?:^|[^\w)])((?:\.[A-Za-z]+){2,3})`)
-	variable     = regexp.MustCompile(`\$\w+`)
+	fieldOfHelms = lazy.Regexp(`(?:^|[^\w)])((?:\.[A-Za-z]+){2,3})`)
+	variable     = lazy.Regexp(`\$\w+`)
 )
 
 // BuiltIns proposes the right name for each field of Helm's own objects that a line misspells. fieldsOf lists those of
 // an object such as ".Release", and of the dot for "".
 func BuiltIns(line Span, fieldsOf func(object string) []string) (proposals []Proposal) {
 	for _, a := range line.actionsOn() {
-		for _, match := range fieldOfHelms.FindAllStringSubmatch(a.Blanked(), -1) {
+		for _, match := range fieldOfHelms().FindAllStringSubmatch(a.Blanked(), -1) {
 			object := ""
 			for name := range strings.SplitSeq(match[1][1:], ".") {
 				if known := fieldsOf(object); !slices.Contains(known, name) {
@@ -100,5 +100,5 @@ func BuiltIns(line Span, fieldsOf func(object string) []string) (proposals []Pro
 
 // Variables proposes the declared variables that one on a line is a slip for.
 func Variables(line Span, name string) []Proposal {
-	return Renames(InCode(line, name), model.NearNames(name, variable.FindAllString(line.Source.Text[:line.Start], -1)))
+	return Renames(InCode(line, name), model.NearNames(name, variable().FindAllString(line.Source.Text[:line.Start], -1)))
 }

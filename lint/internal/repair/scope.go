@@ -2,17 +2,17 @@ package repair
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/action"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 var (
-	topObject  = regexp.MustCompile(`(?:^|[ (|])(\.(?:Values|Release|Chart|Capabilities|Files|Template|Subcharts))\b`)
-	bareDot    = regexp.MustCompile(` (\.)(?:[ )|]|$)`)
-	comparison = regexp.MustCompile(`\b(?:eq|ne|lt|le|gt|ge) +(?:([.$][\w.]+) +\d+|\d+ +([.$][\w.]+))(?:[ )|]|$)`)
+	topObject  = lazy.Regexp(`(?:^|[ (|])(\.(?:Values|Release|Chart|Capabilities|Files|Template|Subcharts))\b`)
+	bareDot    = lazy.Regexp(` (\.)(?:[ )|]|$)`)
+	comparison = lazy.Regexp(`\b(?:eq|ne|lt|le|gt|ge) +(?:([.$][\w.]+) +\d+|\d+ +([.$][\w.]+))(?:[ )|]|$)`)
 )
 
 // Roots proposes `$` for the dot, where a line stands in a `range` or a `with`.
@@ -23,10 +23,10 @@ func Roots(line Span) (proposals []Proposal) {
 			continue
 		}
 		code, blanked := line.Source.codeOf(a), a.Blanked()
-		for _, match := range topObject.FindAllStringSubmatchIndex(blanked, -1) {
+		for _, match := range topObject().FindAllStringSubmatchIndex(blanked, -1) {
 			objects = append(objects, code.Part(match[2], match[3]))
 		}
-		for _, match := range bareDot.FindAllStringSubmatchIndex(blanked, -1) {
+		for _, match := range bareDot().FindAllStringSubmatchIndex(blanked, -1) {
 			dot := code.Part(match[2], match[3])
 			proposals = append(proposals, propose(Usual, dot, "Pass `$` in place of the dot, which inside `range` or `with` is the current item.", dot.becomes("$")))
 		}
@@ -62,7 +62,7 @@ func (s *Source) movesDot(at action.Action) bool {
 // Conversions proposes `int` for a key that a line compares with a whole number.
 func Conversions(line Span) (proposals []Proposal) {
 	for _, a := range line.actionsOn() {
-		for _, match := range comparison.FindAllStringSubmatchIndex(a.Blanked(), -1) {
+		for _, match := range comparison().FindAllStringSubmatchIndex(a.Blanked(), -1) {
 			key := line.Source.codeOf(a).Part(max(match[2], match[4]), max(match[3], match[5]))
 			advice := fmt.Sprintf("Write `(int %s)`, since a number from a values file is a float64.", key)
 			proposals = append(proposals, propose(Usual, key, advice, key.prefixed("(int "), key.followedBy(")")))

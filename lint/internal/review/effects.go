@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/solve"
 	"github.com/chartguard/chartguard/lint/internal/values"
@@ -53,7 +54,7 @@ func (r *reviewer) checkPullSecrets() {
 	for i, path := range chart.Outline().Files {
 		text := chart.Text(path)
 		at := bytes.Index(text, []byte(" containers:"))
-		if at >= 0 && served.Bit(i) == 0 && chart.IsOwnFile(path) && !bytes.Contains(text, []byte(field)) && podKind.Match(text) && !testHook.Match(text) && imageFromValues.Match(text) &&
+		if at >= 0 && served.Bit(i) == 0 && chart.IsOwnFile(path) && !bytes.Contains(text, []byte(field)) && podKind().Match(text) && !testHook().Match(text) && imageFromValues().Match(text) &&
 			isBeside(path, wide) {
 			place := placeAfter(path, text[:at])
 			r.found = append(r.found, facts.ValueProblem{Problem: noEffect, Key: wide.Path().Key(), Place: place, Detail: "it reaches the chart's other pods, and not these"})
@@ -62,19 +63,19 @@ func (r *reviewer) checkPullSecrets() {
 }
 
 var (
-	podKind         = regexp.MustCompile(`(?m)^kind: (CronJob|DaemonSet|Deployment|Job|StatefulSet)\b`)
-	testHook        = regexp.MustCompile(`helm\.sh/hook"?: *"?test`)
-	imageFromValues = regexp.MustCompile(`\bimage: .*\{\{`)
+	podKind         = lazy.Regexp(`(?m)^kind: (CronJob|DaemonSet|Deployment|Job|StatefulSet)\b`)
+	testHook        = lazy.Regexp(`helm\.sh/hook"?: *"?test`)
+	imageFromValues = lazy.Regexp(`\bimage: .*\{\{`)
 )
 
 // releasesNamespace matches a field that takes the release's namespace whatever the values say.
-var releasesNamespace = regexp.MustCompile(`(?m)^[ -]+namespace: +"?\{\{-? *\$?\.Release\.Namespace( *\| *quote)? *-?\}\}`)
+var releasesNamespace = lazy.Regexp(`(?m)^[ -]+namespace: +"?\{\{-? *\$?\.Release\.Namespace( *\| *quote)? *-?\}\}`)
 
 func findReleasesNamespace(text []byte) []int {
 	if !bytes.Contains(text, []byte(".Release.Namespace")) {
 		return nil
 	}
-	return releasesNamespace.FindIndex(text)
+	return releasesNamespace().FindIndex(text)
 }
 
 // checkOwnNamespace finds the templates that stay with the release's namespace, while a key moves most others.

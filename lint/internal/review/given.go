@@ -1,24 +1,24 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 var (
-	falseText  = regexp.MustCompile(`(?i)^(false|no|off)$`)
-	switchName = regexp.MustCompile(`(?i)^(enabled?|create|disabled?)$`)
+	falseText  = lazy.Regexp(`(?i)^(false|no|off)$`)
+	switchName = lazy.Regexp(`(?i)^(enabled?|create|disabled?)$`)
 	// jinja matches a variable's name where Helm would have a dot, a dollar or a function with arguments.
-	jinja    = regexp.MustCompile(`\{\{\s*[A-Za-z_][\w.\[\]'"]*\s*(\|[^{}]*)?\}\}`)
-	envsubst = regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*(:?[-=][^{}]*)?\}`)
+	jinja    = lazy.Regexp(`\{\{\s*[A-Za-z_][\w.\[\]'"]*\s*(\|[^{}]*)?\}\}`)
+	envsubst = lazy.Regexp(`\$\{[A-Z_][A-Z0-9_]*(:?[-=][^{}]*)?\}`)
 	// helmWord matches the actions of Helm's that look like a Jinja variable.
-	helmWord = regexp.MustCompile(`^\{\{\s*(end|else|now|uuidv4|true|false|nil|dict|list|break|continue)\b`)
+	helmWord = lazy.Regexp(`^\{\{\s*(end|else|now|uuidv4|true|false|nil|dict|list|break|continue)\b`)
 	// expandsItself matches the keys whose text goes to a program that may expand variables.
-	expandsItself = regexp.MustCompile(`(?i)env|arg|command|cmd|script|conf|opts|options|format|pattern|template|\.ini|flags|propert`)
+	expandsItself = lazy.Regexp(`(?i)env|arg|command|cmd|script|conf|opts|options|format|pattern|template|\.ini|flags|propert`)
 )
 
 // checkGiven checks the type and the text of each of the user's values.
@@ -42,9 +42,9 @@ func (r *reviewer) checkGiven(tree map[string]any, path model.Path) {
 // checkGivenText finds a quoted "false" that a template takes for true, and a placeholder that another tool should
 // have replaced.
 func (r *reviewer) checkGivenText(key model.Path, text string) {
-	if falseText.MatchString(text) && r.hasHint(key, emulator.Tested) && !r.hasHint(key, emulator.Compared) && !r.hasHint(key, emulator.Inspected) {
+	if falseText().MatchString(text) && r.hasHint(key, emulator.Tested) && !r.hasHint(key, emulator.Compared) && !r.hasHint(key, emulator.Inspected) {
 		fallback, _ := r.prepared.Default(key)
-		if _, isSwitch := fallback.(bool); isSwitch || fallback == nil && switchName.MatchString(key[len(key)-1]) {
+		if _, isSwitch := fallback.(bool); isSwitch || fallback == nil && switchName().MatchString(key[len(key)-1]) {
 			r.add("quoted-boolean", key, text)
 		}
 	}
@@ -55,12 +55,12 @@ func (r *reviewer) checkGivenText(key model.Path, text string) {
 	if known, _ := fallback.(string); strings.Contains(known, "{") {
 		return
 	}
-	plain := documented && !slices.ContainsFunc(key, expandsItself.MatchString)
+	plain := documented && !slices.ContainsFunc(key, expandsItself().MatchString)
 	// Among other words, braces are more likely meant for the application, as in a legend or a script.
-	plain = plain && !strings.Contains(envsubst.ReplaceAllString(jinja.ReplaceAllString(text, ""), ""), " ")
-	if placeholder := jinja.FindString(text); placeholder != "" && !helmWord.MatchString(placeholder) && (plain || placeholder == text && strings.Contains(text, "_")) {
+	plain = plain && !strings.Contains(envsubst().ReplaceAllString(jinja().ReplaceAllString(text, ""), ""), " ")
+	if placeholder := jinja().FindString(text); placeholder != "" && !helmWord().MatchString(placeholder) && (plain || placeholder == text && strings.Contains(text, "_")) {
 		r.add("placeholder", key, placeholder)
-	} else if placeholder := envsubst.FindString(text); placeholder != "" && plain {
+	} else if placeholder := envsubst().FindString(text); placeholder != "" && plain {
 		name, _, _ := strings.Cut(strings.Trim(placeholder, "${}"), ":")
 		r.add("placeholder", key, "${"+name+"}")
 	}

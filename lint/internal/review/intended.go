@@ -2,12 +2,12 @@ package review
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -98,7 +98,7 @@ func isMisspelling(name, other string) bool {
 	if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(other)))) {
 		distance = 1 // Two letters are swapped.
 	}
-	return min(len(name), len(other)) > 2 && distance <= min(max(len(name)/4, 1), 2) && digits.ReplaceAllString(name, "") != digits.ReplaceAllString(other, "") || distance == 0
+	return min(len(name), len(other)) > 2 && distance <= min(max(len(name)/4, 1), 2) && digits().ReplaceAllString(name, "") != digits().ReplaceAllString(other, "") || distance == 0
 }
 
-var digits = regexp.MustCompile(`\d`)
+var digits = lazy.Regexp(`\d`)

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"github.com/huandu/xstrings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -178,7 +178,9 @@ func isMoved(read, unread model.Path) bool {
 }
 
 // isCommonName matches the names that stand in many maps, with another meaning in each.
-var isCommonName = regexp.MustCompile(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`).MatchString
+func isCommonName(name string) bool { return commonName().MatchString(name) }
+
+var commonName = lazy.Regexp(`^(enabled?|create|name|namespace|type|kind|port|host|path|url|key|image|labels|annotations|config)$`)
 
 func haveSameWords(a, b model.Path) bool {
 	return lettersOf(a) == lettersOf(b) && (slices.Equal(wordsOf(a), wordsOf(b)) || strings.EqualFold(strings.Join(a, ""), strings.Join(b, "")))

@@ -8,13 +8,14 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/emulator"
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
 
-var helmAction = regexp.MustCompile(`\{\{[^{}]*\.(Release\.[A-Z]|Values\.|Chart\.[A-Z])[^{}]*\}\}`)
+var helmAction = lazy.Regexp(`\{\{[^{}]*\.(Release\.[A-Z]|Values\.|Chart\.[A-Z])[^{}]*\}\}`)
 
 // checkPrinted finds the values that reach a manifest in an unintended form: a large number with an exponent, a
 // version that lost a digit, or a template action that nothing rendered.
@@ -31,7 +32,7 @@ func (r *reviewer) checkPrinted(tree map[string]any, byUser bool) {
 			}
 		case string:
 			if strings.Contains(value, "{{") {
-				problem, printed, detail = "unrendered", strings.TrimSpace(value), helmAction.FindString(value)
+				problem, printed, detail = "unrendered", strings.TrimSpace(value), helmAction().FindString(value)
 			}
 		}
 		if detail == "" || problem == "exponent" && !strings.Contains(printed, "e") {
@@ -52,12 +53,12 @@ func (r *reviewer) isOnlyDumped(path model.Path) (isDumped bool) {
 	return isDumped && !top.Find(path).Has(outline.Printed|outline.AsText)
 }
 
-var versionName = regexp.MustCompile(`(^|[_-])(?i:tag|version|revision|commit)$|(Tag|Version|Revision|Commit)$`)
+var versionName = lazy.Regexp(`(^|[_-])(?i:tag|version|revision|commit)$|(Tag|Version|Revision|Commit)$`)
 
 // isAlteredVersion reports whether an unquoted version was read as a number and is printed differently, as 1.10
 // becomes 1.1.
 func (r *reviewer) isAlteredVersion(key model.Path, value float64) bool {
-	if !versionName.MatchString(key[len(key)-1]) {
+	if !versionName().MatchString(key[len(key)-1]) {
 		return false
 	}
 	printed := fmt.Sprint(value)

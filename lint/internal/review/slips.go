@@ -70,7 +70,7 @@ func slipsOf(chart *render.Chart, key *outline.Key, isDefault bool, entries, own
 // readsAsFallback reports whether the line that reads a key chooses between it and one beside it, as for an older name.
 func readsAsFallback(key *outline.Key, other string) bool {
 	line := firstSite(key).Line()
-	return isHarmless.MatchString(line) && manifest.HasWord(strings.ReplaceAll(line, ".", " "), other) && strings.Contains(line, key.Parent.Name+"."+other)
+	return isHarmless().MatchString(line) && manifest.HasWord(strings.ReplaceAll(line, ".", " "), other) && strings.Contains(line, key.Parent.Name+"."+other)
 }
 
 // checkSlips reports each slip at the line that reads the key.

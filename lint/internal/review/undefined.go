@@ -1,11 +1,11 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/facts"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -14,9 +14,9 @@ import (
 
 var (
 	// isHarmless matches a line that is a comment, or that has a fallback.
-	isHarmless = regexp.MustCompile(`^\s*#|\b(coalesce|default|or) `)
+	isHarmless = lazy.Regexp(`^\s*#|\b(coalesce|default|or) `)
 	// fillsField matches a line whose field only becomes null without the key, which may well be meant.
-	fillsField = regexp.MustCompile(`^[ -]*[\w./-]+: +"?\{\{[^{}]*\}\}"?\s*$`)
+	fillsField = lazy.Regexp(`^[ -]*[\w./-]+: +"?\{\{[^{}]*\}\}"?\s*$`)
 )
 
 // hasNamesake reports whether the defaults give a value to a key of the same name in another map, which no template reads.
@@ -41,7 +41,7 @@ func (r *reviewer) checkUndefinedReads() {
 		at := slices.IndexFunc(key.Reads, func(reading outline.Reading) bool {
 			file, line := reading.Site.Location().File, reading.Site.Line()
 			return chart.IsOwnFile(file) && !chart.IsLibraryFile(file) && !strings.HasSuffix(file, ".txt") && strings.Contains(line, ".Values.") &&
-				!isHarmless.MatchString(line) && (!fillsField.MatchString(line) || r.hasNamesake(key))
+				!isHarmless().MatchString(line) && (!fillsField().MatchString(line) || r.hasNamesake(key))
 		})
 		if at >= 0 && !r.hasProblem(key.Path()) {
 			r.found = append(r.found, facts.ValueProblem{Problem: "undefined-read", Key: key.Path().Key(), Place: placeOf(key.Reads[at].Site)})

@@ -1,9 +1,9 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/values"
 )
@@ -33,7 +33,7 @@ func (r *reviewer) unread(tree any, path model.Path) []model.Path {
 }
 
 // setAside matches the names under which people keep anchors and notes, which a tool may have copied without the anchor.
-var setAside = regexp.MustCompile(`^(_|x-|\.)`)
+var setAside = lazy.Regexp(`^(_|x-|\.)`)
 
 // checkUnread finds the user's keys that no template reads.
 func (r *reviewer) checkUnread() {
@@ -43,7 +43,7 @@ func (r *reviewer) checkUnread() {
 	// Each guess compares a key with all that are beside it. Past so many, the values are for another chart.
 	const mostGuesses = 100
 	for i, key := range r.unread(r.prepared.Given, nil) {
-		anchored := len(key) == 1 && setAside.MatchString(key[0]) || slices.ContainsFunc(r.prepared.Overrides.Files(), func(file model.File) bool {
+		anchored := len(key) == 1 && setAside().MatchString(key[0]) || slices.ContainsFunc(r.prepared.Overrides.Files(), func(file model.File) bool {
 			place := r.locator.Tree(file.Data).Find(key)
 			return place.Depth == len(key) && place.Anchored
 		})

@@ -2,10 +2,11 @@ package script
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // Connection is an attempt to reach a host.
@@ -75,7 +76,7 @@ func webClient(valued string) func([]string, *state) []Connection {
 
 func databaseClient(portOption, valued, hostVariable string) func([]string, *state) []Connection {
 	return func(args []string, s *state) []Connection {
-		if at := slices.IndexFunc(args, func(arg string) bool { return urlStart.MatchString(arg) }); at >= 0 {
+		if at := slices.IndexFunc(args, func(arg string) bool { return urlStart().MatchString(arg) }); at >= 0 {
 			return ConnectionsIn(args[at])
 		}
 		line := parseArguments(args, "-h --host --port "+portOption+" "+valued)
@@ -84,24 +85,24 @@ func databaseClient(portOption, valued, hostVariable string) func([]string, *sta
 }
 
 var (
-	urlStart    = regexp.MustCompile(`^[\w:+]+://`)
-	hostAndPort = regexp.MustCompile(`^([-\w.` + Unknown + `]+)(?::([\w` + Unknown + `]*))?$`)
+	urlStart    = lazy.Regexp(`^[\w:+]+://`)
+	hostAndPort = lazy.Regexp(`^([-\w.` + Unknown + `]+)(?::([\w` + Unknown + `]*))?$`)
 	// Go's MySQL driver writes tcp(HOST:PORT), and libpq and .NET write pairs such as host=HOST.
-	hostInSettings = regexp.MustCompile(`(?i)(?:tcp\(|\b(?:host|server)=)([^\s;&)]+)`)
+	hostInSettings = lazy.Regexp(`(?i)(?:tcp\(|\b(?:host|server)=)([^\s;&)]+)`)
 	// addressOption matches the name of an option or a variable that holds an address.
-	addressOption = regexp.MustCompile(`(?i)(host|hostname|url|uri|addr|address|dsn|servers?|endpoint)$`)
+	addressOption = lazy.Regexp(`(?i)(host|hostname|url|uri|addr|address|dsn|servers?|endpoint)$`)
 	// advertised matches the name of an address that a program hands to its clients and does not connect to.
-	advertised = regexp.MustCompile(`(?i)public|external|callback|redirect|advertise|frontend|site_|root_url|origin`)
+	advertised = lazy.Regexp(`(?i)public|external|callback|redirect|advertise|frontend|site_|root_url|origin`)
 )
 
 // NamesAddress reports whether an option or a variable of this name is likely to hold an address to connect to.
 func NamesAddress(name string) bool {
-	return addressOption.MatchString(name) && !advertised.MatchString(name)
+	return addressOption().MatchString(name) && !advertised().MatchString(name)
 }
 
 // ConnectionsIn returns the hosts of a URL, a database's connection string, or a list of HOST:PORT.
 func ConnectionsIn(address string) (found []Connection) {
-	if match := hostInSettings.FindStringSubmatch(address); match != nil {
+	if match := hostInSettings().FindStringSubmatch(address); match != nil {
 		address = match[1]
 	}
 	for host := range strings.SplitSeq(authorityOf(address), ",") {
@@ -112,7 +113,7 @@ func ConnectionsIn(address string) (found []Connection) {
 
 // authorityOf strips an address of its scheme, user and path.
 func authorityOf(address string) string {
-	address = urlStart.ReplaceAllString(strings.TrimSpace(address), "")
+	address = urlStart().ReplaceAllString(strings.TrimSpace(address), "")
 	address = address[strings.LastIndex(strings.Split(address, "?")[0], "@")+1:]
 	if end := strings.IndexAny(address, "/?;"); end >= 0 {
 		return address[:end]
@@ -122,12 +123,12 @@ func authorityOf(address string) string {
 
 // connectionTo returns the connection to an address, if that is one. port counts only if the address has none.
 func connectionTo(address, port string) []Connection {
-	match := hostAndPort.FindStringSubmatch(authorityOf(address))
+	match := hostAndPort().FindStringSubmatch(authorityOf(address))
 	if match == nil || strings.Trim(match[1], Unknown+"0123456789.") == "" || match[1] == "localhost" {
 		return nil
 	}
 	// An unknown end of the host may hold a port.
-	if strings.HasSuffix(match[0], Unknown) && match[2] == "" && urlStart.MatchString(address) {
+	if strings.HasSuffix(match[0], Unknown) && match[2] == "" && urlStart().MatchString(address) {
 		port = ""
 	}
 	number, _ := strconv.Atoi(cmp.Or(match[2], port))
@@ -145,7 +146,7 @@ func connectionsOf(program string, args []string, s *state) (found []Connection)
 	}
 	for i, arg := range args {
 		name, value, isPair := strings.Cut(arg, "=")
-		if !isPair || urlStart.MatchString(arg) {
+		if !isPair || urlStart().MatchString(arg) {
 			if name, value = "", arg; i > 0 && strings.HasPrefix(args[i-1], "-") {
 				name = args[i-1]
 			}
@@ -156,7 +157,7 @@ func connectionsOf(program string, args []string, s *state) (found []Connection)
 		// A bare --host without a port is as often a name to listen on, or to put into a certificate.
 		isVague := strings.HasPrefix(strings.TrimLeft(name, "-"), "host") && !strings.Contains(value, ":") && !isWaiter(program)
 		named := NamesAddress(name) && !isVague || isWaiter(program) && (name == "-h" || strings.Contains(value, ":") || name == "" && len(args) <= 2)
-		if named || urlStart.MatchString(value) && !advertised.MatchString(name) {
+		if named || urlStart().MatchString(value) && !advertised().MatchString(name) {
 			found = append(found, ConnectionsIn(value)...)
 		}
 	}

@@ -11,9 +11,10 @@ import (
 	"hash/maphash"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // Unknown stands in a text for a part that is known only at run time.
@@ -82,14 +83,14 @@ func (c *Container) Run(statusOf func(*Call) Status) Outcome {
 	return Outcome{Calls: r.calls, Programs: r.programs, MaySucceed: success != nil, Endless: success == nil && r.hangs, Background: r.background}
 }
 
-var variableReference = regexp.MustCompile(`\$\$|\$\(([-.\w]+)\)`)
+var variableReference = lazy.Regexp(`\$\$|\$\(([-.\w]+)\)`)
 
 // Expand replaces $(NAME) as the kubelet does in a command, its arguments and a variable's value.
 func Expand(text string, env map[string]string) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
-	return variableReference.ReplaceAllStringFunc(text, func(reference string) string {
+	return variableReference().ReplaceAllStringFunc(text, func(reference string) string {
 		name := strings.Trim(reference, "$()")
 		switch value, known := env[name]; {
 		case name == "":

@@ -3,11 +3,12 @@ package script
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // Slip is a mistake in the text of a shell script.
@@ -34,7 +35,9 @@ func InlineScript(line []string) (text string, losesRest bool) {
 }
 
 // IsShellFile reports whether a text begins by naming a shell.
-var IsShellFile = regexp.MustCompile(`^#! ?/\S*(/|env )(ba|a|da)?sh\b`).MatchString
+func IsShellFile(text string) bool { return shellLine().MatchString(text) }
+
+var shellLine = lazy.Regexp(`^#! ?/\S*(/|env )(ba|a|da)?sh\b`)
 
 // Slips reads a script as Bash does, which takes all that the other shells do.
 func Slips(text string) []Slip {
@@ -67,7 +70,7 @@ type variables struct {
 }
 
 // inAddress takes a variable from within a URL, where no later program would expand it.
-var inAddress = regexp.MustCompile(`^\w+://[\w.:/"-]*\$\{?(\w+)`)
+var inAddress = lazy.Regexp(`^\w+://[\w.:/"-]*\$\{?(\w+)`)
 
 func (v *variables) visit(node syntax.Node) bool {
 	switch node := node.(type) {
@@ -87,18 +90,18 @@ func (v *variables) visit(node syntax.Node) bool {
 		// By custom the environment's variables are in capitals, and the image may set any of those.
 		if node.Param != nil && node.Exp != nil {
 			v.assigned[node.Param.Value] = true
-		} else if node.Param != nil && ownVariable.MatchString(node.Param.Value) {
+		} else if node.Param != nil && ownVariable().MatchString(node.Param.Value) {
 			v.suspects = append(v.suspects, Slip{"unset", node.Param.Value, int(node.Pos().Line())})
 		}
 	case *syntax.SglQuoted:
-		if match := inAddress.FindStringSubmatch(node.Value); match != nil {
+		if match := inAddress().FindStringSubmatch(node.Value); match != nil {
 			v.suspects = append(v.suspects, Slip{"quoted", match[1], int(node.Pos().Line())})
 		}
 	}
 	return true
 }
 
-var ownVariable = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+var ownVariable = lazy.Regexp(`^[a-z][a-z0-9_]*$`)
 
 func (v *variables) noteCall(call *syntax.CallExpr) {
 	for i, word := range call.Args {

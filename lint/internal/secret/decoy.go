@@ -8,11 +8,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
 // filledIn matches the parts of a text that something else replaces: a template's action, a variable, or an unknown value.
-var filledIn = regexp.MustCompile(`\{\{[^{}]*[\s(-](\.[A-Z]|\$|include |template )[^{}]*\}\}|\{\{\.[A-Z][^{}]*\}\}|\$\{[A-Za-z_]\w*\}|\$\([A-Z_][A-Z0-9_]*\)|^ENC\[.*\]$|` + regexp.QuoteMeta(model.UnknownText))
+var filledIn = lazy.Regexp(`\{\{[^{}]*[\s(-](\.[A-Z]|\$|include |template )[^{}]*\}\}|\{\{\.[A-Z][^{}]*\}\}|\$\{[A-Za-z_]\w*\}|\$\([A-Z_][A-Z0-9_]*\)|^ENC\[.*\]$|` + regexp.QuoteMeta(model.UnknownText))
 
 // Decoy returns a scalar of the same type and shape as a secret one. A switch and a null stay as they are.
 func Decoy(value any) any {
@@ -41,7 +42,7 @@ func decoyOfText(text string) string {
 	if decoded, isEncoded := Decoded(text); isEncoded && len(decoded) > 4 {
 		return base64.StdEncoding.EncodeToString([]byte(decoyOfText(decoded)))
 	}
-	kept := filledIn.FindAllStringIndex(text, -1)
+	kept := filledIn().FindAllStringIndex(text, -1)
 	var decoy strings.Builder
 	end := 0
 	for _, at := range kept {

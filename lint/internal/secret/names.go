@@ -1,12 +1,13 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // secrecy is what the name of a key says of its value.
@@ -30,9 +31,9 @@ func setOf(words string) map[string]bool {
 }
 
 var (
-	wordOfName = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+(?:s\b)?`)
+	wordOfName = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+(?:s\b)?`)
 	// credentialWord also matches words that were written together, as in PGPASSWORD.
-	credentialWord = regexp.MustCompile(`(passwords?|passwd|passphrase|tokens?|credentials?|(api|access|private|secret|license)key|clientsecret)$|^(pass|pwd|pw|creds|dsn|salt|authorization|requirepass|masterauth)$`)
+	credentialWord = lazy.Regexp(`(passwords?|passwd|passphrase|tokens?|credentials?|(api|access|private|secret|license)key|clientsecret)$|^(pass|pwd|pw|creds|dsn|salt|authorization|requirepass|masterauth)$`)
 
 	// switches begin a name that says whether there is a secret, or how many.
 	switches = setOf("existing external use create enable disable allow has is mount automount checksum max min num")
@@ -53,14 +54,14 @@ var (
 
 func wordsOf(name string) []string {
 	// The domain of a label or an annotation says nothing of its value.
-	words := wordOfName.FindAllString(acronymEnd.ReplaceAllString(name[strings.LastIndex(name, "/")+1:], "$1 $2"), -1)
+	words := wordOfName().FindAllString(acronymEnd().ReplaceAllString(name[strings.LastIndex(name, "/")+1:], "$1 $2"), -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}
 	return words
 }
 
-var acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
+var acronymEnd = lazy.Regexp(`([A-Z])([A-Z][a-z]{2})`)
 
 // knownNames holds the answers so far, since each release asks about every key of its values.
 var knownNames sync.Map
@@ -90,7 +91,7 @@ func secrecyOfWords(words []string) secrecy {
 		switch isKey, isSecret := word == "key" || word == "keys", word == "secret" || word == "secrets"; {
 		case properties[word], isKey && publicKeyKinds[before]:
 			return plain
-		case credentialWord.MatchString(word):
+		case credentialWord().MatchString(word):
 			return always
 		case isKey && keyKinds[before], isSecret && !secretKinds[before]:
 			return unlessReferredTo
@@ -128,15 +129,15 @@ func isPlural(name string) bool {
 
 var (
 	// nameLike matches the name of an object, a label or an entry of a Secret.
-	nameLike = regexp.MustCompile(`^[-_./]*(([A-Z]?[a-z]+)+|[A-Z]+|k[38]s|s3)([-_./:]+(([A-Z]?[a-z]+)+\d?|[A-Z]+\d?|k[38]s|\d{1,4}))*$`)
+	nameLike = lazy.Regexp(`^[-_./]*(([A-Z]?[a-z]+)+|[A-Z]+|k[38]s|s3)([-_./:]+(([A-Z]?[a-z]+)+\d?|[A-Z]+\d?|k[38]s|\d{1,4}))*$`)
 	// pointer matches a value that only says where a secret is: a variable, a file, or an entry of a secret store.
-	pointer = regexp.MustCompile(`^(\$[A-Z_][A-Z0-9_]*|\$[a-z][\w-]*([.:][\w-]+)+|\$__\w+\{.*\}|(/[a-z0-9_.-]+){2,}|ENC\[.*|ref\+\w+://.*|vault:.*|<path:.*>|true|false|null)$`)
+	pointer = lazy.Regexp(`^(\$[A-Z_][A-Z0-9_]*|\$[a-z][\w-]*([.:][\w-]+)+|\$__\w+\{.*\}|(/[a-z0-9_.-]+){2,}|ENC\[.*|ref\+\w+://.*|vault:.*|<path:.*>|true|false|null)$`)
 )
 
 // holds reports whether a text is a secret under a key of this secrecy.
 func (s secrecy) holds(text string, isReferredTo func(string) bool) bool {
-	if s == plain || strings.TrimSpace(text) == "" || pointer.MatchString(text) {
+	if s == plain || strings.TrimSpace(text) == "" || pointer().MatchString(text) {
 		return false
 	}
-	return s == always || !isReferredTo(text) && (s == unlessReferredTo || !nameLike.MatchString(text))
+	return s == always || !isReferredTo(text) && (s == unlessReferredTo || !nameLike().MatchString(text))
 }

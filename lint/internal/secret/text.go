@@ -7,31 +7,33 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // This file finds credentials within a longer text: a URL, a command, a config file, or values in a deployer's object.
 
 var (
-	urlPattern = regexp.MustCompile(`\b([a-zA-Z][a-zA-Z0-9+.-]*)://(?:([^\s/?#"<>]+|[^\s/?#"<>:@]*:[^\s"<>@]*[^\s"<>@\d/][^\s"<>@]*)@)?[^\s?#"'<>]*(\?[^\s#"'<>]*[^\s#"'<>.,:;)])?`)
-	parameter  = regexp.MustCompile(`[?&](?:([^&=]*)=)?([^&]+)`)
+	urlPattern = lazy.Regexp(`\b([a-zA-Z][a-zA-Z0-9+.-]*)://(?:([^\s/?#"<>]+|[^\s/?#"<>:@]*:[^\s"<>@]*[^\s"<>@\d/][^\s"<>@]*)@)?[^\s?#"'<>]*(\?[^\s#"'<>]*[^\s#"'<>.,:;)])?`)
+	parameter  = lazy.Regexp(`[?&](?:([^&=]*)=)?([^&]+)`)
 	// publicParameters choose a revision or a mode, which a reviewer needs to see.
 	publicParameters = setOf("ref version sslmode timeout")
 	// hostAndPort matches what a URL has before a path with an "@" in it, which is then no login.
-	hostAndPort = regexp.MustCompile(`^[^:]*:\d+/`)
-	mysqlLogin  = regexp.MustCompile(`[\w.-]+:([^\s/]+)@(?:tcp|unix)\(`)
-	privateKey  = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)`)
+	hostAndPort = lazy.Regexp(`^[^:]*:\d+/`)
+	mysqlLogin  = lazy.Regexp(`[\w.-]+:([^\s/]+)@(?:tcp|unix)\(`)
+	privateKey  = lazy.Regexp(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)`)
 
 	quoted = `"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`
 	// assignments each have a name and a value: as in a command or JSON, and then as only a file has them.
-	assignments = []*regexp.Regexp{
-		regexp.MustCompile(`([\w.-]+)=(` + quoted + `|[^\s"';&]+)`),
-		regexp.MustCompile(`"([\w.-]+)" *: *(` + quoted + `|\d+)`),
-		regexp.MustCompile(`(?m)^[\s#-]*(?:export |define )?["']?([\w.-]+)["']? *(?:=>?|: ) *(` + quoted + `|[^\s|>{\[].*)`),
-		regexp.MustCompile(`[{,] *([\w.-]+): +(` + quoted + `|[^\s,{}\[]+)`),
-		regexp.MustCompile(`(?m)^\s*([\w.-]+)[ \t]+(` + quoted + `|\S+?);?$`),
-		regexp.MustCompile(`(?:^|\s)(--[\w.-]+) +(` + quoted + `|[^\s"'-]\S*)`),
-		regexp.MustCompile(`<([\w.-]+)>([^<\n]+)</`),
-		regexp.MustCompile(`(?i)(authorization): *\w+ +([^\s"']+)`),
+	assignments = []func() *regexp.Regexp{
+		lazy.Regexp(`([\w.-]+)=(` + quoted + `|[^\s"';&]+)`),
+		lazy.Regexp(`"([\w.-]+)" *: *(` + quoted + `|\d+)`),
+		lazy.Regexp(`(?m)^[\s#-]*(?:export |define )?["']?([\w.-]+)["']? *(?:=>?|: ) *(` + quoted + `|[^\s|>{\[].*)`),
+		lazy.Regexp(`[{,] *([\w.-]+): +(` + quoted + `|[^\s,{}\[]+)`),
+		lazy.Regexp(`(?m)^\s*([\w.-]+)[ \t]+(` + quoted + `|\S+?);?$`),
+		lazy.Regexp(`(?:^|\s)(--[\w.-]+) +(` + quoted + `|[^\s"'-]\S*)`),
+		lazy.Regexp(`<([\w.-]+)>([^<\n]+)</`),
+		lazy.Regexp(`(?i)(authorization): *\w+ +([^\s"']+)`),
 	}
 	// hints are quick to rule out most texts, and most lines of the others.
 	hints = strings.Fields("pass token secret key cred pw dsn salt auth webhook slack connection")
@@ -61,17 +63,17 @@ func inURLs(text string) (spans []Span) {
 }
 
 func inURLsOfWord(text string) (spans []Span) {
-	for _, at := range urlPattern.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range urlPattern().FindAllStringSubmatchIndex(text, -1) {
 		scheme, login := strings.ToLower(text[at[2]:at[3]]), Span{at[4], at[5]}
 		// Over HTTP a token may stand in the user's place. Elsewhere a lone name, as in ssh://git@host, is just that.
-		if login.Start >= 0 && !hostAndPort.MatchString(login.In(text)) && (strings.Contains(login.In(text), ":") || strings.Contains(scheme, "http") || scheme == "oci") {
+		if login.Start >= 0 && !hostAndPort().MatchString(login.In(text)) && (strings.Contains(login.In(text), ":") || strings.Contains(scheme, "http") || scheme == "oci") {
 			spans = append(spans, login)
 		}
 		if at[6] < 0 {
 			continue
 		}
 		query := text[at[6]:at[7]]
-		for _, pair := range parameter.FindAllStringSubmatchIndex(query, -1) {
+		for _, pair := range parameter().FindAllStringSubmatchIndex(query, -1) {
 			if pair[2] < 0 || !publicParameters[query[pair[2]:pair[3]]] {
 				spans = append(spans, Span{at[6] + pair[4], at[6] + pair[5]})
 			}
@@ -81,9 +83,9 @@ func inURLsOfWord(text string) (spans []Span) {
 }
 
 // inAssignments returns the values that some patterns give to a credential's name.
-func (f Finder) inAssignments(text string, patterns []*regexp.Regexp) (spans []Span) {
+func (f Finder) inAssignments(text string, patterns []func() *regexp.Regexp) (spans []Span) {
 	for _, pattern := range patterns {
-		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, at := range pattern().FindAllStringSubmatchIndex(text, -1) {
 			name, value := text[at[2]:at[3]], Span{at[4], at[5]}
 			if first := text[value.Start]; (first == '"' || first == '\'') && text[value.End-1] == first && value.End-value.Start > 1 {
 				value = Span{value.Start + 1, value.End - 1}
@@ -104,7 +106,7 @@ func (f Finder) inText(text string) []Span {
 		spans = append(spans, Occurrences(text, known)...)
 	}
 	if strings.Contains(text, "@") || strings.Contains(text, "-----BEGIN") {
-		for _, at := range slices.Concat(mysqlLogin.FindAllStringSubmatchIndex(text, -1), privateKey.FindAllStringSubmatchIndex(text, -1)) {
+		for _, at := range slices.Concat(mysqlLogin().FindAllStringSubmatchIndex(text, -1), privateKey().FindAllStringSubmatchIndex(text, -1)) {
 			spans = append(spans, Span{at[2], at[3]})
 		}
 	}

@@ -3,11 +3,11 @@ package solve
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/manual"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/outline"
@@ -24,7 +24,7 @@ func (s *Solver) Sample(key *outline.Key, path model.Path) values.Assignment {
 }
 
 // gap matches a part of an example that the user is to replace.
-var gap = regexp.MustCompile(`<[\w .-]+>|\.\.\.|\$\{?[A-Z]|(?i:xxx|x\.x\.x)|\{\{.*\.Values`)
+var gap = lazy.Regexp(`<[\w .-]+>|\.\.\.|\$\{?[A-Z]|(?i:xxx|x\.x\.x)|\{\{.*\.Values`)
 
 func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment {
 	entry := s.Manual.Of(key)
@@ -40,7 +40,7 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 	case entry.Example != nil:
 		example := withoutMarks(values.AsSet(entry.Example))
 		isFilled := s.fillGaps(key, path, example)
-		if sample.Value, sample.Origin = withSecond(key, example), values.Example; isFilled || slices.ContainsFunc(sample.Texts(), gap.MatchString) {
+		if sample.Value, sample.Origin = withSecond(key, example), values.Example; isFilled || slices.ContainsFunc(sample.Texts(), gap().MatchString) {
 			sample.Origin = values.Guessed
 		}
 	default:
@@ -58,13 +58,13 @@ func (s *Solver) newSample(key *outline.Key, path model.Path) values.Assignment 
 }
 
 // mark matches a word between angle brackets, which shows where a user's own goes.
-var mark = regexp.MustCompile(`<[\w .-]+>`)
+var mark = lazy.Regexp(`<[\w .-]+>`)
 
 // withoutMarks fills the marks within the texts of a list or a map, which it changes.
 func withoutMarks(example any) any {
 	fill := func(part any) any {
-		if text, isText := part.(string); isText && mark.FindString(text) != text {
-			return mark.ReplaceAllString(text, "example")
+		if text, isText := part.(string); isText && mark().FindString(text) != text {
+			return mark().ReplaceAllString(text, "example")
 		}
 		return withoutMarks(part)
 	}
@@ -117,7 +117,7 @@ func (s *Solver) TypedSample(key *outline.Key, path model.Path) (values.Assignme
 			continue
 		}
 		// A key that is named after a password may hold only the name under which a Secret has it.
-		if field == "password" && slices.ContainsFunc(key.Fields, func(landing outline.Field) bool { return referringField.MatchString(landing.Name) }) {
+		if field == "password" && slices.ContainsFunc(key.Fields, func(landing outline.Field) bool { return referringField().MatchString(landing.Name) }) {
 			continue
 		}
 		// A scalar's name says little, unless it lands in the field too. Any password may hold any letter.
@@ -130,7 +130,7 @@ func (s *Solver) TypedSample(key *outline.Key, path model.Path) (values.Assignme
 }
 
 // referringField matches the fields that name a Secret or one of its keys.
-var referringField = regexp.MustCompile(`^(key|name)$|Secret(Name)?$|^secretName$`)
+var referringField = lazy.Regexp(`^(key|name)$|Secret(Name)?$|^secretName$`)
 
 func isScalar(shape manual.Shape) bool { return shape != manual.List && shape != manual.Map }
 
@@ -162,7 +162,9 @@ func (s *Solver) shapeOf(key *outline.Key) manual.Shape {
 }
 
 // IsToggle reports whether a key is named like a boolean.
-var IsToggle = regexp.MustCompile(`^(enabled?|create|hostNetwork|(enable|use)[A-Z].*|.*Enabled)$`).MatchString
+func IsToggle(key string) bool { return toggleName().MatchString(key) }
+
+var toggleName = lazy.Regexp(`^(enabled?|create|hostNetwork|(enable|use)[A-Z].*|.*Enabled)$`)
 
 // suits reports whether the templates could take a sample for a key. A chart often writes {} for an empty list, and
 // "" for a number, so the field has the say if the key lands in it.
@@ -249,7 +251,7 @@ func (s *Solver) buildBlock(key *outline.Key, path model.Path) map[string]any {
 }
 
 // identifying matches the fields in which two items of a list must differ.
-var identifying = regexp.MustCompile(`(?i)(name|host|key|path|id|port)$`)
+var identifying = lazy.Regexp(`(?i)(name|host|key|path|id|port)$`)
 
 // withSecond gives a list of one item a second, and a map that is ranged over or dumped a second key.
 func withSecond(key *outline.Key, example any) any {
@@ -278,7 +280,7 @@ func Varied(item any, identifies bool) any {
 	case map[string]any:
 		entries := maps.Clone(item)
 		for name, entry := range item {
-			entries[name] = Varied(entry, identifying.MatchString(name))
+			entries[name] = Varied(entry, identifying().MatchString(name))
 		}
 		return entries
 	case string:

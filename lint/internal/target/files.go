@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,11 +14,12 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/config"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/discover"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
 
-var objectField = regexp.MustCompile(`(?i)\b(kind|apiVersion)["']?\s*:`)
+var objectField = lazy.Regexp(`(?i)\b(kind|apiVersion)["']?\s*:`)
 
 // Discover does a request of package discover, in a worker if there is one.
 type Discover func(discover.Request) discover.Found
@@ -110,7 +110,7 @@ func (s *Selector) manifestTarget(file model.File) (Target, error) {
 	switch target.Job.Name = file.Path; {
 	case len(bytes.TrimSpace(file.Data)) == 0:
 		return target, fmt.Errorf("%s is empty: there is nothing to check", file.Path)
-	case !objectField.Match(file.Data):
+	case !objectField().Match(file.Data):
 		return target, fmt.Errorf("%s is not in a chart, and holds neither manifests nor releases; a values file goes after -f", file.Path)
 	default:
 		target.Job.Releases = []model.Release{s.withOptions(model.Release{Manifests: []model.File{file}, Method: model.Method{Deployer: model.Kubectl}}, config.ReleaseOptions{})}

@@ -1,9 +1,9 @@
 package triage
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 )
@@ -11,7 +11,7 @@ import (
 const directiveMarker = "chartguard:ignore"
 
 // directivePattern finds the marker at the start of a YAML comment or of a template comment.
-var directivePattern = regexp.MustCompile(`(?:(?:^|\s)#|(\{\{-?\s*/\*))\s*` + directiveMarker + `(-file)?(?:\s|\*/|$)`)
+var directivePattern = lazy.Regexp(`(?:(?:^|\s)#|(\{\{-?\s*/\*))\s*` + directiveMarker + `(-file)?(?:\s|\*/|$)`)
 
 // Directives returns the ignore comments in a template, a manifest or a values file. A comment on a line of
 // its own covers the next line that is not such a comment; any other covers its own line.
@@ -40,7 +40,7 @@ func Directives(file model.File) []model.Directive {
 }
 
 func readDirective(line string) (directive model.Directive, alone, found bool) {
-	match := directivePattern.FindStringSubmatchIndex(line)
+	match := directivePattern().FindStringSubmatchIndex(line)
 	if match == nil {
 		return directive, false, false
 	}

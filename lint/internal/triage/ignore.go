@@ -2,11 +2,11 @@ package triage
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/config"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 )
@@ -73,10 +73,10 @@ func ignoreMatches(ignore config.Ignore, sourced model.Sourced) bool {
 	return ignore.Chart == "" || inChart(finding.Chart) || inChart(sourced.Template) || inChart(finding.Location.File) || inChart(sourced.Editable.File)
 }
 
-var subchartArchive = regexp.MustCompile(`\bcharts/[^/]+\.tgz/`)
+var subchartArchive = lazy.Regexp(`\bcharts/[^/]+\.tgz/`)
 
 // withoutArchives turns charts/db-1.2.0.tgz/db into charts/db, which outlasts a version bump.
-func withoutArchives(file string) string { return subchartArchive.ReplaceAllString(file, "charts/") }
+func withoutArchives(file string) string { return subchartArchive().ReplaceAllString(file, "charts/") }
 
 func commentMatches(comment model.Directive, sourced model.Sourced) bool {
 	if !config.MatchesRule(comment.Rule, sourced.Finding.Rule) || comment.Reason == "" {

@@ -61,7 +61,7 @@ func (f *Filter) UnusedComments(job string, comments []model.Directive, rules []
 	for _, comment := range comments {
 		var message string
 		switch file := comment.Location.File; {
-		case f.usedComments[comment.Location] || subchartArchive.MatchString(file):
+		case f.usedComments[comment.Location] || subchartArchive().MatchString(file):
 			continue
 		case comment.Rule == "":
 			message = "this ignore comment names no rule, so it hides nothing"

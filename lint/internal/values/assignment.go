@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -149,7 +149,7 @@ func Arguments(assignments []Assignment) (set, setJSON []string) {
 
 var (
 	// retyped matches the texts that --set would read as something else.
-	retyped      = regexp.MustCompile(`^(?i:true|false|null|[-+]?\d+)$|\n`)
+	retyped      = lazy.Regexp(`^(?i:true|false|null|[-+]?\d+)$|\n`)
 	escapeForSet = strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace
 )
 
@@ -175,7 +175,7 @@ func setArguments(key string, value any) (arguments []string, fits bool) {
 		return arguments, fits
 	case string:
 		// --set drops an empty text that ends an item of a list.
-		return []string{key + "=" + escapeForSet(value)}, !retyped.MatchString(value) && (value != "" || !strings.Contains(key, "["))
+		return []string{key + "=" + escapeForSet(value)}, !retyped().MatchString(value) && (value != "" || !strings.Contains(key, "["))
 	case nil:
 		return []string{key + "=null"}, true
 	case float64:

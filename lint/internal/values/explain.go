@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -19,7 +19,7 @@ func isUTF16(data []byte) bool {
 }
 
 // unquotedPlaceholder matches a value that YAML takes for a map inside a map, or a line of Jinja.
-var unquotedPlaceholder = regexp.MustCompile(`^\s*(?:(?:-\s+)?[^#"'\s][^#"']*:\s+|-\s+)?(\{\{.*?\}\}|\{%.*?%\})`)
+var unquotedPlaceholder = lazy.Regexp(`^\s*(?:(?:-\s+)?[^#"'\s][^#"']*:\s+|-\s+)?(\{\{.*?\}\}|\{%.*?%\})`)
 
 // Explain says in plain words why Helm cannot read a values file, and on which line.
 // It quotes nothing from the file but a placeholder, since the file may hold secrets.
@@ -39,7 +39,7 @@ func Explain(file model.File, err error) *model.InputError {
 	}
 	line, cause := yamlpos.Fault(text, err)
 	for i, content := range lines {
-		match := unquotedPlaceholder.FindStringSubmatch(content)
+		match := unquotedPlaceholder().FindStringSubmatch(content)
 		if match != nil && (line == 0 || i+1 >= line-1 && i+1 <= line+1) && !yamlpos.InBlockScalar(lines, i) {
 			return at(i+1, "the placeholder "+match[1]+" was never filled in, and YAML reads its braces as a map")
 		}
@@ -78,15 +78,15 @@ func explainMarker(file model.File, err error) *model.InputError {
 	return nil
 }
 
-var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var quotedText = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 
 // explainFlag leaves out what Helm quotes from behind the first "=", since a comma in a secret makes the rest a key.
 func explainFlag(flag, argument string, err error) error {
 	key, _, hasValue := strings.Cut(argument, "=")
-	if !hasValue || !quotedText.MatchString(err.Error()) || strings.HasPrefix(strings.TrimSpace(key), "{") {
+	if !hasValue || !quotedText().MatchString(err.Error()) || strings.HasPrefix(strings.TrimSpace(key), "{") {
 		return fmt.Errorf("cannot parse %s: %w", flag, err)
 	}
-	cause := quotedText.ReplaceAllString(err.Error(), `"..."`)
+	cause := quotedText().ReplaceAllString(err.Error(), `"..."`)
 	if strings.Contains(argument, ",") {
 		cause += `; a comma in a value needs a backslash before it`
 	}

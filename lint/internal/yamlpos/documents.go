@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // Documents parses YAML or JSON text and returns the root of each document that is not empty.
@@ -48,7 +50,7 @@ func pairsOfKeys(node *yaml.Node) (pairs int64) {
 	return pairs
 }
 
-var yamlErrorLine = regexp.MustCompile(`line (\d+): (.*)`)
+var yamlErrorLine = lazy.Regexp(`line (\d+): (.*)`)
 
 // slips are common causes of a syntax error that the parser does not name.
 var slips = []struct {
@@ -66,7 +68,7 @@ func explainSyntax(name string, text []byte, err error) error {
 		return fmt.Errorf("%s:%d: not UTF-8 text; save the file as UTF-8", name, 1+bytes.Count(text[:at], []byte("\n")))
 	}
 	blamed := 1
-	if match := yamlErrorLine.FindStringSubmatch(err.Error()); match != nil {
+	if match := yamlErrorLine().FindStringSubmatch(err.Error()); match != nil {
 		blamed, _ = strconv.Atoi(match[1])
 	}
 	// The parser may blame a line next to the faulty one.
@@ -86,7 +88,7 @@ func explainSyntax(name string, text []byte, err error) error {
 
 // Explain rewrites an error of the YAML library as file:line: cause.
 func Explain(name string, err error) error {
-	if match := yamlErrorLine.FindStringSubmatch(err.Error()); match != nil {
+	if match := yamlErrorLine().FindStringSubmatch(err.Error()); match != nil {
 		return fmt.Errorf("%s:%s: %s", name, match[1], match[2])
 	}
 	return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -190,21 +190,21 @@ func (t Tree) walk(visit func(model.Path, *yaml.Node)) {
 }
 
 var (
-	faultText = regexp.MustCompile(`(?s)yaml: (?:line (\d+): )?(.*)`)
+	faultText = lazy.Regexp(`(?s)yaml: (?:line (\d+): )?(.*)`)
 	// The parser counts lines from 0 in these faults, and from 1 in those of its scanner.
-	countsFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
-	unknownAnchor  = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	quotedContent  = regexp.MustCompile(`(?s)(invalid map key|unsupported map key[^:]*|cannot (decode|unmarshal) !!\w+):? .*`)
+	countsFromZero = lazy.Regexp(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+	unknownAnchor  = lazy.Regexp(`unknown anchor '(.*)' referenced`)
+	quotedContent  = lazy.Regexp(`(?s)(invalid map key|unsupported map key[^:]*|cannot (decode|unmarshal) !!\w+):? .*`)
 )
 
 // Fault takes the line, or 0, and the cause from an error of Helm's YAML library. The cause quotes no content.
 func Fault(text string, err error) (line int, cause string) {
 	cause = err.Error()
-	if match := faultText.FindStringSubmatch(cause); match != nil {
+	if match := faultText().FindStringSubmatch(cause); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		cause = match[2]
 	}
-	if line > 0 && countsFromZero.MatchString(cause) {
+	if line > 0 && countsFromZero().MatchString(cause) {
 		line++
 	}
 	// The parser names no line if it is the first.
@@ -212,7 +212,7 @@ func Fault(text string, err error) (line int, cause string) {
 		line = 1
 	}
 	// The name may be a password that starts with a star.
-	if match := unknownAnchor.FindStringSubmatch(cause); match != nil {
+	if match := unknownAnchor().FindStringSubmatch(cause); match != nil {
 		cause = "a value starts with * but names no anchor; put it in quotes if it is text"
 		if before, _, found := strings.Cut(text, "*"+match[1]); found {
 			line = strings.Count(before, "\n") + 1
@@ -224,7 +224,7 @@ func Fault(text string, err error) (line int, cause string) {
 	if line > countLines(text) {
 		line = 0
 	}
-	return line, quotedContent.ReplaceAllString(cause, "$1")
+	return line, quotedContent().ReplaceAllString(cause, "$1")
 }
 
 // strayLine finds the text that should have been a key. The parser names the line on which it gave that hope up.
@@ -239,7 +239,7 @@ func strayLine(text string, reported int) int {
 	return 0
 }
 
-var blockHeader = regexp.MustCompile(`[:-]\s+[|>][-+0-9]*\s*(#.*)?$`)
+var blockHeader = lazy.Regexp(`[:-]\s+[|>][-+0-9]*\s*(#.*)?$`)
 
 // InBlockScalar reports whether a line, by index, is text under a | or a >. The lines need not parse.
 func InBlockScalar(lines []string, index int) bool {
@@ -247,7 +247,7 @@ func InBlockScalar(lines []string, index int) bool {
 	depth := indent(lines[index])
 	for _, line := range slices.Backward(lines[:index]) {
 		if strings.TrimSpace(line) != "" && indent(line) < depth {
-			if depth = indent(line); blockHeader.MatchString(strings.TrimRight(line, "\r")) {
+			if depth = indent(line); blockHeader().MatchString(strings.TrimRight(line, "\r")) {
 				return true
 			}
 		}

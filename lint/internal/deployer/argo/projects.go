@@ -2,13 +2,13 @@ package argo
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/gobwas/glob"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -83,12 +83,12 @@ func allowsRepository(patterns []string, repository string) (isAllowed bool) {
 }
 
 // shortSSH matches an address such as git@example.com:team/shop.
-var shortSSH = regexp.MustCompile(`^[^/:]*@[^@]+$`)
+var shortSSH = lazy.Regexp(`^[^/:]*@[^@]+$`)
 
 // normalURL returns the form in which Argo CD compares the addresses of repositories.
 func normalURL(address string) string {
 	address = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(address)), ".git")
-	if shortSSH.MatchString(address) {
+	if shortSSH().MatchString(address) {
 		address = "ssh://" + strings.Replace(address, ":", "/", 1)
 	}
 	parsed, err := url.Parse(address)

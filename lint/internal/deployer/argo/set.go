@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -13,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -184,12 +184,12 @@ func (s *set) fill(tree any, p parameters) (_ any, err error) {
 	return tree, nil
 }
 
-var plainTag = regexp.MustCompile(`\{\{(.*?)\}\}`)
+var plainTag = lazy.Regexp(`\{\{(.*?)\}\}`)
 
 // replace runs a text as a Go template or, without goTemplate, replaces the tags that name a parameter.
 func (s *set) replace(text string, p parameters) (string, error) {
 	if !s.GoTemplate || !strings.Contains(text, "{{") {
-		return plainTag.ReplaceAllStringFunc(text, func(tag string) string {
+		return plainTag().ReplaceAllStringFunc(text, func(tag string) string {
 			if value, isKnown := p[strings.TrimSpace(tag[2:len(tag)-2])].(string); isKnown {
 				return value
 			}
@@ -200,11 +200,11 @@ func (s *set) replace(text string, p parameters) (string, error) {
 	return string(filled.Data), err
 }
 
-var notInName = regexp.MustCompile(`[^-a-z0-9.]`)
+var notInName = lazy.Regexp(`[^-a-z0-9.]`)
 
 func normalize(name string) string {
 	const longest = 253
-	name = notInName.ReplaceAllString(strings.ToLower(name), "-")
+	name = notInName().ReplaceAllString(strings.ToLower(name), "-")
 	return strings.Trim(name[:min(len(name), longest)], "-.")
 }
 

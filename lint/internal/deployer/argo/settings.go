@@ -3,13 +3,13 @@ package argo
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -33,7 +33,7 @@ func (r *reader) confinesKustomize(near string) bool {
 }
 
 // onlyKustomize matches a command that builds the source's folder, perhaps with Helm, and does nothing else.
-var onlyKustomize = regexp.MustCompile(`^((/bin/)?(ba)?sh -c )?kustomize build( (\.|--enable-helm(=true)?|--load-restrictor[ =]\w+))*$`)
+var onlyKustomize = lazy.Regexp(`^((/bin/)?(ba)?sh -c )?kustomize build( (\.|--enable-helm(=true)?|--load-restrictor[ =]\w+))*$`)
 
 // onlyBuilds reports whether the repository defines a plugin of some name as one that only runs kustomize.
 func (r *reader) onlyBuilds(near, plugin string) (found bool) {
@@ -46,7 +46,7 @@ func (r *reader) onlyBuilds(near, plugin string) (found bool) {
 		name := cmp.Or(yamlpos.Field(node, "metadata", "name").Value, yamlpos.Field(node, "name").Value, key)
 		if version := yamlpos.Field(spec, "version").Value; plugin == name || plugin == name+"-"+version {
 			words := slices.Concat(yamlpos.Scalars(yamlpos.Field(spec, "generate", "command")), yamlpos.Scalars(yamlpos.Field(spec, "generate", "args")))
-			found = found || yamlpos.Field(spec, "init").IsZero() && onlyKustomize.MatchString(strings.Join(strings.Fields(strings.Join(words, " ")), " "))
+			found = found || yamlpos.Field(spec, "init").IsZero() && onlyKustomize().MatchString(strings.Join(strings.Fields(strings.Join(words, " ")), " "))
 		}
 		// A ConfigMap has the definition as a text.
 		if strings.Contains(node.Value, "generate:") && strings.Contains(node.Value, "\n") {
@@ -128,7 +128,7 @@ func (r *reader) addProjects() {
 }
 
 // jqStep matches the start of a path of jq's: a key, or any item of a list.
-var jqStep = regexp.MustCompile(`^(?:\.([\w-]+)|\.?\["([^"]*)"\]|\."([^"]*)"|\.?\[\d*\])\??`)
+var jqStep = lazy.Regexp(`^(?:\.([\w-]+)|\.?\["([^"]*)"\]|\."([^"]*)"|\.?\[\d*\])\??`)
 
 // ignoredFieldsOf returns the fields of an Application's ignoreDifferences. Of an expression of jq's it takes the path
 // at its start, which holds all that the expression selects.
@@ -141,7 +141,7 @@ func ignoredFieldsOf(o deployer.Object) (all []model.IgnoredFields) {
 		}
 		for _, expression := range yamlpos.Scalars(yamlpos.Field(entry, "jqPathExpressions")) {
 			var path model.Path
-			for step := jqStep.FindStringSubmatch(expression); step != nil; step = jqStep.FindStringSubmatch(expression) {
+			for step := jqStep().FindStringSubmatch(expression); step != nil; step = jqStep().FindStringSubmatch(expression) {
 				path, expression = append(path, cmp.Or(step[1], step[2], step[3], "*")), expression[len(step[0]):]
 			}
 			ignored.Paths = append(ignored.Paths, path)

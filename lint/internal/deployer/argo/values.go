@@ -3,12 +3,12 @@ package argo
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -27,7 +27,7 @@ func (s *source) expand(d *deployer.Release, text string) string {
 		"$": "$", "ARGOCD_APP_NAME": s.application.Name, "ARGOCD_APP_NAMESPACE": d.Namespace, "ARGOCD_APP_SOURCE_PATH": s.Path,
 		"ARGOCD_APP_SOURCE_REPO_URL": s.RepoURL, "ARGOCD_APP_SOURCE_TARGET_REVISION": s.TargetRevision,
 	}
-	return variable.ReplaceAllStringFunc(text, func(use string) string {
+	return variable().ReplaceAllStringFunc(text, func(use string) string {
 		name := strings.Trim(use[1:], "{}")
 		if strings.HasPrefix(name, "ARGOCD_") || strings.HasPrefix(name, "KUBE_") {
 			return cmp.Or(known[name], model.UnknownText)
@@ -37,7 +37,7 @@ func (s *source) expand(d *deployer.Release, text string) string {
 }
 
 // variable matches what a shell would take for one.
-var variable = regexp.MustCompile(`\$(\{[^}]*\}|[*#$@!?0-9-]|\w+)`)
+var variable = lazy.Regexp(`\$(\{[^}]*\}|[*#$@!?0-9-]|\w+)`)
 
 func (r *reader) addValues(d *deployer.Release, s *source) error {
 	if err := r.addValueFiles(d, s); err != nil {

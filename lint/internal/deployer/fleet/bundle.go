@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/chart"
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -94,7 +94,7 @@ func (b *bundle) addNeeds(d *deployer.Release, others []*bundle) {
 }
 
 // template matches what Fleet fills in from the cluster's labels and values.
-var template = regexp.MustCompile(`\$\{([^{}\n]|\{[^{}\n]*\})*\}`)
+var template = lazy.Regexp(`\$\{([^{}\n]|\{[^{}\n]*\})*\}`)
 
 func (b *bundle) addValues(t *deployer.Tree, d *deployer.Release, own options) error {
 	for _, layer := range own {
@@ -122,8 +122,8 @@ func (b *bundle) addValues(t *deployer.Tree, d *deployer.Release, own options) e
 		}
 	}
 	for at, file := range d.Values.Files {
-		if own.text("helm", "disablePreProcess") != "true" && template.Match(file.Data) {
-			d.Values.Files[at].Data = template.ReplaceAll(file.Data, []byte(model.UnknownText))
+		if own.text("helm", "disablePreProcess") != "true" && template().Match(file.Data) {
+			d.Values.Files[at].Data = template().ReplaceAll(file.Data, []byte(model.UnknownText))
 			d.NoteUnknown("the texts that its templates take from the cluster")
 		}
 	}

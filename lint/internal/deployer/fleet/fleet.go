@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -113,7 +113,7 @@ func (b *bundle) isNamesake(other *bundle) bool {
 	return key(b) == key(other)
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+var notInName = lazy.Regexp(`[^a-z0-9]+`)
 
 // nameFrom returns the bundle's own name, or else the one that Fleet makes of a path. Where Fleet adds a checksum,
 // the name here has the same length and other digits.
@@ -121,8 +121,8 @@ func (b *bundle) nameFrom(id string) string {
 	const longest = 53
 	id = strings.ReplaceAll(cmp.Or(yamlpos.Field(b.Root, "name").Value, id), "/", "-")
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(id)))
-	name := strings.Trim(notInName.ReplaceAllString(strings.ToLower(id), "-"), "-")
-	if notInName.MatchString(strings.ReplaceAll(id, "-", "")) {
+	name := strings.Trim(notInName().ReplaceAllString(strings.ToLower(id), "-"), "-")
+	if notInName().MatchString(strings.ReplaceAll(id, "-", "")) {
 		name = strings.TrimLeft(name+"-"+digest[:8], "-")
 	}
 	if len(name) > longest {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/deployer/kustomize"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -51,22 +52,22 @@ func (r *reader) variablesOf(k *kustomization) variables {
 	}
 	maps.Copy(v.values, k.spec.PostBuild.Substitute)
 	for _, name := range slices.Sorted(maps.Keys(v.values)) {
-		if r.MayFillIn(map[string]any{name: v.values[name]}); !variableName.MatchString(name) {
+		if r.MayFillIn(map[string]any{name: v.values[name]}); !variableName().MatchString(name) {
 			r.refuse(k, k.At(k.Get("spec", "postBuild")), "its variable %q may have only letters, digits and underscores in its name", name)
 		}
 	}
 	return v
 }
 
-var variableName = regexp.MustCompile(`^[_[:alpha:]]\w*$`)
+var variableName = lazy.Regexp(`^[_[:alpha:]]\w*$`)
 
 // disabled matches an object's own label or annotation, as kustomize prints it.
-var disabled = regexp.MustCompile(`(?m)^metadata:\n(?: .*\n|\n)*? {4}kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
+var disabled = lazy.Regexp(`(?m)^metadata:\n(?: .*\n|\n)*? {4}kustomize\.toolkit\.fluxcd\.io/substitute: "?disabled`)
 
 // build returns an object with its variables replaced, and the names of those that are not known.
 func (v variables) build(r *reader, resource kustomize.Resource) (o deployer.Object, unknown []string, err error) {
 	text := resource.Text
-	if (len(v.values) > 0 || v.isPartial || v.isAlways) && bytes.Contains(text, []byte("$")) && !disabled.Match(text) {
+	if (len(v.values) > 0 || v.isPartial || v.isAlways) && bytes.Contains(text, []byte("$")) && !disabled().Match(text) {
 		text, unknown, err = v.replaceIn(text)
 		v.noteUnset(r, resource)
 	}

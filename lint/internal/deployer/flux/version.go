@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 )
 
 // The minor versions of Flux 2 at which its behaviour has changed.
@@ -15,13 +17,13 @@ const (
 // firstMinors holds the minor version of Flux 2 that came with version 1.0 of a controller. From there they rise together.
 var firstMinors = map[string]int{"kustomize-controller": 0, "helm-controller": 3}
 
-var instanceVersion = regexp.MustCompile(`^[v~]?2\.(\d+)\.`)
+var instanceVersion = lazy.Regexp(`^[v~]?2\.(\d+)\.`)
 
 // minorOf returns the minor version of Flux 2 to which one of the tree's controllers belongs, if the tree shows it.
 func (r *reader) minorOf(controller string) (minor int, isKnown bool) {
 	image := regexp.MustCompile(`/` + controller + `:v([01])\.(\d+)\.`)
 	for _, o := range slices.Backward(r.Objects()) {
-		if match := instanceVersion.FindStringSubmatch(o.Get("spec", "distribution", "version").Value); match != nil && fluxInstance.Has(o) {
+		if match := instanceVersion().FindStringSubmatch(o.Get("spec", "distribution", "version").Value); match != nil && fluxInstance.Has(o) {
 			minor, _ = strconv.Atoi(match[1])
 			return minor, true
 		}

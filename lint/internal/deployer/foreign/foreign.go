@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
 	"github.com/chartguard/chartguard/lint/internal/kube"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -31,13 +31,14 @@ type Deployment struct {
 }
 
 // chartKey matches the keys by which tools name a chart or its values.
-var chartKey = regexp.MustCompile(`^(chart|chartName|chartRef|chartPath|helm|helmCharts?|valuesContent)$`)
+var chartKey = lazy.Regexp(`^(chart|chartName|chartRef|chartPath|helm|helmCharts?|valuesContent)$`)
 
-var mentionsChart = regexp.MustCompile(`\b(chart(Name|Ref|Path)?|helm(Charts?)?|valuesContent)["']?:`)
+var mentionsChart = lazy.Regexp(`\b(chart(Name|Ref|Path)?|helm(Charts?)?|valuesContent)["']?:`)
 
 // MayDeclare spares most files a parse.
 func MayDeclare(file model.File) bool {
-	return bytes.Contains(file.Data, []byte("apiVersion")) && mentionsChart.Match(file.Data)
+	has := func(word string) bool { return bytes.Contains(file.Data, []byte(word)) }
+	return has("apiVersion") && (has("chart") || has("helm") || has("valuesContent")) && mentionsChart().Match(file.Data)
 }
 
 // Find returns the deployments that some files declare.
@@ -83,21 +84,21 @@ func hasChartKey(node *yaml.Node, depth int) bool {
 			key = node.Content[i-1].Value
 		}
 		isLabels := key == "metadata" || strings.HasSuffix(strings.ToLower(key), "labels") || strings.HasSuffix(strings.ToLower(key), "selector")
-		if chartKey.MatchString(key) || !isLabels && depth < deepest && hasChartKey(child, depth+1) {
+		if chartKey().MatchString(key) || !isLabels && depth < deepest && hasChartKey(child, depth+1) {
 			return true
 		}
 	}
 	return false
 }
 
-var dataEnding = regexp.MustCompile(`\.(ya?ml|json|tf?tpl|tpl|tmpl)$`)
+var dataEnding = lazy.Regexp(`\.(ya?ml|json|tf?tpl|tpl|tmpl)$`)
 
 // NamedPaths returns a pattern for each text that may be the path of a file or a folder of the repository.
 func NamedPaths(files workspace.Workspace, folder string, texts []string) (patterns []string) {
 	root := files.RepositoryOf(folder).Root
 	for _, text := range texts {
 		text, isPath := deployer.AsPathPattern(text)
-		if isPath && (strings.Contains(text, "/") || dataEnding.MatchString(text)) && strings.Trim(text, "./*") != "" {
+		if isPath && (strings.Contains(text, "/") || dataEnding().MatchString(text)) && strings.Trim(text, "./*") != "" {
 			patterns = append(patterns, path.Join(folder, text))
 			if strings.Contains(path.Clean(text), "/") && workspace.Contains(root, path.Join(root, text)) {
 				patterns = append(patterns, path.Join(root, text))

@@ -1,14 +1,15 @@
 package foreign
 
 import (
+	"bytes"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -18,20 +19,20 @@ import (
 // `helm install` is told, so a release is known by its shape: a map that names a chart, and says where or how to install it.
 
 var (
-	chartSetting = regexp.MustCompile(`(?i)chart[_-]?(ref|name|path|url)?["']?\s*[:=]`)
+	chartSetting = lazy.Regexp(`chart[_-]?(ref|name|path|url)?["']?\s*[:=]`)
 
 	// These match keys in lower case, without _ and -.
-	namesChart      = regexp.MustCompile(`^(helm|remote)?chart(ref|name|path|url)?$`)
-	namesRepository = regexp.MustCompile(`^(helm|chart)?repo(sitory)?(url|opts)?$`)
-	namesTarget     = regexp.MustCompile(`^(helm|release|target)?namespace$|^(helm)?releasename$`)
-	namesValues     = regexp.MustCompile(`^(helm|chart|release)?(values|values?files?)$`)
-	namesHelm       = regexp.MustCompile(`(^|\.)helm(release|chart)?$`)
+	namesChart      = lazy.Regexp(`^(helm|remote)?chart(ref|name|path|url)?$`)
+	namesRepository = lazy.Regexp(`^(helm|chart)?repo(sitory)?(url|opts)?$`)
+	namesTarget     = lazy.Regexp(`^(helm|release|target)?namespace$|^(helm)?releasename$`)
+	namesValues     = lazy.Regexp(`^(helm|chart|release)?(values|values?files?)$`)
+	namesHelm       = lazy.Regexp(`(^|\.)helm(release|chart)?$`)
 
 	keySeparators = strings.NewReplacer("_", "", "-", "")
 )
 
-// MayHaveShape spares most files a parse.
-func MayHaveShape(text []byte) bool { return chartSetting.Match(text) }
+// MayHaveShape spares most files a parse. A pattern that ignores case would take twenty times as long.
+func MayHaveShape(text []byte) bool { return chartSetting().Match(bytes.ToLower(text)) }
 
 // FindByShape returns the deployment of a file of YAML, JSON or TOML in which some map has the shape of a release.
 func FindByShape(files workspace.Workspace, file model.File) (deployment Deployment, isFound bool) {
@@ -90,17 +91,17 @@ func isRelease(node *yaml.Node, key string) bool {
 	var hasRepository, hasTarget, hasValues bool
 	for own, value := range yamlpos.Entries(node) {
 		name := plainKey(own)
-		if namesChart.MatchString(name) {
+		if namesChart().MatchString(name) {
 			chart += value.Value + yamlpos.Field(value, "name").Value + yamlpos.Field(value, "path").Value
 		}
-		hasRepository = hasRepository || namesRepository.MatchString(name)
-		hasTarget = hasTarget || namesTarget.MatchString(name)
-		hasValues = hasValues || namesValues.MatchString(name)
+		hasRepository = hasRepository || namesRepository().MatchString(name)
+		hasTarget = hasTarget || namesTarget().MatchString(name)
+		hasValues = hasValues || namesValues().MatchString(name)
 	}
 	chart = deployer.AsPattern(chart)
 	if chart == "" || strings.Contains(chart, " ") {
 		return false
 	}
-	isHelms := hasRepository || namesHelm.MatchString(key)
+	isHelms := hasRepository || namesHelm().MatchString(key)
 	return isHelms && (hasTarget || hasValues) || strings.Contains(chart, "/") && hasTarget
 }

@@ -11,11 +11,11 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -23,26 +23,26 @@ import (
 const defaultEnvironment = "default"
 
 var (
-	helmfileKey = regexp.MustCompile(`(?m)^(releases|helmfiles|helmDefaults):`)
-	topKind     = regexp.MustCompile(`(?m)^kind:`)
-	stateName   = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
+	helmfileKey = lazy.Regexp(`(?m)^(releases|helmfiles|helmDefaults):`)
+	topKind     = lazy.Regexp(`(?m)^kind:`)
+	stateName   = lazy.Regexp(`\.ya?ml(\.gotmpl)?$`)
 	// ownKey matches the keys that a chart's values with a list of releases would not have.
-	ownKey = regexp.MustCompile(`(?m)^(helmfiles|helmDefaults|repositories|bases):|^[ -]+chart: +\S+/`)
+	ownKey = lazy.Regexp(`(?m)^(helmfiles|helmDefaults|repositories|bases):|^[ -]+chart: +\S+/`)
 )
 
 // Recognises tells whether a file that the user named is a state file, by its name or its text.
 func Recognises(name string, text []byte) bool {
-	return !topKind.Match(text) && (helmfileKey.Match(text) || strings.HasPrefix(path.Base(name), "helmfile."))
+	return !topKind().Match(text) && (helmfileKey().Match(text) || strings.HasPrefix(path.Base(name), "helmfile."))
 }
 
 // HasUsualName tells whether helmfile would take a file by itself, as it does helmfile.yaml and those of helmfile.d.
 func HasUsualName(name string) bool {
-	return stateName.MatchString(name) && (stateName.ReplaceAllString(path.Base(name), "") == "helmfile" || path.Base(path.Dir(name)) == "helmfile.d")
+	return stateName().MatchString(name) && (stateName().ReplaceAllString(path.Base(name), "") == "helmfile" || path.Base(path.Dir(name)) == "helmfile.d")
 }
 
 // IsState tells whether a file that a search has found is a state file, under a usual name or another.
 func IsState(name string, text []byte) bool {
-	return HasUsualName(name) || stateName.MatchString(name) && Recognises("", text) && ownKey.Match(text) && (bytes.Contains(text, []byte("releases:")) || bytes.Contains(text, []byte("helmfiles:")))
+	return HasUsualName(name) || stateName().MatchString(name) && Recognises("", text) && ownKey().Match(text) && (bytes.Contains(text, []byte("releases:")) || bytes.Contains(text, []byte("helmfiles:")))
 }
 
 // reader reads some state files for one environment.

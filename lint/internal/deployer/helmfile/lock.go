@@ -16,7 +16,7 @@ import (
 // lockedVersion returns the version that the state's lock file has for a chart or, without one, that which is wanted.
 func (d *release) lockedVersion(wanted model.ChartRef) (string, error) {
 	s := d.state
-	file, err := s.ReadNamed(d.Release, s.resolve(cmp.Or(s.text("lockFilePath"), stateName.ReplaceAllString(path.Base(s.file), "")+".lock")))
+	file, err := s.ReadNamed(d.Release, s.resolve(cmp.Or(s.text("lockFilePath"), stateName().ReplaceAllString(path.Base(s.file), "")+".lock")))
 	if errors.Is(err, fs.ErrNotExist) || s.isBuilt() {
 		return wanted.Version, nil
 	}

@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -68,7 +68,7 @@ func (s *state) doubt(err error) error {
 }
 
 // builtFrom is the comment with which `helmfile build` begins each state.
-var builtFrom = regexp.MustCompile(`(?m)^#  Source: (.+)\n\s*filepath:`)
+var builtFrom = lazy.Regexp(`(?m)^#  Source: (.+)\n\s*filepath:`)
 
 // statesOf returns at least one state. The documents of a file are layers of one, but each that `helmfile build`
 // prints is a whole one.
@@ -77,7 +77,7 @@ func (r *reader) statesOf(whole *deployer.Release, file model.File, env scope) (
 	start := func() *state {
 		return &state{reader: r, fields: fields{}, scope: env, file: file.Path, folder: filepath.Dir(file.Path), defined: map[string]bool{}}
 	}
-	origins := builtFrom.FindAllSubmatch(file.Data, -1)
+	origins := builtFrom().FindAllSubmatch(file.Data, -1)
 	if len(origins) == 0 {
 		s := start()
 		var err error
@@ -116,7 +116,7 @@ func (s *state) load(whole *deployer.Release, file model.File, depth int) (field
 
 func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_ fields, err error) {
 	// helmfile 0.x reads a part twice, so that its templates get the environment which it defines itself.
-	if blocks := environmentBlock.FindAll(part.Data, -1); s.isBeforeV1 && len(blocks) > 0 && releasesKey.Match(part.Data) {
+	if blocks := environmentBlock().FindAll(part.Data, -1); s.isBeforeV1 && len(blocks) > 0 && releasesKey().Match(part.Data) {
 		_, _ = s.loadPart(whole, model.File{Path: part.Path, Data: bytes.Join(blocks, nil), Synthetic: true}, depth) // The second reading says what is wrong.
 	}
 	if strings.HasSuffix(part.Path, ".gotmpl") || s.isBeforeV1 {
@@ -149,9 +149,9 @@ func (s *state) loadPart(whole *deployer.Release, part model.File, depth int) (_
 
 var (
 	// escapedAction matches an action that only prints another, for a second rendering to run.
-	escapedAction    = regexp.MustCompile("\\{\\{-? *[`\"][^`\"]*\\{\\{")
-	environmentBlock = regexp.MustCompile(`(?m)^(environments|bases|values):.*\n([ #-].*\n|\n)*`)
-	releasesKey      = regexp.MustCompile(`(?m)^(releases|helmfiles):`)
+	escapedAction    = lazy.Regexp("\\{\\{-? *[`\"][^`\"]*\\{\\{")
+	environmentBlock = lazy.Regexp(`(?m)^(environments|bases|values):.*\n([ #-].*\n|\n)*`)
+	releasesKey      = lazy.Regexp(`(?m)^(releases|helmfiles):`)
 )
 
 // isForV0 reports whether a file can only be meant as a template, although its name does not say so.
@@ -161,7 +161,7 @@ func isForV0(file model.File) bool {
 	}
 	documents, err := yamlpos.Documents("", file.Data)
 	var values any
-	return err != nil || escapedAction.Match(file.Data) || slices.ContainsFunc(documents, func(root *yaml.Node) bool { return root.Decode(&values) != nil })
+	return err != nil || escapedAction().Match(file.Data) || slices.ContainsFunc(documents, func(root *yaml.Node) bool { return root.Decode(&values) != nil })
 }
 
 // checkKeys holds a part of a file against helmfile's formats. A release's own keys are checked if it is installed.

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
@@ -16,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/textfile"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -99,7 +99,7 @@ func markDifferences(own, other *yaml.Node) {
 	}
 }
 
-var templateFault = regexp.MustCompile(`^template: .*?:(\d+)(?::\d+)?: (?:executing ".*?" )?((?s).*)`)
+var templateFault = lazy.Regexp(`^template: .*?:(\d+)(?::\d+)?: (?:executing ".*?" )?((?s).*)`)
 
 func (r *run) execute(file model.File, data any) (model.File, error) {
 	if !bytes.Contains(file.Data, []byte("{{")) {
@@ -120,7 +120,7 @@ func (r *run) execute(file model.File, data any) (model.File, error) {
 	if _, isLimit := errors.AsType[*model.LimitError](err); err == nil || isLimit {
 		return made, err
 	}
-	if match := templateFault.FindStringSubmatch(err.Error()); match != nil {
+	if match := templateFault().FindStringSubmatch(err.Error()); match != nil {
 		line, _ := strconv.Atoi(match[1])
 		err = &model.InputError{Location: file.Locate(line), Cause: match[2]}
 	}

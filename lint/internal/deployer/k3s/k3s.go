@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -85,7 +85,7 @@ func readRelease(t *deployer.Tree, d *deployer.Release, o deployer.Object) error
 		if value.ShortTag() != "!!str" || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.Value)) {
 			d.Set(&d.Values.Set, key.Value, value.Value, o.At(key))
 		} else {
-			d.Set(&d.Values.SetString, key.Value, comma.ReplaceAllString(value.Value, `\,`), o.At(key))
+			d.Set(&d.Values.SetString, key.Value, comma().ReplaceAllString(value.Value, `\,`), o.At(key))
 		}
 	}
 	useChart(t, d, o)
@@ -105,7 +105,7 @@ func changedSecrets(t *deployer.Tree, d *deployer.Release, name string) []string
 }
 
 // comma matches one that the controller escapes, or that is escaped already.
-var comma = regexp.MustCompile(`\\?,`)
+var comma = lazy.Regexp(`\\?,`)
 
 // configOf returns a chart's HelmChartConfig, unless that lies nearer to a namesake of the chart.
 func configOf(t *deployer.Tree, d *deployer.Release, o deployer.Object) (deployer.Object, bool) {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -19,6 +18,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/workspace"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
@@ -183,10 +183,10 @@ func run(files filesys.FileSystem, folder string, isConfined bool) (resources re
 }
 
 // preamble is what the library puts before an error for each folder that it has entered.
-var preamble = regexp.MustCompile(`^.*(recursed accumulation of path '[^']*'|accumulating components?): `)
+var preamble = lazy.Regexp(`^.*(recursed accumulation of path '[^']*'|accumulating components?): `)
 
 // causeOf shortens an error of the library to its cause.
 func causeOf(err error) string {
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return strings.TrimPrefix(preamble.ReplaceAllString(cause, ""), "accumulating resources: ")
+	return strings.TrimPrefix(preamble().ReplaceAllString(cause, ""), "accumulating resources: ")
 }

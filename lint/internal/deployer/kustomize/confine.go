@@ -14,12 +14,13 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 // remoteBase matches the ways to name a git repository or a download.
-var remoteBase = regexp.MustCompile(`(?i)://|^git::|^[\w-]+@[\w.-]+[:/]|^(github\.com|gitlab\.com|bitbucket\.org)[:/]`)
+var remoteBase = lazy.Regexp(`(?i)://|^git::|^[\w-]+@[\w.-]+[:/]|^(github\.com|gitlab\.com|bitbucket\.org)[:/]`)
 
 // confine takes all out of a kustomization that would make the library use the network or run a program.
 //
@@ -105,7 +106,7 @@ func (f *repositoryFiles) localBases(paths []string, folder string, l *layer) ([
 	}
 	for _, path := range paths {
 		switch target := filepath.Join(folder, path); {
-		case remoteBase.MatchString(path):
+		case remoteBase().MatchString(path):
 			f.leaveOut(path, l.entry(path))
 		case !f.repository.Holds(target):
 			return nil, fmt.Errorf("%s lists %s, which lies outside the repository", file, path)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,18 +12,19 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
 
 var (
-	mentionsHelm = regexp.MustCompile(`(?i)helm|chart|values`)
+	mentionsHelm = lazy.Regexp(`(?i)helm|chart|values`)
 	// helmSetting matches an argument or a key that is named after Helm or a chart, and a source that is named after Helm.
-	helmSetting = regexp.MustCompile(`(?i)(\b|_)(helm|charts?)(_\w+)?\s*=[^=]|\bsource\s*=\s*"[^"]*\bhelm\b`)
+	helmSetting = lazy.Regexp(`(?i)(\b|_)(helm|charts?)(_\w+)?\s*=[^=]|\bsource\s*=\s*"[^"]*\bhelm\b`)
 	// valuesSetting matches an argument, a key or a file that is named after values.
-	valuesSetting = regexp.MustCompile(`(?i)(\b|_)values(_\w+)?\s*=[^=]|values[\w.-]*\.ya?ml`)
+	valuesSetting = lazy.Regexp(`(?i)(\b|_)values(_\w+)?\s*=[^=]|values[\w.-]*\.ya?ml`)
 	// quotedInJSON matches a text in an expression that is itself in a text of JSON.
-	quotedInJSON = regexp.MustCompile(`\\"([^"\\]+)\\"`)
+	quotedInJSON = lazy.Regexp(`\\"([^"\\]+)\\"`)
 )
 
 // BlindSpots returns what some files of Terraform deploy with Helm and no tree shows: the releases in JSON, those of a
@@ -34,7 +34,7 @@ func BlindSpots(shared *deployer.Reader, files []model.File, isPlanned func(file
 	isModule, variables := sortOut(files)
 	mayUseHelm := map[string]bool{}
 	for _, file := range files {
-		if IsSource(file.Path) && mentionsHelm.Match(file.Data) {
+		if IsSource(file.Path) && mentionsHelm().Match(file.Data) {
 			mayUseHelm[path.Dir(file.Path)] = true
 		}
 	}
@@ -66,7 +66,7 @@ func BlindSpots(shared *deployer.Reader, files []model.File, isPlanned func(file
 
 func (s *scope) blindSpotInJSON(file model.File) deployer.BlindSpot {
 	var texts []string
-	for _, match := range quotedInJSON.FindAllSubmatch(file.Data, -1) {
+	for _, match := range quotedInJSON().FindAllSubmatch(file.Data, -1) {
 		texts = append(texts, string(match[1]))
 	}
 	patterns := s.pathsAmong(texts...)
@@ -81,8 +81,8 @@ func (s *scope) blindSpotInJSON(file model.File) deployer.BlindSpot {
 func (s *scope) blindSpotsOfCall(name string, variables []string) []deployer.BlindSpot {
 	block := s.module.blocks[name]
 	source := s.sourceOf(block.Range())
-	speaksOfHelm := helmSetting.MatchString(source)
-	if !speaksOfHelm && !s.module.configuresHelm && !valuesSetting.MatchString(source) {
+	speaksOfHelm := helmSetting().MatchString(source)
+	if !speaksOfHelm && !s.module.configuresHelm && !valuesSetting().MatchString(source) {
 		return nil
 	}
 	reason := fmt.Sprintf("its %s may deploy a chart, and a module from elsewhere is not read", name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/chartguard/chartguard/lint/internal/deployer"
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 )
 
@@ -127,7 +127,7 @@ func (p *planner) templateFile(arguments []cty.Value) (cty.Value, error) {
 	return value, nil
 }
 
-var fileEnding = regexp.MustCompile(`[\w*]\.\w+$`)
+var fileEnding = lazy.Regexp(`[\w*]\.\w+$`)
 
 // pathsIn returns a pattern for each text in an expression that may name a file.
 func (s *scope) pathsIn(expression hcl.Expression) (patterns []string) {
@@ -144,7 +144,7 @@ func (s *scope) pathsIn(expression hcl.Expression) (patterns []string) {
 func (s *scope) pathsAmong(templates ...string) (patterns []string) {
 	folders := strings.NewReplacer("${path.module}", s.Files.RelativeTo(s.root, s.module.folder), "${path.root}", ".", "${path.cwd}", ".")
 	for _, template := range templates {
-		if pattern, isPath := deployer.AsPathPattern(folders.Replace(template)); isPath && fileEnding.MatchString(pattern) {
+		if pattern, isPath := deployer.AsPathPattern(folders.Replace(template)); isPath && fileEnding().MatchString(pattern) {
 			patterns = append(patterns, s.resolve(pattern))
 		}
 	}

@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/yamlpos"
 )
@@ -119,7 +119,7 @@ func (l leaves) placeOf(path model.Path, text string, otherwise model.Location) 
 	return otherwise
 }
 
-var templateSequence = regexp.MustCompile(`[$%]\{.*\}`)
+var templateSequence = lazy.Regexp(`[$%]\{.*\}`)
 
 // aligned gives each line of a text the line of the template that it fits. It looks from the last one on, and then
 // backwards, as a loop goes.
@@ -128,7 +128,7 @@ func aligned(text string, template model.File) model.File {
 	written, last := strings.Split(string(template.Data), "\n"), -1
 	for number, line := range strings.Split(text, "\n") {
 		fits := func(source string) bool {
-			fixed, made := templateSequence.Split(strings.TrimSpace(source), 2), strings.TrimSpace(line)
+			fixed, made := templateSequence().Split(strings.TrimSpace(source), 2), strings.TrimSpace(line)
 			return made != "" && (made == fixed[0] || len(fixed) == 2 && fixed[0]+fixed[1] != "" && strings.HasPrefix(made, fixed[0]) && strings.HasSuffix(made, fixed[1]))
 		}
 		if ahead := slices.IndexFunc(written[last+1:], fits); ahead >= 0 {
