@@ -90,7 +90,7 @@ func (s *State) Grants(workload *timeline.Item, access Access) []Grant {
 			grants = append(grants, Grant{Binding: binding})
 		}
 		for _, role := range s.versions[key] {
-			if access.Resource == "" || role.Get("aggregationRule").Set() || allows(role, access) {
+			if access.Resource == "" || role.Get("aggregationRule").Set() || s.allows(role, access) {
 				grants = append(grants, Grant{binding, role})
 			}
 		}
@@ -111,7 +111,23 @@ func binds(binding *timeline.Item, namespace, account string) bool {
 	})
 }
 
-func allows(role *timeline.Item, access Access) bool {
+type accessKey struct {
+	role                         *manifest.Object
+	verbs, group, resource, name string
+}
+
+// allows reports whether a role's rules cover an access. Most cases have the same roles, and ask the same of them.
+func (s *State) allows(role *timeline.Item, access Access) bool {
+	key := accessKey{role.Object, strings.Join(access.Verbs, " "), access.Group, access.Resource, access.Name}
+	isAllowed, isKnown := s.scripts.accesses.Load(key)
+	if !isKnown {
+		isAllowed = covers(role, access)
+		s.scripts.accesses.Store(key, isAllowed)
+	}
+	return isAllowed.(bool)
+}
+
+func covers(role *timeline.Item, access Access) bool {
 	resource, _, _ := strings.Cut(access.Resource, "/")
 	if listed := role.RuleLists(); resource == access.Resource && !listed[[2]string{"resources", resource}] && !listed[[2]string{"resources", "*"}] {
 		return false

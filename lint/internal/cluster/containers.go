@@ -28,6 +28,8 @@ type Scripts struct {
 	processes, outcomes sync.Map
 	// slips holds those of each script, by its text.
 	slips sync.Map
+	// accesses holds, by its accessKey, whether a role allows a request.
+	accesses sync.Map
 }
 
 // SlipsIn returns the mistakes in the text of a script.

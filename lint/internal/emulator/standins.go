@@ -79,7 +79,7 @@ func (l *Library) Abridged(text []byte, course *Course) (_ []byte, replaced bool
 		return text, false
 	}
 	slices.SortFunc(replacements, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
-	var abridged []byte
+	abridged := make([]byte, 0, len(text))
 	done := 0
 	for _, r := range replacements {
 		if r.start >= done {
