@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -30,7 +31,7 @@ func Serve(work Work) error {
 	go func() {
 		// The pipe closes however the parent ends, on every system.
 		defer orphaned()
-		for decoder := gob.NewDecoder(os.Stdin); ; {
+		for decoder := gob.NewDecoder(pollableStdin()); ; {
 			var next request
 			if decoder.Decode(&next) != nil {
 				return
@@ -51,6 +52,13 @@ func Serve(work Work) error {
 			}
 		}
 	}
+}
+
+// pollableStdin returns the pipe from the pool in a form that Go waits for without a thread. A blocking read would keep
+// each task from a machine's only core until the runtime notices, which takes up to 20 ms.
+func pollableStdin() *os.File {
+	_ = syscall.SetNonblock(syscall.Stdin, true) // A blocking one works too.
+	return os.NewFile(uintptr(syscall.Stdin), "stdin")
 }
 
 // perform watches one task. After an error the task may still be running.
