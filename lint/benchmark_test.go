@@ -2,12 +2,10 @@ package lint
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"testing"
 )
@@ -81,29 +79,6 @@ func BenchmarkCharts(b *testing.B) {
 }
 
 func BenchmarkExplore(b *testing.B) { benchmarkRun(b, Request{Paths: []string{writeChart(b, 40)}}) }
-
-var profiledCharts = flag.String("charts", "", "a folder of charts for BenchmarkGivenCharts")
-
-// BenchmarkGivenCharts is a default run on each chart of a folder. Its profile guides the compiler.
-func BenchmarkGivenCharts(b *testing.B) {
-	if *profiledCharts == "" {
-		b.Skip("it needs -charts")
-	}
-	charts, err := os.ReadDir(*profiledCharts)
-	if err != nil {
-		b.Fatal(err)
-	}
-	// A worker collects garbage about as rarely.
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	for b.Loop() {
-		for _, chart := range charts {
-			// A chart that cannot be checked whole takes its time too.
-			if report, err := Run(b.Context(), Request{Paths: []string{filepath.Join(*profiledCharts, chart.Name())}}); report == nil {
-				b.Fatal(err)
-			}
-		}
-	}
-}
 
 // BenchmarkReleases checks a cluster of 100 releases and, if helm is on the PATH, renders them in a loop beside that.
 func BenchmarkReleases(b *testing.B) {

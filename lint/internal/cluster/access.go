@@ -9,6 +9,7 @@ import (
 	"k8s.io/component-helpers/auth/rbac/validation"
 
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 	"github.com/chartguard/chartguard/lint/internal/script"
 	"github.com/chartguard/chartguard/lint/internal/timeline"
 )
@@ -120,7 +121,7 @@ type accessKey struct {
 func (s *State) allows(role *timeline.Item, access Access) bool {
 	key := accessKey{role.Object, strings.Join(access.Verbs, " "), access.Group, access.Resource, access.Name}
 	isAllowed, isKnown := s.scripts.accesses.Load(key)
-	if !isKnown {
+	if !isKnown || reuse.IsOff() {
 		isAllowed = covers(role, access)
 		s.scripts.accesses.Store(key, isAllowed)
 	}

@@ -66,6 +66,21 @@ func TestVersionsThatBehaveAlikeShareARender(t *testing.T) {
 	}
 }
 
+func TestCasesShareAnAnalysisOnlyIfTheirValuesHaveNoPartInIt(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {serviceAccountName: demo-api, containers: [{name: a, image: a}]}\n"
+	e, release := newEvaluator(t), releaseOf(t, pod)
+	with := func(text string) *Result {
+		release.Assignments = []values.Assignment{{Path: model.Path{"unread"}, Value: text}}
+		r, err := e.Evaluate(caseOf(release), helmver.Newest(3))
+		testfiles.Must(t, err)
+		return r
+	}
+	// A value that spells the account's name out shows that the user brings it.
+	first, second, naming := with("a"), with("b"), with("demo-api")
+	testfiles.Equal(t, []bool{true, false}, []bool{second.Cluster == first.Cluster, naming.Cluster == first.Cluster})
+	testfiles.Equal(t, []bool{true, false}, []bool{second.Facts.Needs[0].ChartMadeName, naming.Facts.Needs[0].ChartMadeName})
+}
+
 func TestTheFollowUpIsAnUpgrade(t *testing.T) {
 	e, c := newEvaluator(t), caseOf(releaseOf(t, fmt.Sprintf(configMap, `{{ ternary "BAD" "good" .Release.IsUpgrade }}`)))
 	c.FollowUp = true

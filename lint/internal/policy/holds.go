@@ -29,7 +29,7 @@ func (b *bindings) bind(name variable, value ast.Value) {
 
 // meet reports whether a trigger holds, and after it some more.
 func (b *bindings) meet(t *trigger, rest []trigger) bool {
-	holds := true
+	var holds bool
 	switch {
 	case t.Some != 0:
 		return b.hasAt(t.At, func(value ast.Value) bool {
@@ -44,7 +44,6 @@ func (b *bindings) meet(t *trigger, rest []trigger) bool {
 	case t.At != nil:
 		holds = b.hasAt(t.At, func(value ast.Value) bool { return value == unknown || (value != nil && b.pass(t, value)) != t.Negated })
 	case t.Any != nil:
-		holds = false
 		for i := 0; i < len(t.Any) && !holds; i++ {
 			holds = b.meet(&t.Any[i], nil)
 		}

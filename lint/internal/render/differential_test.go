@@ -120,8 +120,15 @@ func TestValuesCoalesceAsInHelm(t *testing.T) {
 			"charts/sub/Chart.yaml":  "apiVersion: v2\nname: sub\nversion: 1.0.0",
 			"charts/sub/values.yaml": layer("sub", false), "charts/sub/templates/a.yaml": dump,
 		}
-		given := layer("given", true)
-		compareWithHelm(t, chart.load(t), given, fmt.Sprintf("%q with %s", chart, given))
+		given, loaded := layer("given", true), chart.load(t)
+		compareWithHelm(t, loaded, given, fmt.Sprintf("%q with %s", chart, given))
+		// Helm's engine gets only some of the defaults for a few files, and must come to the same.
+		helm := currentHelms[round/len(entries)%2]
+		prepared, few := prepare(t, loaded, helm, given), requestFor(helm)
+		few.Only = map[string]bool{"c/templates/a.yaml": true}
+		if diff := cmp.Diff(outcomeOf(run(t, prepared, requestFor(helm), RunHelm)), outcomeOf(run(t, prepared, few, RunHelm))); diff != "" {
+			t.Errorf("%q with %s: all defaults (-) and some (+) differ:\n%s", chart, given, diff)
+		}
 		if t.Failed() {
 			return
 		}

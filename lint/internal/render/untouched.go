@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartguard/chartguard/lint/internal/model"
+	"github.com/chartguard/chartguard/lint/internal/reuse"
 )
 
 // Helm copies all of a chart's defaults up to four times, by reflection, which is most of the cost of repeating a few
@@ -13,7 +14,7 @@ import (
 // A render of all files gets all defaults.
 func (r *Rendered) setAside(defaults map[string]any) (kept, untouched map[string]any) {
 	p := r.Prepared
-	if r.Request.Only == nil || slices.ContainsFunc(p.Subcharts(), func(subchart Subchart) bool { return subchart.Imported }) {
+	if r.Request.Only == nil || reuse.IsOff() || slices.ContainsFunc(p.Subcharts(), func(subchart Subchart) bool { return subchart.Imported }) {
 		return defaults, nil
 	}
 	return p.Chart.split(defaults, p.Given)

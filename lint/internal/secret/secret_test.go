@@ -68,6 +68,7 @@ func TestACredentialIsFoundWithinAText(t *testing.T) {
 		`{"user":"app","password":"hunter2"}`:                            `{"user":"app","password":"*"}`,
 		"[db]\npassword = two words\nport = 1":                           "[db]\npassword = *\nport = 1",
 		"requirepass hunter2\nport 1":                                    "requirepass *\nport 1",
+		"cp a/b+c/password=hunter2 token/a":                              "cp a/b+c/password=* token/a",
 		"<password>hunter2</password>":                                   "<password>*</password>",
 		"curl -H 'Authorization: Bearer abc' host":                       "curl -H 'Authorization: Bearer *' host",
 		"a\n-----BEGIN PRIVATE KEY-----\nAB\nCD\n-----END PRIVATE KEY--": "a\n-----BEGIN PRIVATE KEY-----\n*\n-----END PRIVATE KEY--",

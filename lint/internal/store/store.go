@@ -72,7 +72,7 @@ type survey struct {
 }
 
 type fileRead struct {
-	path string
+	path   string
 	access model.Access
 }
 

@@ -53,6 +53,38 @@ func TestAResultHoldsWhileWhatItHasReadIsTheSame(t *testing.T) {
 	}
 }
 
+func TestARendersKeyHasOnlyWhatItsOwnReleaseIsMadeOf(t *testing.T) {
+	dependencyOf := func(job model.Job, folder, path string) []model.Dependency {
+		return []model.Dependency{{Of: workspace.New(job.View).Real(folder), Name: "lib", Path: path}}
+	}
+	for name, test := range map[string]struct {
+		edit  func(*model.Job)
+		holds bool
+	}{
+		"it has moved in its file":      {func(job *model.Job) { job.Releases[0].At.Line, job.Releases[0].Digest = 9, "moved" }, true},
+		"it has other values":           {func(job *model.Job) { job.Releases[0].Values.Set = []string{"a=1"} }, false},
+		"its dependency is at hand":     {func(job *model.Job) { job.Dependencies = dependencyOf(*job, "c", "lib") }, false},
+		"another's dependency is":       {func(job *model.Job) { job.Dependencies = append(job.Dependencies, dependencyOf(*job, "d", "lib")...) }, true},
+		"the base has another chart":    {func(job *model.Job) { job.Revision = &model.Revision{} }, false},
+		"the base has the same chart":   {func(job *model.Job) { job.Revision, job.Releases[0].HasTodaysChart = &model.Revision{}, true }, true},
+		"the user's rules read it all":  {func(job *model.Job) { job.Policies = []model.File{{}} }, false},
+		"the cluster serves other APIs": {func(job *model.Job) { job.APIVersions = []string{"a/v1"} }, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			job, _ := saved(t, later())
+			testfiles.Write(t, testfiles.Files{"c/Chart.yaml": "a", "d/Chart.yaml": "a"})
+			job.Task, job.Concurrent, job.Releases, job.Dependencies = model.TaskLint, true, []model.Release{{Chart: "c", Digest: "one"}}, dependencyOf(job, "c", "")
+			files := workspace.New(job.View).Recorded()
+			_, err := files.ReadRegular("c/Chart.yaml", 10)
+			testfiles.Must(t, err)
+			Open(job.View, later()).Save(job, model.Result{Renders: map[string]model.Renders{"one": {Data: []byte(password), Reads: files.Reads()}}})
+			job.Releases[0].Change = model.Running
+			test.edit(&job)
+			testfiles.Equal(t, test.holds, string(Open(job.View, later()).WithRenders(job).Renders[job.Releases[0].Digest].Data) == password)
+		})
+	}
+}
+
 func TestAnotherRequestHasNoResult(t *testing.T) {
 	job, _ := saved(t, later())
 	job.Helm = []string{"3"}
