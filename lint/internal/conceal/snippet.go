@@ -196,8 +196,9 @@ func isSecretEnvValue(lines []string, index int) bool {
 
 // parentLine returns the index of the nearest line above that is indented less, or -1.
 func parentLine(lines []string, index int) int {
-	for above := index - 1; above >= 0; above-- {
-		if indentOf(lines[above]) < indentOf(lines[index]) && hasContent(lines[above]) {
+	indent := indentOf(lines[index])
+	for above := index - 1; above >= 0 && indent > 0; above-- {
+		if indentOf(lines[above]) < indent && hasContent(lines[above]) {
 			return above
 		}
 	}

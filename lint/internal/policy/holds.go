@@ -15,8 +15,12 @@ import (
 // bindings holds the value of each variable of a trigger.
 type bindings []ast.Value
 
+var spareBindings = sync.Pool{New: func() any { return new(bindings) }}
+
 func (t *trigger) holds(input ast.Value) bool {
-	known := append(make(bindings, 0, 16), input)
+	known := spareBindings.Get().(*bindings)
+	defer spareBindings.Put(known)
+	known.bind(0, input)
 	return known.meet(t, nil)
 }
 

@@ -54,6 +54,8 @@ func Join(findings []model.Finding) []model.Finding {
 		cause, isShared := causeOf(f)
 		at, isKnown := firstAt[cause]
 		if !isKnown || !isShared {
+			// Its list of related places is added to below, and may be shared.
+			f.Related = slices.Clip(f.Related)
 			firstAt[cause], joined = len(joined), append(joined, f)
 			continue
 		}
@@ -67,7 +69,7 @@ func Join(findings []model.Finding) []model.Finding {
 		case related.Location == first.Location.WholeLine():
 			related.Location.Line = 0
 		}
-		first.Related = append(slices.Clip(first.Related), related)
+		first.Related = append(first.Related, related)
 	}
 	return joined
 }
