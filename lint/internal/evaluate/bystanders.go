@@ -14,7 +14,6 @@ import (
 
 // Stored is what is known of a bystander from an earlier run.
 type Stored struct {
-	// Renders is one of the texts from [Evaluator.EncodeRenders], decoded.
 	*Renders
 	// Load returns its chart, should that be needed after all. It is called from any goroutine.
 	Load func() (Chart, error)
@@ -48,7 +47,7 @@ func (e *Evaluator) storedStep(r *rendering, release *Release) *Step {
 	if _, isInvolved := e.involved.Load(release.Digest); isInvolved || len(release.Assignments) > 0 || e.needsHelmsEngine(r.helm) || reuse.IsOff() {
 		return nil
 	}
-	for _, known := range release.Stored.Renders.Renders {
+	for _, known := range release.Stored.Variants {
 		if known.Kube != r.source.Kube || !r.helm.Agrees(known.Helm, known.Noted) {
 			continue
 		}

@@ -13,8 +13,8 @@ import (
 // Renders are those of one release, in the form in which they outlast a run.
 type Renders struct {
 	// Texts holds each distinct document once.
-	Texts   []string
-	Renders []storedRender
+	Texts    []string
+	Variants []storedRender
 }
 
 // storedRender holds for each Helm version that agrees on Noted, in each cluster of which it would learn the same.
@@ -37,8 +37,8 @@ type storedFile struct {
 // storedDocument has the index of its text.
 type storedDocument struct{ Text, Offset int }
 
-// EncodeRenders returns the renders of the deployers' releases, by their digests, but for some of those. It leaves out
-// a release that has been given placeholders.
+// EncodeRenders returns the renders of the deployers' releases, by their digests. It leaves out the digests in but, and
+// each release that has been given placeholders.
 func (e *Evaluator) EncodeRenders(but map[string]bool) map[string][]byte {
 	steps, hasGuesses := map[string][]knownStep{}, map[string]bool{}
 	for key, known := range e.shared.known {
@@ -59,7 +59,7 @@ func (e *Evaluator) EncodeRenders(but map[string]bool) map[string][]byte {
 	return encoded
 }
 
-// DecodeRenders reads one of those.
+// DecodeRenders reads what [Evaluator.EncodeRenders] has returned for one release.
 func DecodeRenders(data []byte) (*Renders, error) {
 	renders := new(Renders)
 	return renders, gob.NewDecoder(bytes.NewReader(data)).Decode(renders)
@@ -81,7 +81,7 @@ func rendersOf(steps []knownStep) (all Renders) {
 		return stored
 	}
 	for _, step := range steps {
-		all.Renders = append(all.Renders, storedRender{
+		all.Variants = append(all.Variants, storedRender{
 			Helm: step.helm, Noted: step.noted, Kube: step.kube, Learnt: step.learnt, AssumedAPIs: step.assumedAPIs,
 			Files: store(step.Files), CRDs: store(step.CRDs), Partial: step.Partial, Failed: len(step.Faults) > 0,
 		})

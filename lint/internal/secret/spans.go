@@ -51,7 +51,7 @@ func Hide(text string, spans []Span, mark string) string {
 // Occurrences returns where a part stands in a text, other than within a longer word.
 func Occurrences(text, part string) []Span { return slices.Collect(occurrences(text, part)) }
 
-// Occurs reports whether there is one of those.
+// Occurs reports whether a part stands in a text, other than within a longer word.
 func Occurs(text, part string) bool {
 	for range occurrences(text, part) {
 		return true

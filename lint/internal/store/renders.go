@@ -42,7 +42,8 @@ func renderOf(job model.Job, release model.Release) subject {
 	release = deployer.WithoutOrder(deployer.WithoutPlaces(release))
 	release.Change, release.HasTodaysChart = "", false
 	alone := model.Job{
-		Task: model.TaskRender, View: job.View, Releases: []model.Release{release}, APIVersions: job.APIVersions, Limits: job.Limits,
+		Task: model.TaskRender, View: job.View, Releases: []model.Release{release},
+		Helm: job.Helm, KubeVersion: job.KubeVersion, APIVersions: job.APIVersions, Limits: job.Limits,
 	}
 	if archive := job.Archives[release.Chart]; archive != "" {
 		alone.Archives = map[string]string{release.Chart: archive}
