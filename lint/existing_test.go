@@ -8,15 +8,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
-const widgetCRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
+const widgetCRD = "\n" + testfiles.WidgetCRDHead + `  versions:
     - name: v1
       served: true
       storage: true

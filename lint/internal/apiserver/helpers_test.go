@@ -7,6 +7,7 @@ import (
 	"github.com/chartguard/chartguard/lint/internal/helmver"
 	"github.com/chartguard/chartguard/lint/internal/kube"
 	"github.com/chartguard/chartguard/lint/internal/manifest"
+	"github.com/chartguard/chartguard/lint/internal/testfiles"
 )
 
 var server = New(kube.Version{Minor: 34})
@@ -44,14 +45,7 @@ func jobWith(spec, container string) string {
 
 // widgetCRD defines the kind Widget, whose spec has a schema.
 func widgetCRD(schema string) string {
-	return `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: ` + schema + `}}}}]
+	return testfiles.WidgetCRDHead + `  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: ` + schema + `}}}}]
 `
 }
 

@@ -4,12 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/chartguard/chartguard/lint/internal/lazy"
 	"github.com/chartguard/chartguard/lint/internal/model"
 	"github.com/chartguard/chartguard/lint/internal/secret"
 )
@@ -46,9 +45,7 @@ func (l line) field() string {
 }
 
 // plainText matches a text that YAML reads as such without quotes.
-var plainText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(-?-?[\pL/$_` + gap + `]|\d+[a-zA-Z` + gap + `]|\d+\.\d+\.)(:?[^\s:]| [^\s:#])*$`)
-})
+var plainText = lazy.Regexp(`^(-?-?[\pL/$_` + gap + `]|\d+[a-zA-Z` + gap + `]|\d+\.\d+\.)(:?[^\s:]| [^\s:#])*$`)
 
 func quoted(text string) string {
 	if plainText().MatchString(text) && !slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}, strings.ToLower(text)) {

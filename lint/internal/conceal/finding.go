@@ -130,12 +130,11 @@ func (c *Concealer) twinOf(r *evaluate.Result, f evaluate.Finding) (*policy.Find
 	return best, nil
 }
 
-// twinSteps returns the twin of each step of a result. A release that only stands by is quoted by no built-in rule, and
-// stays as it is.
+// twinSteps returns the twin of each step of a result. One that is never quoted stays as it is.
 func (c *Concealer) twinSteps(r *evaluate.Result) ([]*evaluate.Step, error) {
 	twins := slices.Clone(r.Steps)
 	for i := range twins {
-		if r.StandsBy(i) && !c.hasOwnRules {
+		if c.isNeverQuoted(r, i) {
 			continue
 		}
 		s, err := c.stepAt(r.Steps[:i+1], r.Helm)

@@ -32,7 +32,7 @@ func (c *Concealer) redrawn(own *evaluate.Step, helm helmver.Version) (map[*mani
 func (c *Concealer) masksOf(r *evaluate.Result) (*strings.Replacer, error) {
 	pairs, isKnown := c.randomNames[keyOf(r)]
 	for i := 0; !isKnown && i < len(r.Steps); i++ {
-		if r.StandsBy(i) && !c.hasOwnRules {
+		if c.isNeverQuoted(r, i) {
 			continue
 		}
 		twins, err := c.redrawn(r.Steps[i], r.Helm)

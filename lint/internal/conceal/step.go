@@ -38,6 +38,11 @@ type resultKey struct {
 
 func keyOf(r *evaluate.Result) resultKey { return resultKey{r.Steps[len(r.Steps)-1], r.Helm} }
 
+// isNeverQuoted reports whether no rule can quote a step. No built-in one quotes a release that only stands by.
+func (c *Concealer) isNeverQuoted(r *evaluate.Result, step int) bool {
+	return r.StandsBy(step) && !c.hasOwnRules
+}
+
 // New returns a Concealer. base is the result from which exploring has started, or nil.
 func New(evaluator *evaluate.Evaluator, base *evaluate.Result, hasOwnRules bool) *Concealer {
 	c := &Concealer{

@@ -103,8 +103,13 @@ func (m *machine) lookup(query Query) map[string]any {
 
 // HoldsWith reports whether the file would learn the same of .Capabilities.APIVersions with other CustomAPIs.
 func (o *Output) HoldsWith(customAPIs []string) bool {
-	if o.readsAllAPIs {
-		return slices.Equal(o.customAPIs, customAPIs)
+	return AnswerAlike(o.customAPIs, customAPIs, o.askedAPIs, o.readsAllAPIs)
+}
+
+// AnswerAlike reports whether two lists of CustomAPIs tell the same to templates that ask for some APIs, or read them all.
+func AnswerAlike(a, b, asked []string, readsAll bool) bool {
+	if readsAll {
+		return slices.Equal(a, b)
 	}
-	return !slices.ContainsFunc(o.askedAPIs, func(api string) bool { return slices.Contains(o.customAPIs, api) != slices.Contains(customAPIs, api) })
+	return !slices.ContainsFunc(asked, func(api string) bool { return slices.Contains(a, api) != slices.Contains(b, api) })
 }

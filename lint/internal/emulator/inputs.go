@@ -53,7 +53,8 @@ func (in *input) child(key string) *input {
 	return in.addChild(key, nil)
 }
 
-// childAfter is child for a caller that always asks for one key, and keeps its last answer. That may be nil.
+// childAfter returns the same as child. A caller that always asks for one key may pass last, which keeps the previous
+// answer so that it need not be looked up again.
 func (in *input) childAfter(key string, last *atomic.Pointer[input]) *input {
 	if last == nil {
 		return in.child(key)
@@ -165,7 +166,7 @@ func (m *machine) entry(entries map[string]any, key string) (any, bool) {
 	return m.member(entries, key, nil)
 }
 
-// member is entry for any key. last is for childAfter.
+// member returns the value of a key in a map, and records the read. It passes last, which may be nil, on to childAfter.
 func (m *machine) member(entries map[string]any, key string, last *atomic.Pointer[input]) (any, bool) {
 	value, present := entries[key]
 	m.source = nil

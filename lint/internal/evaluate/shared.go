@@ -60,10 +60,7 @@ func learntBy(step *Step) (l learnt) {
 
 // holdsFor reports whether they would learn the same with another request.
 func (l learnt) holdsFor(request render.Request) bool {
-	return request.Seed == l.Seed && (!l.ReadsAllAPIs || slices.Equal(l.CustomAPIs, request.CustomAPIs)) &&
-		!slices.ContainsFunc(l.AskedAPIs, func(api string) bool {
-			return slices.Contains(l.CustomAPIs, api) != slices.Contains(request.CustomAPIs, api)
-		}) &&
+	return request.Seed == l.Seed && emulator.AnswerAlike(l.CustomAPIs, request.CustomAPIs, l.AskedAPIs, l.ReadsAllAPIs) &&
 		!slices.ContainsFunc(l.Lookups, func(q emulator.Query) bool { return request.Lookup != nil && len(request.Lookup(q)) > 0 })
 }
 

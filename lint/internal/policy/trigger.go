@@ -12,8 +12,8 @@ import (
 )
 
 // trigger is something that holds of every input for which a rule reports anything: the rule's loops and its simple
-// tests, without the rest. Compiling the rules would take longer than all else on a small chart, and running one takes a
-// hundred times as long as its trigger. So a rule is used only where that holds. The zero value always holds.
+// tests, without the rest. Compiling the rules would take longer than all else on a small chart, and running one takes
+// far longer than its trigger. So a rule is used only where that holds. The zero value always holds.
 type trigger struct {
 	// All holds in its order, so that a variable of one part is known in the later ones.
 	All []trigger `json:"all,omitempty"`

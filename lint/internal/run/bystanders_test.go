@@ -17,14 +17,7 @@ import (
 // enterCluster commits a cluster with a release of each of some charts, and has a whole run fill the store.
 func enterCluster(t *testing.T) {
 	t.Helper()
-	const definition = `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+	const definition = testfiles.WidgetCRDHead + `  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
 `
 	configMap := func(name string) string { return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: " + name + "\n" }
 	files := testfiles.Files{

@@ -21,6 +21,16 @@ import (
 // Files maps paths to their text. The text "-> target" stands for a link.
 type Files map[string]string
 
+// WidgetCRDHead is the definition of the kind Widget up to spec.versions, which each test adds.
+const WidgetCRDHead = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+`
+
 // Chart returns a Chart.yaml, with a file:// dependency on each of the paths.
 func Chart(name string, dependencies ...string) string {
 	text := "apiVersion: v2\nversion: 1.0.0\nname: " + name + "\ndependencies:\n"

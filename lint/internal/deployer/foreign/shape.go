@@ -31,7 +31,7 @@ var (
 	keySeparators = strings.NewReplacer("_", "", "-", "")
 )
 
-// MayHaveShape spares most files a parse. A pattern that ignores case would take twenty times as long.
+// MayHaveShape spares most files a parse. A pattern that ignores case would be much slower.
 func MayHaveShape(text []byte) bool { return chartSetting().Match(bytes.ToLower(text)) }
 
 // FindByShape returns the deployment of a file of YAML, JSON or TOML in which some map has the shape of a release.
